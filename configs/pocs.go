@@ -1,0 +1,6 @@
+package configs
+
+// PoCs holds the settings of the PoC runner.
+type PoCs struct{}
+
+func (PoCs) faults() []string { return nil }

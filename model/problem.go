@@ -1,0 +1,23 @@
+package model
+
+// Problem is bad input or a failed operation, told so that the user can mend it.
+type Problem struct {
+	File   string
+	Cause  string
+	Remedy string
+	// Err is the underlying error, if any, for errors.Is. It is not printed.
+	Err error
+}
+
+func (p *Problem) Error() string {
+	message := p.Cause
+	if p.File != "" {
+		message = p.File + ": " + message
+	}
+	if p.Remedy != "" {
+		message += ". " + p.Remedy
+	}
+	return message
+}
+
+func (p *Problem) Unwrap() error { return p.Err }

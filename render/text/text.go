@@ -1,0 +1,166 @@
+// Package text keeps untrusted text as text in the formats that we write.
+package text
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"regexp"
+	"strconv"
+	"strings"
+	"unicode"
+)
+
+// Visible replaces control characters, other than \n and \t, and bidirectional controls with marks that show them.
+func Visible(s string) string {
+	s = strings.ToValidUTF8(s, "\uFFFD")
+	if !strings.ContainsFunc(s, hidden) {
+		return s
+	}
+	var out strings.Builder
+	for _, r := range strings.ReplaceAll(s, "\r\n", "\n") {
+		switch {
+		case !hidden(r):
+			out.WriteRune(r)
+		case r < ' ':
+			out.WriteRune('␀' + r)
+		default:
+			fmt.Fprintf(&out, "‹U+%04X›", r)
+		}
+	}
+	return out.String()
+}
+
+func hidden(r rune) bool {
+	if r < 0x7f {
+		return r < ' ' && r != '\n' && r != '\t'
+	}
+	return unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) || r == '\u2028' || r == '\u2029'
+}
+
+// Line is Visible on one line, with each run of white space made one space.
+func Line(s string) string { return strings.Join(strings.Fields(Visible(s)), " ") }
+
+var (
+	backticks = regexp.MustCompile("`+")
+	entity    = regexp.MustCompile(`^&#?\w+;`)
+)
+
+// Inline makes text safe inside a markdown line or heading. Code spans stay code spans; all other markup is escaped.
+func Inline(s string) string {
+	s = Line(s)
+	var out strings.Builder
+	runs := backticks.FindAllStringIndex(s, -1)
+	done := 0
+	for i := 0; i+1 < len(runs); i++ {
+		open, shut := runs[i], runs[i+1]
+		if open[1]-open[0] != shut[1]-shut[0] {
+			continue
+		}
+		escape(&out, s[done:open[0]])
+		out.WriteString(s[open[0]:shut[1]])
+		done = shut[1]
+		i++
+	}
+	escape(&out, s[done:])
+	return out.String()
+}
+
+func escape(out *strings.Builder, s string) {
+	for i := range len(s) {
+		switch c := s[i]; {
+		case c == '<':
+			out.WriteString("&lt;")
+		case c == '&' && entity.MatchString(s[i:]):
+			out.WriteString("&amp;")
+		case c == '_' && i > 0 && i+1 < len(s) && alphanumeric(s[i-1]) && alphanumeric(s[i+1]):
+			out.WriteByte(c)
+		case strings.IndexByte("\\`*_[]~", c) >= 0, i == 0 && (c == '#' || c == '>'):
+			out.WriteByte('\\')
+			out.WriteByte(c)
+		default:
+			out.WriteByte(c)
+		}
+	}
+}
+
+func alphanumeric(c byte) bool { return c >= '0' && c <= '9' || c|0x20 >= 'a' && c|0x20 <= 'z' }
+
+// Cell is Inline for a table cell.
+func Cell(s string) string { return Pipes(Inline(s)) }
+
+// Pipes fits one line of markdown that is already safe, such as a Code span, into a table cell.
+func Pipes(markdown string) string { return strings.ReplaceAll(markdown, "|", `\|`) }
+
+// Code returns text as a markdown code span.
+func Code(s string) string {
+	if s = Line(s); s == "" {
+		return ""
+	}
+	ticks := longerThanAny(s, 1)
+	if strings.HasPrefix(s, "`") || strings.HasSuffix(s, "`") {
+		s = " " + s + " "
+	}
+	return ticks + s + ticks
+}
+
+// Fence returns text as a fenced code block that nothing inside it can close.
+func Fence(language, s string) string {
+	ticks := longerThanAny(s, 3)
+	language = strings.ReplaceAll(Line(language), "`", "")
+	return ticks + language + "\n" + strings.TrimRight(Visible(s), "\n") + "\n" + ticks
+}
+
+func longerThanAny(s string, least int) string {
+	for _, run := range backticks.FindAllString(s, -1) {
+		least = max(least, len(run)+1)
+	}
+	return strings.Repeat("`", least)
+}
+
+// CSVCell keeps a spreadsheet from running text as a formula. Quoting is encoding/csv's job.
+func CSVCell(s string) string {
+	if s = Line(s); s != "" && strings.IndexByte("=+-@", s[0]) >= 0 {
+		return "'" + s
+	}
+	return s
+}
+
+// Count gives a number with its noun: "1 finding", "2 findings". Pass the plural where adding s is wrong.
+func Count(n int, noun string, plural ...string) string {
+	switch {
+	case n == 1:
+	case len(plural) > 0:
+		noun = plural[0]
+	default:
+		noun += "s"
+	}
+	return Thousands(int64(n)) + " " + noun
+}
+
+// Thousands groups a number's digits with commas.
+func Thousands(n int64) string {
+	s := strconv.FormatInt(n, 10)
+	for i := len(s) - 3; i > 0 && s[i-1] != '-'; i -= 3 {
+		s = s[:i] + "," + s[i:]
+	}
+	return s
+}
+
+// Join lists items as prose: "a", "a and b", "a, b and c".
+func Join(items []string) string {
+	if len(items) < 2 {
+		return strings.Join(items, "")
+	}
+	return strings.Join(items[:len(items)-1], ", ") + " and " + items[len(items)-1]
+}
+
+// JSON encodes a value as our JSON files have it: indented by two spaces, with a final newline.
+func JSON[T any](value T) ([]byte, error) {
+	var out bytes.Buffer
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	err := encoder.Encode(value)
+	return out.Bytes(), err
+}

@@ -1,0 +1,145 @@
+package flow
+
+import "auditdesk/model"
+
+// Card is one screen of evidence. It has to work at 80×24, so keep Facts and Effect short.
+type Card struct {
+	// Facts are short plain phrases above the panes. They flow over as many lines as they need.
+	Facts []Fact
+	// Panes stand side by side, or stacked when narrow. Two are shown at a time; tab reaches the rest.
+	Panes []Pane
+	// Prompt is the question, in plain text.
+	Prompt  string
+	Options []Option
+	// Actions are offered on this card only.
+	Actions []Action
+}
+
+// Tone colours a fact or a row. The words must carry the meaning without it.
+type Tone int
+
+// The tones.
+const (
+	Plain Tone = iota
+	Good
+	Bad
+	Warning
+	Quiet
+	Strong
+)
+
+// Fact is a phrase above the panes.
+type Fact struct {
+	Text string
+	Tone Tone
+}
+
+// Pane is a scrolling box of text.
+type Pane struct {
+	Title string
+	// Text is markdown, unless Language is set.
+	Text string
+	// Language makes Text code that is shown as it is: "c", "llvm", a file name, or "text" for no colours.
+	Language string
+	// FirstLine, if not 0, numbers code from there. Line is marked and scrolled to.
+	FirstLine, Line int
+	// Marks are words to underline wherever they occur.
+	Marks []string
+	// Path is the file that e opens in $EDITOR, at Line. Preflight runs again if the file was changed.
+	Path string
+}
+
+// Option is one answer to a question.
+type Option struct {
+	Key string
+	// Answer is one of the question's Choices.
+	Answer string
+	// Effect says what the answer would change, if anything worth a line.
+	Effect string
+	// Refused, if set, says why the key does nothing.
+	Refused string
+	// Confirm, if set, is shown before the answer is taken, such as a conflict with an earlier answer.
+	Confirm string
+}
+
+// Action is a key that does something other than answer. The front end keeps for itself
+// s u n l e q j k z / ? [ ] space, tab, enter, esc, the arrows and the paging keys.
+type Action struct {
+	Key string
+	// Label is one or two words for the footer; Help is a sentence for the help screen.
+	Label, Help string
+	// Do's error is shown as the reason why nothing happened.
+	Do func() (Outcome, error)
+}
+
+// Outcome is what follows an action, in the order of the fields. The zero value closes any dialog.
+type Outcome struct {
+	// Record is logged as one batch, which one undo takes back, and applied.
+	Record []model.Decision
+	// Work runs with progress, and Apply after it.
+	Work Work
+	// Then continues once Record and Work have succeeded.
+	Then func() (Outcome, error)
+	// Message is shown in the status line.
+	Message string
+
+	// At most one of the following is set. Esc closes a dialog and returns to the one that opened it.
+
+	// Show opens a card to read, with its own Actions.
+	Show   *Card
+	Picker *Picker
+	Form   *Form
+	// Ask shows a question of this step, even one that its queue does not hold.
+	Ask *model.Question
+	// Start leaves this workflow for another.
+	Start *Workflow
+}
+
+// Picker is a list with a filter, and the evidence for the row under the cursor.
+type Picker struct {
+	Title string
+	Rows  []Row
+	// Empty says what to do when there are no rows.
+	Empty string
+	// Detail may be nil.
+	Detail func(row int) []Pane
+	// Ticks lets space tick and untick rows.
+	Ticks bool
+	// Search starts with the cursor in the filter.
+	Search  bool
+	Choices []Choice
+}
+
+// Row is one line of a picker. The widest cell of a row is the one that is cut to fit.
+type Row struct {
+	Cells  []string
+	Tone   Tone
+	Ticked bool
+	// Search is further text that the filter looks in.
+	Search string
+}
+
+// Choice is a key of a picker; "enter" and "u" are free here.
+type Choice struct {
+	Key, Label string
+	// Do gets the ticked rows where the picker has Ticks, else the row under the cursor.
+	// If its Outcome opens another picker of the same Title, that takes this one's place and cursor.
+	Do func(rows []int) (Outcome, error)
+}
+
+// Form asks for text or, without fields, for a yes.
+type Form struct {
+	Title string
+	// Text is markdown above the fields.
+	Text   string
+	Fields []Field
+	// Submit gets one value for each field. After an error the form stays open, with the text kept.
+	Submit func(values []string) (Outcome, error)
+}
+
+// Field is one input of a form.
+type Field struct {
+	Label, Value string
+	// Lines makes it a box in which enter starts a new line.
+	Lines bool
+}
