@@ -1,0 +1,81 @@
+// Package duplicates is the step of the campaigns workflow in which findings are merged.
+package duplicates
+
+import (
+	"context"
+	"slices"
+
+	"auditdesk/configs"
+	"auditdesk/model"
+	"auditdesk/model/dupes"
+	"auditdesk/pipeline/dedup"
+	"auditdesk/ui/flow"
+)
+
+// Source is what the step needs of the workflow around it.
+type Source struct {
+	// Findings returns the confirmed findings of the campaigns now included, in any order.
+	// It is called after every answer, and the index is kept as long as it returns the same pointers.
+	Findings func() []*model.Finding
+	// Shares returns each campaign's share of the pot, in cents, if these were the unique issues.
+	// It is called twice for each card, and must not change the groups.
+	Shares func(groups [][]*model.Finding) map[string]int64
+}
+
+// Review is the state behind the step.
+type Review struct {
+	config  configs.Dedup
+	source  Source
+	answers model.Answers
+	indexed []*model.Finding
+	engine  *dedup.Engine
+}
+
+// New returns a review that has indexed nothing yet.
+func New(config configs.Dedup, source Source) *Review {
+	return &Review{config: config, source: source}
+}
+
+// Step returns the step "Duplicates".
+func (r *Review) Step() flow.Step {
+	return flow.Step{
+		Name:     "Duplicates",
+		Kinds:    []string{dedup.KindPair},
+		Work:     r.index,
+		Queue:    model.ListQueue(func() []model.Question { return nil }),
+		Card:     func(model.Question) flow.Card { return flow.Card{} },
+		Overview: func() flow.Card { return flow.Card{} },
+	}
+}
+
+// Apply belongs in Workflow.Apply, after the findings are up to date. It never builds the index.
+func (r *Review) Apply(answers model.Answers) {
+	r.answers = answers
+	if r.engine != nil && !slices.Equal(r.indexed, r.source.Findings()) {
+		r.engine = nil
+	}
+	if r.engine != nil {
+		r.engine.Apply(answers)
+	}
+}
+
+// Grouping returns the result, and builds the index if the step has not. Call it for the files, not after every answer.
+func (r *Review) Grouping() dupes.Grouping {
+	// Only cancellation makes indexing fail.
+	_ = r.index(context.Background(), func(model.Progress) {})
+	return r.engine.Grouping()
+}
+
+func (r *Review) index(ctx context.Context, report func(model.Progress)) error {
+	findings := r.source.Findings()
+	if r.engine != nil && slices.Equal(r.indexed, findings) {
+		return nil
+	}
+	engine, err := dedup.New(ctx, findings, r.config, report)
+	if err != nil {
+		return err
+	}
+	engine.Apply(r.answers)
+	r.engine, r.indexed = engine, slices.Clone(findings)
+	return nil
+}
