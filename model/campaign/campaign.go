@@ -1,0 +1,75 @@
+// Package campaign holds audit campaigns and the result of aggregating them.
+package campaign
+
+import (
+	"path"
+
+	"auditdesk/model"
+)
+
+// Campaign is one reviewed audit report.
+type Campaign struct {
+	// Name is the folder's name, with its location added where two campaigns share one.
+	Name string
+	// Location is the folder relative to the output folder, or branch:path where it was read from git.
+	Location string
+	// Report, Commit and Framework are as STATE.md gives them. Commit is empty where it is not known.
+	Report, Commit, Framework string
+	// Unreviewed is set where the findings were taken as reported.
+	Unreviewed bool
+	// Unfinished says why the review looks incomplete, if it does.
+	Unfinished string
+	// Findings are the confirmed ones, by id.
+	Findings []*model.Finding
+	Notices  []Notice
+}
+
+// NoticeKind says what a notice means for the result.
+type NoticeKind string
+
+// The kinds of notice.
+const (
+	// Fault is input that cannot be read. No report is written until it is mended or its campaign left out.
+	Fault NoticeKind = "fault"
+	// NotCounted is a finding whose status is not Confirmed.
+	NotCounted NoticeKind = "not counted"
+	// Disagreement is two files that say different things.
+	Disagreement NoticeKind = "disagreement"
+	// Remark is anything else that was assumed or passed over.
+	Remark NoticeKind = "remark"
+)
+
+// Notice is a visible line about something that was left out, assumed or overruled.
+type Notice struct {
+	Kind NoticeKind `json:"kind"`
+	// File is relative to the campaign's folder.
+	File   string `json:"file"`
+	Text   string `json:"text"`
+	Remedy string `json:"remedy,omitempty"`
+}
+
+// NoticesOf returns the notices of one kind.
+func (c *Campaign) NoticesOf(kind NoticeKind) []Notice {
+	var found []Notice
+	for _, notice := range c.Notices {
+		if notice.Kind == kind {
+			found = append(found, notice)
+		}
+	}
+	return found
+}
+
+// IssuePath locates a finding's ISSUE.md as Location does the campaign.
+func (c *Campaign) IssuePath(f *model.Finding) string { return c.file(f, "ISSUE.md") }
+
+// PoCPath is IssuePath for the PoC, or empty where there is none.
+func (c *Campaign) PoCPath(f *model.Finding) string {
+	if f.PoC == nil {
+		return ""
+	}
+	return c.file(f, f.PoC.Name)
+}
+
+func (c *Campaign) file(f *model.Finding, name string) string {
+	return path.Join(c.Location, "findings", f.ID, name)
+}
