@@ -1,0 +1,43 @@
+package zero
+
+// Finding is an entry of findings.json: gated, and numbered ZA-0001 onwards.
+type Finding struct {
+	ID string `json:"id"`
+	// OriginalID is the analyser's id.
+	OriginalID string     `json:"original_id"`
+	Language   Language   `json:"language,omitempty"`
+	Category   Category   `json:"category"`
+	Severity   Severity   `json:"severity"`
+	Confidence Confidence `json:"confidence"`
+	// Unproven is set where the category's hard evidence is missing, so that the claim is not made.
+	Unproven bool `json:"unproven,omitempty"`
+	// Location's file is relative to the repository where it lies inside it.
+	Location         Location          `json:"location"`
+	Object           Variable          `json:"object"`
+	Detail           string            `json:"detail,omitempty"`
+	Evidence         []Evidence        `json:"evidence"`
+	EvidenceSource   []Source          `json:"evidence_source"`
+	CompilerEvidence *CompilerEvidence `json:"compiler_evidence"`
+	RelatedObjects   []string          `json:"related_objects,omitempty"`
+	EvidenceFiles    []string          `json:"evidence_files,omitempty"`
+	Fix              string            `json:"fix"`
+	PoC              PoCStatus         `json:"poc"`
+	Trace
+}
+
+// Location is a place in a file. Line is 0 where it is not known.
+type Location struct {
+	File string `json:"file"`
+	Line int    `json:"line"`
+}
+
+// PoCStatus is what came of a finding's PoC.
+type PoCStatus struct {
+	Validated bool `json:"validated"`
+	// Verified is nil in interim mode.
+	Verified     *bool    `json:"verified,omitempty"`
+	Result       Result   `json:"validation_result"`
+	File         string   `json:"file,omitempty"`
+	ExitCode     *int     `json:"exit_code,omitempty"`
+	FailedChecks []string `json:"failed_checks,omitempty"`
+}
