@@ -10,17 +10,25 @@ import (
 // Answers is what a decision log comes to once undone and replaced lines are taken out.
 // The zero value holds no answer. It never changes once made.
 type Answers struct {
+	live      []Decision
+	rivals    map[string][]int
 	standing  []Decision
 	byKey     map[string]int
 	conflicts map[string][]Decision
-	skipped   map[string]string
+	skipped   map[string]bool
+	notes     map[string]string
 }
 
 // Fold works out the standing answers from a log's lines, oldest first.
 // A line without an id, as a test or a person may write it, replaces all earlier answers to its question.
 func Fold(lines ...Decision) Answers {
 	live := Live(lines)
-	a := Answers{byKey: make(map[string]int, len(live)), conflicts: map[string][]Decision{}, skipped: map[string]string{}}
+	a := Answers{
+		byKey:     make(map[string]int, len(live)),
+		conflicts: map[string][]Decision{},
+		skipped:   map[string]bool{},
+		notes:     map[string]string{},
+	}
 	replaced := map[string]bool{}
 	for _, d := range live {
 		for _, id := range d.Replaces {
@@ -29,12 +37,16 @@ func Fold(lines ...Decision) Answers {
 	}
 	keys := make([]string, len(live))
 	rivals := make(map[string][]int, len(live))
+	a.live, a.rivals = live, rivals
 	for i, d := range live {
 		key := d.Key()
 		keys[i] = key
 		switch {
 		case d.Answer == Skip:
-			a.skipped[key] = d.Note
+			a.skipped[key], a.notes[key] = true, d.Note
+			continue
+		case d.Answer == Noted:
+			a.notes[key] = d.Note
 			continue
 		case d.ID == "":
 			rivals[key] = []int{i}
@@ -42,6 +54,7 @@ func Fold(lines ...Decision) Answers {
 			rivals[key] = append(rivals[key], i)
 		}
 		delete(a.skipped, key)
+		delete(a.notes, key)
 	}
 	for i, d := range live {
 		group := rivals[keys[i]]
@@ -92,10 +105,19 @@ func (a Answers) Conflicts() [][]Decision {
 	return all
 }
 
-// Skipped reports whether the question was skipped, and with what note.
-func (a Answers) Skipped(key string) (note string, skipped bool) {
-	note, skipped = a.skipped[key]
-	return note, skipped
+// Skipped reports whether the question was skipped and not answered since.
+func (a Answers) Skipped(key string) bool { return a.skipped[key] }
+
+// PendingNote returns the note that waits for the question's answer.
+func (a Answers) PendingNote(key string) string { return a.notes[key] }
+
+// Behind returns the ids of the decisions that a new answer to the question replaces.
+func (a Answers) Behind(key string) []string {
+	var ids []string
+	for _, i := range a.rivals[key] {
+		ids = append(ids, a.live[i].ID)
+	}
+	return ids
 }
 
 // Latest returns the standing decision even if its subjects have changed since.

@@ -6,6 +6,8 @@ import "time"
 const (
 	Skip = "skip"
 	Undo = "undo"
+	// Noted stands in place of an answer on a line that only holds a note for the answer to come.
+	Noted = "note"
 )
 
 // Decision is one line of decisions.jsonl. A workflow fills Kind to Fields; the log fills the rest.

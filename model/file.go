@@ -19,3 +19,36 @@ type Figure struct {
 	Target  string
 	Drawing string
 }
+
+// FileState says how a file of the result compares with the disk.
+type FileState string
+
+// The states of a file.
+const (
+	FileNew       FileState = "new"
+	FileChanged   FileState = "changed"
+	FileUnchanged FileState = "unchanged"
+	// FileStale is a file of an earlier run that the result no longer has.
+	FileStale FileState = "stale"
+)
+
+// Change is what writing would do to one file.
+type Change struct {
+	File
+	State FileState
+	// Old is what is on disk now.
+	Old []byte
+	// Edited is set where Old is not what we wrote. Such a file is replaced only with leave, and never removed.
+	Edited bool
+}
+
+// Label words the change for a list of files.
+func (c Change) Label() string {
+	switch {
+	case c.Edited && c.State == FileStale:
+		return "stale, kept"
+	case c.Edited:
+		return "edited"
+	}
+	return string(c.State)
+}

@@ -44,7 +44,9 @@ type Env struct {
 	// Config is the defaults with the file ConfigPath, if any, merged over them.
 	Config     configs.Config
 	ConfigPath string
-	Version    string
+	// Warnings are about that file; the preflight shows them.
+	Warnings []string
+	Version  string
 	// Now honours SOURCE_DATE_EPOCH.
 	Now            func() time.Time
 	Stdout, Stderr io.Writer
