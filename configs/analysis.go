@@ -1,6 +1,41 @@
 package configs
 
-// Analysis holds the settings of the C and C++ analyser.
-type Analysis struct{}
+import (
+	"fmt"
+	"slices"
+)
 
-func (Analysis) faults() []string { return nil }
+// Analysis holds the settings of the C and C++ analyser.
+type Analysis struct {
+	Clang       string `yaml:"clang"`
+	Jobs        int    `yaml:"analysis_jobs"`
+	UnitTimeout int    `yaml:"unit_timeout_seconds"`
+
+	SensitiveWords []string `yaml:"sensitive_words"`
+	PublicWords    []string `yaml:"public_words"`
+	MinSecretBytes int64    `yaml:"min_secret_bytes"`
+	WideSearch     bool     `yaml:"wide_search"`
+
+	WipeWords   []string `yaml:"wipe_words"`
+	RandomFuncs []string `yaml:"random_funcs"`
+	AllocFuncs  []string `yaml:"heap_alloc_funcs"`
+	FreeFuncs   []string `yaml:"heap_free_funcs"`
+	LockFuncs   []string `yaml:"memory_lock_funcs"`
+}
+
+func (a Analysis) faults() []string {
+	var faults []string
+	if a.Jobs < 0 {
+		faults = append(faults, fmt.Sprintf("analysis_jobs is %d, and may be 0 for one on each core, or more", a.Jobs))
+	}
+	if a.UnitTimeout < 1 {
+		faults = append(faults, fmt.Sprintf("unit_timeout_seconds is %d, and must be 1 or more", a.UnitTimeout))
+	}
+	if a.MinSecretBytes < 1 {
+		faults = append(faults, fmt.Sprintf("min_secret_bytes is %d, and must be 1 or more", a.MinSecretBytes))
+	}
+	if slices.Contains(slices.Concat(a.SensitiveWords, a.PublicWords, a.WipeWords), "") {
+		faults = append(faults, "sensitive_words, public_words and wipe_words may not hold an empty word")
+	}
+	return faults
+}

@@ -1,1 +1,31 @@
 # The C and C++ analyser.
+
+# The clang to run, by name or path. Empty takes clang from PATH, or else the newest of clang-14 to clang-19.
+clang: ""
+# How many units to analyse at once. 0 takes one for each core.
+analysis_jobs: 0
+# How long one pass over a unit may take before the unit is reported as failed.
+unit_timeout_seconds: 600
+
+# A name is sensitive if one of its words is here. Names split at _, case changes and digits; a plural counts too.
+sensitive_words: [key, secret, seed, priv, private, privkey, seckey, secretkey, privatekey, subkey, masterkey, sk, prk, dk,
+  psk, ikm, okm, kek, ipad, opad, scalar, password, passwd, passphrase, pwd, mnemonic, entropy, keystream, premaster, pms]
+# A name is not sensitive if one of its words is here.
+public_words: [pub, public, pubkey, pk, len, length, size, id, idx, index, count, name, type, path, file, filename,
+  label, info, usage, prompt, oid]
+# The smallest array or struct that is sensitive by its name.
+min_secret_bytes: 16
+# Also report, as needs_review, objects that random_funcs fill or that share a call with a secret.
+wide_search: false
+
+# A function whose body is not in the project is taken to wipe its argument if one of its words is here.
+wipe_words: [wipe, memwipe, zeroize, zeroise, memzero, bzero, cleanse, scrub, burn]
+# Functions that fill a buffer with random bytes.
+random_funcs: [getrandom, getentropy, arc4random_buf, RAND_bytes, RAND_priv_bytes, randombytes, randombytes_buf,
+  mbedtls_ctr_drbg_random, psa_generate_random, gcry_randomize, BCryptGenRandom]
+# Allocators whose blocks are not locked in memory.
+heap_alloc_funcs: [malloc, calloc, realloc, aligned_alloc, strdup, strndup, CRYPTO_malloc, CRYPTO_zalloc, g_malloc, _Znwm, _Znam]
+# Functions that free their first argument without wiping it.
+heap_free_funcs: [free, CRYPTO_free, g_free, _ZdlPv, _ZdaPv, _ZdlPvm, _ZdaPvm]
+# Functions that lock a block in memory.
+memory_lock_funcs: [mlock, mlock2, mlockall, sodium_mlock, VirtualLock]

@@ -37,6 +37,12 @@ type Trace struct {
 	LinkageName string `json:"linkage_name,omitempty"`
 	// TUHash names the unit in which the finding was made.
 	TUHash string `json:"tu_hash,omitempty"`
+	// Local is the variable of Function that is the object or, where Heap is set, that points to it.
+	// It is "this" for a member that a destructor leaves behind. DeclLine is the line that declares it.
+	Local    string `json:"local,omitempty"`
+	DeclLine int    `json:"decl_line,omitempty"`
+	// Heap is set where the object is a block that Function frees, or the storage of a C++ container.
+	Heap bool `json:"heap,omitempty"`
 	// IRBefore is an excerpt of the IR at O0, and IRAfter of the optimised IR.
 	IRBefore *Excerpt `json:"ir_before,omitempty"`
 	IRAfter  *Excerpt `json:"ir_after,omitempty"`
