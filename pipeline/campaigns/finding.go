@@ -1,0 +1,258 @@
+package campaigns
+
+import (
+	"cmp"
+	"fmt"
+	"io/fs"
+	"math"
+	"path"
+	"regexp"
+	"strings"
+
+	"auditdesk/model"
+	"auditdesk/model/campaign"
+	"auditdesk/pipeline/input"
+)
+
+const (
+	issueFile      = "ISSUE.md"
+	severityRemedy = "Use Critical, High, Medium, Low or Informational"
+	// Files round a score such as 13/3 differently.
+	scoreTolerance = 0.051
+)
+
+// entry is one folder under findings.
+type entry struct {
+	folder
+	id     string
+	status status
+	// pending is set where the review has not come to a verdict.
+	pending bool
+	// finding is nil unless it counts.
+	finding *model.Finding
+}
+
+// listing names the files of a finding's folder, as they are spelled.
+type listing struct {
+	result, issue, dispute, duplicate string
+	pocs                              []string
+}
+
+var (
+	pocName = regexp.MustCompile(`(?i)^poc(\.[a-z0-9_+-]{1,20}){1,3}$`)
+	backup  = regexp.MustCompile(`(?i)\.(bak|orig|swp|tmp)$`)
+)
+
+func list(files []fs.DirEntry) listing {
+	var l listing
+	for _, file := range files {
+		switch name := file.Name(); strings.ToLower(name) {
+		case "result", "result.txt":
+			l.result = cmp.Or(l.result, name)
+		case "issue.md":
+			l.issue = cmp.Or(l.issue, name)
+		case "dispute.md":
+			l.dispute = name
+		case "duplicate.md":
+			l.duplicate = name
+		default:
+			if pocName.MatchString(name) && !backup.MatchString(name) {
+				l.pocs = append(l.pocs, name)
+			}
+		}
+	}
+	return l
+}
+
+func (e *entry) read(unreviewed bool) {
+	files, err := fs.ReadDir(e.fsys, ".")
+	if err != nil {
+		e.failed(campaign.Fault, "", err)
+		return
+	}
+	l := list(files)
+	var result verdict
+	if l.result != "" {
+		text, ok := e.text(campaign.Fault, l.result)
+		if !ok {
+			return
+		}
+		if result, err = parseResult(text); err != nil {
+			e.note(campaign.Fault, l.result, err.Error(), "Make it one line: "+resultLayout)
+			return
+		}
+		if !strings.EqualFold(result.id, e.id) {
+			e.note(campaign.Disagreement, l.result, fmt.Sprintf("gives the id %q; the folder's name is used", result.id), "")
+		}
+		if !e.counts(l.result, result) {
+			e.compareUncounted(l, result)
+			return
+		}
+	}
+	switch {
+	case l.issue == issueFile:
+		e.readIssue(l, result, unreviewed)
+	case l.issue != "":
+		e.note(campaign.Fault, l.issue, "is not spelled "+issueFile, "Rename it")
+	case l.result != "":
+		e.note(campaign.Fault, issueFile, "is missing, though RESULT says "+result.status, "Restore it, or correct the status in RESULT")
+	case l.dispute != "":
+		e.counts(l.dispute, verdict{status: string(disputed)})
+	case l.duplicate != "":
+		e.counts(l.duplicate, verdict{status: string(duplicate)})
+	default:
+		e.pending = true
+		e.note(campaign.NotCounted, "", "has neither RESULT nor "+issueFile, "Finish its review")
+	}
+}
+
+// counts takes a file's status, and says why a finding that is not confirmed does not count.
+func (e *entry) counts(file string, v verdict) bool {
+	switch e.status = parseStatus(v.status); {
+	case e.status.confirmed():
+		return true
+	case e.status == unknown:
+		e.note(campaign.Remark, file, fmt.Sprintf("not counted: the status %q is unknown", v.status),
+			"Use Confirmed, Disputed, Duplicate or IN_PROGRESS")
+	case e.status == duplicate && v.duplicateOf != "":
+		e.note(campaign.NotCounted, file, "Duplicate of "+v.duplicateOf, "")
+	default:
+		e.pending = e.status == inProgress
+		e.note(campaign.NotCounted, file, string(e.status), "")
+	}
+	return false
+}
+
+// compareUncounted shows an ISSUE.md that still calls a finding confirmed.
+func (e *entry) compareUncounted(l listing, result verdict) {
+	if l.issue == "" {
+		return
+	}
+	if text, ok := e.text(campaign.Remark, l.issue); ok {
+		e.compareStatus(parseHeader(text).verdict(), result)
+	}
+}
+
+func (e *entry) compareStatus(issue, result verdict) {
+	if !blank(issue.status) && !parseStatus(issue.status).agrees(e.status) {
+		e.overruled("status", bare(issue.status), result.status)
+	}
+}
+
+func (e *entry) overruled(what, theirs, ours string) {
+	e.note(campaign.Disagreement, issueFile, fmt.Sprintf("gives the %s %s; RESULT's %s is used", what, theirs, ours), "")
+}
+
+func (e *entry) readIssue(l listing, result verdict, unreviewed bool) {
+	raw, ok := e.bytes(campaign.Fault, issueFile)
+	if !ok {
+		return
+	}
+	f := &model.Finding{ID: e.id, Summary: result.summary, Raw: string(raw), Text: input.Text(raw)}
+	if f.Text == f.Raw {
+		f.Text = f.Raw // One copy in memory.
+	}
+	if strings.TrimSpace(f.Text) == "" || strings.Contains(f.Text[:min(len(f.Text), 2)], "\x00") {
+		e.note(campaign.Fault, issueFile, "is empty, or is not text in UTF-8", "Save the finding's text there as UTF-8")
+		return
+	}
+	head := parseHeader(f.Text)
+	issue := head.verdict()
+	if unreviewed {
+		issue.score = "" // Any such line is the auditor's own.
+	}
+	if l.result != "" {
+		e.compareStatus(issue, result)
+	} else if !e.countsWithoutResult(l, issue) {
+		return
+	}
+	severityOK, scoreOK := e.severity(f, l.result, result, issue), e.score(f, l.result, result, issue)
+	if !severityOK || !scoreOK {
+		return
+	}
+	if f.Title = head.title; f.Title == "" {
+		f.Title = cmp.Or(result.summary, e.id)
+		e.note(campaign.Remark, issueFile, fmt.Sprintf("has no # heading; the title %q is used", f.Title), "")
+	}
+	f.Hash, f.PoC = fingerprint(f.Text), e.poc(l.pocs)
+	e.finding = f
+}
+
+func (e *entry) countsWithoutResult(l listing, issue verdict) bool {
+	if blank(issue.status) {
+		if rival := cmp.Or(l.dispute, l.duplicate); rival != "" {
+			e.note(campaign.Fault, issueFile, "has no status, and lies beside "+rival+" without a RESULT", "Add a **Status:** line")
+			return false
+		}
+		issue.status = "Confirmed"
+	}
+	if !e.counts(issueFile, issue) {
+		return false
+	}
+	if rival := cmp.Or(l.dispute, l.duplicate); rival != "" {
+		e.note(campaign.Disagreement, rival, "lies beside a confirmed "+issueFile+", which is used", "")
+	}
+	e.note(campaign.Remark, "", "has no RESULT; counted by the header of "+issueFile, "")
+	return true
+}
+
+// severity takes the first word given: the assessed severity before the auditor's, RESULT before ISSUE.md.
+func (e *entry) severity(f *model.Finding, resultFile string, result, issue verdict) bool {
+	for _, said := range []struct{ file, word string }{
+		{resultFile, result.assessed}, {issueFile, issue.assessed}, {resultFile, result.claimed}, {issueFile, issue.claimed},
+	} {
+		if blank(said.word) {
+			continue
+		}
+		severity, known := parseSeverity(said.word)
+		switch {
+		case known:
+			f.Severity = cmp.Or(f.Severity, severity)
+		case f.Severity == "":
+			e.note(campaign.Fault, said.file, fmt.Sprintf("has the unknown severity %q", bare(said.word)), severityRemedy)
+			return false
+		default:
+			e.note(campaign.Remark, said.file, fmt.Sprintf("has the unknown severity %q; %s is used", bare(said.word), f.Severity), "")
+		}
+	}
+	if f.Severity == "" {
+		e.note(campaign.Fault, cmp.Or(resultFile, issueFile), "gives no severity", severityRemedy)
+		return false
+	}
+	if theirs, known := parseSeverity(cmp.Or(strings.TrimSpace(issue.assessed), issue.claimed)); known && theirs != f.Severity {
+		e.overruled("severity", string(theirs), string(f.Severity))
+	}
+	return true
+}
+
+func (e *entry) score(f *model.Finding, resultFile string, result, issue verdict) bool {
+	file, said := resultFile, result.score
+	if blank(said) {
+		file, said = issueFile, issue.score
+	}
+	if blank(said) {
+		return true
+	}
+	if f.Score, f.Scored = parseScore(said); !f.Scored {
+		e.note(campaign.Fault, file, fmt.Sprintf("has the score %q", bare(said)), "Give a number from 0 to 5, or none")
+		return false
+	}
+	if theirs, known := parseScore(issue.score); !blank(issue.score) && (!known || math.Abs(theirs-f.Score) > scoreTolerance) {
+		e.overruled("score", bare(issue.score), bare(said))
+	}
+	return true
+}
+
+func (e *entry) poc(names []string) *model.PoC {
+	var poc *model.PoC
+	for _, name := range names {
+		if poc != nil {
+			e.note(campaign.Remark, name, "is a second PoC; "+poc.Name+" is used", "")
+		} else if raw, ok := e.bytes(campaign.Remark, name); ok {
+			poc = &model.PoC{Name: name, Raw: string(raw)}
+		}
+	}
+	return poc
+}
+
+func findingDir(id string) string { return path.Join("findings", id) }

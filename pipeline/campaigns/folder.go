@@ -1,0 +1,56 @@
+package campaigns
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"path"
+	"sync/atomic"
+
+	"auditdesk/model"
+	"auditdesk/model/campaign"
+	"auditdesk/pipeline/input"
+)
+
+// folder reads files in one folder of a campaign, and turns what goes wrong into notices.
+type folder struct {
+	fsys fs.FS
+	// dir is where fsys lies in the campaign.
+	dir     string
+	total   *atomic.Int64
+	notices []campaign.Notice
+}
+
+func (f *folder) note(kind campaign.NoticeKind, name, text, remedy string) {
+	f.notices = append(f.notices, campaign.Notice{Kind: kind, File: path.Join(f.dir, name), Text: text, Remedy: remedy})
+}
+
+func (f *folder) failed(kind campaign.NoticeKind, name string, err error) {
+	problem, ok := errors.AsType[*model.Problem](err)
+	if !ok {
+		problem, _ = errors.AsType[*model.Problem](input.Explain(name, err))
+	}
+	if kind == campaign.Remark {
+		problem.Cause += "; it is not used"
+	}
+	f.note(kind, name, problem.Cause, problem.Remedy)
+}
+
+func (f *folder) bytes(ifUnreadable campaign.NoticeKind, name string) ([]byte, bool) {
+	if f.total.Load() > MaxBytes {
+		f.note(campaign.Fault, name, fmt.Sprintf("is past the limit of %d MiB for all campaigns together", MaxBytes>>20),
+			"Take out the largest files")
+		return nil, false
+	}
+	data, err := input.ReadFS(f.fsys, name, name)
+	if err != nil {
+		f.failed(ifUnreadable, name, err)
+	}
+	f.total.Add(int64(len(data)))
+	return data, err == nil
+}
+
+func (f *folder) text(ifUnreadable campaign.NoticeKind, name string) (string, bool) {
+	data, ok := f.bytes(ifUnreadable, name)
+	return input.Text(data), ok
+}
