@@ -38,14 +38,37 @@ func ReadLog(dir string) (lines []model.Decision, warnings []string, err error) 
 // Both sides of a git conflict are kept, which is the right merge for an append-only file.
 var conflictMarker = regexp.MustCompile(`^(<{7}|={7}|>{7}|\|{7})( |$)`)
 
-func parseLog(file string, data []byte) (lines []model.Decision, warnings []string, err error) {
+// ReadLines returns the lines of an append-only file. Those that hold no record come back empty.
+func ReadLines(dir, name string) ([]string, error) {
+	data, err := readIn(dir, name)
+	if err != nil {
+		return nil, err
+	}
+	return splitLines(filepath.Join(dir, name), data)
+}
+
+func splitLines(file string, data []byte) ([]string, error) {
 	if bytes.HasPrefix(data, []byte("\xff\xfe")) || bytes.HasPrefix(data, []byte("\xfe\xff")) {
-		return nil, nil, &model.Problem{File: file, Cause: "is UTF-16, to which answers cannot be added", Remedy: "Save it as UTF-8"}
+		return nil, &model.Problem{File: file, Cause: "is UTF-16, to which lines cannot be added", Remedy: "Save it as UTF-8"}
+	}
+	lines := strings.Split(input.Text(data), "\n")
+	for i, line := range lines {
+		// A power cut can leave zero bytes where a line was to go.
+		if lines[i] = strings.Trim(line, " \t\x00"); conflictMarker.MatchString(lines[i]) {
+			lines[i] = ""
+		}
+	}
+	return lines, nil
+}
+
+func parseLog(file string, data []byte) (lines []model.Decision, warnings []string, err error) {
+	texts, err := splitLines(file, data)
+	if err != nil {
+		return nil, nil, err
 	}
 	earlier := map[string][]string{}
-	for i, line := range strings.Split(input.Text(data), "\n") {
-		// A power cut can leave zero bytes where a line was to go.
-		if line = strings.Trim(line, " \t\x00"); line == "" || conflictMarker.MatchString(line) {
+	for i, line := range texts {
+		if line == "" {
 			continue
 		}
 		d, err := parseLine(line)
@@ -98,16 +121,21 @@ func newer(version int) *model.Problem {
 
 // AppendLog adds decisions to a folder's log. They are on disk when it returns.
 func AppendLog(dir string, decisions []model.Decision) error {
+	return Append(dir, LogName, decisions...)
+}
+
+// Append adds records to an append-only file, a JSON line each. They are on disk when it returns.
+func Append[T any](dir, name string, records ...T) error {
 	var data bytes.Buffer
 	encoder := json.NewEncoder(&data)
 	encoder.SetEscapeHTML(false)
-	for _, d := range decisions {
+	for _, d := range records {
 		if err := encoder.Encode(d); err != nil {
 			return err
 		}
 	}
-	if err := appendLines(dir, LogName, data.Bytes()); err != nil {
-		return unwritable(filepath.Join(dir, LogName), err)
+	if err := appendLines(dir, name, data.Bytes()); err != nil {
+		return unwritable(filepath.Join(dir, name), err)
 	}
 	return nil
 }
