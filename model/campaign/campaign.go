@@ -3,6 +3,8 @@ package campaign
 
 import (
 	"path"
+	"slices"
+	"strings"
 
 	"auditdesk/model"
 )
@@ -13,6 +15,8 @@ type Campaign struct {
 	Name string
 	// Location is the folder relative to the output folder, or branch:path where it was read from git.
 	Location string
+	// OnBranch is set where Location is not on disk.
+	OnBranch bool
 	// Report, Commit and Framework are as STATE.md gives them. Commit is empty where it is not known.
 	Report, Commit, Framework string
 	// Unreviewed is set where the findings were taken as reported.
@@ -72,4 +76,20 @@ func (c *Campaign) PoCPath(f *model.Finding) string {
 
 func (c *Campaign) file(f *model.Finding, name string) string {
 	return path.Join(c.Location, "findings", f.ID, name)
+}
+
+// Commits returns the different commits that the campaigns audited. A short hash and its long form are one.
+func Commits(campaigns []*Campaign) []string {
+	const shortest = 7
+	var commits []string
+	for _, c := range campaigns {
+		same := func(other string) bool {
+			n := min(len(other), len(c.Commit))
+			return (n >= shortest || len(other) == len(c.Commit)) && strings.EqualFold(other[:n], c.Commit[:n])
+		}
+		if c.Commit != "" && !slices.ContainsFunc(commits, same) {
+			commits = append(commits, c.Commit)
+		}
+	}
+	return commits
 }

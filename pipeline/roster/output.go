@@ -1,0 +1,27 @@
+package roster
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"auditdesk/pipeline/discovery"
+	"auditdesk/pipeline/store"
+)
+
+// DefaultOutput is cross-audit beside the campaigns. Of several such places it takes one that
+// already holds answers, so that a late campaign cannot move it; else the one with the shortest path.
+func DefaultOutput(dirs []string) string {
+	var places []string
+	for _, dir := range dirs {
+		places = append(places, filepath.Join(filepath.Dir(dir), discovery.OutputFolder))
+	}
+	slices.SortFunc(places, func(a, b string) int { return cmp.Or(cmp.Compare(len(a), len(b)), cmp.Compare(a, b)) })
+	for _, place := range slices.Compact(slices.Clone(places)) {
+		if _, err := os.Lstat(filepath.Join(place, store.LogName)); err == nil {
+			return place
+		}
+	}
+	return places[0]
+}

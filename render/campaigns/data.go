@@ -1,0 +1,163 @@
+package campaigns
+
+import (
+	"bytes"
+	"encoding/csv"
+	"encoding/json"
+	"slices"
+	"strings"
+	"unicode"
+
+	"auditdesk/model"
+	"auditdesk/model/campaign"
+	"auditdesk/model/dupes"
+	"auditdesk/render/text"
+)
+
+// IssuesFile is the result for other programs.
+const IssuesFile = "issues.json"
+
+type issuesDocument struct {
+	Version  int           `json:"version"`
+	Issues   []issueRecord `json:"issues"`
+	Auditors []auditorRow  `json:"auditors"`
+}
+
+type issueRecord struct {
+	UID      string         `json:"uid"`
+	Title    string         `json:"title"`
+	Severity model.Severity `json:"severity"`
+	Primary  string         `json:"primary"`
+	Findings []string       `json:"findings"`
+}
+
+type auditorRow struct {
+	Name       string      `json:"name"`
+	Rank       int         `json:"rank"`
+	Points     json.Number `json:"points"`
+	ShareCents int64       `json:"share_cents"`
+}
+
+// IssuesJSON returns the content of IssuesFile.
+func IssuesJSON(r *campaign.Result) ([]byte, error) {
+	document := issuesDocument{Version: 1, Issues: []issueRecord{}, Auditors: []auditorRow{}}
+	for _, issue := range r.Issues {
+		record := issueRecord{UID: issue.UID, Title: issue.Title, Severity: issue.Severity, Primary: issue.Primary.Key()}
+		for _, f := range issue.Findings {
+			record.Findings = append(record.Findings, f.Key())
+		}
+		slices.Sort(record.Findings)
+		document.Issues = append(document.Issues, record)
+	}
+	for _, a := range r.Auditors {
+		points, _ := a.Points.Float64()
+		document.Auditors = append(document.Auditors, auditorRow{a.Name, a.Rank, json.Number(plain(points)), int64(a.Share)})
+	}
+	return text.JSON(document)
+}
+
+func (v *view) ParsedFindings() string {
+	lines := []string{"CAMPAIGN|FINDING_ID|TITLE|SEVERITY|AFFECTED_FILE|AFFECTED_FUNCTION|QUALITY_SCORE|ISSUE_MD_PATH|POC_PATH"}
+	for _, c := range v.Campaigns {
+		for _, f := range c.Findings {
+			place, score := v.Grouping.Places[f.Key()], ""
+			if f.Scored {
+				score = plain(f.Score)
+			}
+			lines = append(lines, fields(c.Name, f.ID, f.Title, string(f.Severity), place.File, place.Function, score, c.IssuePath(f), c.PoCPath(f)))
+		}
+	}
+	return text.Fence("text", strings.Join(lines, "\n"))
+}
+
+// MappingRow starts with the UID, so no text can make it the end of the here-document.
+func (v *view) MappingRow(issue *campaign.Issue) string {
+	row := []string{issue.UID, "", "single"}
+	if published, ok := v.Publication.Issues[issue.UID]; ok {
+		row[1] = number(published.Number)
+	}
+	if issue.Shared() {
+		row[2] = "multi"
+	}
+	for _, f := range issue.Findings {
+		c := v.campaigns[f.Campaign]
+		row = append(row, c.IssuePath(f), c.PoCPath(f))
+	}
+	return fields(row...)
+}
+
+func reason(pair dupes.Pair) string {
+	switch {
+	case pair.Note == "":
+		return pair.Rationale
+	case pair.Rationale == "":
+		return pair.Note
+	}
+	return pair.Note + " (" + pair.Rationale + ")"
+}
+
+func dedupResults(answered []dupes.Pair) []model.File {
+	var files []model.File
+	used := map[string]bool{}
+	for _, pair := range answered {
+		name := "dedup/DEDUP_RESULT_" + fileWord(pair.A.Key()) + "_" + fileWord(pair.B.Key())
+		// Some file systems ignore letter case.
+		if used[strings.ToLower(name)] {
+			name += "_" + model.Hash(pair.A.Key(), pair.B.Key())
+		}
+		used[strings.ToLower(name)] = true
+		line := fields(pair.A.Key(), pair.B.Key(), strings.ToUpper(pair.Answer), reason(pair))
+		files = append(files, model.File{Path: name, Data: []byte(line + "\n")})
+	}
+	return files
+}
+
+// fileWord makes a short word that every file system and shell takes as it is.
+func fileWord(key string) string {
+	const longest = 100
+	word := strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) || r == '_' || r == '@' {
+			return r
+		}
+		return '-'
+	}, key)
+	return strings.ToValidUTF8(word[max(0, len(word)-longest):], "")
+}
+
+func gridCSV(r *campaign.Result) []byte {
+	header, column := []string{"#", "Title", "Severity", "Primary"}, map[string]int{}
+	for _, c := range r.Campaigns {
+		column[c.Name] = len(header)
+		header = append(header, text.CSVCell(c.Name))
+	}
+	rows := [][]string{header}
+	for _, issue := range r.Issues {
+		row := make([]string, len(header))
+		copy(row, []string{issue.UID, text.CSVCell(issue.Title), string(issue.Severity), text.CSVCell(issue.Primary.Key())})
+		for _, f := range issue.Findings {
+			cell := &row[column[f.Campaign]]
+			*cell = strings.TrimPrefix(*cell+", "+text.CSVCell(f.ID), ", ")
+		}
+		rows = append(rows, row)
+	}
+	return encodeCSV(rows)
+}
+
+func overlapCSV(r *campaign.Result) []byte {
+	rows := [][]string{{"Campaign"}}
+	for i, c := range r.Campaigns {
+		row := []string{text.CSVCell(c.Name)}
+		rows[0] = append(rows[0], row[0])
+		for _, shared := range r.Overlap[i] {
+			row = append(row, number(shared))
+		}
+		rows = append(rows, row)
+	}
+	return encodeCSV(rows)
+}
+
+func encodeCSV(rows [][]string) []byte {
+	var out bytes.Buffer
+	_ = csv.NewWriter(&out).WriteAll(rows) // A buffer takes every write.
+	return out.Bytes()
+}

@@ -1,0 +1,128 @@
+package campaigns
+
+import (
+	"fmt"
+	"math/big"
+	"strconv"
+	"strings"
+
+	"auditdesk/model"
+	"auditdesk/model/campaign"
+	"auditdesk/render/text"
+)
+
+// maxColumns is the most campaigns that get a column each.
+const maxColumns = 12
+
+func long(r *campaign.Result) bool { return len(r.Campaigns) > maxColumns }
+
+const absent = "--"
+
+// table builds a markdown table of cells that are already escaped.
+type table struct{ strings.Builder }
+
+// newTable aligns the columns whose name starts with > to the right.
+func newTable(columns ...string) *table {
+	t := &table{}
+	names, rules := make([]string, len(columns)), make([]string, len(columns))
+	for i, column := range columns {
+		name, right := strings.CutPrefix(column, ">")
+		if names[i], rules[i] = name, "---"; right {
+			rules[i] = "---:"
+		}
+	}
+	t.row(names...)
+	t.row(rules...)
+	return t
+}
+
+func (t *table) row(cells ...string) {
+	if t.Len() > 0 {
+		t.WriteByte('\n')
+	}
+	t.WriteString("| " + strings.Join(cells, " | ") + " |")
+}
+
+func bold(s string) string { return "**" + s + "**" }
+
+func number(n int) string { return strconv.Itoa(n) }
+
+func percent(p float64) string { return fmt.Sprintf("%.1f%%", p) }
+
+func part(n, of int) string { return fmt.Sprintf("%.0f%%", 100*float64(n)/float64(max(of, 1))) }
+
+// decimal rounds to at most most places, and drops zeros down to least.
+func decimal(r *big.Rat, least, most int) string {
+	s := r.FloatString(most)
+	if r.Sign() != 0 && strings.Trim(s, "0.") == "" {
+		f, _ := r.Float64()
+		return fmt.Sprintf("%.1e", f) // Not zero, so it must not look it.
+	}
+	for range most - least {
+		s = strings.TrimSuffix(s, "0")
+	}
+	return strings.TrimSuffix(s, ".")
+}
+
+var tenth = big.NewRat(1, 10)
+
+// Points gives two decimal places, or four where two would say too little.
+func Points(r *big.Rat) string {
+	if r.Cmp(tenth) < 0 {
+		return decimal(r, 2, 4)
+	}
+	return r.FloatString(2)
+}
+
+func factor(r *big.Rat) string { return decimal(r, 0, 5) }
+
+func quality(c campaign.Credit) string {
+	if !c.Finding.Scored {
+		return "1.00*"
+	}
+	return decimal(c.Quality, 2, 4)
+}
+
+func plain(x float64) string { return strconv.FormatFloat(x, 'f', -1, 64) }
+
+func short(s model.Severity) string {
+	switch s {
+	case model.Critical:
+		return "Crit"
+	case model.Medium:
+		return "Med"
+	case model.Informational:
+		return "Info"
+	}
+	return string(s)
+}
+
+func commit(c *campaign.Campaign) string {
+	if c.Commit == "" {
+		return "unknown"
+	}
+	return text.Cell(c.Commit)
+}
+
+// some lists the first few names as prose, and counts the rest.
+func some(names []string, most int) string {
+	shown := make([]string, 0, most+1)
+	for _, name := range names[:min(most, len(names))] {
+		shown = append(shown, text.Inline(name))
+	}
+	if len(names) > most {
+		shown = append(shown, fmt.Sprintf("%d more", len(names)-most))
+	}
+	return text.Join(shown)
+}
+
+var fieldMarks = strings.NewReplacer("|", "¦", "\n", " ", "\t", " ")
+
+// fields makes a line that other programs split at |.
+func fields(values ...string) string {
+	safe := make([]string, len(values))
+	for i, value := range values {
+		safe[i] = fieldMarks.Replace(text.Visible(value))
+	}
+	return strings.Join(safe, "|")
+}
