@@ -72,6 +72,14 @@ func (z Zeroize) WantsPoC(category zero.Category) bool {
 	return z.PoCGeneration.Enabled && slices.Contains(z.PoCCategories, category) && slices.Contains(z.PoCGeneration.Categories, category)
 }
 
+// Features returns the settings that preflight.json and the report record.
+func (z Zeroize) Features() zero.Features {
+	return zero.Features{
+		OptLevels: z.OptLevels, MCPMode: z.MCPMode, EnableASM: z.EnableASM,
+		EnableSemanticIR: z.EnableSemanticIR, EnableCFG: z.EnableCFG, EnableRuntimeTests: z.EnableRuntimeTests,
+	}
+}
+
 // CategorySet is a list of categories, for which the word "all" may stand.
 type CategorySet []zero.Category
 

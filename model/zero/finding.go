@@ -1,5 +1,10 @@
 package zero
 
+import (
+	"cmp"
+	"strconv"
+)
+
 // Finding is an entry of findings.json: gated, and numbered ZA-0001 onwards.
 type Finding struct {
 	ID string `json:"id"`
@@ -40,4 +45,20 @@ type PoCStatus struct {
 	File         string   `json:"file,omitempty"`
 	ExitCode     *int     `json:"exit_code,omitempty"`
 	FailedChecks []string `json:"failed_checks,omitempty"`
+}
+
+// IsVerified reports whether the PoC passed its checks.
+func (p PoCStatus) IsVerified() bool { return p.Verified != nil && *p.Verified }
+
+// String gives file:line, or as much of that as is known.
+func (l Location) String() string {
+	if l.File == "" || l.Line < 1 {
+		return l.File
+	}
+	return l.File + ":" + strconv.Itoa(l.Line)
+}
+
+// WorstFirst orders findings by severity, then confidence.
+func WorstFirst(a, b Finding) int {
+	return cmp.Or(a.Severity.Rank()-b.Severity.Rank(), a.Confidence.Rank()-b.Confidence.Rank())
 }

@@ -5,6 +5,7 @@ const (
 	PreflightFile = "preflight.json"
 	ConfigFile    = "merged-config.yaml"
 	StateFile     = "orchestrator-state.json"
+	FailureFile   = "preflight-failure.json"
 	MCPStatusFile = "mcp-evidence/status.json"
 
 	SourceDir          = "source-analysis"
@@ -28,6 +29,7 @@ const (
 	FindingsFile    = ReportDir + "/findings.json"
 	SARIFFile       = ReportDir + "/findings.sarif"
 	FinalReportFile = ReportDir + "/final-report.md"
+	ErrorReportFile = ReportDir + "/error-report.md"
 	NotesFile       = ReportDir + "/notes.md"
 
 	TestsDir = "tests"

@@ -123,4 +123,6 @@ type Final struct {
 	Verification Review `json:"verification"`
 	// Decision is set on a PoC that compiled and is not verified.
 	Decision Ruling `json:"decision,omitempty"`
+	// DecidedIn names the decision log where Decision is a copy of an answer there, which an undo takes back.
+	DecidedIn string `json:"decided_in,omitempty"`
 }

@@ -1,5 +1,7 @@
 package zero
 
+import "slices"
+
 // Raw is a finding as an analyser writes it, before the gates.
 type Raw struct {
 	ID       string   `json:"id"`
@@ -103,6 +105,11 @@ func OptLevels() []string { return []string{"O0", "O1", "O2", "O3", "Os", "Oz"} 
 // State returns the field that describes a level, or nil if the word is none of OptLevels.
 func (c *CompilerEvidence) State(level string) *string {
 	return map[string]*string{"O0": &c.O0, "O1": &c.O1, "O2": &c.O2, "O3": &c.O3, "Os": &c.Os, "Oz": &c.Oz}[level]
+}
+
+// Described lists the levels that have a state.
+func (c *CompilerEvidence) Described() []string {
+	return slices.DeleteFunc(OptLevels(), func(level string) bool { return *c.State(level) == "" })
 }
 
 // Failure is what a failed analyser writes in place of its list of findings.

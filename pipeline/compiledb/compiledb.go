@@ -11,6 +11,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/google/shlex"
+
 	"auditdesk/model"
 	"auditdesk/model/zero"
 	"auditdesk/pipeline/input"
@@ -118,8 +120,8 @@ func resolve(raw json.RawMessage, base string) (zero.Unit, error) {
 	unit.File = under(unit.Directory, e.File)
 	if len(unit.Arguments) == 0 {
 		var err error
-		if unit.Arguments, err = split(e.Command); err != nil {
-			return unit, fmt.Errorf("the command for %s %w", unit.File, err)
+		if unit.Arguments, err = shlex.Split(e.Command); err != nil {
+			return unit, fmt.Errorf("the command for %s has an open quote", unit.File)
 		}
 	}
 	if len(unit.Arguments) == 0 {

@@ -1,0 +1,228 @@
+package workdir
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+
+	"auditdesk/model"
+	"auditdesk/model/zero"
+	"auditdesk/pipeline/compiledb"
+)
+
+// compilerFiles are in the order of numbering, each with the kind of its untagged evidence.
+var compilerFiles = []struct {
+	name string
+	kind zero.Source
+}{
+	{zero.MIRFindingsName, zero.FromIR},
+	{zero.IRFindingsName, zero.FromIR},
+	{zero.ASMFindingsName, zero.FromASM},
+	{zero.CFGFindingsName, zero.FromCFG},
+	{zero.SemanticIRName, zero.FromIR},
+}
+
+type collector struct {
+	zero.Collection
+	dir Dir
+	ids map[string]bool
+	// repeats holds the last suffix given to each repeated id.
+	repeats map[string]int
+}
+
+// Collect reads all that the analysers left. Repo, if not empty, overrides the one in preflight.json.
+// Only what would make every result wrong is an error; the rest is noted in the collection.
+func (d Dir) Collect(repo string) (zero.Collection, error) {
+	c := &collector{dir: d, ids: map[string]bool{}, repeats: map[string]int{}}
+	var err error
+	if c.Preflight, err = d.Preflight(); err != nil {
+		return c.Collection, err
+	}
+	c.Dir, c.Repo = string(d), repo
+	if c.Preflight != nil {
+		c.Repo = cmp.Or(repo, d.Resolve(c.Preflight.Repo))
+	}
+	if _, err := readJSON(d, zero.IDMappingFile, &c.Numbers); err != nil {
+		return c.Collection, err
+	}
+	if err := c.source(); err != nil {
+		return c.Collection, err
+	}
+	hashes, err := d.folders(zero.CompilerDir)
+	if err != nil {
+		return c.Collection, err
+	}
+	for _, hash := range hashes {
+		c.compiler(path.Join(zero.CompilerDir, hash))
+	}
+	c.compiler(zero.RustCompilerDir)
+	c.objects()
+	c.mcp()
+	c.units()
+	c.comments()
+	return c.Collection, nil
+}
+
+func (c *collector) source() error {
+	var file json.RawMessage
+	found, err := readJSON(c.dir, zero.SourceFindingsFile, &file)
+	if !found {
+		return &model.Problem{
+			File: c.dir.Join(zero.SourceFindingsFile), Cause: "does not exist, so no source analysis has run", Err: fs.ErrNotExist,
+			Remedy: "For C and C++ run `auditdesk zeroize analyze`; the analysis of a Rust crate comes from the zeroize-audit plugin",
+		}
+	}
+	if err != nil {
+		return err
+	}
+	c.findings(zero.SourceFindingsFile, zero.FromSource, file)
+	rust := func(f zero.Collected) int {
+		if f.Language == zero.Rust {
+			return 1
+		}
+		return 0
+	}
+	slices.SortStableFunc(c.Findings, func(a, b zero.Collected) int { return rust(a) - rust(b) })
+	return nil
+}
+
+func (c *collector) compiler(folder string) {
+	for _, each := range compilerFiles {
+		name := path.Join(folder, each.name)
+		var file json.RawMessage
+		switch found, err := readJSON(c.dir, name, &file); {
+		case err != nil:
+			c.Files = append(c.Files, zero.FindingsSource{Path: name, Failure: cause(err)})
+		case found:
+			c.findings(name, each.kind, file)
+		}
+	}
+	c.each(path.Join(folder, zero.SupersededName), []string{"superseded", "supersessions", "superseded_findings", "findings"}, func(entry json.RawMessage) error {
+		var s zero.Supersession
+		if err := decode(entry, &s); err != nil {
+			return err
+		}
+		if s.SupersededID == "" || s.SupersededBy == "" {
+			return errors.New("lacks superseded_id or superseded_by")
+		}
+		c.Supersessions = append(c.Supersessions, s)
+		return nil
+	})
+}
+
+func (c *collector) findings(name string, kind zero.Source, file json.RawMessage) {
+	source := zero.FindingsSource{Path: name}
+	list, err := entries(file, "findings")
+	if err != nil {
+		source.Failure = c.local(err.Error())
+	}
+	first := len(c.Findings)
+	for i, entry := range list {
+		f, notes, err := readFinding(entry, kind)
+		where := strings.TrimSuffix(fmt.Sprintf("%s: entry %d (%s)", name, i+1, f.ID), " ()")
+		if err != nil {
+			c.Skipped = append(c.Skipped, where+" "+err.Error())
+			continue
+		}
+		if note := c.identify(&f, fmt.Sprintf("%s[%d]", name, i+1)); note != "" {
+			notes = append(notes, note)
+		}
+		for _, note := range notes {
+			c.Adjusted = append(c.Adjusted, where+" "+note)
+		}
+		if strings.HasPrefix(f.ID, "F-RUST-") || path.Dir(name) == zero.RustCompilerDir {
+			f.Language = zero.Rust
+		}
+		c.Findings = append(c.Findings, zero.Collected{Raw: f})
+	}
+	slices.SortStableFunc(c.Findings[first:], func(a, b zero.Collected) int { return compareIDs(a.ID, b.ID) })
+	source.Findings = len(c.Findings) - first
+	c.Files = append(c.Files, source)
+}
+
+// compareIDs puts F-SRC-9999 before F-SRC-10000, and a repeated id right after the first.
+func compareIDs(a, b string) int {
+	a, _, _ = strings.Cut(a, "#")
+	b, _, _ = strings.Cut(b, "#")
+	return cmp.Or(len(a)-len(b), strings.Compare(a, b))
+}
+
+// identify makes a finding's id unique, and says how if it had to.
+func (c *collector) identify(f *zero.Raw, position string) (note string) {
+	if f.ID == "" {
+		f.ID, note = position, "has no id, and is kept as "+position
+	}
+	id := f.ID
+	for n := max(2, c.repeats[id]); c.ids[f.ID]; n++ {
+		f.ID, c.repeats[id] = fmt.Sprintf("%s#%d", id, n), n
+		note = "repeats an id, and is kept as " + f.ID
+	}
+	c.ids[f.ID] = true
+	return note
+}
+
+// each passes on the entries of a list that may be missing, and logs those that take refuses.
+func (c *collector) each(name string, keys []string, take func(json.RawMessage) error) (usable bool) {
+	var file json.RawMessage
+	found, err := readJSON(c.dir, name, &file)
+	var list []json.RawMessage
+	if found && err == nil {
+		list, err = entries(file, keys...)
+	}
+	if err != nil {
+		c.Skipped = append(c.Skipped, name+": "+c.local(cause(err)))
+	}
+	for i, entry := range list {
+		if err := take(entry); err != nil {
+			c.Skipped = append(c.Skipped, fmt.Sprintf("%s: entry %d %v", name, i+1, err))
+		}
+	}
+	return found && err == nil
+}
+
+func (c *collector) objects() {
+	c.HasObjects = c.each(zero.ObjectsFile, []string{"objects", "sensitive_objects"}, func(entry json.RawMessage) error {
+		var o struct {
+			zero.Object
+			Line     number `json:"line"`
+			Size     number `json:"size_bytes"`
+			Kind     string `json:"kind"`
+			Location place  `json:"location"`
+		}
+		if err := decode(entry, &o); err != nil {
+			return err
+		}
+		if o.ID == "" {
+			return errors.New("has no id")
+		}
+		o.Object.Line, o.SizeBytes = int(cmp.Or(o.Line, o.Location.Line)), int64(o.Size)
+		o.File = compiledb.Relative(c.Repo, cmp.Or(o.File, o.Location.File))
+		o.Type, o.Confidence = cmp.Or(o.Type, o.Kind), word(o.Confidence)
+		c.Objects = append(c.Objects, o.Object)
+		return nil
+	})
+}
+
+func (c *collector) mcp() {
+	var status struct {
+		Status string `json:"status"`
+	}
+	if _, err := readJSON(c.dir, zero.MCPStatusFile, &status); err != nil {
+		c.Skipped = append(c.Skipped, zero.MCPStatusFile+": "+cause(err))
+	}
+	c.MCPStatus = word(status.Status)
+}
+
+// local takes the repository's and the work directory's own paths out of a tool's message.
+func (c *collector) local(message string) string {
+	message = strings.ReplaceAll(message, c.Dir+"/", "")
+	if len(c.Repo) > 1 {
+		message = strings.ReplaceAll(message, c.Repo+"/", "")
+	}
+	return message
+}

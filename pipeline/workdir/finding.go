@@ -1,0 +1,216 @@
+package workdir
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"auditdesk/model/zero"
+)
+
+// looseFinding has every spelling that producers use.
+type looseFinding struct {
+	ID          prose           `json:"id"`
+	Language    zero.Language   `json:"language"`
+	Category    string          `json:"category"`
+	Severity    zero.Severity   `json:"severity"`
+	Confidence  zero.Confidence `json:"confidence"`
+	NeedsReview bool            `json:"needs_review"`
+	place
+	Location place    `json:"location"`
+	Symbol   string   `json:"symbol"`
+	Object   variable `json:"object"`
+
+	Detail           prose             `json:"detail"`
+	Evidence         many[evidence]    `json:"evidence"`
+	EvidenceSource   many[zero.Source] `json:"evidence_source"`
+	CompilerEvidence compilerEvidence  `json:"compiler_evidence"`
+	OptLevels        many[string]      `json:"opt_levels"`
+	OptLevelsAlso    many[string]      `json:"opt_levels_analyzed"`
+	RelatedObjects   many[string]      `json:"related_objects"`
+	RelatedFindings  many[string]      `json:"related_findings"`
+	EvidenceFiles    many[string]      `json:"evidence_files"`
+	Fix              prose             `json:"fix"`
+	SuggestedFix     prose             `json:"suggested_fix"`
+	OverrideAttempt  prose             `json:"override_attempt"`
+	zero.Trace
+}
+
+type place struct {
+	File string `json:"file"`
+	Line number `json:"line"`
+}
+
+type variable struct {
+	Name string `json:"name"`
+	Type string `json:"type"`
+	Size number `json:"size_bytes"`
+}
+
+// evidence is a string or {source, detail}.
+type evidence zero.Evidence
+
+func (e *evidence) UnmarshalJSON(data []byte) error {
+	if data[0] != '{' {
+		return json.Unmarshal(data, &e.Detail)
+	}
+	var tagged struct {
+		Source zero.Source
+		Detail prose
+	}
+	if err := json.Unmarshal(data, &tagged); err != nil {
+		return err
+	}
+	if tagged.Detail == "" {
+		// The observation is under keys of the producer's own.
+		if err := tagged.Detail.UnmarshalJSON(data); err != nil {
+			return err
+		}
+	}
+	*e = evidence{Source: tagged.Source, Detail: string(tagged.Detail)}
+	return nil
+}
+
+// compilerEvidence is an object whose keys differ by producer, or one sentence.
+type compilerEvidence zero.CompilerEvidence
+
+func (c *compilerEvidence) UnmarshalJSON(data []byte) error {
+	if data[0] != '{' {
+		return json.Unmarshal(data, (*prose)(&c.DiffSummary))
+	}
+	var lists struct {
+		Levels many[string] `json:"opt_levels"`
+		Also   many[string] `json:"opt_levels_analyzed"`
+	}
+	var fields map[string]prose
+	if err := errors.Join(json.Unmarshal(data, &lists), json.Unmarshal(data, &fields)); err != nil {
+		return errors.New("has a compiler_evidence whose levels are not words")
+	}
+	c.OptLevels = levels(lists.Levels, lists.Also)
+	c.GoneAt, c.DiffSummary = string(fields["gone_at"]), string(cmp.Or(fields["diff_summary"], fields["summary"]))
+	for _, key := range slices.Sorted(maps.Keys(fields)) {
+		name, what, _ := strings.Cut(key, "_")
+		state := (*zero.CompilerEvidence)(c).State(level(name))
+		if state == nil || fields[key] == "" {
+			continue
+		}
+		// A key such as o0_volatile_stores is one fact about a level.
+		fact := strings.TrimPrefix(strings.ReplaceAll(what, "_", " ")+": "+string(fields[key]), ": ")
+		*state = strings.TrimPrefix(*state+"; "+fact, "; ")
+	}
+	return nil
+}
+
+// level spells -o2 as O2.
+func level(s string) string {
+	s = strings.TrimLeft(strings.TrimSpace(s), "-")
+	if len(s) == 2 {
+		return strings.ToUpper(s[:1]) + strings.ToLower(s[1:])
+	}
+	return s
+}
+
+func levels(lists ...many[string]) []string {
+	all := []string{}
+	for _, s := range slices.Concat(lists...) {
+		if s = level(s); !slices.Contains(all, s) {
+			all = append(all, s)
+		}
+	}
+	return all
+}
+
+var sourceWords = map[zero.Source]zero.Source{
+	"source": zero.FromSource, "rustdoc_json": zero.FromSource, "source_grep": zero.FromSource,
+	"ir": zero.FromIR, "llvm_ir": zero.FromIR, "mir": zero.FromIR, "mir_text": zero.FromIR, "semantic_ir": zero.FromIR,
+	"asm": zero.FromASM, "assembly": zero.FromASM, "cfg": zero.FromCFG, "mcp": zero.FromMCP,
+	"assembler": zero.FromAssembler, "poc": zero.FromPoC,
+}
+
+// readFinding reads one entry of a file whose own kind of evidence is kind. The notes say what it could not take as written.
+func readFinding(entry json.RawMessage, kind zero.Source) (f zero.Raw, notes []string, err error) {
+	var l looseFinding
+	if err := decode(entry, &l); err != nil {
+		return f, nil, err
+	}
+	f = zero.Raw{
+		ID: strings.TrimSpace(string(l.ID)), Language: word(l.Language), Category: zero.Category(strings.ToUpper(word(l.Category))),
+		File: cmp.Or(l.File, l.Location.File), Line: max(0, int(cmp.Or(l.Line, l.Location.Line))),
+		Symbol: cmp.Or(l.Symbol, l.Object.Name), Detail: string(l.Detail), Fix: string(cmp.Or(l.Fix, l.SuggestedFix)),
+		RelatedObjects: l.RelatedObjects, RelatedFindings: l.RelatedFindings, EvidenceFiles: l.EvidenceFiles, Trace: l.Trace,
+	}
+	if l.Category == "" {
+		return f, nil, errors.New("has no category")
+	}
+	if !slices.Contains(zero.Categories(), f.Category) {
+		return f, nil, fmt.Errorf("has the unknown category %q", l.Category)
+	}
+	if l.Object != (variable{}) {
+		f.Object = &zero.Variable{Name: cmp.Or(l.Object.Name, l.Symbol), Type: l.Object.Type, SizeBytes: int64(l.Object.Size)}
+	}
+	if l.OverrideAttempt != "false" {
+		f.OverrideAttempt = string(l.OverrideAttempt)
+	}
+	compiler := zero.CompilerEvidence(l.CompilerEvidence)
+	compiler.OptLevels = levels(compiler.OptLevels, l.OptLevels, l.OptLevelsAlso)
+	if len(compiler.OptLevels) > 0 || len(compiler.Described()) > 0 || compiler.DiffSummary != "" {
+		f.CompilerEvidence = &compiler
+	}
+	notes = slices.Concat(l.ratings(&f), l.evidence(&f, kind))
+	return f, notes, nil
+}
+
+func (l *looseFinding) ratings(f *zero.Raw) (notes []string) {
+	switch f.Severity = word(l.Severity); {
+	case f.Severity == "info" || f.Severity == "informational":
+		f.Severity = zero.Low
+	case f.Severity != "" && f.Severity.Rank() < 0:
+		f.Severity = ""
+		notes = append(notes, fmt.Sprintf("has the unknown severity %q, so it takes that of its category", l.Severity))
+	}
+	if f.Confidence = word(l.Confidence); f.Confidence != "" && f.Confidence.Rank() < 0 {
+		f.Confidence = ""
+		notes = append(notes, fmt.Sprintf("has the unknown confidence %q, so its signals decide", l.Confidence))
+	}
+	if l.NeedsReview {
+		f.Confidence = zero.NeedsReview
+	}
+	return notes
+}
+
+// evidence tags every observation, and lists the distinct sources.
+func (l *looseFinding) evidence(f *zero.Raw, kind zero.Source) (notes []string) {
+	tag := func(s zero.Source) zero.Source {
+		known, ok := sourceWords[word(s)]
+		if !ok {
+			notes = append(notes, fmt.Sprintf("has the unknown evidence source %q, which is read as %s", s, kind))
+			return kind
+		}
+		return known
+	}
+	var sources []zero.Source
+	for _, s := range l.EvidenceSource {
+		sources = append(sources, tag(s))
+	}
+	// Where the producer lists its sources, its untagged evidence adds none to them.
+	untagged := kind
+	if len(sources) > 0 && !slices.Contains(sources, kind) {
+		untagged = sources[0]
+	}
+	observed := slices.DeleteFunc(l.Evidence, func(e evidence) bool { return strings.TrimSpace(e.Detail) == "" })
+	if len(observed) == 0 && f.Detail != "" {
+		observed = many[evidence]{{Detail: f.Detail}}
+	}
+	f.Evidence = []zero.Evidence{}
+	for _, e := range observed {
+		source := tag(cmp.Or(e.Source, untagged))
+		f.Evidence = append(f.Evidence, zero.Evidence{Source: source, Detail: e.Detail})
+		sources = append(sources, source)
+	}
+	f.EvidenceSource = slices.DeleteFunc(zero.Signals(), func(s zero.Source) bool { return !slices.Contains(sources, s) })
+	return slices.Compact(notes)
+}

@@ -1,0 +1,67 @@
+package workdir
+
+import (
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"auditdesk/model/zero"
+	"auditdesk/pipeline/compiledb"
+)
+
+// units works out which units were analysed. One that tu-map.json leaves out has no sensitive object, and needs no folder.
+func (c *collector) units() {
+	var tuMap map[string]string
+	mapped, err := readJSON(c.dir, zero.TUMapFile, &tuMap)
+	if err != nil {
+		c.Skipped, mapped = append(c.Skipped, zero.TUMapFile+": "+cause(err)), false
+	}
+	var list []zero.UnitRef
+	if c.Preflight != nil {
+		list = slices.Clone(c.Preflight.TUList)
+	}
+	listed, expected := map[string]bool{}, map[string]bool{}
+	for _, unit := range list {
+		listed[unit.Hash] = true
+	}
+	for _, file := range slices.Sorted(maps.Keys(tuMap)) {
+		hash := strings.TrimPrefix(tuMap[file], "TU-")
+		if expected[hash] = true; !listed[hash] {
+			list = append(list, zero.UnitRef{File: file, Hash: hash})
+		}
+	}
+	if c.Preflight != nil && c.Preflight.CargoManifest != "" && !slices.ContainsFunc(list, isCrate) {
+		list = append(list, zero.UnitRef{File: c.Preflight.CargoManifest})
+	}
+	byFolder := map[string][]*zero.FindingsSource{}
+	for i, file := range c.Files {
+		byFolder[path.Dir(file.Path)] = append(byFolder[path.Dir(file.Path)], &c.Files[i])
+	}
+	for _, unit := range list {
+		folder, missing := path.Join(zero.CompilerDir, unit.Hash), "its compiler analysis is missing"
+		if isCrate(unit) {
+			folder, missing = zero.RustCompilerDir, missing+"; that of a Rust crate comes from the zeroize-audit plugin"
+		}
+		gap := failures(byFolder[folder])
+		if len(byFolder[folder]) == 0 && (!mapped || expected[unit.Hash] || unit.Hash == "") {
+			gap = missing
+		}
+		unit.File = compiledb.Relative(c.Repo, unit.File)
+		c.Units = append(c.Units, zero.UnitCoverage{UnitRef: unit, Gap: gap})
+	}
+}
+
+func isCrate(unit zero.UnitRef) bool { return path.Base(unit.File) == "Cargo.toml" }
+
+// failures joins the failures among a unit's files, and marks them as told.
+func failures(files []*zero.FindingsSource) string {
+	var all []string
+	for _, file := range files {
+		if file.Failure != "" {
+			file.OfListedUnit = true
+			all = append(all, path.Base(file.Path)+": "+file.Failure)
+		}
+	}
+	return strings.Join(all, "; ")
+}
