@@ -2,11 +2,14 @@ package roster
 
 import (
 	"cmp"
+	"errors"
 	"os"
 	"path/filepath"
 	"slices"
 
+	"auditdesk/model"
 	"auditdesk/pipeline/discovery"
+	"auditdesk/pipeline/manifest"
 	"auditdesk/pipeline/store"
 )
 
@@ -24,4 +27,15 @@ func DefaultOutput(dirs []string) string {
 		}
 	}
 	return places[0]
+}
+
+// CheckOutput refuses a folder in which we would replace a campaign's STATE.md, or a newer version's reports.
+func CheckOutput(out string) error {
+	if discovery.IsCampaign(out) {
+		return &model.Problem{File: out, Cause: "is a campaign, so the reports cannot go there", Remedy: "Choose another folder with --out"}
+	}
+	if _, err := manifest.Read(out); errors.Is(err, manifest.ErrNewer) {
+		return err
+	}
+	return nil
 }

@@ -1,0 +1,170 @@
+package campaigns
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"auditdesk/model"
+	"auditdesk/model/campaign"
+	"auditdesk/pipeline/roster"
+	"auditdesk/render/text"
+	"auditdesk/ui/flow"
+)
+
+func (w *workflow) listStep() flow.Step {
+	return flow.Step{
+		Name:     "Campaigns",
+		Kinds:    []string{roster.KindList, roster.KindCampaign, roster.KindPath},
+		Queue:    model.ListQueue(func() []model.Question { return []model.Question{w.roster.Question()} }),
+		Card:     w.listCard,
+		Overview: func() flow.Card { return w.listCard(w.roster.Question()) },
+		Line:     func(model.Question) any { return w.listLine() },
+		Decide: func(q model.Question, answer, note string) ([]model.Decision, error) {
+			if problem := w.roster.Ready(); problem != nil {
+				return nil, w.reworded(problem)
+			}
+			return []model.Decision{q.Decide(answer, note)}, nil
+		},
+		Actions: []flow.Action{
+			{Key: "a", Label: "add path", Help: "Add a campaign, or a folder that holds some", Do: w.addPath},
+			{Key: "o", Label: "leave out/take in", Help: "See each campaign; leave one out, or take one in from another branch", Do: w.choose},
+		},
+	}
+}
+
+func (w *workflow) listCard(q model.Question) flow.Card {
+	card := flow.Card{
+		Facts:   []flow.Fact{{Text: w.summary(), Tone: flow.Strong}},
+		Panes:   []flow.Pane{{Title: "Campaigns", Text: w.listText(), Language: "text"}},
+		Prompt:  "Is this every campaign? One that is missed changes every group and score.",
+		Options: []flow.Option{{Key: "c", Answer: roster.Complete}},
+	}
+	if !q.Open() {
+		card.Prompt = "You have confirmed that this is every campaign."
+	}
+	if n := len(w.offered()); n > 0 {
+		card.Facts = append(card.Facts, flow.Fact{Text: fmt.Sprintf("%d more on other branches", n), Tone: flow.Warning})
+	}
+	if problem := w.roster.Ready(); problem != nil {
+		card.Options[0].Refused = w.reworded(problem).Error()
+		card.Prompt = "It takes at least two campaigns: add a path, or take one in."
+	}
+	if faults := w.roster.Faults(); len(faults) > 0 {
+		card.Facts = append(card.Facts, flow.Fact{Text: text.Count(len(faults), "fault"), Tone: flow.Bad})
+		card.Prompt = "Mend each fault (e opens the first), or leave its campaign out."
+		card.Panes[0].Path = editable(faults[0].File)
+	}
+	return card
+}
+
+// editable returns the path if an editor can open or create a file there.
+func editable(path string) string {
+	if info, err := os.Lstat(path); !filepath.IsAbs(path) || err == nil && !info.Mode().IsRegular() {
+		return ""
+	}
+	return path
+}
+
+func (w *workflow) addPath() (flow.Outcome, error) {
+	return flow.Outcome{Form: &flow.Form{
+		Title:  "Add campaigns",
+		Text:   "Name a campaign's folder, or a folder with `audit_review` somewhere under it.",
+		Fields: []flow.Field{{Label: "Path"}},
+		Submit: func(values []string) (flow.Outcome, error) {
+			typed := strings.Trim(strings.TrimSpace(values[0]), `"'`)
+			if typed == "" {
+				return flow.Outcome{}, errors.New("type a path, or press esc")
+			}
+			if home, err := os.UserHomeDir(); err == nil && strings.HasPrefix(typed, "~/") {
+				typed = filepath.Join(home, typed[2:])
+			}
+			return w.add(w.absolute(typed))
+		},
+	}}, nil
+}
+
+func (w *workflow) add(path string) (flow.Outcome, error) {
+	decision, count, err := w.roster.AddPath(context.Background(), path)
+	if err != nil {
+		return flow.Outcome{}, w.reworded(err)
+	}
+	return flow.Outcome{Record: []model.Decision{decision}, Message: "Added " + text.Count(count, "campaign")}, nil
+}
+
+func (w *workflow) choose() (flow.Outcome, error) {
+	entries := slices.Clone(w.roster.Entries)
+	picker := &flow.Picker{
+		Title: "Campaigns that count",
+		Empty: "There is no campaign yet. Go back and add a path.",
+		Ticks: true,
+		Detail: func(row int) []flow.Pane {
+			return []flow.Pane{{Title: entries[row].Name, Text: w.detail(entries[row])}}
+		},
+		Choices: []flow.Choice{{Key: "enter", Label: "count the ticked", Do: func(ticked []int) (flow.Outcome, error) {
+			var outcome flow.Outcome
+			var changes []string
+			for i, e := range entries {
+				if slices.Contains(ticked, i) == e.Included {
+					continue
+				}
+				outcome.Record = append(outcome.Record, w.roster.Toggle(e))
+				if e.Included {
+					changes = append(changes, "left out "+e.Name)
+				} else {
+					changes = append(changes, "took in "+e.Name)
+				}
+			}
+			if outcome.Message = "Nothing changed: space ticks and unticks"; changes != nil {
+				outcome.Message = "You " + few(changes)
+			}
+			return outcome, nil
+		}}},
+	}
+	for _, e := range entries {
+		row := flow.Row{Cells: []string{e.Name, shortCommit(e.Campaign), fmt.Sprintf("%d confirmed", len(e.Findings)), w.location(e)}, Ticked: e.Included}
+		if len(e.NoticesOf(campaign.Fault)) > 0 {
+			row.Cells[2], row.Tone = "has a fault", flow.Bad
+		}
+		picker.Rows = append(picker.Rows, row)
+	}
+	return flow.Outcome{Picker: picker}, nil
+}
+
+// listLine is the question under --jsonl.
+type listLine struct {
+	Campaigns []campaignLine `json:"campaigns"`
+	// NotCounted are the campaigns that were left out, or that only another branch has.
+	NotCounted []campaignLine `json:"not_counted,omitempty"`
+}
+
+type campaignLine struct {
+	Name       string            `json:"name"`
+	Commit     string            `json:"commit"`
+	Confirmed  int               `json:"confirmed"`
+	Location   string            `json:"location"`
+	Branch     string            `json:"branch,omitempty"`
+	Unfinished string            `json:"unfinished,omitempty"`
+	Unreviewed bool              `json:"unreviewed,omitempty"`
+	Notices    []campaign.Notice `json:"notices,omitempty"`
+}
+
+func (w *workflow) listLine() listLine {
+	var line listLine
+	for _, e := range w.roster.Entries {
+		row := campaignLine{e.Name, e.Commit, len(e.Findings), e.Location, e.Branch, e.Unfinished, e.Unreviewed, e.Notices}
+		if e.Dir != "" {
+			row.Location = w.shown(e.Dir)
+		}
+		if e.Included {
+			line.Campaigns = append(line.Campaigns, row)
+		} else {
+			line.NotCounted = append(line.NotCounted, row)
+		}
+	}
+	return line
+}

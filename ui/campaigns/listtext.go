@@ -1,0 +1,135 @@
+package campaigns
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"strconv"
+	"strings"
+
+	"github.com/rivo/uniseg"
+
+	"auditdesk/model/campaign"
+	"auditdesk/pipeline/roster"
+	"auditdesk/render/text"
+)
+
+func shortCommit(c *campaign.Campaign) string {
+	const longest = 12
+	commit := []rune(cmp.Or(c.Commit, "unknown"))
+	return string(commit[:min(len(commit), longest)])
+}
+
+func (w *workflow) location(e *roster.Entry) string {
+	switch {
+	case e.Dir == "":
+		return e.Location
+	case e.Branch != "":
+		return "worktree " + e.Branch + ": " + w.shown(e.Dir)
+	}
+	return w.shown(e.Dir)
+}
+
+// listText lays out the list. What needs attention comes first, because a long list scrolls.
+func (w *workflow) listText() string {
+	var counted, leftOut, offered []*roster.Entry
+	var faults, warnings, uncounted []string
+	for _, problem := range w.roster.Passed {
+		warnings = append(warnings, "! "+w.reworded(problem).Error())
+	}
+	for _, e := range w.roster.Entries {
+		switch {
+		case !e.Included && e.Branch != "":
+			offered = append(offered, e)
+			continue
+		case !e.Included:
+			leftOut = append(leftOut, e)
+			continue
+		}
+		counted = append(counted, e)
+		for _, flag := range flags(e.Campaign) {
+			warnings = append(warnings, "! "+e.Name+": "+flag)
+		}
+		for _, notice := range e.Notices {
+			line := path.Join(e.Name, notice.File) + ": " + notice.Text
+			switch notice.Kind {
+			case campaign.Fault:
+				faults = append(faults, "✗ "+line, "  → "+notice.Remedy)
+			case campaign.NotCounted:
+				uncounted = append(uncounted, line)
+			default:
+				warnings = append(warnings, "! "+line)
+			}
+		}
+	}
+	var sections []string
+	section := func(title string, lines []string) {
+		if len(lines) == 0 {
+			return
+		}
+		for i, line := range lines {
+			lines[i] = strings.ReplaceAll(text.Visible(line), "\n", " ")
+		}
+		sections = append(sections, title+strings.Join(lines, "\n"))
+	}
+	section("", faults)
+	section("Only on other branches, and not counted (o takes one in)\n", w.table(offered))
+	section("", warnings[:min(len(warnings), mostLines)])
+	section("", w.table(counted))
+	section("Left out\n", w.table(leftOut))
+	section("Further notes\n", warnings[min(len(warnings), mostLines):])
+	section("Findings that are not counted\n", uncounted)
+	return strings.Join(sections, "\n\n")
+}
+
+func flags(c *campaign.Campaign) []string {
+	var flags []string
+	if c.Unfinished != "" {
+		flags = append(flags, "the review is unfinished: "+c.Unfinished)
+	}
+	if c.Unreviewed {
+		flags = append(flags, "its findings were taken as reported and not reviewed")
+	}
+	return flags
+}
+
+func (w *workflow) table(entries []*roster.Entry) []string {
+	if len(entries) == 0 {
+		return nil
+	}
+	rows := [][4]string{{"Campaign", "Commit", "Confirmed", "Location"}}
+	for _, e := range entries {
+		rows = append(rows, [4]string{text.Line(e.Name), text.Line(shortCommit(e.Campaign)), strconv.Itoa(len(e.Findings)), w.location(e)})
+	}
+	var widths [2]int
+	for _, row := range rows {
+		widths = [2]int{max(widths[0], uniseg.StringWidth(row[0])), max(widths[1], uniseg.StringWidth(row[1]))}
+	}
+	pad := func(s string, width int) string { return s + strings.Repeat(" ", width-uniseg.StringWidth(s)) }
+	lines := make([]string, len(rows))
+	for i, row := range rows {
+		lines[i] = fmt.Sprintf("%s  %s  %9s  %s", pad(row[0], widths[0]), pad(row[1], widths[1]), row[2], row[3])
+	}
+	return lines
+}
+
+// detail is markdown on one campaign.
+func (w *workflow) detail(e *roster.Entry) string {
+	var lines []string
+	for _, field := range [][2]string{{"Location", w.location(e)}, {"Report", e.Report}, {"Commit", e.Commit}, {"Framework", e.Framework}} {
+		if field[1] != "" {
+			lines = append(lines, "- "+field[0]+": "+text.Inline(field[1]))
+		}
+	}
+	for _, flag := range flags(e.Campaign) {
+		lines = append(lines, "- **Note:** "+text.Inline(flag))
+	}
+	for _, notice := range e.Notices {
+		lines = append(lines, fmt.Sprintf("- **%s:** %s", notice.Kind, text.Inline(strings.TrimSuffix(notice.File+": "+notice.Text+". "+notice.Remedy, ". "))))
+	}
+	lines = append(lines, "", "**"+text.Count(len(e.Findings), "confirmed finding")+"**", "")
+	for _, f := range e.Findings {
+		lines = append(lines, fmt.Sprintf("- %s · %s · %s", text.Inline(f.ID), f.Severity, text.Inline(f.Title)))
+	}
+	return strings.Join(lines, "\n")
+}
