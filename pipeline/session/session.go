@@ -144,3 +144,8 @@ func Describe(d model.Decision) string {
 	}
 	return strings.Join(words, " ")
 }
+
+// Began reports whether a decision of one of these kinds stands, a skip included.
+func (s *Session) Began(kinds []string) bool {
+	return slices.ContainsFunc(model.Live(s.lines), func(d model.Decision) bool { return slices.Contains(kinds, d.Kind) })
+}

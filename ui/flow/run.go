@@ -135,6 +135,16 @@ func (r *Run) Answer(step Step, q model.Question, typed, note string, extend boo
 	return r.Record(decisions...)
 }
 
+// Annotate stores a note with the question's answer or, while it is open, for the answer to come.
+func (r *Run) Annotate(q model.Question, note string) error {
+	standing, ok := r.Session.Answers().Lookup(q.Kind, q.Subjects...)
+	if !ok || q.Open() {
+		return r.Record(q.Decide(model.Noted, note))
+	}
+	standing.Note = note
+	return r.Record(standing)
+}
+
 // Record logs decisions as one batch and applies them.
 func (r *Run) Record(decisions ...model.Decision) error {
 	if len(decisions) == 0 {

@@ -1,0 +1,48 @@
+// Command auditdesk turns audit findings into reports that can be defended.
+package main
+
+import (
+	"context"
+	"embed"
+	"io/fs"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"syscall"
+
+	"golang.org/x/term"
+
+	"auditdesk/ui/cli"
+	"auditdesk/ui/flow"
+	"auditdesk/ui/screens"
+)
+
+//go:embed all:testdata/demo
+var embedded embed.FS
+
+// workflows is the one place where a workflow is wired in.
+func workflows() []flow.Entry {
+	return []flow.Entry{
+		// One line each, in the order of the home screen.
+	}
+}
+
+func main() {
+	samples, _ := fs.Sub(embedded, "testdata/demo") // A valid constant path cannot fail.
+	app := &cli.App{Entries: workflows(), Samples: samples, Version: version(), Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr}
+	if term.IsTerminal(int(os.Stdin.Fd())) && term.IsTerminal(int(os.Stdout.Fd())) {
+		app.Terminal = &screens.Terminal{}
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	status := app.Main(ctx, os.Args[1:])
+	stop()
+	os.Exit(status)
+}
+
+// version is the one that the go command derives from the tag or commit.
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" && info.Main.Version != "(devel)" {
+		return info.Main.Version
+	}
+	return "dev"
+}

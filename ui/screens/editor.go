@@ -1,0 +1,107 @@
+package screens
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path"
+	"path/filepath"
+	"runtime"
+	"slices"
+
+	tea "github.com/charmbracelet/bubbletea"
+	"github.com/cli/go-gh/v2/pkg/browser"
+	"github.com/mattn/go-shellwords"
+
+	"auditdesk/model"
+	"auditdesk/pipeline/input"
+)
+
+// editedMsg says that the editor has given the terminal back.
+type editedMsg struct {
+	path   string
+	before []byte
+	err    error
+}
+
+// takesLine lists the editors that go to a line given as +N.
+var takesLine = []string{"vi", "vim", "nvim", "nano", "emacs", "emacsclient", "micro", "kak", "hx", "joe"}
+
+func (d *desk) edit(file string, line int) error {
+	fallback := "vi"
+	if runtime.GOOS == "windows" {
+		fallback = "notepad"
+	}
+	words, err := shellwords.Parse(cmp.Or(os.Getenv("VISUAL"), os.Getenv("EDITOR"), fallback))
+	if err != nil || len(words) == 0 {
+		return &model.Problem{Cause: "$VISUAL or $EDITOR is not a command", Remedy: "Set it to your editor"}
+	}
+	// An absolute path cannot be taken for an option.
+	if file, err = filepath.Abs(file); err != nil {
+		return err
+	}
+	before, err := input.Read(file)
+	if err != nil {
+		return err
+	}
+	if line > 0 && slices.Contains(takesLine, filepath.Base(words[0])) {
+		words = append(words, fmt.Sprintf("+%d", line))
+	}
+	d.lent.Store(true)
+	d.then = tea.ExecProcess(exec.Command(words[0], append(words[1:], file)...), func(err error) tea.Msg {
+		return editedMsg{path: file, before: before, err: err}
+	})
+	return nil
+}
+
+// edited reads the inputs again if the file was changed, and returns to the step where that is possible.
+func (d *desk) edited(msg editedMsg) error {
+	d.lent.Store(false)
+	// Bubble Tea does not turn the mouse back on by itself.
+	d.then = tea.EnableMouseCellMotion
+	if msg.err != nil {
+		return &model.Problem{Cause: "the editor failed: " + msg.err.Error(), Remedy: "Set $EDITOR to your editor"}
+	}
+	if after, _ := input.Read(msg.path); bytes.Equal(after, msg.before) {
+		return nil
+	}
+	if d.preflight(); d.verdict == nil {
+		d.enter(0, true)
+		d.say("%s has changed, so the inputs were read again.", filepath.Base(msg.path))
+	}
+	return nil
+}
+
+// image returns the path, in the output folder, of the image that the preview shows or stands in for.
+func (p *previewScreen) image() string {
+	if len(p.changes) == 0 {
+		return ""
+	}
+	file := p.changes[p.file].Path
+	if target := p.pager.Figure(); target != "" {
+		file = path.Join(path.Dir(file), target)
+	}
+	if path.Ext(file) != ".svg" {
+		return ""
+	}
+	return file
+}
+
+func (p *previewScreen) openFigure(d *desk) error {
+	image := p.image()
+	if slices.ContainsFunc(p.changes, func(c model.Change) bool { return c.Path == image && c.State != model.FileUnchanged }) {
+		return fmt.Errorf("%s is not written yet; press w first", image)
+	}
+	file, err := filepath.Abs(filepath.Join(d.run.Session.Dir, image))
+	if err != nil {
+		return err
+	}
+	if err := browser.New("", io.Discard, io.Discard).Browse(file); err != nil {
+		return &model.Problem{File: file, Cause: "could not be opened: " + err.Error(), Remedy: "Set $BROWSER, or open it yourself"}
+	}
+	d.say("Opened %s.", image)
+	return nil
+}

@@ -1,0 +1,112 @@
+package screens
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"auditdesk/model"
+	"auditdesk/render/text"
+	"auditdesk/ui/flow"
+)
+
+// questionList is the list view of a step's queue.
+type questionList struct {
+	*picker
+	questions []model.Question
+	// options are those of the question under the cursor, whose row is optionsRow.
+	options    []flow.Option
+	optionsRow int
+}
+
+func (d *desk) openList() {
+	from, _ := d.top().(*cardScreen)
+	l := &questionList{picker: d.newPicker(flow.Picker{})}
+	l.reload(d)
+	if from.question != nil {
+		l.cursor = max(slices.IndexFunc(l.questions, func(q model.Question) bool { return q.Key() == from.question.Key() }), 0)
+	}
+	d.stack = append(d.stack[:1], l)
+}
+
+func (l *questionList) reload(d *desk) {
+	step, _ := d.currentStep()
+	l.questions, l.options = step.Queue.List(), nil
+	rows := make([]flow.Row, len(l.questions))
+	for i, q := range l.questions {
+		state, tone := q.Answer, flow.Good
+		switch {
+		case !q.Open():
+		case d.run.Session.Answers().Skipped(q.Key()):
+			state, tone = "skipped", flow.Warning
+		case q.Required:
+			state, tone = "open", flow.Plain
+		default:
+			state, tone = "optional", flow.Quiet
+		}
+		rows[i] = flow.Row{Cells: []string{state, q.Title}, Tone: tone, Search: d.noteOn(q)}
+	}
+	l.load(flow.Picker{
+		Title: step.Name, Rows: rows, Ticks: true, Empty: "This step has no questions now. Esc goes back.",
+		Detail: func(row int) []flow.Pane { return step.Card(l.questions[row]).Panes },
+	})
+}
+
+func (l *questionList) keys(d *desk) []binding {
+	var own []binding
+	if row := l.current(); len(row) > 0 {
+		q := l.questions[row[0]]
+		if step, _ := d.currentStep(); l.options == nil || l.optionsRow != row[0] {
+			l.options, l.optionsRow = step.Card(q).Options, row[0]
+		}
+		own = append(own, move("enter", "open the question", func() { d.push(d.questionScreen(q)) }, "enter").labelled("open"))
+		for _, option := range l.options {
+			own = append(own, bind(option.Key, option.Answer, "answer "+option.Answer+" to the ticked questions, or to this one",
+				func() error { return l.answer(d, option.Key) }))
+		}
+	}
+	return l.keysWith(d, append(own, d.undoKey()))
+}
+
+// answer gives one answer to several questions, as one batch. Each is judged after those before it,
+// and one that needs a second look is left as it was.
+func (l *questionList) answer(d *desk, key string) error {
+	rows := l.tickedRows()
+	if len(rows) == 0 {
+		rows = l.current()
+	}
+	step, _ := d.currentStep()
+	var left []error
+	taken := 0
+	for _, row := range rows {
+		q := l.questions[row]
+		answer, err := plainAnswer(step.Card(q), key)
+		if err == nil {
+			err = d.run.Answer(step, q, answer, "", taken > 0)
+		}
+		if err != nil {
+			left = append(left, fmt.Errorf("%s: %w", clipped(q.Title, 40), err))
+			continue
+		}
+		taken++
+	}
+	d.refresh()
+	if len(left) > 0 {
+		return fmt.Errorf("answered %d, left %d; open them with enter. %w", taken, len(left), left[0])
+	}
+	d.say("Answered %s; u takes that back.", text.Count(taken, "question"))
+	return nil
+}
+
+func plainAnswer(card flow.Card, key string) (string, error) {
+	for _, option := range card.Options {
+		switch {
+		case option.Key != key:
+		case option.Refused != "" || option.Confirm != "":
+			return "", errors.New(option.Refused + option.Confirm)
+		default:
+			return option.Answer, nil
+		}
+	}
+	return "", errors.New("it takes no such answer")
+}

@@ -1,0 +1,70 @@
+package screens
+
+import (
+	"cmp"
+	"strings"
+
+	"auditdesk/model"
+	"auditdesk/render/text"
+	"auditdesk/ui/flow"
+)
+
+func (d *desk) questionScreen(q model.Question) *cardScreen {
+	step, _ := d.currentStep()
+	c := d.cardScreen(step.Card(q))
+	c.question = &q
+	return c
+}
+
+func (d *desk) answerKeys(c *cardScreen) []binding {
+	q := *c.question
+	var bindings []binding
+	for _, option := range c.card.Options {
+		answer := func() error { return d.answer(q, option.Answer) }
+		do := answer
+		if option.Confirm != "" {
+			do = func() error {
+				d.confirm("Answer "+option.Answer+"?", text.Inline(option.Confirm), answer)
+				return nil
+			}
+		}
+		bindings = append(bindings, bind(option.Key, option.Answer, "answer "+option.Answer, do).unless(option.Refused != "", option.Refused))
+	}
+	return append(bindings,
+		bind("s", "skip", "leave the question open and go on", func() error { return d.answer(q, model.Skip) }).
+			unless(!q.Open(), "the question has an answer"),
+		move("n", "write a note, which is stored with the answer", func() { d.askNote(c) }, "n").labelled("note"),
+	)
+}
+
+func (d *desk) answer(q model.Question, answer string) error {
+	step, _ := d.currentStep()
+	if err := d.run.Answer(step, q, answer, "", false); err != nil {
+		return err
+	}
+	delete(d.revisit, q.Key())
+	d.message = flow.Fact{Text: answer + ": " + clipped(q.Title, d.width-len(answer)-4), Tone: flow.Quiet}
+	d.answered()
+	return nil
+}
+
+func (d *desk) noteOn(q model.Question) string {
+	return cmp.Or(d.run.Session.Answers().PendingNote(q.Key()), q.Note)
+}
+
+// askNote stores a note at once, so that quitting does not lose it, and stays on the question.
+func (d *desk) askNote(c *cardScreen) {
+	f := d.newForm(flow.Form{Title: "Note", Text: text.Inline(c.question.Title), Fields: []flow.Field{{Label: "Note", Value: d.noteOn(*c.question)}}})
+	f.submit = func(values []string) error {
+		q, note := c.question, strings.TrimSpace(values[0])
+		if err := d.run.Annotate(*q, note); err != nil {
+			return err
+		}
+		if !q.Open() {
+			q.Note = note
+		}
+		d.pop()
+		return nil
+	}
+	d.push(f)
+}

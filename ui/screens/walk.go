@@ -1,0 +1,168 @@
+package screens
+
+import (
+	"context"
+	"slices"
+
+	"auditdesk/model"
+	"auditdesk/pipeline/session"
+	"auditdesk/ui/flow"
+)
+
+// This file moves between the beats.
+
+func (d *desk) open() {
+	if d.start.Workflow != nil {
+		d.begin(d.start.Workflow)
+	} else {
+		d.goHome()
+	}
+}
+
+func (d *desk) leave() {
+	if d.run != nil {
+		d.run.Close()
+	}
+	d.run, d.step, d.verdict = nil, -1, nil
+}
+
+func (d *desk) begin(workflow *flow.Workflow) {
+	d.leave()
+	d.run, d.revisit = flow.NewRun(d.env, workflow), map[string]bool{}
+	d.preflight()
+}
+
+func (d *desk) verb() string {
+	if d.run.Send != nil {
+		return d.run.Send.Verb
+	}
+	return "write"
+}
+
+func (d *desk) currentStep() (flow.Step, bool) {
+	if d.run == nil || d.step < 0 || d.step >= len(d.run.Steps) {
+		return flow.Step{}, false
+	}
+	return d.run.Steps[d.step], true
+}
+
+// enter goes forward to a step. When resuming it passes the steps that an earlier run had left behind.
+func (d *desk) enter(index int, resuming bool) {
+	for d.step = index; d.step < len(d.run.Steps); d.step++ {
+		step := d.run.Steps[d.step]
+		if err := d.prepare(step); err != nil {
+			failed := d.step
+			d.fail(step.Name, err, func() { d.enter(failed, false) })
+			return
+		}
+		_, waiting := d.waiting(step)
+		if waiting || !(passes(step) || resuming && d.decidedAfter(d.step)) {
+			d.show(d.stepScreen())
+			return
+		}
+	}
+	d.preview()
+}
+
+func (d *desk) prepare(step flow.Step) error {
+	if step.Work != nil {
+		if err := d.slowly(step.Name, step.Work); err != nil {
+			return err
+		}
+	}
+	return d.run.TakeDefaults(step)
+}
+
+func (d *desk) slowly(title string, work flow.Work) error {
+	return d.work(title, func(ctx context.Context) error { return d.run.Do(ctx, work, d.monitor.report) })
+}
+
+func tallyOf(step flow.Step) model.Tally {
+	if step.Queue == nil {
+		return model.Tally{}
+	}
+	return step.Queue.Tally()
+}
+
+// blank steps have nothing to show.
+func blank(step flow.Step) bool { return step.Overview == nil && tallyOf(step) == model.Tally{} }
+
+func passes(step flow.Step) bool { return blank(step) || step.Passing && tallyOf(step).Required == 0 }
+
+func (d *desk) decidedAfter(index int) bool {
+	return slices.ContainsFunc(d.run.Steps[index+1:], func(step flow.Step) bool { return d.run.Session.Began(step.Kinds) })
+}
+
+// waiting returns the question to ask next. Skipped ones wait until the user asks for them.
+func (d *desk) waiting(step flow.Step) (model.Question, bool) {
+	if step.Queue == nil {
+		return model.Question{}, false
+	}
+	answers := d.run.Session.Answers()
+	return step.Queue.Next(func(key string) bool { return answers.Skipped(key) && !d.revisit[key] })
+}
+
+// back goes to the last earlier step that has something to show.
+func (d *desk) back() {
+	for d.step = min(d.step, len(d.run.Steps)) - 1; d.step >= 0; d.step-- {
+		if !blank(d.run.Steps[d.step]) {
+			d.show(d.stepScreen())
+			return
+		}
+	}
+	d.preflight()
+}
+
+// refresh redraws a step after its result has changed. The list view stays open; other dialogs close.
+func (d *desk) refresh() {
+	var list *questionList
+	if len(d.stack) > 1 {
+		list, _ = d.stack[1].(*questionList)
+	}
+	d.show(d.stepScreen())
+	if list != nil {
+		list.reload(d)
+		d.push(list)
+	}
+}
+
+// answered moves on after an answer.
+func (d *desk) answered() {
+	step, _ := d.currentStep()
+	if _, waiting := d.waiting(step); !waiting && passes(step) {
+		d.enter(d.step+1, false)
+		return
+	}
+	d.refresh()
+}
+
+func (d *desk) undo() error {
+	undone, owner, err := d.run.Undo()
+	if err != nil {
+		return err
+	}
+	if owner >= 0 && owner < d.step {
+		d.step, d.stack = owner, d.stack[:1]
+	}
+	d.refresh()
+	d.say("Took back %q: %s", undone[0].Answer, session.Describe(undone[0]))
+	// The queue may rank another question first, but the user expects to see this one again.
+	if base, ok := d.top().(*cardScreen); ok && (base.question == nil || base.question.Key() != undone[0].Key()) {
+		if q, ok := d.listed(undone[0].Key()); ok {
+			d.push(d.questionScreen(q))
+		}
+	}
+	return nil
+}
+
+// listed returns a question of the current step as it stands now.
+func (d *desk) listed(key string) (model.Question, bool) {
+	if step, _ := d.currentStep(); step.Queue != nil {
+		for _, q := range step.Queue.List() {
+			if q.Key() == key {
+				return q, true
+			}
+		}
+	}
+	return model.Question{}, false
+}
