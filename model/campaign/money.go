@@ -38,13 +38,7 @@ func ParseCents(s string) (Cents, error) {
 	return Cents(cents), err
 }
 
-// MarshalText gives the amount in dollars, as ParseCents reads it.
-func (c Cents) MarshalText() ([]byte, error) {
-	return []byte(strings.NewReplacer("$", "", ",", "", "−", "-").Replace(c.String())), nil
-}
-
-// UnmarshalText is ParseCents.
-func (c *Cents) UnmarshalText(text []byte) (err error) {
-	*c, err = ParseCents(string(text))
-	return err
+// Plain gives the amount without a sign of currency or grouping, such as 1234.50.
+func (c Cents) Plain() string {
+	return strings.NewReplacer("$", "", ",", "", "−", "-").Replace(c.String())
 }

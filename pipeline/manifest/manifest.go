@@ -59,8 +59,7 @@ func (m Manifest) File(out string) (model.File, error) {
 	}
 	slices.Sort(paths)
 	m.Paths = slices.Compact(paths)
-	pot, _ := m.Campaigns.Rules().Pot.MarshalText() // One spelling for one amount.
-	m.Campaigns.Pot = string(pot)
+	m.Campaigns.Pot = m.Campaigns.Rules().Pot.Plain() // One spelling for one amount.
 	data := bytes.NewBufferString("# The paths and settings that these reports were made from. auditdesk writes this file.\n")
 	encoder := yaml.NewEncoder(data)
 	encoder.SetIndent(2)
