@@ -12,6 +12,7 @@ import (
 
 	"golang.org/x/term"
 
+	"auditdesk/ui/campaigns"
 	"auditdesk/ui/cli"
 	"auditdesk/ui/flow"
 	"auditdesk/ui/screens"
@@ -24,6 +25,7 @@ var embedded embed.FS
 func workflows() []flow.Entry {
 	return []flow.Entry{
 		// One line each, in the order of the home screen.
+		campaigns.Entry(),
 	}
 }
 

@@ -80,13 +80,11 @@ func Explain(shown string, err error) error {
 	return problem
 }
 
-var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
-
 // Text decodes UTF-8, or what a byte order mark announces, and ends every line with \n.
 func Text(data []byte) string {
 	// These decoders replace what they cannot read; they return no error.
 	decoded, _, _ := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data)
-	return lineEnds.Replace(string(decoded))
+	return strings.ReplaceAll(strings.ReplaceAll(string(decoded), "\r\n", "\n"), "\r", "\n")
 }
 
 // JSON decodes data into a value; an error names the file and the line.
