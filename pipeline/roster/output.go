@@ -39,3 +39,26 @@ func CheckOutput(out string) error {
 	}
 	return nil
 }
+
+// Narrowed returns the nearest paths that lead to the same campaigns, so that the
+// manifest is the same whether the user named a repository or its audit_review folder.
+func Narrowed(paths, dirs []string) []string {
+	var narrowed []string
+	for _, path := range paths {
+		before := len(narrowed)
+		for _, dir := range dirs {
+			rel, err := filepath.Rel(path, dir)
+			switch parent := filepath.Dir(dir); {
+			case err != nil || !filepath.IsLocal(rel):
+			case rel != "." && (parent == path || filepath.Base(parent) == discovery.ReviewFolder):
+				narrowed = append(narrowed, parent)
+			default:
+				narrowed = append(narrowed, dir)
+			}
+		}
+		if len(narrowed) == before {
+			narrowed = append(narrowed, path)
+		}
+	}
+	return narrowed
+}

@@ -35,7 +35,7 @@ func (w *workflow) aggregate() (*Aggregation, error) {
 	a := &Aggregation{
 		Out:      w.out,
 		Grouping: w.review.Grouping(),
-		manifest: manifest.Manifest{Paths: w.Paths, Campaigns: w.Config.Campaigns, Dedup: w.Config.Dedup},
+		manifest: manifest.Manifest{Paths: roster.Narrowed(w.Paths, w.found.Dirs), Campaigns: w.Config.Campaigns, Dedup: w.Config.Dedup},
 	}
 	groups := make([][]*model.Finding, len(a.Grouping.Groups))
 	for i, group := range a.Grouping.Groups {

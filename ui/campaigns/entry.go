@@ -93,8 +93,8 @@ func offer(env *flow.Env, dir string) flow.Offer {
 	_, noLog := os.Stat(filepath.Join(out, store.LogName))
 	switch {
 	case err == nil:
-		o.Status += "; reopens the written reports, with their paths and settings"
-		options.Paths, options.Out = last.Paths, out
+		o.Status += "; reopens the written reports, with their settings"
+		options.Paths, options.Out = append(last.Paths, dir), out
 		if env.ConfigPath == "" {
 			options.Config.Campaigns, options.Config.Dedup = last.Campaigns, last.Dedup
 		}
