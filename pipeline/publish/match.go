@@ -1,0 +1,178 @@
+package publish
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+
+	"auditdesk/model"
+	"auditdesk/model/campaign"
+	"auditdesk/pipeline/github"
+)
+
+// post is an issue of ours on GitHub, or one that is yet to be made.
+type post struct {
+	mark
+	// issue has the number 0 until it is created.
+	issue github.Issue
+	// edited is set where someone has changed the title or body, and gone where the issue was deleted or transferred.
+	edited, gone bool
+}
+
+func (p *post) number() int { return p.issue.Number }
+
+func (r record) post() *post {
+	return &post{mark: r.mark, gone: r.Event == gone, issue: github.Issue{Post: github.Post{ID: r.ID}, Number: r.Number, URL: r.URL}}
+}
+
+// index finds where a finding that was published is now.
+type index struct {
+	issues       []*campaign.Issue
+	byID, byHash map[string][]place
+}
+
+type place struct {
+	issue *campaign.Issue
+	hash  string
+}
+
+func indexOf(issues []*campaign.Issue) index {
+	x := index{issues: issues, byID: map[string][]place{}, byHash: map[string][]place{}}
+	for _, issue := range issues {
+		for _, f := range issue.Findings {
+			x.byID[f.Key()] = append(x.byID[f.Key()], place{issue, f.Hash})
+			x.byHash[f.Hash] = append(x.byHash[f.Hash], place{issue, f.Hash})
+		}
+	}
+	return x
+}
+
+// locate goes by content before id: a campaign may be renamed, and a revised report may renumber its findings.
+func (x index) locate(finding model.Subject) (at place, ok bool) {
+	byID, byHash := x.byID[finding.ID], x.byHash[finding.Hash]
+	switch {
+	case len(byID) > 0 && (byID[0].hash == finding.Hash || len(byHash) != 1):
+		return byID[0], true
+	case len(byHash) > 0:
+		return byHash[0], true
+	}
+	return place{}, false
+}
+
+// describes tells this aggregation's marks from those of another audit whose findings have the same ids.
+func (x index) describes(findings []model.Subject) bool {
+	same, different := 0, 0
+	for _, finding := range findings {
+		if at, ok := x.locate(finding); ok && at.hash == finding.Hash {
+			same++
+		} else if ok {
+			different++
+		}
+	}
+	return same > 0 && same >= different
+}
+
+// homes returns the issues that hold a post's findings now, in the findings' order, and how many each holds.
+func (x index) homes(p *post) (homes []*campaign.Issue, holds map[*campaign.Issue]int) {
+	holds = map[*campaign.Issue]int{}
+	for _, finding := range p.Findings {
+		if at, ok := x.locate(finding); ok {
+			if holds[at.issue]++; holds[at.issue] == 1 {
+				homes = append(homes, at.issue)
+			}
+		}
+	}
+	return homes, holds
+}
+
+// match gives each issue the post that shares most findings with it, and each post to one issue at most.
+func (x index) match(posts []*post) map[*campaign.Issue]*post {
+	type pair struct {
+		issue *campaign.Issue
+		post  *post
+		rank  []int
+	}
+	last := map[bool]int{true: 1}
+	var pairs []pair
+	for _, p := range posts {
+		homes, holds := x.homes(p)
+		for i, issue := range homes {
+			exact := holds[issue] == len(p.Findings) && holds[issue] == len(issue.Findings)
+			pairs = append(pairs, pair{issue, p, []int{last[p.gone], last[!exact], -holds[issue], p.number(), i}})
+		}
+	}
+	slices.SortFunc(pairs, func(a, b pair) int { return slices.Compare(a.rank, b.rank) })
+	matched, taken := map[*campaign.Issue]*post{}, map[*post]bool{}
+	for _, pair := range pairs {
+		if matched[pair.issue] == nil && !taken[pair.post] {
+			matched[pair.issue], taken[pair.post] = pair.post, true
+		}
+	}
+	return matched
+}
+
+func ofKind(posts []*post, k kind) []*post {
+	return slices.DeleteFunc(slices.Clone(posts), func(p *post) bool { return p.Kind != k })
+}
+
+func byNumber(a, b *post) int { return cmp.Compare(a.number(), b.number()) }
+
+func subjects(issues ...*campaign.Issue) []model.Subject {
+	var all []model.Subject
+	for _, issue := range issues {
+		for _, finding := range issue.Findings {
+			all = append(all, finding.Subject())
+		}
+	}
+	return all
+}
+
+func fingerprint(issues []*campaign.Issue) string {
+	var parts []string
+	for _, issue := range issues {
+		parts = append(parts, fmt.Sprint(issue.UID, issue.Severity, subjects(issue)))
+	}
+	return model.Hash(parts...)
+}
+
+func links(matched map[*campaign.Issue]*post) map[string]campaign.GitHubIssue {
+	byUID := map[string]campaign.GitHubIssue{}
+	for issue, p := range matched {
+		if p.number() > 0 && !p.gone {
+			byUID[issue.UID] = campaign.GitHubIssue{Number: p.number(), URL: p.issue.URL}
+		}
+	}
+	return byUID
+}
+
+// Publication says what the reports show of the log, for the issues as they are now. It asks GitHub nothing.
+func (l *Log) Publication(issues []*campaign.Issue, answers model.Answers) campaign.Publication {
+	h := l.latest()
+	known := h.issues()
+	if len(known) == 0 {
+		if Skipped(answers) {
+			return campaign.Publication{Status: campaign.Skipped, Note: "Not published, by choice"}
+		}
+		return campaign.Publication{}
+	}
+	var posts []*post
+	for _, number := range slices.Sorted(maps.Keys(known)) {
+		posts = append(posts, known[number].post())
+	}
+	p := campaign.Publication{Status: campaign.Complete, Issues: links(indexOf(issues).match(ofKind(posts, issueKind)))}
+	p.Note = fmt.Sprintf("%d of %d issues published to %s", len(p.Issues), len(issues), h.last().Repository)
+	if parent := h.parent(); parent.Number > 0 && parent.Event != gone {
+		p.Parent = campaign.GitHubIssue{Number: parent.Number, URL: parent.URL}
+		if len(p.Issues) == 0 {
+			p.Note = "Only the parent issue is published to " + h.last().Repository
+		}
+	}
+	switch last := h.last(); {
+	case last.Event != finished:
+		p.Status, p.Note = campaign.Pending, p.Note+"; interrupted, publish again to finish"
+	case last.Result != fingerprint(issues):
+		p.Note += "; the result has changed since, publish again to update"
+	}
+	return p
+}

@@ -1,0 +1,265 @@
+package publish
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"auditdesk/model"
+	"auditdesk/model/campaign"
+	"auditdesk/pipeline/github"
+)
+
+// Composer writes the texts, as a title and parts of at most MaxPart characters: the body, then comments.
+type Composer interface {
+	Issue(issue *campaign.Issue) (title string, parts []string, err error)
+	// Parent names only the issues listed. Links is keyed by UID.
+	Parent(listed []*campaign.Issue, links map[string]campaign.GitHubIssue) (title string, parts []string)
+	// Group is an intermediate parent, counted from 1.
+	Group(n int) (title string, parts []string)
+}
+
+// Request is what to publish.
+type Request struct {
+	// Issues are all of the result's. Chosen are those to send.
+	Issues, Chosen []*campaign.Issue
+	// Parent is the number of an existing issue to use, or 0.
+	Parent     int
+	ParentOnly bool
+	// Overwrite replaces what people have changed on GitHub. Recreate makes again what they have deleted.
+	Overwrite, Recreate bool
+	Composer            Composer
+}
+
+// Action is what happens to an issue.
+type Action string
+
+// The actions.
+const (
+	Create    Action = "create"
+	Update    Action = "update"
+	Unchanged Action = "unchanged"
+	// Leave is for an issue that someone has edited or deleted on GitHub.
+	Leave Action = "leave"
+)
+
+// Item is one issue of a plan, as it will appear.
+type Item struct {
+	// Name is a UID, "parent" or "group-N".
+	Name   string
+	Action Action
+	// Number is 0 for an issue that is yet to be made.
+	Number int
+	Title  string
+	Labels []string
+	// Body is empty for an existing parent, which only gets Comments.
+	Body     string
+	Comments []string
+}
+
+// Plan is the writes that would bring the repository into line.
+type Plan struct {
+	// Items start with the parent.
+	Items []Item
+	// Labels are those to create.
+	Labels []string
+	// Links counts the sub-issues to add or move.
+	Links int
+	// Notes tell of published issues that need a person: merged, split, edited or deleted.
+	Notes []string
+
+	site    *Site
+	request Request
+	index   index
+	set     string
+	posts   []*post
+	parent  *post
+	matched map[*campaign.Issue]*post
+	// steps make a write each. The parent's last update follows them, once the numbers are known.
+	steps      []step
+	lastWrites int
+}
+
+type step struct {
+	label string
+	run   func(context.Context) error
+}
+
+// Writes counts the requests that will change something.
+func (p *Plan) Writes() int { return len(p.steps) + p.lastWrites }
+
+// Duration estimates how long the writes will take.
+func (p *Plan) Duration() time.Duration { return p.site.client.Estimate(p.Writes()) }
+
+// Count says how many items have an action.
+func (p *Plan) Count(action Action) int {
+	return len(slices.DeleteFunc(slices.Clone(p.Items), func(item Item) bool { return item.Action != action }))
+}
+
+func (p *Plan) note(format string, args ...any) {
+	p.Notes = append(p.Notes, fmt.Sprintf(format, args...))
+}
+
+// Plan compares a request with what the repository holds. It writes nothing, there or on disk.
+func (s *Site) Plan(ctx context.Context, request Request, report func(model.Progress)) (*Plan, error) {
+	if access := s.Access(); access.State == model.CheckFailed && !request.ParentOnly {
+		return nil, s.problem(access.Detail, access.Remedy)
+	}
+	s.announce("Looking at what "+s.Name()+" already holds", report)
+	p := &Plan{site: s, request: request, index: indexOf(request.Issues)}
+	var err error
+	if p.posts, err = s.survey(ctx, p.index); err != nil {
+		return nil, err
+	}
+	p.set = p.chooseSet()
+	p.matched = p.index.match(slices.DeleteFunc(ofKind(p.posts, issueKind), func(o *post) bool { return o.gone && request.Recreate }))
+	if err := p.chooseParent(ctx); err != nil {
+		return nil, err
+	}
+	p.noteRegrouping()
+	p.Items = make([]Item, 1)
+	if !request.ParentOnly {
+		if err := p.planIssues(ctx); err != nil {
+			return nil, err
+		}
+	}
+	return p, p.planParent(ctx)
+}
+
+func (p *Plan) chooseSet() string {
+	for _, r := range p.site.history() {
+		if r.Set != "" {
+			return r.Set
+		}
+	}
+	if len(p.posts) > 0 {
+		return p.posts[0].Set
+	}
+	return fingerprint(p.request.Issues)
+}
+
+func (p *Plan) chooseParent(ctx context.Context) error {
+	number := p.request.Parent
+	if number == 0 {
+		number = p.site.history().parent().Number
+	}
+	// A newer parent of ours wins over a deleted one: its reply may have been lost.
+	candidates := slices.DeleteFunc(slices.Clone(p.posts), func(o *post) bool { return o.number() != number })
+	if p.request.Parent == 0 && (len(candidates) == 0 || candidates[0].gone) {
+		newer := slices.DeleteFunc(ofKind(p.posts, parentKind), func(o *post) bool { return o.gone || o.number() < number })
+		candidates = append(newer, candidates...)
+	}
+	switch {
+	case len(candidates) == 0 && number > 0:
+		issue, err := p.site.client.Issue(ctx, number)
+		if github.Gone(err) || err == nil && (issue.PullRequest != nil || issue.Number != number) {
+			return p.site.problem(fmt.Sprintf("has no issue #%d to use as the parent", number), "Check the number")
+		}
+		p.parent = &post{mark: mark{Kind: hostKind, Set: p.set}, issue: issue}
+		return err
+	case len(candidates) == 0, candidates[0].gone && p.request.Recreate:
+		p.parent = &post{mark: mark{Kind: parentKind, Set: p.set}}
+	case candidates[0].gone:
+		return p.site.problem(fmt.Sprintf("the parent #%d has been deleted or transferred", number),
+			"Name another with --parent, or pass --recreate")
+	case candidates[0].Kind == issueKind, candidates[0].Kind == groupKind:
+		return p.site.problem(fmt.Sprintf("#%d is one of the sub-issues, so it cannot be the parent", number), "Check the number")
+	default:
+		p.parent = candidates[0]
+	}
+	return nil
+}
+
+// noteRegrouping reports the published issues whose findings are no longer one issue of their own.
+func (p *Plan) noteRegrouping() {
+	owner := map[*post]*campaign.Issue{}
+	for issue, o := range p.matched {
+		owner[o] = issue
+	}
+	for _, o := range ofKind(p.posts, issueKind) {
+		homes, _ := p.index.homes(o)
+		var others []string
+		for _, home := range homes {
+			if other := p.matched[home]; other == nil {
+				others = append(others, home.UID)
+			} else if other != o {
+				others = append(others, fmt.Sprintf("%s (#%d)", home.UID, other.number()))
+			}
+		}
+		switch issue := owner[o]; {
+		case o.gone, issue == nil && o.issue.State == "closed":
+		case len(homes) == 0:
+			p.note("#%d is no longer in the result: none of its findings counts now. Close it if it is not needed", o.number())
+		case issue == nil:
+			p.note("#%d has been merged into %s. It is left as it is: close it as a duplicate", o.number(), strings.Join(others, " and "))
+		case len(others) > 0:
+			p.note("#%d has been split: it goes on as %s, and its other findings are now in %s", o.number(), issue.UID, strings.Join(others, " and "))
+		case !slices.Contains(p.request.Chosen, issue) && !o.edited && !strings.HasPrefix(o.issue.Title, issue.UID+":"):
+			p.note("#%d is now %s. It is not among those chosen, so it keeps its old title", o.number(), issue.UID)
+		}
+	}
+}
+
+func (p *Plan) planIssues(ctx context.Context) error {
+	var members []*member
+	for _, issue := range p.request.Chosen {
+		title, parts, err := p.request.Composer.Issue(issue)
+		if err != nil {
+			return err
+		}
+		if p.matched[issue] == nil {
+			p.matched[issue] = &post{mark: mark{Kind: issueKind, Set: p.set}}
+		}
+		o := p.matched[issue]
+		item, steps, err := p.sync(ctx, o, draft{name: issue.UID, title: title, parts: parts, findings: subjects(issue), severity: issue.Severity})
+		if err != nil {
+			return err
+		}
+		p.Items = append(p.Items, item)
+		if !o.gone {
+			members = append(members, &member{name: issue.UID, post: o, steps: steps})
+		}
+	}
+	if err := p.planLabels(ctx); err != nil {
+		return err
+	}
+	return p.planTree(ctx, members)
+}
+
+// parentDraft lists the chosen issues and those already published, so that no other title gets out.
+func (p *Plan) parentDraft() draft {
+	published := links(p.matched)
+	listed := slices.DeleteFunc(slices.Clone(p.request.Issues), func(issue *campaign.Issue) bool {
+		return published[issue.UID].Number == 0 && !slices.Contains(p.request.Chosen, issue)
+	})
+	d := draft{name: "parent", findings: subjects(listed...)}
+	d.title, d.parts = p.request.Composer.Parent(listed, published)
+	d.findings = d.findings[:min(len(d.findings), parentFindings)]
+	return d
+}
+
+// parentFindings is how many findings a parent's mark names, to be recognised by where it has no sub-issues.
+const parentFindings = 8
+
+func (p *Plan) planParent(ctx context.Context) error {
+	d := p.parentDraft()
+	item, steps, err := p.sync(ctx, p.parent, d)
+	if err != nil {
+		return err
+	}
+	if p.parent.number() == 0 {
+		p.steps, steps = append([]step{steps[0]}, p.steps...), steps[1:]
+	}
+	p.lastWrites = len(steps)
+	gainsLinks := !p.request.ParentOnly && slices.ContainsFunc(p.request.Chosen, func(i *campaign.Issue) bool { return p.matched[i].number() == 0 })
+	if gainsLinks && item.Action != Leave {
+		p.lastWrites = len(d.parts)
+		if item.Action == Unchanged {
+			item.Action = Update
+		}
+	}
+	p.Items[0] = item
+	return nil
+}
