@@ -15,8 +15,8 @@ import (
 // Composer writes the texts, as a title and parts of at most MaxPart characters: the body, then comments.
 type Composer interface {
 	Issue(issue *campaign.Issue) (title string, parts []string, err error)
-	// Parent names only the issues listed. Links is keyed by UID.
-	Parent(listed []*campaign.Issue, links map[string]campaign.GitHubIssue) (title string, parts []string)
+	// Parent's links are keyed by UID.
+	Parent(links map[string]campaign.GitHubIssue) (title string, parts []string)
 	// Group is an intermediate parent, counted from 1.
 	Group(n int) (title string, parts []string)
 }
@@ -30,7 +30,8 @@ type Request struct {
 	ParentOnly bool
 	// Overwrite replaces what people have changed on GitHub. Recreate makes again what they have deleted.
 	Overwrite, Recreate bool
-	Composer            Composer
+	// Compose returns a Composer whose texts name only the issues listed.
+	Compose func(listed []*campaign.Issue) (Composer, error)
 }
 
 // Action is what happens to an issue.
@@ -77,6 +78,9 @@ type Plan struct {
 	posts   []*post
 	parent  *post
 	matched map[*campaign.Issue]*post
+	// listed are the chosen issues and those already published. No other title gets out.
+	listed   []*campaign.Issue
+	composer Composer
 	// steps make a write each. The parent's last update follows them, once the numbers are known.
 	steps      []step
 	lastWrites int
@@ -109,13 +113,21 @@ func (s *Site) Plan(ctx context.Context, request Request, report func(model.Prog
 	}
 	s.announce("Looking at what "+s.Name()+" already holds", report)
 	p := &Plan{site: s, request: request, index: indexOf(request.Issues)}
-	var err error
-	if p.posts, err = s.survey(ctx, p.index); err != nil {
+	posts, err := s.survey(ctx)
+	if err != nil {
 		return nil, err
 	}
+	p.keepOurs(posts)
 	p.set = p.chooseSet()
 	p.matched = p.index.match(slices.DeleteFunc(ofKind(p.posts, issueKind), func(o *post) bool { return o.gone && request.Recreate }))
 	if err := p.chooseParent(ctx); err != nil {
+		return nil, err
+	}
+	published := links(p.matched)
+	p.listed = slices.DeleteFunc(slices.Clone(request.Issues), func(issue *campaign.Issue) bool {
+		return published[issue.UID].Number == 0 && !slices.Contains(request.Chosen, issue)
+	})
+	if p.composer, err = request.Compose(p.listed); err != nil {
 		return nil, err
 	}
 	p.noteRegrouping()
@@ -126,6 +138,30 @@ func (s *Site) Plan(ctx context.Context, request Request, report func(model.Prog
 		}
 	}
 	return p, p.planParent(ctx)
+}
+
+// keepOurs keeps the posts of the sets that the log names or whose findings are ours.
+func (p *Plan) keepOurs(posts []*post) {
+	findings := map[string][]model.Subject{}
+	for _, o := range posts {
+		findings[o.Set] = append(findings[o.Set], o.Findings...)
+	}
+	ours := map[string]bool{}
+	for set, named := range findings {
+		ours[set] = p.index.describes(named)
+	}
+	for _, r := range p.site.history() {
+		ours[r.Set] = true
+	}
+	warned := len(p.site.history()) > 0
+	for _, o := range posts {
+		if o.Set != "" && ours[o.Set] {
+			p.posts = append(p.posts, o)
+		} else if homes, _ := p.index.homes(o); len(homes) > 0 && !warned {
+			warned = true
+			p.note("#%d has finding ids like ours but other texts, so it is taken for another audit's. If it is this one's, restore %s first", o.number(), LogName)
+		}
+	}
 }
 
 func (p *Plan) chooseSet() string {
@@ -205,7 +241,7 @@ func (p *Plan) noteRegrouping() {
 func (p *Plan) planIssues(ctx context.Context) error {
 	var members []*member
 	for _, issue := range p.request.Chosen {
-		title, parts, err := p.request.Composer.Issue(issue)
+		title, parts, err := p.composer.Issue(issue)
 		if err != nil {
 			return err
 		}
@@ -228,15 +264,10 @@ func (p *Plan) planIssues(ctx context.Context) error {
 	return p.planTree(ctx, members)
 }
 
-// parentDraft lists the chosen issues and those already published, so that no other title gets out.
 func (p *Plan) parentDraft() draft {
-	published := links(p.matched)
-	listed := slices.DeleteFunc(slices.Clone(p.request.Issues), func(issue *campaign.Issue) bool {
-		return published[issue.UID].Number == 0 && !slices.Contains(p.request.Chosen, issue)
-	})
-	d := draft{name: "parent", findings: subjects(listed...)}
-	d.title, d.parts = p.request.Composer.Parent(listed, published)
-	d.findings = d.findings[:min(len(d.findings), parentFindings)]
+	findings := subjects(p.listed...)
+	d := draft{name: "parent", findings: findings[:min(len(findings), parentFindings)]}
+	d.title, d.parts = p.composer.Parent(links(p.matched))
 	return d
 }
 
@@ -250,7 +281,8 @@ func (p *Plan) planParent(ctx context.Context) error {
 		return err
 	}
 	if p.parent.number() == 0 {
-		p.steps, steps = append([]step{steps[0]}, p.steps...), steps[1:]
+		// The labels go first: a token that may not make them is found out before any text is sent.
+		p.steps, steps = slices.Insert(p.steps, len(p.Labels), steps[0]), steps[1:]
 	}
 	p.lastWrites = len(steps)
 	gainsLinks := !p.request.ParentOnly && slices.ContainsFunc(p.request.Chosen, func(i *campaign.Issue) bool { return p.matched[i].number() == 0 })

@@ -106,8 +106,8 @@ func (s *Site) recordPost(e event, p *post) error {
 	return s.record(e, record{Number: p.number(), ID: p.issue.ID, URL: p.issue.URL, mark: p.mark})
 }
 
-// survey returns this aggregation's issues, by number: those in the log, and those that only their marks show.
-func (s *Site) survey(ctx context.Context, x index) ([]*post, error) {
+// survey returns the issues that auditdesk has made, by number: those in the log, and those that only their marks show.
+func (s *Site) survey(ctx context.Context) ([]*post, error) {
 	h := s.history()
 	known := h.issues()
 	var listed []github.Issue
@@ -151,8 +151,6 @@ func (s *Site) survey(ctx context.Context, x index) ([]*post, error) {
 			posts, sums[p.Sum] = append(posts, p), true
 		}
 	}
-	ours := ourSets(h, posts, x)
-	posts = slices.DeleteFunc(posts, func(p *post) bool { return !ours[p.Set] })
 	slices.SortFunc(posts, byNumber)
 	return posts, nil
 }
@@ -167,22 +165,6 @@ func (s *Site) recognise(issue github.Issue, logged record) (*post, error) {
 		m = logged.mark
 	}
 	return &post{mark: m, issue: issue, edited: checksum(issue.Title, text) != m.Sum}, nil
-}
-
-func ourSets(h history, posts []*post, x index) map[string]bool {
-	findings := map[string][]model.Subject{}
-	for _, p := range posts {
-		findings[p.Set] = append(findings[p.Set], p.Findings...)
-	}
-	ours := map[string]bool{}
-	for set, named := range findings {
-		ours[set] = x.describes(named)
-	}
-	for _, r := range h {
-		ours[r.Set] = true
-	}
-	delete(ours, "")
-	return ours
 }
 
 // comment is a continuation of ours.

@@ -89,7 +89,7 @@ func (p *Plan) planGroups(ctx context.Context, t *tree, more int, loose func(*me
 	}
 	for ; room < more+len(direct); room += github.MaxSubIssues {
 		d := draft{name: fmt.Sprintf("group-%d", len(t.groups)+1)}
-		d.title, d.parts = p.request.Composer.Group(len(t.groups) + 1)
+		d.title, d.parts = p.composer.Group(len(t.groups) + 1)
 		group := &member{name: d.name, post: &post{mark: mark{Kind: groupKind, Set: p.set}}}
 		item, steps, err := p.sync(ctx, group.post, d)
 		if err != nil {

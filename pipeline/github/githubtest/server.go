@@ -204,6 +204,10 @@ func (s *Server) inject(w http.ResponseWriter, r *http.Request, fault *Fault) {
 	for name, value := range fault.Header {
 		w.Header().Set(name, value)
 	}
+	if fault.Header["Location"] != "" && r.Method != http.MethodGet {
+		// A write and its redirect are one write.
+		s.writes = s.writes[:len(s.writes)-1]
+	}
 	if seconds, err := strconv.Atoi(w.Header().Get("Retry-After")); err == nil {
 		s.blockedUntil = s.now.Add(time.Duration(seconds) * time.Second)
 	} else if reset, err := strconv.ParseInt(w.Header().Get("X-Ratelimit-Reset"), 10, 64); err == nil && w.Header().Get("X-Ratelimit-Remaining") == "0" {

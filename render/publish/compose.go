@@ -1,0 +1,132 @@
+package publish
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"auditdesk/model"
+	"auditdesk/model/campaign"
+	"auditdesk/model/dupes"
+	"auditdesk/render/campaigns"
+	"auditdesk/render/text"
+)
+
+// maxText bounds an issue with its PoC, at some 35 comments.
+const maxText = 2 << 20
+
+// Options are what a Composer needs to know of the place where the texts go.
+type Options struct {
+	Host string
+	// MaxTitle and MaxPart count characters.
+	MaxTitle, MaxPart int
+	// Decode turns a file's bytes into text.
+	Decode func([]byte) string
+}
+
+// Composer writes the issues of one result.
+type Composer struct {
+	options Options
+	result  *campaign.Result
+	open    int
+	listed  []*campaign.Issue
+	files   map[string][]byte
+}
+
+// New returns a Composer whose texts name no issue but those listed.
+func New(result *campaign.Result, grouping dupes.Grouping, listed []*campaign.Issue, options Options) (*Composer, error) {
+	named := map[string]bool{}
+	for _, issue := range listed {
+		for _, finding := range issue.Findings {
+			named[finding.Key()] = true
+		}
+	}
+	grouping.Related = slices.DeleteFunc(slices.Clone(grouping.Related), func(p dupes.Pair) bool { return !named[p.A.Key()] || !named[p.B.Key()] })
+	files, err := campaigns.Files(result, grouping)
+	c := &Composer{options: options, result: result, open: len(grouping.Open), listed: listed, files: map[string][]byte{}}
+	for _, file := range files {
+		c.files[file.Path] = file.Data
+	}
+	return c, err
+}
+
+// title is cut to fit; the body's heading has all of it.
+func (c *Composer) title(s string) string {
+	title := []rune(line(text.Line(s)))
+	if len(title) > c.options.MaxTitle {
+		title = append(title[:c.options.MaxTitle-1], '…')
+	}
+	return string(title)
+}
+
+// Issue is an issue's ISSUE.md, followed by its PoC.
+func (c *Composer) Issue(issue *campaign.Issue) (title string, parts []string, err error) {
+	file, poc := c.files[campaigns.IssuePath(issue)], issue.Primary.PoC
+	if len(file) > maxText || poc != nil && len(file)+len(poc.Raw) > maxText {
+		return "", nil, &model.Problem{
+			File:   campaigns.IssuePath(issue),
+			Cause:  fmt.Sprintf("is larger, with its PoC, than the limit of %d MiB for publishing", maxText>>20),
+			Remedy: "Shorten it in its campaign, or leave the issue out",
+		}
+	}
+	n := neutraliser{host: c.options.Host}
+	// The primary's byte order mark lies inside the file, where it would spoil a heading.
+	body := n.markdown(strings.ReplaceAll(c.options.Decode(file), "\n\ufeff", "\n"))
+	if poc != nil {
+		body = strings.TrimRight(body, "\n") + "\n\n## Proof of Concept: " + text.Inline(poc.Name) + "\n\n" + c.poc(poc) + "\n"
+	}
+	return c.title(issue.UID + ": " + issue.Title), n.split(body, c.options.MaxPart), nil
+}
+
+func (c *Composer) poc(poc *model.PoC) string {
+	code := c.options.Decode([]byte(poc.Raw))
+	if strings.Contains(code, "\x00") {
+		return "*This file is not text, so it cannot be shown here. It lies beside the issue's ISSUE.md.*"
+	}
+	language := strings.ToLower(strings.TrimPrefix(path.Ext(poc.Name), "."))
+	if language == "sol" {
+		language = "solidity"
+	}
+	return text.Fence(language, code)
+}
+
+var inLink = strings.NewReplacer(" ", "%20", "(", "%28", ")", "%29", "|", "%7C", "<", "%3C", `\`, "%5C")
+
+// Parent is the overview. Its grid links to the issues that have a number.
+func (c *Composer) Parent(links map[string]campaign.GitHubIssue) (title string, parts []string) {
+	r := c.result
+	n := neutraliser{host: c.options.Host, own: map[string]bool{}}
+	listed := *r
+	listed.Issues = c.listed
+	grid := campaigns.Grid(&listed, func(issue *campaign.Issue) string {
+		link, ok := links[issue.UID]
+		if !ok {
+			return issue.UID
+		}
+		address := inLink.Replace(text.Line(link.URL))
+		n.own[address] = true
+		return fmt.Sprintf("%s [#%d](%s)", issue.UID, link.Number, address)
+	})
+	legend := "The primary finding of each issue is in bold."
+	if len(c.listed) < len(r.Issues) {
+		legend += fmt.Sprintf(" Only %d of the %d issues are listed here; the other tables count them all.", len(c.listed), len(r.Issues))
+	}
+	sections := []string{
+		fmt.Sprintf("%s found %s.", text.Count(len(r.Campaigns), "audit campaign"), text.Count(len(r.Issues), "unique issue")),
+		campaigns.Caveats(r, c.open),
+		"## Severity Distribution", campaigns.SeverityTable(r),
+		"## Coverage Grid", legend, grid,
+		"## Leaderboard", campaigns.Leaderboard(r),
+		"## Auditor Overlap", "The number of issues that two campaigns both found.", campaigns.Overlap(r),
+		"## Key Insights", campaigns.Insights(r),
+	}
+	body := strings.Join(slices.DeleteFunc(sections, func(s string) bool { return s == "" }), "\n\n") + "\n"
+	return fmt.Sprintf("Cross-Audit Aggregation: %d Unique Issues from %d Campaigns", len(r.Issues), len(r.Campaigns)), n.split(body, c.options.MaxPart)
+}
+
+// Group is an intermediate parent. It names no UID, so it stays true when they change.
+func (c *Composer) Group(n int) (title string, parts []string) {
+	return fmt.Sprintf("Cross-Audit Aggregation: Issues, Part %d", n),
+		[]string{"GitHub allows an issue 100 sub-issues, so the findings are spread over several parts. The parent of this issue has the overview.\n"}
+}
