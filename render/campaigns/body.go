@@ -78,11 +78,11 @@ func headings(markdown string) []heading {
 }
 
 // description is a finding's Description section or, lacking one, all of its text below the title.
-// The words stay as they are; headings move down to fit, and HTML becomes text.
-func description(f *model.Finding) (markdown string, whole bool) {
-	markdown = text.Visible(f.Text)
+// The flag is set for the latter. The words stay as they are; headings move down to fit, and HTML becomes text.
+func description(f *model.Finding) (string, bool) {
+	markdown := text.Visible(f.Text)
 	all := headings(markdown)
-	start, end := 0, len(markdown)
+	start, end, whole := 0, len(markdown), true
 	if len(all) > 0 && all[0].level == 1 && strings.TrimSpace(markdown[:all[0].start]) == "" {
 		start = all[0].end
 	}
@@ -90,9 +90,12 @@ func description(f *model.Finding) (markdown string, whole bool) {
 		return h.level > 1 && strings.EqualFold(strings.Trim(h.name, "*: "), "description")
 	})
 	if at >= 0 {
-		start = all[at].end
+		stop := end
 		if next := slices.IndexFunc(all[at+1:], func(h heading) bool { return h.level <= all[at].level }); next >= 0 {
-			end = all[at+1+next].start
+			stop = all[at+1+next].start
+		}
+		if strings.TrimSpace(markdown[all[at].end:stop]) != "" {
+			start, end, whole = all[at].end, stop, false
 		}
 	}
 	var out strings.Builder
@@ -104,7 +107,7 @@ func description(f *model.Finding) (markdown string, whole bool) {
 	}
 	out.WriteString(markdown[start:end])
 	markdown = withoutHTML(strings.Trim(ownHeader.ReplaceAllString(out.String(), ""), "\n"))
-	return strings.TrimSuffix(markdown+"\n"+closer(markdown), "\n"), at < 0
+	return strings.TrimSuffix(markdown+"\n"+closer(markdown), "\n"), whole
 }
 
 // ownHeader is the lines that Source Findings already gives.

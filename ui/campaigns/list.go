@@ -47,6 +47,9 @@ func (w *workflow) listCard(q model.Question) flow.Card {
 	if !q.Open() {
 		card.Prompt = "You have confirmed that this is every campaign."
 	}
+	if n := len(w.roster.Omitted()); n > 0 {
+		card.Facts = append(card.Facts, flow.Fact{Text: fmt.Sprintf("%d left out", n), Tone: flow.Warning})
+	}
 	if n := len(w.offered()); n > 0 {
 		card.Facts = append(card.Facts, flow.Fact{Text: fmt.Sprintf("%d more on other branches", n), Tone: flow.Warning})
 	}
