@@ -62,7 +62,7 @@ func TestJSONLConversation(t *testing.T) {
 	if diff := cmp.Diff(want, linesOf(t, result.Stdout)); diff != "" || result.Status != 0 {
 		t.Fatalf("status %d, (-want +got):\n%s", result.Status, diff)
 	}
-	wantFile(t, "out/report.md", "# Sorted\n\n- a.md: keep (ripe)\n- b.md: drop (later)\n- c.md: drop ()\n")
+	wantReport(t, "# Sorted\n\n- a.md: keep (ripe)\n- b.md: drop (later)\n- c.md: drop ()\n")
 }
 
 func TestLogsOfTwoBranchesAskOnlyWhereTheyConflict(t *testing.T) {

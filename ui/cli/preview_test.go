@@ -39,9 +39,9 @@ func TestEditedFileIsReplacedOnlyWithLeave(t *testing.T) {
 	app.Press("enter", "w")
 	app.See("Replace 1 edited file?")
 	app.Press("esc")
-	wantFile(t, "out/report.md", "mine")
+	wantReport(t, "mine")
 	app.Press("w", "y")
-	wantFile(t, "out/report.md", "# Sorted\n\n- a.md: keep ()\n- b.md: keep ()\n- c.md: keep ()\n")
+	wantReport(t, "# Sorted\n\n- a.md: keep ()\n- b.md: keep ()\n- c.md: keep ()\n")
 }
 
 func TestFileThatAppearsAfterThePreviewIsNotReplaced(t *testing.T) {
@@ -50,7 +50,7 @@ func TestFileThatAppearsAfterThePreviewIsNotReplaced(t *testing.T) {
 	put(t, "out/report.md", "mine")
 	app.Press("w")
 	app.See("has changed since the preview", "edited")
-	wantFile(t, "out/report.md", "mine")
+	wantReport(t, "mine")
 }
 
 func TestPreviewLosesNoCellOfAWideTable(t *testing.T) {

@@ -30,7 +30,7 @@ func TestFromPreflightToFiles(t *testing.T) {
 	app.Press("w")
 	app.See("Wrote out (3 new)")
 	wantResult(t, app.Quit(), 0, "Wrote out")
-	wantFile(t, "out/report.md", "# Sorted\n\n- a.md: keep ()\n- b.md: drop (too green)\n- c.md: keep ()\n")
+	wantReport(t, "# Sorted\n\n- a.md: keep ()\n- b.md: drop (too green)\n- c.md: keep ()\n")
 	wantListing(t, "out/kept", "a.md c.md")
 }
 

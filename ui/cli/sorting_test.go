@@ -153,10 +153,10 @@ func get(t *testing.T, path string) string {
 	return string(data)
 }
 
-func wantFile(t *testing.T, path, want string) {
+func wantReport(t *testing.T, want string) {
 	t.Helper()
-	if got := get(t, path); got != want {
-		t.Errorf("%s holds\n%s\nwant\n%s", path, got, want)
+	if got := get(t, "out/report.md"); got != want {
+		t.Errorf("the report holds\n%s\nwant\n%s", got, want)
 	}
 }
 

@@ -56,7 +56,8 @@ func (d *desk) enter(index int, resuming bool) {
 			return
 		}
 		_, waiting := d.waiting(step)
-		if waiting || !(passes(step) || resuming && d.decidedAfter(d.step)) {
+		behind := resuming && d.decidedAfter(d.step)
+		if waiting || !passes(step) && !behind {
 			d.show(d.stepScreen())
 			return
 		}
