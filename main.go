@@ -15,6 +15,7 @@ import (
 	"auditdesk/ui/campaigns"
 	"auditdesk/ui/cli"
 	"auditdesk/ui/flow"
+	"auditdesk/ui/importer"
 	"auditdesk/ui/screens"
 )
 
@@ -26,6 +27,7 @@ func workflows() []flow.Entry {
 	return []flow.Entry{
 		// One line each, in the order of the home screen.
 		campaigns.Entry(),
+		importer.Entry(campaigns.In),
 	}
 }
 

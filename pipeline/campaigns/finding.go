@@ -160,6 +160,8 @@ func (e *entry) readIssue(l listing, result verdict, unreviewed bool) {
 	issue := head.verdict()
 	if unreviewed {
 		issue.score = "" // Any such line is the auditor's own.
+		// An import escapes the title in its heading, and keeps it as it is in RESULT.
+		head.title = cmp.Or(result.summary, head.title)
 	}
 	if l.result != "" {
 		e.compareStatus(issue, result)

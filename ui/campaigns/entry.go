@@ -40,7 +40,8 @@ func command(env *flow.Env) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "campaigns [PATH...]",
 		Short: "Merge audit campaigns into unique issues, and score the auditors",
-		Long: "Finds audit_review/NAME/STATE.md under each PATH, or under the current folder. A PATH may also be one campaign.\n" +
+		Long: "Finds audit_review/NAME/STATE.md under each PATH, or under the current folder. A PATH may also be one campaign,\n" +
+			"or a report in markdown, SARIF or CSV, which is imported first.\n" +
 			"You confirm the list and judge the possible duplicates, then preview and write the reports.",
 		Example: "  auditdesk campaigns\n" +
 			"  auditdesk campaigns test/audit_review --pot 250,000\n" +
@@ -54,7 +55,11 @@ func command(env *flow.Env) *cobra.Command {
 			if cmd.Flags().Changed("merge-similar") {
 				options.Config.Dedup.MergeSimilar = mergeSimilar
 			}
-			return env.Run(cmd.Context(), New(env, options))
+			workflow, err := withReports(env, options)
+			if err != nil {
+				return err
+			}
+			return env.Run(cmd.Context(), workflow)
 		},
 	}
 	cmd.Flags().StringVar(&out, "out", "", "write the reports and decisions to `DIR` (default: cross-audit inside audit_review)")

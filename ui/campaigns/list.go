@@ -11,6 +11,7 @@ import (
 
 	"auditdesk/model"
 	"auditdesk/model/campaign"
+	"auditdesk/pipeline/importer"
 	"auditdesk/pipeline/roster"
 	"auditdesk/render/text"
 	"auditdesk/ui/flow"
@@ -31,7 +32,7 @@ func (w *workflow) listStep() flow.Step {
 			return []model.Decision{q.Decide(answer, note)}, nil
 		},
 		Actions: []flow.Action{
-			{Key: "a", Label: "add path", Help: "Add a campaign, or a folder that holds some", Do: w.addPath},
+			{Key: "a", Label: "add path", Help: "Add a campaign, a folder that holds some, or a report", Do: w.addPath},
 			{Key: "o", Label: "leave out/take in", Help: "See each campaign; leave one out, or take one in from another branch", Do: w.choose},
 		},
 	}
@@ -76,7 +77,7 @@ func editable(path string) string {
 func (w *workflow) addPath() (flow.Outcome, error) {
 	return flow.Outcome{Form: &flow.Form{
 		Title:  "Add campaigns",
-		Text:   "Name a campaign's folder, or a folder with `audit_review` somewhere under it.",
+		Text:   "Name a campaign's folder, a folder with `audit_review` somewhere under it, or a report to import.",
 		Fields: []flow.Field{{Label: "Path"}},
 		Submit: func(values []string) (flow.Outcome, error) {
 			typed := strings.Trim(strings.TrimSpace(values[0]), `"'`)
@@ -92,6 +93,9 @@ func (w *workflow) addPath() (flow.Outcome, error) {
 }
 
 func (w *workflow) add(path string) (flow.Outcome, error) {
+	if importer.IsReport(path) {
+		return w.addReport(path)
+	}
 	decision, count, err := w.roster.AddPath(context.Background(), path)
 	if err != nil {
 		return flow.Outcome{}, w.reworded(err)

@@ -1,0 +1,182 @@
+package markdown
+
+import (
+	"regexp"
+	"sort"
+	"strings"
+
+	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/parser"
+	"github.com/yuin/goldmark/text"
+	"github.com/yuin/goldmark/util"
+)
+
+// line is one line of the report, with its place in the block structure.
+type line struct {
+	source string
+	// text is the content without block markers. It is empty in code and comments.
+	text string
+	// level is that of a heading, else 0.
+	level int
+	// underlined marks a setext heading, which a rule below a line of text makes by accident.
+	underlined bool
+	// opens marks the first line of a paragraph, and item that of an outermost list item.
+	opens, item  bool
+	quoted, code bool
+}
+
+// maxRepairs bounds how often the rest of a report is parsed again after a code block that was left open.
+const maxRepairs = 20
+
+type document struct {
+	lines []line
+	// repaired lists the lines that open a code block which is never closed.
+	repaired []int
+}
+
+func parse(source string) *document {
+	d := &document{}
+	var starts []int
+	offset := 0
+	for s := range strings.Lines(source) {
+		d.lines = append(d.lines, line{source: strings.TrimSuffix(s, "\n")})
+		starts = append(starts, offset)
+		offset += len(s)
+	}
+	for from := 0; from < len(d.lines); {
+		base := starts[from]
+		pass := &pass{document: d, source: []byte(source[base:]), resume: len(d.lines)}
+		pass.lineAt = func(at int) int { return sort.SearchInts(starts, base+at+1) - 1 }
+		pass.walk(blockParser().Parse(text.NewReader(pass.source)), false, 0)
+		from = pass.resume
+	}
+	return d
+}
+
+// blockParser knows blocks only: inline markup has no bearing on where a finding starts.
+func blockParser() parser.Parser {
+	return parser.NewParser(parser.WithBlockParsers(
+		util.Prioritized(parser.NewSetextHeadingParser(), 100),
+		util.Prioritized(parser.NewThematicBreakParser(), 200),
+		util.Prioritized(parser.NewListParser(), 300),
+		util.Prioritized(parser.NewListItemParser(), 400),
+		util.Prioritized(parser.NewCodeBlockParser(), 500),
+		util.Prioritized(parser.NewATXHeadingParser(), 600),
+		util.Prioritized(parser.NewFencedCodeBlockParser(), 700),
+		util.Prioritized(parser.NewBlockquoteParser(), 800),
+		util.Prioritized(literalHTML{parser.NewHTMLBlockParser()}, 900),
+		util.Prioritized(parser.NewParagraphParser(), 1000),
+	))
+}
+
+// literalHTML takes comments and <pre> only. Any other tag would swallow a heading on the line below it.
+type literalHTML struct{ parser.BlockParser }
+
+var literalTag = regexp.MustCompile(`(?i)^\s*<(?:!--|(?:pre|script|style)[\s>])`)
+
+func (p literalHTML) Open(parent ast.Node, reader text.Reader, pc parser.Context) (ast.Node, parser.State) {
+	if next, _ := reader.PeekLine(); !literalTag.Match(next) {
+		return nil, parser.NoChildren
+	}
+	return p.BlockParser.Open(parent, reader, pc)
+}
+
+// pass is one run of the parser, from some line to the end or to a broken code block.
+type pass struct {
+	*document
+	source []byte
+	lineAt func(offset int) int
+	resume int
+}
+
+func (p *pass) walk(parent ast.Node, quoted bool, lists int) {
+	for node := parent.FirstChild(); node != nil && p.resume == len(p.lines); node = node.NextSibling() {
+		switch node := node.(type) {
+		case *ast.Blockquote:
+			p.walk(node, true, lists)
+		case *ast.List:
+			p.walk(node, quoted, lists+1)
+		case *ast.ListItem:
+			p.walk(node, quoted, lists)
+		case *ast.FencedCodeBlock:
+			p.fence(node, !quoted && lists == 0)
+		case *ast.Heading, *ast.Paragraph, *ast.TextBlock:
+			p.prose(node, quoted, lists == 1 && node.PreviousSibling() == nil)
+		}
+	}
+}
+
+var (
+	tightHeading = regexp.MustCompile(`^(?:(#{2,6})([^#\s].*)|(#)\x{a0}(.*))`)
+	htmlHeading  = regexp.MustCompile(`(?i)^<h([1-6])\b[^>]*>(.*)</h[1-6]>`)
+)
+
+func (p *pass) prose(node ast.Node, quoted, item bool) {
+	segments := node.Lines()
+	for i := range segments.Len() {
+		segment := segments.At(i)
+		l := &p.lines[p.lineAt(segment.Start)]
+		l.text = strings.TrimSpace(string(segment.Value(p.source)))
+		l.quoted, l.opens, l.item = quoted, i == 0, item && i == 0
+		if quoted {
+			continue
+		}
+		if heading, ok := node.(*ast.Heading); ok && i == segments.Len()-1 {
+			l.level = heading.Level
+			l.underlined = !strings.Contains(strings.TrimSuffix(strings.TrimSpace(l.source), l.text), "#")
+		}
+		if l.level > 0 && !l.underlined {
+			continue
+		}
+		if m := tightHeading.FindStringSubmatch(l.text); m != nil {
+			l.level, l.text, l.underlined = len(m[1]+m[3]), m[2]+m[4], false
+		} else if m := htmlHeading.FindStringSubmatch(l.text); m != nil {
+			l.level, l.text, l.underlined = int(m[1][0]-'0'), m[2], false
+		}
+	}
+}
+
+var (
+	fenceLine  = regexp.MustCompile("^ {0,3}(`{3,}|~{3,})\\s*(\\w*)")
+	lostHeader = regexp.MustCompile(`^(?:#{2,6} +\S|# +(?:Issue )?\[*[A-Z]+-\d)`)
+)
+
+// fence marks code. A block that runs to the end of the file, or into the opening of another block, has lost
+// its closing fence: it is ended at its first heading, or it would hide the findings below.
+func (p *pass) fence(node *ast.FencedCodeBlock, outermost bool) {
+	segments := node.Lines()
+	if segments.Len() == 0 {
+		return
+	}
+	first, last := p.lineAt(segments.At(0).Start), p.lineAt(segments.At(segments.Len()-1).Start)
+	if outermost && first > 0 && len(p.repaired) < maxRepairs {
+		if heading := p.lostHeading(first, last); heading > 0 {
+			p.repaired = append(p.repaired, first-1)
+			p.resume, last = heading, heading-1
+		}
+	}
+	for i := first; i <= last; i++ {
+		p.lines[i].code = true
+	}
+}
+
+func (p *pass) lostHeading(first, last int) int {
+	opening := fenceLine.FindStringSubmatch(p.lines[first-1].source)
+	if opening == nil || opening[2] == "markdown" || opening[2] == "md" {
+		return 0
+	}
+	heading := 0
+	for i := first; i <= last; i++ {
+		source := p.lines[i].source
+		if heading == 0 && lostHeader.MatchString(source) {
+			heading = i
+		}
+		if m := fenceLine.FindStringSubmatch(source); heading > 0 && m != nil && m[1] == opening[1] && m[2] != "" {
+			return heading
+		}
+	}
+	if last == len(p.lines)-1 {
+		return heading
+	}
+	return 0
+}

@@ -1,0 +1,175 @@
+// Package markdown finds the findings of an audit report from the structure of the document.
+package markdown
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"auditdesk/model"
+	"auditdesk/model/reported"
+)
+
+// Limits, each far above any real report.
+const (
+	maxSize    = 16 << 20
+	maxLines   = 400_000
+	maxNesting = 200
+)
+
+var (
+	lineEnd   = regexp.MustCompile(`\r\n?|\n`)
+	titleLine = regexp.MustCompile(`(?i)^title\s*:\s*`)
+)
+
+// Read takes the report's decoded text, and the same lines as they were saved, from which each finding's text is cut.
+func Read(text, saved string) (*reported.Report, error) {
+	if err := withinLimits(text); err != nil {
+		return nil, err
+	}
+	d := parse(text)
+	s := scan(d.outline(false), len(d.lines))
+	if len(s.spans) == 0 {
+		s = scan(d.outline(true), len(d.lines))
+	}
+	spans, repeats := withoutRepeats(d.withListed(s))
+	spans, suspects := d.withUnfenced(spans)
+	if len(spans) == 0 {
+		return nil, &model.Problem{
+			Cause: "no finding was recognised. Looked for: headings with an id such as [H-01], Issue H-1 or ACME-M-3; " +
+				"headings under a severity heading such as \"High Risk\"; headings followed by a line such as \"Severity: High\"",
+			Remedy: "If it has findings, give each such a heading, or list them in a CSV file with Title and Severity columns",
+		}
+	}
+	p := d.readPreface(spans)
+	report := &reported.Report{Format: "Markdown", Commit: p.commit, Stated: p.totals()}
+	starts := []int{0}
+	for _, end := range lineEnd.FindAllStringIndex(saved, -1) {
+		starts = append(starts, end[1])
+	}
+	offset := func(line int) int {
+		if line >= len(starts) {
+			return len(saved)
+		}
+		return starts[line]
+	}
+	index := p.severities()
+	for _, f := range spans {
+		end := f.end
+		for end > f.at+1 && strings.TrimSpace(d.lines[end-1].source) == "" {
+			end--
+		}
+		finding := reported.Finding{ID: f.id, Title: d.title(f), Line: f.at + 1, Text: saved[offset(f.at):offset(end)]}
+		var doubt string
+		finding.Severity, finding.Basis, doubt = d.rate(f, index)
+		if doubt != "" {
+			report.Notes = append(report.Notes, fmt.Sprintf("Line %d: %s.", finding.Line, doubt))
+		}
+		report.Findings = append(report.Findings, finding)
+	}
+	report.Notes = slices.Concat(report.Notes, d.doubts(s, spans, repeats, suspects, p))
+	return report, nil
+}
+
+func withinLimits(text string) error {
+	cause := ""
+	switch {
+	case len(text) > maxSize:
+		cause = fmt.Sprintf("is larger than the limit of %d MiB for a markdown report", maxSize>>20)
+	case strings.Count(text, "\n") > maxLines:
+		cause = fmt.Sprintf("has more than the limit of %d lines", maxLines)
+	}
+	number := 0
+	for l := range strings.Lines(text) {
+		number++
+		rest := strings.TrimLeft(l, " \t>-+*0123456789.)")
+		marks := l[:len(l)-len(rest)]
+		depth := strings.Count(marks, ">") + strings.Count(marks, "\t")
+		for _, mark := range []string{"- ", "+ ", "* ", ". ", ") "} {
+			depth += strings.Count(marks, mark)
+		}
+		if depth > maxNesting && cause == "" {
+			cause = fmt.Sprintf("line %d nests lists or quotations deeper than the limit of %d", number, maxNesting)
+		}
+	}
+	if cause == "" {
+		return nil
+	}
+	return &model.Problem{Cause: cause, Remedy: "Check that it is the right file, or split it"}
+}
+
+// title falls back on the first line of text where the heading is an id alone.
+func (d *document) title(f *span) string {
+	if f.title != "" {
+		return f.title
+	}
+	for _, l := range d.lines[f.at+1 : f.end] {
+		text := titleLine.ReplaceAllString(plain(l.text), "")
+		if text != "" && !partName.MatchString(words(text)) && !severityField.MatchString(text) && !strings.HasPrefix(text, "|") && !place.MatchString(text) {
+			sentence, _, _ := strings.Cut(text, ". ")
+			return sentence
+		}
+	}
+	return f.text
+}
+
+// severities maps the ids and titles in the report's table of findings to their severity, where that is one only.
+func (p *preface) severities() map[string]model.Severity {
+	index := map[string]model.Severity{}
+	for _, row := range p.index {
+		for _, key := range []string{row.key(), words(row.title)} {
+			if other, seen := index[key]; seen && other != row.severity {
+				index[key] = ""
+			} else {
+				index[key] = row.severity
+			}
+		}
+	}
+	return index
+}
+
+// rate takes the severity from the best source that gives one.
+func (d *document) rate(f *span, index map[string]model.Severity) (severity model.Severity, basis, doubt string) {
+	own := d.severityIn(f.at, f.end)
+	section := f.section.sectionSeverity()
+	inIndex := index[f.name]
+	if f.id != "" {
+		inIndex = cmp.Or(inIndex, index[f.key()])
+	}
+	switch {
+	case own.severity != "":
+		severity, basis = own.severity, fmt.Sprintf("its severity line, %q", own.word)
+		if other := cmp.Or(f.severity, section); other != "" && other != severity {
+			doubt = fmt.Sprintf("%s is %s by its severity line, but %s by %s", f.shown(), severity, other, cmp.Or(f.basis, "its section"))
+		}
+		return severity, basis, doubt
+	case own.word != "" && cmp.Or(f.severity, section) == "":
+		return "", fmt.Sprintf("its severity line says %q, which is no severity that we know", own.word), ""
+	case f.severity != "":
+		severity, basis = f.severity, f.basis
+	case section != "":
+		severity, basis = section, fmt.Sprintf("its section, %q", f.section.text)
+	case inIndex != "":
+		severity, basis = inIndex, "the report's table of findings"
+	case strings.HasPrefix(f.key(), "QA"):
+		severity, basis = model.Low, "its id"
+	default:
+		if severity, basis = d.impactIn(f.at, f.end), "its impact line"; severity == "" {
+			basis = "the report gives it no severity"
+		}
+	}
+	if own.word != "" {
+		doubt = fmt.Sprintf("%s has the unknown severity %q, and is %s by %s", f.shown(), own.word, severity, basis)
+	}
+	return severity, basis, doubt
+}
+
+// shown names a heading in a note.
+func (h *heading) shown() string {
+	if h.coded {
+		return h.id
+	}
+	return fmt.Sprintf("%q", fmt.Sprintf("%.50s", h.text))
+}

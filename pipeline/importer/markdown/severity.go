@@ -1,0 +1,95 @@
+package markdown
+
+import (
+	"regexp"
+	"strings"
+
+	"auditdesk/model"
+	"auditdesk/pipeline/importer/rating"
+)
+
+// rated is a severity line. Its severity is empty where the word is not one that we know.
+type rated struct {
+	word     string
+	severity model.Severity
+}
+
+const severityName = `(?:overall |final |assessed |issue |finding )?(?:severity|risk|criticality)(?: (?:level|rating|classification))?`
+
+var (
+	severityHint   = regexp.MustCompile(`(?i)sever|risk|critical|priority`)
+	severityColumn = regexp.MustCompile(`(?i)^(?:` + severityName + `|priority)\s*:?$`)
+	severityField  = regexp.MustCompile(`(?i)(?:^|[|·•;,/]\s*|^(?:[\w ]{2,15}:\s*\S+\s+)+)(` + severityName + `|priority)\s*(?:[:|=]|\s[-–—]\s)[\s|:]*([^|]*)`)
+	severityBare   = regexp.MustCompile(`(?i)^severity\s+(\w+)$|^(\w+) severity$`)
+	impactField    = regexp.MustCompile(`(?i)^impact\s*:\s*(\w+)$`)
+	discussion     = regexp.MustCompile(`(?i)^(?:discussion|escalations?)$`)
+)
+
+// quotedHead is how far into a finding a quotation may still be its own header rather than someone's comment.
+const quotedHead = 6
+
+// severityIn returns the first severity line of the finding on these lines.
+func (d *document) severityIn(from, to int) rated {
+	var unknown rated
+	for i := from + 1; i < to; i++ {
+		l := d.lines[i]
+		if l.level > 0 && discussion.MatchString(plain(l.text)) {
+			break
+		}
+		if l.quoted && i > from+quotedHead || !severityHint.MatchString(l.text[:min(len(l.text), 200)]) {
+			continue
+		}
+		word, certain := d.severityAt(i, to)
+		if severity, ok := rating.Value(word); ok {
+			return rated{word: word, severity: severity}
+		}
+		if certain && unknown.word == "" && len(word) <= 30 && !strings.Contains(word, ":") {
+			unknown.word = word
+		}
+	}
+	return unknown
+}
+
+// severityAt returns the value that a line gives for the severity. "Risk:" may as well begin a
+// sentence, so only a value under the name "severity" is certain to be meant as one.
+func (d *document) severityAt(at, to int) (word string, certain bool) {
+	if t, ok := d.tableAt(at); ok {
+		if column := t.column(severityColumn); column >= 0 {
+			if _, beside := rating.Value(t.cell(0, column+1)); !beside {
+				if len(t.rows) != 2 {
+					return "", false
+				}
+				return t.cell(1, column), true
+			}
+		}
+	}
+	text := field(d.lines[at].text)
+	if severityColumn.MatchString(text) {
+		for i := at + 1; i < min(to, at+5); i++ {
+			if d.lines[i].text != "" {
+				return field(d.lines[i].text), false
+			}
+		}
+	}
+	if m := severityField.FindStringSubmatch(text); m != nil {
+		return strings.TrimSpace(m[2]), strings.Contains(strings.ToLower(m[1]), "severity")
+	}
+	if m := severityBare.FindStringSubmatch(text); m != nil && d.lines[at].level == 0 {
+		return m[1] + m[2], false
+	}
+	return "", false
+}
+
+// impactIn reads "Impact: High" where it is a finding's only rating. Beside a likelihood it is half of one.
+func (d *document) impactIn(from, to int) (severity model.Severity) {
+	for _, l := range d.lines[from:to] {
+		text := strings.ToLower(plain(l.text[:min(len(l.text), 80)]))
+		if strings.HasPrefix(text, "likelihood") {
+			return ""
+		}
+		if m := impactField.FindStringSubmatch(text); m != nil && severity == "" {
+			severity, _ = rating.Value(m[1])
+		}
+	}
+	return severity
+}

@@ -1,0 +1,137 @@
+package markdown
+
+import (
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// withListed adds the findings of severity sections that give them as a list, with no headings.
+func (d *document) withListed(s *scanner) []*span {
+	filled, seen := map[*heading]bool{}, map[string]bool{}
+	for _, f := range s.spans {
+		filled[f.section], seen[f.key()] = true, true
+	}
+	spans := slices.Clone(s.spans)
+	for _, section := range s.sections {
+		if filled[section] || section.inRecap {
+			continue
+		}
+		items := d.codedItems(section)
+		if len(items) == 0 {
+			items = d.numberedItems(section)
+		}
+		for i, h := range items {
+			f := &span{heading: h, section: section, end: section.next}
+			if i+1 < len(items) {
+				f.end = items[i+1].at
+			}
+			if !h.coded || !seen[h.key()] {
+				spans = append(spans, f)
+			}
+		}
+	}
+	slices.SortFunc(spans, func(a, b *span) int { return a.at - b.at })
+	return spans
+}
+
+// codedItems are list items and bold lines that begin with an id.
+func (d *document) codedItems(section *heading) (items []*heading) {
+	for at := section.at + 1; at < section.next; at++ {
+		if l := d.lines[at]; l.item || l.opens && !l.quoted && boldLine.MatchString(l.text) {
+			if h := newHeading(at, looseFinding, plain(l.text)); h.coded && h.title != "" {
+				items = append(items, h)
+			}
+		}
+	}
+	return items
+}
+
+var (
+	itemNumber = regexp.MustCompile(`^(\**)(\d{1,3})(\\?[.)](?: |\b|\**))\s*(\D.*)`)
+	place      = regexp.MustCompile(`^\S*[\w-]\.[a-z]+\S*(?:,? \S*\d\S*)*$`)
+)
+
+// numberedItems are the paragraphs 1, 2, 3… of a section. They are all marked alike, which a finding's own steps seldom are.
+func (d *document) numberedItems(section *heading) (items []*heading) {
+	style := ""
+	for at := section.at + 1; at < section.next; at++ {
+		l := d.lines[at]
+		m := itemNumber.FindStringSubmatch(l.source)
+		if m == nil || l.text == "" || m[2] != strconv.Itoa(len(items)+1) || style != "" && m[1]+strings.TrimSpace(m[3]) != style {
+			continue
+		}
+		style = m[1] + strings.TrimSpace(m[3])
+		h := &heading{at: at, level: looseFinding, text: plain(m[4])}
+		if h.id, h.title = m[2], h.text; place.MatchString(h.title) {
+			h.title = ""
+		}
+		items = append(items, h)
+	}
+	return items
+}
+
+var atx = regexp.MustCompile(`^(#{1,6}) +(.*)`)
+
+// withUnfenced recovers findings that a stray fence has put inside a code block. Only a gap in the
+// report's numbering proves that they are findings; the others are returned as suspects.
+func (d *document) withUnfenced(all []*span) (spans []*span, suspects []*heading) {
+	ids := map[string]bool{}
+	for _, f := range all {
+		ids[f.key()] = true
+	}
+	for i, f := range all {
+		spans = append(spans, f)
+		var hidden []*heading
+		last := f.heading
+		for at := f.at; at < f.end && f.coded; at++ {
+			if l := d.lines[at]; !l.code || !strings.HasPrefix(l.source, "#") {
+				continue
+			}
+			if m := atx.FindStringSubmatch(d.lines[at].source); m != nil && len(m[1]) == f.level {
+				if h := newHeading(at, f.level, plain(m[2])); h.follows(last.label) && !ids[h.key()] {
+					hidden, last = append(hidden, h), h
+				}
+			}
+		}
+		if i+1 == len(all) || !all[i+1].follows(last.label) {
+			suspects = append(suspects, hidden...)
+			continue
+		}
+		for _, h := range hidden {
+			previous := spans[len(spans)-1]
+			spans = append(spans, &span{heading: h, section: f.section, end: previous.end})
+			previous.end = h.at
+		}
+	}
+	return spans, suspects
+}
+
+// withoutRepeats drops the mentions of a finding in summaries, tables of contents and fix reviews.
+// It returns as repeats those that had text of their own.
+func withoutRepeats(all []*span) (spans, repeats []*span) {
+	ids, titles, fullest := map[string]bool{}, map[string]bool{}, map[string]*span{}
+	for _, f := range all {
+		if !f.inRecap {
+			ids[f.key()], titles[f.name] = true, true
+			if best := fullest[f.key()+f.name]; best == nil || best.bare() && !f.bare() {
+				fullest[f.key()+f.name] = f
+			}
+		}
+	}
+	for _, f := range all {
+		if f.inRecap && (f.coded && ids[f.key()] || !f.coded && titles[f.name]) ||
+			!f.inRecap && f.bare() && !fullest[f.key()+f.name].bare() {
+			if !f.bare() {
+				repeats = append(repeats, f)
+			}
+		} else {
+			spans = append(spans, f)
+		}
+	}
+	return spans, repeats
+}
+
+// bare reports whether a finding is a heading and nothing more.
+func (f *span) bare() bool { return f.empty && f.end == f.next }

@@ -1,0 +1,191 @@
+package markdown
+
+import (
+	"regexp"
+	"strconv"
+	"strings"
+
+	"auditdesk/model"
+	"auditdesk/model/reported"
+	"auditdesk/pipeline/importer/rating"
+)
+
+// tally gathers counts by severity word, so that "Gas: 2" and "Informational: 3" add up while a repeated count does not.
+type tally map[rating.Phrase]int
+
+func (t tally) add(name, number string) {
+	phrase, ok := rating.ReadPhrase(name)
+	n, err := strconv.Atoi(number)
+	if !ok || phrase.Mixed || err != nil || n < 0 || n > reported.MaxFindings {
+		return
+	}
+	if phrase.Severity != model.Informational || strings.HasPrefix(phrase.Word, "info") {
+		phrase.Word = ""
+	}
+	if _, seen := t[phrase]; !seen {
+		t[phrase] = n
+	}
+}
+
+func (t tally) bySeverity() map[model.Severity]int {
+	counts := map[model.Severity]int{}
+	for phrase, n := range t {
+		counts[phrase.Severity] += n
+	}
+	return counts
+}
+
+// listed is a row of a report's own table of findings.
+type listed struct {
+	label
+	at int
+}
+
+// preface is what the text around the findings says about them.
+type preface struct {
+	counted, headed, told tally
+	all                   int
+	index                 []listed
+	commit                string
+}
+
+var (
+	countLine    = regexp.MustCompile(`^([^:|\d]{3,40}?)\s*(?:[:=]|\s[-–—])\s*(\d+)(?:\s+(?i:issues?|findings?))?[.,;]?$`)
+	countInTitle = regexp.MustCompile(`[(\[](\d+)(?: \w+)?[)\]]$`)
+	countInProse = regexp.MustCompile(`(?i)(?:^|[\s(])(\d+|one|two|three|four|five|six|seven|eight|nine|ten)\)? (?:(?:\w+ ){0,8}?(?:category of|rated(?: as)?) |(?:issues?|findings?) of )?(critical|high|medium|low|informational)(?:[- ](?:severity|risk|issues?|findings?|vulnerabilit\w+|and)\b|[,.;)]|$)`)
+	totalInProse = regexp.MustCompile(`(?i)\btotal of (\d+) (?:unique )?(?:issues|findings|vulnerabilities)|^total(?: number of)? (?:issues|findings)(?: found)?: (\d+)`)
+	totalName    = regexp.MustCompile(`(?i)^total(?: (?:issues|findings))?:?$`)
+	countColumn  = regexp.MustCompile(`(?i)total|count|found|number|amount|identified|reported|# of|no\. of`)
+	statusColumn = regexp.MustCompile(`(?i)^(?:open|fixed|resolved|acknowledged|closed|unresolved|pending)`)
+	idColumn     = regexp.MustCompile(`(?i)^(?:(?:issue |finding )?id|#|no\.?|ref)$`)
+	titleColumn  = regexp.MustCompile(`(?i)^(?:(?:issue |finding )?(?:title|name)|issues?|findings?|summary|description|vulnerability)$`)
+	commitLine   = regexp.MustCompile(`(?i)\bcommit(?: (?:hash|id|sha))?\b[\s:|_*\x60()\[\]–—-]*(?:\S*/(?:commit|tree)/)?([0-9a-f]{7,40})\b`)
+	laterCommit  = regexp.MustCompile(`(?i)fix|remediat|mitigat|final|re-?audit`)
+	numberWords  = strings.NewReplacer("one", "1", "two", "2", "three", "3", "four", "4", "five", "5", "six", "6", "seven", "7", "eight", "8", "nine", "9", "ten", "10")
+)
+
+// readPreface reads the lines that belong to no finding.
+func (d *document) readPreface(spans []*span) *preface {
+	p := &preface{counted: tally{}, headed: tally{}, told: tally{}}
+	for at, next := 0, 0; at < len(d.lines); at++ {
+		if next < len(spans) && at >= spans[next].at {
+			at = spans[next].end - 1
+			next++
+			continue
+		}
+		l := d.lines[at]
+		if t, ok := d.tableAt(at); ok {
+			p.readCounts(t)
+			p.readIndex(t)
+		}
+		if !strings.ContainsAny(l.text, "0123456789") && !severityHint.MatchString(l.text) {
+			continue
+		}
+		text := plain(l.text)
+		if m := commitLine.FindStringSubmatchIndex(text); m != nil && p.commit == "" && next == 0 && !laterCommit.MatchString(text[max(0, m[0]-30):m[0]]) {
+			p.commit = text[m[2]:m[3]]
+		}
+		p.readLine(text, l.level > 0, next == 0)
+	}
+	return p
+}
+
+func (p *preface) readLine(text string, heading, beforeFindings bool) {
+	if m := countLine.FindStringSubmatch(text); m != nil {
+		p.counted.add(m[1], m[2])
+	}
+	if m := countInTitle.FindStringSubmatch(text); m != nil && heading {
+		p.headed.add(strings.TrimSuffix(text, m[0]), m[1])
+	}
+	if !beforeFindings || strings.Contains(text, "|") {
+		return
+	}
+	for _, m := range countInProse.FindAllStringSubmatch(text, -1) {
+		if !heading {
+			p.told.add(m[2], numberWords.Replace(strings.ToLower(m[1])))
+		}
+	}
+	if m := totalInProse.FindStringSubmatch(text); m != nil && p.all == 0 {
+		p.all, _ = strconv.Atoi(m[1] + m[2])
+	}
+}
+
+// readCounts reads a table with a row, or else a column, for each severity.
+func (p *preface) readCounts(t table) {
+	before := len(p.counted)
+	total := ""
+	for row := range t.rows {
+		name, count := t.cell(row, 0), t.rowCount(row)
+		p.counted.add(name, count)
+		if totalName.MatchString(name) {
+			total = count
+		}
+	}
+	if len(p.counted) == before && len(t.rows) > 1 {
+		row := len(t.rows) - 1
+		if row > 1 && !totalName.MatchString(t.cell(row, 0)) {
+			return
+		}
+		for column := range t.rows[0] {
+			p.counted.add(t.cell(0, column), t.cell(row, column))
+		}
+		total = t.cell(row, t.column(totalName))
+	}
+	if len(p.counted) > before && p.all == 0 {
+		p.all, _ = strconv.Atoi(total)
+	}
+}
+
+// rowCount is the row's count of findings: its own column, or the sum of the columns by status.
+func (t table) rowCount(row int) string {
+	for column := 1; column < len(t.rows[0]); column++ {
+		if countColumn.MatchString(t.rows[0][column]) {
+			return t.cell(row, column)
+		}
+	}
+	if !statusColumn.MatchString(t.cell(0, 1)) {
+		if len(t.rows[row]) > 2 {
+			return ""
+		}
+		return t.cell(row, 1)
+	}
+	sum := 0
+	for column := range t.rows[row] {
+		n, _ := strconv.Atoi(t.cell(row, column))
+		sum += n
+	}
+	return strconv.Itoa(sum)
+}
+
+// readIndex reads the first table that lists findings with their severities.
+func (p *preface) readIndex(t table) {
+	id, title, severity := t.column(idColumn), t.column(titleColumn), t.column(severityColumn)
+	if severity < 0 || id < 0 && (title < 0 || strings.EqualFold(t.cell(0, title), "description")) {
+		return
+	}
+	var rows []listed
+	for row := 1; row < len(t.rows); row++ {
+		l := readLabel(strings.TrimSpace(t.cell(row, id) + " " + t.cell(row, title)))
+		if l.severity, _ = rating.Value(t.cell(row, severity)); l.severity != "" && (l.coded || l.title != "") {
+			rows = append(rows, listed{label: l, at: t.lines[row]})
+		}
+	}
+	if len(rows) > len(p.index) {
+		p.index = rows
+	}
+}
+
+// totals takes each severity's count from the plainest source that has one.
+func (p *preface) totals() reported.Totals {
+	indexed := map[model.Severity]int{}
+	for _, row := range p.index {
+		indexed[row.severity]++
+	}
+	stated := reported.Totals{BySeverity: map[model.Severity]int{}, All: p.all}
+	for _, source := range []map[model.Severity]int{p.told.bySeverity(), indexed, p.headed.bySeverity(), p.counted.bySeverity()} {
+		for severity, n := range source {
+			stated.BySeverity[severity] = n
+		}
+	}
+	return stated
+}

@@ -1,0 +1,107 @@
+package importer
+
+import (
+	"fmt"
+	"strings"
+
+	"auditdesk/model"
+	"auditdesk/model/reported"
+)
+
+// Kind is that of the decisions made on an imported finding.
+const Kind = "severity"
+
+// The answers besides the five severities.
+const (
+	Omit = "omit"
+	// Keep takes the finding as reported.
+	Keep = "keep"
+)
+
+// Answer is the word for a severity in the decision log.
+func Answer(severity model.Severity) string { return strings.ToLower(string(severity)) }
+
+// Review is a report under the user's answers.
+type Review struct {
+	reported.Campaign
+	// Questions has one for each entry. Those that are Required have to be put to the user.
+	Questions []model.Question
+}
+
+// Apply brings the review up to date with the answers.
+func (r *Review) Apply(answers model.Answers) {
+	r.Entries, r.Questions = nil, nil
+	for i := range r.Report.Findings {
+		f := &r.Report.Findings[i]
+		q := answers.Resolve(question(f))
+		q.Required = f.Severity == "" || q.Reason != ""
+		e := reported.Entry{Finding: f, Assessed: f.Severity, Omitted: q.Answer == Omit, Note: q.Note}
+		if severity, ok := model.ParseSeverity(q.Answer); ok {
+			e.Assessed = severity
+		}
+		r.Entries, r.Questions = append(r.Entries, e), append(r.Questions, q)
+	}
+	r.Counts = count(r.Entries, r.Report.Stated)
+}
+
+func question(f *reported.Finding) model.Question {
+	q := model.Question{Kind: Kind, Subjects: []model.Subject{f.Subject()}, Title: fmt.Sprintf("%s: %s", f.ID, f.Title)}
+	for _, severity := range model.Severities() {
+		q.Choices = append(q.Choices, Answer(severity))
+	}
+	if q.Choices = append(q.Choices, Omit); f.Severity != "" {
+		q.Choices = append(q.Choices, Keep)
+	} else {
+		q.Title += " (" + f.Basis + ")"
+	}
+	return q
+}
+
+// Asked lists the findings without a severity, and those that have changed since they were decided on.
+func (r *Review) Asked() []model.Question {
+	var asked []model.Question
+	for _, q := range r.Questions {
+		if q.Required {
+			asked = append(asked, q)
+		}
+	}
+	return asked
+}
+
+// Ready refuses to write an empty campaign.
+func (r *Review) Ready() error {
+	if r.Total().Imported > 0 {
+		return nil
+	}
+	return &model.Problem{File: r.Report.File, Cause: "every finding is left out or has no severity", Remedy: "Give at least one a severity"}
+}
+
+func count(entries []reported.Entry, stated reported.Totals) []reported.Count {
+	found, imported := map[model.Severity]int{}, map[model.Severity]int{}
+	total := reported.Count{Label: "Total", Found: len(entries), Stated: -1}
+	for _, e := range entries {
+		found[e.Severity]++
+		if e.Imported() {
+			imported[e.Assessed]++
+			total.Imported++
+		}
+	}
+	var counts []reported.Count
+	sum := 0
+	for _, severity := range model.Severities() {
+		row := reported.Count{Label: string(severity), Found: found[severity], Imported: imported[severity], Stated: -1}
+		if n, ok := stated.BySeverity[severity]; ok {
+			row.Stated, row.Differs = n, n != row.Found
+			sum += n
+		}
+		counts = append(counts, row)
+	}
+	if found[""] > 0 {
+		counts = append(counts, reported.Count{Label: "No severity", Found: found[""], Stated: -1})
+	}
+	// A total that is the sum of the stated severities, as a contest's of High and Medium, says nothing of the others.
+	if stated.All > 0 && (stated.All != sum || stated.All == total.Found) {
+		total.Stated, total.Differs = stated.All, stated.All != total.Found
+	}
+	return append(counts, total)
+}

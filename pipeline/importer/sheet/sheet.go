@@ -1,0 +1,203 @@
+// Package sheet reads findings from a CSV file, as spreadsheets save it.
+package sheet
+
+import (
+	"cmp"
+	"encoding/csv"
+	"errors"
+	"fmt"
+	"io"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"auditdesk/model"
+	"auditdesk/model/reported"
+	"auditdesk/pipeline/importer/rating"
+)
+
+const (
+	// headerWithin is how many rows, such as a title, may stand above the header.
+	headerWithin = 30
+	maxColumns   = 500
+)
+
+// Read takes the file's decoded text. Its errors do not name the file.
+func Read(text string) (*reported.Report, error) {
+	for _, separator := range ",;\t|" {
+		reader := csv.NewReader(strings.NewReader(text))
+		reader.Comma, reader.FieldsPerRecord, reader.LazyQuotes = separator, -1, true
+		for range headerWithin {
+			header, err := reader.Read()
+			if err != nil {
+				break
+			}
+			if len(header) > maxColumns {
+				continue
+			}
+			if c := match(header); c.complete() {
+				s := &sheet{header: header, columns: c, report: &reported.Report{Format: "CSV"}}
+				return s.read(reader, text)
+			}
+		}
+	}
+	return nil, &model.Problem{
+		Cause: fmt.Sprintf("no finding was recognised. Looked for: a header within the first %d rows, with a column Severity (or Risk, Priority) "+
+			"and a column Title (or Name, Finding, Summary, Description), divided by commas, semicolons or tabs", headerWithin),
+		Remedy: "Name the columns so",
+	}
+}
+
+type sheet struct {
+	header []string
+	columns
+	report *reported.Report
+}
+
+func (s *sheet) read(reader *csv.Reader, text string) (*reported.Report, error) {
+	if err := s.unambiguous(); err != nil {
+		return nil, err
+	}
+	for {
+		start := reader.InputOffset()
+		row, err := reader.Read()
+		if errors.Is(err, io.EOF) {
+			break
+		}
+		if err != nil {
+			return nil, &model.Problem{Cause: err.Error(), Remedy: "Save the sheet as CSV again"}
+		}
+		at, _ := reader.FieldPos(0)
+		if err := s.wellFormed(row, text[start:reader.InputOffset()], reader.Comma, at); err != nil {
+			return nil, err
+		}
+		if s.take(row, at); len(s.report.Findings)+len(s.report.Notes) > reported.MaxFindings {
+			return nil, &model.Problem{Cause: fmt.Sprintf("has more than the limit of %d rows", reported.MaxFindings), Remedy: "Split the file"}
+		}
+	}
+	if len(s.report.Findings) == 0 {
+		return nil, &model.Problem{Cause: "no finding was recognised. Looked for: rows below the header", Remedy: "Check that the right sheet was saved"}
+	}
+	return s.report, nil
+}
+
+func (s *sheet) unambiguous() error {
+	chosen := s.columns[severity]
+	for i, name := range s.header {
+		if i != chosen && fold(name) == fold(s.header[chosen]) {
+			return &model.Problem{
+				Cause:  fmt.Sprintf("columns %d and %d are both named like %q", chosen+1, i+1, name),
+				Remedy: "Rename the one that should not count",
+			}
+		}
+	}
+	return nil
+}
+
+// wellFormed refuses rows whose cells cannot be told apart. A quote inside a cell is let pass, but
+// not one that is left open and swallows the rows below.
+func (s *sheet) wellFormed(row []string, source string, separator rune, at int) error {
+	if strings.Contains(strings.Trim(source, "\n"), "\n") {
+		strict := csv.NewReader(strings.NewReader(source))
+		strict.Comma = separator
+		if _, err := strict.Read(); errors.Is(err, csv.ErrQuote) {
+			return &model.Problem{
+				Cause:  fmt.Sprintf("line %d opens a quotation that is not closed where its cell ends", at),
+				Remedy: `Close it, and double each " inside the cell`,
+			}
+		}
+	}
+	if len(row) > len(s.header) && !blank(row[len(s.header):]) {
+		return &model.Problem{
+			Cause:  fmt.Sprintf("line %d has %d cells, but the header has %d", at, len(row), len(s.header)),
+			Remedy: fmt.Sprintf("Put quotes around each cell that holds %q, or name the further columns", separator),
+		}
+	}
+	return nil
+}
+
+func blank(cells []string) bool { return strings.TrimSpace(strings.Join(cells, "")) == "" }
+
+var (
+	totalRow = regexp.MustCompile(`(?i)^\W*(?:grand |sub)?totals?(?: findings| issues)?\W*(\d*)\W*$`)
+	rejected = regexp.MustCompile(`(?i)^(?:false.?positive|invalid|duplicate|disputed|rejected|withdrawn)`)
+)
+
+func (s *sheet) take(row []string, at int) {
+	if blank(row) || match(row) == s.columns {
+		return
+	}
+	note := func(format string, args ...any) {
+		s.report.Notes = append(s.report.Notes, fmt.Sprintf("Line %d: ", at)+fmt.Sprintf(format, args...))
+	}
+	if m := totalRow.FindStringSubmatch(strings.Join(row, " ")); m != nil {
+		s.report.Stated.All, _ = strconv.Atoi(m[1])
+		return
+	}
+	firstLine, _, _ := strings.Cut(s.cell(row, description), "\n")
+	f := reported.Finding{ID: s.cell(row, id), Title: cmp.Or(s.cell(row, title), firstLine), Line: at, Text: s.body(row)}
+	if f.Title == "" && s.cell(row, severity) == "" {
+		note("the row %.60q has no title, description or severity, and is left out.", strings.TrimSpace(strings.Join(row, " ")))
+		return
+	}
+	f.Severity, f.Basis = s.rate(s.cell(row, severity), f.ID)
+	if state := s.cell(row, status); rejected.MatchString(state) {
+		note("%.40q has the status %q. It is imported unless you leave it out.", cmp.Or(f.ID, f.Title), state)
+	}
+	s.report.Findings = append(s.report.Findings, f)
+}
+
+func (s *sheet) rate(word, ownID string) (model.Severity, string) {
+	column := strings.TrimSpace(s.header[s.columns[severity]])
+	if word == "" {
+		if severity, ok := rating.OfID(ownID); ok {
+			return severity, "its id"
+		}
+		return "", fmt.Sprintf("its cell under %q is empty", column)
+	}
+	severity, ok := rating.Value(word)
+	// A bare number is a score only where the column says so: elsewhere 1 may be the worst or the least.
+	if score, err := strconv.ParseFloat(strings.Replace(word, ",", ".", 1), 64); err == nil && strings.Contains(strings.ToLower(column), "cvss") {
+		severity, ok = rating.OfScore(score)
+	}
+	if !ok {
+		return "", fmt.Sprintf("its cell under %q says %q, which is no severity that we know", column, word)
+	}
+	return severity, fmt.Sprintf("its cell under %q, %q", column, word)
+}
+
+// body is the description, the place, and every other cell under its column's name.
+func (s *sheet) body(row []string) string {
+	var body reported.Body
+	used := []int{s.columns[id], s.columns[title], s.columns[severity], s.columns[description]}
+	if s.cell(row, description) != "" {
+		body.Add("", row[s.columns[description]])
+	}
+	if place := s.cell(row, file); place != "" {
+		used = append(used, s.columns[file], s.columns[line], s.columns[function])
+		if lines := s.cell(row, line); lines != "" {
+			place += ":" + lines
+		}
+		var places []string
+		for one := range strings.Lines(place) {
+			if one = reported.Code(one); one != "" {
+				places = append(places, "- "+one)
+			}
+		}
+		listed := strings.Join(places, "\n")
+		if name := s.cell(row, function); name != "" {
+			if !strings.Contains(name, "(") {
+				name += "()"
+			}
+			listed += " - in " + reported.Code(name)
+		}
+		body.Add(reported.AffectedCode, listed)
+	}
+	for i, cell := range row[:min(len(row), len(s.header))] {
+		if !slices.Contains(used, i) {
+			body.Add(cmp.Or(fmt.Sprintf("%.80s", strings.TrimSpace(s.header[i])), fmt.Sprintf("Column %d", i+1)), cell)
+		}
+	}
+	return body.String()
+}

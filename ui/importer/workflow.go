@@ -1,0 +1,143 @@
+package importer
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"auditdesk/model"
+	"auditdesk/pipeline/discovery"
+	"auditdesk/pipeline/importer"
+	"auditdesk/render/imported"
+	"auditdesk/render/text"
+	"auditdesk/ui/flow"
+)
+
+// Next is what follows the last import.
+type Next struct {
+	// Then, if set, returns the workflow that takes over.
+	Then  func() *flow.Workflow
+	merge Merge
+}
+
+// workflow is the import of one report.
+type workflow struct {
+	env *flow.Env
+	// jobs are this report and those still to come.
+	jobs   []importer.Job
+	first  bool
+	next   Next
+	review *importer.Review
+}
+
+// Chain imports each report in turn.
+func Chain(env *flow.Env, jobs []importer.Job, next Next) *flow.Workflow {
+	return (&workflow{env: env, jobs: jobs, first: true, next: next}).flow()
+}
+
+func (w *workflow) flow() *flow.Workflow {
+	f := &flow.Workflow{
+		Locate:    w.locate,
+		Preflight: w.preflight,
+		Apply:     func(answers model.Answers) error { w.review.Apply(answers); return nil },
+		Steps:     []flow.Step{w.step()},
+		Files:     w.files,
+		Done:      w.done,
+	}
+	switch {
+	case len(w.jobs) > 1:
+		f.Then = (&workflow{env: w.env, jobs: w.jobs[1:], next: w.next}).flow
+	case !w.env.DryRun:
+		f.Then = w.next.Then
+	}
+	return f
+}
+
+// locate reads the report, so that no folder is made for a bad one. The first of a chain also tries
+// those that follow: a script should not be left with half of its reports imported.
+func (w *workflow) locate() (string, error) {
+	var err error
+	if w.review, err = w.jobs[0].Begin(); err != nil {
+		return "", shown(err)
+	}
+	if w.first {
+		for _, job := range w.jobs[1:] {
+			if _, err := job.Begin(); err != nil {
+				return "", shown(err)
+			}
+		}
+	}
+	return w.jobs[0].Dir, nil
+}
+
+func shown(err error) error {
+	if problem, ok := errors.AsType[*model.Problem](err); ok {
+		problem.File = flow.Shown(problem.File)
+	}
+	return err
+}
+
+func (w *workflow) preflight(_ context.Context, _ model.Answers, report func(model.Check)) error {
+	c := &w.review.Campaign
+	report(model.Check{Name: c.Report.Format + " report", State: model.CheckPassed, Detail: c.Report.File + ", " + imported.Found(c)})
+	if differences := imported.Differences(c); differences != nil {
+		report(model.Check{
+			Name: "Stated totals", State: model.CheckWarned, Detail: strings.Join(differences, "; "),
+			Remedy: "Compare the findings with the report",
+		})
+	}
+	return nil
+}
+
+func (w *workflow) files() ([]model.File, error) {
+	if err := w.review.Ready(); err != nil {
+		return nil, err
+	}
+	return imported.Files(&w.review.Campaign), nil
+}
+
+func (w *workflow) done() (flow.Done, error) {
+	c := &w.review.Campaign
+	done := flow.Done{Lines: slices.Concat(
+		[]string{fmt.Sprintf("%s from %s, taken as reported and not reviewed.", text.Count(c.Total().Imported, "finding"), text.Line(c.Report.File)), ""},
+		imported.Table(c), remarks(c.Report.Notes), remarks(imported.Changes(c)), []string{""},
+	)}
+	switch into := filepath.Dir(w.jobs[0].Dir); {
+	case len(w.jobs) > 1:
+	case w.env.DryRun && w.next.Then != nil:
+		done.Lines = append(done.Lines, "A dry run ends here: campaigns can be merged only once they are written.")
+	case w.env.DryRun, w.next.merge == nil:
+	case w.env.Interactive:
+		done.Actions = []flow.Action{{
+			Key: "m", Label: "merge campaigns", Help: "Merge the campaigns in " + flow.Shown(into) + ", and score the auditors",
+			Do: func() (flow.Outcome, error) { return flow.Outcome{Start: w.next.merge(w.env, into)}, nil },
+		}}
+		fallthrough
+	default:
+		command := "auditdesk campaigns"
+		if path := flow.Shown(into); path != discovery.ReviewFolder {
+			command += " " + text.Line(path)
+		}
+		done.Lines = append(done.Lines, "To merge two or more campaigns: "+command)
+	}
+	return done, nil
+}
+
+// remarks sets lines apart as a paragraph. STATE.md has all of them.
+func remarks(lines []string) []string {
+	const most = 12
+	if len(lines) == 0 {
+		return nil
+	}
+	out := []string{""}
+	for _, line := range lines[:min(most, len(lines))] {
+		out = append(out, text.Line(line))
+	}
+	if len(lines) > most {
+		out = append(out, fmt.Sprintf("And %d more, in STATE.md.", len(lines)-most))
+	}
+	return out
+}
