@@ -28,14 +28,12 @@ type PairWeights struct {
 func (d Dedup) faults() []string {
 	var faults []string
 	w := d.PairWeights
-	if min(w.Function, w.Variable, w.BugType, w.File) < 0 || max(w.Function, w.Variable, w.BugType, w.File) > 100 ||
-		w.Function+w.Variable+w.BugType+w.File != 100 {
-		faults = append(faults, fmt.Sprintf("pair_weights are %d, %d, %d and %d, but must add up to 100, with none negative",
-			w.Function, w.Variable, w.BugType, w.File))
-	}
-	if d.ReviewScore <= w.BugType || d.ReviewScore > 100 {
-		faults = append(faults, fmt.Sprintf("review_score is %d, but must be above the weight of the bug type (%d) and at most 100",
-			d.ReviewScore, w.BugType))
+	weights := []int{w.Function, w.Variable, w.BugType, w.File}
+	if slices.Min(weights) < 0 || slices.Max(weights) > 1000 {
+		faults = append(faults, fmt.Sprintf("pair_weights are %v, but each must be from 0 to 1000", weights))
+	} else if total := w.Function + w.Variable + w.BugType + w.File; d.ReviewScore <= w.BugType || d.ReviewScore > total {
+		faults = append(faults, fmt.Sprintf("review_score is %d, but must be above the weight of the bug type (%d) and at most the sum of pair_weights (%d)",
+			d.ReviewScore, w.BugType, total))
 	}
 	if d.MergeScore < d.ReviewScore {
 		faults = append(faults, fmt.Sprintf("merge_score is %d, but must be at least review_score (%d)", d.MergeScore, d.ReviewScore))

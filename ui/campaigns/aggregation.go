@@ -32,9 +32,13 @@ func (w *workflow) aggregate() (*Aggregation, error) {
 	if problem := w.roster.Ready(); problem != nil {
 		return nil, w.reworded(problem)
 	}
+	grouping, err := w.review.Grouping()
+	if err != nil {
+		return nil, err
+	}
 	a := &Aggregation{
 		Out:      w.out,
-		Grouping: w.review.Grouping(),
+		Grouping: grouping,
 		manifest: manifest.Manifest{Paths: roster.Narrowed(w.Paths, w.found.Dirs), Campaigns: w.Config.Campaigns, Dedup: w.Config.Dedup},
 	}
 	groups := make([][]*model.Finding, len(a.Grouping.Groups))

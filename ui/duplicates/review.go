@@ -39,14 +39,38 @@ func New(config configs.Dedup, source Source) *Review {
 // Step returns the step "Duplicates".
 func (r *Review) Step() flow.Step {
 	return flow.Step{
-		Name:     "Duplicates",
-		Kinds:    []string{dedup.KindPair},
-		Work:     r.index,
-		Queue:    model.ListQueue(func() []model.Question { return nil }),
-		Card:     func(model.Question) flow.Card { return flow.Card{} },
-		Overview: func() flow.Card { return flow.Card{} },
+		Name:  "Duplicates",
+		Kinds: []string{dedup.KindPair, dedup.KindSignals},
+		Work:  r.index,
+		Queue: queue{r},
+		Card:  r.card,
+		Line:  r.line,
+		Decide: func(q model.Question, answer, note string) ([]model.Decision, error) {
+			return r.engine.Decide(q, answer, note)
+		},
+		Overview: r.overview,
+		Actions: []flow.Action{
+			{Key: "a", Label: "all groups", Help: "list the groups, to inspect or split one", Do: r.listGroups},
+			{Key: "f", Label: "find pair", Help: "find any two findings by search, to merge them", Do: r.findFirst},
+		},
 	}
 }
+
+// queue is the engine's queue, and empty while there is no engine.
+type queue struct{ *Review }
+
+func (q queue) current() model.Queue {
+	if q.engine == nil {
+		return model.ListQueue(func() []model.Question { return nil })
+	}
+	return q.engine
+}
+
+func (q queue) Next(passOver func(string) bool) (model.Question, bool) {
+	return q.current().Next(passOver)
+}
+func (q queue) List() []model.Question { return q.current().List() }
+func (q queue) Tally() model.Tally     { return q.current().Tally() }
 
 // Apply belongs in Workflow.Apply, after the findings are up to date. It never builds the index.
 func (r *Review) Apply(answers model.Answers) {
@@ -60,10 +84,11 @@ func (r *Review) Apply(answers model.Answers) {
 }
 
 // Grouping returns the result, and builds the index if the step has not. Call it for the files, not after every answer.
-func (r *Review) Grouping() dupes.Grouping {
-	// Only cancellation makes indexing fail.
-	_ = r.index(context.Background(), func(model.Progress) {})
-	return r.engine.Grouping()
+func (r *Review) Grouping() (dupes.Grouping, error) {
+	if err := r.index(context.Background(), func(model.Progress) {}); err != nil {
+		return dupes.Grouping{}, err
+	}
+	return r.engine.Grouping(), nil
 }
 
 func (r *Review) index(ctx context.Context, report func(model.Progress)) error {
@@ -71,11 +96,10 @@ func (r *Review) index(ctx context.Context, report func(model.Progress)) error {
 	if r.engine != nil && slices.Equal(r.indexed, findings) {
 		return nil
 	}
-	engine, err := dedup.New(ctx, findings, r.config, report)
+	engine, err := dedup.New(ctx, findings, r.config, r.answers, report)
 	if err != nil {
 		return err
 	}
-	engine.Apply(r.answers)
 	r.engine, r.indexed = engine, slices.Clone(findings)
 	return nil
 }

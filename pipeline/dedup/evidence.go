@@ -1,0 +1,98 @@
+package dedup
+
+import (
+	"fmt"
+	"slices"
+
+	"auditdesk/model"
+	"auditdesk/model/dupes"
+	"auditdesk/pipeline/prose"
+	"auditdesk/pipeline/signals"
+	"auditdesk/pipeline/similar"
+)
+
+// Evidence is what there is to say about two findings.
+type Evidence struct {
+	Score   int
+	Matches []dupes.Match
+	// Likeness is that of the texts, from 0 to 1, and Aspects are its parts, the largest first.
+	Likeness float64
+	Aspects  []similar.Part
+	// Terms are the most telling words that both use; Marks are all their spellings.
+	Terms, Marks []string
+	// Doubt says why a pair at the merge score did not merge by itself.
+	Doubt string
+}
+
+const mostTerms = 10
+
+// Evidence compares two findings.
+func (e *Engine) Evidence(a, b *model.Finding) Evidence {
+	i, j := e.id(a), e.id(b)
+	shared := e.texts.Compare(int(i), int(j))
+	ev := Evidence{
+		Score:    e.pairScore(pair{i, j}),
+		Matches:  signals.Compare(&e.profiles[i], &e.profiles[j], e.config.PairWeights),
+		Likeness: shared.Likeness.Float(),
+		Aspects:  shared.Aspects,
+	}
+	ev.Terms, ev.Marks = e.spell(shared.Stems, a, b)
+	if ev.Score >= e.config.MergeScore && e.groups.of[i] != e.groups.of[j] {
+		ev.Doubt = e.doubt(pairOf(i, j))
+	}
+	return ev
+}
+
+// spell finds the words behind the stems. One that a finding has only as part of an identifier is passed over.
+func (e *Engine) spell(stems []similar.Stem, a, b *model.Finding) (terms, marks []string) {
+	spellings := func(f *model.Finding) map[similar.Stem][]string {
+		found := map[similar.Stem][]string{}
+		for _, token := range e.scanner.Scan(f).Tokens {
+			if stem := similar.StemOf(token.Stem); !token.Keyword && !slices.Contains(found[stem], token.Text) {
+				found[stem] = append(found[stem], token.Text)
+			}
+		}
+		return found
+	}
+	inA, inB := spellings(a), spellings(b)
+	for _, stem := range stems {
+		if len(inA[stem]) > 0 && len(inB[stem]) > 0 && len(terms) < mostTerms && !prose.Commonplace(inA[stem][0]) {
+			terms, marks = append(terms, inA[stem][0]), slices.Concat(marks, inA[stem], inB[stem])
+		}
+	}
+	slices.Sort(marks)
+	return terms, slices.Compact(marks)
+}
+
+func (e *Engine) doubt(p pair) string {
+	groups := e.groups.roots(p)
+	if slices.ContainsFunc(e.groups.between(groups), verdict.apart) {
+		return "an earlier answer holds them apart"
+	}
+	if twins := e.twins(groups); len(twins) > 0 {
+		return fmt.Sprintf("%s and %s, of one campaign, would be in one group", e.findings[twins[0].a].Key(), e.findings[twins[0].b].Key())
+	}
+	likeness := e.nearness(p.a, p.b)
+	found := e.guard(p, likeness)
+	// A rival lowers the likeness, so it is the first cause where there is one.
+	if rival := e.rival(p, likeness); rival.doubt != noDoubt && found.doubt != noDoubt && found.doubt != otherFunction {
+		found = rival
+	}
+	if found.doubt == littleInCommon && e.texts.Likeness(int(p.a), int(p.b)).Float() >= leastAlike {
+		found.doubt = notBorneOut
+	}
+	const inferred = "signals inferred, and "
+	switch found.doubt {
+	case otherFunction:
+		return "they name different functions"
+	case littleInCommon:
+		return inferred + "the texts have little in common"
+	case hasRival:
+		return fmt.Sprintf(inferred+"the rival %s fits %s nearly as well or better", e.findings[found.rival].Key(), e.findings[found.of].Key())
+	case otherFamily:
+		return inferred + "a rival group fits one of them nearly as well"
+	case notBorneOut:
+		return inferred + "the texts are not alike enough to be sure"
+	}
+	return "an earlier answer has split their automatic group"
+}

@@ -1,0 +1,135 @@
+// Package signals finds what a finding is about, and scores how far two findings agree on that.
+package signals
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"auditdesk/model/dupes"
+	"auditdesk/pipeline/prose"
+)
+
+// Extract takes each signal from a header line, else from Affected Code, else from the rest of the finding.
+func Extract(doc *prose.Document, types *Vocabulary) dupes.Signals {
+	var stated dupes.Signals
+	for _, header := range doc.Headers {
+		key, ok := headerKeys[header.Name]
+		if ok && field(&stated, key).Origin == "" {
+			state(&stated, key, header.Value, dupes.Signal{Origin: dupes.Header, Line: header.Line}, types)
+		}
+	}
+	found := infer(doc, types, stated)
+	for _, f := range stated.Fields() {
+		if f.Origin != "" {
+			*field(&found, f.Key) = *f.Signal
+		}
+	}
+	return found
+}
+
+// Correct lays a reviewer's values, by Field.Key, over the signals. An empty value makes a signal unknown.
+func Correct(found dupes.Signals, values map[string]string, types *Vocabulary) dupes.Signals {
+	for _, f := range found.Fields() {
+		if value, ok := values[f.Key]; ok {
+			state(&found, f.Key, value, dupes.Signal{Origin: dupes.Corrected}, types)
+		}
+	}
+	return found
+}
+
+var headerKeys = map[string]string{
+	"function": "function", "functions": "function", "affected function": "function",
+	"contract":            "contract",
+	"root cause variable": "variable", "root variable": "variable", "variable": "variable",
+	"bug type": "bug_type",
+	"file":     "file", "files": "file", "affected file": "file",
+	"lines": "lines", "line": "lines",
+}
+
+func field(s *dupes.Signals, key string) *dupes.Signal {
+	fields := s.Fields()
+	return fields[slices.IndexFunc(fields, func(f dupes.Field) bool { return f.Key == key })].Signal
+}
+
+var (
+	markdownLink = regexp.MustCompile(`\[([^\]]*)\]\([^)]*\)`)
+	brackets     = regexp.MustCompile(`\([^()]*\)`)
+	qualified    = regexp.MustCompile(`^(?:(?:function|fn|func|def) +)?(?:\S*?([\pL\w$]+)(?:\.(?:sol|vy|rs))?(?:\.|::?|#))?([\pL\w$]+)(?:\s|$)`)
+	fileLines    = regexp.MustCompile(`^(.*?)(?:(?::L?|#L| +L| +lines? +)(\d+(?:-L?\d+)?).*)?$`)
+	repository   = regexp.MustCompile(`^\w+://.*?/(?:blob|tree)/[^/]+/`)
+)
+
+// mostValues bounds the list in one header line.
+const mostValues = 16
+
+// state sets a signal to what a person wrote for it. A function may bring its contract, and a file its lines.
+func state(s *dupes.Signals, key, text string, at dupes.Signal, types *Vocabulary) {
+	signal, extra := at, at
+	text = strings.ReplaceAll(markdownLink.ReplaceAllString(text, "$1"), "`", "")
+	if key == "function" || key == "file" {
+		text = brackets.ReplaceAllString(brackets.ReplaceAllString(text, ""), "")
+	}
+	for _, value := range list(text) {
+		var more string
+		switch key {
+		case "function":
+			value, more = function(value)
+		case "file":
+			value, more = file(value)
+		case "bug_type":
+			value = types.Name(value)
+		}
+		if value != "" && !slices.Contains(signal.Values, value) {
+			signal.Values = append(signal.Values, value)
+		}
+		if more != "" && !slices.Contains(extra.Values, more) {
+			extra.Values = append(extra.Values, more)
+		}
+	}
+	*field(s, key) = signal
+	switch {
+	case key == "function" && extra.Known():
+		s.Contract = extra
+	case key == "file" && extra.Known():
+		s.Lines = extra
+	}
+}
+
+// list cuts text at the commas that are outside brackets, and drops the words that mean "not known".
+func list(text string) []string {
+	var values []string
+	depth := 0
+	for value := range strings.FieldsFuncSeq(text, func(r rune) bool {
+		switch r {
+		case '(', '[':
+			depth++
+		case ')', ']':
+			depth--
+		}
+		return r == ',' && depth <= 0
+	}) {
+		value = strings.Join(strings.Fields(strings.Trim(value, " \t*.")), " ")
+		if !slices.Contains(blanks, strings.ToLower(value)) && len(values) < mostValues {
+			values = append(values, value)
+		}
+	}
+	return values
+}
+
+var blanks = []string{"", "-", "--", "—", "–", "?", "n/a", "na", "none", "unknown", "not applicable", "tbd", "various", "multiple", "other"}
+
+func function(text string) (name, contract string) {
+	m := qualified.FindStringSubmatch(text)
+	// Several plain words describe a place, and their first is no function's name.
+	if m == nil || m[1] == "" && len(m[0]) < len(text) {
+		return text, ""
+	}
+	return m[2], m[1]
+}
+
+func file(text string) (path, lines string) {
+	m := fileLines.FindStringSubmatch(repository.ReplaceAllString(text, ""))
+	path = strings.ReplaceAll(strings.TrimSpace(m[1]), `\`, "/")
+	return strings.TrimLeft(strings.TrimPrefix(path, "./"), "/"), strings.ReplaceAll(m[2], "L", "")
+}

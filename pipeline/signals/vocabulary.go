@@ -1,0 +1,89 @@
+package signals
+
+import (
+	"maps"
+	"slices"
+
+	"auditdesk/model/dupes"
+	"auditdesk/pipeline/prose"
+)
+
+// Vocabulary recognises the bug types. It is safe for concurrent use.
+type Vocabulary struct {
+	names []string
+	// phrases are found by the stem of their first word.
+	phrases map[uint64][]phrase
+}
+
+type phrase struct {
+	bugType int
+	stems   []uint64
+}
+
+// NewVocabulary takes each bug type with the phrases that point to it; its name is one too.
+func NewVocabulary(types map[string][]string) *Vocabulary {
+	v := &Vocabulary{names: slices.Sorted(maps.Keys(types)), phrases: map[uint64][]phrase{}}
+	scanner := prose.NewScanner()
+	for i, name := range v.names {
+		for _, text := range append([]string{name}, types[name]...) {
+			p := phrase{bugType: i}
+			for _, token := range scanner.Phrase(text).Tokens {
+				p.stems = append(p.stems, token.Stem)
+			}
+			if len(p.stems) > 0 {
+				v.phrases[p.stems[0]] = append(v.phrases[p.stems[0]], p)
+			}
+		}
+	}
+	return v
+}
+
+// Name returns the bug type that a person means by text. Words that name none, or several, stand as a type of their own.
+func (v *Vocabulary) Name(text string) string {
+	for _, name := range v.names {
+		if fold(name) == fold(text) {
+			return name
+		}
+	}
+	tokens := prose.NewScanner().Phrase(text).Tokens
+	named := -1
+	for i := range tokens {
+		if bugType, ok := v.at(tokens[i:]); ok {
+			if named >= 0 && named != bugType {
+				return text
+			}
+			named = bugType
+		}
+	}
+	if named < 0 {
+		return text
+	}
+	return v.names[named]
+}
+
+// at returns the bug type of the phrase that the tokens begin with.
+func (v *Vocabulary) at(tokens []prose.Token) (int, bool) {
+	for _, p := range v.phrases[tokens[0].Stem] {
+		if len(p.stems) <= len(tokens) &&
+			slices.EqualFunc(p.stems, tokens[:len(p.stems)], func(stem uint64, t prose.Token) bool { return stem == t.Stem }) {
+			return p.bugType, true
+		}
+	}
+	return 0, false
+}
+
+var typeWeights = [prose.Zones]float64{prose.Title: 6, prose.Summary: 2, prose.Affected: 2, prose.Body: 1, prose.Story: 0.5, prose.Fix: 0.5}
+
+func (v *Vocabulary) infer(doc *prose.Document) dupes.Signal {
+	votes := make([]vote, len(v.names))
+	for i, token := range doc.Tokens {
+		if token.Is(prose.InCode) {
+			continue
+		}
+		if bugType, ok := v.at(doc.Tokens[i:]); ok {
+			votes[bugType].value = v.names[bugType]
+			votes[bugType].add(typeWeights[token.Zone], origin(token), int(token.Line))
+		}
+	}
+	return elect(votes, 2)
+}
