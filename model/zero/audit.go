@@ -1,5 +1,7 @@
 package zero
 
+import "slices"
+
 // Audit is an assembled run: all that the reports say.
 type Audit struct {
 	Collection
@@ -135,4 +137,12 @@ func (c *Collection) Gaps() []string {
 		}
 	}
 	return gaps
+}
+
+// Blind reports whether the analysis has seen nothing of the code, so that its lack of findings means nothing.
+func (c *Collection) Blind() bool {
+	if len(c.Units) > 0 {
+		return len(c.Findings) == 0 && !slices.ContainsFunc(c.Units, func(u UnitCoverage) bool { return u.Gap == "" })
+	}
+	return len(c.Findings) == 0 && !slices.ContainsFunc(c.Files, func(f FindingsSource) bool { return f.Failure == "" })
 }

@@ -1,6 +1,9 @@
 package zero
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // Raw is a finding as an analyser writes it, before the gates.
 type Raw struct {
@@ -101,6 +104,15 @@ type CompilerEvidence struct {
 
 // OptLevels lists the optimisation levels.
 func OptLevels() []string { return []string{"O0", "O1", "O2", "O3", "Os", "Oz"} }
+
+// Level spells -o2 as O2.
+func Level(s string) string {
+	s = strings.TrimLeft(strings.TrimSpace(s), "-")
+	if len(s) == 2 {
+		return strings.ToUpper(s[:1]) + strings.ToLower(s[1:])
+	}
+	return s
+}
 
 // State returns the field that describes a level, or nil if the word is none of OptLevels.
 func (c *CompilerEvidence) State(level string) *string {

@@ -94,7 +94,7 @@ func (c *compilerEvidence) UnmarshalJSON(data []byte) error {
 	c.GoneAt, c.DiffSummary = string(fields["gone_at"]), string(cmp.Or(fields["diff_summary"], fields["summary"]))
 	for _, key := range slices.Sorted(maps.Keys(fields)) {
 		name, what, _ := strings.Cut(key, "_")
-		state := (*zero.CompilerEvidence)(c).State(level(name))
+		state := (*zero.CompilerEvidence)(c).State(zero.Level(name))
 		if state == nil || fields[key] == "" {
 			continue
 		}
@@ -105,19 +105,10 @@ func (c *compilerEvidence) UnmarshalJSON(data []byte) error {
 	return nil
 }
 
-// level spells -o2 as O2.
-func level(s string) string {
-	s = strings.TrimLeft(strings.TrimSpace(s), "-")
-	if len(s) == 2 {
-		return strings.ToUpper(s[:1]) + strings.ToLower(s[1:])
-	}
-	return s
-}
-
 func levels(lists ...many[string]) []string {
 	all := []string{}
 	for _, s := range slices.Concat(lists...) {
-		if s = level(s); !slices.Contains(all, s) {
+		if s = zero.Level(s); !slices.Contains(all, s) {
 			all = append(all, s)
 		}
 	}

@@ -3,6 +3,8 @@ package workdir
 import (
 	"maps"
 	"path"
+	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -64,4 +66,37 @@ func failures(files []*zero.FindingsSource) string {
 		}
 	}
 	return strings.Join(all, "; ")
+}
+
+var folderName = regexp.MustCompile(`^[\w-]+$`)
+
+// Units returns the units that the preflight chose, under the hashes that it gave them, and all of the database.
+// Current is false where the database no longer has one of those chosen.
+func (d Dir) Units(p zero.Preflight, repo string) (chosen, all []zero.Unit, current bool) {
+	if p.CompileDB == "" {
+		return nil, nil, true
+	}
+	db, err := compiledb.Load(d.Resolve(p.CompileDB), repo)
+	byFile := map[string][]*zero.Unit{}
+	for i, unit := range db.Units {
+		byFile[unit.File] = append(byFile[unit.File], &db.Units[i])
+	}
+	current = err == nil
+	for _, ref := range p.TUList {
+		file := filepath.Clean(ref.File)
+		if !filepath.IsAbs(file) {
+			file = filepath.Join(repo, file)
+		}
+		builds := byFile[file]
+		if len(builds) == 0 || !folderName.MatchString(ref.Hash) {
+			current = current && isCrate(ref)
+			continue
+		}
+		// The plugin hashes in its own way, so its entries are matched in order.
+		i := max(0, slices.IndexFunc(builds, func(u *zero.Unit) bool { return u.Hash == ref.Hash }))
+		builds[i].Hash = ref.Hash
+		chosen = append(chosen, *builds[i])
+		byFile[file] = slices.Delete(builds, i, i+1)
+	}
+	return chosen, db.Units, current
 }

@@ -1,0 +1,64 @@
+package preflight
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os/exec"
+	"strings"
+	"time"
+
+	"github.com/google/shlex"
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"auditdesk/configs"
+	"auditdesk/model"
+)
+
+// grace is how long a server gets to leave before it is made to.
+const grace = 300 * time.Millisecond
+
+func (r *run) mcp(ctx context.Context) error {
+	return r.check("MCP server", func() (string, error) {
+		server, err := handshake(ctx, r.settings.MCPCommand, time.Duration(r.settings.MCPTimeoutMS)*time.Millisecond)
+		switch {
+		case err == nil:
+			r.result.MCPAvailable = true
+			return server + " answers", nil
+		case r.settings.MCPMode == configs.MCPRequire:
+			return "", &model.Problem{
+				Cause:  "the MCP server is unreachable, and mcp_mode is require: " + err.Error(),
+				Remedy: "Set --mcp-command and --mcp-timeout-ms, or go on without it with --mcp-mode prefer", Err: err,
+			}
+		}
+		return "", warning{"going on without one: " + err.Error(), "Set --mcp-command, or --mcp-mode off"}
+	})
+}
+
+// handshake starts a server, completes the protocol's opening exchange with it, stops it, and returns its name.
+func handshake(ctx context.Context, command string, timeout time.Duration) (string, error) {
+	words, err := shlex.Split(command)
+	if err != nil {
+		return "", errors.New("mcp_command has an open quote")
+	}
+	if len(words) == 0 {
+		return "", errors.New("no command is configured")
+	}
+	ctx, cancel := context.WithTimeout(ctx, timeout)
+	defer cancel()
+	cmd := exec.CommandContext(ctx, words[0], words[1:]...)
+	cmd.WaitDelay = grace
+	client := mcp.NewClient(&mcp.Implementation{Name: "auditdesk", Version: "1"}, nil)
+	session, err := client.Connect(ctx, &mcp.CommandTransport{Command: cmd, TerminateDuration: grace}, nil)
+	if err != nil && errors.Is(ctx.Err(), context.DeadlineExceeded) {
+		return "", fmt.Errorf("%s did not complete the handshake within %s", words[0], timeout)
+	}
+	if err != nil {
+		return "", fmt.Errorf("%s did not complete the handshake: %w", words[0], err)
+	}
+	defer session.Close()
+	if info := session.InitializeResult().ServerInfo; info != nil && info.Name != "" {
+		return strings.TrimSpace(info.Name + " " + info.Version), nil
+	}
+	return words[0], nil
+}

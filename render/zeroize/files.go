@@ -1,0 +1,83 @@
+// Package zeroize renders an assembled zeroization audit.
+package zeroize
+
+import (
+	"bytes"
+	"cmp"
+	"embed"
+	"encoding/json"
+	"errors"
+	"text/template"
+
+	"auditdesk/model"
+	"auditdesk/model/zero"
+	"auditdesk/render/text"
+)
+
+//go:embed templates/*.tmpl
+var sources embed.FS
+
+var templates = template.Must(template.New("").Funcs(functions).ParseFS(sources, "templates/*.tmpl"))
+
+type findingsFile struct {
+	RunID     string         `json:"run_id"`
+	Timestamp string         `json:"timestamp"`
+	Repo      string         `json:"repo"`
+	Findings  []zero.Finding `json:"findings"`
+	Summary   zero.Summary   `json:"summary"`
+}
+
+// Files returns the files of report/, most important first. An interim audit has no report and no SARIF.
+func Files(a *zero.Audit) ([]model.File, error) {
+	var files []model.File
+	var errs []error
+	// Stage files are made afresh from the directory on every run, by the plugin too, so nobody's edits are in them.
+	add := func(path string, stage bool) func([]byte, error) {
+		return func(data []byte, err error) {
+			files, errs = append(files, model.File{Path: path, Data: data, Absorbs: stage}), append(errs, err)
+		}
+	}
+	v := newView(a)
+	raw := make([]zero.Raw, len(a.Findings))
+	for i, f := range a.Findings {
+		raw[i] = f.Raw
+	}
+	if a.Final {
+		add(zero.FinalReportFile, false)(execute("final-report.md.tmpl", v))
+	}
+	add(zero.FindingsFile, true)(text.JSON(findingsFile{v.Run.RunID, v.Run.Timestamp, v.Run.Repo, a.Assembled, v.Summary}))
+	if a.Final {
+		add(zero.SARIFFile, false)(sarifLog(a))
+	}
+	add(zero.NotesFile, true)(execute("notes.md.tmpl", v))
+	add(zero.IDMappingFile, true)(text.JSON(a.Mapping))
+	add(zero.RawFindingsFile, true)(text.JSON(raw))
+	return files, errors.Join(errs...)
+}
+
+// FinalResults returns poc_final_results.json with these entries.
+func FinalResults(a *zero.Audit, entries []json.RawMessage) (model.File, error) {
+	data, err := text.JSON(struct {
+		Timestamp string            `json:"timestamp"`
+		Results   []json.RawMessage `json:"results"`
+	}{cmp.Or(a.Preflight, &zero.Preflight{}).Timestamp, entries})
+	return model.File{Path: zero.FinalResultsFile, Data: data, Absorbs: true}, err
+}
+
+// ErrorReport says why no report could be assembled. The problem's file is relative to the work directory.
+func ErrorReport(problem model.Problem) (model.File, error) {
+	data, err := execute("error-report.md.tmpl", problem)
+	return model.File{Path: zero.ErrorReportFile, Data: data}, err
+}
+
+// Finding returns the markdown that the report has under a finding's heading, less its code.
+func Finding(f zero.Finding) (string, error) {
+	data, err := execute("finding", f)
+	return string(data), err
+}
+
+func execute[T any](name string, data T) ([]byte, error) {
+	var out bytes.Buffer
+	err := templates.ExecuteTemplate(&out, name, data)
+	return out.Bytes(), err
+}

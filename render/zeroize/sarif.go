@@ -1,0 +1,89 @@
+package zeroize
+
+import (
+	"cmp"
+	"net/url"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/owenrumney/go-sarif/v3/pkg/report/v210/sarif"
+
+	"auditdesk/model"
+	"auditdesk/model/zero"
+	"auditdesk/render/text"
+)
+
+var sarifLevels = map[zero.Severity]string{
+	zero.Critical: sarif.LevelError, zero.High: sarif.LevelError, zero.Medium: sarif.LevelWarning, zero.Low: sarif.LevelNote,
+}
+
+// Square brackets make a link in a SARIF message.
+var brackets = strings.NewReplacer("[", `\[`, "]", `\]`)
+
+func message(s string) *sarif.Message { return sarif.NewTextMessage(brackets.Replace(text.Line(s))) }
+
+func sarifLog(a *zero.Audit) ([]byte, error) {
+	run := sarif.NewRun().WithTool(sarif.NewTool().WithDriver(sarif.NewToolComponent().WithName("auditdesk")))
+	for _, category := range zero.Categories() {
+		run.AddRule(string(category)).
+			WithShortDescription(sarif.NewMultiformatMessageString().WithText(category.Meaning())).
+			WithHelp(sarif.NewMultiformatMessageString().WithText(category.Advice())).
+			WithProperties(sarif.NewPropertyBag().WithTags([]string{"security"}))
+	}
+	gaps := slices.Concat(a.Gaps(), a.Skipped)
+	invocation := sarif.NewInvocation().WithExecutionSuccessful(len(gaps) == 0)
+	for _, gap := range gaps {
+		invocation.AddToolExecutionNotification(sarif.NewNotification().WithLevel(sarif.LevelError).WithMessage(message(gap)))
+	}
+	run.AddInvocation(invocation)
+	for _, f := range a.Assembled {
+		fill(run.CreateResultForRule(string(f.Category)), f)
+	}
+	return text.JSON(sarif.NewReport().AddRun(run))
+}
+
+func fill(result *sarif.Result, f zero.Finding) {
+	claim := f.Detail
+	if claim == "" && len(f.Evidence) > 0 && slices.Contains(zero.Signals(), f.Evidence[0].Source) {
+		claim = f.Evidence[0].Detail
+	}
+	result.WithLevel(sarifLevels[f.Severity]).
+		WithMessage(message(f.ID + ": " + strings.TrimSuffix(cmp.Or(claim, f.Category.Meaning()), ".") + ". " + f.Fix)).
+		WithProperties(sarif.NewPropertyBag().Add("id", f.ID).Add("severity", f.Severity).Add("confidence", f.Confidence).Add("poc", f.PoC.Result))
+	// Without the line and the number, a finding keeps its identity while the code around it changes.
+	result.PartialFingerprints = map[string]string{"auditdesk/v1": model.Hash(string(f.Category), f.Location.File, f.Function, f.Object.Name)}
+	if f.Unproven {
+		result.WithKind("review").WithLevel(sarif.LevelNone)
+	}
+	if f.Location.File == "" {
+		return
+	}
+	result.AddLocation(location(f.Location))
+	if len(f.Path) == 0 {
+		return
+	}
+	path := sarif.NewThreadFlow()
+	for _, step := range f.Path {
+		place := location(zero.Location{File: cmp.Or(step.File, f.Location.File), Line: step.Line})
+		if step.Note != "" {
+			place.WithMessage(message(step.Note))
+		}
+		path.AddLocation(sarif.NewThreadFlowLocation().WithLocation(place))
+	}
+	result.AddCodeFlow(sarif.NewCodeFlow().AddThreadFlow(path))
+}
+
+func location(l zero.Location) *sarif.Location {
+	artifact, uri := sarif.NewArtifactLocation(), url.URL{Path: filepath.ToSlash(l.File)}
+	if filepath.IsAbs(l.File) {
+		uri.Scheme = "file"
+	} else {
+		artifact.WithURIBaseID("%SRCROOT%")
+	}
+	place := sarif.NewPhysicalLocation().WithArtifactLocation(artifact.WithURI(uri.String()))
+	if l.Line > 0 {
+		place.WithRegion(sarif.NewRegion().WithStartLine(l.Line))
+	}
+	return sarif.NewLocation().WithPhysicalLocation(place)
+}

@@ -1,0 +1,269 @@
+package zeroize
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"text/template"
+
+	"auditdesk/model/zero"
+	"auditdesk/render/text"
+)
+
+var functions = template.FuncMap{
+	"inline":      func(s any) string { return text.Inline(fmt.Sprint(s)) },
+	"cell":        func(s any) string { return cmp.Or(text.Cell(fmt.Sprint(s)), "—") },
+	"code":        func(s any) string { return text.Code(fmt.Sprint(s)) },
+	"codeCell":    codeCell,
+	"item":        item,
+	"fence":       text.Fence,
+	"count":       text.Count,
+	"join":        strings.Join,
+	"place":       func(file string, line int) zero.Location { return zero.Location{File: file, Line: line} },
+	"object":      object,
+	"state":       func(c *zero.CompilerEvidence, level string) string { return *c.State(level) },
+	"restates":    restates,
+	"severities":  zero.Severities,
+	"confidences": zero.Confidences,
+	"categories":  zero.Categories,
+}
+
+func codeCell(s any) string { return cmp.Or(text.Pipes(text.Code(fmt.Sprint(s))), "—") }
+
+// item is text at the start of a line, where a dash or a number would begin a list or a rule.
+func item(s string) string {
+	s = text.Inline(s)
+	rest := strings.TrimLeft(s, "0123456789")
+	switch {
+	case rest != s && (strings.HasPrefix(rest, ".") || strings.HasPrefix(rest, ")")):
+		return s[:len(s)-len(rest)] + `\` + rest
+	case s != "" && strings.ContainsAny(s[:1], "-+=|"):
+		return `\` + s
+	}
+	return s
+}
+
+func object(f zero.Finding) string {
+	if f.Object.Name == "" {
+		return "not named"
+	}
+	var facts []string
+	if f.Object.Type != "" {
+		facts = append(facts, text.Code(f.Object.Type))
+	}
+	if f.Object.SizeBytes > 0 {
+		facts = append(facts, text.Count(int(f.Object.SizeBytes), "byte"))
+	}
+	line := text.Code(f.Object.Name)
+	if len(facts) > 0 {
+		line += " (" + strings.Join(facts, ", ") + ")"
+	}
+	if f.Function != "" {
+		line += " in " + text.Code(f.Function)
+	}
+	return line
+}
+
+// restates reports whether the finding's one sentence is also among its evidence.
+func restates(f zero.Finding) bool {
+	return slices.ContainsFunc(f.Evidence, func(e zero.Evidence) bool { return e.Detail == f.Detail })
+}
+
+// view is an audit with what the templates would otherwise have to work out.
+type view struct {
+	*zero.Audit
+	Run     zero.Preflight
+	Summary zero.Summary
+	// Worst are the findings by severity and then confidence.
+	Worst []zero.Finding
+	Gaps  []string
+}
+
+func newView(a *zero.Audit) view {
+	v := view{Audit: a, Run: *cmp.Or(a.Preflight, &zero.Preflight{}), Summary: a.Summary(), Worst: slices.Clone(a.Assembled), Gaps: a.Gaps()}
+	slices.SortStableFunc(v.Worst, zero.WorstFirst)
+	return v
+}
+
+// RepoName leaves out the folders above, which say nothing to a reader on another machine.
+func (v view) RepoName() string {
+	if v.Repo == "" {
+		return ""
+	}
+	return filepath.Base(v.Repo)
+}
+
+// InRepo shortens a path from preflight.json.
+func (v view) InRepo(path string) string {
+	if rel, err := filepath.Rel(v.Run.Repo, path); err == nil && filepath.IsLocal(rel) {
+		return filepath.ToSlash(rel)
+	}
+	if filepath.IsAbs(path) {
+		return filepath.Base(path)
+	}
+	return path
+}
+
+// Headline gives the totals in a sentence.
+func Headline(a *zero.Audit) string {
+	s := a.Summary()
+	if s.Total == 0 {
+		return "No findings."
+	}
+	return fmt.Sprintf("%s: %s; %s.", text.Count(s.Total, "finding"), counted(zero.Severities(), s.BySeverity), counted(zero.Confidences(), s.ByConfidence))
+}
+
+func counted[K ~string](order []K, counts map[K]int) string {
+	var parts []string
+	for _, key := range order {
+		if counts[key] > 0 {
+			parts = append(parts, fmt.Sprintf("%d %s", counts[key], key))
+		}
+	}
+	return strings.Join(parts, ", ")
+}
+
+// PoCStatus says in a sentence what came of the PoCs of a final audit.
+func PoCStatus(a *zero.Audit) string {
+	counts := map[zero.Result]int{}
+	for _, f := range a.Assembled {
+		counts[f.PoC.Result]++
+	}
+	switch {
+	case len(a.Assembled) == 0:
+		return "none needed"
+	case !a.PoCs.Ran:
+		return "none was run, so every finding is no_poc"
+	}
+	return counted([]zero.Result{
+		zero.Exploitable, zero.NotExploitable, zero.Inconclusive, zero.Rejected, zero.Pending, zero.CompileFailure, zero.NoPoC,
+	}, counts)
+}
+
+func (v view) Headline() string  { return Headline(v.Audit) }
+func (v view) PoCStatus() string { return PoCStatus(v.Audit) }
+
+// MCP says whether MCP counts as available, and what that did.
+func (v view) MCP() string {
+	held := 0
+	for _, d := range v.Downgrades {
+		if d.ForMCP {
+			held++
+		}
+	}
+	switch {
+	case v.MCPUsed:
+		return "available, so no finding was lowered for want of it"
+	case !v.MCPRequired:
+		return "not used; `mcp_required_for_advanced` is off, so no finding was lowered for that"
+	case held == 0:
+		return "not used, which lowered no finding"
+	}
+	return "not used, which lowered " + text.Count(held, "finding") + " to needs_review"
+}
+
+// Analysed counts the units without a gap.
+func (v view) Analysed() int {
+	return len(slices.DeleteFunc(slices.Clone(v.Units), func(u zero.UnitCoverage) bool { return u.Gap != "" }))
+}
+
+// AllUnits counts the entries of the compile database, and the crate. The plugin records only those that it chose.
+func (v view) AllUnits() int {
+	return max(len(v.Units), max(v.Run.TUTotal, v.Run.TUCount)+max(0, len(v.Units)-len(v.Run.TUList)))
+}
+
+// Unproven lists the numbers of the findings whose claim is not made.
+func (v view) Unproven() []string {
+	return v.numbers(func(f zero.Finding) bool { return f.Unproven })
+}
+
+// Pending lists the numbers of the findings whose PoC awaits an answer.
+func (v view) Pending() []string {
+	return v.numbers(func(f zero.Finding) bool { return f.PoC.Result == zero.Pending })
+}
+
+func (v view) numbers(keep func(zero.Finding) bool) []string {
+	var ids []string
+	for _, f := range v.Assembled {
+		if keep(f) {
+			ids = append(ids, f.ID)
+		}
+	}
+	return ids
+}
+
+// Disproved lists the findings that a verified PoC has brought down to low.
+func (v view) Disproved() []string {
+	return v.numbers(func(f zero.Finding) bool { return f.PoC.IsVerified() && f.PoC.Result == zero.NotExploitable })
+}
+
+// WithFiles lists the findings that name an evidence file.
+func (v view) WithFiles() []zero.Finding {
+	return slices.DeleteFunc(slices.Clone(v.Assembled), func(f zero.Finding) bool { return len(f.EvidenceFiles) == 0 })
+}
+
+type row struct{ Name, State, Cost string }
+
+// Stages says which stages ran.
+func (v view) Stages() []row {
+	preflight := "passed"
+	if v.Preflight == nil {
+		preflight = "no record: " + zero.PreflightFile + " is missing"
+	}
+	generation, validation := "did not run", "did not run"
+	if v.PoCs.Listed || v.PoCs.Ran {
+		generation = "ran"
+	}
+	if v.PoCs.Ran {
+		validation = "ran: " + v.PoCStatus()
+	}
+	return []row{
+		{Name: "Preflight", State: preflight},
+		{Name: "MCP evidence", State: cmp.Or(v.MCPStatus, "did not run")},
+		{Name: "Source analysis", State: v.stage(zero.SourceDir)},
+		{Name: "Compiler analysis, C and C++", State: v.stage(zero.CompilerDir)},
+		{Name: "Compiler analysis, Rust", State: v.stage(zero.RustCompilerDir)},
+		{Name: "PoC generation", State: generation},
+		{Name: "PoC validation", State: validation},
+	}
+}
+
+func (v view) stage(folder string) string {
+	var files, failed, findings int
+	for _, file := range v.Files {
+		if !strings.HasPrefix(file.Path, folder+"/") {
+			continue
+		}
+		files, findings = files+1, findings+file.Findings
+		if file.Failure != "" {
+			failed++
+		}
+	}
+	switch {
+	case files == 0:
+		return "did not run"
+	case failed == files:
+		return "failed"
+	case failed > 0:
+		return fmt.Sprintf("ran with %s: %s", text.Count(failed, "failure"), text.Count(findings, "raw finding"))
+	}
+	return "ran: " + text.Count(findings, "raw finding")
+}
+
+// Switches lists the features, with what it costs to have one off.
+func (v view) Switches() []row {
+	feature := func(name string, on bool, cost string) row {
+		if on {
+			return row{Name: name, State: "on"}
+		}
+		return row{Name: name, State: "off", Cost: cost}
+	}
+	return []row{
+		feature("enable_asm", v.Features.EnableASM, "STACK_RETENTION and REGISTER_SPILL are not looked for"),
+		feature("enable_semantic_ir", v.Features.EnableSemanticIR, "LOOP_UNROLLED_INCOMPLETE is not looked for"),
+		feature("enable_cfg", v.Features.EnableCFG, "MISSING_ON_ERROR_PATH and NOT_DOMINATING_EXITS are not told from NOT_ON_ALL_PATHS"),
+		feature("enable_runtime_tests", v.Features.EnableRuntimeTests, "no regression tests are written"),
+	}
+}

@@ -1,0 +1,188 @@
+package zeroize
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"auditdesk/model/zero"
+	"auditdesk/pipeline/workdir"
+	"auditdesk/render/text"
+	render "auditdesk/render/zeroize"
+	"auditdesk/ui/flow"
+)
+
+func (r *run) worstFirst() []zero.Finding {
+	if r.audit == nil {
+		return nil
+	}
+	return slices.SortedStableFunc(slices.Values(r.audit.Assembled), zero.WorstFirst)
+}
+
+func (r *run) overview() flow.Card {
+	if r.audit == nil {
+		return flow.Card{Prompt: "Nothing has been analysed."}
+	}
+	card := flow.Card{Facts: []flow.Fact{{Text: render.Headline(r.audit), Tone: flow.Strong}}}
+	page := []string{"Nothing was found in what was analysed."}
+	if findings := r.worstFirst(); len(findings) > 0 {
+		page = []string{"| Finding | Severity | Confidence | Category | Object | Place |", "|---|---|---|---|---|---|"}
+		for _, f := range findings {
+			cells := cellsOf(f)
+			for i, cell := range cells {
+				cells[i] = text.Cell(cell)
+			}
+			page = append(page, "| "+strings.Join(cells, " | ")+" |")
+		}
+		card.Prompt = "Press b to see the evidence for each."
+	}
+	if gaps := slices.Concat(r.audit.Gaps(), r.audit.Skipped); len(gaps) > 0 {
+		card.Facts = append(card.Facts, flow.Fact{Text: "! incomplete: " + text.Count(len(gaps), "gap") + ", listed below", Tone: flow.Warning})
+		page = append(page, "", "Not analysed, or not read:", "")
+		for _, gap := range gaps {
+			page = append(page, "- "+text.Inline(gap))
+		}
+	}
+	card.Panes = []flow.Pane{{Title: "Findings, worst first", Text: strings.Join(page, "\n")}}
+	return card
+}
+
+func cellsOf(f zero.Finding) []string {
+	place := ""
+	if f.Location.File != "" {
+		place = zero.Location{File: path.Base(f.Location.File), Line: f.Location.Line}.String()
+	}
+	return []string{f.ID, string(f.Severity), confidence(f), string(f.Category), f.Object.Name, place}
+}
+
+func confidence(f zero.Finding) string {
+	if f.Unproven {
+		return "unproven"
+	}
+	return string(f.Confidence)
+}
+
+func tone(f zero.Finding) flow.Tone {
+	switch {
+	case f.Confidence == zero.NeedsReview:
+		return flow.Quiet
+	case f.Severity.Rank() <= zero.High.Rank():
+		return flow.Bad
+	}
+	return flow.Plain
+}
+
+func (r *run) browseAction() flow.Action {
+	return flow.Action{Key: "b", Label: "browse", Help: "browse the findings, with their source, IR, path or assembly, and fix", Do: r.browse}
+}
+
+func (r *run) browse() (flow.Outcome, error) {
+	findings := r.worstFirst()
+	if len(findings) == 0 {
+		return flow.Outcome{}, errors.New("there are no findings to browse")
+	}
+	picker := &flow.Picker{
+		Title:  "Findings",
+		Detail: func(row int) []flow.Pane { return []flow.Pane{r.codePane(findings[row]), findingPane(findings[row])} },
+		Choices: []flow.Choice{{Key: "enter", Label: "evidence", Do: func(rows []int) (flow.Outcome, error) {
+			return flow.Outcome{Show: r.findingCard(findings[rows[0]])}, nil
+		}}},
+	}
+	for _, f := range findings {
+		picker.Rows = append(picker.Rows, flow.Row{Cells: cellsOf(f), Tone: tone(f), Search: f.Function + " " + f.Location.File + " " + f.Detail})
+	}
+	return flow.Outcome{Picker: picker}, nil
+}
+
+func facts(f zero.Finding) []flow.Fact {
+	facts := []flow.Fact{{Text: f.ID + " " + string(f.Category), Tone: flow.Strong}, {Text: string(f.Severity) + ", " + confidence(f), Tone: tone(f)}}
+	if f.Object.Name != "" {
+		facts = append(facts, flow.Fact{Text: strings.TrimSuffix(f.Object.Name+" in "+f.Function, " in ")})
+	}
+	return facts
+}
+
+// findingCard shows the source beside the finding, and has a key for each further pair of panes.
+func (r *run) findingCard(f zero.Finding) *flow.Card {
+	source := r.codePane(f)
+	card := &flow.Card{Facts: facts(f), Panes: []flow.Pane{source, findingPane(f)}}
+	pair := func(key, label, help string, panes ...flow.Pane) {
+		card.Actions = append(card.Actions, show(key, label, help, &flow.Card{Facts: card.Facts, Panes: panes}))
+	}
+	switch {
+	case f.IRBefore != nil && f.IRAfter != nil:
+		pair("i", "IR", "show the IR at O0 beside the optimised IR", excerptPane("IR", "llvm", f.IRBefore), excerptPane("IR", "llvm", f.IRAfter))
+	case f.IRBefore != nil || f.IRAfter != nil:
+		pair("i", "IR", "show the IR beside the source", source, excerptPane("IR", "llvm", cmp.Or(f.IRBefore, f.IRAfter)))
+	}
+	if len(f.Path) > 0 {
+		pair("p", "path", "show the path that passes no wipe, beside the source", source, r.pathPane(f))
+	}
+	if f.Assembly != nil {
+		pair("a", "assembly", "show the assembly beside the source", source, excerptPane("Assembly", "gas", f.Assembly))
+	}
+	pair("f", "fix", "show the fix beside the source", source, fixPane(f))
+	return card
+}
+
+func show(key, label, help string, card *flow.Card) flow.Action {
+	return flow.Action{Key: key, Label: label, Help: help, Do: func() (flow.Outcome, error) { return flow.Outcome{Show: card}, nil }}
+}
+
+func findingPane(f zero.Finding) flow.Pane {
+	page, err := render.Finding(f)
+	if err != nil {
+		page = text.Inline(err.Error())
+	}
+	return flow.Pane{Title: "Finding", Text: page}
+}
+
+func (r *run) codePane(f zero.Finding) flow.Pane {
+	code, fullPath, err := workdir.Code(r.root, f.Location.File)
+	if err != nil {
+		why := strings.ReplaceAll(err.Error(), cmp.Or(fullPath, f.Location.File), f.Location.File)
+		return flow.Pane{Title: "Source", Text: "The source cannot be shown: " + text.Inline(why) + "."}
+	}
+	pane := flow.Pane{Title: f.Location.String(), Text: code, Language: path.Base(f.Location.File), FirstLine: 1, Line: f.Location.Line, Path: fullPath}
+	if f.Object.Name != "" {
+		pane.Marks = []string{f.Object.Name}
+	}
+	return pane
+}
+
+func excerptPane(title, language string, excerpt *zero.Excerpt) flow.Pane {
+	if excerpt.Level != "" {
+		title += " at " + excerpt.Level
+	}
+	return flow.Pane{Title: title, Text: excerpt.Text, Language: language, FirstLine: 1, Line: excerpt.Mark}
+}
+
+// pathPane quotes each line of the path under what happens there.
+func (r *run) pathPane(f zero.Finding) flow.Pane {
+	var page strings.Builder
+	files := map[string][]string{}
+	for _, step := range f.Path {
+		file := cmp.Or(step.File, f.Location.File)
+		if files[file] == nil {
+			// Without the code, the line numbers and notes still show the path.
+			code, _, _ := workdir.Code(r.root, file)
+			files[file] = strings.Split(code, "\n")
+		}
+		fmt.Fprintln(&page, strings.TrimSuffix(fmt.Sprintf("// %s:%d: %s", path.Base(file), step.Line, text.Line(step.Note)), ": "))
+		if lines := files[file]; step.Line > 0 && step.Line <= len(lines) {
+			fmt.Fprintln(&page, strings.TrimSpace(lines[step.Line-1]))
+		}
+	}
+	return flow.Pane{Title: "Path without a wipe", Text: page.String(), Language: "c"}
+}
+
+func fixPane(f zero.Finding) flow.Pane {
+	pane := flow.Pane{Title: "Fix", Text: text.Inline(f.Fix)}
+	if f.FixCode != "" {
+		pane.Text += "\n\n" + text.Fence("c", f.FixCode)
+	}
+	return pane
+}

@@ -1,0 +1,143 @@
+package zeroize
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"auditdesk/model"
+	"auditdesk/model/zero"
+	"auditdesk/pipeline/assemble"
+	"auditdesk/pipeline/workdir"
+	"auditdesk/render/text"
+	"auditdesk/ui/flow"
+)
+
+func (r *run) reviewStep() flow.Step {
+	return flow.Step{
+		Name: "Review", Kinds: []string{assemble.Kind}, Queue: model.ListQueue(r.questions), Card: r.reviewCard, Line: r.reviewLine,
+		Actions: []flow.Action{r.browseAction()},
+		Work: func(context.Context, func(model.Progress)) error {
+			if r.env.DryRun || r.job == assembleStage {
+				return nil
+			}
+			return r.record(false)
+		},
+	}
+}
+
+func (r *run) questions() []model.Question {
+	questions := make([]model.Question, len(r.reviews))
+	for i, review := range r.reviews {
+		questions[i] = review.Question
+		// Only the report waits for the answers.
+		questions[i].Required = r.job != pocsStage
+	}
+	return questions
+}
+
+func (r *run) review(q model.Question) (assemble.Review, bool) {
+	i := slices.IndexFunc(r.reviews, func(review assemble.Review) bool { return review.Finding.ID == q.Subjects[0].ID })
+	if i < 0 {
+		return assemble.Review{}, false
+	}
+	return r.reviews[i], true
+}
+
+func (r *run) reviewCard(q model.Question) flow.Card {
+	review, ok := r.review(q)
+	if !ok {
+		return flow.Card{Prompt: "This PoC no longer needs an answer."}
+	}
+	f, e := review.Finding, review.Entry
+	source := r.codePane(f)
+	card := flow.Card{
+		Facts:  facts(f),
+		Panes:  []flow.Pane{checksPane(e), source, pocPane(e), findingPane(f)},
+		Prompt: "The PoC " + assemble.Showed(e) + ", unverified. Does it count?",
+		Options: []flow.Option{
+			{Key: "a", Answer: assemble.Accept, Effect: review.Effect(assemble.Accept)},
+			{Key: "r", Answer: assemble.Reject, Effect: review.Effect(assemble.Reject)},
+		},
+	}
+	card.Actions = []flow.Action{
+		show("p", "PoC", "show the PoC beside the audited code", &flow.Card{Facts: card.Facts, Panes: []flow.Pane{pocPane(e), source}}),
+		show("f", "finding", "show the finding with all its evidence", r.findingCard(f)),
+	}
+	if r.runsPoCs() {
+		card.Actions = append(card.Actions, r.pocs.Actions(f.ID)...)
+	}
+	return card
+}
+
+// checksPane has the failed checks and the run's output first, since they are why the question is asked.
+func checksPane(e *zero.PoCEntry) flow.Pane {
+	failed := assemble.FailedChecks(e)
+	parts := []string{"**Failed:** " + text.Inline(strings.Join(failed, ", ")) + "."}
+	if len(failed) == 0 {
+		parts[0] = "**Not verified,** though no check is recorded as failed."
+	}
+	parts[0] += " " + text.Inline(e.Verification.Notes)
+	if strings.TrimSpace(e.Output) == "" {
+		parts = append(parts, "No output of the run is recorded.")
+	} else {
+		parts = append(parts, text.Fence("text", e.Output))
+	}
+	var others []string
+	for _, name := range slices.Sorted(maps.Keys(e.Verification.Checks)) {
+		if !slices.Contains(failed, name) {
+			others = append(others, "- "+text.Inline(string(e.Verification.Checks[name])+": "+name))
+		}
+	}
+	return flow.Pane{Title: "Checks and output", Text: strings.Join(append(parts, strings.Join(others, "\n")), "\n\n")}
+}
+
+func pocPane(e *zero.PoCEntry) flow.Pane {
+	if e.Path == "" {
+		return flow.Pane{Title: "PoC", Text: "The PoC's source, " + cmp.Or(text.Code(e.File), "which has no name") + ", cannot be read from the PoC folder."}
+	}
+	name := filepath.Base(e.Path)
+	return flow.Pane{Title: name, Text: e.Source, Language: name, FirstLine: 1, Path: e.Path}
+}
+
+// reviewLine is a question's own fields under --jsonl.
+type reviewLine struct {
+	Finding      string            `json:"finding"`
+	Category     zero.Category     `json:"category"`
+	Severity     zero.Severity     `json:"severity"`
+	Confidence   zero.Confidence   `json:"confidence"`
+	Location     zero.Location     `json:"location"`
+	Object       zero.Variable     `json:"object"`
+	Evidence     []zero.Evidence   `json:"evidence"`
+	Code         string            `json:"code"`
+	CodeLine     int               `json:"code_first_line"`
+	PoCFile      string            `json:"poc_file"`
+	PoCSource    string            `json:"poc_source"`
+	ExitCode     *int              `json:"exit_code"`
+	Output       string            `json:"output"`
+	FailedChecks []string          `json:"failed_checks"`
+	Notes        string            `json:"notes"`
+	Effects      map[string]string `json:"effects"`
+}
+
+func (r *run) reviewLine(q model.Question) any {
+	const reach = 20
+	review, _ := r.review(q) // The queue has just listed it.
+	f, e := review.Finding, review.Entry
+	line := reviewLine{
+		Finding: f.ID, Category: f.Category, Severity: f.Severity, Confidence: f.Confidence, Location: f.Location, Object: f.Object,
+		Evidence: f.Evidence, PoCFile: e.File, PoCSource: e.Source, ExitCode: e.ExitCode, Output: e.Output,
+		FailedChecks: append([]string{}, assemble.FailedChecks(e)...), Notes: e.Verification.Notes,
+		Effects: map[string]string{assemble.Accept: review.Effect(assemble.Accept), assemble.Reject: review.Effect(assemble.Reject)},
+	}
+	if code, _, err := workdir.Code(r.root, f.Location.File); err == nil {
+		lines := strings.SplitAfter(code, "\n")
+		at := min(f.Location.Line, len(lines))
+		line.CodeLine = max(1, at-reach)
+		line.Code = strings.Join(lines[line.CodeLine-1:min(len(lines), at+reach)], "")
+	}
+	return line
+}
