@@ -17,6 +17,7 @@ import (
 	"auditdesk/ui/flow"
 	"auditdesk/ui/importer"
 	"auditdesk/ui/screens"
+	"auditdesk/ui/zeroize"
 )
 
 //go:embed all:testdata/demo
@@ -27,6 +28,7 @@ func workflows() []flow.Entry {
 	return []flow.Entry{
 		// One line each, in the order of the home screen.
 		campaigns.Entry(),
+		zeroize.Entry(),
 		importer.Entry(campaigns.In),
 	}
 }

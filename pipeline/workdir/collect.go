@@ -121,7 +121,7 @@ func (c *collector) findings(name string, kind zero.Source, file json.RawMessage
 	if err != nil {
 		source.Failure = c.local(err.Error())
 	}
-	first := len(c.Findings)
+	first, renamed := len(c.Findings), false
 	for i, entry := range list {
 		f, notes, err := readFinding(entry, kind)
 		where := strings.TrimSuffix(fmt.Sprintf("%s: entry %d (%s)", name, i+1, f.ID), " ()")
@@ -130,7 +130,7 @@ func (c *collector) findings(name string, kind zero.Source, file json.RawMessage
 			continue
 		}
 		if note := c.identify(&f, fmt.Sprintf("%s[%d]", name, i+1)); note != "" {
-			notes = append(notes, note)
+			notes, renamed = append(notes, note), true
 		}
 		for _, note := range notes {
 			c.Adjusted = append(c.Adjusted, where+" "+note)
@@ -140,16 +140,13 @@ func (c *collector) findings(name string, kind zero.Source, file json.RawMessage
 		}
 		c.Findings = append(c.Findings, zero.Collected{Raw: f})
 	}
-	slices.SortStableFunc(c.Findings[first:], func(a, b zero.Collected) int { return compareIDs(a.ID, b.ID) })
+	// Where ids repeat, the file joins the output of several tools, and its own order keeps each together.
+	if !renamed {
+		// The lengths put F-SRC-9999 before F-SRC-10000.
+		slices.SortFunc(c.Findings[first:], func(a, b zero.Collected) int { return cmp.Or(len(a.ID)-len(b.ID), strings.Compare(a.ID, b.ID)) })
+	}
 	source.Findings = len(c.Findings) - first
 	c.Files = append(c.Files, source)
-}
-
-// compareIDs puts F-SRC-9999 before F-SRC-10000, and a repeated id right after the first.
-func compareIDs(a, b string) int {
-	a, _, _ = strings.Cut(a, "#")
-	b, _, _ = strings.Cut(b, "#")
-	return cmp.Or(len(a)-len(b), strings.Compare(a, b))
 }
 
 // identify makes a finding's id unique, and says how if it had to.

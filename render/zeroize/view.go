@@ -97,7 +97,7 @@ func (v view) RepoName() string {
 
 // InRepo shortens a path from preflight.json.
 func (v view) InRepo(path string) string {
-	if rel, err := filepath.Rel(v.Run.Repo, path); err == nil && filepath.IsLocal(rel) {
+	if rel, err := filepath.Rel(v.Run.Repo, path); err == nil && path != "" && filepath.IsLocal(rel) {
 		return filepath.ToSlash(rel)
 	}
 	if filepath.IsAbs(path) {

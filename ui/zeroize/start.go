@@ -173,7 +173,7 @@ func (r *run) reopen(stage workdir.Stage, report func(model.Check)) error {
 	const listed = zero.NotesFile + " will list each"
 	warn("Coverage", listed, c.Gaps()...)
 	warn("Skipped", "Mend the file and run again; until then "+listed, c.Skipped...)
-	warn("Warnings", listed, slices.Concat(c.Adjusted, r.gated.Warnings)...)
+	warn("Findings", listed, slices.Concat(c.Adjusted, r.gated.Warnings)...)
 	return nil
 }
 
