@@ -75,15 +75,16 @@ func TestWhatCounts(t *testing.T) {
 		"no heading": {with("H-01|Confirmed|H|H|4|H|H|a || b|dup:H-02|VALIDATION: x|y", "Text"),
 			"H-01 High 4: a || b\nremark in ISSUE.md: has no # heading; the title \"a || b\" is used"},
 
-		"no RESULT, arrow":    {files{"ISSUE.md": bare + "**Severity:** High → Assessed: Medium\n## x\n**Finding Score:** 4.33/5"}, "H-01 Medium 4.33: The title" + noResult},
-		"no RESULT, brackets": {files{"ISSUE.md": bare + "- **severity**: High (assessed: low)"}, "H-01 Low unscored: The title" + noResult},
-		"no RESULT, disputed": {files{"ISSUE.md": bare + "**Status:** Disputed"}, "not counted in ISSUE.md: Disputed"},
-		"only DISPUTE.md":     {files{"DISPUTE.md": bare}, "not counted in DISPUTE.md: Disputed"},
-		"only a PoC":          {files{"POC.sol": ""}, "not counted in findings/H-01: has neither RESULT nor ISSUE.md\nunfinished: 1 in progress"},
-		"duplicate":           {files{"RESULT": "H-01|Duplicate|High|High|0|H|H|s|dup:H-02"}, "not counted in RESULT: Duplicate of H-02"},
-		"in progress":         {files{"RESULT": "H-01|IN_PROGRESS|||||||dispatched"}, "not counted in RESULT: IN_PROGRESS\nunfinished: 1 in progress"},
-		"unknown status":      {files{"RESULT": "H-01|Unconfirmed|H|H|1|H|H|s"}, `remark in RESULT: not counted: the status "Unconfirmed" is unknown`},
-		"a loose file":        {files{"/findings/H-01.md": bare, "/findings/.DS_Store": ""}, "remark in findings/H-01.md: is not counted: a finding is a folder"},
+		"no RESULT, arrow":     {files{"ISSUE.md": bare + "**Severity:** High → Assessed: Medium\n## x\n**Finding Score:** 4.33/5"}, "H-01 Medium 4.33: The title" + noResult},
+		"no RESULT, brackets":  {files{"ISSUE.md": bare + "- **severity**: High (assessed: low)"}, "H-01 Low unscored: The title" + noResult},
+		"no RESULT, two lines": {files{"ISSUE.md": bare + "Severity: High\n**Assessed Severity:** Low"}, "H-01 Low unscored: The title" + noResult},
+		"no RESULT, disputed":  {files{"ISSUE.md": bare + "**Status:** Disputed"}, "not counted in ISSUE.md: Disputed"},
+		"only DISPUTE.md":      {files{"DISPUTE.md": bare}, "not counted in DISPUTE.md: Disputed"},
+		"only a PoC":           {files{"POC.sol": ""}, "not counted in findings/H-01: has neither RESULT nor ISSUE.md\nunfinished: 1 in progress"},
+		"duplicate":            {files{"RESULT": "H-01|Duplicate|High|High|0|H|H|s|dup:H-02"}, "not counted in RESULT: Duplicate of H-02"},
+		"in progress":          {files{"RESULT": "H-01|IN_PROGRESS|||||||dispatched"}, "not counted in RESULT: IN_PROGRESS\nunfinished: 1 in progress"},
+		"unknown status":       {files{"RESULT": "H-01|Unconfirmed|H|H|1|H|H|s"}, `remark in RESULT: not counted: the status "Unconfirmed" is unknown`},
+		"a loose file":         {files{"/findings/H-01.md": bare, "/findings/.DS_Store": ""}, "remark in findings/H-01.md: is not counted: a finding is a folder"},
 
 		"RESULT wins": {with("H-02|Confirmed|High|Low|2|H|H|s", issue), "H-01 Low 2: The title\n" +
 			"disagreement in RESULT: gives the id \"H-02\"; the folder's name is used\n" +

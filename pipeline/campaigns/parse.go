@@ -132,7 +132,7 @@ type verdict struct {
 var assessedMark = regexp.MustCompile(`(?i)(?:→|->|=>)?[\s(*]*assessed(?:\s+severity|\s+as)?[\s:*]*|→|->|=>`)
 
 func (h header) verdict() verdict {
-	v := verdict{status: h.fields["status"], claimed: h.fields["severity"], score: h.fields["finding score"]}
+	v := verdict{status: h.fields["status"], claimed: h.fields["severity"], assessed: h.fields["assessed severity"], score: h.fields["finding score"]}
 	if parts := assessedMark.Split(v.claimed, 2); len(parts) == 2 {
 		v.claimed, v.assessed = parts[0], parts[1]
 	}

@@ -51,7 +51,9 @@ func number(n int) string { return strconv.Itoa(n) }
 // percent rounds a half up, as a reader would; fmt alone rounds it to even.
 func percent(p float64) string { return fmt.Sprintf("%.1f%%", math.Round(10*p)/10) }
 
-func part(n, of int) string { return fmt.Sprintf("%.0f%%", math.Round(100*float64(n)/float64(max(of, 1)))) }
+func part(n, of int) string {
+	return fmt.Sprintf("%.0f%%", math.Round(100*float64(n)/float64(max(of, 1))))
+}
 
 // decimal rounds to at most most places, and drops zeros down to least.
 func decimal(r *big.Rat, least, most int) string {

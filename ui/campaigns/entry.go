@@ -99,7 +99,7 @@ func offer(env *flow.Env, dir string) flow.Offer {
 	switch {
 	case err == nil:
 		o.Status += "; reopens the written reports, with their settings"
-		options.Paths, options.Out = append(last.Paths, dir), out
+		options.Paths, options.Out = append([]string{dir}, last.Paths...), out
 		if env.ConfigPath == "" {
 			options.Config.Campaigns, options.Config.Dedup = last.Campaigns, last.Dedup
 		}
