@@ -16,6 +16,7 @@ import (
 	"auditdesk/ui/cli"
 	"auditdesk/ui/flow"
 	"auditdesk/ui/importer"
+	"auditdesk/ui/publish"
 	"auditdesk/ui/screens"
 	"auditdesk/ui/zeroize"
 )
@@ -28,6 +29,7 @@ func workflows() []flow.Entry {
 	return []flow.Entry{
 		// One line each, in the order of the home screen.
 		campaigns.Entry(),
+		publish.Entry(campaigns.Written),
 		zeroize.Entry(),
 		importer.Entry(campaigns.In),
 	}

@@ -1,8 +1,8 @@
 package publish
 
 import (
+	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -76,6 +76,32 @@ func Only(issues []*campaign.Issue) model.Decision {
 	return d
 }
 
+// ParseSeverities is OfSeverity for words as typed.
+func ParseSeverities(words []string) (model.Decision, error) {
+	severities := make([]model.Severity, len(words))
+	for i, word := range words {
+		var ok bool
+		if severities[i], ok = model.ParseSeverity(word); !ok {
+			return model.Decision{}, &model.Problem{Cause: fmt.Sprintf("%q is not a severity", word), Remedy: "Use critical, high, medium, low or informational"}
+		}
+	}
+	return OfSeverity(severities), nil
+}
+
+// ParseUIDs is Only for UIDs as typed.
+func ParseUIDs(issues []*campaign.Issue, uids []string) (model.Decision, error) {
+	number := func(uid string) string { return strings.TrimLeft(strings.TrimSpace(uid), "Uu0") }
+	picked := make([]*campaign.Issue, len(uids))
+	for i, uid := range uids {
+		at := slices.IndexFunc(issues, func(issue *campaign.Issue) bool { return number(issue.UID) == number(uid) })
+		if at < 0 {
+			return model.Decision{}, &model.Problem{Cause: fmt.Sprintf("the result has no issue %q", uid), Remedy: "Take the UIDs from COVERAGE_GRID.md"}
+		}
+		picked[i] = issues[at]
+	}
+	return Only(picked), nil
+}
+
 // Choice is where and what to publish.
 type Choice struct {
 	// Repository is empty where none has been named.
@@ -87,18 +113,54 @@ type Choice struct {
 	Subset string
 }
 
-// Choose reads a choice from decisions, of which the last of each kind counts.
-func Choose(issues []*campaign.Issue, log *Log, decisions []model.Decision) (Choice, error) {
-	c := Choice{Repository: log.Repository(), Chosen: issues, Subset: "all"}
-	last := map[string]model.Decision{}
-	for _, d := range decisions {
-		last[d.Kind] = d
+// MoveTo returns the decisions that choose a repository. A parent in another one is forgotten.
+func (c Choice) MoveTo(repository string) []model.Decision {
+	if c.Parent > 0 && c.Repository != "" && c.Repository != repository {
+		return []model.Decision{ToRepository(repository), UnderParent(0)}
 	}
-	for _, kind := range slices.Sorted(maps.Keys(last)) {
-		if d := last[kind]; !c.apply(d, issues) {
+	return []model.Decision{ToRepository(repository)}
+}
+
+// Chooser weighs the sources of a choice. From weakest to strongest they are: a fallback repository,
+// earlier runs' decisions, where the log says that the last publication went, flags, and this run's decisions.
+type Chooser struct {
+	earlier  map[string]bool
+	given    []model.Decision
+	fallback string
+}
+
+// NewChooser takes the answers as a run finds them, and the decisions that its flags stand for.
+func NewChooser(answers model.Answers, given []model.Decision, fallback string) Chooser {
+	c := Chooser{earlier: map[string]bool{}, given: given, fallback: fallback}
+	for _, d := range answers.All() {
+		c.earlier[d.ID] = true
+	}
+	return c
+}
+
+// Choose works out the choice under the answers as they now stand.
+func (ch Chooser) Choose(issues []*campaign.Issue, log *Log, answers model.Answers) (Choice, error) {
+	var earlier, newer []model.Decision
+	if slices.ContainsFunc(answers.Conflicts(), func(rivals []model.Decision) bool { return rivals[0].Kind == KindSubset }) {
+		// Two people held back different issues. That must not come to holding back none.
+		earlier = append(earlier, Only(nil))
+	}
+	for _, d := range answers.All() {
+		if ch.earlier[d.ID] {
+			earlier = append(earlier, d)
+		} else {
+			newer = append(newer, d)
+		}
+	}
+	if last := log.Repository(); last != "" {
+		earlier = append(earlier, ToRepository(last), UnderParent(0))
+	}
+	c := Choice{Repository: ch.fallback, Chosen: issues, Subset: "all"}
+	for _, d := range slices.Concat(earlier, ch.given, newer) {
+		if !c.apply(d, issues) {
 			return c, &model.Problem{
 				File:   store.LogName,
-				Cause:  fmt.Sprintf("the %s decision %q is not understood", kind, d.Answer),
+				Cause:  fmt.Sprintf("the %s decision %q is not understood", d.Kind, d.Answer),
 				Remedy: "Mend or delete its line",
 			}
 		}
@@ -109,6 +171,10 @@ func Choose(issues []*campaign.Issue, log *Log, decisions []model.Decision) (Cho
 func (c *Choice) apply(d model.Decision, issues []*campaign.Issue) (understood bool) {
 	switch d.Kind {
 	case KindRepository:
+		if c.Repository != "" && c.Repository != d.Answer {
+			// The number meant an issue of the other repository.
+			c.Parent = 0
+		}
 		c.Repository = d.Answer
 	case KindMode:
 		c.ParentOnly = d.Answer == WithMode(true).Answer
@@ -127,6 +193,7 @@ func (c *Choice) pick(d model.Decision, issues []*campaign.Issue) (understood bo
 	picked := map[*campaign.Issue]bool{}
 	switch d.Answer {
 	case "all":
+		c.Chosen, c.Subset = issues, "all"
 		return true
 	case "severities":
 		var severities []model.Severity
@@ -146,7 +213,7 @@ func (c *Choice) pick(d model.Decision, issues []*campaign.Issue) (understood bo
 		for _, issue := range issues {
 			picked[issue] = slices.Contains(severities, issue.Severity)
 		}
-		c.Subset = strings.Join(names, ", ")
+		c.Subset = cmp.Or(strings.Join(names, ", "), "none")
 	case "findings":
 		x := indexOf(issues)
 		for id, hash := range d.Fields {

@@ -1,6 +1,7 @@
 package publish
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -96,7 +97,7 @@ func TestASubsetFollowsItsFindings(t *testing.T) {
 		"U01 U03":     OfSeverity([]model.Severity{model.Low, model.Critical}),
 		"U01 U02 U03": Everything(),
 	} {
-		choice, err := Choose(later, &Log{}, []model.Decision{Only(nil), decision})
+		choice, err := Chooser{given: []model.Decision{Only(nil)}}.Choose(later, &Log{}, model.Fold(decision))
 		var uids []string
 		for _, issue := range choice.Chosen {
 			uids = append(uids, issue.UID)
@@ -105,7 +106,35 @@ func TestASubsetFollowsItsFindings(t *testing.T) {
 			t.Errorf("chose %v, want %s; error %v", uids, want, err)
 		}
 	}
-	if _, err := Choose(later, &Log{}, []model.Decision{{Kind: KindSubset, Answer: "some"}}); err == nil {
+	if _, err := (Chooser{}).Choose(later, &Log{}, model.Fold(model.Decision{Kind: KindSubset, Answer: "some"})); err == nil {
 		t.Error("a subset that is not understood must not mean all")
+	}
+	ours, theirs := Only(later[:1]), Only(later[1:])
+	ours.ID, theirs.ID = "1", "2"
+	if choice, _ := (Chooser{}).Choose(later, &Log{}, model.Fold(ours, theirs)); len(choice.Chosen) != 0 {
+		t.Error("subsets that conflict must not mean all")
+	}
+}
+
+func TestWhichSourceNamesTheRepository(t *testing.T) {
+	published, _ := parseLog("", strings.Split(sample(t), "\n"))
+	recorded, parent, onScreen := ToRepository("recorded"), UnderParent(7), ToRepository("on screen")
+	recorded.ID, parent.ID, onScreen.ID, onScreen.Replaces = "1", "2", "3", []string{"1"}
+	before, flag := model.Fold(recorded, parent), []model.Decision{ToRepository("flag")}
+	for want, c := range map[string]struct {
+		log         *Log
+		given       []model.Decision
+		before, now model.Answers
+	}{
+		"fallback 0":                  {log: &Log{}},
+		"recorded 7":                  {&Log{}, nil, before, before},
+		"github.example/acme/vault 0": {published, nil, before, before},
+		"flag 0":                      {&Log{}, flag, before, before},
+		"on screen 0":                 {published, flag, before, model.Fold(recorded, parent, onScreen)},
+	} {
+		choice, _ := NewChooser(c.before, c.given, "fallback").Choose(nil, c.log, c.now)
+		if got := fmt.Sprint(choice.Repository, " ", choice.Parent); got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
 	}
 }

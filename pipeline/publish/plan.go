@@ -46,9 +46,12 @@ const (
 	Leave Action = "leave"
 )
 
+// ParentName is the Name of the parent's item.
+const ParentName = "parent"
+
 // Item is one issue of a plan, as it will appear.
 type Item struct {
-	// Name is a UID, "parent" or "group-N".
+	// Name is a UID, ParentName or "group-N".
 	Name   string
 	Action Action
 	// Number is 0 for an issue that is yet to be made.
@@ -110,6 +113,9 @@ func (p *Plan) note(format string, args ...any) {
 func (s *Site) Plan(ctx context.Context, request Request, report func(model.Progress)) (*Plan, error) {
 	if access := s.Access(); access.State == model.CheckFailed && !request.ParentOnly {
 		return nil, s.problem(access.Detail, access.Remedy)
+	}
+	if len(request.Chosen) == 0 && len(request.Issues) > 0 && !request.ParentOnly {
+		return nil, &model.Problem{Cause: "no issue is chosen", Remedy: "Choose some, or publish the parent only"}
 	}
 	s.announce("Looking at what "+s.Name()+" already holds", report)
 	p := &Plan{site: s, request: request, index: indexOf(request.Issues)}
@@ -266,7 +272,7 @@ func (p *Plan) planIssues(ctx context.Context) error {
 
 func (p *Plan) parentDraft() draft {
 	findings := subjects(p.listed...)
-	d := draft{name: "parent", findings: findings[:min(len(findings), parentFindings)]}
+	d := draft{name: ParentName, findings: findings[:min(len(findings), parentFindings)]}
 	d.title, d.parts = p.composer.Parent(links(p.matched))
 	return d
 }

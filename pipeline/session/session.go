@@ -118,6 +118,14 @@ func (s *Session) record(batch string, decisions []model.Decision) error {
 	return nil
 }
 
+// LastKind returns the kind of the last decision that still stands, or "".
+func (s *Session) LastKind() string {
+	if live := model.Live(s.lines); len(live) > 0 {
+		return live[len(live)-1].Kind
+	}
+	return ""
+}
+
 // Undo takes back the last batch that still stands, and returns it.
 func (s *Session) Undo() ([]model.Decision, error) {
 	live := model.Live(s.lines)

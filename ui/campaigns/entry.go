@@ -32,6 +32,8 @@ type Options struct {
 	// Dir is the folder that relative paths start from, as typed and as shown. Empty is the current one.
 	Dir    string
 	Config configs.Config
+	// Demo keeps the run from publishing.
+	Demo bool
 }
 
 func command(env *flow.Env) *cobra.Command {
@@ -70,7 +72,7 @@ func command(env *flow.Env) *cobra.Command {
 }
 
 func inFolder(env *flow.Env, dir string) *flow.Workflow {
-	return New(env, Options{Dir: dir, Config: env.Config})
+	return New(env, Options{Dir: dir, Config: env.Config, Demo: true})
 }
 
 // offerTime bounds the search, so that the home screen opens at once in a large folder.

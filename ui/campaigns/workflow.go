@@ -28,6 +28,7 @@ type workflow struct {
 	review *duplicates.Review
 	// written is the result of the last call of files.
 	written *Aggregation
+	answers model.Answers
 }
 
 // New returns a run of the workflow.
@@ -102,6 +103,7 @@ func (w *workflow) locate() (string, error) {
 }
 
 func (w *workflow) apply(answers model.Answers) error {
+	w.answers = answers
 	if err := w.roster.Apply(answers); err != nil {
 		return err
 	}
@@ -114,11 +116,14 @@ func (w *workflow) files() ([]model.File, error) {
 	if w.written, err = w.aggregate(); err != nil {
 		return nil, err
 	}
+	if err := w.recallPublication(); err != nil {
+		return nil, err
+	}
 	return w.written.Files()
 }
 
 func (w *workflow) done() (flow.Done, error) {
-	return flow.Done{Lines: headlines(w.written.Result, len(w.written.Grouping.Open))}, nil
+	return flow.Done{Lines: headlines(w.written.Result, len(w.written.Grouping.Open)), Actions: w.publishing()}, nil
 }
 
 func headlines(r *campaign.Result, open int) []string {

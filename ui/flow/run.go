@@ -168,6 +168,10 @@ func (r *Run) applied(recordErr error) error {
 
 // Undo takes back the last batch. It returns it and the step that owns it, or -1.
 func (r *Run) Undo() (undone []model.Decision, step int, err error) {
+	// A workflow that sends shares the log with the one that wrote its result, whose answers are not its to change.
+	if last := r.Session.LastKind(); r.Send != nil && !slices.ContainsFunc(r.Steps, func(s Step) bool { return slices.Contains(s.Kinds, last) }) {
+		return nil, -1, errors.New("there is nothing to undo here")
+	}
 	if undone, err = r.Session.Undo(); err != nil {
 		return nil, -1, err
 	}

@@ -1,0 +1,177 @@
+package publish
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"auditdesk/model"
+	"auditdesk/model/campaign"
+	"auditdesk/pipeline/github"
+	"auditdesk/pipeline/publish"
+	"auditdesk/render/text"
+	"auditdesk/ui/flow"
+)
+
+func (w *workflow) chooseStep() flow.Step {
+	return flow.Step{
+		Name:     "Choose",
+		Kinds:    []string{publish.KindRepository, publish.KindMode, publish.KindParent, publish.KindSubset},
+		Overview: w.chooseCard,
+		Actions: []flow.Action{
+			{Key: "r", Label: "repository", Help: "name the repository to publish to", Do: w.askRepository},
+			{Key: "v", Label: "severity", Help: "choose the issues by severity", Do: w.pickSeverities},
+			{Key: "i", Label: "issues", Help: "choose the issues one by one", Do: w.pickIssues},
+			{Key: "a", Label: "all", Help: "choose all issues", Do: func() (flow.Outcome, error) { return record(publish.Everything()) }},
+			{Key: "m", Label: "mode", Help: "switch between sub-issues and the parent only", Do: func() (flow.Outcome, error) {
+				return record(publish.WithMode(!w.choice.ParentOnly))
+			}},
+			{Key: "p", Label: "parent", Help: "use an existing issue as the parent", Do: w.askParent},
+		},
+	}
+}
+
+func record(d model.Decision) (flow.Outcome, error) {
+	return flow.Outcome{Record: []model.Decision{d}}, nil
+}
+
+func (w *workflow) siteFact() flow.Fact {
+	fact := flow.Fact{Text: w.site.Name() + " is " + w.site.Visibility(), Tone: flow.Good}
+	if w.site.Public() {
+		fact.Tone = flow.Bad
+	}
+	return fact
+}
+
+func (w *workflow) chooseCard() flow.Card {
+	c := w.choice
+	card := flow.Card{Prompt: "Enter works out the plan. Nothing is sent before you confirm."}
+	switch c.Repository {
+	case "":
+		card.Facts, card.Prompt = []flow.Fact{{Text: "No repository yet", Tone: flow.Warning}}, "Press r to name the repository."
+	case w.siteFor:
+		card.Facts = []flow.Fact{w.siteFact()}
+	default:
+		card.Facts = []flow.Fact{{Text: c.Repository + " (not checked)", Tone: flow.Warning}}
+	}
+	mode, chosen := "parent with sub-issues", "send"
+	if c.ParentOnly {
+		mode, chosen = "parent only", "list"
+	}
+	card.Facts = append(card.Facts, flow.Fact{Text: mode, Tone: flow.Strong})
+	if c.Parent > 0 {
+		card.Facts = append(card.Facts, flow.Fact{Text: fmt.Sprintf("under #%d", c.Parent)})
+	}
+	lines := make([]string, len(w.result.Issues))
+	for i, issue := range w.result.Issues {
+		state := "hold"
+		if slices.Contains(c.Chosen, issue) {
+			state = chosen
+		}
+		lines[i] = fmt.Sprintf("%s  %-4s %-8s %s%s", state, issue.UID, short(issue.Severity), w.number(issue), text.Line(issue.Title))
+	}
+	card.Panes = []flow.Pane{{
+		Title:    fmt.Sprintf("%d of %s: %s", len(c.Chosen), text.Count(len(w.result.Issues), "issue"), c.Subset),
+		Text:     strings.Join(lines, "\n"),
+		Language: "text",
+	}}
+	return card
+}
+
+func short(severity model.Severity) string {
+	return strings.Replace(string(severity), string(model.Informational), "Info", 1)
+}
+
+// number names an issue's place on GitHub, where it has one in the chosen repository.
+func (w *workflow) number(issue *campaign.Issue) string {
+	if published, ok := w.result.Publication.Issues[issue.UID]; ok && w.choice.Repository == w.log.Repository() {
+		return fmt.Sprintf("(#%d) ", published.Number)
+	}
+	return ""
+}
+
+func (w *workflow) askRepository() (flow.Outcome, error) {
+	return flow.Outcome{Form: &flow.Form{
+		Title:  "Repository",
+		Text:   "Where should the issues go? These may be unfixed vulnerabilities, so prefer a private repository. For now it is only read.",
+		Fields: []flow.Field{{Label: "OWNER/NAME, HOST/OWNER/NAME or its URL", Value: w.choice.Repository}},
+		Submit: func(values []string) (flow.Outcome, error) {
+			target, err := github.Resolve(values[0])
+			return flow.Outcome{
+				Work: func(ctx context.Context, progress func(model.Progress)) error {
+					return w.open(ctx, target.String(), progress)
+				},
+				Then: func() (flow.Outcome, error) { return flow.Outcome{Record: w.choice.MoveTo(w.siteFor)}, nil },
+			}, err
+		},
+	}}, nil
+}
+
+func (w *workflow) askParent() (flow.Outcome, error) {
+	value := ""
+	if w.choice.Parent > 0 {
+		value = strconv.Itoa(w.choice.Parent)
+	}
+	return flow.Outcome{Form: &flow.Form{
+		Title: "Parent issue",
+		Text: "An existing issue keeps its title and text, and gets the overview as a comment. " +
+			"Leave this empty to keep the parent of an earlier publication, or else to make a new one.",
+		Fields: []flow.Field{{Label: "Issue number", Value: value}},
+		Submit: func(values []string) (flow.Outcome, error) {
+			number, err := strconv.Atoi(cmp.Or(strings.TrimPrefix(strings.TrimSpace(values[0]), "#"), "0"))
+			if err != nil || number < 0 {
+				return flow.Outcome{}, errors.New("that is not an issue number, such as 12")
+			}
+			return record(publish.UnderParent(number))
+		},
+	}}, nil
+}
+
+func ticked[T any](all []T, rows []int) []T {
+	picked := make([]T, len(rows))
+	for i, row := range rows {
+		picked[i] = all[row]
+	}
+	return picked
+}
+
+func (w *workflow) pickSeverities() (flow.Outcome, error) {
+	picker := &flow.Picker{Title: "Severities to publish", Ticks: true, Choices: []flow.Choice{{
+		Key: "enter", Label: "choose the ticked",
+		Do: func(rows []int) (flow.Outcome, error) {
+			return record(publish.OfSeverity(ticked(model.Severities(), rows)))
+		},
+	}}}
+	for _, row := range w.result.Severities {
+		picker.Rows = append(picker.Rows, flow.Row{
+			Cells:  []string{string(row.Severity), text.Count(row.Count, "issue")},
+			Ticked: slices.ContainsFunc(w.choice.Chosen, func(issue *campaign.Issue) bool { return issue.Severity == row.Severity }),
+		})
+	}
+	return flow.Outcome{Picker: picker}, nil
+}
+
+func (w *workflow) pickIssues() (flow.Outcome, error) {
+	issues := w.result.Issues
+	picker := &flow.Picker{
+		Title: "Issues to publish", Ticks: true, Empty: "The result has no issue.",
+		Detail: func(row int) []flow.Pane {
+			return []flow.Pane{{Title: issues[row].Primary.Key(), Text: issues[row].Primary.Text}}
+		},
+		Choices: []flow.Choice{{
+			Key: "enter", Label: "choose the ticked",
+			Do: func(rows []int) (flow.Outcome, error) { return record(publish.Only(ticked(issues, rows))) },
+		}},
+	}
+	for _, issue := range issues {
+		picker.Rows = append(picker.Rows, flow.Row{
+			Cells:  []string{issue.UID, short(issue.Severity), w.number(issue) + issue.Title},
+			Ticked: slices.Contains(w.choice.Chosen, issue),
+		})
+	}
+	return flow.Outcome{Picker: picker}, nil
+}

@@ -1,0 +1,193 @@
+// Package publish is the workflow that sends written campaign reports to GitHub as issues.
+package publish
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"auditdesk/model"
+	"auditdesk/model/campaign"
+	"auditdesk/model/dupes"
+	"auditdesk/pipeline/discovery"
+	"auditdesk/pipeline/github"
+	"auditdesk/pipeline/publish"
+	"auditdesk/pipeline/roster"
+	report "auditdesk/render/campaigns"
+	"auditdesk/ui/flow"
+)
+
+// Rebuild works out the result behind the reports in an output folder.
+type Rebuild func(ctx context.Context, out string, answers model.Answers) (*campaign.Result, dupes.Grouping, error)
+
+// Entry is the workflow's command and its row on the home screen. It has no demo, which could only pretend.
+func Entry(rebuild Rebuild) flow.Entry { return entry(rebuild, github.WallClock{}) }
+
+func entry(rebuild Rebuild, clock github.Clock) flow.Entry {
+	base := options{rebuild: rebuild, clock: clock}
+	return flow.Entry{
+		Name:    "publish",
+		Command: func(env *flow.Env) *cobra.Command { return command(env, base) },
+		Offer:   func(env *flow.Env, dir string) flow.Offer { return offer(env, dir, base) },
+	}
+}
+
+// options are the inputs of one run.
+type options struct {
+	rebuild Rebuild
+	clock   github.Clock
+	path    string
+	// given are the choices made by flags. They hold for this run and are not recorded.
+	given []model.Decision
+	uids  []string
+
+	confirm, allowPublic, recreate, bodies bool
+}
+
+func command(env *flow.Env, o options) *cobra.Command {
+	var choices choiceFlags
+	cmd := &cobra.Command{
+		Use:   "publish [CROSS_AUDIT]",
+		Short: "Publish written campaign reports as GitHub issues",
+		Long: "Sends the unique issues in a cross-audit folder to GitHub, under a parent issue. You see every issue first.\n" +
+			"Running it again resumes or updates, and creates nothing twice. The token is gh's, or GH_TOKEN.",
+		Example: "  auditdesk publish\n" +
+			"  auditdesk publish audit_review/cross-audit --repo acme/vault --dry-run\n" +
+			"  auditdesk publish --repo acme/vault --severity critical,high --batch --confirm",
+		Args:              cobra.MaximumNArgs(1),
+		ValidArgsFunction: cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs),
+		RunE: func(cmd *cobra.Command, args []string) (err error) {
+			o.path = append(args, ".")[0]
+			if o.given, err = choices.decisions(cmd.Flags().Changed, o.uids); err != nil {
+				return &flow.Exit{Status: flow.StatusUsage, Message: err.Error()}
+			}
+			return env.Run(cmd.Context(), newWorkflow(env, o))
+		},
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&choices.repo, "repo", "", "publish to `[HOST/]OWNER/NAME` (default: where this folder last went)")
+	flags.IntVar(&choices.parent, "parent", 0, "use the existing issue `NUMBER` as the parent; the overview goes in a comment")
+	flags.BoolVar(&choices.parentOnly, "parent-only", false, "publish the overview and no sub-issue")
+	flags.StringSliceVar(&choices.severities, "severity", nil, "publish only issues of these `LEVELS`, such as critical,high")
+	flags.StringSliceVar(&o.uids, "issues", nil, "publish only these `UIDS`, such as U01,U04")
+	flags.BoolVar(&choices.all, "all", false, "publish every issue, whatever subset was chosen on screen")
+	flags.BoolVar(&o.confirm, "confirm", false, "without a terminal: really send")
+	flags.BoolVar(&o.allowPublic, "allow-public", false, "without a terminal: send although the repository is public")
+	flags.BoolVar(&o.recreate, "recreate", false, "make again the issues that were deleted on GitHub")
+	flags.BoolVar(&o.bodies, "bodies", false, "without a terminal: print every issue in full with the plan")
+	return cmd
+}
+
+type choiceFlags struct {
+	repo            string
+	parent          int
+	parentOnly, all bool
+	severities      []string
+}
+
+func (f choiceFlags) decisions(changed func(string) bool, uids []string) ([]model.Decision, error) {
+	// An empty value, as from an unset shell variable, must not widen what is sent or change where.
+	switch {
+	case changed("repo") && strings.TrimSpace(f.repo) == "":
+		return nil, &model.Problem{Cause: "--repo is empty", Remedy: "Pass OWNER/NAME"}
+	case changed("severity") && len(f.severities) == 0, changed("issues") && len(uids) == 0:
+		return nil, &model.Problem{Cause: "the subset is empty", Remedy: "Name what to publish, or pass --all"}
+	case f.all && (f.severities != nil || uids != nil), f.severities != nil && uids != nil:
+		return nil, &model.Problem{Cause: "--all, --severity and --issues exclude each other", Remedy: "Pass one of them"}
+	case changed("parent") && f.parent < 1:
+		return nil, &model.Problem{Cause: "--parent needs the number of an issue"}
+	}
+	var given []model.Decision
+	if f.repo != "" {
+		target, err := github.Resolve(f.repo)
+		if err != nil {
+			return nil, err
+		}
+		given = append(given, publish.ToRepository(target.String()))
+	}
+	if f.parent > 0 {
+		given = append(given, publish.UnderParent(f.parent))
+	}
+	if changed("parent-only") {
+		given = append(given, publish.WithMode(f.parentOnly))
+	}
+	if f.all {
+		given = append(given, publish.Everything())
+	}
+	if f.severities != nil {
+		subset, err := publish.ParseSeverities(f.severities)
+		return append(given, subset), err
+	}
+	return given, nil
+}
+
+// written reports whether a folder holds campaign reports.
+func written(dir string) bool {
+	_, err := os.Stat(filepath.Join(dir, report.IssuesFile))
+	return err == nil
+}
+
+// locate returns the output folder that a path is, or that the campaigns under it have.
+func locate(ctx context.Context, path string) (string, error) {
+	path = discovery.Real(path)
+	for _, below := range []string{".", discovery.OutputFolder, filepath.Join(discovery.ReviewFolder, discovery.OutputFolder)} {
+		if dir := filepath.Join(path, below); written(dir) {
+			return dir, nil
+		}
+	}
+	if found, _ := roster.Find(ctx, []string{path}); len(found.Dirs) > 0 && written(roster.DefaultOutput(found.Dirs)) {
+		return roster.DefaultOutput(found.Dirs), nil
+	}
+	return "", &model.Problem{
+		File:   path,
+		Cause:  "holds no written campaign reports",
+		Remedy: "Run `auditdesk campaigns` and write them first, or name their folder",
+	}
+}
+
+// offerTime bounds the search, so that the home screen opens at once in a large folder.
+const offerTime = time.Second / 4
+
+func offer(env *flow.Env, dir string, o options) flow.Offer {
+	offer := flow.Offer{Title: "Publish the unique issues to GitHub", Status: "Nothing to publish yet. Merge campaigns and write their reports first."}
+	ctx, cancel := context.WithTimeout(context.Background(), offerTime)
+	defer cancel()
+	var err error
+	if o.path, err = locate(ctx, dir); err != nil {
+		return offer
+	}
+	offer.Status = "The reports in " + flow.Shown(o.path) + "; nothing is sent before you confirm"
+	if log, err := publish.ReadLog(o.path); err == nil && log.Repository() != "" {
+		offer.Status = "Resumes or updates what went to " + log.Repository()
+	}
+	offer.Start = func() *flow.Workflow { return newWorkflow(env, o) }
+	return offer
+}
+
+// SkipKey is the one of the Actions that leads to no request.
+const SkipKey = "x"
+
+// Actions are the last step of the campaigns walk-through, once its reports are in out.
+func Actions(env *flow.Env, rebuild Rebuild, out string, now campaign.Publication) []flow.Action {
+	start := func(parentOnly bool) func() (flow.Outcome, error) {
+		o := options{rebuild: rebuild, clock: github.WallClock{}, path: out, given: []model.Decision{publish.WithMode(parentOnly)}}
+		return func() (flow.Outcome, error) { return flow.Outcome{Start: newWorkflow(env, o)}, nil }
+	}
+	actions := []flow.Action{
+		{Key: "p", Label: "publish", Help: "Publish to GitHub: a parent issue with sub-issues. You see each one first.", Do: start(false)},
+		{Key: "o", Label: "parent only", Help: "Publish only the parent issue, with the grid and the leaderboard.", Do: start(true)},
+	}
+	if now.Parent.Number > 0 || len(now.Issues) > 0 || now.Status == campaign.Skipped {
+		return actions
+	}
+	return append(actions, flow.Action{
+		Key: SkipKey, Label: "skip", Help: "Skip publication, and say so in STATE.md.",
+		Do: func() (flow.Outcome, error) {
+			return flow.Outcome{Record: []model.Decision{publish.Skip()}, Message: "Phase 5 is marked SKIPPED. You can still publish later."}, nil
+		},
+	})
+}

@@ -1,0 +1,150 @@
+package publish
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"auditdesk/model"
+	"auditdesk/pipeline/publish"
+	"auditdesk/render/text"
+	"auditdesk/ui/flow"
+)
+
+func (w *workflow) summary() string { return counts(w.plan, "to create", "to update") }
+
+func (w *workflow) effort() string {
+	if w.plan.Writes() == 0 {
+		return "nothing to send"
+	}
+	return fmt.Sprintf("%s, about %s", text.Count(w.plan.Writes(), "write"), w.plan.Duration().Round(time.Second))
+}
+
+// changes is the plan, a line for each issue.
+func (w *workflow) changes() []string {
+	var lines []string
+	for _, label := range w.plan.Labels {
+		lines = append(lines, fmt.Sprintf("%-9s the label %q", publish.Create, label))
+	}
+	for _, item := range w.plan.Items {
+		line := fmt.Sprintf("%-9s ", item.Action)
+		if item.Number > 0 {
+			line += fmt.Sprintf("#%d ", item.Number)
+		}
+		if line += shown(text.Line(item.Title)); len(item.Comments) > 0 {
+			line += " (with " + text.Count(len(item.Comments), "comment") + ")"
+		}
+		lines = append(lines, line)
+	}
+	if w.plan.Links > 0 {
+		lines = append(lines, fmt.Sprintf("%-9s %s", "link", text.Count(w.plan.Links, "sub-issue")))
+	}
+	return lines
+}
+
+// shown leaves out the zero-width spaces of a title, which terminals disagree about.
+func shown(title string) string { return strings.ReplaceAll(title, "\u200b", "") }
+
+func (w *workflow) planCard() flow.Card {
+	card := flow.Card{
+		Facts:  []flow.Fact{w.siteFact(), {Text: w.summary(), Tone: flow.Strong}, {Text: w.effort()}},
+		Prompt: "Enter shows every issue as it will appear.",
+	}
+	if len(w.plan.Notes) > 0 {
+		notes := ""
+		for _, note := range w.plan.Notes {
+			notes += "- " + text.Inline(note) + ".\n"
+		}
+		card.Panes = []flow.Pane{{Title: "Needs your attention", Text: notes}}
+	}
+	card.Panes = append(card.Panes, flow.Pane{Title: "Plan", Text: strings.Join(w.changes(), "\n"), Language: "text"})
+	return card
+}
+
+func (w *workflow) planLines() []string {
+	lines := append([]string{"Repository: " + w.siteFact().Text}, w.changes()...)
+	if w.bodies {
+		for _, item := range w.plan.Items {
+			lines = append(lines, "", "===== "+item.Name+" =====", w.draft(item), "")
+		}
+	}
+	for _, note := range w.plan.Notes {
+		lines = append(lines, "Note: "+note+".")
+	}
+	if held := len(w.result.Issues) - len(w.choice.Chosen); held > 0 {
+		lines = append(lines, fmt.Sprintf("Held back: %s (chosen: %s).", text.Count(held, "issue"), w.choice.Subset))
+	}
+	return append(lines, fmt.Sprintf("Plan: %s; %s.", w.summary(), w.effort()))
+}
+
+// draft is an issue's body and comments, byte for byte, under a quotation that is not sent.
+func (w *workflow) draft(item publish.Item) string {
+	where := fmt.Sprintf("#%d", item.Number)
+	head := []string{"**Title:** " + text.Inline(shown(item.Title)), map[publish.Action]string{
+		publish.Create:    "**New issue**",
+		publish.Update:    "**Updates " + where + "**",
+		publish.Unchanged: "**Already " + where + "**",
+		publish.Leave:     "**Not sent:** " + where + " is left as it is",
+	}[item.Action] + " in " + text.Inline(w.site.Name())}
+	if item.Labels != nil {
+		head[1] += ", labelled " + text.Code(item.Labels[0]) + " and " + text.Code(item.Labels[1])
+	}
+	if item.Name == publish.ParentName && !w.choice.ParentOnly && w.plan.Count(publish.Create) > 0 {
+		head[1] += ". The grid gains links once the issues have numbers"
+	}
+	parts := []string{"> " + strings.Join(head, "\n>\n> ")}
+	if item.Body != "" {
+		parts = append(parts, item.Body)
+	}
+	for i, comment := range item.Comments {
+		parts = append(parts, fmt.Sprintf("> **Comment %d of %d**", i+1, len(item.Comments)), comment)
+	}
+	return strings.Join(parts, "\n\n")
+}
+
+func (w *workflow) drafts() ([]model.File, error) {
+	files := make([]model.File, len(w.plan.Items))
+	for i, item := range w.plan.Items {
+		name := shown(item.Title)
+		if item.Name == publish.ParentName {
+			name = "Parent: " + name
+		}
+		files[i] = model.File{Path: name, Data: []byte(w.draft(item) + "\n")}
+	}
+	return files, nil
+}
+
+func (w *workflow) confirmation() *flow.Form {
+	facts := fmt.Sprintf("- %s\n- %s\n- %s\n\n", text.Inline(w.siteFact().Text), w.summary(), w.effort())
+	if w.followed != nil {
+		facts += "This plan has been started. Only what is still missing is sent.\n\n"
+	}
+	return &flow.Form{
+		Title: "Publish to " + w.site.ShortName() + "?",
+		Text: facts + "Everyone who watches the repository is notified, and a notification cannot be taken back. " +
+			"You can cancel at any time: what is done is kept, and publishing again goes on from there.",
+		Submit: func([]string) (flow.Outcome, error) {
+			if w.site.Public() {
+				return flow.Outcome{Form: w.disclosure()}, nil
+			}
+			return flow.Outcome{}, nil
+		},
+	}
+}
+
+func (w *workflow) disclosure() *flow.Form {
+	name := w.site.ShortName()
+	return &flow.Form{
+		Title: "This repository is PUBLIC",
+		Text: "Anyone will be able to read these findings and their proofs of concept, at once and for good. " +
+			"**If they are not fixed, this tells attackers how to use them.**",
+		Fields: []flow.Field{{Label: "To disclose them, type " + name}},
+		Submit: func(values []string) (flow.Outcome, error) {
+			if !strings.EqualFold(strings.TrimSpace(values[0]), name) {
+				return flow.Outcome{}, errors.New("that is not " + name + ", so nothing was sent")
+			}
+			return flow.Outcome{}, nil
+		},
+	}
+}

@@ -1,0 +1,154 @@
+package publish
+
+import (
+	"context"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"auditdesk/model"
+	"auditdesk/model/campaign"
+	"auditdesk/model/dupes"
+	"auditdesk/pipeline/github"
+	"auditdesk/pipeline/input"
+	"auditdesk/pipeline/publish"
+	report "auditdesk/render/campaigns"
+	compose "auditdesk/render/publish"
+	"auditdesk/render/text"
+	"auditdesk/ui/flow"
+)
+
+// workflow is the state of one run.
+type workflow struct {
+	options
+	env      *flow.Env
+	out      string
+	result   *campaign.Result
+	grouping dupes.Grouping
+	log      *publish.Log
+	chooser  publish.Chooser
+	choice   publish.Choice
+	// site is the repository as last read, under the name siteFor.
+	site    *publish.Site
+	siteFor string
+	// plan is what the preview shows, and followed what a run has since carried out, in whole or in part.
+	plan, followed *publish.Plan
+}
+
+func newWorkflow(env *flow.Env, o options) *flow.Workflow {
+	w := &workflow{options: o, env: env}
+	return &flow.Workflow{
+		Locate: func() (_ string, err error) {
+			w.out, err = locate(context.Background(), w.path)
+			return w.out, err
+		},
+		Preflight: w.preflight,
+		Apply:     w.apply,
+		Steps:     []flow.Step{w.chooseStep(), {Name: "Plan", Work: w.makePlan, Overview: w.planCard}},
+		Send: &flow.Send{
+			Verb: "publish", Drafts: w.drafts, Plan: w.planLines, Confirm: w.confirmation, Unattended: w.unattended, Run: w.send,
+		},
+		Files:   w.files,
+		Partial: true,
+		Done:    w.done,
+	}
+}
+
+func (w *workflow) open(ctx context.Context, name string, progress func(model.Progress)) error {
+	if name == "" {
+		remedy := "Pass --repo OWNER/NAME"
+		if w.env.Interactive {
+			remedy = "Name one with r in the Choose step"
+		}
+		return &model.Problem{Cause: "no repository is chosen yet", Remedy: remedy}
+	}
+	site, err := publish.Open(ctx, name, w.log, w.clock, progress)
+	if err == nil {
+		w.site, w.siteFor = site, name
+	}
+	return err
+}
+
+func (w *workflow) apply(answers model.Answers) (err error) {
+	w.result.Publication = w.log.Publication(w.result.Issues, answers)
+	w.choice, err = w.chooser.Choose(w.result.Issues, w.log, answers)
+	return err
+}
+
+func (w *workflow) makePlan(ctx context.Context, progress func(model.Progress)) (err error) {
+	// On a terminal, the repository may have changed since the preflight, or be another one.
+	if w.env.Interactive || w.siteFor != w.choice.Repository {
+		if err := w.open(ctx, w.choice.Repository, progress); err != nil {
+			return err
+		}
+	}
+	w.followed = nil
+	w.plan, err = w.site.Plan(ctx, publish.Request{
+		Issues: w.result.Issues, Chosen: w.choice.Chosen, Parent: w.choice.Parent, ParentOnly: w.choice.ParentOnly,
+		Overwrite: w.env.Overwrite, Recreate: w.recreate,
+		Compose: func(listed []*campaign.Issue) (publish.Composer, error) {
+			return compose.New(w.result, w.grouping, listed, compose.Options{
+				Host: w.site.Host(), MaxTitle: github.MaxTitle, MaxPart: publish.MaxPart, Decode: input.Text,
+			})
+		},
+	}, progress)
+	return err
+}
+
+func (w *workflow) unattended() error {
+	switch {
+	case w.site.Public() && !w.allowPublic:
+		return &flow.Exit{Status: flow.StatusAnswersNeeded, Message: w.site.Name() +
+			" is public, and these may be unfixed vulnerabilities, so nothing was sent. To disclose them, pass --confirm and --allow-public"}
+	case !w.confirm:
+		return &flow.Exit{Status: flow.StatusAnswersNeeded, Message: "nothing was sent. To carry out this plan, pass --confirm"}
+	}
+	return nil
+}
+
+func (w *workflow) send(ctx context.Context, progress func(model.Progress)) error {
+	followed, err := w.plan.Run(ctx, progress)
+	if followed != nil {
+		w.followed = followed
+	}
+	return err
+}
+
+func (w *workflow) files() ([]model.File, error) {
+	files, err := report.Files(w.result, w.grouping)
+	return slices.DeleteFunc(files, func(file model.File) bool { return !publish.Records(file.Path) }), err
+}
+
+func (w *workflow) done() (flow.Done, error) {
+	if w.followed == nil {
+		return flow.Done{Lines: []string{"Dry run, nothing sent."}}, nil
+	}
+	lines := []string{
+		fmt.Sprintf("Published to %s: %s.", w.site.Name(), counts(w.followed, "created", "updated")),
+		"Parent issue: " + w.result.Publication.Parent.URL,
+	}
+	if len(w.result.Publication.Issues) > 0 {
+		lines = append(lines, "The numbers are in "+flow.Shown(filepath.Join(w.out, "CREATED_ISSUES.md"))+".")
+	}
+	for _, note := range w.followed.Notes {
+		// Without a terminal, the plan's own notes are a few lines up.
+		if w.env.Interactive || !slices.Contains(w.plan.Notes, note) {
+			lines = append(lines, "Note: "+note+".")
+		}
+	}
+	return flow.Done{Lines: lines}, nil
+}
+
+func counts(plan *publish.Plan, create, update string) string {
+	var parts []string
+	words := []string{create, update, "unchanged", "left alone"}
+	for i, action := range []publish.Action{publish.Create, publish.Update, publish.Unchanged, publish.Leave} {
+		if n := plan.Count(action); n > 0 && parts == nil {
+			parts = append(parts, text.Count(n, "issue")+" "+words[i])
+		} else if n > 0 {
+			parts = append(parts, fmt.Sprintf("%d %s", n, words[i]))
+		}
+	}
+	return strings.Join(parts, ", ")
+}
