@@ -117,8 +117,11 @@ func (r *Roster) Question() model.Question {
 	for _, c := range r.included {
 		q.Subjects = append(q.Subjects, model.Subject{ID: c.Name, Hash: model.Hash(c.Commit)})
 	}
-	if q = r.answers.Resolve(q); q.Open() && q.Reason == "" {
+	switch q = r.answers.Resolve(q); {
+	case q.Open() && q.Reason == "":
 		q.Reason = r.sinceConfirmed(q.Subjects)
+	case !q.Open() && r.ready != nil:
+		q.Answer, q.Reason = "", "a campaign can no longer be read"
 	}
 	return q
 }
@@ -177,7 +180,9 @@ func (r *Roster) Faults() []*model.Problem {
 }
 
 // Ready returns why the list cannot be confirmed or reported on, if anything keeps it from that.
-func (r *Roster) Ready() *model.Problem {
+func (r *Roster) Ready() *model.Problem { return r.ready }
+
+func (r *Roster) obstacle() *model.Problem {
 	if faults := r.Faults(); len(faults) > 0 {
 		return faults[0]
 	}

@@ -56,6 +56,7 @@ type Roster struct {
 	edits    []model.Decision
 	included []*campaign.Campaign
 	findings []*model.Finding
+	ready    *model.Problem
 }
 
 // Find searches the paths. A campaign that several of them lead to comes once.
@@ -141,6 +142,7 @@ func (r *Roster) rebuild(ctx context.Context) error {
 	for _, c := range r.included {
 		r.findings = append(r.findings, c.Findings...)
 	}
+	r.ready = r.obstacle()
 	return nil
 }
 

@@ -22,6 +22,7 @@ func (w *workflow) listStep() flow.Step {
 		Name:     "Campaigns",
 		Kinds:    []string{roster.KindList, roster.KindCampaign, roster.KindPath},
 		Queue:    model.ListQueue(func() []model.Question { return []model.Question{w.roster.Question()} }),
+		Passing:  true,
 		Card:     w.listCard,
 		Overview: func() flow.Card { return w.listCard(w.roster.Question()) },
 		Line:     func(model.Question) any { return w.listLine() },

@@ -190,9 +190,11 @@ func (w *workflow) branchChecks() []model.Check {
 	}
 	switch offered := w.offered(); {
 	case offered != nil:
-		checks = append(checks, model.Check{
-			Name: name, State: model.CheckWarned, Detail: "not counted: " + few(offered), Remedy: "Take in what belongs on the campaign list",
-		})
+		remedy := "Take in what belongs on the campaign list"
+		if w.env.Interactive && !w.roster.Question().Open() {
+			remedy += "; esc goes back to it"
+		}
+		checks = append(checks, model.Check{Name: name, State: model.CheckWarned, Detail: "not counted: " + few(offered), Remedy: remedy})
 	case len(search.Checkouts) > 0:
 		checks = append(checks, model.Check{Name: name, State: model.CheckPassed, Detail: fmt.Sprintf("no further campaign in %s and %s",
 			text.Count(search.Branches, "branch", "branches"), text.Count(search.Worktrees, "other worktree"))})

@@ -1,0 +1,269 @@
+package campaigns_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"io/fs"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"auditdesk/model"
+	"auditdesk/model/campaign"
+	"auditdesk/pipeline/campaigns/campaigntest"
+	"auditdesk/pipeline/store"
+	"auditdesk/ui/campaigns"
+	"auditdesk/ui/flow"
+	"auditdesk/ui/uitest"
+)
+
+const out = "audit_review/cross-audit"
+
+func entry() flow.Entry { return campaigns.Entry() }
+
+// samples makes a copy of the demo the current folder.
+func samples(t *testing.T) {
+	t.Chdir(uitest.Copy(t, "demo", "campaigns"))
+}
+
+func batch(t *testing.T, status int, stdin string, args ...string) uitest.Result {
+	t.Helper()
+	result := uitest.Batch(t, stdin, append([]string{"campaigns"}, args...), entry())
+	if result.Status != status {
+		t.Fatalf("%v ends with %d, not %d:\n%s%s", args, result.Status, status, result.Stdout, result.Stderr)
+	}
+	return result
+}
+
+func has(t *testing.T, text string, wanted ...string) {
+	t.Helper()
+	for _, want := range wanted {
+		if !strings.Contains(text, want) {
+			t.Errorf("%q is missing from:\n%s", want, text)
+		}
+	}
+}
+
+// reports returns the files of an output folder, apart from the decision log.
+func reports(t *testing.T, dir string) map[string]string {
+	t.Helper()
+	files := map[string]string{}
+	err := fs.WalkDir(os.DirFS(dir), ".", func(name string, file fs.DirEntry, err error) error {
+		if err != nil || file.IsDir() || name == store.LogName {
+			return err
+		}
+		data, err := os.ReadFile(filepath.Join(dir, name))
+		files[name] = string(data)
+		return err
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return files
+}
+
+func move(t *testing.T, from, to string) {
+	t.Helper()
+	if err := os.Rename(from, to); err != nil {
+		t.Fatal(err)
+	}
+}
+
+// judged writes the answers to the demo's four required pairs as a person might, without ids or hashes.
+func judged(t *testing.T) {
+	var log string
+	for _, pair := range [][3]string{
+		{"firm-a/H-02", "firm-b/FB-03", "merge"}, {"firm-b/FB-02", "scanner/S-01", "merge"},
+		{"firm-a/M-01", "firm-b/FB-05", "related"}, {"firm-a/M-02", "scanner/S-02", "distinct"},
+	} {
+		log += fmt.Sprintf(`{"kind":"pair","subjects":[{"id":%q},{"id":%q}],"answer":%q}`+"\n", pair[0], pair[1], pair[2])
+	}
+	campaigntest.Write(t, out, map[string]string{store.LogName: log})
+}
+
+func TestBatchWritesOnlyOnceAnswered(t *testing.T) {
+	samples(t)
+	has(t, batch(t, 3, "").Stdout, "Is the list of 4 campaigns complete?", "firm-a/H-02")
+	if _, err := os.Stat(out); err == nil {
+		t.Error("an output folder was left behind")
+	}
+	batch(t, 3, "", "--yes")
+	if files := reports(t, out); len(files) > 0 {
+		t.Errorf("%d reports were written with questions open", len(files))
+	}
+	batch(t, 0, "", "--allow-open")
+	has(t, reports(t, out)["AUDITOR_SCORECARD.md"], "**Provisional:** 4 possible duplicates are not yet reviewed")
+
+	judged(t)
+	has(t, batch(t, 0, "", "--yes", "--pot", "$1,000").Stdout, "15 unique issues from 20 findings in 4 campaigns.")
+	// firm-a: 20 × 0.45 + 10 × 0.27 × 0.934 + 10 × 0.45 × 0.866 + 3 × 0.8 + 3 × 0.866 + 0.734 = 21.1508.
+	// With firm-b's 22.665, contest's 20.002 and scanner's 5.104, all points are 68.9218.
+	has(t, reports(t, out)["AUDITOR_SCORECARD.md"], "| 2 | firm-a | 6 | 3 | 21.15 | $306.88 (30.69%) |", "**68.92**")
+	has(t, batch(t, 0, "", "--dry-run").Stderr, "To keep those, pass --pot 1000.00")
+	has(t, batch(t, 0, "", "--pot=1000").Stdout, "is up to date")
+}
+
+func TestJSONL(t *testing.T) {
+	samples(t)
+	result := batch(t, 0, `{"answer":"complete"}`+"\n"+strings.Repeat(`{"answer":"distinct","note":"two fixes"}`+"\n", 4), "--jsonl")
+	type line struct {
+		Kind      string
+		Files     []string
+		Campaigns []struct {
+			Name, Commit, Location string
+			Confirmed              int
+		}
+	}
+	var lines []line
+	for text := range strings.Lines(result.Stdout) {
+		var l line
+		if err := json.Unmarshal([]byte(text), &l); err != nil {
+			t.Fatalf("%v: %s", err, text)
+		}
+		lines = append(lines, l)
+	}
+	first, last := lines[0], lines[len(lines)-1]
+	if got := fmt.Sprint(first.Kind, len(first.Campaigns), first.Campaigns[1]); got != "campaigns4 {firm-a 4f2a9c1 "+filepath.Join("audit_review", "firm-a")+" 6}" {
+		t.Error(got)
+	}
+	if lines[4].Kind != "pair" || last.Kind != "done" || !slices.ContainsFunc(last.Files, func(f string) bool { return strings.HasSuffix(f, "issues.json") }) {
+		t.Errorf("%+v", lines)
+	}
+	has(t, reports(t, out)["dedup/DEDUP_RESULT_firm-a-H-02_firm-b-FB-03"], "firm-a/H-02|firm-b/FB-03|DISTINCT|two fixes")
+}
+
+func TestSameBytesAnywhere(t *testing.T) {
+	samples(t)
+	judged(t)
+	batch(t, 0, "", "--yes")
+	want := reports(t, out)
+	log, err := os.ReadFile(filepath.Join(out, store.LogName))
+	if err != nil {
+		t.Fatal(err)
+	}
+	elsewhere := uitest.Copy(t, "demo", "campaigns")
+	campaigntest.Write(t, elsewhere, map[string]string{out + "/" + store.LogName: string(log)})
+	batch(t, 0, "", filepath.Join(elsewhere, "audit_review"))
+	if diff := cmp.Diff(want, reports(t, filepath.Join(elsewhere, out))); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestBadInputKeepsTheReports(t *testing.T) {
+	const result = "audit_review/firm-b/findings/FB-02/RESULT"
+	samples(t)
+	judged(t)
+	batch(t, 0, "", "--yes")
+	before := reports(t, out)
+	campaigntest.Write(t, ".", map[string]string{"empty/notes.txt": "", "wrong.yaml": "uniqueness_decay: 2"})
+	for want, args := range map[string][]string{
+		"missing: does not exist":                  {"missing"},
+		"empty: holds no campaign":                 {"empty"},
+		"notes.txt: is empty":                      {"empty/notes.txt"},
+		"only one campaign counts, firm-a":         {"audit_review/firm-a"},
+		"pot is 0, but must be positive":           {"--pot", "0"},
+		`"1.000" is not an amount`:                 {"--pot", "1.000"},
+		"firm-a: is a campaign":                    {"--out", "audit_review/firm-a"},
+		"cannot be written":                        {"--out", "empty/notes.txt/reports"},
+		"uniqueness_decay is 2, but must be above": {"--config", "wrong.yaml"},
+	} {
+		ended := uitest.Batch(t, "", append([]string{"campaigns", "--yes"}, args...), entry())
+		if has(t, ended.Stderr, want); ended.Status == 0 {
+			t.Errorf("%v succeeds", args)
+		}
+	}
+	campaigntest.Write(t, ".", map[string]string{result: "FB-02|Confirmed|High|Severe|5|High|High|Summary"})
+	has(t, batch(t, 1, "", "--yes", "--allow-open").Stderr, filepath.FromSlash(result)+`: has the unknown severity "Severe"`, "Use Critical, High")
+	if diff := cmp.Diff(before, reports(t, out)); diff != "" {
+		t.Error(diff)
+	}
+
+	const newer = "version: 2\n"
+	campaigntest.Write(t, out, map[string]string{"aggregation.yaml": newer})
+	if has(t, batch(t, 1, "", "--overwrite").Stderr, "Use a newer auditdesk"); reports(t, out)["aggregation.yaml"] != newer {
+		t.Error("a newer version's file was replaced")
+	}
+}
+
+func TestRebuild(t *testing.T) {
+	samples(t)
+	judged(t)
+	campaigntest.Write(t, ".", map[string]string{"own.yaml": "severity_points: {critical: 50}"})
+	batch(t, 0, "", "--yes", "--pot", "5000", "--merge-similar", "--config", "own.yaml")
+	t.Chdir(filepath.Dir(out))
+	log, _, err := store.ReadLog("cross-audit")
+	if err != nil {
+		t.Fatal(err)
+	}
+	rebuilt, err := campaigns.Rebuild(t.Context(), "cross-audit", model.Fold(log...))
+	if err != nil {
+		t.Fatal(err)
+	}
+	files, err := rebuilt.Files()
+	written := reports(t, "cross-audit")
+	for _, file := range files {
+		if diff := cmp.Diff(written[file.Path], string(file.Data)); diff != "" {
+			t.Errorf("%s: %s", file.Path, diff)
+		}
+	}
+	if err != nil || rebuilt.Result.Rules.Pot != campaign.Cents(500000) {
+		t.Error(err, rebuilt.Result.Rules)
+	}
+	campaigntest.Campaign(t, "late", "A late finding")
+	if _, err := campaigns.Rebuild(t.Context(), "cross-audit", model.Fold(log...)); err == nil || !strings.Contains(err.Error(), "is out of date") {
+		t.Error(err)
+	}
+}
+
+// randomCampaigns draws signals from so few values that merges, rivals and chains are common.
+func randomCampaigns(t *testing.T, random *rand.Rand, dir string) (paths, keys []string) {
+	for c := range 2 + random.IntN(4) {
+		name := fmt.Sprint("c", c)
+		files := map[string]string{"STATE.md": ""}
+		for f := range random.IntN(5) {
+			files[fmt.Sprintf("findings/F%d/ISSUE.md", f)] = fmt.Sprintf(
+				"# Title %d\n**Severity:** %s\n**File:** Pool.sol\n**Function:** fn%d\n**Root Cause Variable:** amount%d\n**Bug Type:** %s\n**Finding Score:** %d/5\n",
+				random.IntN(3), model.Severities()[random.IntN(5)], random.IntN(2), random.IntN(2), []string{"DoS", "overflow"}[random.IntN(2)], random.IntN(6))
+			keys = append(keys, fmt.Sprintf("%s/F%d", name, f))
+		}
+		paths = append(paths, filepath.Join(dir, "audit_review", name))
+		campaigntest.Write(t, paths[c], files)
+	}
+	return paths, keys
+}
+
+func TestRandomReviewsLoseNothingInAnyOrder(t *testing.T) {
+	for seed := range uint64(12) {
+		random, dir := rand.New(rand.NewPCG(seed, 2)), campaigntest.Dir(t)
+		paths, keys := randomCampaigns(t, random, dir)
+		var answers string
+		for range random.IntN(12) {
+			answers += fmt.Sprintf(`{"answer":%q}`+"\n", []string{"merge", "related", "distinct", "skip"}[random.IntN(4)])
+		}
+		batch(t, 0, answers, append(paths, "--jsonl", "--yes", "--allow-open")...)
+		written := reports(t, filepath.Join(dir, out))
+		var result struct {
+			Issues []struct{ Findings []string }
+		}
+		if err := json.Unmarshal([]byte(written["issues.json"]), &result); err != nil {
+			t.Fatal(err)
+		}
+		var placed []string
+		for _, issue := range result.Issues {
+			placed = append(placed, issue.Findings...)
+		}
+		if slices.Sort(placed); !slices.Equal(placed, keys) {
+			t.Fatalf("seed %d: the issues hold %v, not %v", seed, placed, keys)
+		}
+		random.Shuffle(len(paths), func(i, j int) { paths[i], paths[j] = paths[j], paths[i] })
+		batch(t, 0, "", append(paths, "--allow-open")...)
+		if diff := cmp.Diff(written, reports(t, filepath.Join(dir, out))); diff != "" {
+			t.Fatalf("seed %d: the replay differs: %s", seed, diff)
+		}
+	}
+}
