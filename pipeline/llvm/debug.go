@@ -10,6 +10,8 @@ import (
 type node struct {
 	kind  string
 	parts []string
+	// place keeps what was worked out for a file or a location, which are asked for again and again.
+	place *Location
 }
 
 var noNode = &node{}
@@ -49,14 +51,17 @@ func (m *Module) child(n *node, name string) *node { return m.node(ref(n.field(n
 
 func (m *Module) file(n *node) string {
 	file := m.child(n, "file")
-	name := file.text("filename")
-	if name == "" {
+	if file.kind != "DIFile" {
 		return ""
 	}
-	if filepath.IsAbs(name) {
-		return filepath.Clean(name)
+	if file.place == nil {
+		name := file.text("filename")
+		if !filepath.IsAbs(name) {
+			name = filepath.Join(file.text("directory"), name)
+		}
+		file.place = &Location{File: filepath.Clean(name)}
 	}
-	return filepath.Join(file.text("directory"), name)
+	return file.place.File
 }
 
 // Subprogram is what the source says of a function.
@@ -115,11 +120,17 @@ func (m *Module) Locations(in *Instr) []Location {
 }
 
 func (m *Module) location(n *node) Location {
+	if n.kind != "DILocation" {
+		return Location{}
+	}
+	if n.place != nil {
+		return *n.place
+	}
 	scope := m.child(n, "scope")
 	at := Location{File: m.file(scope), Line: int(n.number("line")), Column: int(n.number("column"))}
 	for depth := 0; scope != noNode && scope.kind != "DISubprogram" && depth < maxDepth; depth++ {
 		scope = m.child(scope, "scope")
 	}
-	at.Function = scope.text("name")
+	at.Function, n.place = scope.text("name"), &at
 	return at
 }

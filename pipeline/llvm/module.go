@@ -9,6 +9,8 @@ type Module struct {
 	Triple string
 	// PointerSize is in bytes.
 	PointerSize int64
+	// TypedPointers is set where pointers are spelt as i8* and not as ptr, as by clang 14.
+	TypedPointers bool
 	// Functions holds definitions and declarations, in the order of the text.
 	Functions []*Function
 	// Globals maps the name of a variable, without its @, to what follows the equals sign.
@@ -67,9 +69,10 @@ func (f *Function) Attributes() string { return f.module.attrs[f.group] }
 // Block is a basic block. It has at least one instruction.
 type Block struct {
 	// Name is the label with its %, as a branch spells it.
-	Name   string
-	Index  int
-	Instrs []*Instr
+	Name     string
+	Function *Function
+	Index    int
+	Instrs   []*Instr
 	// Succs are in the order of the terminator: true then false, default then cases, normal then unwind.
 	Succs, Preds []*Block
 }

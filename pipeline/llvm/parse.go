@@ -133,6 +133,7 @@ func (f *Function) body(records *[]record) error {
 				text = strings.Join(strings.Fields(strings.Join(lines[i:end+1], " ")), " ")
 			}
 			in := parseInstr(text)
+			f.module.TypedPointers = f.module.TypedPointers || strings.HasSuffix(in.Arg(len(in.Args)-1).Type, "*")
 			in.Line, in.End, in.Block, in.Index = i, end, block, len(block.Instrs)
 			block.Instrs, i = append(block.Instrs, in), end
 			if in.Result != "" {
@@ -155,7 +156,7 @@ func (f *Function) entryName() string {
 }
 
 func (f *Function) addBlock(name string) *Block {
-	block := &Block{Name: name, Index: len(f.Blocks)}
+	block := &Block{Name: name, Function: f, Index: len(f.Blocks)}
 	f.Blocks = append(f.Blocks, block)
 	return block
 }

@@ -135,7 +135,9 @@ func (t DebugType) qualified(tag string) bool {
 }
 
 // Encoding is a word such as "signed", "unsigned_char", "boolean" or "float" for a Basic type.
-func (t DebugType) Encoding() string { return strings.TrimPrefix(t.Bare().field("encoding"), "DW_ATE_") }
+func (t DebugType) Encoding() string {
+	return strings.TrimPrefix(t.Bare().field("encoding"), "DW_ATE_")
+}
 
 // Names returns the type's typedef names, outermost first, and then its own.
 func (t DebugType) Names() []string {

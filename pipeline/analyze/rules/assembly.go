@@ -1,0 +1,193 @@
+package rules
+
+import (
+	"context"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"auditdesk/model/zero"
+	"auditdesk/pipeline/analyze/machine"
+	"auditdesk/pipeline/analyze/memory"
+	"auditdesk/pipeline/llvm"
+)
+
+// probe asks where in the frame an object, or a temporary that holds its value, has come to lie.
+type probe struct {
+	object *object
+	slot
+	// copy is the access that copies the temporary into the object, or nil for the object itself.
+	copy *memory.Access
+
+	code  *machine.Function
+	place machine.Slot
+	fate  machine.Fate
+}
+
+// assembly looks at what the back end makes of the stack objects.
+func (c *checker) assembly(ctx context.Context, b *build, objects []*object) error {
+	probes := c.probes(b, objects)
+	if !c.config.Zeroize.EnableASM || len(probes) == 0 {
+		return nil
+	}
+	if !strings.HasPrefix(b.module.Triple, "x86_64") || strings.Contains(b.module.Triple, "windows") {
+		return fmt.Errorf("the assembly of %s is not read; only x86-64 with the System V calling convention is", b.module.Triple)
+	}
+	text, err := c.Assemble(ctx, b.level, withMarkers(b.module, probes))
+	if err != nil {
+		return fmt.Errorf("the assembly at -%s could not be made: %w", b.level, err)
+	}
+	functions := machine.Parse(text)
+	for i, p := range probes {
+		if p.code = functions[p.alloca.Block.Function.Name]; p.code == nil {
+			continue
+		}
+		p.place = p.code.Slots[i]
+		p.fate = p.code.Trace(p.place, func(symbol string) bool { return c.Library.Wipes(symbol) || c.Index.Wipes(c.Number, symbol) })
+		if len(p.fate.Uses) > 0 && p.fate.Return >= 0 {
+			c.judge(b, p)
+		}
+	}
+	return nil
+}
+
+func (c *checker) probes(b *build, objects []*object) []*probe {
+	var probes []*probe
+	for _, o := range objects {
+		if !o.Stack || isContainer(o.typ) || o.basis == guessed {
+			continue
+		}
+		if s, ok := b.slot(o, o.Region, o.line); ok {
+			probes = append(probes, &probe{object: o, slot: s})
+		}
+		// With no wipe at all, a copy beside the object is not a fault of its own.
+		if _, from := c.temporaries(o); len(from) > 0 && len(o.final) > 0 {
+			if s, ok := b.slot(o, from[0].From.Region, c.line(from[0].Instr)); ok {
+				probes = append(probes, &probe{object: o, slot: s, copy: from[0]})
+			}
+		}
+	}
+	return probes
+}
+
+var linkage = regexp.MustCompile(`^define (?:internal |private |weak |weak_odr |linkonce_odr )?`)
+
+// withMarkers adds to the IR, for each probe, inline assembly that is only a comment with the slot's address.
+// Functions without a probe are marked as defined elsewhere, which spares the back end their code.
+func withMarkers(m *llvm.Module, probes []*probe) string {
+	text := slices.Clone(m.Lines)
+	probed := map[*llvm.Function]bool{}
+	for i, p := range probes {
+		f, typ, pointer := p.alloca.Block.Function, p.alloca.Type, "ptr"
+		if m.TypedPointers {
+			pointer = typ + "*"
+		}
+		probed[f] = true
+		text[p.born.End] += fmt.Sprintf("\n  call void asm sideeffect \"# %s %d %d $0\", \"*m\"(%s elementtype(%s) %s)",
+			machine.Marker, i, m.SizeOf(typ), pointer, typ, p.alloca.Result)
+	}
+	for _, f := range m.Functions {
+		if f.Defined() && !probed[f] && len(m.Aliases()) == 0 && f.Linkage != "available_externally" && !strings.Contains(text[f.Start], " comdat") {
+			text[f.Start] = linkage.ReplaceAllString(text[f.Start], "define available_externally ")
+		}
+	}
+	return strings.Join(text, "\n")
+}
+
+func (c *checker) judge(b *build, p *probe) {
+	o := p.object
+	retained := func(f *Finding, what string) {
+		f.note(zero.FromASM, "At %s %s lies at `%s`, and nothing clears those %d bytes before the return.", b.level, what, p.place, p.place.Size)
+		f.Assembly = quote(b, p.code, p.fate.Uses[len(p.fate.Uses)-1], p.fate.Uses[0], p.fate.Return)
+	}
+	switch {
+	case p.copy != nil:
+		if !p.fate.Cleared {
+			f := c.report(o, Assembly, zero.StackRetention, "A temporary copy of `%s` stays on the stack, where its wipe does not reach.", o.name)
+			c.locate(f, p.copy.Instr)
+			f.note(zero.FromSource, "The value assigned at line %d is first built in a temporary that has no name.", c.line(p.copy.Instr))
+			retained(f, "the temporary")
+			f.IRBefore = c.excerpt(c.Module, "O0", p.copy.Instr)
+			f.FixCode = fmt.Sprintf("/* instead of: %s */\nfill(&%s);", c.statement(p.copy.Instr), o.name)
+			f.Fix = fmt.Sprintf("Have the value written straight into `%s` through a pointer, and not returned and assigned.", o.name)
+		}
+	case o.unwiped != nil || o.removed != nil:
+		for _, f := range []*Finding{o.unwiped, o.removed} {
+			if f != nil && !p.fate.Cleared {
+				retained(f, "`"+o.name+"`")
+			}
+		}
+	case !p.fate.Cleared && c.droppedByBackEnd(b, p):
+		evidence := &zero.CompilerEvidence{OptLevels: []string{"O0", b.level}}
+		*evidence.State(b.level) = "the wipe is in the IR, and gone from the assembly"
+		f := c.reportVanished(b, o, c.removable(o), evidence)
+		evidence.DiffSummary = fmt.Sprintf("The IR at %s still has the wipe, but no instruction of the assembly comes from its line.", b.level)
+		f.Evidence = append(f.Evidence[:1], zero.Evidence{Source: zero.FromIR, Detail: evidence.DiffSummary})
+		retained(f, "`"+o.name+"`")
+	case len(p.fate.Spills) > 0 && len(o.final) > 0:
+		c.spilled(b, p)
+	}
+}
+
+// droppedByBackEnd reports whether all that the IR has left of a wipe are plain stores, and the assembly has none of them.
+func (c *checker) droppedByBackEnd(b *build, p *probe) bool {
+	left := c.remnants(b, p.object, p.object.final)
+	return len(left) > 0 && len(c.removable(p.object)) > 0 && !slices.ContainsFunc(left, func(r remnant) bool {
+		at := b.module.Location(r.Instr)
+		return !r.sized || r.Volatile || at.Line == 0 || p.code.Has(at.Line, at.Column)
+	})
+}
+
+func (c *checker) spilled(b *build, p *probe) {
+	o, spill := p.object, p.fate.Spills[0]
+	var bytes int64
+	for _, s := range p.fate.Spills {
+		bytes += s.Slot.Size
+	}
+	// A word or two is what any arithmetic leaves; it takes a key's worth to be worth a finding.
+	if bytes < min(c.config.Analysis.MinSecretBytes, p.place.Size) {
+		return
+	}
+	f := c.report(o, Assembly, zero.RegisterSpill, "%d bytes of `%s` are spilled to the stack, where its wipe does not reach.", bytes, o.name)
+	f.note(zero.FromASM, "At %s `%s` lies at `%s`. `%s` loads from it, `%s` spills that register, and nothing overwrites `%s` before the return.",
+		b.level, o.name, p.place, p.code.Lines[spill.Load].Text, p.code.Lines[spill.Store].Text, spill.Slot)
+	if o.basis == wiped {
+		// Code that wipes all its scratch space would otherwise be reported wherever registers run short.
+		f.Confidence = zero.NeedsReview
+	}
+	f.Assembly = quote(b, p.code, spill.Store, spill.Load, p.fate.Return)
+	f.FixCode = fmt.Sprintf("/* in the caller, once %s has returned; burn_stack must not be inlined */\n"+
+		"static void burn_stack(void) { unsigned char frame[4096]; %s(frame, sizeof frame); }", o.in.source.Name, c.Wiper)
+	f.Fix = fmt.Sprintf("Read `%s` where each value is used, and hold none across a call; or clear the stack once `%s` has returned.", o.name, o.in.source.Name)
+}
+
+// quote shows the assembly around some instructions, and marks the first of them.
+func quote(b *build, code *machine.Function, marked int, others ...int) *zero.Excerpt {
+	const around = 2
+	excerpt := &zero.Excerpt{Level: b.level}
+	var text []string
+	last := -1
+	for i, line := range code.Lines {
+		if !slices.ContainsFunc(append(others, marked), func(j int) bool { return i >= j-around && i <= j+around }) {
+			continue
+		}
+		if last >= 0 && i > last+1 {
+			text = append(text, "  ...")
+		}
+		shown := line.Text
+		if line.Op != "" {
+			shown = "  " + shown
+		}
+		if strings.HasSuffix(line.Comment, "Spill") {
+			shown += "  # " + line.Comment
+		} else if line.SourceLine > 0 {
+			shown += fmt.Sprintf("  # line %d", line.SourceLine)
+		}
+		if text, last = append(text, shown), i; i == marked {
+			excerpt.Mark = len(text)
+		}
+	}
+	excerpt.Text = strings.Join(text, "\n")
+	return excerpt
+}

@@ -1,0 +1,237 @@
+package rules
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"auditdesk/model/zero"
+	"auditdesk/pipeline/analyze/memory"
+	"auditdesk/pipeline/llvm"
+)
+
+// wipes checks that an object is wiped, wholly and on every path.
+func (c *checker) wipes(o *object) {
+	// What a destructor of the project leaves in its members is reported once, there.
+	if len(o.final) == 0 && o.life != destroyed && c.hasDestructor(o.Region, o.typ, 0) {
+		return
+	}
+	query := memory.Query{Region: o.Region, Filled: o.filledAtEntry(), Heap: o.life == freed}
+	query.Accesses = slices.Clone(o.fills)
+	for _, a := range o.Of(memory.Zero, memory.Move) {
+		if slices.Contains(o.final, a) || len(memory.Subtract(o.secret, []memory.Span{a.Span})) == 0 {
+			query.Accesses = append(query.Accesses, a)
+		}
+	}
+	if query.Heap {
+		query.Accesses = append(query.Accesses, o.Of(memory.Free)...)
+	}
+	leaks := o.in.Leaks(query)
+	late := slices.IndexFunc(o.Accesses, func(a *memory.Access) bool { return a.Kind == memory.Zero && !a.Store && o.followsFree(a) })
+	switch {
+	case len(leaks) == 0:
+	case late >= 0:
+		c.afterFree(o, o.Accesses[late], leaks[0])
+	case len(o.final) > 0:
+		c.paths(o, leaks)
+	default:
+		c.missing(o, leaks[0])
+	}
+	c.partial(o)
+}
+
+func (c *checker) missing(o *object, leak memory.Leak) {
+	end := map[life]string{
+		onStack: fmt.Sprintf("`%s` returns", o.in.source.Name), freed: fmt.Sprintf("it is freed at line %d", c.line(leak.Exit)),
+		destroyed: fmt.Sprintf("`%s` ends", o.in.source.Name),
+	}[o.life]
+	f := c.report(o, Source, zero.MissingSourceZeroize, "`%s` is not wiped before %s.", o.name, end)
+	if o.life != onStack {
+		c.locate(f, leak.Exit)
+	}
+	if o.copy != nil {
+		f.Category, f.Detail = zero.SecretCopy, fmt.Sprintf("`%s` holds a copy of a secret, and is not wiped before %s.", o.name, end)
+		c.locate(f, o.copy.Instr)
+	}
+	filled := "It holds its secret when the function starts"
+	if f.IRBefore = c.excerpt(c.Module, "O0", leak.Exit); leak.Fill != nil {
+		filled = fmt.Sprintf("It is filled at line %d", c.line(leak.Fill.Instr))
+	}
+	f.note(zero.FromSource, "%s, and nothing zeroes it after its last use, here or in a function that it is passed to.", filled)
+	f.Path, o.unwiped = c.path(o, leak), f
+	c.fixMissing(o, f, leak)
+}
+
+func (c *checker) afterFree(o *object, wipe *memory.Access, leak memory.Leak) {
+	f := c.report(o, Source, zero.PartialWipe, "`%s` is wiped only after it has been freed.", o.name)
+	c.locate(f, wipe.Instr)
+	f.note(zero.FromSource, "The free is at line %d and the wipe at line %d, when the block belongs to the allocator again.",
+		c.line(leak.Exit), c.line(wipe.Instr))
+	f.Fix = fmt.Sprintf("Move the wipe above the free at line %d.", c.line(leak.Exit))
+	f.FixCode = c.wipeCall(o) + "\n" + c.statement(leak.Exit)
+}
+
+// paths reports the exits that an object's wipe does not cover: one finding for them all.
+func (c *checker) paths(o *object, leaks []memory.Leak) {
+	// The exit that is shown is the first that cannot be put down to the fill's own failure.
+	leak := leaks[max(slices.IndexFunc(leaks, func(l memory.Leak) bool { return !l.FillFailed }), 0)]
+	var wiped, exits []int
+	for _, z := range o.final {
+		wiped = append(wiped, c.line(z.Instr))
+	}
+	for _, l := range leaks {
+		exits = append(exits, c.line(l.Exit))
+	}
+	build := func(stage Stage, category zero.Category) *Finding {
+		f := c.finding(o, stage, category, "`%s` is wiped at %s, but not on the way out at %s.", o.name, lines(wiped), lines(exits))
+		c.locate(f, leak.Exit)
+		f.note(zero.FromSource, "%s wipes it at %s; the exit at line %d does not pass there.",
+			capital(c.means(o.final[0])), lines(wiped), c.line(leak.Exit))
+		if f.Path = c.path(o, leak); leak.FillFailed {
+			f.Confidence = zero.NeedsReview
+			f.note(zero.FromSource, "That exit is taken only when %s, which fills it, has failed; it may then hold nothing.", c.means(leak.Fill))
+		}
+		c.fixPaths(o, f, leak, exits)
+		return f
+	}
+	f := build(Source, zero.NotOnAllPaths)
+	if c.config.Zeroize.EnableCFG {
+		category := zero.NotDominatingExits
+		if leak.Error {
+			category = zero.MissingOnErrorPath
+		}
+		plain := f
+		f = build(CFG, category)
+		f.Replaces = plain
+		var steps []string
+		for _, step := range f.Path {
+			steps = append(steps, fmt.Sprintf("line %d (%s)", step.Line, step.Note))
+		}
+		f.note(zero.FromCFG, "This path passes no wipe: %s.", strings.Join(steps, ", "))
+	}
+	c.findings = append(c.findings, f)
+}
+
+// maxBranches is how many of a path's last decisions are shown.
+const maxBranches = 8
+
+func (c *checker) path(o *object, leak memory.Leak) []zero.PathStep {
+	steps := []zero.PathStep{{Line: o.in.source.Line, Note: "holds the secret on entry"}}
+	if leak.Fill != nil {
+		steps[0] = zero.PathStep{Line: c.line(leak.Fill.Instr), Note: "filled"}
+	}
+	for _, branch := range leak.Branches[max(len(leak.Branches)-maxBranches, 0):] {
+		if line := c.line(branch.From); line > 0 && branch.From.Block.Name != "%cleanup" {
+			note := "branches"
+			if to := slices.IndexFunc(branch.To.Instrs, c.hasLine); to >= 0 && c.line(branch.To.Instrs[to]) != line {
+				note = fmt.Sprintf("branches to line %d", c.line(branch.To.Instrs[to]))
+			}
+			steps = append(steps, zero.PathStep{Line: line, Note: note})
+		}
+	}
+	note := "leaves unwiped"
+	if o.life == freed {
+		note = "freed unwiped"
+	}
+	return append(slices.Compact(steps), zero.PathStep{Line: c.line(leak.Exit), Note: note})
+}
+
+// together returns the final wipes that can run on one path with this one.
+func (o *object) together(z *memory.Access) []*memory.Access {
+	return slices.DeleteFunc(slices.Clone(o.final), func(other *memory.Access) bool {
+		return other.At != z.At && !o.in.Reaches(z.At, other.At) && !o.in.Reaches(other.At, z.At)
+	})
+}
+
+// exposed returns the bytes of the secret that may be filled and that the spans do not cover.
+func (o *object) exposed(covered []memory.Span) []memory.Span {
+	return slices.DeleteFunc(memory.Subtract(o.secret, covered), func(s memory.Span) bool {
+		return !o.filledAtEntry() && !slices.ContainsFunc(o.fills, func(a *memory.Access) bool { return a.Span.Overlaps(s) })
+	})
+}
+
+func (c *checker) partial(o *object) {
+	for _, z := range o.final {
+		var covered []memory.Span
+		for _, other := range o.together(z) {
+			covered = append(covered, other.Span)
+		}
+		left := o.exposed(covered)
+		if len(left) == 0 || total(left) >= memory.Far/2 && !c.sizeOfPointer(o, z) {
+			continue
+		}
+		f := c.short(o, z)
+		f.note(zero.FromSource, "%s covers %s; %s keep their content.", capital(c.means(z)), describe(covered), describe(left))
+		n := z.Length.Constant()
+		if slices.ContainsFunc(o.fills, func(a *memory.Access) bool { return !a.Sized && o.passes(a, n) }) && !c.sizeOfPointer(o, z) {
+			f.Confidence = zero.NeedsReview
+			f.note(zero.FromSource, "The call that fills it is given %d too, so the rest may never be used.", n)
+		}
+		o.short = f
+		return
+	}
+}
+
+// passes reports whether a call has a number among its arguments.
+func (o *object) passes(a *memory.Access, n int64) bool {
+	for _, arg := range a.Instr.Args {
+		if a.Instr.Op == "call" && n > 0 && !arg.Pointer() && o.in.Length(arg).Constant() == n {
+			return true
+		}
+	}
+	return false
+}
+
+func (c *checker) short(o *object, z *memory.Access) *Finding {
+	f := c.report(o, Source, zero.PartialWipe, "The wipe of `%s` covers only part of it.", o.name)
+	if c.sizeOfPointer(o, z) {
+		f.Detail = fmt.Sprintf("The wipe of `%s` has the length of the pointer, not of what it points to.", o.name)
+	}
+	c.locateWipe(f, z)
+	f.IRBefore = c.excerpt(c.Module, "O0", z.Instr)
+	f.FixCode = c.wipeCall(o)
+	f.Fix = fmt.Sprintf("Wipe all of it: `%s`", f.FixCode)
+	return f
+}
+
+// sizeOfPointer reports whether a wipe's length is written as the size of the pointer.
+func (c *checker) sizeOfPointer(o *object, z *memory.Access) bool {
+	if o.Stack || z.Store || z.Length.Constant() != c.Module.PointerSize {
+		return false
+	}
+	at := c.Module.Location(z.Instr)
+	sizeOf := regexp.MustCompile(`sizeof\s*\(?\s*` + regexp.QuoteMeta(strings.TrimPrefix(o.name, "this->")) + `\s*[),;]`)
+	return sizeOf.MatchString(c.Text(at.File, at.Line) + c.Text(at.File, at.Line+1))
+}
+
+// outliving checks memory that belongs to the caller: its size is not known, but that of a pointer is surely wrong.
+func (c *checker) outliving(f *function, region *memory.Region) {
+	if region.Name == "" || region.Stack {
+		return
+	}
+	o := newObject(f, region)
+	o.life, o.secret = outlives, []memory.Span{memory.Whole}
+	if o.typ.Kind() != llvm.Struct {
+		o.size = 0
+	}
+	for _, z := range region.Of(memory.Zero) {
+		if c.sizeOfPointer(o, z) && o.size != c.Module.PointerSize && !f.Precedes(z, region.Of(memory.Read, memory.Write)) {
+			o.because(wiped, zero.ByType, "the code wipes it at line %d", c.line(z.Instr))
+			o.number, o.final = len(c.objects), []*memory.Access{z}
+			c.objects = append(c.objects, o)
+			c.short(o, z).note(zero.FromSource, "%s is given %d bytes, the size of a pointer.", capital(c.means(z)), c.Module.PointerSize)
+			return
+		}
+	}
+	if c.ordinaryAllocation(o) != nil {
+		// The block is handed on, so only its allocation can be judged here.
+		o.life = freed
+		o.size = c.blockSize(o)
+		if o.secret = []memory.Span{o.whole()}; c.byDeclaration(o) {
+			o.life, o.number = outlives, len(c.objects)
+			c.objects = append(c.objects, o)
+			c.allocation(o)
+		}
+	}
+}

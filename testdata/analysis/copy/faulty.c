@@ -1,0 +1,35 @@
+#include "../sample.h"
+
+void with_memcpy(const uint8_t *private_key) {
+    uint8_t work[32];
+    memcpy(work, private_key, sizeof work); // want SECRET_COPY work confirmed
+    consume(work, sizeof work);
+}
+
+void masked(const uint8_t *key) {
+    uint8_t block[64];
+    for (int i = 0; i < 64; i++)
+        block[i] = key[i] ^ 0x36; // want SECRET_COPY block confirmed
+    consume(block, sizeof block);
+}
+
+typedef struct {
+    uint64_t limb[8];
+} number;
+
+void by_assignment(void) {
+    number secret, backup;
+    derive(&secret, sizeof secret);
+    backup = secret; // want SECRET_COPY backup confirmed
+    consume(&backup, sizeof backup);
+    explicit_bzero(&secret, sizeof secret);
+}
+
+void sign(number n);
+
+void by_value(void) {
+    number secret;
+    derive(&secret, sizeof secret);
+    sign(secret); // want SECRET_COPY secret confirmed
+    explicit_bzero(&secret, sizeof secret);
+}

@@ -1,0 +1,11 @@
+#include "../sample.h"
+
+int unlocked(size_t n) {
+    uint8_t *key = malloc(n); // want INSECURE_HEAP_ALLOC key likely
+    if (key == NULL)
+        return -1;
+    derive(key, n);
+    explicit_bzero(key, n);
+    free(key);
+    return 0;
+}
