@@ -95,20 +95,32 @@ func (w *workflow) number(issue *campaign.Issue) string {
 }
 
 func (w *workflow) askRepository() (flow.Outcome, error) {
-	return flow.Outcome{Form: &flow.Form{
+	const intro = "Where should the issues go? These may be unfixed vulnerabilities, so prefer a private repository. For now it is only read."
+	return flow.Outcome{Form: w.repositoryForm(intro, w.choice.Repository)}, nil
+}
+
+func (w *workflow) repositoryForm(message, value string) *flow.Form {
+	return &flow.Form{
 		Title:  "Repository",
-		Text:   "Where should the issues go? These may be unfixed vulnerabilities, so prefer a private repository. For now it is only read.",
-		Fields: []flow.Field{{Label: "OWNER/NAME, HOST/OWNER/NAME or its URL", Value: w.choice.Repository}},
+		Text:   text.Inline(message),
+		Fields: []flow.Field{{Label: "OWNER/NAME, HOST/OWNER/NAME or its URL", Value: value}},
 		Submit: func(values []string) (flow.Outcome, error) {
 			target, err := github.Resolve(values[0])
+			var refusal error
 			return flow.Outcome{
 				Work: func(ctx context.Context, progress func(model.Progress)) error {
-					return w.open(ctx, target.String(), progress)
+					refusal = w.open(ctx, target.String(), progress)
+					return ctx.Err()
 				},
-				Then: func() (flow.Outcome, error) { return flow.Outcome{Record: w.choice.MoveTo(w.siteFor)}, nil },
+				Then: func() (flow.Outcome, error) {
+					if refusal != nil {
+						return flow.Outcome{Form: w.repositoryForm(refusal.Error()+".", values[0])}, nil //nolint:nilerr // The form shows it.
+					}
+					return flow.Outcome{Record: w.choice.MoveTo(w.siteFor)}, nil
+				},
 			}, err
 		},
-	}}, nil
+	}
 }
 
 func (w *workflow) askParent() (flow.Outcome, error) {

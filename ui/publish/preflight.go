@@ -85,6 +85,10 @@ func (w *workflow) checkRepository(ctx context.Context, check func(model.Check))
 	failed := model.CheckFailed
 	if w.env.Interactive {
 		failed = model.CheckWarned
+		if w.choice.Repository == "" {
+			check(model.Check{Name: "Repository", State: failed, Detail: "none yet; you name it in the next step"})
+			return nil
+		}
 	}
 	running := func(p model.Progress) {
 		check(model.Check{Name: "Repository", State: model.CheckRunning, Detail: cmp.Or(p.Log, p.Label)})

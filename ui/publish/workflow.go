@@ -59,7 +59,7 @@ func (w *workflow) open(ctx context.Context, name string, progress func(model.Pr
 	if name == "" {
 		remedy := "Pass --repo OWNER/NAME"
 		if w.env.Interactive {
-			remedy = "Name one with r in the Choose step"
+			remedy = "Go back with esc, and name one with r"
 		}
 		return &model.Problem{Cause: "no repository is chosen yet", Remedy: remedy}
 	}
