@@ -106,7 +106,13 @@ func (p *Plan) Count(action Action) int {
 }
 
 func (p *Plan) note(format string, args ...any) {
-	p.Notes = append(p.Notes, fmt.Sprintf(format, args...))
+	if note := fmt.Sprintf(format, args...); !slices.Contains(p.Notes, note) {
+		p.Notes = append(p.Notes, note)
+	}
+}
+
+func (p *Plan) noteEdited(o *post, name string) {
+	p.note("#%d (%s) is out of date but has been edited on GitHub, so it is left as it is; --overwrite replaces the edit", o.number(), name)
 }
 
 // Plan compares a request with what the repository holds. It writes nothing, there or on disk.
@@ -292,7 +298,12 @@ func (p *Plan) planParent(ctx context.Context) error {
 	}
 	p.lastWrites = len(steps)
 	gainsLinks := !p.request.ParentOnly && slices.ContainsFunc(p.request.Chosen, func(i *campaign.Issue) bool { return p.matched[i].number() == 0 })
-	if gainsLinks && item.Action != Leave {
+	switch {
+	case !gainsLinks, item.Action == Leave:
+	case p.parent.edited && p.parent.Kind == parentKind && !p.request.Overwrite:
+		item.Action, p.lastWrites = Leave, 0
+		p.noteEdited(p.parent, ParentName)
+	default:
 		p.lastWrites = len(d.parts)
 		if item.Action == Unchanged {
 			item.Action = Update

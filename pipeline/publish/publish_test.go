@@ -118,6 +118,17 @@ func TestWhatPeopleDoOnGitHubStands(t *testing.T) {
 	}
 }
 
+func TestAnEditedParentIsNotGivenLinks(t *testing.T) {
+	d, request := newDesk(t), ask(many(1))
+	request.ParentOnly = true
+	d.publish(request)
+	d.Issues[0].Body += "\nOur notes"
+	plan := d.publish(ask(many(1)))
+	if expectNotes(t, plan, "#1 (parent) is out of date"); plan.Items[0].Action != Leave || !strings.HasSuffix(d.Issues[0].Body, "Our notes") || len(d.Children(1)) != 1 {
+		t.Errorf("the plan was %+v", plan.Items)
+	}
+}
+
 func TestASubsetAndAParentAlone(t *testing.T) {
 	d, request := newDesk(t), ask(result("High a/1", "Low a/2", "Low a/3"))
 	request.Chosen, request.ParentOnly, d.ReadOnly = request.Issues[1:2], true, true

@@ -68,7 +68,7 @@ func (p *Plan) sync(ctx context.Context, o *post, d draft) (Item, []step, error)
 	switch {
 	case clobbers && !p.request.Overwrite:
 		item.Action, steps = Leave, nil
-		p.note("#%d (%s) is out of date but has been edited on GitHub, so it is left as it is; --overwrite replaces the edit", o.number(), d.name)
+		p.noteEdited(o, d.name)
 	case o.number() == 0:
 		item.Action = Create
 	case len(steps) > 0:

@@ -1,0 +1,4 @@
+package publish
+
+// EntryOn is Entry on a fake's clock.
+var EntryOn = entry
