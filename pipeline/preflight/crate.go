@@ -47,7 +47,7 @@ func (r *run) crate(ctx context.Context) error {
 	return r.check("cargo check", func() (string, error) {
 		err := r.cargoCheck(ctx)
 		if _, told := errors.AsType[*model.Problem](err); err != nil && !told {
-			err = &model.Problem{File: manifest, Cause: "fails `cargo +nightly check`: " + err.Error(), Remedy: "Make the crate build on a current nightly"}
+			err = &model.Problem{File: manifest, Cause: "fails `cargo +nightly check`: " + err.Error(), Remedy: "Make it build on a current nightly, with its dependencies in reach"}
 		}
 		return "passes", err
 	})
