@@ -2,6 +2,7 @@ package zero
 
 import (
 	"cmp"
+	"slices"
 	"strconv"
 )
 
@@ -49,6 +50,14 @@ type PoCStatus struct {
 
 // IsVerified reports whether the PoC passed its checks.
 func (p PoCStatus) IsVerified() bool { return p.Verified != nil && *p.Verified }
+
+// Claim is the finding in one sentence.
+func (f Finding) Claim() string {
+	if f.Detail == "" && len(f.Evidence) > 0 && slices.Contains(Signals(), f.Evidence[0].Source) {
+		return f.Evidence[0].Detail
+	}
+	return cmp.Or(f.Detail, f.Category.Meaning())
+}
 
 // String gives file:line, or as much of that as is known.
 func (l Location) String() string {

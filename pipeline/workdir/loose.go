@@ -62,7 +62,7 @@ func decode[T any](entry json.RawMessage, into *T) error {
 	}
 	err := json.Unmarshal(entry, into)
 	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		return fmt.Errorf("has an unexpected %s in %s", wrong.Value, cmp.Or(wrong.Field, "a field"))
+		return fmt.Errorf("has an unexpected %s in %s", wrong.Value, cmp.Or(wrong.Field[strings.LastIndex(wrong.Field, ".")+1:], "a field"))
 	}
 	return err
 }

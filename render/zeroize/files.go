@@ -70,9 +70,9 @@ func ErrorReport(problem model.Problem) (model.File, error) {
 	return model.File{Path: zero.ErrorReportFile, Data: data}, err
 }
 
-// Finding returns the markdown that the report has under a finding's heading, less its code.
+// Finding returns a finding as markdown for a screen, with its evidence first and without its code.
 func Finding(f zero.Finding) (string, error) {
-	data, err := execute("finding", f)
+	data, err := execute("screen", f)
 	return string(data), err
 }
 

@@ -44,12 +44,8 @@ func sarifLog(a *zero.Audit) ([]byte, error) {
 }
 
 func fill(result *sarif.Result, f zero.Finding) {
-	claim := f.Detail
-	if claim == "" && len(f.Evidence) > 0 && slices.Contains(zero.Signals(), f.Evidence[0].Source) {
-		claim = f.Evidence[0].Detail
-	}
 	result.WithLevel(sarifLevels[f.Severity]).
-		WithMessage(message(f.ID + ": " + strings.TrimSuffix(cmp.Or(claim, f.Category.Meaning()), ".") + ". " + f.Fix)).
+		WithMessage(message(f.ID + ": " + strings.TrimSuffix(f.Claim(), ".") + ". " + f.Fix)).
 		WithProperties(sarif.NewPropertyBag().Add("id", f.ID).Add("severity", f.Severity).Add("confidence", f.Confidence).Add("poc", f.PoC.Result))
 	// Without the line and the number, a finding keeps its identity while the code around it changes.
 	result.PartialFingerprints = map[string]string{"auditdesk/v1": model.Hash(string(f.Category), f.Location.File, f.Function, f.Object.Name)}

@@ -24,6 +24,7 @@ var functions = template.FuncMap{
 	"place":       func(file string, line int) zero.Location { return zero.Location{File: file, Line: line} },
 	"object":      object,
 	"state":       func(c *zero.CompilerEvidence, level string) string { return *c.State(level) },
+	"verified":    Verified,
 	"restates":    restates,
 	"severities":  zero.Severities,
 	"confidences": zero.Confidences,
@@ -64,6 +65,17 @@ func object(f zero.Finding) string {
 		line += " in " + text.Code(f.Function)
 	}
 	return line
+}
+
+// Verified is a table cell on whether a PoC passed its checks.
+func Verified(p zero.PoCStatus) string {
+	switch {
+	case p.IsVerified():
+		return "yes"
+	case p.Validated:
+		return "no, accepted"
+	}
+	return "no"
 }
 
 // restates reports whether the finding's one sentence is also among its evidence.

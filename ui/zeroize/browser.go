@@ -29,14 +29,11 @@ func (r *run) overview() flow.Card {
 	card := flow.Card{Facts: []flow.Fact{{Text: render.Headline(r.audit), Tone: flow.Strong}}}
 	page := []string{"Nothing was found in what was analysed."}
 	if findings := r.worstFirst(); len(findings) > 0 {
-		page = []string{"| Finding | Severity | Confidence | Category | Object | Place |", "|---|---|---|---|---|---|"}
+		var rows [][]string
 		for _, f := range findings {
-			cells := cellsOf(f)
-			for i, cell := range cells {
-				cells[i] = text.Cell(cell)
-			}
-			page = append(page, "| "+strings.Join(cells, " | ")+" |")
+			rows = append(rows, cellsOf(f))
 		}
+		page[0] = table([]string{"Finding", "Severity", "Confidence", "Category", "Object", "Place"}, rows)
 		card.Prompt = "Press b to see the evidence for each."
 	}
 	if gaps := slices.Concat(r.audit.Gaps(), r.audit.Skipped); len(gaps) > 0 {
@@ -48,6 +45,18 @@ func (r *run) overview() flow.Card {
 	}
 	card.Panes = []flow.Pane{{Title: "Findings, worst first", Text: strings.Join(page, "\n")}}
 	return card
+}
+
+func table(header []string, rows [][]string) string {
+	lines := []string{"| " + strings.Join(header, " | ") + " |", strings.Repeat("|---", len(header)) + "|"}
+	for _, row := range rows {
+		line := "|"
+		for _, cell := range row {
+			line += " " + text.Cell(cell) + " |"
+		}
+		lines = append(lines, line)
+	}
+	return strings.Join(lines, "\n")
 }
 
 func cellsOf(f zero.Finding) []string {

@@ -13,13 +13,14 @@ import (
 	"auditdesk/pipeline/assemble"
 	"auditdesk/pipeline/workdir"
 	"auditdesk/render/text"
+	render "auditdesk/render/zeroize"
 	"auditdesk/ui/flow"
 )
 
 func (r *run) reviewStep() flow.Step {
 	return flow.Step{
 		Name: "Review", Kinds: []string{assemble.Kind}, Queue: model.ListQueue(r.questions), Card: r.reviewCard, Line: r.reviewLine,
-		Actions: []flow.Action{r.browseAction()},
+		Overview: r.pocOverview, Actions: []flow.Action{r.browseAction()},
 		Work: func(context.Context, func(model.Progress)) error {
 			if r.env.DryRun || r.job == assembleStage {
 				return nil
@@ -27,6 +28,23 @@ func (r *run) reviewStep() flow.Step {
 			return r.record(false)
 		},
 	}
+}
+
+// pocOverview shows what each PoC has done to its finding.
+func (r *run) pocOverview() flow.Card {
+	if r.audit == nil {
+		return flow.Card{Prompt: "Nothing has been analysed."}
+	}
+	card := flow.Card{Facts: []flow.Fact{{Text: "PoCs: " + render.PoCStatus(r.audit) + ".", Tone: flow.Strong}}}
+	if !r.audit.PoCs.Ran {
+		return card
+	}
+	var rows [][]string
+	for i, f := range r.audit.Assembled {
+		rows = append(rows, []string{f.ID, f.Object.Name, string(f.PoC.Result), render.Verified(f.PoC), r.audit.Outcomes[i].Impact})
+	}
+	card.Panes = []flow.Pane{{Title: "PoC results", Text: table([]string{"Finding", "Object", "Result", "Verified", "Impact"}, rows)}}
+	return card
 }
 
 func (r *run) questions() []model.Question {
@@ -55,7 +73,7 @@ func (r *run) reviewCard(q model.Question) flow.Card {
 	f, e := review.Finding, review.Entry
 	source := r.codePane(f)
 	card := flow.Card{
-		Facts:  facts(f),
+		Facts:  append(facts(f), flow.Fact{Text: f.Claim(), Tone: flow.Quiet}),
 		Panes:  []flow.Pane{checksPane(e), source, pocPane(e), findingPane(f)},
 		Prompt: "The PoC " + assemble.Showed(e) + ", unverified. Does it count?",
 		Options: []flow.Option{
@@ -64,7 +82,7 @@ func (r *run) reviewCard(q model.Question) flow.Card {
 		},
 	}
 	card.Actions = []flow.Action{
-		show("p", "PoC", "show the PoC beside the audited code", &flow.Card{Facts: card.Facts, Panes: []flow.Pane{pocPane(e), source}}),
+		show("p", "PoC", "show the PoC beside the audited code", &flow.Card{Facts: facts(f), Panes: []flow.Pane{pocPane(e), source}}),
 		show("f", "finding", "show the finding with all its evidence", r.findingCard(f)),
 	}
 	if r.runsPoCs() {

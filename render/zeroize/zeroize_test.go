@@ -1,0 +1,131 @@
+package zeroize
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/owenrumney/go-sarif/v3/pkg/report/v210/sarif"
+	"github.com/yuin/goldmark"
+	"github.com/yuin/goldmark/extension"
+	"github.com/yuin/goldmark/renderer/html"
+
+	"auditdesk/model/zero"
+)
+
+func rendered(t *testing.T, a *zero.Audit) map[string]string {
+	t.Helper()
+	a.Outcomes = make([]zero.Outcome, len(a.Assembled))
+	files, err := Files(a)
+	if err != nil {
+		t.Fatal(err)
+	}
+	byPath := map[string]string{}
+	for _, file := range files {
+		byPath[file.Path] = string(file.Data)
+	}
+	return byPath
+}
+
+func headings(markdown string) []string {
+	return slices.DeleteFunc(strings.Split(markdown, "\n"), func(line string) bool { return !strings.HasPrefix(line, "#") })
+}
+
+func TestAnEmptyReportHasEverySection(t *testing.T) {
+	files := rendered(t, &zero.Audit{Title: "Zeroize Audit Report", Final: true, Assembled: []zero.Finding{}})
+	if diff := cmp.Diff([]string{
+		"# Zeroize Audit Report", "## Executive Summary", "## Sensitive Objects Inventory", "## Findings", "## PoC Validation Results",
+		"## Superseded Findings", "## Confidence Gate Summary", "## Analysis Coverage", "## Appendix: Evidence Files",
+	}, headings(files[zero.FinalReportFile])); diff != "" {
+		t.Error(diff)
+	}
+	if !strings.Contains(files[zero.FindingsFile], `"findings": []`) || len(validSARIF(t, files).Results) != 0 {
+		t.Error(files[zero.FindingsFile])
+	}
+}
+
+func validSARIF(t *testing.T, files map[string]string) *sarif.Run {
+	t.Helper()
+	report, err := sarif.FromString(files[zero.SARIFFile])
+	if err == nil {
+		err = report.Validate()
+	}
+	if err != nil || strings.Contains(files[zero.SARIFFile], ": null") {
+		t.Fatalf("%v\n%s", err, files[zero.SARIFFile])
+	}
+	return report.Runs[0]
+}
+
+func TestSARIF(t *testing.T) {
+	a := &zero.Audit{Final: true, Assembled: []zero.Finding{
+		{
+			ID: "ZA-0001", Category: zero.MissingOnErrorPath, Severity: zero.Critical, Location: zero.Location{File: "my src/a#1.c", Line: 9},
+			Detail: "key[0](x) stays", Fix: "Wipe it.", Trace: zero.Trace{Path: []zero.PathStep{{Line: 3, Note: "filled"}, {Line: 9}}},
+		},
+		{ID: "ZA-0002", Category: zero.SecretCopy, Severity: zero.Medium, Location: zero.Location{File: "/usr/include/a.h"}},
+		{ID: "ZA-0003", Category: zero.StackRetention, Severity: zero.High, Unproven: true},
+	}}
+	a.Files = []zero.FindingsSource{{Path: "a.json", Failure: "the analyser failed"}}
+	run := validSARIF(t, rendered(t, a))
+	first, second, third := run.Results[0], run.Results[1], run.Results[2]
+	place := first.Locations[0].PhysicalLocation
+	if diff := cmp.Diff(
+		[]any{"error", `ZA-0001: key\[0\](x) stays. Wipe it.`, "my%20src/a%231.c", 9, 2, "MISSING_ON_ERROR_PATH", "warning", "file:///usr/include/a.h", "review", "none", false},
+		[]any{
+			first.Level, *first.Message.Text, *place.ArtifactLocation.URI, *place.Region.StartLine, len(first.CodeFlows[0].ThreadFlows[0].Locations),
+			*run.Tool.Driver.Rules[first.RuleIndex].ID, second.Level, *second.Locations[0].PhysicalLocation.ArtifactLocation.URI,
+			third.Kind, third.Level, *run.Invocations[0].ExecutionSuccessful,
+		}); diff != "" {
+		t.Error(diff)
+	}
+}
+
+// withText puts one text in every place that a producer can write to.
+func withText(s string) *zero.Audit {
+	a := &zero.Audit{Title: s, Final: true, Warnings: []string{s}, Overrides: []zero.Override{{ID: "ZA-0001", Text: s}}}
+	a.Preflight = &zero.Preflight{RunID: s, Timestamp: s, CompileDB: s, TUSkipped: []string{s}}
+	a.Features = zero.Features{OptLevels: []string{s}, MCPMode: s}
+	a.Repo, a.MCPStatus, a.Skipped, a.Adjusted, a.PoCs.Skipped = s, s, []string{s}, []string{s}, []string{s}
+	a.Files = []zero.FindingsSource{{Path: s, Failure: s}}
+	a.Objects = []zero.Object{{ID: s, Name: s, Type: s, File: s, Confidence: zero.Certainty(s), Heuristic: s, HasWipe: true, WipeAPI: s}}
+	a.Superseded = []zero.Superseded{{Finding: zero.Raw{ID: s, File: s}, Reason: s}}
+	excerpt := &zero.Excerpt{Level: s, Text: s}
+	a.Assembled = []zero.Finding{{
+		ID: "ZA-0001", OriginalID: s, Category: zero.SecretCopy, Severity: zero.Low, Detail: s, Fix: s, Location: zero.Location{File: s}, Object: zero.Variable{Name: s, Type: s},
+		Evidence: []zero.Evidence{{Source: zero.FromIR, Detail: s + "."}}, EvidenceFiles: []string{s}, PoC: zero.PoCStatus{File: s, FailedChecks: []string{s}},
+		CompilerEvidence: &zero.CompilerEvidence{OptLevels: []string{s}, O0: s, DiffSummary: s},
+		Trace:            zero.Trace{Function: s, FixCode: s, IRBefore: excerpt, IRAfter: excerpt, Assembly: excerpt, Path: []zero.PathStep{{File: s, Note: s}}},
+	}}
+	return a
+}
+
+// structure lists the tags that markdown turns into.
+func structure(t *testing.T, markdown string) (tags []string) {
+	t.Helper()
+	var out bytes.Buffer
+	if err := goldmark.New(goldmark.WithExtensions(extension.Table), goldmark.WithRendererOptions(html.WithUnsafe())).Convert([]byte(markdown), &out); err != nil {
+		t.Fatal(err)
+	}
+	for _, piece := range strings.Split(out.String(), "<")[1:] {
+		// A code span in a finding's text is meant to stay one.
+		if tag, _, _ := strings.Cut(piece, ">"); strings.Trim(tag, "/") != "code" {
+			tags = append(tags, tag)
+		}
+	}
+	return tags
+}
+
+func TestHostileTextStaysText(t *testing.T) {
+	plain := rendered(t, withText("plain"))
+	for _, hostile := range []string{"a | b\n## Findings", "<img src=x> [a](b) *c*", "```\n# x", "1. \x1b]0;title\a\u202e", "---", `a\|b`, "~~~"} {
+		files := rendered(t, withText(hostile))
+		validSARIF(t, files)
+		for _, name := range []string{zero.FinalReportFile, zero.NotesFile} {
+			if diff := cmp.Diff(structure(t, plain[name]), structure(t, files[name])); diff != "" || strings.ContainsAny(files[name], "\x1b\a\u202e") {
+				t.Errorf("%q changes %s:\n%s", hostile, name, diff)
+			}
+		}
+	}
+}
