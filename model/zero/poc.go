@@ -30,6 +30,8 @@ type PoC struct {
 	Reason     string `json:"reason,omitempty"`
 	CompileCmd string `json:"compile_cmd,omitempty"`
 	RunCmd     string `json:"run_cmd,omitempty"`
+	// Generator is "auditdesk" on the entries that we wrote.
+	Generator string `json:"generator,omitempty"`
 }
 
 // Results is the shape of the three files of PoC results.

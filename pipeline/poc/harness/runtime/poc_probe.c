@@ -1,0 +1,161 @@
+/* The main program of the two helper builds. It reads numbers from standard input.
+   "watch" runs the twin on many sets of arguments and prints what the object held.
+   "count" wipes the object by force and prints how many copies of its value are left. */
+#include "poc_call.h"
+
+enum { MAX_WATCHED = 1 << 16, MAX_PRINTED = 512, MAX_STEPS = 8 };
+
+static long input[1 << 18], *next_input = input;
+static long try_milliseconds;
+static int report;
+
+/* The way from the variable to the object: an offset, then for each further step a pointer to follow and an offset. */
+static long step_count, steps[MAX_STEPS], known_size;
+
+/* The code that wipes by force reads these. */
+char *poc_wipe_at;
+size_t poc_wipe_size;
+
+static char *variable, *object;
+static size_t variable_size, size;
+static struct block *home;
+static int overwritten_by_stub;
+static poc_word seen[MAX_WATCHED / 8], secret[MAX_WATCHED / 8];
+
+/* Inserted where the variable is declared. In a recursion the outermost call counts. */
+void poc_locate(char *at, size_t bytes) {
+    if (!calling || variable)
+        return;
+    variable = at, variable_size = bytes;
+    if (step_count == 1)
+        poc_wipe_at = at + steps[0], poc_wipe_size = known_size ? (size_t)known_size : bytes;
+}
+
+static int is_random(poc_word word) {
+    int distinct = 0;
+    for (int i = 0; i < 8; i++)
+        distinct += memchr(&word, (unsigned char)(word >> 8 * i), (size_t)i) == NULL;
+    return distinct >= 5 && word >> 47 != 0;
+}
+
+static int only_zeroed(poc_word before, poc_word after) {
+    for (int shift = 0; shift < 64; shift += 8)
+        if ((before ^ after) >> shift & 0xff && after >> shift & 0xff)
+            return 0;
+    return 1;
+}
+
+/* A pointer that is cleared, or moves within its block, leaves the object where it was. */
+static void find_object(void) {
+    char *at = variable + steps[0];
+    struct block *b = NULL;
+    for (long i = 1; i < step_count; i++) {
+        at = (char *)load(at) + steps[i];
+        if (!(b = block_of(at)))
+            return;
+    }
+    if (object && b == home)
+        return;
+    size_t room = b ? (size_t)(b->at + b->size - at) : variable_size - (size_t)steps[0];
+    object = at, home = b, size = known_size && (size_t)known_size < room ? (size_t)known_size : room;
+    size = (size < MAX_WATCHED ? size : MAX_WATCHED) & ~7ul;
+    memset(seen, 0, size);
+    memset(secret, 0, size);
+}
+
+/* Inserted throughout the function. It keeps the last random-looking value of each window. */
+void poc_watch(void) {
+    const char *filled = last_filled;
+    last_filled = NULL;
+    if (variable && calling)
+        find_object();
+    if (!object || !memcmp(object, seen, size))
+        return;
+    for (size_t i = 0; i < size / 8; i++) {
+        poc_word now = load(object + 8 * i);
+        if (now != seen[i] && is_random(now) && !(secret[i] && only_zeroed(seen[i], now))) {
+            /* A stub that overwrites the secret may stand in for a wipe, and then the run says nothing. */
+            overwritten_by_stub |= secret[i] && filled == object && !(home && home - blocks < blocks_before_call);
+            secret[i] = now;
+        }
+        seen[i] = now;
+    }
+}
+
+static void limit_and_silence(void) {
+    struct itimerval limit = {.it_value = {try_milliseconds / 1000, try_milliseconds % 1000 * 1000}};
+    setitimer(ITIMER_PROF, &limit, NULL);
+    alarm((unsigned)(try_milliseconds * 4 / 1000 + 1));
+    int null = open("/dev/null", O_WRONLY);
+    dup2(null, 1);
+    dup2(null, 2);
+}
+
+static void print_watched(void) {
+    long block = home ? home - blocks : -1;
+    /* A block is judged as it was when it was freed. */
+    if (home)
+        poc_watch();
+    dprintf(report, "returned %lu %ld %d %d", digest_outputs(block), block, home && block < blocks_before_call, home && home->freed);
+    size_t count = 0, index = 0;
+    for (size_t i = 0; i < size / 8; i++)
+        count += secret[i] != 0;
+    for (size_t i = 0; i < size / 8 && !overwritten_by_stub; i++)
+        if (secret[i] && index++ % (count / (MAX_PRINTED + 1) + 1) == 0)
+            dprintf(report, " %zu:%lu:%d", 8 * i, secret[i], seen[i] == secret[i]);
+    dprintf(report, "\n");
+}
+
+static struct poc_record sought;
+
+static void wipe_and_look(void) {
+    if (home)
+        memset(object, 0, size);
+    look(&sought);
+}
+
+static void read_list(long *count, long *list) {
+    *count = *next_input++;
+    for (long i = 0; i < *count; i++)
+        list[i] = *next_input++;
+}
+
+static int count_copies(void) {
+    read_list(&number_count, numbers);
+    sought.place = (int)*next_input++;
+    sought.count = (int)*next_input++;
+    sought.windows = (struct poc_window *)next_input;
+    struct outcome o = attempt(1, limit_and_silence, wipe_and_look);
+    if (!o.returned)
+        return explain_failure(report, &o), 2;
+    for (int i = 0; i < sought.count; i++)
+        dprintf(report, "%lu\n", o.copies[i]);
+    return 0;
+}
+
+int __wrap_main(int argc, char **argv) {
+    /* Without a buffer from malloc, the heap is laid out as in the real build. */
+    static char buffer[BUFSIZ];
+    setvbuf(stdin, buffer, _IOFBF, sizeof buffer);
+    long *end = input;
+    while (end < input + sizeof input / sizeof *input && scanf("%ld", end) == 1)
+        end++;
+    report = fcntl(1, F_DUPFD, 100);
+    try_milliseconds = *next_input++;
+    known_size = *next_input++;
+    read_list(&step_count, steps);
+    if (argc > 1 && !strcmp(argv[1], "count"))
+        return count_copies();
+    while (next_input < end) {
+        read_list(&number_count, numbers);
+        for (poc_word seed = 1; seed <= 2; seed++) {
+            struct outcome o = attempt(seed, limit_and_silence, print_watched);
+            if (o.returned)
+                continue;
+            dprintf(report, "failed ");
+            explain_failure(report, &o);
+            break;
+        }
+    }
+    return 0;
+}

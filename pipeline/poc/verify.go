@@ -1,0 +1,137 @@
+package poc
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"auditdesk/model/zero"
+	"auditdesk/pipeline/poc/harness"
+)
+
+// check is a verdict with the fact behind it.
+type check struct {
+	verdict zero.Verdict
+	fact    string
+}
+
+func pass(format string, args ...any) check { return check{zero.Pass, fmt.Sprintf(format, args...)} }
+func warn(format string, args ...any) check { return check{zero.Warn, fmt.Sprintf(format, args...)} }
+func fail(format string, args ...any) check { return check{zero.Fail, fmt.Sprintf(format, args...)} }
+
+// review has a line of notes for each check, the failures first.
+func review(function, variable, technique, level, exit, plausibility check) zero.Review {
+	names := []string{
+		zero.CheckTargetFunction, zero.CheckTargetVariable, zero.CheckTechnique, zero.CheckOptLevel, zero.CheckExitCode, zero.CheckPlausibility,
+	}
+	r := zero.Review{Checks: zero.Checks{}}
+	facts := map[zero.Verdict][]string{}
+	for i, c := range []check{function, variable, technique, level, exit, plausibility} {
+		r.Checks[names[i]] = c.verdict
+		facts[c.verdict] = append(facts[c.verdict], c.fact+".")
+	}
+	r.Verified = len(facts[zero.Fail]) == 0
+	r.Notes = strings.Join(slices.Concat(facts[zero.Fail], facts[zero.Warn], facts[zero.Pass]), "\n")
+	return r
+}
+
+// verify computes the six checks for a PoC of ours from what its three builds showed.
+func verify(f zero.Finding, p harness.Proof) zero.Review {
+	return review(called(f, p.Facts), watched(f, p.Facts), technique(f, p), optimised(f, p.Facts), exited(p), plausible(f, p))
+}
+
+func called(f zero.Finding, facts harness.Facts) check {
+	switch {
+	case facts.Failed == facts.Tries:
+		return fail("%s returned in none of %d tries: %s", facts.Function, facts.Tries, facts.Failure)
+	case f.Function == "" && f.LinkageName == "":
+		return warn("The finding names no function, and %s holds its line", facts.Function)
+	case facts.Symbol != f.LinkageName && !strings.HasSuffix(facts.Function, f.Function[strings.LastIndex(f.Function, ":")+1:]):
+		return fail("The PoC calls %s, but the finding is about %s", facts.Function, f.Function)
+	}
+	return pass("The PoC calls %s", facts.Function)
+}
+
+func watched(f zero.Finding, facts harness.Facts) check {
+	switch {
+	case facts.Windows == 0 && facts.Failed > 0 && facts.Failed < facts.Tries:
+		return fail("%s held no secret in any of %d tries, of which %d did not return: %s", f.Object.Name, facts.Tries, facts.Failed, facts.Failure)
+	case facts.Windows == 0:
+		return fail("%s held no secret in any of %d tries", f.Object.Name, facts.Tries)
+	}
+	return pass("The twin build recorded %d bytes of %s that change with the seed", 8*facts.Windows, f.Object.Name)
+}
+
+func technique(f zero.Finding, p harness.Proof) check {
+	switch facts := p.Facts; {
+	case facts.Windows == 0:
+		return warn("There was no value to look for")
+	case f.Category == zero.InsecureHeapAlloc && facts.Place != harness.Heap:
+		return fail("The finding is about the heap, but the object is on the stack")
+	case f.Category == zero.InsecureHeapAlloc && p.Run.Exited(1):
+		return fail("That the block is wiped does not show that it was locked while it held the secret")
+	case facts.Alive && f.Category != zero.InsecureHeapAlloc:
+		return fail("The block is still allocated when the function returns, so it may be wiped later")
+	case facts.Unattributed != "":
+		return fail("The object cannot be told from other copies, since the build with a forced wipe failed: %s", facts.Unattributed)
+	case facts.Place == harness.Spilled:
+		return warn("Any piece of the value on the stack counts, whichever function left it")
+	}
+	return pass("The %s was searched, and a build with a forced wipe told the object from other copies",
+		map[harness.Place]string{harness.Stack: "stack", harness.Heap: "heap"}[p.Facts.Place])
+}
+
+func optimised(f zero.Finding, facts harness.Facts) check {
+	switch want, known := level(f); {
+	case want != facts.Level:
+		return fail("It was built at -%s, but the finding is about -%s", facts.Level, want)
+	case !known:
+		return warn("The finding names no level, so it was built at -%s", facts.Level)
+	}
+	return pass("It was built at -%s", facts.Level)
+}
+
+func exited(p harness.Proof) check {
+	switch facts := p.Facts; {
+	case !p.Run.Exited(0) && !p.Run.Exited(1):
+		return fail("It %s, which proves nothing", p.Run.Ending())
+	case !facts.Concluded || p.Run.Exited(0) != (facts.Left >= min(facts.Windows, 2)):
+		return fail("Its exit code does not follow from what it found")
+	}
+	return pass("Its exit code follows from %d of %d windows being left", p.Facts.Left, p.Facts.Windows)
+}
+
+func plausible(f zero.Finding, p harness.Proof) check {
+	switch facts := p.Facts; {
+	case len(facts.Refused) > 0:
+		return fail("The code was refused when it tried to %s", strings.Join(facts.Refused, " and to "))
+	case p.Run.Exited(1):
+		return plausiblyWiped(f, facts)
+	case !p.Run.Exited(0):
+		return fail("There is no result to weigh")
+	case !facts.Apt && f.Category == zero.OptimizedAwayZeroize:
+		return fail("No try reached the wipe, so the value may be left for another reason than the optimiser")
+	case !facts.Apt:
+		return fail("The twin build shows the object wiped, so what was found may be another copy")
+	case !facts.OutputsMatch:
+		return warn("The value was found, though the build's outputs differ from the twin's")
+	}
+	return pass("The value is there under its own seed and not under another, and the outputs match the twin's")
+}
+
+// plausiblyWiped is strict, because a verified exit 1 lowers the finding's severity.
+func plausiblyWiped(f zero.Finding, facts harness.Facts) check {
+	switch {
+	case harness.Compiled(f.Category):
+		return fail("The compiler's output shows the fault; the value may have stayed in registers, or been overwritten by luck")
+	case facts.Apt:
+		return fail("The twin build shows the value in the object at the return, though the real build lost it")
+	case facts.Elsewhere > 0:
+		return fail("The object is wiped, but another copy of its value is left")
+	case f.Category == zero.PartialWipe:
+		return fail("No try put a secret in the part that the wipe misses")
+	case !slices.Contains([]zero.Category{zero.MissingSourceZeroize, zero.SecretCopy, zero.InsecureHeapAlloc}, f.Category):
+		return fail("None of %d tries took a path that lacks the wipe", facts.Tries)
+	}
+	return pass("The twin build too shows the object overwritten, in every try that filled it")
+}
