@@ -171,7 +171,7 @@ func (p *pass) lostHeading(first, last int) int {
 		if heading == 0 && lostHeader.MatchString(source) {
 			heading = i
 		}
-		if m := fenceLine.FindStringSubmatch(source); heading > 0 && m != nil && m[1] == opening[1] && m[2] != "" {
+		if m := fenceLine.FindStringSubmatch(source); heading > 0 && m != nil && m[2] != "" && (m[1] == opening[1] || opening[2] != "") {
 			return heading
 		}
 	}

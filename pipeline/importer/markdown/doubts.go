@@ -27,8 +27,12 @@ func (d *document) doubts(s *scanner, spans, repeats []*span, suspects []*headin
 	for _, h := range s.absorbed {
 		absorbed = append(absorbed, fmt.Sprintf("Line %d: the heading %s is read as part of the finding above it.", h.at+1, h.shown()))
 	}
-	for _, h := range s.sections {
-		if !filled[h] && !h.inRecap && d.wordy(h) {
+	for _, h := range s.passed {
+		unread = append(unread, fmt.Sprintf("Line %d: the heading %s is not read as a finding.", h.at+1, h.shown()))
+	}
+	for i, h := range s.sections {
+		divided := i+1 < len(s.sections) && s.sections[i+1].parent == h
+		if !filled[h] && !divided && !h.inRecap && d.wordy(h) {
 			unread = append(unread, fmt.Sprintf("Line %d: the section %s has text, but no finding was recognised in it.", h.at+1, h.shown()))
 		}
 	}

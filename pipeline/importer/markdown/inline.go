@@ -75,7 +75,7 @@ func (d *document) tableAt(at int) (table, bool) {
 		if i == at+1 {
 			continue
 		}
-		if ruleRow.MatchString(d.lines[i].text) && strings.Contains(d.lines[i].text, "---") {
+		if ruleRow.MatchString(d.lines[i].text) {
 			break
 		}
 		cells := cellBreak.FindAllString(strings.TrimPrefix(d.lines[i].text, "|"), 64)

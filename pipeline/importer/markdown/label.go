@@ -27,10 +27,11 @@ const (
 
 var (
 	numberID = regexp.MustCompile(`^(?i:(?:issue|finding|bug|vulnerability)\s*)?(?:\[#?(\d{1,4}(?:\.\d+)*)\]|\(?#?(\d{1,3}(?:\.\d+)*|[A-Z](?:\.\d+){1,3}))` + divider)
-	codeID   = regexp.MustCompile(`^(?i:(?:issue|finding|bug|vulnerability):?\s+)?(?:` +
+	// "L2" and "C4" begin ordinary titles too, so they need a mark after them.
+	codeID = regexp.MustCompile(`^(?i:(?:issue|finding|bug|vulnerability):?\s+)?(?:` +
 		`[\[(]\s*([A-Za-z0-9][\w.‑–-]{0,30}?\s?[-‑–]?\s?\d+[a-z]?)\s*[\])]\s*[-–—:|.]*\s*|` +
-		"`?(" + code + `|(?:[CHMLIGN]|NC)(?:0\d|[1-9]\d)|[CHMIG]\d)` + "`?" + divider + `|` +
-		`(L\d|(?i:critical|high|medium|low|info|informational|gas) #?\d+)(?:[.:)]|\s[-–—|])\s*)`)
+		"`?(" + code + `|(?:[CHMLIGN]|NC)(?:0\d|[1-9]\d)|[HMIG]\d)` + "`?" + divider + `|` +
+		`([CL]\d|(?i:critical|high|medium|low|info|informational|gas) #?\d+)(?:[.:)]|\s[-–—|])\s*)`)
 	trailingID = regexp.MustCompile(`\s*[\[(](` + code + `)[\])]$`)
 	// standard matches names that look like ids.
 	standard   = regexp.MustCompile(`(?i)^(?:ERC|EIP|BEP|BIP|TRC|CW|SIP|SHA|AES|RSA|UTF|ISO|RFC|CWE|SWC|TLS|P|keccak|layer|step|phase|part|round|day|case|scenario|test|poc|option|example|figure|table|version|v|top|appendix)[-_ ‑–]?\d`)

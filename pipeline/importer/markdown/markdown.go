@@ -69,7 +69,7 @@ func Read(text, saved string) (*reported.Report, error) {
 		}
 		report.Findings = append(report.Findings, finding)
 	}
-	report.Notes = slices.Concat(report.Notes, d.doubts(s, spans, repeats, suspects, p))
+	report.Notes = slices.Concat(few(report.Notes), d.doubts(s, spans, repeats, suspects, p))
 	return report, nil
 }
 

@@ -31,6 +31,8 @@ type heading struct {
 	described, empty bool
 	// holdsMarked and holdsDescribed say what kinds of heading lie below this one.
 	holdsMarked, holdsDescribed bool
+	// numbered is by how many the titles with an id directly below it outnumber those without.
+	numbered int
 	// inRecap, inScale and inFindings say what kinds of chapter lie above it.
 	inRecap, inScale, inFindings bool
 }
@@ -138,7 +140,7 @@ func newHeading(at, level int, text string) *heading {
 	h.part = partName.MatchString(h.name) && h.severity == ""
 	if m := partLabel.FindStringSubmatch(text); m != nil && h.id == "" && partName.MatchString(words(m[1])) && h.band == nil {
 		_, value := rating.Value(text[len(m[0]):])
-		h.part = h.part || value
+		h.part = h.part || value || words(m[1]) == "severity"
 	}
 	h.scale = scaleName.MatchString(h.name) || h.name == "severity" && h.id != ""
 	h.chapter = h.severity == "" && chapterName.MatchString(h.name)
@@ -192,6 +194,11 @@ func nest(all []*heading) {
 	}
 	for i := len(all) - 1; i >= 0; i-- {
 		if h := all[i]; h.parent != nil && !h.loose {
+			if h.id != "" {
+				h.parent.numbered++
+			} else if !h.part && !h.chapter {
+				h.parent.numbered--
+			}
 			h.parent.holdsMarked = h.parent.holdsMarked || h.holdsMarked || h.marked()
 			h.parent.holdsDescribed = h.parent.holdsDescribed || h.holdsDescribed || h.described && !h.part
 		}

@@ -21,6 +21,8 @@ type scanner struct {
 	sections      []*heading
 	// absorbed are headings beside a finding that were taken as part of it.
 	absorbed []*heading
+	// passed are headings with text in a severity section that were taken for no finding.
+	passed []*heading
 	// shallowest is the highest level at which each id stands.
 	shallowest map[string]int
 	// nextMarked has, for each heading, the first marked one after it.
@@ -45,7 +47,7 @@ func scan(all []*heading, lines int) *scanner {
 		case s.opensSection(i):
 			s.close(h.at)
 			s.section, s.sections = h, append(s.sections, h)
-		case s.opensFinding(h):
+		case !s.introduces(i) && s.opensFinding(h):
 			s.close(h.at)
 			if s.section != nil && h.level < s.section.level && !s.section.loose {
 				s.section = nil
@@ -55,6 +57,9 @@ func scan(all []*heading, lines int) *scanner {
 		case s.current != nil && s.continues(i):
 		default:
 			s.close(h.at)
+			if s.section != nil && h.level > s.section.level && !h.part && !h.chapter && !h.empty && !h.holdsMarked {
+				s.passed = append(s.passed, h)
+			}
 			if s.section != nil && h.level <= s.section.level {
 				s.section = nil
 			}
@@ -90,6 +95,13 @@ func (s *scanner) opensSection(i int) bool {
 	return true
 }
 
+// introduces reports whether a heading is a remark at the head of a section, set smaller than the findings that follow.
+func (s *scanner) introduces(i int) bool {
+	h := s.all[i]
+	return i > 0 && i+1 < len(s.all) && s.all[i-1] == s.section && h.id == "" && !h.described && !h.marked() &&
+		s.all[i+1].level < h.level && s.all[i+1].level > s.section.level
+}
+
 func (s *scanner) opensFinding(h *heading) bool {
 	if s.current != nil && (h.level > s.current.level || h.loose) {
 		return s.breaksOut(h)
@@ -97,7 +109,7 @@ func (s *scanner) opensFinding(h *heading) bool {
 	inSection := s.section != nil && h.level >= s.section.level
 	switch {
 	case h.marked():
-		return h.coded && h.severity != "" || !h.holdsMarked || h.rated.severity != "" && h.parent != nil && h.described
+		return h.coded && h.severity != "" || !h.holdsMarked || h.parent != nil && h.described
 	case h.inScale, h.scale && !inSection, h.holdsMarked, h.holdsDescribed && !h.described && h.empty:
 		return false
 	case h.part || h.chapter:
@@ -106,18 +118,14 @@ func (s *scanner) opensFinding(h *heading) bool {
 	case findingsName.MatchString(h.name) && h.id == "" || h.band != nil && !inSection:
 		return false
 	case inSection && h.level > s.section.level:
-		return h.id != "" || h.described || s.current == nil || s.fitsWithoutID(h)
+		// Among numbered findings, a heading without a number is a remark.
+		return h.id != "" || h.described || s.section.numbered <= 0
 	case inSection:
 		return h.coded || h.described && !h.holdsDescribed || h.id != "" && s.section.id == "" || s.flat(h)
 	}
 	sibling := s.last != nil && h.level == s.last.level && h.parent == s.last.parent
 	return sibling && h.follows(s.last.label) && (h.coded || h.inFindings || h.described) ||
 		h.coded && (h.inFindings || h.described || sibling) || h.inFindings && !h.inRecap && h.described
-}
-
-// fitsWithoutID keeps a stray heading between numbered findings from becoming one.
-func (s *scanner) fitsWithoutID(h *heading) bool {
-	return s.current.id == "" || h.level < s.current.level
 }
 
 // flat reports whether a heading on the level of its section is a finding, as where a converter gave all headings one level.
@@ -132,7 +140,7 @@ func (s *scanner) breaksOut(h *heading) bool {
 	switch {
 	case h.coded && s.shallowest[h.key()] < h.level:
 		return false
-	case h.coded && h.follows(current.label):
+	case (h.coded || h.severity != "") && h.follows(current.label):
 		return true
 	case h.loose && current.loose && h.marked():
 		return true

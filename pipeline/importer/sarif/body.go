@@ -15,7 +15,7 @@ import (
 
 // Text that results share is repeated in each, so its size is bounded.
 const (
-	maxShared = 8 << 10
+	maxShared = 4 << 10
 	maxPlaces = 2000
 )
 

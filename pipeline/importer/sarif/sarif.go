@@ -2,6 +2,7 @@
 package sarif
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"slices"
@@ -15,6 +16,9 @@ import (
 	"auditdesk/pipeline/importer/rating"
 	"auditdesk/pipeline/input"
 )
+
+// maxObjects bounds memory: the library takes up to 400 bytes for an empty object.
+const maxObjects = 1_000_000
 
 // Read decodes a log. Its errors do not name the file.
 func Read(data []byte) (*reported.Report, error) {
@@ -50,7 +54,7 @@ func Read(data []byte) (*reported.Report, error) {
 	}
 	if len(report.Findings) == 0 {
 		return nil, &model.Problem{
-			Cause:  strings.TrimSuffix("no finding was recognised. Looked for: SARIF results in runs[].results. "+strings.Join(report.Notes, " "), " "),
+			Cause:  strings.TrimRight("no finding was recognised. Looked for: results in the log's runs. "+strings.Join(report.Notes, " "), ". "),
 			Remedy: "A scan that found nothing needs no campaign",
 		}
 	}
@@ -60,8 +64,11 @@ func Read(data []byte) (*reported.Report, error) {
 
 // checkEnvelope refuses other JSON, other versions and too many results, before the costly decoding.
 func checkEnvelope(data []byte) error {
+	if bytes.Count(data, []byte("{")) > maxObjects {
+		return &model.Problem{Cause: fmt.Sprintf("has more than the limit of %d JSON objects", maxObjects), Remedy: "Scan with fewer rules, or split the file"}
+	}
 	var envelope struct {
-		Version any `json:"version"`
+		Version string `json:"version"`
 		Runs    []struct {
 			Results []struct{} `json:"results"`
 		} `json:"runs"`
@@ -79,8 +86,8 @@ func checkEnvelope(data []byte) error {
 	if envelope.Runs == nil {
 		return notSARIF
 	}
-	if version, _ := envelope.Version.(string); !strings.HasPrefix(version, "2.1") {
-		return &model.Problem{Cause: fmt.Sprintf("has the SARIF version %q", version), Remedy: "Have the scanner write version 2.1.0"}
+	if !strings.HasPrefix(envelope.Version, "2.1") {
+		return &model.Problem{Cause: fmt.Sprintf("has the SARIF version %q", envelope.Version), Remedy: "Have the scanner write version 2.1.0"}
 	}
 	results := 0
 	for _, run := range envelope.Runs {

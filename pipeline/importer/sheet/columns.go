@@ -14,6 +14,7 @@ const (
 	id role = iota
 	title
 	severity
+	assessed
 	description
 	file
 	line
@@ -26,7 +27,8 @@ const (
 var names = [roles][]string{
 	id:          {"id", "finding id", "issue id", "vulnerability id", "identifier", "#", "no", "nr", "number", "ref", "reference", "key", "issue key"},
 	title:       {"title", "finding title", "issue title", "finding name", "issue name", "vulnerability name", "vulnerability title", "name", "finding", "issue", "vulnerability", "summary", "subject", "headline"},
-	severity:    {"assessed severity", "final severity", "severity", "severity level", "severity rating", "sev", "risk", "risk level", "risk rating", "criticality", "rating", "level", "priority", "cvss", "cvss score", "impact"},
+	severity:    {"severity", "severity level", "severity rating", "sev", "risk", "risk level", "risk rating", "criticality", "rating", "level", "priority", "cvss", "cvss score", "impact"},
+	assessed:    {"assessed severity", "final severity"},
 	description: {"description", "finding description", "issue description", "details", "detail", "body", "text", "desc"},
 	file:        {"file", "files", "file path", "filepath", "filename", "file name", "path", "location", "locations", "affected file", "affected files", "affected code", "contract"},
 	line:        {"line", "lines", "line number", "line numbers", "line no"},
@@ -62,7 +64,9 @@ func match(header []string) columns {
 	return c
 }
 
-func (c columns) complete() bool { return c[severity] >= 0 && max(c[title], c[description]) >= 0 }
+func (c columns) complete() bool {
+	return max(c[severity], c[assessed]) >= 0 && max(c[title], c[description]) >= 0
+}
 
 func (c columns) cell(row []string, r role) string {
 	if c[r] < 0 || c[r] >= len(row) {

@@ -28,6 +28,7 @@ func Read(text string) (*reported.Report, error) {
 	for _, separator := range ",;\t|" {
 		reader := csv.NewReader(strings.NewReader(text))
 		reader.Comma, reader.FieldsPerRecord, reader.LazyQuotes = separator, -1, true
+		reader.TrimLeadingSpace = separator != '\t'
 		for range headerWithin {
 			header, err := reader.Read()
 			if err != nil {
@@ -83,7 +84,7 @@ func (s *sheet) read(reader *csv.Reader, text string) (*reported.Report, error) 
 }
 
 func (s *sheet) unambiguous() error {
-	chosen := s.columns[severity]
+	chosen := max(s.columns[severity], s.columns[assessed])
 	for i, name := range s.header {
 		if i != chosen && fold(name) == fold(s.header[chosen]) {
 			return &model.Problem{
@@ -100,7 +101,7 @@ func (s *sheet) unambiguous() error {
 func (s *sheet) wellFormed(row []string, source string, separator rune, at int) error {
 	if strings.Contains(strings.Trim(source, "\n"), "\n") {
 		strict := csv.NewReader(strings.NewReader(source))
-		strict.Comma = separator
+		strict.Comma, strict.TrimLeadingSpace = separator, separator != '\t'
 		if _, err := strict.Read(); errors.Is(err, csv.ErrQuote) {
 			return &model.Problem{
 				Cause:  fmt.Sprintf("line %d opens a quotation that is not closed where its cell ends", at),
@@ -137,21 +138,25 @@ func (s *sheet) take(row []string, at int) {
 	}
 	firstLine, _, _ := strings.Cut(s.cell(row, description), "\n")
 	f := reported.Finding{ID: s.cell(row, id), Title: cmp.Or(s.cell(row, title), firstLine), Line: at, Text: s.body(row)}
-	if f.Title == "" && s.cell(row, severity) == "" {
+	if f.Title+s.cell(row, severity)+s.cell(row, assessed) == "" {
 		note("the row %.60q has no title, description or severity, and is left out.", strings.TrimSpace(strings.Join(row, " ")))
 		return
 	}
-	f.Severity, f.Basis = s.rate(s.cell(row, severity), f.ID)
+	f.Severity, f.Basis = s.rate(row)
 	if state := s.cell(row, status); rejected.MatchString(state) {
 		note("%.40q has the status %q. It is imported unless you leave it out.", cmp.Or(f.ID, f.Title), state)
 	}
 	s.report.Findings = append(s.report.Findings, f)
 }
 
-func (s *sheet) rate(word, ownID string) (model.Severity, string) {
-	column := strings.TrimSpace(s.header[s.columns[severity]])
+func (s *sheet) rate(row []string) (model.Severity, string) {
+	source := severity
+	if s.cell(row, assessed) != "" || s.columns[severity] < 0 {
+		source = assessed
+	}
+	column, word := strings.TrimSpace(s.header[s.columns[source]]), s.cell(row, source)
 	if word == "" {
-		if severity, ok := rating.OfID(ownID); ok {
+		if severity, ok := rating.OfID(s.cell(row, id)); ok {
 			return severity, "its id"
 		}
 		return "", fmt.Sprintf("its cell under %q is empty", column)
@@ -170,7 +175,7 @@ func (s *sheet) rate(word, ownID string) (model.Severity, string) {
 // body is the description, the place, and every other cell under its column's name.
 func (s *sheet) body(row []string) string {
 	var body reported.Body
-	used := []int{s.columns[id], s.columns[title], s.columns[severity], s.columns[description]}
+	used := []int{s.columns[id], s.columns[title], s.columns[severity], s.columns[assessed], s.columns[description]}
 	if s.cell(row, description) != "" {
 		body.Add("", row[s.columns[description]])
 	}

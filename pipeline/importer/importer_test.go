@@ -1,0 +1,208 @@
+package importer
+
+import (
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"golang.org/x/text/encoding/unicode"
+
+	"auditdesk/model"
+	"auditdesk/model/reported"
+)
+
+var samples = []string{"firm-a.md", "contest.md", "internal.csv", "scanners.sarif"}
+
+func sample(t testing.TB, name string) string {
+	data, err := os.ReadFile("../../testdata/import/" + name)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(data)
+}
+
+func parse(t *testing.T, name, content string) *reported.Report {
+	t.Helper()
+	report, err := Parse(name, []byte(content))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return report
+}
+
+func expect(t *testing.T, report *reported.Report, want ...string) {
+	t.Helper()
+	var got []string
+	for _, f := range report.Findings {
+		got = append(got, fmt.Sprintf("%s %s %s", f.ID, f.Severity, f.Title))
+	}
+	if diff := cmp.Diff(want, append(got, report.Notes...)); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestSARIF(t *testing.T) {
+	report := parse(t, "scan.sarif", sample(t, "scanners.sarif"))
+	expect(t, report,
+		"pragma-1 Informational Several compiler versions",
+		"reentrancy-eth-1 High Reentrancy",
+		"reentrancy-eth-2 High Reentrancy",
+		"sql-injection-1 Critical The query takes user input",
+		"unused-1 Low An import is unused",
+		"zero-address-1 High An address is not checked",
+		"no-level-1 Medium No level is given",
+		"1 result is left out as suppressed.",
+		"1 result is left out as passed or not applicable.")
+	for i, want := range map[int]string{
+		1: "Pool.withdraw() writes balances after a call.\n\n## Affected Code\n\n- `src/My Pool.sol:88-97`\n",
+		3: "- `b.py:7`\n",
+		5: "- `src/Oracle.sol` - bytes 0 to 15\n- `src/Pool.sol` - bytes 700 to 709\n",
+	} {
+		if !strings.Contains(report.Findings[i].Text, want) {
+			t.Errorf("%q lacks %q", report.Findings[i].Text, want)
+		}
+	}
+	if report.Commit != "1a2b3c4d" {
+		t.Errorf("commit %q", report.Commit)
+	}
+}
+
+func TestCSV(t *testing.T) {
+	report := parse(t, "a.csv", sample(t, "internal.csv"))
+	expect(t, report, "INT-1 Medium Fee can exceed 100%", "INT-2  Keys are kept on one laptop")
+	want := "setFee takes any value; \"10001\" locks withdrawals.\nCap it.\n\n## Affected Code\n\n- `src/Pool.sol:20-22`\n"
+	if got := report.Findings[0].Text; got != want {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestCSVAsSpreadsheetsSaveIt(t *testing.T) {
+	for name, content := range map[string]string{
+		"plain.csv":    "Title,Severity\nA,High\nB,Low\n",
+		"order.csv":    " SEVERITY ,Owner,finding_title\nhigh,,A\n L ,,B",
+		"tabs.txt":     "Name\tRisk\nA\tHigh\n\t\nB\tLow\n",
+		"excel.csv":    "sep=;\nTitle;Severity;;\nA;High;;\nB;Low;;\nTotal;2;;\n",
+		"repeated.csv": "Title,Severity\nA,High\nTitle,Severity\nB,Low\n",
+		"score.csv":    "Title;CVSS Score\nA;7,5\nB;2\n",
+		"spaced.csv":   "Title, Severity\n\"A\", \"High\"\n\"B\", \"Low\"\n",
+		"judged.csv":   "Title,Severity,Final Severity\nA,Low,High\nB,Low,\n",
+	} {
+		t.Run(name, func(t *testing.T) { expect(t, parse(t, name, content), "H-01 High A", "L-01 Low B") })
+	}
+}
+
+func TestTheWayAFileIsSavedChangesNoFinding(t *testing.T) {
+	for _, name := range samples {
+		clean := strings.ReplaceAll(strings.TrimPrefix(sample(t, name), "\uFEFF"), "\r\n", "\n")
+		wide, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(clean)
+		want := parse(t, name, clean)
+		for _, saved := range []string{"\uFEFF" + clean, strings.ReplaceAll(clean, "\n", "\r\n"), strings.ReplaceAll(clean, "\n", "\r"), wide} {
+			sameText := cmp.FilterPath(func(p cmp.Path) bool { return p.Last().String() == ".Text" }, cmp.Ignore())
+			if diff := cmp.Diff(want, parse(t, name, saved), sameText); diff != "" {
+				t.Errorf("%s as %.10q: %s", name, saved, diff)
+			}
+		}
+	}
+}
+
+func TestTextIsKeptByteForByte(t *testing.T) {
+	finding := "## [H-1] First \r\n\r\ncaf\xe9\t\x1b[1m  \r\n"
+	report := parse(t, "a.md", "\uFEFF# Report\r\n"+finding+"\r\n## [H-2] Second")
+	if got := report.Findings[0].Text; got != finding {
+		t.Errorf("got %q", got)
+	}
+	if !strings.Contains(report.Notes[0], "not in UTF-8") {
+		t.Errorf("notes %q", report.Notes)
+	}
+}
+
+func TestIDsAreUniqueFolderNames(t *testing.T) {
+	expect(t, parse(t, "a.csv", "ID,Title,Severity\n../../x,A,H\nCON,B,H\n,C,H\nH-01,D,H\nh-01,E,H\n1,F,M\n1,G,L\n$(a)|b,H,L\n..,I,?\n"),
+		"x High A", "_CON High B", "H-02 High C", "H-01 High D", "h-01-2 High E", "M-1 Medium F", "L-1 Low G", "a-b Low H", "F-01  I")
+}
+
+func TestBadInputNamesItsCause(t *testing.T) {
+	for _, c := range [][3]string{
+		{"a.pdf", "%PDF-1.7", "convert it"},
+		{"a.md", "%PDF-1.7", "is a PDF"},
+		{"a.xlsx", "PK", "Save the sheet"},
+		{"a.docx", "PK", "pandoc"},
+		{"a.md", " \n", "is empty"},
+		{"a.md", "a\x00b\x00", "is not text"},
+		{"a.md", "# Notes\n", "Looked for"},
+		{"a.csv", "Name,Age\nA,3\n", "Looked for"},
+		{"a.csv", "Title,Severity\n", "rows below the header"},
+		{"a.csv", "Title,Severity\n\"A,High\nB,Low\n", "line 2 opens a quotation"},
+		{"a.csv", "Title,Severity\nA, and B,High\n", "line 2 has 3 cells"},
+		{"a.csv", "Title,Severity,severity\nA,High,Low\n", "columns 2 and 3"},
+		{"a.csv", "Title,Severity\n" + strings.Repeat("A,H\n", reported.MaxFindings+1), "limit"},
+		{"a.sarif", "{\n\"runs\": [", "line 2"},
+		{"a.json", `{"success": true}`, "no SARIF log"},
+		{"a.json", `[1]`, "no SARIF log"},
+		{"a.sarif", `{"version": "1.0.0", "runs": []}`, "version"},
+		{"a.sarif", `{"version": "2.1.0", "runs": [null, {"results": [null, {"suppressions": [{}]}]}]}`, "1 result is left out as suppressed"},
+		{"a.sarif", `{"version": "2.1.0", "runs": [{"results": [` + strings.Repeat("{},", reported.MaxFindings) + `{}]}]}`, "limit"},
+	} {
+		if _, err := Parse(c[0], []byte(c[1])); err == nil || !strings.Contains(err.Error(), c[2]) {
+			t.Errorf("%s %.40q: got %v, want %q", c[0], c[1], err, c[2])
+		}
+	}
+}
+
+func TestPlanNamesCampaigns(t *testing.T) {
+	jobs, err := Plan([]string{"x/Firm A.md", "a/report.md", "b/report.md", "c/scan.sarif", "c/scan.csv", "contest/README.md", "cross-audit.md", "a/report.md"}, "out", nil, "")
+	if err != nil {
+		t.Fatal(err)
+	}
+	var names []string
+	for _, job := range jobs {
+		names = append(names, filepath.Base(job.Dir))
+	}
+	if diff := cmp.Diff([]string{"Firm-A", "a-report", "b-report", "scan-sarif", "scan-csv", "contest", "cross-audit-report"}, names); diff != "" {
+		t.Error(diff)
+	}
+	for _, names := range [][]string{{"a"}, {"a", "A"}, {"a", "../b"}, {"a", ""}, {"a", "cross-audit"}, {"a", ".git"}} {
+		if _, err := Plan([]string{"a.md", "b.md"}, "out", names, ""); err == nil {
+			t.Errorf("the names %q were taken", names)
+		}
+	}
+}
+
+func TestADecisionOnAChangedFindingIsAskedAgain(t *testing.T) {
+	before := parse(t, "a.md", "# [H-1] A\none\n# [H-2] B\ntwo\n")
+	answers := model.Fold(question(&before.Findings[0]).Decide(Omit, ""), question(&before.Findings[1]).Decide("low", ""))
+	review := &Review{Campaign: reported.Campaign{Report: parse(t, "a.md", "Preface\n# [H-1] A\nrevised\n# [H-2] B\ntwo\n")}}
+	review.Apply(answers)
+	if asked := review.Asked(); len(asked) != 1 || !strings.Contains(asked[0].Reason, "H-1 changed") {
+		t.Errorf("asked %+v", asked)
+	}
+	if review.Entries[0].Omitted || review.Entries[1].Assessed != model.Low {
+		t.Errorf("entries %+v", review.Entries)
+	}
+}
+
+func FuzzParse(f *testing.F) {
+	for i, name := range samples {
+		f.Add(uint8(i), sample(f, name))
+	}
+	f.Fuzz(func(t *testing.T, kind uint8, content string) {
+		report, err := Parse(samples[int(kind)%len(samples)], []byte(content))
+		if err != nil {
+			return
+		}
+		if len(report.Findings) == 0 {
+			t.Fatal("an empty report")
+		}
+		seen := map[string]bool{}
+		for _, f := range report.Findings {
+			if id := strings.ToLower(f.ID); seen[id] || !fs.ValidPath(id) || strings.ContainsAny(id, `/\|`) || id[0] == '.' || f.Title == "" {
+				t.Fatalf("id %q, title %q", f.ID, f.Title)
+			}
+			seen[strings.ToLower(f.ID)] = true
+		}
+	})
+}

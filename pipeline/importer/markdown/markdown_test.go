@@ -1,0 +1,131 @@
+package markdown
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/rogpeppe/go-internal/txtar"
+
+	"auditdesk/model"
+	"auditdesk/model/reported"
+)
+
+func layouts(t testing.TB) []txtar.File {
+	archive, err := txtar.ParseFile("../../../testdata/import/layouts.txtar")
+	if err != nil {
+		t.Fatal(err)
+	}
+	return archive.Files
+}
+
+func describe(report *reported.Report) string {
+	var out strings.Builder
+	for _, f := range report.Findings {
+		fmt.Fprintf(&out, "%s | %s | %s\n", f.ID, f.Severity, f.Title)
+	}
+	var stated []string
+	for _, severity := range model.Severities() {
+		if n, ok := report.Stated.BySeverity[severity]; ok {
+			stated = append(stated, fmt.Sprintf("%d %s", n, severity))
+		}
+	}
+	if report.Stated.All > 0 {
+		stated = append(stated, fmt.Sprintf("%d in all", report.Stated.All))
+	}
+	if stated != nil {
+		out.WriteString("stated: " + strings.Join(stated, ", ") + "\n")
+	}
+	for _, note := range report.Notes {
+		out.WriteString("note: " + note + "\n")
+	}
+	return out.String()
+}
+
+func TestLayouts(t *testing.T) {
+	for _, file := range layouts(t) {
+		t.Run(file.Name, func(t *testing.T) {
+			source, want, _ := strings.Cut(string(file.Data), "====\n")
+			report, err := Read(source, source)
+			if err != nil {
+				t.Fatal(err)
+			}
+			if diff := cmp.Diff(want, describe(report)); diff != "" {
+				t.Error(diff)
+			}
+		})
+	}
+}
+
+func TestAFindingKeepsItsPartsAndEndsAtTheNextChapter(t *testing.T) {
+	first := "## [H-01] First  \n\ttext\n# Proof of Concept\ncode\n## A remark\nmore\n"
+	second := "## [H-02] Second\n### Impact\nloss\n"
+	source := "# High\n" + first + "\n\n" + second + "\n# Conclusion\nend"
+	report, err := Read(source, source)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if diff := cmp.Diff([]string{first, second}, []string{report.Findings[0].Text, report.Findings[1].Text}); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestTheCommitIsTheReviewedOne(t *testing.T) {
+	source := "Fixes review commit hash - 9999999\n\n**Review commit hash** - [abc1234](https://example.com)\n\n# [H-1] First\ncommit 7777777\n"
+	if report, err := Read(source, source); err != nil || report.Commit != "abc1234" {
+		t.Errorf("got %+v, %v", report, err)
+	}
+}
+
+func TestRefusals(t *testing.T) {
+	for source, want := range map[string]string{
+		"# Tool\n## 1. Install\n## 2. Use\n### Notes\n## ERC-20 support\n": "Looked for",
+		"# Summary\nOverall risk: High\n# High\nNone.\n":                   "Looked for",
+		"# [H-1] A\n" + strings.Repeat("> ", maxNesting+1):                 "line 2 nests",
+		strings.Repeat("\n", maxLines+1):                                   "lines",
+		strings.Repeat("a", maxSize+1):                                     "16 MiB",
+	} {
+		if _, err := Read(source, source); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%.40q: got %v, want %q", source, err, want)
+		}
+	}
+}
+
+func FuzzRead(f *testing.F) {
+	for _, file := range layouts(f) {
+		f.Add(string(file.Data))
+	}
+	f.Fuzz(func(t *testing.T, source string) {
+		source = strings.ReplaceAll(source, "\r", "\n")
+		report, err := Read(source, source)
+		if err != nil {
+			return
+		}
+		rest := source
+		for _, finding := range report.Findings {
+			var found bool
+			if _, rest, found = strings.Cut(rest, finding.Text); !found || finding.Text == "" {
+				t.Fatalf("%q is not the next piece of the report", finding.Text)
+			}
+		}
+	})
+}
+
+// BenchmarkRead shows that the time for each byte stays level as a report grows.
+func BenchmarkRead(b *testing.B) {
+	for _, findings := range []int{100, 1000, 10_000} {
+		var source strings.Builder
+		for i := range findings {
+			fmt.Fprintf(&source, "## [M-%d] A title\n\n**Severity:** Medium\n\n### Impact\n\n%s\n```go\nf()\n```\n", i+1, strings.Repeat("A line of prose about a pool.\n", 20))
+		}
+		b.Run(fmt.Sprint(findings), func(b *testing.B) {
+			b.SetBytes(int64(source.Len()))
+			for b.Loop() {
+				if _, err := Read(source.String(), source.String()); err != nil {
+					b.Fatal(err)
+				}
+			}
+		})
+	}
+}
