@@ -45,27 +45,30 @@ func (w *workflow) overview() flow.Card {
 	if c.Commit != "" {
 		facts = append(facts, flow.Fact{Text: fmt.Sprintf("commit %.12s", text.Line(c.Commit)), Tone: flow.Quiet})
 	}
-	var page strings.Builder
-	page.WriteString(text.Fence("", strings.Join(imported.Table(c), "\n")) + "\n\n")
-	for _, note := range slices.Concat(c.Report.Notes, imported.Changes(c)) {
-		page.WriteString("- " + text.Inline(note) + "\n")
+	return flow.Card{
+		Facts:  facts,
+		Panes:  []flow.Pane{{Title: "What was found", Text: summary(c), Language: "text", Path: w.jobs[0].Report}},
+		Prompt: "The findings are imported as reported, without review.",
+	}
+}
+
+// summary is the counts, then what needs attention, then the findings.
+func summary(c *reported.Campaign) string {
+	lines := append(imported.Table(c), "")
+	for _, note := range c.Report.Notes {
+		lines = append(lines, "! "+text.Line(note))
+	}
+	if len(c.Report.Notes) > 0 {
+		lines = append(lines, "")
 	}
 	width := 0
 	for _, e := range c.Entries {
 		width = max(width, len([]rune(e.ID)))
 	}
-	lines := make([]string, len(c.Entries))
-	for i, e := range c.Entries {
-		lines[i] = fmt.Sprintf("%-*s  %-13s  %s", width, e.ID, standing(e), text.Line(e.Title))
+	for _, e := range c.Entries {
+		lines = append(lines, fmt.Sprintf("%-*s  %-14s  %s", width, e.ID, standing(e), text.Line(e.Title)))
 	}
-	return flow.Card{
-		Facts: facts,
-		Panes: []flow.Pane{
-			{Title: "Counts", Text: page.String(), Path: w.jobs[0].Report},
-			{Title: "Findings", Text: strings.Join(lines, "\n"), Language: "text", Path: w.jobs[0].Report},
-		},
-		Prompt: "The findings are imported as reported, without review.",
-	}
+	return strings.Join(lines, "\n")
 }
 
 // standing is a finding's severity as it would be imported; a star marks the user's own.

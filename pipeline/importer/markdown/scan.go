@@ -26,15 +26,15 @@ type scanner struct {
 	// shallowest is the highest level at which each id stands.
 	shallowest map[string]int
 	// nextMarked has, for each heading, the first marked one after it.
-	nextMarked []*heading
+	nextMarked map[*heading]*heading
 }
 
 func scan(all []*heading, lines int) *scanner {
-	s := &scanner{all: all, shallowest: map[string]int{}, nextMarked: make([]*heading, len(all))}
+	s := &scanner{all: all, shallowest: map[string]int{}, nextMarked: map[*heading]*heading{}}
 	var next *heading
 	for i := len(all) - 1; i >= 0; i-- {
 		h := all[i]
-		s.nextMarked[i] = next
+		s.nextMarked[h] = next
 		if h.marked() {
 			next = h
 		}
@@ -109,7 +109,7 @@ func (s *scanner) opensFinding(h *heading) bool {
 	inSection := s.section != nil && h.level >= s.section.level
 	switch {
 	case h.marked():
-		return h.coded && h.severity != "" || !h.holdsMarked || h.parent != nil && h.described
+		return h.id != "" && h.severity != "" || !h.holdsMarked || h.parent != nil && h.described
 	case h.inScale, h.scale && !inSection, h.holdsMarked, h.holdsDescribed && !h.described && h.empty:
 		return false
 	case h.part || h.chapter:
@@ -146,17 +146,23 @@ func (s *scanner) breaksOut(h *heading) bool {
 		return true
 	case h.coded && current.coded && h.severity != "" && h.described && current.described:
 		_, n := h.series()
-		return n == 1 && h.severity.Rank() > current.severity.Rank()
+		return n == 1 && !s.resumesAfter(h) && h.severity.Rank() > current.severity.Rank()
 	}
 	// A finding has one severity line, so a second one under a title belongs to another.
 	return h.marked() && h.rated.word != "" && current.rated.word != "" && (h.id == "") == (current.id == "") &&
 		(h.id == "" && h.described || h.coded || h.follows(current.label) || strings.Count(h.id, ".") == 2 && strings.Count(current.id, ".") == 2)
 }
 
+// resumesAfter reports whether the open finding's series goes on after a heading.
+func (s *scanner) resumesAfter(h *heading) bool {
+	next := s.nextMarked[h]
+	return next != nil && next.follows(s.current.label)
+}
+
 // continues reports whether a heading that starts nothing belongs to the open finding.
 func (s *scanner) continues(i int) bool {
-	h, current, next := s.all[i], s.current, s.nextMarked[i]
-	beforeNext := next != nil && next.follows(current.label)
+	h, current := s.all[i], s.current
+	next, beforeNext := s.nextMarked[h], s.resumesAfter(h)
 	switch {
 	case h.level > current.level:
 		return true
