@@ -123,6 +123,11 @@ func (s *scanner) opensFinding(h *heading) bool {
 	case inSection:
 		return h.coded || h.described && !h.holdsDescribed || h.id != "" && s.section.id == "" || s.flat(h)
 	}
+	return s.opensUnrated(h)
+}
+
+// opensUnrated reports whether a heading outside any severity section is a finding that gives no severity.
+func (s *scanner) opensUnrated(h *heading) bool {
 	sibling := s.last != nil && h.level == s.last.level && h.parent == s.last.parent
 	return sibling && h.follows(s.last.label) && (h.coded || h.inFindings || h.described) ||
 		h.coded && (h.inFindings || h.described || sibling) || h.inFindings && !h.inRecap && h.described
