@@ -35,13 +35,13 @@ func (r *Reader) ReadDir(ctx context.Context, dir string) *campaign.Campaign {
 		return &campaign.Campaign{Notices: top.notices}
 	}
 	defer root.Close()
-	c := r.read(ctx, root.FS(), func(name string) (fs.FS, func() error, error) {
+	c := r.read(ctx, rootFS{root}, func(name string) (fs.FS, func() error, error) {
 		// A root of its own spares each file the walk down from the campaign.
 		sub, err := root.OpenRoot(name)
 		if err != nil {
 			return nil, nil, err
 		}
-		return sub.FS(), sub.Close, nil
+		return rootFS{sub}, sub.Close, nil
 	})
 	for _, f := range c.Findings {
 		f.Path = filepath.Join(dir, "findings", f.ID, issueFile)
@@ -113,13 +113,22 @@ func (f *folder) entries() []*entry {
 	var entries []*entry
 	for _, file := range files {
 		switch id := file.Name(); {
-		case !file.Type().IsRegular():
+		case f.mayBeFolder(file):
 			entries = append(entries, &entry{id: id, folder: folder{dir: findingDir(id), total: f.total}})
 		case !strings.HasPrefix(id, ".") && !strings.EqualFold(id, "Thumbs.db") && !strings.EqualFold(id, "desktop.ini"):
 			f.note(campaign.Remark, findingDir(id), "is not counted: a finding is a folder", "")
 		}
 	}
 	return entries
+}
+
+// mayBeFolder includes a link that cannot be followed, so that opening it gives the reason.
+func (f *folder) mayBeFolder(file fs.DirEntry) bool {
+	if file.Type()&fs.ModeSymlink == 0 {
+		return file.IsDir() || file.Type() == fs.ModeIrregular
+	}
+	info, err := fs.Stat(f.fsys, findingDir(file.Name()))
+	return err != nil || info.IsDir()
 }
 
 func (e *entry) open(open opener, unreviewed bool) {

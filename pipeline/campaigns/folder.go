@@ -4,13 +4,22 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
 	"path"
 	"sync/atomic"
+	"syscall"
 
 	"auditdesk/model"
 	"auditdesk/model/campaign"
 	"auditdesk/pipeline/input"
 )
+
+// rootFS opens without blocking. That saves four system calls a file, and a named pipe cannot stall it.
+type rootFS struct{ *os.Root }
+
+func (r rootFS) Open(name string) (fs.File, error) {
+	return r.OpenFile(name, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+}
 
 // folder reads files in one folder of a campaign, and turns what goes wrong into notices.
 type folder struct {

@@ -11,9 +11,9 @@ import (
 	"auditdesk/ui/uitest"
 )
 
-func start(t *testing.T, width, height int, args ...string) *uitest.App {
+func start(t *testing.T, width, height int) *uitest.App {
 	t.Helper()
-	return uitest.Start(t, width, height, append([]string{"campaigns"}, args...), entry())
+	return uitest.Start(t, width, height, []string{"campaigns"}, entry())
 }
 
 // answerAll gives the demo's required pairs their right answers, in whatever order they come, and names those asked.
