@@ -10,6 +10,8 @@ type Audit struct {
 	Final bool
 	// Features are those of the preflight or, without one, of the settings.
 	Features Features
+	// ApprovedWipes is the setting approved_wipe_funcs.
+	ApprovedWipes []string
 	// MCPUsed says whether MCP counts as available, and MCPRequired whether that matters.
 	MCPUsed, MCPRequired bool
 	// Assembled are the findings that stand, by number.

@@ -22,7 +22,7 @@ func Interim(c zero.Collection, config configs.Zeroize, mcpAvailable *bool) (*ze
 	a := &zero.Audit{
 		Collection: c, Title: config.ReportTitle, Features: config.Features(), Assembled: []zero.Finding{},
 		MCPUsed:     *cmp.Or(mcpAvailable, new(c.MCPStatus == "success" || c.MCPStatus == "partial")),
-		MCPRequired: config.MCPRequiredForAdvanced,
+		MCPRequired: config.MCPRequiredForAdvanced, ApprovedWipes: config.ApprovedWipeFuncs,
 	}
 	if c.Preflight != nil && len(c.Preflight.OptLevels) > 0 {
 		a.Features = c.Preflight.Features

@@ -4,23 +4,20 @@ import (
 	"context"
 	"fmt"
 	"regexp"
-	"slices"
 	"strings"
 
 	"auditdesk/model/zero"
+	"auditdesk/pipeline/analyze/rules"
 	"auditdesk/pipeline/input"
 )
 
-var (
-	// Comments and literals are matched too, so that the words in them are passed over.
-	token = regexp.MustCompile(`//.*|(?s:/\*.*?\*/)|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|#\s*include.*|\w+`)
-	part  = regexp.MustCompile(`[A-Z]?[a-z]+|[A-Z]+`)
-)
+// Comments and literals are matched too, so that the words in them are passed over.
+var token = regexp.MustCompile(`//.*|(?s:/\*.*?\*/)|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|#\s*include.*|\w+`)
 
 // names lists where each sensitive name first occurs in each unit. It is a hint for an MCP resolver; the analysis does not rest on it.
 func (r *run) names(ctx context.Context) error {
 	return r.check("Sensitive names", func() (string, error) {
-		sensitive, scanned := r.sensitive(), map[string]bool{}
+		sensitive, scanned := rules.New(r.Config).SensitiveName, map[string]bool{}
 		for _, unit := range r.units {
 			if scanned[unit.File] || ctx.Err() != nil {
 				continue
@@ -49,18 +46,4 @@ func scan(file, text string, sensitive func(string) bool) []zero.Candidate {
 		}
 	}
 	return found
-}
-
-func (r *run) sensitive() func(string) bool {
-	var patterns []*regexp.Regexp
-	for _, pattern := range r.settings.SensitiveNameRegex {
-		patterns = append(patterns, regexp.MustCompile(pattern))
-	}
-	return func(name string) bool {
-		has := func(words []string) bool {
-			return slices.ContainsFunc(part.FindAllString(name, -1), func(p string) bool { return slices.Contains(words, strings.ToLower(p)) })
-		}
-		return slices.ContainsFunc(patterns, func(p *regexp.Regexp) bool { return p.MatchString(name) }) ||
-			has(r.Config.Analysis.SensitiveWords) && !has(r.Config.Analysis.PublicWords)
-	}
 }

@@ -30,7 +30,9 @@ var compilerFiles = []struct {
 type collector struct {
 	zero.Collection
 	dir Dir
-	ids map[string]bool
+	// recorded is where the repository was when it was analysed.
+	recorded string
+	ids      map[string]bool
 	// repeats holds the last suffix given to each repeated id.
 	repeats map[string]int
 }
@@ -45,7 +47,8 @@ func (d Dir) Collect(repo string) (zero.Collection, error) {
 	}
 	c.Dir, c.Repo = string(d), repo
 	if c.Preflight != nil {
-		c.Repo = cmp.Or(repo, d.Resolve(c.Preflight.Repo))
+		c.recorded = d.Resolve(c.Preflight.Repo)
+		c.Repo = cmp.Or(repo, c.recorded)
 	}
 	if _, err := readJSON(d, zero.IDMappingFile, &c.Numbers); err != nil {
 		return c.Collection, err
@@ -138,6 +141,7 @@ func (c *collector) findings(name string, kind zero.Source, file json.RawMessage
 		if strings.HasPrefix(f.ID, "F-RUST-") || path.Dir(name) == zero.RustCompilerDir {
 			f.Language = zero.Rust
 		}
+		f.File = c.inRepo(f.File)
 		c.Findings = append(c.Findings, zero.Collected{Raw: f})
 	}
 	// Where ids repeat, the file joins the output of several tools, and its own order keeps each together.
@@ -198,7 +202,7 @@ func (c *collector) objects() {
 			return errors.New("has no id")
 		}
 		o.Object.Line, o.SizeBytes = int(cmp.Or(o.Line, o.Location.Line)), int64(o.Size)
-		o.File = compiledb.Relative(c.Repo, cmp.Or(o.File, o.Location.File))
+		o.File = c.inRepo(cmp.Or(o.File, o.Location.File))
 		o.Type, o.Confidence = cmp.Or(o.Type, o.Kind), word(o.Confidence)
 		c.Objects = append(c.Objects, o.Object)
 		return nil
@@ -213,6 +217,11 @@ func (c *collector) mcp() {
 		c.Skipped = append(c.Skipped, zero.MCPStatusFile+": "+cause(err))
 	}
 	c.MCPStatus = word(status.Status)
+}
+
+// inRepo makes a path relative to the repository, wherever that has moved.
+func (c *collector) inRepo(file string) string {
+	return compiledb.Relative(c.Repo, compiledb.Relative(c.recorded, file))
 }
 
 // local takes the repository's and the work directory's own paths out of a tool's message.

@@ -49,7 +49,7 @@ func (c *collector) units() {
 		if len(byFolder[folder]) == 0 && (!mapped || expected[unit.Hash] || unit.Hash == "") {
 			gap = missing
 		}
-		unit.File = compiledb.Relative(c.Repo, unit.File)
+		unit.File = c.inRepo(unit.File)
 		c.Units = append(c.Units, zero.UnitCoverage{UnitRef: unit, Gap: gap})
 	}
 }

@@ -213,6 +213,17 @@ func TestCommentsBesideAFinding(t *testing.T) {
 	}
 }
 
+func TestARepositoryThatHasMoved(t *testing.T) {
+	moved := directory(t, files{"src/a.c": "f(); // hot path"})
+	c, err := directory(t, files{
+		zero.PreflightFile:      `{"repo": "/old"}`,
+		zero.SourceFindingsFile: `[{"id": "a", "category": "SECRET_COPY", "file": "/old/src/a.c", "line": 1}]`,
+	}).Collect(string(moved))
+	if must(t, err); c.Findings[0].File != "src/a.c" || len(c.Findings[0].Comments) != 1 {
+		t.Errorf("got %+v", c.Findings[0])
+	}
+}
+
 func TestPoCResultsAreJoined(t *testing.T) {
 	d := directory(t, files{
 		"poc/one.c":       "int main;",

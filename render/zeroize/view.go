@@ -176,6 +176,19 @@ func (v view) MCP() string {
 	return "not used, which lowered " + text.Count(held, "finding") + " to needs_review"
 }
 
+// Wipe is the inventory's cell on how an object is wiped.
+func (v view) Wipe(o zero.Object) string {
+	switch {
+	case !o.HasWipe:
+		return "none"
+	case o.WipeAPI == "":
+		return "yes"
+	case slices.Contains(v.ApprovedWipes, o.WipeAPI):
+		return codeCell(o.WipeAPI)
+	}
+	return codeCell(o.WipeAPI) + ", not on the approved list"
+}
+
 // Analysed counts the units without a gap.
 func (v view) Analysed() int {
 	return len(slices.DeleteFunc(slices.Clone(v.Units), func(u zero.UnitCoverage) bool { return u.Gap != "" }))

@@ -41,6 +41,11 @@ func (r *Rules) public(name string) bool {
 	return match(words(leaf(name)), r.config.Analysis.PublicWords) != ""
 }
 
+// SensitiveName reports whether a name alone, whatever its type, suggests a secret.
+func (r *Rules) SensitiveName(name string) bool {
+	return r.userPattern(name) || r.secretWord(name) != ""
+}
+
 // secretWord returns the word that makes a name sensitive, or "".
 func (r *Rules) secretWord(name string) string {
 	word := match(words(leaf(name)), r.config.Analysis.SensitiveWords)

@@ -1,0 +1,200 @@
+package zeroize
+
+import (
+	"maps"
+	"os"
+	"strings"
+	"testing"
+
+	"auditdesk/model/zero"
+)
+
+const assembleWork = "zeroize assemble --workdir work"
+
+func TestTheReportWaitsForEveryAnswer(t *testing.T) {
+	sample(t)
+	result := batch(t, 3, assembleWork+" --yes")
+	contains(t, result.Stdout, "ZA-0004 OPTIMIZED_AWAY_ZEROIZE key", "ZA-0001 SECRET_COPY key_copy")
+	if exists("work/report") {
+		t.Error("a report was written")
+	}
+	batch(t, 0, assembleWork+" --allow-open")
+	contains(t, read(t, "work/"+zero.FinalReportFile), "**Still open:** the unverified PoC of ZA-0001, ZA-0004")
+	// What was written as open is not taken for the plugin's silent yes.
+	batch(t, 3, assembleWork)
+}
+
+func TestJSONL(t *testing.T) {
+	sample(t)
+	result := batch(t, 0, "zeroize --workdir work --jsonl", accept, `{"answer": "undo"}`, `{"answer": "reject", "note": "wrong level"}`, accept)
+	lines := strings.Split(strings.TrimSpace(result.Stdout), "\n")
+	type line struct {
+		Kind string
+		reviewLine
+	}
+	var asked []string
+	for _, text := range lines {
+		l := decoded[line](t, text)
+		asked = append(asked, l.Kind+" "+l.Finding+" "+strings.Join(l.FailedChecks, ","))
+	}
+	const first, second = "poc ZA-0004 optimization_level,result_plausibility", "poc ZA-0001 target_variable_match"
+	same(t, []string{first, second, first, second, "done  "}, asked)
+	contains(t, lines[1], "memcpy(key_copy", "vault_export(box", "32 marker bytes", "needs_review → likely")
+	same(t, answered, verdicts(t))
+	same(t, 6, phase(t, "work"))
+	contains(t, read(t, "work/"+zero.FinalReportFile),
+		"### ZA-0004: OPTIMIZED_AWAY_ZEROIZE — high (confirmed)", "Note: wrong level", "Units analysed: 2 of 3.",
+		"| ZA-0005 | MISSING_ON_ERROR_PATH | `poc_za_0005.c` | 0 | exploitable | yes | likely → confirmed |",
+		"| F-SRC-0001 | NOT_ON_ALL_PATHS | `src/vault.c:23` | ZA-0005 |", "- ZA-0004: “The compiler won't remove this.”", "rustc gave no MIR", "LEAKY_LOG")
+	var rulings []zero.Ruling
+	for _, entry := range decoded[zero.Results[zero.Final]](t, read(t, "work/"+zero.FinalResultsFile)).Results {
+		rulings = append(rulings, entry.Decision)
+	}
+	same(t, []zero.Ruling{zero.RulingAccepted, "", zero.RulingRejected, ""}, rulings)
+}
+
+func TestTheSameBytesTwiceAndInAnyFolder(t *testing.T) {
+	var reports []map[string]string
+	for _, lineEnd := range []string{"\n", "\r\n"} {
+		sample(t)
+		for name, text := range snapshot(t, ".") {
+			write(t, name, strings.ReplaceAll(text, "\n", lineEnd))
+		}
+		batch(t, 0, assembleWork+" --jsonl", reject, accept)
+		before := snapshot(t, "work")
+		contains(t, batch(t, 0, assembleWork).Stdout, "up to date")
+		same(t, before, snapshot(t, "work"))
+		reports = append(reports, snapshot(t, "work/report"))
+	}
+	same(t, reports[0], reports[1])
+}
+
+func TestInterimMode(t *testing.T) {
+	sample(t)
+	batch(t, 0, assembleWork+" --mode interim")
+	before := snapshot(t, "work")
+	if exists("work/"+zero.FinalReportFile) || exists("work/"+zero.FinalResultsFile) {
+		t.Error("interim mode went on to the PoCs or the report")
+	}
+	first := decoded[struct {
+		Findings []struct{ PoC map[string]any }
+	}](t, before[zero.FindingsFile]).Findings[0]
+	same(t, map[string]any{"validated": false, "validation_result": "pending"}, first.PoC)
+	same(t, 6, len(decoded[[]zero.Raw](t, before[zero.RawFindingsFile])))
+	same(t, "ZA-0004", decoded[map[string]string](t, before[zero.IDMappingFile])["F-IR-a1b2c3d4-0001"])
+	batch(t, 0, assembleWork+" --mode interim")
+	same(t, before, snapshot(t, "work"))
+}
+
+func TestSettingsComeInLayers(t *testing.T) {
+	sample(t)
+	copyIs := func(flags string, want zero.Confidence) {
+		t.Helper()
+		batch(t, 0, assembleWork+" --mode interim "+flags)
+		same(t, want, findingsIn(t, "work")[0].Confidence)
+	}
+	copyIs("", zero.NeedsReview)
+	copyIs("--mcp-available", zero.Likely)
+	write(t, "work/"+zero.ConfigFile, "mcp_required_for_advanced: false\ncategory_severity: {MISSING_SOURCE_ZEROIZE: critical}")
+	copyIs("", zero.Likely)
+	write(t, "mine.yaml", "mcp_required_for_advanced: true\ncategory_severity: {SECRET_COPY: low}\nzeroize_report_title: Vault")
+	copyIs("--config mine.yaml", zero.NeedsReview)
+	same(t, zero.Critical, findingsIn(t, "work")[1].Severity)
+	copyIs("--config mine.yaml --mcp-required-for-advanced=false", zero.Likely)
+	batch(t, 0, assembleWork+" --config mine.yaml --allow-open")
+	contains(t, read(t, "work/"+zero.FinalReportFile), "# Vault\n")
+}
+
+func TestPoCResultsFromElsewhere(t *testing.T) {
+	sample(t)
+	write(t, "theirs.json", `{"results": [
+		{"finding_id": "ZA-0001", "compile_success": true, "exit_code": 0, "validation_result": "exploitable", "verified": false},
+		{"finding_id": "ZA-0004", "compile_success": true, "exit_code": 1, "validation_result": "not_exploitable", "verification": {"verified": true}}]}`)
+	batch(t, 0, assembleWork+" --poc-results theirs.json")
+	got := verdicts(t)
+	same(t, []string{"ZA-0001 high likely exploitable", "ZA-0004 low confirmed not_exploitable", "ZA-0005 high likely no_poc"}, []string{got[0], got[3], got[4]})
+	contains(t, batch(t, 1, assembleWork+" --poc-results typo.json").Stderr, "typo.json: does not exist")
+
+	remove(t, "work/poc")
+	contains(t, batch(t, 0, assembleWork+" --poc-results work/"+zero.FinalResultsFile).Stdout, "every finding is no_poc")
+}
+
+func TestFailOn(t *testing.T) {
+	sample(t)
+	contains(t, batch(t, 4, assembleWork+" --allow-open --fail-on HIGH").Stderr, "3 findings are at or above high")
+	if !exists("work/" + zero.SARIFFile) {
+		t.Error("the files were not written")
+	}
+	batch(t, 0, assembleWork+" --allow-open --fail-on critical")
+
+	for _, folder := range []string{zero.CompilerDir, zero.PoCDir, zero.PreflightFile, zero.TUMapFile} {
+		remove(t, "work/"+folder)
+	}
+	write(t, "work/"+zero.SourceFindingsFile, `{"status": "error", "message": "no parser", "findings": []}`)
+	contains(t, batch(t, 1, assembleWork+" --fail-on low").Stderr, "no part of the analysis succeeded")
+}
+
+func TestWrongUsage(t *testing.T) {
+	sample(t)
+	for line, want := range map[string]string{
+		"zeroize assemble":                     "workdir",
+		assembleWork + " --mode draft":         "interim or final",
+		assembleWork + " --fail-on dire":       "critical, high, medium or low",
+		"zeroize preflight --languages c,go":   `languages has "go"`,
+		"zeroize --opt-levels O0,O9":           `opt_levels has "O9"`,
+		"zeroize --poc-categories secret_copz": `poc_categories has "SECRET_COPZ"`,
+		"zeroize a b":                          "at most 1",
+	} {
+		contains(t, batch(t, 2, line).Stderr, want)
+	}
+}
+
+func TestBadInputKeepsEarlierWork(t *testing.T) {
+	sample(t)
+	batch(t, 0, assembleWork+" --jsonl", reject, accept)
+	good := snapshot(t, "work")
+	for name, c := range map[string]struct{ text, want string }{
+		zero.SourceFindingsFile: {"[{", "source-findings.json: is not valid JSON"},
+		zero.FinalResultsFile:   {"{}", "poc_final_results.json: holds no results list"},
+		zero.ConfigFile:         {"max_tus: many", "merged-config.yaml: line 1"},
+		zero.StateFile:          {`{"format_version": 2}`, "newer auditdesk"},
+	} {
+		write(t, "work/"+name, c.text)
+		contains(t, batch(t, 1, assembleWork).Stderr, c.want)
+		want, got := maps.Clone(good), snapshot(t, "work")
+		want[name] = c.text
+		delete(got, zero.ErrorReportFile)
+		same(t, want, got)
+		write(t, "work/"+name, good[name])
+	}
+	batch(t, 0, assembleWork)
+	same(t, good, snapshot(t, "work"))
+
+	remove(t, "work/"+zero.SourceFindingsFile)
+	contains(t, batch(t, 1, assembleWork).Stderr, "source-findings.json: does not exist", "zeroize analyze", "plugin")
+	contains(t, read(t, "work/"+zero.ErrorReportFile), "`source-analysis/source-findings.json`")
+	if batch(t, 1, "zeroize assemble --workdir typo"); exists("typo") {
+		t.Error("a mistyped work directory was created")
+	}
+}
+
+func TestAFinishedStageIsNotRedoneByAccident(t *testing.T) {
+	sample(t)
+	before := snapshot(t, "work")
+	contains(t, batch(t, 1, "zeroize preflight project --workdir work").Stderr, "holds a run already")
+	contains(t, batch(t, 1, "zeroize analyze --workdir work").Stderr, "Rust findings")
+	contains(t, batch(t, 0, "zeroize work --dry-run --allow-open").Stdout, "final-report.md")
+	same(t, before, snapshot(t, "work"))
+}
+
+func TestOffer(t *testing.T) {
+	sample(t)
+	t.Setenv("TMPDIR", t.TempDir())
+	contains(t, batch(t, 0, "").Stdout, "No compile_commands.json or Cargo.toml here")
+	write(t, "Cargo.toml", "")
+	contains(t, batch(t, 0, "").Stdout, "Found Cargo.toml", "plugin")
+	if err := os.Chdir("work"); err != nil {
+		t.Fatal(err)
+	}
+	contains(t, batch(t, 0, "").Stdout, "This is a work directory, and its PoCs have run")
+}
