@@ -70,6 +70,7 @@ func (e *Engine) score() {
 		families.union(families.roots(l.pair))
 	}
 	byText := e.mergeByText(families)
+	e.redundancy = float64(len(e.automatic)+len(byText)) / float64(max(len(e.findings), 1))
 	e.families = make([]family, len(e.findings))
 	for i := range e.families {
 		root := families.find(id(i))

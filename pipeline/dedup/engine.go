@@ -49,8 +49,10 @@ type Engine struct {
 	profiles    []signals.Profile
 	scored      [][]scoredPair
 	// families are the groups that the texts alone would make.
-	families  []family
-	automatic []link
+	families []family
+	// redundancy is the share of findings that repeat another of their family.
+	redundancy float64
+	automatic  []link
 
 	// These follow from the answers to pairs too.
 	answers  model.Answers

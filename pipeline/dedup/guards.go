@@ -7,15 +7,18 @@ import (
 
 // What the texts must show before inferred signals merge two findings unasked.
 const (
-	// leastAlike is the likeness that any such pair needs, and rivalLead its lead over a rival.
+	// leastAlike is the likeness that any such pair needs.
 	leastAlike = 0.25
-	rivalLead  = 0.10
 	// plainlyAlike texts need nobody else to bear them out.
 	plainlyAlike = 0.45
-	// Otherwise the two must be in a family of leastFamily findings, and among each other's nearest few.
-	leastFamily = 4
-	nearestFew  = 6
+	// Otherwise duplicates must abound, as in a contest, and the two be in a family of leastFamily findings and among each other's nearest few.
+	leastRedundancy = 1.0 / 3
+	leastFamily     = 3
+	nearestFew      = 8
 )
+
+// rivalShare is how much of a pair's likeness or strength makes another pair its rival.
+const rivalShare = 0.6
 
 // family is the group that a finding would be in if texts alone merged.
 type family struct {
@@ -63,7 +66,7 @@ func (e *Engine) guard(p pair, likeness similar.Likeness) objection {
 		return found
 	}
 	switch family := e.families[p.a]; {
-	case likeness.Float() < plainlyAlike && min(family.size, e.families[p.b].size) < leastFamily:
+	case likeness.Float() < plainlyAlike && (e.redundancy < leastRedundancy || min(family.size, e.families[p.b].size) < leastFamily):
 		return objection{doubt: notBorneOut}
 	case family != e.families[p.b]:
 		return objection{doubt: otherFamily}
@@ -86,7 +89,7 @@ func (e *Engine) nearer(a id, likeness similar.Likeness) int {
 
 // rival looks in each finding's campaign for another that fits the partner nearly as well. At most one of them is its duplicate.
 func (e *Engine) rival(p pair, likeness similar.Likeness) objection {
-	least := max(likeness.Float()-rivalLead, leastAlike-rivalLead)
+	least := rivalShare * max(likeness.Float(), leastAlike)
 	for _, side := range []pair{p, {p.b, p.a}} {
 		for _, n := range e.near[side.a] {
 			if n.Text != side.b && e.campaign[n.Text] == e.campaign[side.b] && n.Likeness.Float() >= least {

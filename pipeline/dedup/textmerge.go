@@ -7,12 +7,8 @@ import (
 	"auditdesk/pipeline/signals"
 )
 
-const (
-	// textMergeFrom is the strength at which texts alone make a family.
-	textMergeFrom = 0.30
-	// textLead is how far a merge has to be ahead of any other that it would shut out.
-	textLead = 0.12
-)
+// textMergeFrom is the strength at which texts alone make a family.
+const textMergeFrom = 0.30
 
 // agglomeration merges groups by their texts, the strongest tie first.
 type agglomeration struct {
@@ -93,7 +89,7 @@ func (g *agglomeration) excluded(groups pair) bool {
 
 // contested reports whether either group fits a third nearly as well, which the merge would shut out.
 func (g *agglomeration) contested(p proposal) bool {
-	least := p.strength - textLead
+	least := rivalShare * p.strength
 	for _, side := range []pair{p.groups, {p.groups.b, p.groups.a}} {
 		for _, t := range g.current(side.a) {
 			if t.to != side.b && g.sets.strength(pair{side.a, t.to}, t.sum) >= least && g.sets.clash(pair{side.b, t.to}) {

@@ -3,6 +3,7 @@
 package prose
 
 import (
+	"hash/maphash"
 	"strings"
 
 	"auditdesk/model"
@@ -84,16 +85,19 @@ type Document struct {
 
 // Scanner reads findings one after another. It is not safe for concurrent use.
 type Scanner struct {
-	words map[string]*Word
-	doc   Document
-	line  int
-	zone  Zone
+	// words go by the hash of their spelling, so that finding one does not have to fetch its text.
+	words  map[uint64]*Word
+	recent [recentWords]recentWord
+	seed   maphash.Seed
+	doc    Document
+	line   int
+	zone   Zone
 	// depth is the level of the heading that set the zone.
 	depth int
 }
 
 // NewScanner returns a scanner that knows no word yet.
-func NewScanner() *Scanner { return &Scanner{words: map[string]*Word{}} }
+func NewScanner() *Scanner { return &Scanner{words: map[uint64]*Word{}, seed: maphash.MakeSeed()} }
 
 // Phrase returns the tokens of one line of text. They are valid until the scanner is used again.
 func (s *Scanner) Phrase(text string) *Document {

@@ -17,6 +17,10 @@ func (s *Scanner) tokens(line string, flags Flags) {
 	// joined is where the last token ended; definer is set if that was a keyword such as function.
 	joined, definer := -1, false
 	for i := 0; i < len(line); {
+		if line[i] == ' ' {
+			i++
+			continue
+		}
 		end := wordEnd(line, i)
 		if end == i {
 			if line[i] == '`' && flags&InCode == 0 && (i == 0 || line[i-1] != '`') {
@@ -27,12 +31,14 @@ func (s *Scanner) tokens(line string, flags Flags) {
 			continue
 		}
 		text, own := line[i:end], flags
-		if next, ok := s.link(line, i, end); ok {
-			i = next
-			continue
-		}
-		if next, name, ok := s.file(line, i); ok {
-			text, end, own = name, next, own|FileName
+		if end+1 < len(line) && line[end] != ' ' {
+			if next, ok := s.link(line, i, end); ok {
+				i = next
+				continue
+			}
+			if next, name, ok := s.file(line, i); ok {
+				text, end, own = name, next, own|FileName
+			}
 		}
 		if joined >= 0 {
 			own |= joint(line[joined:i], definer && flags&(InCode|Ticked) != 0)
@@ -54,12 +60,12 @@ func (s *Scanner) tokens(line string, flags Flags) {
 func wordEnd(line string, start int) int {
 	i := start
 	for i < len(line) {
-		if line[i] < utf8.RuneSelf {
-			if !wordByte(line[i]) {
-				break
-			}
+		if wordByte(line[i]) {
 			i++
 			continue
+		}
+		if line[i] < utf8.RuneSelf {
+			break
 		}
 		r, size := utf8.DecodeRuneInString(line[i:])
 		if ideograph(r) && i == start {

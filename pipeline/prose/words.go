@@ -2,8 +2,10 @@ package prose
 
 import (
 	"hash/fnv"
+	"hash/maphash"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/kljensen/snowball/english"
 )
@@ -38,26 +40,47 @@ func Fold(name string) string { return strings.ToLower(strings.ReplaceAll(name, 
 // Commonplace reports whether a word is so usual in findings that showing it as shared would tell a reader nothing.
 func Commonplace(word string) bool { return commonplace[strings.ToLower(word)] }
 
+// recentWords is the size of a scanner's cache, which spares most words the map of all.
+const recentWords = 1 << 12
+
+type recentWord struct {
+	hash uint64
+	word *Word
+}
+
 func (s *Scanner) word(text string) *Word {
-	if w, ok := s.words[text]; ok {
-		return w
+	hash := maphash.String(s.seed, text)
+	recent := &s.recent[hash%recentWords]
+	if recent.hash != hash {
+		word, ok := s.words[hash]
+		if !ok {
+			word = s.newWord(strings.Clone(text))
+			s.words[hash] = word
+		}
+		*recent = recentWord{hash, word}
 	}
+	return recent.word
+}
+
+func (s *Scanner) newWord(text string) *Word {
 	folded := Fold(text)
 	w := &Word{Text: text, Keyword: keywords[text], Filler: len(folded) < 2 || english.IsStopWord(folded)}
 	parts := split(text)
 	w.Identifier = len(parts) > 1 || len(parts) == 1 && text[0] == '_'
 	w.Verbal = w.Identifier && !upper(text[0]) && (verbs[parts[0]] || len(parts) == 1 && actions[parts[0]])
-	if len(parts) > 1 {
+	switch {
+	case len(parts) > 1:
 		w.Stem = Hash(folded)
 		for _, part := range parts {
 			if inner := s.word(strings.ToLower(part)); !inner.Filler {
 				w.Parts = append(w.Parts, inner.Stem)
 			}
 		}
-	} else {
+	case folded != text:
+		w.Stem = s.word(folded).Stem
+	default:
 		w.Stem = Hash(english.Stem(folded, false))
 	}
-	s.words[text] = w
 	return w
 }
 
@@ -83,7 +106,14 @@ func lower(c byte) bool { return c >= 'a' && c <= 'z' }
 func upper(c byte) bool { return c >= 'A' && c <= 'Z' }
 func digit(c byte) bool { return c >= '0' && c <= '9' }
 
-func wordByte(c byte) bool { return lower(c) || upper(c) || digit(c) || c == '_' }
+func wordByte(c byte) bool { return wordBytes[c] }
+
+var wordBytes = func() (table [256]bool) {
+	for c := range byte(utf8.RuneSelf) {
+		table[c] = lower(c) || upper(c) || digit(c) || c == '_'
+	}
+	return table
+}()
 
 // ideograph reports whether a letter is of a script that puts no space between words.
 func ideograph(r rune) bool {

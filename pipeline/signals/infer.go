@@ -27,12 +27,12 @@ func (v *vote) add(weight float64, origin dupes.Origin, line int) {
 }
 
 // elect takes the best candidate, and up to most in all that have a third of its votes. The first mentioned wins a tie.
-func elect(votes []vote, most int) dupes.Signal {
-	votes = slices.DeleteFunc(votes, func(v vote) bool { return v.total == 0 })
+func elect(votes []*vote, most int) dupes.Signal {
+	votes = slices.DeleteFunc(votes, func(v *vote) bool { return v.total == 0 })
 	if len(votes) == 0 {
 		return dupes.Signal{}
 	}
-	slices.SortStableFunc(votes, func(a, b vote) int { return cmp.Compare(b.total, a.total) })
+	slices.SortStableFunc(votes, func(a, b *vote) int { return cmp.Compare(b.total, a.total) })
 	signal := dupes.Signal{Origin: votes[0].origin, Line: votes[0].line}
 	for _, v := range votes[:min(most, len(votes))] {
 		if v.total >= votes[0].total/3 {
@@ -75,13 +75,14 @@ var (
 
 func infer(doc *prose.Document, types *Vocabulary, stated dupes.Signals) dupes.Signals {
 	names := gather(doc.Tokens)
-	var functions, variables []vote
-	for _, n := range names {
+	var functions, variables []*vote
+	for i := range names {
+		n := &names[i]
 		switch {
 		case n.callable || n.verbal && n.discussed:
-			functions = append(functions, n.function)
-		case n.discussed && !typeName(n.variable.value) && !holders[fold(n.variable.value)]:
-			variables = append(variables, n.variable)
+			functions = append(functions, &n.function)
+		case n.discussed && !typeName(n.variable.value) && !holders[strings.TrimLeft(n.variable.value, "_")]:
+			variables = append(variables, &n.variable)
 		}
 	}
 	found := dupes.Signals{Function: elect(functions, 1), Variable: elect(variables, 3), BugType: types.infer(doc)}
@@ -90,8 +91,8 @@ func infer(doc *prose.Document, types *Vocabulary, stated dupes.Signals) dupes.S
 	}
 	// A stated file places the function, and a guess at its contract must not overrule that.
 	if found.Function.Known() && !stated.File.Known() {
-		if at := slices.IndexFunc(names, func(n name) bool { return fold(n.function.value) == fold(found.Function.Values[0]) }); at >= 0 {
-			found.Contract = elect([]vote{names[at].contract}, 1)
+		if at := slices.IndexFunc(names, func(n name) bool { return n.function.value == found.Function.Values[0] }); at >= 0 {
+			found.Contract = elect([]*vote{&names[at].contract}, 1)
 		}
 	}
 	found.File = inferFile(doc.References, cmp.Or(stated.Contract.String(), found.Contract.String()))
@@ -104,8 +105,8 @@ func infer(doc *prose.Document, types *Vocabulary, stated dupes.Signals) dupes.S
 
 // gather counts the mentions of each name, in the order of their first.
 func gather(tokens []prose.Token) []name {
-	var names []name
-	at := map[*prose.Word]int{}
+	names := make([]name, 0, 64)
+	at := make(map[*prose.Word]int, cap(names))
 	for i, token := range tokens {
 		if token.Keyword || token.Filler || token.Is(prose.FileName) || !usedAsName(tokens, i) {
 			continue
@@ -184,16 +185,16 @@ func interfaceName(text string) bool {
 }
 
 func inferFile(references []prose.Reference, contract string) dupes.Signal {
-	var votes []vote
+	var votes []*vote
 	at := map[string]int{}
 	for i, ref := range references {
 		base := path.Base(ref.Path)
 		index, ok := at[base]
 		if !ok {
 			index, at[base] = len(votes), len(votes)
-			votes = append(votes, vote{})
+			votes = append(votes, &vote{})
 		}
-		v := &votes[index]
+		v := votes[index]
 		if len(ref.Path) > len(v.value) {
 			v.value = ref.Path
 		}

@@ -59,6 +59,9 @@ func stem(file string) string { return strings.TrimSuffix(path.Base(file), path.
 
 // sameFile allows for one path giving more of the folders than the other.
 func sameFile(a, b string) bool {
+	if a == b {
+		return true
+	}
 	if len(a) < len(b) {
 		a, b = b, a
 	}

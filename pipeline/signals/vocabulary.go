@@ -3,6 +3,7 @@ package signals
 import (
 	"maps"
 	"slices"
+	"sync"
 
 	"auditdesk/model/dupes"
 	"auditdesk/pipeline/prose"
@@ -10,9 +11,11 @@ import (
 
 // Vocabulary recognises the bug types. It is safe for concurrent use.
 type Vocabulary struct {
-	names []string
-	// phrases are found by the stem of their first word.
-	phrases map[uint64][]phrase
+	names   []string
+	mutex   sync.Mutex
+	scanner *prose.Scanner
+	// phrases are found by the low bits of their first word's stem.
+	phrases [256][]phrase
 }
 
 type phrase struct {
@@ -22,16 +25,15 @@ type phrase struct {
 
 // NewVocabulary takes each bug type with the phrases that point to it; its name is one too.
 func NewVocabulary(types map[string][]string) *Vocabulary {
-	v := &Vocabulary{names: slices.Sorted(maps.Keys(types)), phrases: map[uint64][]phrase{}}
-	scanner := prose.NewScanner()
+	v := &Vocabulary{names: slices.Sorted(maps.Keys(types)), scanner: prose.NewScanner()}
 	for i, name := range v.names {
 		for _, text := range append([]string{name}, types[name]...) {
 			p := phrase{bugType: i}
-			for _, token := range scanner.Phrase(text).Tokens {
+			for _, token := range v.scanner.Phrase(text).Tokens {
 				p.stems = append(p.stems, token.Stem)
 			}
 			if len(p.stems) > 0 {
-				v.phrases[p.stems[0]] = append(v.phrases[p.stems[0]], p)
+				v.phrases[uint8(p.stems[0])] = append(v.phrases[uint8(p.stems[0])], p)
 			}
 		}
 	}
@@ -45,7 +47,9 @@ func (v *Vocabulary) Name(text string) string {
 			return name
 		}
 	}
-	tokens := prose.NewScanner().Phrase(text).Tokens
+	v.mutex.Lock()
+	defer v.mutex.Unlock()
+	tokens := v.scanner.Phrase(text).Tokens
 	named := -1
 	for i := range tokens {
 		if bugType, ok := v.at(tokens[i:]); ok {
@@ -63,8 +67,8 @@ func (v *Vocabulary) Name(text string) string {
 
 // at returns the bug type of the phrase that the tokens begin with.
 func (v *Vocabulary) at(tokens []prose.Token) (int, bool) {
-	for _, p := range v.phrases[tokens[0].Stem] {
-		if len(p.stems) <= len(tokens) &&
+	for _, p := range v.phrases[uint8(tokens[0].Stem)] {
+		if p.stems[0] == tokens[0].Stem && len(p.stems) <= len(tokens) &&
 			slices.EqualFunc(p.stems, tokens[:len(p.stems)], func(stem uint64, t prose.Token) bool { return stem == t.Stem }) {
 			return p.bugType, true
 		}
@@ -75,13 +79,15 @@ func (v *Vocabulary) at(tokens []prose.Token) (int, bool) {
 var typeWeights = [prose.Zones]float64{prose.Title: 6, prose.Summary: 2, prose.Affected: 2, prose.Body: 1, prose.Story: 0.5, prose.Fix: 0.5}
 
 func (v *Vocabulary) infer(doc *prose.Document) dupes.Signal {
-	votes := make([]vote, len(v.names))
+	votes := make([]*vote, len(v.names))
+	for i, name := range v.names {
+		votes[i] = &vote{value: name}
+	}
 	for i, token := range doc.Tokens {
 		if token.Is(prose.InCode) {
 			continue
 		}
 		if bugType, ok := v.at(doc.Tokens[i:]); ok {
-			votes[bugType].value = v.names[bugType]
 			votes[bugType].add(typeWeights[token.Zone], origin(token), int(token.Line))
 		}
 	}

@@ -29,7 +29,7 @@ type entry struct {
 
 // Index holds the texts as vectors, without the terms that only one of them has. It is not safe for concurrent use.
 type Index struct {
-	vectors [][]entry
+	vectors, signatures [][]entry
 	// terms and spread give each term's hash and the number of texts that have it.
 	terms  []term
 	spread []int32
@@ -39,15 +39,21 @@ type Index struct {
 
 // NewIndex weighs the terms of the bags. Texts are known by their position among them.
 func NewIndex(ctx context.Context, bags []Bag) (*Index, error) {
-	x := &Index{vectors: make([][]entry, len(bags))}
-	ids := x.number(bags)
+	x := &Index{vectors: make([][]entry, len(bags)), signatures: make([][]entry, len(bags))}
+	ids, err := x.number(ctx, bags)
+	if err != nil {
+		return nil, err
+	}
 	rarity := make([]float64, len(bags)+1)
 	for spread := 1; spread < len(rarity); spread++ {
 		rarity[spread] = 1 + math.Log(float64(len(bags)+1)/float64(spread))
 	}
 	rarity[0] = rarity[min(1, len(bags))] * unsharedWeight
-	err := parallel.Each(ctx, len(bags), func() func(int) {
-		return func(i int) { x.vectors[i] = x.vector(bags[i], ids[i], rarity) }
+	err = parallel.Each(ctx, len(bags), func() func(int) {
+		return func(i int) {
+			x.vectors[i] = x.vector(bags[i], ids[i], rarity)
+			x.signatures[i] = heaviest(x.vectors[i], signature)
+		}
 	})
 	return x, err
 }
@@ -84,40 +90,6 @@ func (x *Index) vector(bag Bag, ids []int32, rarity []float64) []entry {
 		}
 	}
 	return vector
-}
-
-// number gives each term that several bags have an id, and returns the ids of each bag's terms; the others get -1.
-func (x *Index) number(bags []Bag) [][]int32 {
-	total := 0
-	for _, bag := range bags {
-		total += len(bag.terms)
-	}
-	var seen table
-	seen.reset(total / 4)
-	var counts []int32
-	ids := make([][]int32, len(bags))
-	for i, bag := range bags {
-		ids[i] = make([]int32, len(bag.terms))
-		for k, t := range bag.terms {
-			number, added := seen.number(t)
-			if added {
-				counts = append(counts, 0)
-			}
-			counts[number]++
-			ids[i][k] = number
-		}
-	}
-	// A count gives way to the term's id, stored as -1-id, when the term is first met again.
-	for i, bag := range bags {
-		for k, number := range ids[i] {
-			if count := counts[number]; count > 1 {
-				counts[number] = -1 - int32(len(x.terms))
-				x.terms, x.spread = append(x.terms, bag.terms[k]), append(x.spread, count)
-			}
-			ids[i][k] = max(-1-counts[number], -1)
-		}
-	}
-	return ids
 }
 
 // Likeness compares two texts, neighbours or not.

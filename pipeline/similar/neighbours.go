@@ -1,8 +1,8 @@
 package similar
 
 import (
-	"cmp"
 	"context"
+	"math/bits"
 	"slices"
 
 	"auditdesk/pipeline/parallel"
@@ -16,127 +16,151 @@ type Neighbour struct {
 
 // These bound the work for one text, so that the whole grows with the number of texts and not with its square.
 const (
+	// signature is how many of a text's heaviest terms are used to find candidates.
+	signature = 96
+	// reach is how many texts are read to either side in the list of those that have a term.
+	reach = 64
 	// nearest is how many candidates have their likeness worked out in full.
-	nearest = 64
-	// mostPostings is how many entries of the index are read to find them, rarest terms first.
-	mostPostings = 6000
+	nearest = 48
+	// slightest is the likeness of signatures below which a text is no candidate.
+	slightest = int32(Whole / 100)
 )
 
 // Neighbours returns for each text those most like it, in the order of their positions.
 // A text is a neighbour of its neighbours, and each likeness is exact.
 func (x *Index) Neighbours(ctx context.Context) ([][]Neighbour, error) {
-	postings := x.postings()
-	found := make([][]Neighbour, len(x.vectors))
-	err := parallel.Each(ctx, len(found), func() func(int) {
-		s := search{Index: x, postings: postings, sums: make([]int32, len(found)), dense: make([]uint16, len(x.terms))}
-		return func(i int) { found[i] = s.around(int32(i)) }
+	lists := x.postings()
+	candidates := make([][]entry, len(x.vectors))
+	err := parallel.Each(ctx, len(candidates), func() func(int) {
+		s := search{postings: lists, sums: make([]int32, len(candidates))}
+		return func(i int) { candidates[i] = s.candidates(int32(i), x.signatures[i]) }
 	})
 	if err != nil {
 		return nil, err
 	}
-	return mutual(found), nil
-}
 
-func (x *Index) postings() [][]entry {
-	total := 0
-	for _, vector := range x.vectors {
-		total += len(vector)
-	}
-	room := make([]entry, total)
-	postings := make([][]entry, len(x.terms))
-	for id, spread := range x.spread {
-		postings[id], room = room[:0:spread], room[spread:]
-	}
-	for text, vector := range x.vectors {
-		for _, e := range vector {
-			postings[e.id] = append(postings[e.id], entry{int32(text), e.weight})
+	// Each pair is measured once, by its later text.
+	earlier := make([][]Neighbour, len(candidates))
+	for text, found := range candidates {
+		for _, other := range found {
+			later := max(int32(text), other.id)
+			earlier[later] = append(earlier[later], Neighbour{Text: min(int32(text), other.id)})
 		}
 	}
-	return postings
-}
-
-// search is the scratch space of one worker. Its sums and dense are all zero between texts.
-type search struct {
-	*Index
-	postings [][]entry
-	sums     []int32
-	dense    []uint16
-	touched  []int32
-	order    []uint64
-}
-
-func (s *search) around(text int32) []Neighbour {
-	candidates := s.candidates(text)
-	for _, e := range s.vectors[text] {
-		s.dense[e.id] = uint16(e.weight)
+	err = parallel.Each(ctx, len(earlier), func() func(int) {
+		dense := make([]uint16, len(x.terms))
+		return func(i int) {
+			slices.SortFunc(earlier[i], func(a, b Neighbour) int { return int(a.Text - b.Text) })
+			earlier[i] = slices.Compact(earlier[i])
+			x.measure(i, earlier[i], dense)
+		}
+	})
+	for text, neighbours := range earlier {
+		for _, n := range neighbours {
+			earlier[n.Text] = append(earlier[n.Text], Neighbour{int32(text), n.Likeness})
+		}
 	}
-	found := make([]Neighbour, len(candidates))
-	for i, other := range candidates {
+	return earlier, err
+}
+
+// measure fills in the likeness of others to a text. Dense is all zero before and after.
+func (x *Index) measure(text int, others []Neighbour, dense []uint16) {
+	for _, e := range x.vectors[text] {
+		dense[e.id] = uint16(e.weight)
+	}
+	for i, other := range others {
 		var sum int32
-		for _, e := range s.vectors[other] {
-			sum += int32(s.dense[e.id]) * e.weight
+		for _, e := range x.vectors[other.Text] {
+			sum += int32(dense[e.id]) * e.weight
 		}
-		found[i] = Neighbour{other, Likeness(sum)}
+		others[i].Likeness = Likeness(sum)
 	}
-	for _, e := range s.vectors[text] {
-		s.dense[e.id] = 0
+	for _, e := range x.vectors[text] {
+		dense[e.id] = 0
 	}
-	return found
 }
 
-// candidates returns the texts that share most of a text's rarer terms.
-func (s *search) candidates(text int32) []int32 {
-	vector := s.vectors[text]
-	s.order, s.touched = s.order[:0], s.touched[:0]
-	for k, e := range vector {
-		if e.weight > 0 {
-			s.order = append(s.order, uint64(s.spread[e.id])<<32|uint64(k))
+// postings lists, for each term, the texts that have it in their signature.
+type postings struct {
+	// The list of term t is entries[start[t]:start[t+1]], in the order of the texts.
+	start   []int32
+	entries []entry
+}
+
+func (x *Index) postings() postings {
+	p := postings{start: make([]int32, len(x.terms)+1)}
+	for _, terms := range x.signatures {
+		for _, e := range terms {
+			p.start[e.id]++
 		}
 	}
-	slices.Sort(s.order)
-	read := 0
-	for _, key := range s.order {
-		if read >= mostPostings {
-			break
+	for id := range x.terms {
+		p.start[id+1] += p.start[id]
+	}
+	p.entries = make([]entry, p.start[len(x.terms)])
+	for text, terms := range slices.Backward(x.signatures) {
+		for _, e := range terms {
+			p.start[e.id]--
+			p.entries[p.start[e.id]] = entry{int32(text), e.weight}
 		}
-		e := vector[uint32(key)]
-		read += len(s.postings[e.id])
-		for _, other := range s.postings[e.id] {
-			if s.sums[other.id] == 0 && other.weight > 0 {
+	}
+	return p
+}
+
+// search is the scratch space of one worker. Its sums are all zero between texts.
+type search struct {
+	postings
+	sums    []int32
+	touched []int32
+	found   []entry
+}
+
+func (s *search) candidates(text int32, terms []entry) []entry {
+	s.touched, s.found = s.touched[:0], s.found[:0]
+	for _, e := range terms {
+		list := s.entries[s.start[e.id]:s.start[e.id+1]]
+		if len(list) > 2*reach {
+			at, _ := slices.BinarySearchFunc(list, text, func(other entry, text int32) int { return int(other.id - text) })
+			list = list[min(max(at-reach, 0), len(list)-2*reach):][:2*reach]
+		}
+		for _, other := range list {
+			if s.sums[other.id] == 0 {
 				s.touched = append(s.touched, other.id)
 			}
 			s.sums[other.id] += e.weight * other.weight
 		}
 	}
-	s.order = s.order[:0]
 	for _, other := range s.touched {
-		if other != text {
-			s.order = append(s.order, uint64(s.sums[other])<<32|uint64(other))
+		if other != text && s.sums[other] >= slightest {
+			s.found = append(s.found, entry{other, s.sums[other]})
 		}
 		s.sums[other] = 0
 	}
-	slices.Sort(s.order)
-	s.touched = s.touched[:0]
-	for _, key := range s.order[max(len(s.order)-nearest, 0):] {
-		s.touched = append(s.touched, int32(uint32(key)))
-	}
-	return s.touched
+	return heaviest(s.found, nearest)
 }
 
-// mutual adds each link's reverse.
-func mutual(found [][]Neighbour) [][]Neighbour {
-	all := make([][]Neighbour, len(found))
-	for text, neighbours := range found {
-		all[text] = append(make([]Neighbour, 0, 2*len(neighbours)), neighbours...)
+// heaviest returns a copy of the n entries of most weight, without sorting: weights within about 6% count as equal.
+func heaviest(entries []entry, n int) []entry {
+	// A class is a weight's magnitude and its next four bits.
+	class := func(e entry) int {
+		shift := max(bits.Len32(uint32(e.weight))-5, 0)
+		return shift<<4 + int(e.weight>>shift)
 	}
-	for text, neighbours := range found {
-		for _, n := range neighbours {
-			all[n.Text] = append(all[n.Text], Neighbour{int32(text), n.Likeness})
+	var counts [29 << 4]int32
+	for _, e := range entries {
+		counts[class(e)]++
+	}
+	least, room := len(counts)-1, int32(n)
+	for ; least > 0 && counts[least] < room; least-- {
+		room -= counts[least]
+	}
+	kept := make([]entry, 0, min(n, len(entries)))
+	for _, e := range entries {
+		if c := class(e); c > least {
+			kept = append(kept, e)
+		} else if c == least && room > 0 && e.weight > 0 {
+			kept, room = append(kept, e), room-1
 		}
 	}
-	for text := range all {
-		slices.SortFunc(all[text], func(a, b Neighbour) int { return cmp.Compare(a.Text, b.Text) })
-		all[text] = slices.Compact(all[text])
-	}
-	return all
+	return kept
 }
