@@ -8,14 +8,17 @@ analysis_jobs: 0
 unit_timeout_seconds: 600
 
 # A name is sensitive if one of its words is here. Names split at _, case changes and digits; a plural counts too.
-sensitive_words: [key, secret, seed, priv, private, privkey, seckey, secretkey, privatekey, subkey, masterkey, sk, prk, dk,
-  psk, ikm, okm, kek, ipad, opad, scalar, password, passwd, passphrase, pwd, mnemonic, entropy, keystream, premaster, pms]
+sensitive_words: [key, k, secret, seed, priv, private, privkey, seckey, secretkey, privatekey, subkey, masterkey, roundkey,
+  sessionkey, sk, prk, dk, psk, ikm, okm, kek, ipad, opad, scalar, password, passwd, passphrase, pwd, mnemonic, entropy,
+  keystream, premaster, pms]
 # A name is not sensitive if one of its words is here.
-public_words: [pub, public, pubkey, pk, len, length, size, id, idx, index, count, name, type, path, file, filename,
-  label, info, usage, prompt, oid]
+public_words: [pub, public, pubkey, pk]
+# Nor if one of these comes after the sensitive word: key_file is no secret, and file_key is one.
+attribute_words: [len, length, size, id, idx, index, count, name, type, path, file, filename, label, info, usage, prompt, oid]
 # The smallest array or struct that is sensitive by its name.
 min_secret_bytes: 16
-# Also report, as needs_review, objects that random_funcs fill or that share a call with a secret.
+# Also report, as needs_review, objects that random_funcs fill, that share a call with a secret or whose function has a
+# sensitive name, and spills of objects that are sensitive only because the code wipes them.
 wide_search: false
 
 # A function whose body is not in the project is taken to wipe its argument if one of its words is here.

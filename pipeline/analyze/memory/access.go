@@ -75,6 +75,7 @@ type Body struct {
 	library *Library
 	reach   map[*llvm.Block][]bool
 	loops   []loop
+	exits   []Point
 	tracked map[string]bool
 }
 
@@ -85,6 +86,9 @@ func Scan(m *llvm.Module, f *llvm.Function, library *Library) *Body {
 	for in := range f.Instrs() {
 		if in.Block.Index > 0 && !live[in.Block.Index] {
 			continue
+		}
+		if leaves(in) {
+			b.exits = append(b.exits, Point{in.Block, in.Index})
 		}
 		switch in.Op {
 		case "load":
@@ -100,6 +104,9 @@ func Scan(m *llvm.Module, f *llvm.Function, library *Library) *Body {
 		}
 	}
 	b.findLoops()
+	for _, region := range b.Regions {
+		b.mirror(region)
+	}
 	for _, region := range b.Regions {
 		b.boundWrites(region)
 		b.liftLoops(region)
@@ -181,6 +188,31 @@ func (b *Body) call(in *llvm.Instr) {
 		a := b.note(kind, in, b.Resolve(arg), Length{})
 		if a.Arg = i; IsDestructor(name) && a.Ref.Region != nil {
 			a.Ref.Region.Destructors = append(a.Ref.Region.Destructors, a)
+		}
+	}
+}
+
+// mirror repeats what is done through a pointer with several targets on each target that it may have at the time.
+func (b *Body) mirror(pointer *Region) {
+	var assigned []Point
+	var targets []Ref
+	for _, store := range pointer.assignments {
+		if target := b.Resolve(store.Arg(0)); target.Region != pointer {
+			assigned, targets = append(assigned, Point{store.Block, store.Index}), append(targets, target)
+		}
+	}
+	for i, target := range targets {
+		if target.Region == nil || !target.Region.Stack && target.Region.Param == 0 {
+			continue
+		}
+		holds := b.until(assigned[i], assigned)
+		for _, a := range pointer.Of(Read, Write, Zero, call) {
+			if holds(a.At) && (a.Kind != Zero || !a.Store) {
+				same := *a
+				same.Ref, same.Sized = target, false
+				same.Ref.Exact, same.Span = false, target.Span(0)
+				target.Region.Accesses = append(target.Region.Accesses, &same)
+			}
 		}
 	}
 }

@@ -6,6 +6,9 @@ import (
 	"auditdesk/pipeline/llvm"
 )
 
+// blockStart is the Index of a Point that lies before all others in its block.
+const blockStart = -2
+
 func throws(in *llvm.Instr) bool {
 	name := in.Calls()
 	return name == "__cxa_throw" || name == "__cxa_rethrow"
@@ -63,30 +66,40 @@ func (b *Body) Follows(a *Access, others []*Access) bool {
 	})
 }
 
-// Escapes reports whether the function can be left from a point without passing any of the stops.
-func (b *Body) Escapes(from Point, stops []*Access) bool {
-	last := map[*llvm.Block]int{}
+// until returns a test of whether a point can be reached from another without passing any of the stops.
+func (b *Body) until(from Point, stops []Point) func(Point) bool {
+	byBlock := map[*llvm.Block][]int{}
 	for _, stop := range stops {
-		if index, ok := last[stop.At.Block]; !ok || stop.At.Index > index {
-			last[stop.At.Block] = stop.At.Index
-		}
+		byBlock[stop.Block] = append(byBlock[stop.Block], stop.Index)
 	}
-	seen := make([]bool, len(b.Function.Blocks))
+	stopped := func(block *llvm.Block, after, before int) bool {
+		return slices.ContainsFunc(byBlock[block], func(index int) bool { return after < index && index < before })
+	}
+	entered := make([]bool, len(b.Function.Blocks))
 	for stack := []Point{from}; len(stack) > 0; {
 		p := stack[len(stack)-1]
-		stack = stack[:len(stack)-1]
-		if index, ok := last[p.Block]; ok && index > p.Index {
+		if stack = stack[:len(stack)-1]; stopped(p.Block, p.Index, len(p.Block.Instrs)) {
 			continue
 		}
-		if leaves(p.Block.Last()) {
-			return true
-		}
 		for _, block := range next(p.Block) {
-			if !seen[block.Index] {
-				seen[block.Index] = true
-				stack = append(stack, Point{block, -2})
+			if !entered[block.Index] {
+				entered[block.Index] = true
+				stack = append(stack, Point{block, blockStart})
 			}
 		}
 	}
-	return false
+	return func(to Point) bool {
+		return entered[to.Block.Index] && !stopped(to.Block, blockStart, to.Index) ||
+			to.Block == from.Block && from.Index < to.Index && !stopped(to.Block, from.Index, to.Index)
+	}
+}
+
+// Escapes reports whether the function can be left from a point without passing any of the stops.
+func (b *Body) Escapes(from Point, stops []*Access) bool {
+	points := make([]Point, len(stops))
+	for i, stop := range stops {
+		points[i] = stop.At
+	}
+	reached := b.until(from, points)
+	return slices.ContainsFunc(b.exits, reached)
 }

@@ -173,7 +173,7 @@ func (s *search) stageOn(at *state, to *llvm.Block) stage {
 		return s.uncast(store.Arg(0).Text) == call.Result
 	})
 	used := slices.ContainsFunc(s.Region.Accesses, func(a *Access) bool {
-		return a.Kind != Free && s.Reaches(Point{to, -2}, a.At)
+		return a.Kind != Free && s.Reaches(Point{to, blockStart}, a.At)
 	})
 	if tested && !used {
 		return failed
@@ -194,7 +194,9 @@ func (s *search) die(at *state, exit *llvm.Instr) {
 	}
 	slices.Reverse(blocks)
 	for i, block := range blocks[:len(blocks)-1] {
-		if len(next(block)) > 1 {
+		// An assertion is no decision.
+		asserts := slices.ContainsFunc(next(block), func(to *llvm.Block) bool { return to != blocks[i+1] && to.Last().Op == "unreachable" })
+		if len(next(block)) > 1 && !asserts {
 			leak.Branches = append(leak.Branches, Branch{block.Last(), blocks[i+1]})
 		}
 	}

@@ -61,6 +61,8 @@ type Region struct {
 	Address string
 	// Param is the position, from 1, of the IR parameter that points to it, or 0.
 	Param int
+	// Inherited is set if it may be there when the function starts: behind a parameter, a member or a global.
+	Inherited bool
 	// Origins are the calls that returned it.
 	Origins  []*llvm.Instr
 	Accesses []*Access
@@ -69,6 +71,8 @@ type Region struct {
 
 	// holds are the regions that may be reached through this one.
 	holds []*Region
+	// assignments are the stores that give a pointer variable each of the places that it may point to.
+	assignments []*llvm.Instr
 }
 
 // Ref is where a pointer points. Region is nil where that is not known.

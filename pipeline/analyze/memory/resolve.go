@@ -67,7 +67,7 @@ func NewResolver(m *llvm.Module, f *llvm.Function) *Resolver {
 		if !param.Pointer() {
 			continue
 		}
-		region := r.add(&Region{Param: i + 1})
+		region := r.add(&Region{Param: i + 1, Inherited: true})
 		if local := r.locals[param.Text]; local != nil {
 			region.Name, region.Type, region.Local, region.Address = local.Name, local.Type, local, param.Text
 			// A result that is built in the caller's memory does not die here.
@@ -241,7 +241,7 @@ func (r *Resolver) pointee(at Ref) Ref {
 // member makes the region that a pointer in a struct, an array or a global points to.
 func member(at Ref) *Region {
 	owner := at.Region
-	region := &Region{Local: owner.Local, holds: []*Region{owner}}
+	region := &Region{Local: owner.Local, Inherited: owner.Inherited || owner.Local == nil, holds: []*Region{owner}}
 	path, typ := MemberAt(owner.Type, at.Offset)
 	switch {
 	case owner.Name == "" || !at.Exact:
@@ -269,6 +269,7 @@ func (r *Resolver) variable(slot *Region) Ref {
 	ref, sources := r.join(values)
 	if len(sources) != 1 || ref.Region == nil || r.escapes[slot.Address] && ref.Region.Param == 0 {
 		region := &Region{holds: slices.DeleteFunc(sources, func(source *Region) bool { return source == nil })}
+		region.assignments = r.stores[slot.Address]
 		for _, source := range region.holds {
 			region.Origins = append(region.Origins, source.Origins...)
 		}

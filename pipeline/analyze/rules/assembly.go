@@ -28,7 +28,7 @@ type probe struct {
 // assembly looks at what the back end makes of the stack objects.
 func (c *checker) assembly(ctx context.Context, b *build, objects []*object) error {
 	probes := c.probes(b, objects)
-	if !c.config.Zeroize.EnableASM || len(probes) == 0 {
+	if len(probes) == 0 {
 		return nil
 	}
 	if !strings.HasPrefix(b.module.Triple, "x86_64") || strings.Contains(b.module.Triple, "windows") {
@@ -52,10 +52,25 @@ func (c *checker) assembly(ctx context.Context, b *build, objects []*object) err
 	return nil
 }
 
+// followsSpills leaves out objects that are merely wiped: code that wipes all its scratch space would be reported
+// wherever registers run short, which differs from one compiler to the next.
+func (c *checker) followsSpills(o *object) bool {
+	return o.basis != wiped || c.config.Analysis.WideSearch
+}
+
+// wantsAssembly reports whether the assembly can make or back a finding about an object.
+func (c *checker) wantsAssembly(o *object) bool {
+	if !c.config.Zeroize.EnableASM || !o.Stack || isContainer(o.typ) || o.basis == guessed || len(o.fills) == 0 {
+		return false
+	}
+	_, from := c.temporaries(o)
+	return o.unwiped != nil || len(c.removable(o)) > 0 || len(from) > 0 || c.followsSpills(o)
+}
+
 func (c *checker) probes(b *build, objects []*object) []*probe {
 	var probes []*probe
 	for _, o := range objects {
-		if !o.Stack || isContainer(o.typ) || o.basis == guessed {
+		if !c.wantsAssembly(o) {
 			continue
 		}
 		if s, ok := b.slot(o, o.Region, o.line); ok {
@@ -125,7 +140,7 @@ func (c *checker) judge(b *build, p *probe) {
 		evidence.DiffSummary = fmt.Sprintf("The IR at %s still has the wipe, but no instruction of the assembly comes from its line.", b.level)
 		f.Evidence = append(f.Evidence[:1], zero.Evidence{Source: zero.FromIR, Detail: evidence.DiffSummary})
 		retained(f, "`"+o.name+"`")
-	case len(p.fate.Spills) > 0 && len(o.final) > 0:
+	case len(p.fate.Spills) > 0 && len(o.final) > 0 && c.followsSpills(o):
 		c.spilled(b, p)
 	}
 }
@@ -153,7 +168,6 @@ func (c *checker) spilled(b *build, p *probe) {
 	f.note(zero.FromASM, "At %s `%s` lies at `%s`. `%s` loads from it, `%s` spills that register, and nothing overwrites `%s` before the return.",
 		b.level, o.name, p.place, p.code.Lines[spill.Load].Text, p.code.Lines[spill.Store].Text, spill.Slot)
 	if o.basis == wiped {
-		// Code that wipes all its scratch space would otherwise be reported wherever registers run short.
 		f.Confidence = zero.NeedsReview
 	}
 	f.Assembly = quote(b, p.code, spill.Store, spill.Load, p.fate.Return)

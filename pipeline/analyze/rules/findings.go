@@ -25,7 +25,7 @@ func (c *checker) finding(o *object, stage Stage, category zero.Category, format
 	if o.Local != nil {
 		f.Local, f.DeclLine = o.Local.Name, o.Local.SourceLine
 	}
-	if o.basis == guessed {
+	if o.basis == guessed || o.basis == wiped && c.public(o.name) {
 		f.Confidence = zero.NeedsReview
 	}
 	f.note(zero.FromSource, "`%s` (`%s`) is taken for a secret because %s.", o.name, o.typeName(), o.reason)

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"fmt"
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -71,24 +72,40 @@ func (c *checker) lengthName(o *object) string {
 
 func (c *checker) wipeCall(o *object) string { return c.Wiper + "(" + c.wipeArguments(o) + ");" }
 
+var (
+	trailingComment = regexp.MustCompile(`;\s*/[/*].*$`)
+	returnStatement = regexp.MustCompile(`^return\b\s*([^;]*);`)
+	functionCall    = regexp.MustCompile(`\w\s*\(`)
+)
+
+func (c *checker) code(file string, line int) string {
+	return trailingComment.ReplaceAllString(c.Text(file, line), ";")
+}
+
 // statement quotes the source line of an instruction.
 func (c *checker) statement(in *llvm.Instr) string {
-	return strings.TrimSpace(c.Text(c.Module.Location(in).File, c.line(in)))
+	return strings.TrimSpace(c.code(c.Module.Location(in).File, c.line(in)))
 }
 
 // before puts the wipe ahead of an exit, keeping a condition that shares the exit's line in force.
 func (c *checker) before(o *object, exit *llvm.Instr) string {
 	at := c.Module.Location(exit)
-	text := c.Text(at.File, at.Line)
-	head, tail := text[:max(min(at.Column-1, len(text)), 0)], text[max(min(at.Column-1, len(text)), 0):]
-	if head = strings.TrimSpace(head); strings.HasSuffix(head, ")") || strings.HasSuffix(head, "else") {
-		return fmt.Sprintf("%s {\n    %s\n    %s\n}", head, c.wipeCall(o), tail)
+	text := c.code(at.File, at.Line)
+	column := max(min(at.Column-1, len(text)), 0)
+	head, tail := strings.TrimSpace(text[:column]), strings.TrimSpace(text[column:])
+	steps := []string{c.wipeCall(o), tail}
+	switch m := returnStatement.FindStringSubmatch(tail); {
+	case m == nil && !strings.HasPrefix(tail, "throw") && o.life != freed:
+		// The exit is a closing brace, or inside a macro.
+		return c.wipeCall(o)
+	case m != nil && o.in.source.Result.Kind() != llvm.Void && (strings.Contains(m[1], o.name) || functionCall.MatchString(m[1])):
+		// The value may depend on the secret.
+		steps = []string{fmt.Sprintf("%s result = %s;", o.in.source.Result, m[1]), c.wipeCall(o), "return result;"}
 	}
-	if strings.HasPrefix(tail, "return") && strings.Contains(tail, o.name) {
-		value := strings.TrimSuffix(strings.TrimSpace(strings.TrimPrefix(tail, "return")), ";")
-		return fmt.Sprintf("%s result = %s;\n%s\nreturn result;", o.in.source.Result, value, c.wipeCall(o))
+	if strings.HasSuffix(head, ")") || strings.HasSuffix(head, "else") {
+		return head + " {\n    " + strings.Join(steps, "\n    ") + "\n}"
 	}
-	return strings.TrimSpace(c.wipeCall(o) + "\n" + strings.TrimSpace(tail))
+	return strings.TrimSpace(strings.Join(steps, "\n"))
 }
 
 func (c *checker) fixMissing(o *object, f *Finding, leak memory.Leak) {

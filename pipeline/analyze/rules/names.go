@@ -37,8 +37,14 @@ func match(words, list []string) string {
 // leaf returns the last part of a name such as ctx->keys.mac.
 func leaf(name string) string { return name[strings.LastIndexAny(name, ".>*")+1:] }
 
+// public reports whether a name says that it is no secret, or only something about one.
 func (r *Rules) public(name string) bool {
-	return match(words(leaf(name)), r.config.Analysis.PublicWords) != ""
+	a, all := r.config.Analysis, words(leaf(name))
+	last := len(all) - 1
+	for last > 0 && match(all[last:last+1], a.SensitiveWords) == "" {
+		last--
+	}
+	return match(all, a.PublicWords) != "" || match(all[max(last, 0):], a.AttributeWords) != ""
 }
 
 // SensitiveName reports whether a name alone, whatever its type, suggests a secret.

@@ -57,6 +57,8 @@ type object struct {
 
 	// fills may put a secret there, and final are the zeroings that nothing reads after.
 	fills, final []*memory.Access
+	// renewals are the allocations, after which the pointer leads to an empty block.
+	renewals []*memory.Access
 	// Its findings so far: that no wipe is made, that the wipe is too short, and that the compiler removes it.
 	unwiped, short, removed *Finding
 	passed                  passing
@@ -77,7 +79,7 @@ func (o *object) filledAtEntry() bool {
 	if o.Stack {
 		return o.Local.Arg > 0 && o.Param > 0
 	}
-	return len(o.Origins) == 0 && len(o.Of(memory.Write)) == 0 || o.Param > 0
+	return o.Inherited || len(o.Origins) == 0 && len(o.Of(memory.Write)) == 0
 }
 
 // sensitive returns the function's objects that hold a secret and die in it.
@@ -104,11 +106,16 @@ func (c *checker) sensitive(f *function) []*object {
 		})
 		found = len(others) < before
 	}
-	sure := slices.Clone(objects)
-	for _, o := range others {
-		if c.byGuess(o, sure) {
-			objects = append(objects, o)
-		}
+	// A guess leads to others, as a secret passes from one buffer to the next.
+	for found := true; found; {
+		before := len(others)
+		others = slices.DeleteFunc(others, func(o *object) bool {
+			if c.byGuess(o, objects) {
+				objects = append(objects, o)
+			}
+			return o.basis == guessed
+		})
+		found = len(others) < before
 	}
 	for _, o := range objects {
 		c.findWipes(o)

@@ -56,10 +56,12 @@ func (c *checker) needsBuild(o *object) bool {
 	if o.life == outlives {
 		return false
 	}
-	settings := c.config.Zeroize
-	loops := slices.ContainsFunc(o.final, func(z *memory.Access) bool { return z.Loop })
-	return len(c.removable(o)) > 0 || o.passed.finding != nil ||
-		o.Stack && (settings.EnableASM && o.basis != guessed && len(o.fills) > 0 || settings.EnableSemanticIR && loops)
+	// Only a loop in this unit can be unrolled here.
+	loops := slices.ContainsFunc(o.final, func(z *memory.Access) bool {
+		callee := c.Module.Function(z.Callee)
+		return z.Loop && (z.Callee == "" || callee != nil && callee.Defined())
+	})
+	return len(c.removable(o)) > 0 || o.passed.finding != nil || c.wantsAssembly(o) || o.Stack && c.config.Zeroize.EnableSemanticIR && loops
 }
 
 func (c *checker) build(ctx context.Context, l *ladder, level string) (*build, error) {

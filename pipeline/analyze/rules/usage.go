@@ -23,11 +23,14 @@ func (c *checker) findWipes(o *object) {
 			slices.ContainsFunc(zeros, func(z *memory.Access) bool { return z.Durable && o.in.Reaches(z.At, a.At) })
 	})
 	o.fills = slices.DeleteFunc(slices.Clone(uses), func(a *memory.Access) bool { return a.Kind != memory.Write })
+	o.renewals = nil
 	for _, call := range o.Origins {
+		a := &memory.Access{Instr: call, At: memory.Point{Block: call.Block, Index: call.Index}, Span: memory.Whole, Callee: call.Calls()}
 		// What an allocator returns is empty, but any other function may return a secret.
-		if name := call.Calls(); !memory.Named(c.config.Analysis.AllocFuncs, name) || len(call.Args) > 0 && call.Args[0].Pointer() {
-			at := memory.Point{Block: call.Block, Index: call.Index}
-			o.fills = append(o.fills, &memory.Access{Kind: memory.Write, Instr: call, At: at, Span: memory.Whole, Callee: name})
+		if memory.Named(c.config.Analysis.AllocFuncs, a.Callee) && !call.Arg(0).Pointer() {
+			a.Kind, o.renewals = memory.Move, append(o.renewals, a)
+		} else {
+			a.Kind, o.fills = memory.Write, append(o.fills, a)
 		}
 	}
 	o.final = slices.DeleteFunc(zeros, func(z *memory.Access) bool {
@@ -160,6 +163,9 @@ func (c *checker) byGuess(o *object, known []*object) bool {
 				return o.because(guessed, zero.ByName, "it shares a call with `%s` at line %d", other, c.line(a.Instr))
 			}
 		}
+	}
+	if word := c.secretWord(o.in.source.Name); word != "" && c.config.Analysis.WideSearch && len(o.fills) > 0 {
+		return o.because(guessed, zero.ByName, "the name of its function has the word %q", word)
 	}
 	return false
 }

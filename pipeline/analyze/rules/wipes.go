@@ -18,7 +18,7 @@ func (c *checker) wipes(o *object) {
 		return
 	}
 	query := memory.Query{Region: o.Region, Filled: o.filledAtEntry(), Heap: o.life == freed}
-	query.Accesses = slices.Clone(o.fills)
+	query.Accesses = slices.Concat(o.renewals, o.fills)
 	for _, a := range o.Of(memory.Zero, memory.Move) {
 		if slices.Contains(o.final, a) || len(memory.Subtract(o.secret, []memory.Span{a.Span})) == 0 {
 			query.Accesses = append(query.Accesses, a)
@@ -127,14 +127,21 @@ func (c *checker) path(o *object, leak memory.Leak) []zero.PathStep {
 			if to := slices.IndexFunc(branch.To.Instrs, c.hasLine); to >= 0 && c.line(branch.To.Instrs[to]) != line {
 				note = fmt.Sprintf("branches to line %d", c.line(branch.To.Instrs[to]))
 			}
+			// Of a loop's test, or a condition in several parts, the last outcome says it all.
+			if len(steps) > 1 && steps[len(steps)-1].Line == line {
+				steps = steps[:len(steps)-1]
+			}
 			steps = append(steps, zero.PathStep{Line: line, Note: note})
 		}
+	}
+	if last := len(steps) - 1; last > 0 && steps[last].Line == c.line(leak.Exit) {
+		steps = steps[:last]
 	}
 	note := "leaves unwiped"
 	if o.life == freed {
 		note = "freed unwiped"
 	}
-	return append(slices.Compact(steps), zero.PathStep{Line: c.line(leak.Exit), Note: note})
+	return append(steps, zero.PathStep{Line: c.line(leak.Exit), Note: note})
 }
 
 // together returns the final wipes that can run on one path with this one.

@@ -33,6 +33,30 @@ struct account {
     char *passphrase;
 };
 
+int account_rekey(struct account *a, const char *typed) {
+    free(a->passphrase); // want MISSING_SOURCE_ZEROIZE a->passphrase likely
+    a->passphrase = strdup(typed); // want INSECURE_HEAP_ALLOC a->passphrase likely
+    return a->passphrase != NULL;
+}
+
+/* It wipes only when it fails, and writes through a pointer that has had another target. */
+static int expand(uint8_t *out) {
+    uint8_t label[8];
+    uint8_t *p = label;
+    derive(p, 8);
+    p = out;
+    if (try_derive(p, 32) == 0)
+        return 0;
+    explicit_bzero(out, 32);
+    return -1;
+}
+
+void callee_wipes_on_failure_only(void) {
+    uint8_t file_key[32]; // want MISSING_SOURCE_ZEROIZE file_key confirmed
+    expand(file_key);
+    consume(file_key, sizeof file_key);
+}
+
 void account_free(struct account *a) {
     free(a->user);
     free(a->passphrase); // want MISSING_SOURCE_ZEROIZE a->passphrase likely

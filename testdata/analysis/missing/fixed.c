@@ -28,13 +28,14 @@ void account_free(struct account *a) {
 }
 
 void not_secrets(void) {
-    uint8_t mask[32], monkey[32], public_key[32], key_id[16], key[4];
+    uint8_t mask[32], monkey[32], public_key[32], key_id[16], key_file[64], key[4];
     const char *keys[8];
     uint8_t unused_secret[32] = {0};
     derive(mask, 32);
     derive(monkey, 32);
     derive(public_key, 32);
     derive(key_id, 16);
+    derive(key_file, 64);
     derive(key, 4);
     derive(keys, sizeof keys);
 }

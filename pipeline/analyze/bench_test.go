@@ -1,0 +1,50 @@
+package analyze_test
+
+import (
+	"cmp"
+	"flag"
+	"path/filepath"
+	"runtime"
+	"testing"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"auditdesk/pipeline/analyze"
+	"auditdesk/pipeline/clang"
+	"auditdesk/pipeline/clang/clangtest"
+	"auditdesk/pipeline/compiledb"
+)
+
+var project = flag.String("project", "", "the repository, with a compile database, that the benchmark analyses")
+
+// BenchmarkAgainstPlainBuild reports the static pass's time as a multiple of clang -O2 -c on the same cores.
+func BenchmarkAgainstPlainBuild(b *testing.B) {
+	repo := must(filepath.Abs(cmp.Or(*project, "../../testdata/demo/zeroize/project")))
+	units := must(compiledb.Load(compiledb.Find(repo), repo)).Units
+	compiler := clangtest.Find(b)
+	var plain, analysis time.Duration
+	for b.Loop() {
+		objects, start := b.TempDir(), time.Now()
+		var group errgroup.Group
+		group.SetLimit(runtime.GOMAXPROCS(0))
+		for _, u := range units {
+			group.Go(func() error {
+				flags := must(clang.Clean(u.Directory, u.File, u.Arguments))
+				_, err := compiler.Compile(b.Context(), flags, "-O2", "-c", "-o", filepath.Join(objects, u.Hash+".o"))
+				return err
+			})
+		}
+		if err := group.Wait(); err != nil {
+			b.Fatal(err)
+		}
+		plain += time.Since(start)
+
+		r := request(b, repo)
+		r.Units, start = units, time.Now()
+		must(analyze.Run(b.Context(), r, nil))
+		analysis += time.Since(start)
+	}
+	b.ReportMetric(analysis.Seconds()/plain.Seconds(), "x-plain-build")
+	b.ReportMetric(plain.Seconds()/float64(b.N), "plain-s")
+}
