@@ -2,12 +2,17 @@
 package zeroize
 
 import (
+	"context"
 	"fmt"
 	"path/filepath"
 	"strings"
 
+	"auditdesk/configs"
+	"auditdesk/model"
+	"auditdesk/pipeline/clang"
 	"auditdesk/pipeline/compiledb"
 	"auditdesk/pipeline/preflight"
+	"auditdesk/pipeline/sandbox"
 	"auditdesk/pipeline/workdir"
 	"auditdesk/render/text"
 	"auditdesk/ui/flow"
@@ -57,6 +62,27 @@ func offer(env *flow.Env, dir string) flow.Offer {
 	return o
 }
 
+// demo analyses the sample project where PoCs can be built and run, and otherwise reviews a stored run on it.
 func demo(env *flow.Env, dir string) *flow.Workflow {
-	return newRun(env, options{repo: filepath.Join(dir, "project"), workdir: filepath.Join(dir, "live")}).workflow()
+	ctx := context.Background()
+	_, err := clang.Find(ctx, env.Config.Analysis.Clang)
+	lacking := "clang"
+	if err == nil {
+		err, lacking = sandbox.Available(ctx), "the sandbox for PoCs"
+	}
+	if err == nil {
+		return newRun(env, options{
+			repo: filepath.Join(dir, "project"), workdir: filepath.Join(dir, "live"),
+			// The sample is ours, so without a person to ask its PoCs may run.
+			runPoCs:  !env.Interactive,
+			settings: func(z *settings) { z.MCPMode, z.CompileDB, z.CargoManifest = configs.MCPOff, "", "" },
+		}).workflow()
+	}
+	w := newRun(env, options{workdir: filepath.Join(dir, "stored")}).workflow()
+	checks := w.Preflight
+	w.Preflight = func(ctx context.Context, answers model.Answers, report func(model.Check)) error {
+		report(model.Check{Name: "Demo", State: model.CheckPassed, Detail: "without " + lacking + ", this goes on from a stored analysis of the sample project"})
+		return checks(ctx, answers, report)
+	}
+	return w
 }

@@ -1,0 +1,126 @@
+package zeroize
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"auditdesk/model/zero"
+	"auditdesk/pipeline/clang/clangtest"
+	"auditdesk/pipeline/sandbox"
+	"auditdesk/ui/uitest"
+)
+
+// planted are the faults that the demo's project was written to have.
+var planted = []string{
+	"MISSING_ON_ERROR_PATH file_key src/record.c", "MISSING_SOURCE_ZEROIZE recovery_key src/backup.c",
+	"OPTIMIZED_AWAY_ZEROIZE file_key src/record.c", "SECRET_COPY block src/crypto.c",
+}
+
+func faults(t *testing.T, dir string) (lines []string) {
+	t.Helper()
+	for _, f := range findingsIn(t, dir) {
+		lines = append(lines, fmt.Sprint(f.Category, " ", f.Object.Name, " ", f.Location.File))
+	}
+	slices.Sort(lines)
+	return lines
+}
+
+func demoFolder(t *testing.T, name string) string {
+	t.Helper()
+	found, _ := filepath.Glob(filepath.Join(os.TempDir(), "auditdesk-demo-*", "zeroize", name))
+	if len(found) != 1 {
+		t.Fatalf("the demo left %v", found)
+	}
+	return found[0]
+}
+
+func TestTheDemoNeedsNothingButTheBinary(t *testing.T) {
+	t.Setenv("TMPDIR", t.TempDir())
+	t.Setenv("PATH", "")
+	app := uitest.Start(t, 80, 24, []string{"demo", "zeroize"}, Entry())
+	app.See("without clang")
+	app.Press("enter", "enter")
+	app.See("recovery_key[KEY_BYTES]", "a accept")
+	app.Press("r", "enter", "w")
+	app.See("3 exploitable, 1 rejected")
+	app.Quit()
+	stored := demoFolder(t, "stored")
+	same(t, planted, faults(t, stored))
+	for _, f := range findingsIn(t, stored) {
+		lines := strings.Split(read(t, filepath.Join(stored, "..", "project", f.Location.File)), "\n")
+		contains(t, strings.Join(lines[f.Location.Line-1:f.Location.Line+3], "\n"), f.Object.Name)
+	}
+}
+
+func TestTheLiveDemoByKeys(t *testing.T) {
+	clangtest.Find(t)
+	if err := sandbox.Available(t.Context()); err != nil && os.Getenv("CI") == "" {
+		t.Skip(err)
+	}
+	t.Setenv("TMPDIR", t.TempDir())
+	app := uitest.Start(t, 120, 40, []string{"demo", "zeroize"}, Entry())
+	app.See("Trial compile", "Ready.")
+	app.Press("enter")
+	app.See("4 findings")
+	live := demoFolder(t, "live")
+	same(t, 3, phase(t, live))
+	app.Press("enter", "r")
+	app.See("recovery_key", "proved nothing", "change setup")
+	app.Press("c")
+	app.Type("memcpy(b->magic, BACKUP_MAGIC, sizeof b->magic);")
+	app.Press("ctrl+s")
+	app.See("4 exploitable")
+	app.Press("enter", "w")
+	same(t, 0, app.Quit().Status)
+	same(t, planted, faults(t, live))
+	same(t, 6, phase(t, live))
+	contains(t, batch(t, 0, "zeroize --workdir "+live).Stdout, "up to date", "4 exploitable")
+}
+
+func TestStageByStage(t *testing.T) {
+	clangtest.Find(t)
+	t.Chdir(uitest.Copy(t, "demo", "zeroize"))
+	t.Setenv("TMPDIR", t.TempDir())
+	tree := snapshot(t, "project")
+
+	batch(t, 0, "zeroize project --dry-run")
+	if left, _ := os.ReadDir(os.TempDir()); len(left) > 0 {
+		t.Errorf("a dry run left %v", left)
+	}
+	work := strings.TrimSpace(strings.TrimPrefix(batch(t, 0, "zeroize preflight project --max-tus 1").Stdout, "Workdir: "))
+	same(t, 0, phase(t, work))
+	contains(t, batch(t, 1, "zeroize pocs --workdir "+work).Stderr, "no source analysis has run")
+
+	// A flag that changes the run brings the preflight up to date.
+	batch(t, 4, "zeroize analyze --max-tus 0 --fail-on high --workdir "+work)
+	same(t, planted, faults(t, work))
+	same(t, 3, phase(t, work))
+
+	result := batch(t, 0, "zeroize --workdir "+work)
+	contains(t, result.Stdout, "every finding is no_poc")
+	contains(t, result.Stderr, "its analysis is done")
+	report := read(t, filepath.Join(work, zero.FinalReportFile))
+	if contains(t, report, "Units analysed: 4 of 4."); strings.Contains(report, os.TempDir()) || strings.Contains(report, "/zeroize/project") {
+		t.Errorf("the report has a path of this machine:\n%s", report)
+	}
+	same(t, tree, snapshot(t, "project"))
+}
+
+func TestAUnitThatDoesNotCompileIsAGap(t *testing.T) {
+	clangtest.Find(t)
+	t.Chdir(uitest.Copy(t, "demo", "zeroize"))
+	write(t, "project/src/backup.c", "#include <absent.h>\n")
+	contains(t, batch(t, 0, "zeroize project --workdir work --max-tus 2").Stdout, "The analysis is incomplete")
+	contains(t, read(t, "work/"+zero.FinalReportFile), "Units analysed: 1 of 4.", "absent.h", "SECRET_COPY — high")
+}
+
+func TestACrateIsSentToThePlugin(t *testing.T) {
+	t.Chdir(t.TempDir())
+	write(t, zero.PreflightFile, `{"repo": ".", "cargo_manifest": "Cargo.toml"}`)
+	write(t, zero.StateFile, "{}")
+	contains(t, batch(t, 1, "zeroize --workdir .").Stderr, "the analysis of a Rust crate comes from")
+}
