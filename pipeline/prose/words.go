@@ -19,7 +19,7 @@ type Word struct {
 	Parts []uint64
 	// Identifier is set for a spelling that only code has: camelCase, snake_case or _private.
 	Identifier bool
-	// Verbal is set for an identifier that starts with a verb, as getPrice and _withdraw do.
+	// Verbal is set for a name that starts with a verb, as getPrice and withdraw do.
 	Verbal bool
 	// Filler is set for words that say nothing of a subject, such as "the" or a lone letter.
 	Filler bool
@@ -67,7 +67,7 @@ func (s *Scanner) newWord(text string) *Word {
 	w := &Word{Text: text, Keyword: keywords[text], Filler: len(folded) < 2 || english.IsStopWord(folded)}
 	parts := split(text)
 	w.Identifier = len(parts) > 1 || len(parts) == 1 && text[0] == '_'
-	w.Verbal = w.Identifier && !upper(text[0]) && (verbs[parts[0]] || len(parts) == 1 && actions[parts[0]])
+	w.Verbal = len(parts) > 0 && (w.Identifier && verbs[parts[0]] || len(parts) == 1 && actions[parts[0]])
 	switch {
 	case len(parts) > 1:
 		w.Stem = Hash(folded)
@@ -133,7 +133,7 @@ var (
 	verbs    = set(`get set add remove update execute handle process calculate calc compute validate verify check create cancel
 		convert apply accrue settle initialize init preview safe before after on parse`)
 	// actions start the names of variables as often as those of functions, as in withdrawFee, and count only alone.
-	actions  = set("deposit withdraw mint burn redeem claim transfer swap borrow repay liquidate stake unstake supply")
+	actions  = set("deposit withdraw mint burn redeem claim transfer swap borrow repay liquidate unstake")
 	keywords = set(`function modifier fn fun func def contract library interface struct enum impl trait class event error
 		if else elif for while do switch match case break continue return returns try catch throw revert require assert emit
 		new delete import pragma using is as in let var const mut pub static self this super msg abi keccak256 sizeof
@@ -142,6 +142,6 @@ var (
 		uint8 uint16 uint24 uint32 uint40 uint48 uint64 uint96 uint112 uint128 uint160 uint224 uint256 int24 int64 int128 int256
 		u8 u16 u32 u64 u128 u256 i32 i64 i128 usize size_t true false nil null NULL None Some Ok Err console log`)
 	commonplace = set(`also would could may might must however instead since due thus therefore within without via even
-		use used uses using lead leads cause causes result results issue function functions contract contracts code sol`)
+		use used uses using lead leads cause causes result results issue function functions contract contracts code line lines sol`)
 	sourceExtensions = set("sol vy yul huff rs go c h cc cpp hpp py ts tsx js jsx move cairo java kt cs rb php swift circom nr fc func tact sw")
 )

@@ -123,7 +123,7 @@ func gather(tokens []prose.Token) []name {
 
 func usedAsName(tokens []prose.Token, i int) bool {
 	token := tokens[i]
-	return token.Identifier || token.Is(prose.Ticked|prose.Called|prose.Defined|prose.Scoped|prose.Pointed) ||
+	return token.Identifier || token.Verbal && token.Zone == prose.Affected || token.Is(prose.Ticked|prose.Called|prose.Defined|prose.Scoped|prose.Pointed) ||
 		token.Is(prose.Member) && typeName(tokens[i-1].Text)
 }
 
@@ -150,10 +150,10 @@ func (n *name) mention(tokens []prose.Token, i int) {
 	n.discussed = true
 	n.callable = n.callable || calledInProse(tokens, i, owned)
 	weight := proseWeights[token.Zone]
-	n.variable.add(weight, from, line)
 	if token.Zone == prose.Affected {
 		weight = first / float64(token.Line)
 	}
+	n.variable.add(weight, from, line)
 	n.function.add(weight, from, line)
 	if owner := tokens[max(i-1, 0)].Text; owned && (n.contract.value == "" || n.contract.value == owner) {
 		n.contract.value = owner

@@ -76,7 +76,7 @@ func (v *Vocabulary) at(tokens []prose.Token) (int, bool) {
 	return 0, false
 }
 
-var typeWeights = [prose.Zones]float64{prose.Title: 6, prose.Summary: 2, prose.Affected: 2, prose.Body: 1, prose.Story: 0.5, prose.Fix: 0.5}
+var typeWeights = [prose.Zones]float64{prose.Title: 6, prose.Summary: 2, prose.Affected: first, prose.Body: 1, prose.Story: 0.5, prose.Fix: 0.5}
 
 func (v *Vocabulary) infer(doc *prose.Document) dupes.Signal {
 	votes := make([]*vote, len(v.names))

@@ -33,10 +33,14 @@ func (r *Review) card(q model.Question) flow.Card {
 	} else if possible {
 		merge.Effect = r.potEffect(apart, merged)
 	}
+	prompt := "Would one code change fix both?"
+	if q.Open() && !together {
+		prompt += " (" + left(r.engine.Left()) + ")"
+	}
 	return flow.Card{
 		Facts:   r.facts(q, evidence, together),
 		Panes:   []flow.Pane{r.findingPane(a, evidence.Marks), r.findingPane(b, evidence.Marks), r.signalsPane(a, b), r.whyPane(a, b, evidence)},
-		Prompt:  "Would one code change fix both?",
+		Prompt:  prompt,
 		Options: []flow.Option{merge, {Key: "r", Answer: dupes.Related, Refused: consequence.Refusal}, distinct},
 		Actions: []flow.Action{
 			{Key: "p", Label: "PoCs", Help: "show the proofs of concept", Do: func() (flow.Outcome, error) { return showPoCs(a, b) }},
@@ -69,7 +73,7 @@ func (r *Review) facts(q model.Question, evidence dedup.Evidence, together bool)
 	case q.Open() && evidence.Doubt != "":
 		facts = append(facts, flow.Fact{Text: "Not merged unasked: " + evidence.Doubt, Tone: flow.Warning})
 	case q.Open() && !q.Required:
-		facts = append(facts, flow.Fact{Text: "Suggestion; " + left(r.engine.Left()) + "; enter stops here", Tone: flow.Quiet})
+		facts = append(facts, flow.Fact{Text: "Suggestion, not required", Tone: flow.Quiet})
 	}
 	return facts
 }
@@ -105,7 +109,7 @@ func percent(share float64) string { return fmt.Sprintf("%.0f%%", 100*share) }
 
 func left(merges float64) string {
 	if merges < 0.5 {
-		return "probably no duplicate left"
+		return "probably no merge left to find"
 	}
 	return "about " + text.Count(int(math.Round(merges)), "merge") + " left to find"
 }
@@ -167,7 +171,7 @@ func (r *Review) potEffect(before, after [][]*model.Finding) string {
 		if moved[name] < 0 {
 			sign = "−"
 		}
-		if size(name) >= 100_00 {
+		if size(name) >= 10_00 {
 			amount = strings.TrimSuffix(campaign.Cents((size(name)+50)/100*100).String(), ".00")
 		}
 		parts = append(parts, name+" "+sign+amount)
