@@ -74,7 +74,8 @@ func connect(t *testing.T) (*githubtest.Server, *Client) {
 	return fake, client
 }
 
-func create(ctx context.Context, c *Client, title string) (Issue, error) {
+func create(ctx context.Context, c *Client) (Issue, error) {
+	const title = "x"
 	return c.CreateIssue(ctx, Fields{Title: title}, func(issue Issue) bool { return issue.Title == title })
 }
 
@@ -99,7 +100,7 @@ func TestACreateOutlastsAFaultAndHappensOnce(t *testing.T) {
 			fake, client := connect(t)
 			start := fake.Now()
 			fake.Once(githubtest.Request.Creates, c.fault)
-			issue, err := create(t.Context(), client, "x")
+			issue, err := create(t.Context(), client)
 			if err != nil || issue.Number != 1 || len(fake.Issues) != 1 || fake.Breaches != nil {
 				t.Fatalf("got #%d of %d issues, error %v, breaches %v", issue.Number, len(fake.Issues), err, fake.Breaches)
 			}
@@ -133,7 +134,7 @@ func TestALastingFaultEndsWithARemedyAndNoToken(t *testing.T) {
 				}
 				return nil
 			}
-			_, err := create(t.Context(), client, "x")
+			_, err := create(t.Context(), client)
 			if err == nil || !strings.Contains(err.Error(), c.remedy) || strings.Contains(fmt.Sprintf("%v %#v", err, err), githubtest.Token) {
 				t.Errorf("got %v", err)
 			}
@@ -150,7 +151,7 @@ func TestWritesKeepToTheLimitsAsEstimated(t *testing.T) {
 	var why []string
 	client.Waiting = func(reason string, _ time.Duration) { why = append(why, reason) }
 	for range 510 {
-		if _, err := create(t.Context(), client, "x"); err != nil {
+		if _, err := create(t.Context(), client); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -181,7 +182,7 @@ func TestARedirectKeepsTheMethod(t *testing.T) {
 		t.Fatalf("the name is %s, error %v", client.Target, err)
 	}
 	fake.Once(githubtest.Request.Creates, githubtest.Fault{Status: 301, Header: map[string]string{"Location": "/repos/acme/renamed/issues"}})
-	if issue, err := create(t.Context(), client, "x"); err != nil || issue.Number != 1 || fake.Breaches != nil {
+	if issue, err := create(t.Context(), client); err != nil || issue.Number != 1 || fake.Breaches != nil {
 		t.Errorf("got #%d, error %v", issue.Number, err)
 	}
 }

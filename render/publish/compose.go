@@ -70,9 +70,17 @@ func (c *Composer) Issue(issue *campaign.Issue) (title string, parts []string, e
 			Remedy: "Shorten it in its campaign, or leave the issue out",
 		}
 	}
-	n := neutraliser{host: c.options.Host}
 	// The primary's byte order mark lies inside the file, where it would spoil a heading.
-	body := n.markdown(strings.ReplaceAll(c.options.Decode(file), "\n\ufeff", "\n"))
+	body := strings.ReplaceAll(c.options.Decode(file), "\n\ufeff", "\n")
+	if tangled(body) {
+		return "", nil, &model.Problem{
+			File:   campaigns.IssuePath(issue),
+			Cause:  fmt.Sprintf("nests quotations or lists, or runs links together, past the limit of %d for publishing", maxTangle),
+			Remedy: "Simplify it in its campaign, or leave the issue out",
+		}
+	}
+	n := neutraliser{host: c.options.Host}
+	body = n.markdown(body)
 	if poc != nil {
 		body = strings.TrimRight(body, "\n") + "\n\n## Proof of Concept: " + text.Inline(poc.Name) + "\n\n" + c.poc(poc) + "\n"
 	}

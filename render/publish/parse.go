@@ -1,6 +1,10 @@
 package publish
 
 import (
+	"regexp"
+	"strconv"
+	"strings"
+
 	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/extension"
@@ -19,6 +23,20 @@ type document struct {
 	// spans holds what each inline parser consumed. For a link or image, that is from the closing bracket on.
 	// For a fenced block, it is the closing fence.
 	spans map[ast.Node]span
+}
+
+const maxTangle = 200
+
+var nested = regexp.MustCompile(`(?m)^(?:[ \t]*(?:>|[-+*][ \t]|\d+[.)][ \t])){` + strconv.Itoa(maxTangle+1) + `}`)
+
+// tangled reports markup that would take minutes to parse.
+func tangled(source string) bool {
+	for word := range strings.FieldsSeq(source) {
+		if strings.Count(word, "](") > maxTangle {
+			return true
+		}
+	}
+	return nested.MatchString(source)
 }
 
 func parse(source string) document {

@@ -65,3 +65,11 @@ func TestEachPartIsInertOnItsOwn(t *testing.T) {
 		}
 	}
 }
+
+func TestTangledMarkupIsRefusedBeforeItIsParsed(t *testing.T) {
+	for _, unit := range []string{"> ", ">- ", "1. ", "[a]("} {
+		if tangled("x\n"+strings.Repeat(unit, 100)) || !tangled("x\n"+strings.Repeat(unit, 201)) {
+			t.Errorf("the limit is wrong for %q", unit)
+		}
+	}
+}

@@ -52,8 +52,8 @@ func (p *project) entries() []flow.Entry {
 	return []flow.Entry{campaigns.Entry(), publish.EntryOn(campaigns.Written, p.Server)}
 }
 
-// run checks a command's status, and that its output has each of want. It returns the output.
-func (p *project) run(status int, line string, want ...string) string {
+// run checks a command's status, and that its output has each of want.
+func (p *project) run(status int, line string, want ...string) {
 	p.t.Helper()
 	result := uitest.Batch(p.t, "", strings.Fields(line), p.entries()...)
 	output := result.Stdout + result.Stderr
@@ -61,7 +61,6 @@ func (p *project) run(status int, line string, want ...string) string {
 		p.t.Fatalf("%s: status %d, want %d; breaches %v\n%s", line, result.Status, status, p.Breaches, output)
 	}
 	contains(p.t, output, want...)
-	return output
 }
 
 func (p *project) aggregate() { p.run(0, "campaigns --yes --allow-open") }

@@ -8,15 +8,15 @@ import (
 	"auditdesk/ui/uitest"
 )
 
-func (p *project) open(width, height int, line string) *uitest.App {
-	return uitest.Start(p.t, width, height, strings.Fields(line), p.entries()...)
+func (p *project) open(line string) *uitest.App {
+	return uitest.Start(p.t, 80, 24, strings.Fields(line), p.entries()...)
 }
 
 func TestChooseASubsetAndDiscloseIt(t *testing.T) {
 	p := start(t)
 	p.Public = true
 	before := p.files()["decisions.jsonl"]
-	app := p.open(80, 24, "publish")
+	app := p.open("publish")
 	app.Press("enter", "u")
 	if app.See("nothing to undo", "No repository yet"); p.files()["decisions.jsonl"] != before {
 		t.Fatal("undo reached an answer about the campaigns")
@@ -62,7 +62,7 @@ func TestCancelAndGoOn(t *testing.T) {
 		}
 		return nil
 	}
-	app := p.open(80, 24, "publish --repo acme/vault")
+	app := p.open("publish --repo acme/vault")
 	app.Press("enter", "p")
 	app.Type("#1")
 	app.Press("enter", "enter", "enter", "w")
@@ -86,7 +86,7 @@ func TestCancelAndGoOn(t *testing.T) {
 func TestTheWalkThroughEndsWithSkippingOrPublishing(t *testing.T) {
 	p := start(t)
 	t.Setenv("GH_REPO", githubtest.Repo)
-	app := p.open(80, 24, "campaigns --allow-open")
+	app := p.open("campaigns --allow-open")
 	toDone(app)
 	app.Press("x")
 	contains(t, p.files()["STATE.md"], "| 5 | GitHub publication | SKIPPED |")
@@ -114,7 +114,7 @@ func TestTheDemoSendsNothing(t *testing.T) {
 	p := &project{githubtest.Start(t), t}
 	t.Setenv("GH_REPO", githubtest.Repo)
 	t.Setenv("TMPDIR", t.TempDir())
-	app := p.open(80, 24, "demo campaigns --yes --allow-open")
+	app := p.open("demo campaigns --yes --allow-open")
 	toDone(app)
 	for _, key := range []string{"p", "o"} {
 		app.Press(key)
@@ -128,7 +128,7 @@ func TestTheDemoSendsNothing(t *testing.T) {
 func TestHomeOffersItOnceReportsAreWritten(t *testing.T) {
 	p := start(t)
 	p.run(0, "publish --repo acme/vault --confirm --parent-only")
-	app := p.open(80, 24, "")
+	app := p.open("")
 	app.See("Resumes or updates what went to 127.0.0.1/acme/vault")
 	app.Quit()
 }
