@@ -21,7 +21,7 @@ min_secret_bytes: 16
 # sensitive name, and spills of objects that are sensitive only because the code wipes them.
 wide_search: false
 
-# A function whose body is not in the project is taken to wipe its argument if one of its words is here.
+# A function whose body is not in the project, or is assembly, is taken to wipe its argument if one of its words is here.
 wipe_words: [wipe, memwipe, zeroize, zeroise, memzero, bzero, cleanse, scrub, burn]
 # Functions that fill a buffer with random bytes.
 random_funcs: [getrandom, getentropy, arc4random_buf, RAND_bytes, RAND_priv_bytes, randombytes, randombytes_buf,

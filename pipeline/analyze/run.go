@@ -99,7 +99,10 @@ func (r *run) each(ctx context.Context, verb string, pass func(context.Context, 
 	group.SetLimit(cmp.Or(r.Config.Analysis.Jobs, runtime.GOMAXPROCS(0)))
 	for _, u := range r.units {
 		group.Go(func() error {
-			if running.Err() != nil || u.failure != "" {
+			if err := running.Err(); err != nil {
+				return err
+			}
+			if u.failure != "" {
 				r.report(1, model.Progress{Label: verb})
 				return nil
 			}

@@ -86,14 +86,14 @@ func verdicts(all []zero.Raw) []string {
 	return lines
 }
 
-var wanted = regexp.MustCompile(`// want (.*)`)
+var wanted = regexp.MustCompile(`(?://|;) want ([^;]*)`)
 
 // Each line of a sample that should be reported says so in a comment. No other line may be.
 func TestSamples(t *testing.T) {
 	var want []string
 	for _, name := range must(fs.Glob(os.DirFS(samples), "*/*")) {
 		for i, line := range strings.Split(string(must(os.ReadFile(filepath.Join(samples, name)))), "\n") {
-			if m := wanted.FindStringSubmatch(line); m != nil {
+			for _, m := range wanted.FindAllStringSubmatch(line, -1) {
 				want = append(want, fmt.Sprintf("%s:%d %s", name, i+1, m[1]))
 			}
 		}
@@ -187,6 +187,28 @@ void path(int n) { char b[32]; fill(b); if (n) explicit_bzero(b, 32); }
 		must(r.Config.Merge("settings", settings))
 		if diff := cmp.Diff(want, verdicts(findings(t, r))); diff != "" {
 			t.Errorf("%s:\n%s", settings, diff)
+		}
+	}
+}
+
+// At O1 no pass over the IR removes dead stores, but the back end does, for a wipe short enough to be expanded.
+func TestFirstLevelAtWhichAWipeIsGone(t *testing.T) {
+	repo := t.TempDir()
+	writeFile(t, repo, "a.c", `#include <string.h>
+void fill(void *);
+void small(void) { char b[32]; fill(b); memset(b, 0, 32); }
+void large(void) { char b[4096]; fill(b); memset(b, 0, 4096); }
+`)
+	for _, compiler := range clangtest.All(t) {
+		r := request(t, repo, "a.c")
+		r.Config.Analysis.Clang = compiler.Path
+		var got []string
+		for _, f := range findings(t, r) {
+			got = append(got, fmt.Sprintf("%s at %s: %s", f.Function, f.CompilerEvidence.GoneAt, f.CompilerEvidence.O1))
+		}
+		want := []string{"small at O1: the wipe is in the IR, and gone from the assembly", "large at O2: the wipe is there"}
+		if diff := cmp.Diff(want, got); diff != "" {
+			t.Errorf("clang %d:\n%s", compiler.Major, diff)
 		}
 	}
 }

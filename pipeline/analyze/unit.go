@@ -183,6 +183,6 @@ func (r *run) assemble(ctx context.Context, u *unit, level, ir string) (string, 
 	flags := slices.DeleteFunc(r.compiler.Flags(u.flags), func(flag string) bool {
 		return !slices.ContainsFunc([]string{"-f", "-m", "-W", "--target="}, func(prefix string) bool { return strings.HasPrefix(flag, prefix) })
 	})
-	args := append(flags, "-"+level, "-Xclang", "-disable-llvm-passes", "-masm=att", "-fverbose-asm", "-S", "-o", "-", "-x", "ir", "-")
-	return r.compiler.Run(ctx, u.flags.Dir, ir, args...)
+	flags = append(flags, "-"+level, "-Xclang", "-disable-llvm-passes", "-masm=att", "-fverbose-asm", "-S", "-o", "-", "-x", "ir", "-")
+	return r.compiler.Run(ctx, u.flags.Dir, ir, flags...)
 }

@@ -100,7 +100,7 @@ func (x *Index) Effect(unit int, name string, arg, count int) Effect {
 			effect = d.effects[arg]
 		}
 	}
-	if arg == 0 && effect.Writes && len(effect.Wipes) == 0 && (x.library.Wipes(name) || d == nil && x.library.SoundsLikeWipe(name)) {
+	if arg == 0 && effect.Writes && len(effect.Wipes) == 0 && (x.library.Wipes(name) || x.library.SoundsLikeWipe(name)) {
 		wipe := Step{Span: Whole, Exact: true, Wipe: Wipe{Durable: true}}
 		if count > 1 {
 			wipe.Wipe.Length = Length{Bytes: 1, Param: count}

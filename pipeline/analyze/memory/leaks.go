@@ -16,8 +16,8 @@ type Query struct {
 	Accesses []*Access
 	// Filled is set if the object holds its secret when the function starts.
 	Filled bool
-	// Heap is set if the object outlives a return.
-	Heap bool
+	// Heap is set if the object outlives a return. With Owned, a return that reports a failure still loses it.
+	Heap, Owned bool
 }
 
 // Leak is one path on which an object dies filled.
@@ -99,7 +99,7 @@ func (s *search) walk(at *state) {
 		if in.Op == "store" {
 			at.facts = s.assign(at.facts, in)
 		}
-		if leaves(in) && !s.Heap {
+		if leaves(in) && (!s.Heap || s.Owned) {
 			s.die(at, in)
 		}
 	}
@@ -204,6 +204,9 @@ func (s *search) die(at *state, exit *llvm.Instr) {
 		leak.Exit = statement(blocks)
 	}
 	leak.Error = leak.FillFailed || s.isError(at, leak, blocks)
+	if s.Heap && leaves(exit) && !leak.Error {
+		return
+	}
 	i := slices.IndexFunc(s.leaks, func(other Leak) bool { return other.Exit == leak.Exit })
 	if i < 0 {
 		s.leaks = append(s.leaks, leak)

@@ -54,7 +54,7 @@ func (l *Library) Wipes(name string) bool {
 var (
 	copiers = []string{"memcpy", "memmove", "mempcpy", "strncpy", "strlcpy", "strcpy", "stpcpy", "strcat", "strncat"}
 	readers = []string{
-		"memcmp", "bcmp", "memchr", "strcmp", "strncmp", "strlen", "strnlen", "strchr", "strrchr", "strstr", "strdup", "strndup",
+		"memcmp", "bcmp", "memchr", "strcmp", "strncmp", "strlen", "strnlen", "strchr", "strrchr", "strstr",
 		"write", "send", "fwrite", "puts", "fputs", "printf", "fprintf", "munlock", "madvise", "CRYPTO_memcmp", "timingsafe_bcmp",
 	}
 	stdFill  = regexp.MustCompile(`^_Z(?:St|NSt3__1)(?:4fill|6fill_n)[IB]|^_ZNSt(?:3__1)?5array.*4fill[EB]`)
@@ -84,6 +84,8 @@ func (b *Body) known(in *llvm.Instr, name string) bool {
 	case slices.Contains(copiers, base):
 		length := b.Length(in.Arg(2))
 		b.copy(in, first, b.Resolve(in.Arg(1)), length)
+	case base == "strdup" || base == "strndup":
+		b.copy(in, b.Resolve(llvm.Value{Text: in.Result}), first, Length{})
 	case slices.Contains(readers, base):
 		for _, arg := range in.Args {
 			if arg.Pointer() {
@@ -102,12 +104,20 @@ func (b *Body) known(in *llvm.Instr, name string) bool {
 
 func (b *Body) copy(in *llvm.Instr, to, from Ref, length Length) {
 	b.note(Read, in, from, length)
-	if from.Region != nil && strings.Contains(b.Module.Globals[from.Region.Name], " zeroinitializer") &&
-		strings.Contains(b.Module.Globals[from.Region.Name], "constant ") {
+	if from.Region != nil && b.allZero(from.Region) {
 		b.note(Zero, in, to, length)
 		return
 	}
 	b.note(Write, in, to, length).From = from
+}
+
+// allZero reports whether a region is a constant of zeros, or a temporary such as (struct key){0}.
+func (b *Body) allZero(region *Region) bool {
+	if region.Stack {
+		return region.Local == nil && len(region.Of(Zero)) > 0 && len(region.Of(Write, call)) == 0
+	}
+	global := b.Module.Globals[region.Name]
+	return region.Local == nil && strings.Contains(global, "constant ") && strings.Contains(global, " zeroinitializer")
 }
 
 // lastLength evaluates the last integer argument, which is the length for every wiping function in common use.

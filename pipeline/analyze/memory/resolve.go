@@ -267,7 +267,9 @@ func (r *Resolver) variable(slot *Region) Ref {
 		values = append(values, store.Arg(0))
 	}
 	ref, sources := r.join(values)
-	if len(sources) != 1 || ref.Region == nil || r.escapes[slot.Address] && ref.Region.Param == 0 {
+	// An iterator's address goes only to its own operators, which move it.
+	iterator := strings.Contains(r.Function.Def(slot.Address).Type, "__normal_iterator")
+	if len(sources) != 1 || ref.Region == nil || r.escapes[slot.Address] && ref.Region.Param == 0 && !iterator {
 		region := &Region{holds: slices.DeleteFunc(sources, func(source *Region) bool { return source == nil })}
 		region.assignments = r.stores[slot.Address]
 		for _, source := range region.holds {
@@ -302,6 +304,9 @@ func (r *Resolver) result(call *llvm.Instr) Ref {
 	name := call.Calls()
 	if len(call.Args) == 1 && passesOn.MatchString(name) {
 		return r.Resolve(call.Arg(0))
+	}
+	if strings.HasPrefix(name, "_ZNK9__gnu_cxx17__normal_iterator") && strings.HasSuffix(name, "deEv") {
+		return r.pointee(r.Resolve(call.Arg(0)))
 	}
 	if strings.HasPrefix(name, "_Z") && accessor.MatchString(name) {
 		ref := r.Resolve(call.Arg(0))

@@ -83,7 +83,7 @@ func Summarise(m *llvm.Module, library *Library) Summaries {
 	}
 	for name, value := range m.Globals {
 		target := llvm.Value{Text: value}.Global()
-		if m.Function(target) == nil || strings.ContainsAny(value[:strings.Index(value, "@")], "[{") {
+		if typ, _, _ := strings.Cut(value, "@"); m.Function(target) == nil || strings.ContainsAny(typ, "[{") {
 			continue
 		}
 		if s.Pointers[name] = target; strings.HasPrefix(value, "internal ") {

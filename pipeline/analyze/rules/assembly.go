@@ -25,18 +25,24 @@ type probe struct {
 	fate  machine.Fate
 }
 
-// assembly looks at what the back end makes of the stack objects.
-func (c *checker) assembly(ctx context.Context, b *build, objects []*object) error {
-	probes := c.probes(b, objects)
+// assembly has the back end compile a build, once, and follows each stack object through the result.
+func (c *checker) assembly(ctx context.Context, b *build) {
+	if b.assembled {
+		return
+	}
+	b.assembled = true
+	probes := c.probes(b)
 	if len(probes) == 0 {
-		return nil
+		return
 	}
 	if !strings.HasPrefix(b.module.Triple, "x86_64") || strings.Contains(b.module.Triple, "windows") {
-		return fmt.Errorf("the assembly of %s is not read; only x86-64 with the System V calling convention is", b.module.Triple)
+		c.failures[Assembly] = fmt.Sprintf("the assembly of %s is not read; only x86-64 with the System V calling convention is", b.module.Triple)
+		return
 	}
 	text, err := c.Assemble(ctx, b.level, withMarkers(b.module, probes))
 	if err != nil {
-		return fmt.Errorf("the assembly at -%s could not be made: %w", b.level, err)
+		c.failures[Assembly] = fmt.Sprintf("the assembly at -%s could not be made: %v", b.level, err)
+		return
 	}
 	functions := machine.Parse(text)
 	for i, p := range probes {
@@ -46,10 +52,9 @@ func (c *checker) assembly(ctx context.Context, b *build, objects []*object) err
 		p.place = p.code.Slots[i]
 		p.fate = p.code.Trace(p.place, func(symbol string) bool { return c.Library.Wipes(symbol) || c.Index.Wipes(c.Number, symbol) })
 		if len(p.fate.Uses) > 0 && p.fate.Return >= 0 {
-			c.judge(b, p)
+			b.probes = append(b.probes, p)
 		}
 	}
-	return nil
 }
 
 // followsSpills leaves out objects that are merely wiped: code that wipes all its scratch space would be reported
@@ -67,9 +72,9 @@ func (c *checker) wantsAssembly(o *object) bool {
 	return o.unwiped != nil || len(c.removable(o)) > 0 || len(from) > 0 || c.followsSpills(o)
 }
 
-func (c *checker) probes(b *build, objects []*object) []*probe {
+func (c *checker) probes(b *build) []*probe {
 	var probes []*probe
-	for _, o := range objects {
+	for _, o := range c.objects {
 		if !c.wantsAssembly(o) {
 			continue
 		}
@@ -133,24 +138,28 @@ func (c *checker) judge(b *build, p *probe) {
 				retained(f, "`"+o.name+"`")
 			}
 		}
-	case !p.fate.Cleared && c.droppedByBackEnd(b, p):
-		evidence := &zero.CompilerEvidence{OptLevels: []string{"O0", b.level}}
-		*evidence.State(b.level) = "the wipe is in the IR, and gone from the assembly"
-		f := c.reportVanished(b, o, c.removable(o), evidence)
-		evidence.DiffSummary = fmt.Sprintf("The IR at %s still has the wipe, but no instruction of the assembly comes from its line.", b.level)
-		f.Evidence = append(f.Evidence[:1], zero.Evidence{Source: zero.FromIR, Detail: evidence.DiffSummary})
-		retained(f, "`"+o.name+"`")
 	case len(p.fate.Spills) > 0 && len(o.final) > 0 && c.followsSpills(o):
 		c.spilled(b, p)
 	}
 }
 
+// maxExpanded is the longest memset that the back end turns into stores, which it may then drop.
+const maxExpanded = 256
+
 // droppedByBackEnd reports whether all that the IR has left of a wipe are plain stores, and the assembly has none of them.
-func (c *checker) droppedByBackEnd(b *build, p *probe) bool {
-	left := c.remnants(b, p.object, p.object.final)
-	return len(left) > 0 && len(c.removable(p.object)) > 0 && !slices.ContainsFunc(left, func(r remnant) bool {
-		at := b.module.Location(r.Instr)
-		return !r.sized || r.Volatile || at.Line == 0 || p.code.Has(at.Line, at.Column)
+func (c *checker) droppedByBackEnd(ctx context.Context, b *build, o *object) bool {
+	left := c.remnants(b, o, o.final)
+	if len(left) == 0 || slices.ContainsFunc(left, func(r remnant) bool {
+		return !r.sized || r.Volatile || r.span.Len() > maxExpanded || b.module.Location(r.Instr).Line == 0
+	}) {
+		return false
+	}
+	c.assembly(ctx, b)
+	return slices.ContainsFunc(b.probes, func(p *probe) bool {
+		return p.object == o && p.copy == nil && !p.fate.Cleared && !slices.ContainsFunc(left, func(r remnant) bool {
+			at := b.module.Location(r.Instr)
+			return p.code.Has(at.Line, at.Column)
+		})
 	})
 }
 

@@ -16,6 +16,9 @@ type build struct {
 	// code lists, for a source function, its instructions in every function that it was inlined into.
 	code      map[origin][]placed
 	resolvers map[*llvm.Function]*memory.Resolver
+	// probes are the stack slots found in the assembly, once that is made.
+	assembled bool
+	probes    []*probe
 }
 
 type origin struct{ file, function string }

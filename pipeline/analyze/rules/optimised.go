@@ -19,8 +19,8 @@ type ladder struct {
 	built  map[string]*build
 }
 
-// compiled runs the checks that need optimised code, and says which could not run.
-func (c *checker) compiled(ctx context.Context) map[Stage]string {
+// compiled runs the checks that need optimised code.
+func (c *checker) compiled(ctx context.Context) error {
 	l := &ladder{built: map[string]*build{}}
 	for _, level := range zero.OptLevels()[1:] {
 		if slices.Contains(c.config.Zeroize.OptLevels, level) {
@@ -30,7 +30,7 @@ func (c *checker) compiled(ctx context.Context) map[Stage]string {
 		}
 	}
 	objects := slices.DeleteFunc(slices.Clone(c.objects), func(o *object) bool { return !c.needsBuild(o) })
-	if len(objects) == 0 || l.main == "" || ctx.Err() != nil {
+	if len(objects) == 0 || l.main == "" {
 		return nil
 	}
 	main, err := c.build(ctx, l, l.main)
@@ -40,14 +40,15 @@ func (c *checker) compiled(ctx context.Context) map[Stage]string {
 		}
 	}
 	if err != nil {
-		return map[Stage]string{IR: err.Error()}
+		return err
 	}
 	for _, o := range objects {
 		c.unrolled(main, o)
 		c.stillPassed(main, o)
 	}
-	if err := c.assembly(ctx, main, objects); err != nil {
-		return map[Stage]string{Assembly: err.Error()}
+	c.assembly(ctx, main)
+	for _, p := range main.probes {
+		c.judge(main, p)
 	}
 	return nil
 }
@@ -80,7 +81,8 @@ func (c *checker) removable(o *object) []*memory.Access {
 	return slices.DeleteFunc(slices.Clone(o.final), func(z *memory.Access) bool {
 		callee := c.Module.Function(z.Instr.Calls())
 		if callee == nil || !callee.Defined() {
-			return z.Durable || z.Instr.Op == "call" && !c.Library.Wipes(z.Callee)
+			builtIn := z.Instr.Op == "store" || c.Library.Wipes(z.Callee) || strings.HasPrefix(z.Callee, "llvm.")
+			return z.Durable || !builtIn
 		}
 		// An approved name is no promise where the body is in sight.
 		effect := c.Index.Effect(c.Number, z.Callee, z.Arg, len(z.Instr.Args))
@@ -101,51 +103,76 @@ func (c *checker) gone(b *build, o *object) []*memory.Access {
 	})
 }
 
+// The states of a wipe at one level.
+const (
+	kept        = "the wipe is there"
+	goneFromIR  = "the wipe is gone"
+	goneFromASM = "the wipe is in the IR, and gone from the assembly"
+)
+
+// state says what has become of an object's wipes in a build, and which of them are lost.
+func (c *checker) state(ctx context.Context, b *build, o *object) (string, []*memory.Access) {
+	if gone := c.gone(b, o); len(gone) > 0 {
+		return goneFromIR, gone
+	}
+	if c.droppedByBackEnd(ctx, b, o) {
+		return goneFromASM, c.removable(o)
+	}
+	return kept, nil
+}
+
 func (c *checker) vanished(ctx context.Context, l *ladder, o *object) error {
 	if len(c.removable(o)) == 0 {
 		return nil
 	}
-	evidence := &zero.CompilerEvidence{OptLevels: []string{"O0"}}
-	var first *build
-	var wipes []*memory.Access
 	levels := l.levels
-	if len(c.gone(l.built[l.main], o)) == 0 {
+	if state, _ := c.state(ctx, l.built[l.main], o); state == kept {
 		// What the main level keeps, a lower one keeps too.
 		levels = levels[slices.Index(levels, l.main):]
 	}
+	evidence := &zero.CompilerEvidence{OptLevels: []string{"O0"}}
+	// shown is the first build whose IR lacks the wipe, or else the first whose assembly does.
+	var shown *build
+	var wipes []*memory.Access
 	for _, level := range levels {
 		b, err := c.build(ctx, l, level)
 		if err != nil {
 			return err
 		}
-		gone := c.gone(b, o)
-		evidence.OptLevels, *evidence.State(level) = append(evidence.OptLevels, level), "the wipe is there"
-		if len(gone) > 0 {
-			*evidence.State(level) = "the wipe is gone"
+		state, lost := c.state(ctx, b, o)
+		evidence.OptLevels, *evidence.State(level) = append(evidence.OptLevels, level), state
+		if state != kept && shown == nil {
+			evidence.GoneAt = level
 		}
-		if len(gone) > 0 && first == nil {
-			first, wipes = b, gone
+		if state != kept && (shown == nil || state == goneFromIR && *evidence.State(shown.level) == goneFromASM) {
+			shown, wipes = b, lost
 		}
 	}
-	if first != nil {
-		c.reportVanished(first, o, wipes, evidence)
+	if shown != nil {
+		c.reportVanished(shown, o, wipes, evidence)
 	}
 	return nil
 }
 
-func (c *checker) reportVanished(b *build, o *object, wipes []*memory.Access, evidence *zero.CompilerEvidence) *Finding {
+func (c *checker) reportVanished(b *build, o *object, wipes []*memory.Access, evidence *zero.CompilerEvidence) {
 	z := wipes[0]
 	var at []int
 	for _, wipe := range wipes {
 		at = append(at, c.line(wipe.Instr))
 	}
-	f := c.report(o, IR, zero.OptimizedAwayZeroize, "The compiler removes the wipe of `%s` at -%s.", o.name, b.level)
+	f := c.report(o, IR, zero.OptimizedAwayZeroize, "The compiler removes the wipe of `%s` at -%s.", o.name, evidence.GoneAt)
 	c.locateWipe(f, z)
-	evidence.O0, evidence.GoneAt = fmt.Sprintf("%s wipes it at %s", c.means(z), lines(at)), b.level
-	evidence.DiffSummary = fmt.Sprintf("The IR at O0 has the wipe at %s. At %s no store or call is left of it, inlined or not.", lines(at), b.level)
+	evidence.O0 = fmt.Sprintf("%s wipes it at %s", c.means(z), lines(at))
+	evidence.DiffSummary = fmt.Sprintf("The IR at O0 has the wipe at %s.", lines(at))
+	if *evidence.State(evidence.GoneAt) == goneFromASM {
+		evidence.DiffSummary += fmt.Sprintf(" At %s the IR still has it, but no instruction of the assembly comes from it.", evidence.GoneAt)
+	}
+	if *evidence.State(b.level) == goneFromIR {
+		evidence.DiffSummary += fmt.Sprintf(" At %s no store or call is left of it in the IR, inlined or not.", b.level)
+	}
 	f.CompilerEvidence = evidence
 	f.note(zero.FromIR, "%s", evidence.DiffSummary)
-	if _, kept := b.slot(o, o.Region, o.line); o.Stack && !kept && !isContainer(o.typ) {
+	if _, has := b.slot(o, o.Region, o.line); o.Stack && !has && o.size > 0 && !isContainer(o.typ) {
 		f.note(zero.FromIR, "At %s it has no stack slot of its own, so the secret stays only in registers and where they are spilled.", b.level)
 	}
 	f.IRBefore, f.IRAfter = c.excerpt(c.Module, "O0", z.Instr), c.excerpt(b.module, b.level, b.near(o, c.line(z.Instr)))
@@ -158,7 +185,6 @@ func (c *checker) reportVanished(b *build, o *object, wipes []*memory.Access, ev
 		f.Fix = fmt.Sprintf("In the destructor, use a wipe that the compiler has to keep: `%s`", f.FixCode)
 	}
 	o.removed = f
-	return f
 }
 
 // near returns the instruction that stands where a line's code would be.

@@ -106,12 +106,13 @@ type checker struct {
 	Unit
 	objects  []*object
 	findings []*Finding
+	failures map[Stage]string
 }
 
 // Check examines a unit. It builds optimised code only if the unit has a sensitive object.
 // A failure of those builds is part of the report; the error is the context's.
 func (r *Rules) Check(ctx context.Context, project Project, unit Unit) (Report, error) {
-	c := &checker{Rules: r, Project: project, Unit: unit}
+	c := &checker{Rules: r, Project: project, Unit: unit, failures: map[Stage]string{}}
 	for _, f := range unit.Module.Functions {
 		if source, ok := f.Subprogram(); ok && f.Defined() && unit.Audited(source.File) && ctx.Err() == nil {
 			body := memory.Scan(unit.Module, f, r.Library)
@@ -119,7 +120,10 @@ func (r *Rules) Check(ctx context.Context, project Project, unit Unit) (Report, 
 			c.function(&function{Body: body, source: source})
 		}
 	}
-	report := Report{Failures: c.compiled(ctx), Findings: c.findings}
+	if err := c.compiled(ctx); err != nil {
+		c.failures[IR] = err.Error()
+	}
+	report := Report{Failures: c.failures, Findings: c.findings}
 	for _, o := range c.objects {
 		report.Objects = append(report.Objects, c.inventory(o))
 	}

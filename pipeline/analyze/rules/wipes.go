@@ -25,6 +25,7 @@ func (c *checker) wipes(o *object) {
 		}
 	}
 	if query.Heap {
+		query.Owned = !o.Inherited && len(o.final) > 0 && len(o.Of(memory.Mention)) == 0 && !llvm.IsPointer(o.in.Function.Result)
 		query.Accesses = append(query.Accesses, o.Of(memory.Free)...)
 	}
 	leaks := o.in.Leaks(query)
@@ -138,7 +139,7 @@ func (c *checker) path(o *object, leak memory.Leak) []zero.PathStep {
 		steps = steps[:last]
 	}
 	note := "leaves unwiped"
-	if o.life == freed {
+	if slices.ContainsFunc(o.Of(memory.Free), func(free *memory.Access) bool { return free.Instr == leak.Exit }) {
 		note = "freed unwiped"
 	}
 	return append(steps, zero.PathStep{Line: c.line(leak.Exit), Note: note})

@@ -33,3 +33,9 @@ void by_value(void) {
     sign(secret); // want SECRET_COPY secret confirmed
     explicit_bzero(&secret, sizeof secret);
 }
+
+void duplicated(const char *password) {
+    char *line = strdup(password); // want SECRET_COPY line likely; want INSECURE_HEAP_ALLOC line likely
+    consume(line, strlen(line));
+    free(line);
+}

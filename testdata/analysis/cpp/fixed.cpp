@@ -69,3 +69,10 @@ void scope_guard() {
     Guard guard(key, sizeof key);
     derive(key, sizeof key);
 }
+
+void range_for() {
+    std::vector<uint8_t> key(32);
+    derive(key.data(), key.size());
+    for (volatile uint8_t &byte : key)
+        byte = 0;
+}

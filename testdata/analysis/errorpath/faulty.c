@@ -31,3 +31,15 @@ int fill_failed(void) {
     explicit_bzero(key, sizeof key);
     return 0;
 }
+
+int block_lost(void) {
+    uint8_t *key = malloc(32);
+    if (key == NULL || mlock(key, 32) != 0)
+        return -1;
+    derive(key, 32);
+    if (!ready())
+        return -2; // want MISSING_ON_ERROR_PATH key confirmed
+    explicit_bzero(key, 32);
+    free(key);
+    return 0;
+}

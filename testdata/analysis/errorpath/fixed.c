@@ -22,3 +22,16 @@ int leaves_before_the_fill(void) {
     explicit_bzero(key, sizeof key);
     return 0;
 }
+
+int block_handed_on(uint8_t **out) {
+    uint8_t *key = malloc(32);
+    if (key == NULL || mlock(key, 32) != 0)
+        return -1;
+    if (try_derive(key, 32) == 0) {
+        *out = key;
+        return 1;
+    }
+    explicit_bzero(key, 32);
+    free(key);
+    return 0;
+}

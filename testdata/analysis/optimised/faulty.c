@@ -48,3 +48,13 @@ void with_pattern(void) {
     derive(key, sizeof key);
     memset(key, 0xff, sizeof key); // want OPTIMIZED_AWAY_ZEROIZE key confirmed
 }
+
+typedef struct {
+    uint8_t bytes[32];
+} block;
+
+void with_assignment(void) {
+    block key;
+    derive(&key, sizeof key);
+    key = (block){0}; // want OPTIMIZED_AWAY_ZEROIZE key confirmed
+}
