@@ -1,9 +1,12 @@
-// Package parallel spreads a loop over all cores.
+// Package parallel spreads a loop over all cores. A panic in a worker goes on in the caller:
+// in a goroutine of its own it would leave the terminal in raw mode.
 package parallel
 
 import (
 	"context"
+	"fmt"
 	"runtime"
+	"runtime/debug"
 	"sync"
 	"sync/atomic"
 )
@@ -13,8 +16,14 @@ import (
 func Each(ctx context.Context, n int, worker func() func(i int)) error {
 	var next atomic.Int64
 	var workers sync.WaitGroup
+	var panicked atomic.Value
 	for range min(n, runtime.GOMAXPROCS(0)) {
 		workers.Go(func() {
+			defer func() {
+				if cause := recover(); cause != nil {
+					panicked.Store(fmt.Sprintf("%v\n\n%s", cause, debug.Stack()))
+				}
+			}()
 			work := worker()
 			for i := int(next.Add(1)) - 1; i < n && ctx.Err() == nil; i = int(next.Add(1)) - 1 {
 				work(i)
@@ -22,5 +31,27 @@ func Each(ctx context.Context, n int, worker func() func(i int)) error {
 		})
 	}
 	workers.Wait()
+	if cause := panicked.Load(); cause != nil {
+		panic(cause)
+	}
 	return ctx.Err()
+}
+
+// Try is Each for work that can fail. The first error cancels the rest and is returned.
+func Try(ctx context.Context, n int, do func(ctx context.Context, i int) error) error {
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	_ = Each(ctx, n, func() func(int) {
+		return func(i int) {
+			if err := do(ctx, i); err != nil {
+				cancel(err)
+			}
+		}
+	})
+	return context.Cause(ctx)
+}
+
+// For is Each for work that cannot fail and is too short to cancel.
+func For(n int, do func(i int)) {
+	_ = Each(context.Background(), n, func() func(int) { return do })
 }
