@@ -1,6 +1,10 @@
 package dedup
 
-import "math"
+import (
+	"math"
+
+	"auditdesk/pipeline/signals"
+)
 
 // Left estimates how many merges the open questions still hold. Of the questions that would join the same
 // groups it counts only the best, each with the chance that its strength has had in judged contests.
@@ -12,7 +16,12 @@ func (e *Engine) Left() float64 {
 	for _, c := range e.queue {
 		if roots := sets.roots(c.pair); roots.a != roots.b && c.need != askedAgain && !sets.clash(roots) {
 			sets.union(roots)
-			left += 1 / (1 + math.Pow(even/float64(c.strength), 4))
+			chance := 1 / (1 + math.Pow(even/float64(c.strength), 4))
+			if c.need == required && signals.StatedScore(&e.profiles[c.a], &e.profiles[c.b], e.config.PairWeights) >= e.config.ReviewScore {
+				// Stated signals make an even chance, whatever the texts.
+				chance = max(chance, 0.5)
+			}
+			left += chance
 		}
 	}
 	return left

@@ -221,8 +221,8 @@ func TestTextAloneSuggestsAndMergesOnlyWhenAllowed(t *testing.T) {
 	if ev := d.Evidence(a, b); !strings.Contains(strings.Join(ev.Terms, " "), "chain") || !strings.Contains(strings.Join(ev.Marks, " "), "replayed") {
 		t.Errorf("terms %v, marks %v", ev.Terms, ev.Marks)
 	}
-	if left := d.Left(); left < 1.5 || left > 2 {
-		t.Errorf("%v merges left of two plain ones", left)
+	if left := d.Left(); left < 1.4 || left > 1.5 {
+		t.Errorf("%v merges left of a plain one and an even chance", left)
 	}
 
 	config := defaults

@@ -71,9 +71,9 @@ type Reference struct {
 
 // Header is a line such as **Function:** deposit.
 type Header struct {
-	// Name is in lower case, with single spaces.
-	Name, Value string
-	Line        int
+	// Key is that of the signal's dupes.Field.
+	Key, Value string
+	Line       int
 }
 
 // Document is a finding taken apart. Test code is left out.
@@ -133,7 +133,7 @@ func (s *Scanner) Scan(f *model.Finding) *Document {
 	return &s.doc
 }
 
-// Trimmed returns a finding's text without the header lines at its top that its review added, such as its source and status.
+// Trimmed returns a finding's text without the header lines at its top that give its source, its status and its signals.
 func Trimmed(text string) string {
 	var top strings.Builder
 	for rest := text; rest != ""; {
@@ -142,7 +142,7 @@ func Trimmed(text string) string {
 		if !labelled && strings.TrimSpace(line) != "" && !strings.HasPrefix(line, "# ") {
 			return top.String() + rest
 		}
-		if !bookkeeping[name] {
+		if !bookkeeping[name] && signalKeys[name] == "" {
 			top.WriteString(line + "\n")
 		}
 		rest = after
@@ -212,13 +212,12 @@ func (s *Scanner) prose(line string) {
 		switch {
 		case bookkeeping[name]:
 			return
+		case signalKeys[name] != "":
+			// Left out of the words, so that the likeness of texts is evidence apart from the signals.
+			s.doc.Headers = append(s.doc.Headers, Header{Key: signalKeys[name], Value: value, Line: s.line})
+			return
 		case s.enter(name, labelDepth):
 			line = value
-		default:
-			s.doc.Headers = append(s.doc.Headers, Header{Name: name, Value: value, Line: s.line})
-			if signalNames[name] {
-				line = value
-			}
 		}
 	}
 	if looksLikeCode(line) {
@@ -258,8 +257,7 @@ const labelDepth = 7
 func (s *Scanner) enter(heading string, depth int) bool {
 	heading = strings.ToLower(strings.Trim(heading, " *:#"))
 	for _, section := range sections {
-		if len(heading) <= len(section.start)+longestTail && strings.HasPrefix(heading, section.start) &&
-			(depth < labelDepth || !signalNames[heading]) {
+		if len(heading) <= len(section.start)+longestTail && strings.HasPrefix(heading, section.start) {
 			s.zone, s.depth = section.zone, depth
 			return true
 		}
@@ -286,17 +284,17 @@ var sections = []struct {
 }
 
 var (
-	signalNames = names("function", "functions", "affected function", "contract", "root cause variable", "root variable", "variable",
-		"bug type", "file", "files", "affected file", "lines", "line")
-	// bookkeeping is the header lines that the review of a campaign adds to every finding.
-	bookkeeping = names("source", "severity", "status", "finding score", "confidence", "validity confidence", "severity confidence",
-		"report", "commit", "auditor")
-)
-
-func names(all ...string) map[string]bool {
-	set := map[string]bool{}
-	for _, name := range all {
-		set[name] = true
+	signalKeys = map[string]string{
+		"function": "function", "functions": "function", "affected function": "function",
+		"contract":            "contract",
+		"root cause variable": "variable", "root variable": "variable", "variable": "variable",
+		"bug type": "bug_type",
+		"file":     "file", "files": "file", "affected file": "file",
+		"lines": "lines", "line": "lines",
 	}
-	return set
-}
+	// bookkeeping is the header lines that the review of a campaign adds to every finding.
+	bookkeeping = map[string]bool{
+		"source": true, "severity": true, "status": true, "finding score": true, "report": true, "commit": true, "auditor": true,
+		"confidence": true, "validity confidence": true, "severity confidence": true,
+	}
+)

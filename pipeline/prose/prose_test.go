@@ -38,9 +38,9 @@ func TestSpellingsOfOneWordShareAStem(t *testing.T) {
 	}
 }
 
-func TestTrimmedDropsOnlyTheBookkeepingAtTheTop(t *testing.T) {
-	got := prose.Trimmed("# T\n**Source:** a\n**File:** x.sol\n**Status:** Confirmed\nText\n**Status:** quoted\n")
-	if want := "# T\n**File:** x.sol\nText\n**Status:** quoted\n"; got != want {
+func TestTrimmedDropsOnlyKnownHeaderLinesAtTheTop(t *testing.T) {
+	got := prose.Trimmed("# T\n**Source:** a\n**File:** x.sol\n**Odds:** low\n**Status:** Confirmed\nText\n**Status:** quoted\n")
+	if want := "# T\n**Odds:** low\nText\n**Status:** quoted\n"; got != want {
 		t.Errorf("%q", got)
 	}
 }

@@ -13,6 +13,8 @@ import (
 // Profile is a finding's signals, ready to be compared.
 type Profile struct {
 	dupes.Signals
+	// stated is set if any signal is.
+	stated bool
 	// The hashes of the values; files has those of the names without their folders, and stems without their extensions too.
 	functions, contracts, variables, bugTypes, files, stems []uint64
 }
@@ -21,6 +23,7 @@ type Profile struct {
 func NewProfile(s dupes.Signals) Profile {
 	return Profile{
 		Signals:   s,
+		stated:    s.Function.Stated() || s.Variable.Stated() || s.BugType.Stated() || s.File.Stated(),
 		functions: hashes(s.Function, foldFunction),
 		contracts: hashes(s.Contract, fold),
 		variables: hashes(s.Variable, foldVariable),
@@ -155,6 +158,9 @@ func (p *Profile) placed() string {
 
 // StatedScore is the part of the score that rests on no guess.
 func StatedScore(p, q *Profile, w configs.PairWeights) int {
+	if !p.stated || !q.stated {
+		return 0
+	}
 	keep := func(weight int, a, b dupes.Signal) int {
 		if a.Stated() && b.Stated() {
 			return weight

@@ -14,9 +14,8 @@ import (
 func Extract(doc *prose.Document, types *Vocabulary) dupes.Signals {
 	var stated dupes.Signals
 	for _, header := range doc.Headers {
-		key, ok := headerKeys[header.Name]
-		if ok && field(&stated, key).Origin == "" {
-			state(&stated, key, header.Value, dupes.Signal{Origin: dupes.Header, Line: header.Line}, types)
+		if field(&stated, header.Key).Origin == "" {
+			state(&stated, header.Key, header.Value, dupes.Signal{Origin: dupes.Header, Line: header.Line}, types)
 		}
 	}
 	found := infer(doc, types, stated)
@@ -36,15 +35,6 @@ func Correct(found dupes.Signals, values map[string]string, types *Vocabulary) d
 		}
 	}
 	return found
-}
-
-var headerKeys = map[string]string{
-	"function": "function", "functions": "function", "affected function": "function",
-	"contract":            "contract",
-	"root cause variable": "variable", "root variable": "variable", "variable": "variable",
-	"bug type": "bug_type",
-	"file":     "file", "files": "file", "affected file": "file",
-	"lines": "lines", "line": "lines",
 }
 
 func field(s *dupes.Signals, key string) *dupes.Signal {

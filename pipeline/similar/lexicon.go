@@ -11,71 +11,98 @@ const shards = 256
 
 func (t term) shard() uint8 { return uint8(t >> aspectBits) }
 
+// batches is how many runs of bags are dealt out to the shards side by side. The result does not depend on it.
+const batches = 16
+
 // number gives each term that several bags have an id, and returns the ids of each bag's terms; the others get -1.
 func (x *Index) number(ctx context.Context, bags []Bag) ([][]int32, error) {
-	var sizes [shards]int
-	total := 0
-	for _, bag := range bags {
-		total += len(bag.terms)
-		for _, t := range bag.terms {
-			sizes[t.shard()]++
+	// places holds, for each batch, first how many of its terms go to each shard and then where they start in uses.
+	var places [batches][shards]int
+	eachBag := func(do func(i int, next *[shards]int), keep bool) error {
+		return parallel.Each(ctx, batches, func() func(int) {
+			return func(batch int) {
+				next := places[batch]
+				for i := batch * len(bags) / batches; i < (batch+1)*len(bags)/batches; i++ {
+					do(i, &next)
+				}
+				if keep {
+					places[batch] = next
+				}
+			}
+		})
+	}
+	if err := eachBag(func(i int, next *[shards]int) { bags[i].count(next) }, true); err != nil {
+		return nil, err
+	}
+	var bounds [shards + 1]int
+	for s := range shards {
+		bounds[s+1] = bounds[s]
+		for batch := range places {
+			places[batch][s], bounds[s+1] = bounds[s+1], bounds[s+1]+places[batch][s]
 		}
+	}
+	uses := make([]term, bounds[shards])
+	if err := eachBag(func(i int, next *[shards]int) { bags[i].deal(uses, next) }, false); err != nil {
+		return nil, err
 	}
 	var parts [shards]shard
-	room := make([]term, total)
-	for i, size := range sizes {
-		parts[i].uses, room = room[:0:size], room[size:]
-	}
-	for _, bag := range bags {
-		for _, t := range bag.terms {
-			part := &parts[t.shard()]
-			part.uses = append(part.uses, t)
-		}
-	}
 	err := parallel.Each(ctx, shards, func() func(int) {
 		var seen table
-		return func(i int) { parts[i].number(&seen) }
+		return func(s int) { parts[s].number(uses[bounds[s]:bounds[s+1]], &seen) }
 	})
 	if err != nil {
 		return nil, err
 	}
-	var first, next [shards]int32
-	for i, part := range parts {
-		first[i] = int32(len(x.terms))
+	var first [shards]int32
+	for s, part := range parts {
+		first[s] = int32(len(x.terms))
 		x.terms, x.spread = append(x.terms, part.terms...), append(x.spread, part.spread...)
 	}
-	ids, all := make([][]int32, len(bags)), make([]int32, total)
-	for i, bag := range bags {
-		ids[i], all = all[:len(bag.terms)], all[len(bag.terms):]
-		for k, t := range bag.terms {
-			at := t.shard()
-			id := int32(parts[at].uses[next[at]])
-			if next[at]++; id >= 0 {
-				id += first[at]
-			}
-			ids[i][k] = id
-		}
+	ids := make([][]int32, len(bags))
+	return ids, eachBag(func(i int, next *[shards]int) { ids[i] = bags[i].collect(uses, next, &first) }, false)
+}
+
+func (b Bag) count(sizes *[shards]int) {
+	for _, t := range b.terms {
+		sizes[t.shard()]++
 	}
-	return ids, nil
+}
+
+func (b Bag) deal(uses []term, next *[shards]int) {
+	for _, t := range b.terms {
+		uses[next[t.shard()]] = t
+		next[t.shard()]++
+	}
+}
+
+// collect takes back, in the order of dealing, the ids that the shards have put in place of the terms.
+func (b Bag) collect(uses []term, next *[shards]int, first *[shards]int32) []int32 {
+	ids := make([]int32, len(b.terms))
+	for k, t := range b.terms {
+		if ids[k] = int32(uses[next[t.shard()]]); ids[k] >= 0 {
+			ids[k] += first[t.shard()]
+		}
+		next[t.shard()]++
+	}
+	return ids
 }
 
 type shard struct {
-	// uses has an element for each bag that has a term, in the order of the bags: first the term, then its id.
-	uses   []term
 	terms  []term
 	spread []int32
 }
 
-func (s *shard) number(seen *table) {
-	seen.reset(len(s.uses))
-	terms, counts := make([]term, 0, len(s.uses)/2), make([]int32, 0, len(s.uses)/2)
-	for i, t := range s.uses {
+// number keeps the terms that occur more than once, and puts each one's position among those, or -1, in its place.
+func (s *shard) number(uses []term, seen *table) {
+	seen.reset(len(uses))
+	terms, counts := make([]term, 0, len(uses)/2), make([]int32, 0, len(uses)/2)
+	for i, t := range uses {
 		number, added := seen.number(t)
 		if added {
 			terms, counts = append(terms, t), append(counts, 0)
 		}
 		counts[number]++
-		s.uses[i] = term(number)
+		uses[i] = term(number)
 	}
 	ids := counts
 	for number, count := range counts {
@@ -84,7 +111,7 @@ func (s *shard) number(seen *table) {
 			s.terms, s.spread = append(s.terms, terms[number]), append(s.spread, count)
 		}
 	}
-	for i, number := range s.uses {
-		s.uses[i] = term(ids[number])
+	for i, number := range uses {
+		uses[i] = term(ids[number])
 	}
 }

@@ -17,11 +17,11 @@ type Neighbour struct {
 // These bound the work for one text, so that the whole grows with the number of texts and not with its square.
 const (
 	// signature is how many of a text's heaviest terms are used to find candidates.
-	signature = 96
+	signature = 64
 	// reach is how many texts are read to either side in the list of those that have a term.
-	reach = 64
+	reach = 40
 	// nearest is how many candidates have their likeness worked out in full.
-	nearest = 48
+	nearest = 40
 	// slightest is the likeness of signatures below which a text is no candidate.
 	slightest = int32(Whole / 100)
 )
