@@ -12,6 +12,7 @@ import (
 
 	"golang.org/x/term"
 
+	"auditdesk/ui/assess"
 	"auditdesk/ui/campaigns"
 	"auditdesk/ui/cli"
 	"auditdesk/ui/flow"
@@ -31,6 +32,7 @@ func workflows() []flow.Entry {
 		campaigns.Entry(),
 		publish.Entry(campaigns.Written),
 		zeroize.Entry(),
+		assess.Entry(),
 		importer.Entry(campaigns.In),
 	}
 }

@@ -1,0 +1,134 @@
+// Package checkout reads a repository's tracked files. It runs none of the repository's code.
+package checkout
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"auditdesk/model/readiness"
+	"auditdesk/pipeline/input"
+)
+
+// Checkout is a repository at hand.
+type Checkout struct {
+	Dir string
+	// Head is empty where there is no commit.
+	Head string
+	// Files are the tracked files, sorted. The output folder is left out, so that committing a
+	// report does not change the next one.
+	Files []string
+}
+
+// Open lists what git tracks in dir. The error is a clause that says why there is no repository at hand.
+func Open(ctx context.Context, dir string) (*Checkout, error) {
+	prefix, err := git(ctx, dir, "rev-parse", "--show-prefix")
+	switch {
+	case errors.Is(err, exec.ErrNotFound):
+		return nil, errors.New("git is not installed")
+	case err != nil && strings.Contains(prefix, "dubious ownership"):
+		return nil, errors.New("git does not trust the folder's owner (see `safe.directory`)")
+	case err != nil:
+		return nil, errors.New("the folder is not a git checkout")
+	case strings.TrimSpace(prefix) != "":
+		return nil, errors.New("the folder is not the top of a git checkout")
+	}
+	list, err := git(ctx, dir, "ls-files", "-z")
+	if err != nil {
+		return nil, errors.New("`git ls-files` fails in the folder")
+	}
+	c, err := of(dir, strings.Split(list, "\x00"))
+	if err != nil {
+		return nil, err
+	}
+	if head, err := git(ctx, dir, "rev-parse", "--verify", "--quiet", "HEAD"); err == nil {
+		c.Head = strings.TrimSpace(head)
+	}
+	return c, nil
+}
+
+// Exported takes every file in dir as tracked, for a tree that comes without its history.
+func Exported(dir string) (*Checkout, error) {
+	var files []string
+	err := fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() {
+			files = append(files, name)
+		}
+		return err
+	})
+	if err != nil {
+		return nil, errors.New("the folder cannot be listed")
+	}
+	return of(dir, files)
+}
+
+func of(dir string, files []string) (*Checkout, error) {
+	files = slices.DeleteFunc(files, func(name string) bool { return name == "" || Inside(name, readiness.Folder) })
+	if len(files) == 0 {
+		return nil, errors.New("git tracks no file in the folder")
+	}
+	slices.Sort(files)
+	return &Checkout{Dir: dir, Files: slices.Compact(files)}, nil
+}
+
+// git returns the command's output or, when it fails, its complaint.
+func git(ctx context.Context, dir string, args ...string) (string, error) {
+	// A repository's own configuration could name a program as its file system monitor.
+	command := exec.CommandContext(ctx, "git", append([]string{"-c", "core.fsmonitor=false", "-C", dir}, args...)...)
+	command.Env = append(os.Environ(), "LC_ALL=C")
+	var complaint bytes.Buffer
+	command.Stderr = &complaint
+	out, err := command.Output()
+	if err != nil {
+		return complaint.String(), err
+	}
+	return string(out), nil
+}
+
+// Tracks reports whether a file is tracked. A nil Checkout tracks none.
+func (c *Checkout) Tracks(name string) bool {
+	if c == nil {
+		return false
+	}
+	_, found := slices.BinarySearch(c.Files, name)
+	return found
+}
+
+// Gone reports whether a path is known not to exist. Without a checkout nothing is known.
+func (c *Checkout) Gone(name string) bool {
+	if c == nil || !filepath.IsLocal(name) {
+		return false
+	}
+	// A sparse checkout tracks files that are not on disk.
+	if i, _ := slices.BinarySearch(c.Files, name+"/"); c.Tracks(name) || i < len(c.Files) && Inside(c.Files[i], name) {
+		return false
+	}
+	_, err := os.Lstat(filepath.Join(c.Dir, filepath.FromSlash(name)))
+	return errors.Is(err, fs.ErrNotExist)
+}
+
+// Read returns a tracked file's text. No link leads it out of the repository.
+func (c *Checkout) Read(name string) (string, error) {
+	if !c.Tracks(name) {
+		return "", input.Explain(name, fs.ErrNotExist)
+	}
+	root, err := os.OpenRoot(c.Dir)
+	if err != nil {
+		return "", input.Explain(name, err)
+	}
+	defer root.Close()
+	data, err := input.ReadFS(root.FS(), name, name)
+	return input.Text(data), err
+}
+
+// Inside reports whether a path is dir or lies under it. Every path is inside "" and ".".
+func Inside(name, dir string) bool {
+	dir = strings.TrimSuffix(dir, "/")
+	return dir == "" || dir == "." || name == dir || strings.HasPrefix(name, dir+"/")
+}

@@ -1,0 +1,111 @@
+package collected
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+
+	"auditdesk/model"
+	"auditdesk/model/readiness"
+	"auditdesk/pipeline/input"
+)
+
+// Earlier is what the actions.json on disk hands on.
+type Earlier struct {
+	RunID string
+	// Lifecycles is keyed by an action's exact text.
+	Lifecycles map[string]readiness.Lifecycle
+	// Unreadable is the file itself where it could not be read, and Warning says why.
+	Unreadable []byte
+	Warning    string
+}
+
+// Actions reads the actions of the run before. One from a newer version is an error.
+func (f Folder) Actions() (Earlier, error) {
+	data, err := f.read(readiness.ActionsFile)
+	if errors.Is(err, fs.ErrNotExist) {
+		return Earlier{}, nil
+	}
+	if err != nil {
+		return Earlier{}, err
+	}
+	return decodeActions(f.Path(readiness.ActionsFile), data)
+}
+
+func decodeActions(shown string, data []byte) (Earlier, error) {
+	// Only the fields that carry over are decoded, so that no other can make the file unreadable.
+	var file struct {
+		Schema  int    `json:"schema"`
+		RunID   string `json:"run_id"`
+		Actions []struct {
+			Action string `json:"action"`
+			readiness.Lifecycle
+		} `json:"actions"`
+	}
+	err := input.JSON(shown, data, &file)
+	if file.Schema > readiness.ActionsSchema {
+		return Earlier{}, newer(shown, file.Schema, readiness.ActionsSchema)
+	}
+	if err == nil && file.Actions == nil {
+		err = &model.Problem{File: shown, Cause: "has no list of actions"}
+	}
+	if err != nil {
+		return Earlier{Unreadable: data, Warning: cause(err)}, nil
+	}
+	earlier := Earlier{RunID: file.RunID, Lifecycles: map[string]readiness.Lifecycle{}}
+	for _, a := range file.Actions {
+		switch a.Status {
+		case readiness.Claimed, readiness.Done, readiness.Reopened:
+		default:
+			a.Status = readiness.Pending
+		}
+		if _, seen := earlier.Lifecycles[a.Action]; !seen && file.Schema != 1 {
+			earlier.Lifecycles[a.Action] = a.Lifecycle
+		}
+	}
+	return earlier, nil
+}
+
+// Previous returns the statuses that were stored for the run before this one. A scorecard that cannot
+// be read gives a warning, and one from a newer version an error.
+func (f Folder) Previous(runID string) (layers []readiness.ScorecardLayer, warning string, err error) {
+	data, err := f.read(readiness.ScorecardFile)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, "", nil
+	}
+	if err != nil {
+		return nil, "", err
+	}
+	var card readiness.Scorecard
+	unreadable := input.JSON(f.Path(readiness.ScorecardFile), data, &card)
+	switch {
+	case card.Version > readiness.ScorecardVersion:
+		return nil, "", newer(f.Path(readiness.ScorecardFile), card.Version, readiness.ScorecardVersion)
+	case unreadable != nil:
+		return nil, cause(unreadable), nil
+	case card.RunID == runID || card.RunID == "":
+		card.Layers = card.Previous
+	}
+	for _, l := range card.Layers {
+		if status, ok := readiness.ParseStatus(string(l.Status)); ok && l.Layer != nil {
+			layers = append(layers, readiness.ScorecardLayer{Layer: l.Layer, Status: status, Evidence: f.Clean(l.Evidence)})
+		}
+	}
+	return layers, "", nil
+}
+
+// cause words an error without its remedy.
+func cause(err error) string {
+	if problem, ok := errors.AsType[*model.Problem](err); ok {
+		return problem.File + " " + problem.Cause
+	}
+	return err.Error()
+}
+
+func newer(shown string, has, known int) error {
+	return &model.Problem{
+		File:   shown,
+		Cause:  fmt.Sprintf("is in version %d of its format, and this auditdesk reads up to %d", has, known),
+		Remedy: "Update auditdesk; the file was left as it is",
+	}
+}

@@ -1,0 +1,210 @@
+package layers
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"auditdesk/model/prose"
+	"auditdesk/model/readiness"
+	"auditdesk/pipeline/assess/survey"
+)
+
+const noQuieting = "; no source edits to quiet old violations"
+
+// types is layer 2.
+func types(f Facts, d *draft) {
+	main, t := f.Survey.Main(), f.Survey.Types
+	if main.Name == "" {
+		d.say("No status is suggested: no tracked file is in a language that auditdesk knows")
+		return
+	}
+	d.say("The main language is %s, with %s", main.Name, prose.Count(main.Files, "file"))
+	switch {
+	case t.Static:
+		d.say("It is statically typed")
+		d.present("the compiler checks types in %s", prose.Count(main.Files, main.Name+" file"))
+	case t.Strict.Found():
+		d.say("%s sets %s for %s", d.cite(t.Strict), prose.Code(t.Strict.What), t.Checker.What)
+		d.present("%s puts %s in strict mode", d.cite(t.Strict), t.Checker.What)
+	case t.Checker.Found():
+		d.say("%s configures %s, but not in strict mode", d.cite(t.Checker), t.Checker.What)
+		d.lacks(readiness.Partial, "the "+t.Checker.What+" checker is not in strict mode",
+			strictTypes("Turn on strict mode for "+t.Checker.What+" in "+d.cite(t.Checker)))
+	default:
+		d.say("No type checker is configured")
+		d.lacks(readiness.Missing, "no checker reads the "+main.Name+" code's types", strictTypes(cmp.Or(map[string]string{
+			"Python":     "Add `[tool.mypy]` with `strict = true` to `pyproject.toml`",
+			"TypeScript": "Create `tsconfig.json` with `\"strict\": true`",
+			"JavaScript": "Create `tsconfig.json` with `\"checkJs\": true` and `\"strict\": true`",
+			"Ruby":       "Run `srb init`",
+		}[main.Name], "Commit the configuration of a type checker for "+main.Name)))
+	}
+}
+
+func strictTypes(firstStep string) readiness.Row {
+	return readiness.Row{
+		Action:     "check types in strict mode",
+		FirstStep:  firstStep + ", and exempt the files that fail today",
+		DoneWhen:   "Strict mode is committed, and the checker passes",
+		ScopeFence: "The checker's configuration" + noQuieting,
+		Effort:     readiness.Medium,
+	}
+}
+
+// high reports whether the code's size or complexity is at the High level.
+func high(c *readiness.Context) bool {
+	return c.Stats.PerFunction().Reaches(readiness.HighCCN, readiness.HighMaxCCN) ||
+		c.HasCode() && c.Summary.LOC.Reaches(readiness.HighLOC, readiness.HighMaxLOC)
+}
+
+// linters is layer 3.
+func linters(f Facts, d *draft) {
+	if len(f.Survey.Linters) == 0 {
+		d.say("No linter is configured")
+		d.lacks(readiness.Missing, "no linter limits complexity or length", limitComplexity(f, survey.LinterFor(f.Survey.Main().Name)))
+		return
+	}
+	merit := func(l survey.Linter) int {
+		return map[bool]int{true: 2}[l.Rule.Found()] + map[bool]int{true: 1}[l.InCI.Found()]
+	}
+	l := slices.MaxFunc(f.Survey.Linters, func(a, b survey.Linter) int { return merit(a) - merit(b) })
+	switch {
+	case l.Rule.Found():
+		d.say("%s enables %s for %s", d.cite(l.Rule), prose.Code(l.Rule.What), l.Tool)
+	case l.Configured:
+		d.say("%s configures %s, with no rule on complexity or length", d.cite(l.Hit), l.Tool)
+	default:
+		d.say("Only the default rules of %s apply, and none of them limits complexity or length", l.Tool)
+	}
+	if l.InCI.Found() {
+		d.say("CI runs it through %s", d.cite(l.InCI.Hit))
+	} else {
+		d.say("No CI step runs it")
+	}
+	stale := f.Markers.Stale(readiness.Suppression)
+	switch {
+	case !l.Rule.Found() && high(f.Context):
+		d.lacks(readiness.Missing, "no rule limits complexity or length, and the code is already at the High level", limitComplexity(f, l.Advice))
+	case !l.Rule.Found():
+		d.lacks(readiness.Partial, "no rule limits complexity or length", limitComplexity(f, l.Advice))
+	case !l.InCI.Found():
+		d.lacks(readiness.Partial, "CI does not run "+l.Tool, addToCI(f, "run the linter in CI", prose.Code(l.Command)))
+	case stale > staleLimit:
+		d.lacks(readiness.Partial, fmt.Sprintf("%s are stale, and Present allows %d", prose.Count(stale, "suppression"), staleLimit),
+			clearStale(f, readiness.Suppression, "suppressions"))
+	default:
+		d.present("CI enforces %s from %s", prose.Code(l.Rule.What), prose.Code(l.Rule.Path))
+	}
+}
+
+// measuredSize adds what the collector measured to layer 3.
+func measuredSize(f Facts, d *draft) {
+	var figures []string
+	fn := f.Stats.PerFunction()
+	watch := fn.Reaches(readiness.WatchCCN, readiness.WatchMaxCCN)
+	if fn.Known() {
+		figures = append(figures, fmt.Sprintf("per-function ccn has p95 %s and maximum %s", prose.Decimal(*fn.P95), prose.Decimal(*fn.Max)))
+	}
+	if f.HasCode() && f.Summary.LOC.Known() {
+		loc := f.Summary.LOC
+		watch = watch || loc.Reaches(readiness.WatchLOC, readiness.WatchMaxLOC)
+		figures = append(figures, fmt.Sprintf("file length has p95 %s and maximum %s lines", prose.Whole(*loc.P95), prose.Whole(*loc.Max)))
+	}
+	switch joined := strings.Join(figures, "; "); {
+	case joined == "" && f.Survey != nil:
+		d.say("There are no complexity figures, so only the configuration was judged")
+	case joined == "":
+	case high(f.Context):
+		d.say("The code is at the High level: %s", joined)
+	case watch:
+		d.say("The code is at the Watch level: %s", joined)
+	default:
+		d.say("The code is below the Watch level: %s", joined)
+	}
+	if worst := f.WorstFunctions(); len(worst) > 0 {
+		d.say("Among the ranked files, the most complex functions are in %s", prose.Join(prose.Each(worst[:min(3, len(worst))], func(s readiness.FileStats) string {
+			return fmt.Sprintf("%s (%s)", prose.Code(s.Path), prose.Decimal(*s.MaxFnCCN))
+		})))
+	}
+	if stale := f.Markers.Stale(readiness.Suppression); stale > 0 {
+		d.say("%s %s stale", prose.Count(stale, "suppression"), prose.Agree(stale, "is", "are"))
+	}
+}
+
+func limitComplexity(f Facts, advice survey.Advice) readiness.Row {
+	row := readiness.Row{
+		Action:     "enforce a limit on function complexity in the linter",
+		FirstStep:  "Commit a linter configuration with a complexity rule, and exempt the files that break it today",
+		DoneWhen:   "The rule is committed, and the linter passes in CI",
+		ScopeFence: "The linter's configuration and its CI step" + noQuieting,
+		Effort:     readiness.Small,
+	}
+	if advice.Tool != "" {
+		row.FirstStep = fmt.Sprintf("Enable %s in %s, and exempt the files that break it today", prose.Code(advice.Setting), prose.Code(advice.File))
+		row.DoneWhen = fmt.Sprintf("%s is enabled, and %s passes in CI", prose.Code(advice.Setting), prose.Code(advice.Command))
+	}
+	for _, file := range f.WorstFunctions() {
+		if *file.MaxFnCCN >= readiness.HighCCN && len(row.Files) < 3 {
+			row.Files = append(row.Files, file.Path)
+		}
+	}
+	return row
+}
+
+func clearStale(f Facts, family, noun string) readiness.Row {
+	row := readiness.Row{
+		Action:     "clear the stale " + noun,
+		FirstStep:  "Open the files under `promissory_markers.stale_by_file` in `run-context.json`",
+		DoneWhen:   fmt.Sprintf("The next run counts at most %d stale %s", staleLimit, noun),
+		ScopeFence: "Those markers and the lines they cover; add no suppression or skip",
+		Effort:     readiness.Medium,
+	}
+	if i := slices.IndexFunc(f.Markers.Offenders, func(o readiness.Offender) bool { return o.Family == family }); i >= 0 {
+		row.FirstStep = "Open " + prose.Code(fmt.Sprintf("%s:%d", f.Markers.Offenders[i].Path, f.Markers.Offenders[i].Line))
+	}
+	for _, file := range f.Hotspots() {
+		if slices.Contains(f.Markers.StaleByFile[file.Path].Families, family) && len(row.Files) < 3 {
+			row.Files = append(row.Files, file.Path)
+		}
+	}
+	return row
+}
+
+// structure is layer 4.
+func structure(f Facts, d *draft) {
+	all := f.Survey.Boundaries
+	if len(all) == 0 {
+		d.say("No boundary rules were found, and no test or script is named for architecture, conventions or boundaries")
+		d.lacks(readiness.Missing, "no tool or test checks which parts may depend on which", readiness.Row{
+			Action: "check one boundary of the architecture in CI",
+			FirstStep: cmp.Or(map[string]string{
+				"Go":         "Add a `depguard` rule to `.golangci.yml`",
+				"Python":     "Add an import-linter contract to `.importlinter`",
+				"TypeScript": "Add a `forbidden` rule to `.dependency-cruiser.cjs`",
+				"JavaScript": "Add a `forbidden` rule to `.dependency-cruiser.cjs`",
+				"Java":       "Add an ArchUnit rule in `ArchitectureTest.java`",
+			}[f.Survey.Main().Name], "Create `scripts/check-boundaries.sh` with a rule") + " for a boundary that holds today",
+			DoneWhen:   "The check passes in CI, and fails on a trial import across the boundary",
+			ScopeFence: "The rule and its CI step; move no code",
+			Effort:     readiness.Medium,
+		})
+		return
+	}
+	name := func(b survey.Boundary) string {
+		if b.What == "" {
+			return d.cite(b.Hit)
+		}
+		return fmt.Sprintf("%s (%s)", d.cite(b.Hit), b.What)
+	}
+	enforced := slices.DeleteFunc(slices.Clone(all), func(b survey.Boundary) bool { return !b.InCI.Found() })
+	if len(enforced) == 0 {
+		d.say("The structure is checked in %s, which no CI step runs", prose.Some(prose.Each(all[:min(4, len(all))], name), 4))
+		d.lacks(readiness.Partial, "CI does not run the check of the structure", addToCI(f, "run the check of the structure in CI", "the check in "+name(all[0])))
+		return
+	}
+	d.say("The structure is checked in %s", prose.Join(prose.Each(enforced[:min(4, len(enforced))], name)))
+	d.say("CI runs %s through %s", prose.Code(enforced[0].InCI.What), d.cite(enforced[0].InCI.Hit))
+	d.present("CI checks the structure with %s", name(enforced[0]))
+}

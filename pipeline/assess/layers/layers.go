@@ -1,0 +1,107 @@
+// Package layers suggests a status for each of the nine layers, and scores them.
+package layers
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"auditdesk/model/prose"
+	"auditdesk/model/readiness"
+	"auditdesk/pipeline/assess/survey"
+)
+
+// Facts is what suggestions are made from.
+type Facts struct {
+	*readiness.Context
+	// Survey is nil without a repository at hand, and NoSurvey then says why.
+	Survey   *survey.Survey
+	NoSurvey string
+}
+
+// staleLimit is how many stale suppressions or disabled tests a Present layer can bear.
+const staleLimit = 10
+
+var suggesters = [readiness.LayerCount]func(Facts, *draft){
+	orientation, liveness, types, linters, structure, pipeline, coverage, review, learning,
+}
+
+// Suggest works out one layer.
+func Suggest(f Facts, layer int) readiness.Suggestion {
+	if !f.Archetype.Applies(layer) {
+		return readiness.Suggestion{Status: readiness.NA, Evidence: []string{"The repository has no code for this layer to govern."}}
+	}
+	d := &draft{}
+	if layer >= 2 && f.Survey == nil {
+		d.say("No status is suggested: this layer is judged from tracked files, and %s", f.NoSurvey)
+	} else {
+		suggesters[layer](f, d)
+	}
+	switch layer {
+	case 3:
+		measuredSize(f, d)
+	case readiness.CoverageLayer:
+		measuredTests(f, d)
+	case 8:
+		measuredHabits(f, d)
+	}
+	d.Judge = judged[layer]
+	return d.Suggestion
+}
+
+// judged holds what no file can show.
+var judged = [readiness.LayerCount]string{
+	"Whether the instructions and docs are true, which a grade cannot tell.",
+	"Whether dead-code candidates are tracked. If they are not, the layer is Partial at best.",
+	"Whether the code has domain types and immutable data, or passes strings and maps around.",
+	"Whether the limits are low enough to bite.",
+	"Whether the rules cover the boundaries that matter.",
+	"Whether a failure blocks merging, and whether the skipped tests are more than platform conditions.",
+	"Whether the threshold covers the code that matters.",
+	"Whether the service is active and comments on design. Only then is the layer Present.",
+	"Whether a lesson has ever changed a rule.",
+}
+
+// draft is a suggestion in the making.
+type draft struct{ readiness.Suggestion }
+
+func (d *draft) say(format string, args ...any) {
+	d.Evidence = append(d.Evidence, prose.Sentence(fmt.Sprintf(format, args...)))
+}
+
+// cite names a hit's file, and offers it to the person.
+func (d *draft) cite(hit survey.Hit) string {
+	if !slices.ContainsFunc(d.Sources, func(s readiness.Source) bool { return s.Path == hit.Path }) {
+		d.Sources = append(d.Sources, hit.Source)
+	}
+	return prose.Code(hit.Path)
+}
+
+func (d *draft) present(format string, args ...any) {
+	d.Status, d.Strength = readiness.Present, fmt.Sprintf(format, args...)
+}
+
+func (d *draft) lacks(status readiness.Status, gap string, remedy readiness.Row) {
+	d.Status, d.Gap, d.Remedy = status, prose.Sentence(gap), remedy
+}
+
+// Score adds up the layers; an unconfirmed one counts as suggested.
+func Score(archetype readiness.Archetype, layers []readiness.Layer) readiness.Score {
+	score, applicable := readiness.Score{Denominator: 8}, 0
+	for _, l := range layers {
+		if archetype.Applies(l.Number) {
+			score.Sum += l.Counted().Points()
+			applicable++
+		}
+	}
+	score.Points = min(score.Sum, score.Denominator)
+	if archetype.KnowledgeBase() {
+		score.Points, score.Denominator = score.Sum, max(1, cmp.Or(archetype.Denominator, float64(applicable)))
+	}
+	score.Band = readiness.BandOf(score.Points, score.Denominator)
+	score.Label = score.Band.Name
+	if archetype.KnowledgeBase() {
+		score.Label = fmt.Sprintf("Knowledge Base · %s (%s)", score.Band.Name, prose.Count(applicable, "applicable layer"))
+	}
+	return score
+}

@@ -1,0 +1,80 @@
+package layers
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"auditdesk/model/prose"
+	"auditdesk/model/readiness"
+)
+
+// A doc falls behind at more than staleRatio code commits for each of its own, and at staleDays of age.
+const (
+	staleRatio = 2
+	staleDays  = 180
+)
+
+// LyingMaps lists the docs that fell behind their code: firm ones first, then by ratio.
+func LyingMaps(c *readiness.Context) []readiness.LyingMap {
+	if !c.DocStaleness.Available {
+		return nil
+	}
+	var maps []readiness.LyingMap
+	for _, doc := range c.DocStaleness.Docs {
+		lies := !c.ChurnDegenerate && doc.Confidence != "low" && doc.Method != "repo-baseline" &&
+			doc.Ratio > staleRatio && doc.Days != nil && *doc.Days >= staleDays
+		if newer := doc.Provenance.SourceNewer; newer != nil {
+			lies = *newer
+		}
+		if lies {
+			maps = append(maps, readiness.LyingMap{StaleDoc: doc, Firm: doc.SubjectFiles <= c.DocStaleness.Association.CodeFiles/2})
+		}
+	}
+	rank := map[bool]int{true: 0, false: 1}
+	slices.SortStableFunc(maps, func(a, b readiness.LyingMap) int {
+		return cmp.Or(rank[a.Firm]-rank[b.Firm], cmp.Compare(b.Ratio, a.Ratio))
+	})
+	return maps
+}
+
+func firmLyingMaps(c *readiness.Context) []string {
+	var paths []string
+	for _, m := range LyingMaps(c) {
+		if m.Firm {
+			paths = append(paths, m.Path)
+		}
+	}
+	return paths
+}
+
+// LyingSignals tests the first stale hub, dead-code candidate and survivor cluster.
+func LyingSignals(c *readiness.Context) []readiness.LyingSignal {
+	var signals []readiness.LyingSignal
+	if hubs := c.StaleHubs; len(hubs) > 0 && hubs[0].Ratio > staleRatio && hubs[0].Confidence != "low" {
+		age := ""
+		if hubs[0].Days != nil {
+			age = "unchanged for " + prose.Count(*hubs[0].Days, "day") + ", "
+		}
+		signals = append(signals, readiness.LyingSignal{
+			Layer: 0, Type: "Stale hub doc", Path: hubs[0].Path,
+			Instance: fmt.Sprintf("%s: %s%s to the code it covers", prose.Code(hubs[0].Path), age, prose.Count(hubs[0].Churn, "commit")),
+			Why:      "Readers start here, but the code has moved on.",
+		})
+	}
+	if dead := c.DeadCode.Candidates; len(dead) > 0 {
+		signals = append(signals, readiness.LyingSignal{
+			Layer: 1, Type: "Dead-but-present", Path: dead[0].Path,
+			Instance: fmt.Sprintf("%s: %s (%s)", prose.Code(dead[0].Path), prose.Code(dead[0].Symbol), dead[0].Kind),
+			Why:      "It looks used, yet nothing here refers to it. It is only a candidate: callers outside the repository are invisible to the scan.",
+		})
+	}
+	if p := c.TestPressure; len(p.Clusters) > 0 && p.Density.Overall != nil && *p.Density.Overall > readiness.SurvivorLimit {
+		signals = append(signals, readiness.LyingSignal{
+			Layer: 6, Type: "Green-but-hollow", Path: p.Clusters[0].File,
+			Instance: fmt.Sprintf("%s: the run's mutation score is %s", prose.Code(p.Clusters[0].File), prose.Percent(1-*p.Density.Overall)),
+			Why:      "Its lines run under test, yet broken code still passes.",
+		})
+	}
+	return signals
+}

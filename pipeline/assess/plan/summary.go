@@ -1,0 +1,180 @@
+package plan
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"auditdesk/model/prose"
+	"auditdesk/model/readiness"
+	"auditdesk/pipeline/assess/layers"
+)
+
+const maxStrengths = 5
+
+// strength is a clause that cites evidence, with a label for the list.
+type strength struct{ label, clause string }
+
+// strengths lists what is in place, best first.
+func (p *Planner) strengths() []strength {
+	var all []strength
+	for _, l := range p.Layers {
+		if l.Status != readiness.Present {
+			continue
+		}
+		s := strength{readiness.LayerName(l.Number), l.Suggestion.Strength}
+		if l.Basis != "" {
+			s = strength{"", fmt.Sprintf("%s is Present (%s)", s.label, strings.TrimSuffix(l.Basis, "."))}
+		} else if s.clause == "" {
+			s = strength{"", s.label + " is confirmed as Present"}
+		}
+		all = append(all, s)
+	}
+	if safe := slices.DeleteFunc(slices.Clone(p.Finding(refactorBoundary).Paths), p.Repo.Gone); len(safe) > 0 {
+		all = append(all[:min(len(all), maxStrengths-1)], strength{"Safe to delegate alone",
+			fmt.Sprintf("edits to %s stay inside %s", prose.Codes(safe, 5), prose.Agree(len(safe), "it", "each of them"))})
+	}
+	if zero := p.Layers[0]; zero.Status != readiness.Present || zero.Suggestion.Status != readiness.Present {
+		if readiness.GoodGrade(p.InstructionsGrade) {
+			all = append(all, strength{"Instructions", layers.MainInstructions(p.Context) + " grades " + p.InstructionsGrade})
+		}
+		if g := p.DocGraph; g.Navigable() {
+			all = append(all, strength{"Navigable docs", fmt.Sprintf("links reach %s of %s", prose.Percent(g.Reachability), prose.Count(g.Curated(), "doc"))})
+		}
+	}
+	if fn := p.Stats.PerFunction(); fn.Known() && *fn.P95 < readiness.WatchCCN {
+		all = append(all, strength{"Simple functions", fmt.Sprintf("95%% of %s have a cyclomatic complexity of %s or less",
+			prose.Count(p.Stats.FnCCN.Functions, "function"), prose.Decimal(*fn.P95))})
+	}
+	if p.HasCode() && p.Summary.Tokens.Budget != nil {
+		if b := p.Summary.Tokens.Budget; b.Total <= b.Budget {
+			all = append(all, strength{"Size", fmt.Sprintf("all the code, at about %s, fits one context window", prose.Count(b.Total, "token"))})
+		}
+	}
+	return all[:min(len(all), maxStrengths)]
+}
+
+// Strengths gives up to five bullets.
+func (p *Planner) Strengths() []string {
+	return prose.Each(p.strengths(), func(s strength) string {
+		return prose.Sentence(strings.TrimPrefix(s.label+": "+s.clause, ": "))
+	})
+}
+
+// Summarize words the best strengths, the main step and, after a comparable run, one movement.
+func (p *Planner) Summarize(r *readiness.Report) string {
+	return prose.Paragraph(p.opening(r), p.mainStep(r), p.movement(r))
+}
+
+func (p *Planner) opening(r *readiness.Report) string {
+	clauses := prose.Each(p.strengths(), func(s strength) string { return s.clause })
+	name := prose.Code(r.Name)
+	switch {
+	case len(clauses) > 1:
+		return fmt.Sprintf("In %s, %s, and %s", name, clauses[0], clauses[1])
+	case len(clauses) == 1:
+		return fmt.Sprintf("In %s, %s", name, clauses[0])
+	case p.HasCode():
+		return fmt.Sprintf("This run scored %s in %s", prose.Count(p.Summary.FilesScored, "source file"), name)
+	case p.DocGraph.Available:
+		return fmt.Sprintf("This run found %s in %s", prose.Count(p.DocGraph.Curated(), "doc"), name)
+	}
+	return fmt.Sprintf("%s scores %.1f of %s", name, r.Score.Points, prose.Whole(r.Score.Denominator))
+}
+
+func (p *Planner) mainStep(r *readiness.Report) string {
+	if len(r.Rows) == 0 {
+		return fmt.Sprintf("At %.1f of %s, no confirmed gap or attention path is left to act on", r.Score.Points, prose.Whole(r.Score.Denominator))
+	}
+	row := r.Rows[0]
+	if row.Path == "" {
+		return fmt.Sprintf("The main blind spot is %s, and the step that closes it is to %s", readiness.LayerName(*row.Layer), row.Action)
+	}
+	if asked, generated := strings.CutSuffix(row.Action, ": "+prose.Code(row.Path)); generated {
+		return fmt.Sprintf("The main step concerns %s: %s", prose.Code(row.Path), asked)
+	}
+	return "The main step: " + row.Action
+}
+
+func (p *Planner) movement(r *readiness.Report) string {
+	if !p.Comparable() {
+		return ""
+	}
+	before := slices.Clone(p.Layers)
+	whole := len(r.Unconfirmed()) == 0
+	for i := range before {
+		before[i].Status = readiness.Stored(r.Previous, i).Status
+		whole = whole && before[i].Status != "" && (before[i].Status == readiness.NA) == (p.Layers[i].Status == readiness.NA)
+	}
+	if then := layers.Score(p.Archetype, before).Points; whole && then != r.Score.Points {
+		return fmt.Sprintf("Since the last run the score %s from %.1f to %.1f", map[bool]string{true: "rose", false: "fell"}[r.Score.Points > then], then, r.Score.Points)
+	}
+	for i, l := range p.Layers {
+		if was := before[i].Status; was != "" && l.Status != "" && was != l.Status {
+			return fmt.Sprintf("Since the last run %s went from %s to %s", readiness.LayerName(i), was.Label(), l.Status.Label())
+		}
+	}
+	d := p.Diff
+	if d == (readiness.DiffCounts{}) {
+		return ""
+	}
+	return fmt.Sprintf("Since the last run, %s left the top ten hotspots, %s entered and %s got worse",
+		prose.Count(d.Graduated, "file"), prose.Whole(d.New), prose.Whole(d.Regressed))
+}
+
+// sizeableDocs is the number of docs from which pages may contradict each other unnoticed.
+const sizeableDocs = 10
+
+// Opportunities lists what found no room in the table, then what was not checked, then the files to watch.
+func (p *Planner) Opportunities(rest []readiness.Row) []string {
+	var lines []string
+	for i := 0; i < len(rest); i++ {
+		row := rest[i]
+		if row.Path == "" {
+			line := prose.Sentence(fmt.Sprintf("Layer %d: %s", *row.Layer, row.Action))
+			if l := p.Layers[*row.Layer]; strings.HasPrefix(row.ID, "layer/") {
+				line += " " + prose.Sentence(l.Gap)
+			}
+			lines = append(lines, line)
+			continue
+		}
+		// Neighbours with one finding share a line.
+		asked, paths := strings.TrimSuffix(row.Action, ": "+prose.Code(row.Path)), []string{row.Path}
+		for i+1 < len(rest) && rest[i+1].Path != "" && rest[i+1].Finding == row.Finding {
+			i++
+			paths = append(paths, rest[i].Path)
+		}
+		lines = append(lines, prose.Sentence(prose.Codes(paths, len(paths))+": "+asked))
+	}
+	for _, tool := range p.DeadCode.Tools {
+		if tool.Status != "ran" {
+			lines = append(lines, prose.Sentence(fmt.Sprintf("The dead-code tool %s did not run: %s", prose.Code(tool.Name), readiness.Scan{Reason: tool.Reason}.Why())))
+		}
+	}
+	if g := p.DocGraph; g.Available && g.Curated() >= sizeableDocs {
+		lines = append(lines, fmt.Sprintf("The %s were not checked for contradictions between pages.", prose.Count(g.Curated(), "doc")))
+	}
+	if watch := p.watched(); len(watch) > 0 {
+		lines = append(lines, fmt.Sprintf("At the Watch level, but under the limits of ccn %d for a function and %s lines for a file: %s. Annotate the hard parts rather than split %s.",
+			readiness.HighMaxCCN, prose.Whole(readiness.HighMaxLOC), prose.Some(watch, 5), prose.Agree(len(watch), "the file", "the files")))
+	}
+	return lines
+}
+
+func (p *Planner) watched() []string {
+	var files []string
+	for _, f := range p.Ranked() {
+		worst := 0.0
+		if f.MaxFnCCN != nil {
+			worst = *f.MaxFnCCN
+		}
+		switch {
+		case worst >= readiness.HighMaxCCN || f.LOC >= readiness.HighMaxLOC || p.Repo.Gone(f.Path):
+		case worst >= readiness.WatchMaxCCN:
+			files = append(files, fmt.Sprintf("%s (worst function %s)", prose.Code(f.Path), prose.Decimal(worst)))
+		case f.LOC >= readiness.WatchMaxLOC:
+			files = append(files, fmt.Sprintf("%s (%s)", prose.Code(f.Path), prose.Count(f.LOC, "line")))
+		}
+	}
+	return files
+}

@@ -1,0 +1,214 @@
+// Package assess makes the readiness report's content from a repository's measurements and a person's answers.
+package assess
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"auditdesk/model"
+	"auditdesk/model/prose"
+	"auditdesk/model/readiness"
+	"auditdesk/pipeline/assess/checkout"
+	"auditdesk/pipeline/assess/collected"
+	"auditdesk/pipeline/assess/layers"
+	"auditdesk/pipeline/assess/survey"
+)
+
+// Options say what is assessed.
+type Options struct {
+	Folder collected.Folder
+	// Scorecard is a file that takes the place of the layer questions.
+	Scorecard string
+	// Exported takes every file as tracked, for samples that have no history.
+	Exported bool
+}
+
+// Run holds one assessment's inputs.
+type Run struct {
+	Options
+	layers.Facts
+	// Repo is nil without a repository at hand.
+	Repo *checkout.Checkout
+	// Earlier is the actions.json on disk.
+	Earlier collected.Earlier
+	// ReplacesScorecard is set where scorecard.json on disk may be replaced without asking.
+	ReplacesScorecard bool
+
+	suggestions [readiness.LayerCount]readiness.Suggestion
+	previous    []readiness.ScorecardLayer
+	supplied    readiness.Scorecard
+}
+
+// Open reads and checks the inputs, and reports each check.
+func Open(ctx context.Context, options Options, report func(model.Check)) (*Run, error) {
+	r := &Run{Options: options}
+	var err error
+	if r.Context, err = r.Folder.Context(); err != nil {
+		return nil, err
+	}
+	r.checkMeasurements(report)
+	report(model.Check{Name: "Repository", State: model.CheckRunning})
+	r.openRepository(ctx, report)
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	for layer := range r.suggestions {
+		r.suggestions[layer] = layers.Suggest(r.Facts, layer)
+	}
+	return r, cmp.Or(r.readSupplied(report), r.readEarlier(report))
+}
+
+func passed(name, detail string) model.Check {
+	return model.Check{Name: name, State: model.CheckPassed, Detail: detail}
+}
+
+func warned(name, detail, remedy string) model.Check {
+	return model.Check{Name: name, State: model.CheckWarned, Detail: detail, Remedy: remedy}
+}
+
+const measureAgain = "Run the collector again for current figures"
+
+func (r *Run) checkMeasurements(report func(model.Check)) {
+	facts := []string{"software"}
+	if r.Archetype.KnowledgeBase() {
+		facts[0] = "a knowledge base"
+	}
+	if r.HasCode() {
+		facts = append(facts, prose.Count(r.Summary.FilesScored, "file")+" scored")
+	}
+	facts = append(facts, prose.Count(len(r.Prescribed), "prescribed action"))
+	if r.RunDate != "" {
+		facts = append(facts, "measured on "+r.RunDate)
+	}
+	report(passed("Measurements", strings.Join(facts, ", ")))
+	for _, anomaly := range r.Anomalies {
+		if anomaly.Code != "ZERO_FILES_SCORED" || !r.Archetype.KnowledgeBase() {
+			report(warned("Collector", anomaly.Code+": "+anomaly.Description, ""))
+		}
+	}
+	wanted := []string{readiness.DocGraphFile}
+	if r.HasCode() {
+		wanted = append(wanted, readiness.HeatmapFile, readiness.StatsFile)
+	}
+	have, _ := r.Folder.List() // Files reports a folder that cannot be listed.
+	if lacking := slices.DeleteFunc(wanted, func(name string) bool { return slices.Contains(have, name) }); len(lacking) > 0 {
+		report(warned("Optional files", prose.Join(lacking)+prose.Agree(len(lacking), " is", " are")+" missing", "The report leaves out what would come from there"))
+	}
+}
+
+func (r *Run) openRepository(ctx context.Context, report func(model.Check)) {
+	var err error
+	if r.Exported {
+		r.Repo, err = checkout.Exported(r.Folder.Repo)
+	} else {
+		r.Repo, err = checkout.Open(ctx, r.Folder.Repo)
+	}
+	if err != nil {
+		r.NoSurvey = err.Error()
+		report(warned("Repository", r.NoSurvey+", so layers 2 to 8 get no suggestion", "Run in the repository that was measured, or judge those layers yourself"))
+		return
+	}
+	r.Survey = survey.Take(r.Repo, r.Scope)
+	detail := prose.Count(len(r.Repo.Files), "tracked file")
+	if main := r.Survey.Main(); main.Name != "" {
+		detail += ", mainly " + main.Name
+	}
+	report(passed("Repository", detail))
+	if unread := r.Survey.Unread; len(unread) > 0 {
+		report(warned("Tracked files", prose.Some(unread, 3), "The suggestions take no account of what could not be read"))
+	}
+	if !r.Exported {
+		report(r.checkCommit())
+	}
+}
+
+func (r *Run) checkCommit() model.Check {
+	const name = "Commit"
+	c, head := r.Commit, r.Repo.Head
+	measured := cmp.Or(c.SHA, c.Short)
+	short := func(sha string) string { return sha[:min(len(sha), 12)] }
+	switch {
+	case !c.Available || measured == "":
+		return warned(name, "the measurements name no commit: "+c.Why(), "")
+	case !strings.HasPrefix(head, measured):
+		return warned(name, fmt.Sprintf("measured at %s, but HEAD is %s", short(measured), cmp.Or(short(head), "not a commit")), measureAgain)
+	case c.Dirty:
+		return warned(name, "measured at HEAD ("+short(head)+") with uncommitted changes", "")
+	case c.Behind > 0:
+		return warned(name, fmt.Sprintf("measured at HEAD (%s), which was %s behind %s", short(head), prose.Count(c.Behind, "commit"), c.Upstream), "")
+	}
+	return passed(name, "measured at HEAD ("+short(head)+")")
+}
+
+func (r *Run) readSupplied(report func(model.Check)) error {
+	if r.Scorecard == "" {
+		return nil
+	}
+	supplied, warnings, err := r.Folder.Supplied(r.Scorecard, r.Context)
+	if err != nil {
+		return err
+	}
+	r.supplied = supplied
+	report(passed("Scorecard", r.Scorecard+" gives "+prose.Count(len(supplied.Layers), "layer")))
+	for _, warning := range warnings {
+		report(warned("Scorecard", warning, ""))
+	}
+	given, _ := os.Stat(r.Scorecard)
+	stored, _ := os.Stat(r.Folder.Path(readiness.ScorecardFile))
+	r.ReplacesScorecard = os.SameFile(given, stored)
+	return nil
+}
+
+func (r *Run) readEarlier(report func(model.Check)) error {
+	previous, warning, err := r.Folder.Previous(r.RunID)
+	if err != nil {
+		return err
+	}
+	if r.previous = previous; warning != "" {
+		report(warned("Earlier scorecard", warning, "The statuses of the last run are not shown"))
+	}
+	if r.Earlier, err = r.Folder.Actions(); err != nil {
+		return err
+	}
+	if r.Earlier.Warning != "" {
+		report(warned("Earlier actions", r.Earlier.Warning, "No status carries over; the file is kept as "+readiness.KeptActionsFile))
+	} else if n := len(r.Earlier.Lifecycles); n > 0 {
+		report(passed("Earlier actions", prose.Count(n, "action")+" in "+readiness.ActionsFile+"; one that recurs keeps its status"))
+	}
+	return nil
+}
+
+// Final is Apply for the moment of writing. It looks at the folder again, because others may have
+// claimed or finished an action since the run began.
+func (r *Run) Final(answers model.Answers) (*Result, error) {
+	var err error
+	if r.Earlier, err = r.Folder.Actions(); err != nil {
+		return nil, err
+	}
+	result := r.Apply(answers)
+	if len(result.faults) > 0 {
+		return nil, &model.Problem{
+			File:   r.Folder.Path(readiness.DecisionsFile),
+			Cause:  strings.Join(result.faults, "; "),
+			Remedy: "Edit the row again in the Top 3 step, or correct that line",
+		}
+	}
+	names, err := r.Folder.List()
+	if err != nil {
+		return nil, err
+	}
+	names = append(names, readiness.ReportFile, readiness.ActionsFile, readiness.ScorecardFile)
+	if len(answers.All()) > 0 {
+		names = append(names, readiness.DecisionsFile)
+	}
+	if r.Earlier.Unreadable != nil {
+		names = append(names, readiness.KeptActionsFile)
+	}
+	slices.Sort(names)
+	result.Outputs = slices.Compact(names)
+	return result, nil
+}

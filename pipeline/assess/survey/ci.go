@@ -1,0 +1,180 @@
+package survey
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"gopkg.in/yaml.v3"
+
+	"auditdesk/model/readiness"
+)
+
+// CI is what continuous integration runs.
+type CI struct {
+	Configs []Config
+	// Commands holds every command, with the scripts, make targets and hooks that it calls in turn.
+	Commands []Command
+}
+
+// Config is one file of CI configuration.
+type Config struct {
+	Path           string
+	OnPullRequests bool
+}
+
+// Command is one line that CI runs.
+type Command struct {
+	Hit
+	// Config is the CI file that leads to it.
+	Config         string
+	OnPullRequests bool
+}
+
+// Runs returns the first command that matches, preferring one that runs on pull requests. What is the match.
+func (c CI) Runs(pattern string) Command {
+	match := regexp.MustCompile(pattern)
+	var found Command
+	for _, command := range c.Commands {
+		if what := match.FindString(command.What); what != "" && (command.OnPullRequests || !found.Found()) {
+			found = command
+			found.What = strings.Trim(what, ` "'/`)
+			if command.OnPullRequests {
+				break
+			}
+		}
+	}
+	return found
+}
+
+const (
+	testStep = `\b(go test|gotestsum|cargo (\+\S+ )?(test|nextest|llvm-cov|tarpaulin)|pytest|unittest|vitest|jest|mocha|rspec|phpunit|ctest|` +
+		`(forge|hardhat|dotnet|swift|mix|rake|rails|bun|deno|npm|pnpm|yarn|make|playwright|bazel) (run )?test|node --test|` +
+		`(mvnw?|gradlew?)( \S+)*? (test|verify|check|build|package|install))\b`
+	buildStep = `\b((go|cargo|cross|forge|dotnet|swift|docker|bazel|uv|poetry|hatch|flit|vite|next|gem) (\+\S+ )?build|cargo (\+\S+ )?check|` +
+		`go install \.|(npm|pnpm|yarn|bun) (run )?build|tsc|cmake --build|make (build|all)|(hardhat|mix) compile|-m build|tox|uv sync|poetry install|` +
+		`(mvnw?|gradlew?)( \S+)*? (compile|test|verify|build|assemble|package|install)|goreleaser|build-push-action)\b|^make( -\S+)*$|pip3? install( -e)? ["']?\.`
+	lintStep = `\b(golangci-lint|go vet|staticcheck|eslint|biome (ci|check|lint)|oxlint|next lint|ruff(-check|-action| check)|flake8|pylint|rubocop|` +
+		`clippy|detekt|ktlint|checkstyle|pmd|swiftlint|clang-tidy|solhint|slither|shellcheck|phpstan|credo|super-linter|megalinter|` +
+		`(npm|pnpm|yarn|bun|make) (run )?lint)\b|\bruff( \.|$)`
+	coverageStep = `(^| )(--?cover(profile|pkg|mode|age)?|--cov)\b|\b(codecov|coveralls|llvm-cov|tarpaulin|grcov|gcovr|lcov|nyc|c8|jacoco\w*|` +
+		`coverage (run|report)|(forge|hardhat) coverage|go tool cov(er|data)|go-test-coverage)\b`
+)
+
+// Step is one of the four steps that a pipeline needs. Its Command is empty where CI lacks it.
+type Step struct {
+	Name string
+	Command
+}
+
+// Steps looks for the build, lint, test and coverage steps.
+func (c CI) Steps() []Step {
+	return []Step{{"build", c.Runs(buildStep)}, {"lint", c.Runs(lintStep)}, {"test", c.Runs(testStep)}, {"coverage", c.Runs(coverageStep)}}
+}
+
+var (
+	githubWorkflow = regexp.MustCompile(`^\.(github|forgejo|gitea)/workflows/[^/]+\.ya?ml$`)
+	// These services build a pull request, or its branch, unless they are told not to.
+	otherService = regexp.MustCompile(`^(\.gitlab-ci\.yml|\.gitlab/ci/.*\.yml|\.circleci/config\.ya?ml|Jenkinsfile|\.travis\.yml|` +
+		`bitbucket-pipelines\.yml|azure-pipelines\.ya?ml|\.drone\.yml|\.woodpecker(/.*)?\.ya?ml|\.buildkite/pipeline\.ya?ml)$`)
+	notForPullRequests = regexp.MustCompile(`(?m)^pr:\s*none`)
+	bitbucketTrigger   = regexp.MustCompile(`(?m)^\s+(pull-requests|default):`)
+	// A script is CI too, but nothing in it says when it runs.
+	ciScript = regexp.MustCompile(`^\.ci/run(\.sh)?$`)
+)
+
+func (t *tree) ci() CI {
+	var ci CI
+	for _, name := range t.files {
+		c := Config{Path: name}
+		switch {
+		case githubWorkflow.MatchString(name):
+			c.OnPullRequests = slices.ContainsFunc(words(child(t.yaml(name), "on")), func(event string) bool {
+				return strings.HasPrefix(event, "pull_request") && !strings.Contains(event, "review") || event == "merge_group"
+			})
+		case name == "bitbucket-pipelines.yml":
+			c.OnPullRequests = bitbucketTrigger.MatchString(t.text(name))
+		case otherService.MatchString(name):
+			c.OnPullRequests = !notForPullRequests.MatchString(t.text(name))
+		case !ciScript.MatchString(name):
+			continue
+		}
+		ci.Configs = append(ci.Configs, c)
+		f := follower{tree: t, seen: map[string]bool{}}
+		f.file(name)
+		for _, hit := range f.found {
+			ci.Commands = append(ci.Commands, Command{hit, name, c.OnPullRequests})
+		}
+	}
+	return ci
+}
+
+// yaml returns a file's top node, or nil.
+func (t *tree) yaml(name string) *yaml.Node {
+	var document yaml.Node
+	raw, err := t.repo.Read(name)
+	if err != nil {
+		t.unread[err.Error()] = true
+	} else if err := yaml.Unmarshal([]byte(raw), &document); err != nil {
+		t.unread[name+": is not valid YAML: "+strings.TrimPrefix(err.Error(), "yaml: ")] = true
+	}
+	if len(document.Content) == 0 {
+		return nil
+	}
+	return document.Content[0]
+}
+
+func child(node *yaml.Node, key string) *yaml.Node {
+	for i := 0; node != nil && node.Kind == yaml.MappingNode && i+1 < len(node.Content); i += 2 {
+		if node.Content[i].Value == key {
+			return node.Content[i+1]
+		}
+	}
+	return nil
+}
+
+// words returns a scalar, a list's items or a map's keys.
+func words(node *yaml.Node) []string {
+	if node == nil {
+		return nil
+	}
+	all := []string{node.Value}
+	for i, item := range node.Content {
+		if node.Kind != yaml.MappingNode || i%2 == 0 {
+			all = append(all, item.Value)
+		}
+	}
+	return all
+}
+
+var commandKeys = strings.Fields("run uses script before_script after_script after_success command commands cmd cmds bash install entry")
+
+// yamlCommands collects the lines under the keys that hold commands, so that a step's name is not taken for one.
+func yamlCommands(name string, node *yaml.Node, isCommand bool, keys []string) []Hit {
+	if node == nil {
+		return nil
+	}
+	var hits []Hit
+	switch node.Kind {
+	case yaml.ScalarNode:
+		line := node.Line
+		if node.Style&(yaml.LiteralStyle|yaml.FoldedStyle) != 0 {
+			line++
+		}
+		if isCommand {
+			hits = lines(config{readiness.Source{Path: name}, comment.ReplaceAllString(node.Value, "")}, line)
+		}
+	case yaml.MappingNode:
+		if condition := child(node, "if"); condition != nil && condition.Value == "false" {
+			return nil
+		}
+		for i := 0; i+1 < len(node.Content); i += 2 {
+			hits = append(hits, yamlCommands(name, node.Content[i+1], slices.Contains(keys, node.Content[i].Value), keys)...)
+		}
+	case yaml.SequenceNode:
+		for _, item := range node.Content {
+			hits = append(hits, yamlCommands(name, item, isCommand, keys)...)
+		}
+	}
+	return hits
+}

@@ -1,0 +1,219 @@
+package survey
+
+import (
+	"encoding/json"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"auditdesk/model/readiness"
+)
+
+// maxCommands bounds how much is followed from one CI file.
+const maxCommands = 5000
+
+// follower collects a CI file's commands, and those of the scripts, targets and hooks that they call.
+type follower struct {
+	*tree
+	seen  map[string]bool
+	found []Hit
+}
+
+var (
+	separator = regexp.MustCompile(`&&|\|\||;`)
+	// idle matches commands that only name a tool: they install it, print it or look for it.
+	idle = regexp.MustCompile(`^@?(sudo )?(echo|printf|which|command -v|curl|wget|(apt|apt-get|apk|brew|gem|rustup|pipx) |` +
+		`(\S+ -m |uv )?pip3? install|(go|cargo|uv tool|npm|pnpm|yarn) (install|add|i)\b|\w+=\S*$)|--version$`)
+	installsSelf = regexp.MustCompile(`install( -e)? ["']?\.`)
+	assignment   = regexp.MustCompile(`(?m)^\s*(?:export )?(\w+)\s*[:?]?=\s*(\S.*)$`)
+	variable     = regexp.MustCompile(`"?\$[({]?(\w+)[)}]?"?`)
+	quotes       = strings.NewReplacer(`", "`, " ", `["`, "", `"]`, "")
+)
+
+// lines splits text into commands. A continued line counts as one with the next.
+func lines(c config, first int) []Hit {
+	var hits []Hit
+	all := strings.Split(c.text, "\n")
+	for i := 0; i < len(all); i++ {
+		at, line := first+i, []string{all[i]}
+		for strings.HasSuffix(all[i], `\`) && i+1 < len(all) {
+			i++
+			line = append(line, all[i])
+		}
+		for _, part := range separator.Split(strings.ReplaceAll(strings.Join(line, "\n"), "\\\n", " "), -1) {
+			part = strings.Join(strings.Fields(quotes.Replace(part)), " ")
+			if part != "" && (!idle.MatchString(part) || installsSelf.MatchString(part)) {
+				hits = append(hits, Hit{readiness.Source{Path: c.Path, Line: at}, part})
+			}
+		}
+	}
+	return hits
+}
+
+func (f *follower) once(key string) bool {
+	fresh := !f.seen[key] && len(f.found) < maxCommands
+	f.seen[key] = true
+	return fresh
+}
+
+func (f *follower) file(name string) {
+	if !f.once(name) {
+		return
+	}
+	if ext := extension(name); ext == ".yml" || ext == ".yaml" {
+		f.add(yamlCommands(name, f.yaml(name), false, commandKeys))
+		return
+	}
+	f.add(lines(f.expanded(name), 1))
+}
+
+// expanded returns a script or Makefile with the variables that it sets itself filled in.
+func (f *follower) expanded(name string) config {
+	text, values := f.text(name), map[string]string{}
+	for _, m := range assignment.FindAllStringSubmatch(text, maxCommands) {
+		if len(m[2]) < 200 {
+			values[m[1]] = strings.Trim(m[2], `"'`)
+		}
+	}
+	return config{readiness.Source{Path: name}, variable.ReplaceAllStringFunc(text, func(use string) string {
+		if value, ok := values[variable.FindStringSubmatch(use)[1]]; ok {
+			return value
+		}
+		return use
+	})}
+}
+
+func (f *follower) add(hits []Hit) {
+	for _, hit := range hits {
+		if len(f.found) >= maxCommands {
+			return
+		}
+		f.found = append(f.found, hit)
+		args := strings.Fields(hit.What)
+		for i, arg := range args {
+			f.follow(strings.Trim(arg, `"'@`), args[i+1:])
+		}
+	}
+}
+
+// follow reads what one word of a command calls.
+func (f *follower) follow(word string, args []string) {
+	switch word {
+	case "make", "$(MAKE)":
+		f.targets(args, "Makefile", "GNUmakefile", "makefile")
+	case "just":
+		f.targets(args, "justfile", "Justfile", ".justfile")
+	case "task":
+		for _, name := range f.named(`Taskfile\.ya?ml`) {
+			f.task(name, args)
+		}
+	case "npm", "pnpm", "yarn", "bun", "turbo", "run-s", "run-p", "npm-run-all":
+		f.scripts(args)
+	case "tox":
+		f.tox(args)
+	case "nox":
+		if f.repo.Tracks("noxfile.py") && f.once("nox") {
+			f.add(slices.DeleteFunc(lines(f.expanded("noxfile.py"), 1), func(h Hit) bool { return !strings.Contains(h.What, ".run(") }))
+		}
+	default:
+		f.script(word)
+	}
+}
+
+func (f *follower) script(word string) {
+	const hooks = ".pre-commit-config.yaml"
+	if (word == "pre-commit" || word == "prek" || strings.HasPrefix(word, "pre-commit/action")) && f.repo.Tracks(hooks) && f.once(hooks) {
+		f.add(yamlCommands(hooks, f.yaml(hooks), false, []string{"id", "entry"}))
+	}
+	name := path.Clean(word)
+	for _, called := range []string{name + "/action.yml", name + "/action.yaml"} {
+		if f.repo.Tracks(called) {
+			f.file(called)
+		}
+	}
+	if ext := extension(name); f.repo.Tracks(name) &&
+		(ext == ".sh" || ext == ".bash" || githubWorkflow.MatchString(name) || ext == "" && strings.HasPrefix(f.text(name), "#!")) {
+		f.file(name)
+	}
+}
+
+var rule = regexp.MustCompile(`^@?([\w][\w./ -]*):($|[^=].*)`)
+
+// targets follows the recipes of make or just, or the first one if none is named.
+func (f *follower) targets(args []string, names ...string) {
+	i := slices.IndexFunc(names, f.repo.Tracks)
+	args = slices.DeleteFunc(slices.Clone(args), func(arg string) bool { return strings.HasPrefix(arg, "-") || strings.Contains(arg, "=") })
+	if i < 0 || !f.once(names[i]+" "+strings.Join(args, " ")) {
+		return
+	}
+	c := f.expanded(names[i])
+	all, inside := strings.Split(c.text, "\n"), false
+	var needs []string
+	for n, line := range all {
+		m := rule.FindStringSubmatch(line)
+		if m != nil {
+			if len(args) == 0 {
+				args = strings.Fields(m[1])
+			}
+			if inside = slices.ContainsFunc(strings.Fields(m[1]), func(target string) bool { return slices.Contains(args, target) }); inside {
+				needs = append(needs, strings.Fields(m[2])...)
+			}
+		}
+		if !inside || strings.TrimLeft(line, " \t") == line {
+			all[n] = ""
+		}
+	}
+	c.text = strings.Join(all, "\n")
+	f.add(lines(c, 1))
+	if len(needs) > 0 {
+		f.targets(needs, names...)
+	}
+}
+
+func (f *follower) task(name string, args []string) {
+	for _, arg := range args {
+		if f.once(name + " " + arg) {
+			f.add(yamlCommands(name, child(child(f.yaml(name), "tasks"), arg), false, commandKeys))
+		}
+	}
+}
+
+// scripts follows the package.json scripts that the arguments name, in every package of a workspace.
+func (f *follower) scripts(args []string) {
+	args = slices.DeleteFunc(slices.Clone(args), func(arg string) bool { return !f.once("script " + arg) })
+	if len(args) == 0 {
+		return
+	}
+	for _, c := range f.configs(place{files: `package\.json`}) {
+		var manifest struct{ Scripts map[string]string }
+		if err := json.Unmarshal([]byte(c.text), &manifest); err != nil {
+			f.unread[c.Path+": is not valid JSON"] = true
+		}
+		for _, arg := range args {
+			if script, ok := manifest.Scripts[arg]; ok {
+				f.add(lines(config{c.Source, script}, c.find(`"`+regexp.QuoteMeta(arg)+`"\s*:`).Line))
+			}
+		}
+	}
+}
+
+var toxCommands = regexp.MustCompile(`(?m)^commands\w*\s*=(.*(?:\n[ \t\]].*|\n$)*)`)
+
+// tox follows the environments that -e names, and the default one.
+func (f *follower) tox(args []string) {
+	sections := `testenv|tool\.tox\.env_run_base`
+	if i := slices.Index(args, "-e"); i >= 0 && i+1 < len(args) {
+		for env := range strings.SplitSeq(args[i+1], ",") {
+			sections += `|(testenv:|tool\.tox\.env\.)` + regexp.QuoteMeta(env)
+		}
+	}
+	if !f.once("tox " + sections) {
+		return
+	}
+	for _, c := range f.configs(place{`tox\.ini|pyproject\.toml`, sections}) {
+		for _, m := range toxCommands.FindAllStringSubmatchIndex(c.text, -1) {
+			f.add(lines(config{c.Source, c.text[m[2]:m[3]]}, 1+strings.Count(c.text[:m[2]], "\n")))
+		}
+	}
+}

@@ -1,0 +1,224 @@
+package assess
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"auditdesk/model"
+	"auditdesk/model/prose"
+	"auditdesk/model/readiness"
+	"auditdesk/pipeline/assess/plan"
+)
+
+// CellKeys lists the cells of a row that a person may edit, as decisions name them.
+var CellKeys = []string{"action", "layer", "effort", "first_step", "done_when", "scope_fence", "files"}
+
+// restored is the answer that puts an addressed path back, and detached the one that takes a gap off a row.
+const (
+	restored = "open"
+	detached = "none"
+)
+
+// fillTable takes the first three candidates that are neither addressed nor attached to another row.
+func (r *Result) fillTable(candidates []readiness.Row) {
+	r.drafts = map[string]readiness.Row{}
+	attached := map[string]bool{}
+	for _, row := range candidates {
+		r.drafts[row.ID] = row
+	}
+	for _, row := range candidates {
+		if state, ok := r.addressed(row); ok {
+			if row.Prescribed || state.State != readiness.StateGone {
+				r.Addressed = append(r.Addressed, state)
+			}
+			continue
+		}
+		if attached[row.ID] {
+			continue
+		}
+		if len(r.Rows) == plan.TopRows {
+			r.Spare = append(r.Spare, row)
+			continue
+		}
+		row, err := r.withCells(row, r.fields(KindRow, rowSubject(row), fmt.Sprintf("row %d", len(r.Rows)+1)), r.Rows)
+		if err != nil {
+			r.faults = append(r.faults, fmt.Sprintf("the edit of row %d is refused: %v", len(r.Rows)+1, err))
+		}
+		d, _ := r.answers.Lookup(KindAttach, rowSubject(r.drafts[row.ID]))
+		if gap, ok := r.drafts[d.Answer]; ok && row.Prescribed && gap.Path == "" && !attached[gap.ID] {
+			attached[gap.ID] = true
+			row.Attached = gap.Layer
+			row.DoneWhen = prose.Paragraph(row.DoneWhen, fmt.Sprintf("Also, for layer %d, %s", *gap.Layer, gap.Action), gap.DoneWhen)
+			row.ScopeFence = prose.Paragraph(row.ScopeFence, fmt.Sprintf("For layer %d: %s", *gap.Layer, gap.ScopeFence))
+		}
+		row.Lifecycle = r.lifecycle(row)
+		r.Rows = append(r.Rows, row)
+	}
+}
+
+// rowSubject holds while the generated action does, so an edited action keeps its identity from run to run.
+func rowSubject(draft readiness.Row) model.Subject {
+	return model.Subject{ID: draft.ID, Hash: model.Hash(draft.Action)}
+}
+
+// pathSubject holds until the path's findings or its number of stale markers change.
+func (r *Result) pathSubject(path string) model.Subject {
+	var findings []string
+	for _, f := range r.Context.Findings {
+		if slices.Contains(f.Paths, path) {
+			findings = append(findings, f.Name)
+		}
+	}
+	slices.Sort(findings)
+	return model.Subject{ID: "path/" + path, Hash: model.Hash(append(findings, prose.Whole(r.Context.Markers.StaleByFile[path].Count))...)}
+}
+
+func (r *Result) addressed(row readiness.Row) (readiness.Addressed, bool) {
+	if row.Path == "" {
+		return readiness.Addressed{}, false
+	}
+	if r.run.Repo.Gone(row.Path) {
+		return readiness.Addressed{Path: row.Path, State: readiness.StateGone, Reason: "It no longer exists in the repository."}, true
+	}
+	subject := r.pathSubject(row.Path)
+	r.noteConflict(KindPath, subject, row.Path)
+	d, decided := r.answers.Lookup(KindPath, subject)
+	if earlier, was := r.answers.Latest(KindPath, subject); was && !decided && earlier.Answer != restored {
+		r.Notices = append(r.Notices, fmt.Sprintf("%s was marked %s, but its findings have changed since, so it is listed again.", row.Path, earlier.Answer))
+	}
+	if decided {
+		state := readiness.Addressed{Path: row.Path, State: d.Answer, Reason: r.run.Folder.Clean(d.Note)}
+		valid := (d.Answer == readiness.StateAddressed || d.Answer == readiness.StateFalse) && state.Reason != ""
+		if !valid && d.Answer != restored {
+			r.faults = append(r.faults, row.Path+` can leave the table only as "addressed" or "false", with a reason in the note`)
+		}
+		return state, valid
+	}
+	supplied := r.run.supplied.Addressed
+	if i := slices.IndexFunc(supplied, func(a readiness.Addressed) bool { return a.Path == row.Path }); i >= 0 {
+		return supplied[i], true
+	}
+	return readiness.Addressed{}, false
+}
+
+// Address takes a path out of the table, as addressed or as a false finding.
+func (r *Result) Address(path, state, reason string) (model.Decision, error) {
+	if r.run.Folder.Clean(reason) == "" {
+		return model.Decision{}, errors.New("give a reason: the report shows it under the table")
+	}
+	return model.Decision{Kind: KindPath, Subjects: []model.Subject{r.pathSubject(path)}, Asked: path, Answer: state, Note: strings.TrimSpace(reason)}, nil
+}
+
+// Restore puts an addressed path back.
+func (r *Result) Restore(a readiness.Addressed) (model.Decision, error) {
+	if a.State == readiness.StateGone {
+		return model.Decision{}, errors.New(a.Path + " no longer exists")
+	}
+	return model.Decision{Kind: KindPath, Subjects: []model.Subject{r.pathSubject(a.Path)}, Asked: a.Path, Answer: restored}, nil
+}
+
+func cells(row readiness.Row) map[string]string {
+	layer := ""
+	if row.Layer != nil {
+		layer = strconv.Itoa(*row.Layer)
+	}
+	return map[string]string{
+		"action": row.Action, "layer": layer, "effort": row.Effort, "first_step": row.FirstStep,
+		"done_when": row.DoneWhen, "scope_fence": row.ScopeFence, "files": cmp.Or(strings.Join(row.Files, ", "), "-"),
+	}
+}
+
+// withCells lays edited cells over a row. After an error the row is as it was.
+func (r *Result) withCells(draft readiness.Row, text map[string]string, others []readiness.Row) (readiness.Row, error) {
+	row := draft
+	row.Action, row.FirstStep = cmp.Or(text["action"], row.Action), cmp.Or(text["first_step"], row.FirstStep)
+	row.DoneWhen, row.ScopeFence = cmp.Or(text["done_when"], row.DoneWhen), cmp.Or(text["scope_fence"], row.ScopeFence)
+	row.Effort = cmp.Or(strings.ToLower(text["effort"]), row.Effort)
+	if text["layer"] != "" {
+		n, err := strconv.Atoi(text["layer"])
+		if err != nil || n < 0 || n >= readiness.LayerCount || !r.Context.Archetype.Applies(n) {
+			return draft, errors.New("the layer must be a number from 0 to 8 that applies to this repository")
+		}
+		row.Layer = &n
+	}
+	if row.Layer != nil && !r.Context.Archetype.Applies(*row.Layer) {
+		row.Layer = nil
+	}
+	if text["files"] != "" {
+		row.Files = slices.DeleteFunc(prose.Each(strings.Split(text["files"], ","), func(file string) string { return strings.Trim(file, " `") }),
+			func(file string) bool { return file == "" || file == "-" })
+	}
+	switch {
+	case !slices.Contains([]string{readiness.Small, readiness.Medium, readiness.Large}, row.Effort):
+		return draft, errors.New("the effort must be small, medium or large")
+	case row.Prescribed && (!strings.Contains(row.Action, row.Path) || !slices.Contains(row.Files, row.Path)):
+		return draft, fmt.Errorf("the action and the files must name %s; to drop it, mark it addressed or false", row.Path)
+	case slices.ContainsFunc(others, func(other readiness.Row) bool { return other.ID != row.ID && other.Action == row.Action }):
+		return draft, errors.New("another row has the same action, and the action is a row's identity")
+	}
+	return row, nil
+}
+
+// RowText holds the cells to start an edit from.
+func (r *Result) RowText(row readiness.Row) map[string]string {
+	draft := r.drafts[row.ID]
+	text := cells(draft)
+	for key, typed := range r.typed(KindRow, rowSubject(draft)) {
+		text[key] = typed
+	}
+	return text
+}
+
+// EditRow replaces a row's cells. An empty cell brings back the generated text.
+func (r *Result) EditRow(row readiness.Row, text map[string]string) (model.Decision, error) {
+	draft := r.drafts[row.ID]
+	d := r.edit(KindRow, rowSubject(draft), draft.Action, text, cells(draft))
+	_, err := r.withCells(draft, d.Fields, slices.Concat(r.Rows, r.Spare))
+	return d, err
+}
+
+// Attachable lists the gaps that can be added to a prescribed row.
+func (r *Result) Attachable() []readiness.Row {
+	return slices.DeleteFunc(slices.Concat(r.Rows, r.Spare), func(row readiness.Row) bool { return row.Path != "" })
+}
+
+// Attach adds a gap to a prescribed row; the zero gap takes it off again.
+func (r *Result) Attach(row, gap readiness.Row) model.Decision {
+	draft := r.drafts[row.ID]
+	return model.Decision{Kind: KindAttach, Subjects: []model.Subject{rowSubject(draft)}, Asked: draft.Action, Answer: cmp.Or(gap.ID, detached)}
+}
+
+// Reopening is the question whether a row that was done stays done.
+func (r *Result) Reopening(row readiness.Row) model.Question {
+	was := r.run.Earlier.Lifecycles[row.Action]
+	finished := []string{r.run.RunID, row.Action}
+	for _, field := range []*string{was.ClaimedBy, was.CompletedSHA} {
+		finished = append(finished, *cmp.Or(field, new("")))
+	}
+	return r.answers.Resolve(model.Question{
+		Kind: KindReopen, Subjects: []model.Subject{{ID: row.ID, Hash: model.Hash(finished...)}},
+		Title: row.Action, Choices: []string{readiness.Reopened, readiness.Done},
+	})
+}
+
+// lifecycle hands on the status of the earlier action with exactly this text. Only a person reopens one.
+func (r *Result) lifecycle(row readiness.Row) readiness.Lifecycle {
+	was, ok := r.run.Earlier.Lifecycles[row.Action]
+	if !ok {
+		return readiness.Lifecycle{Status: readiness.Pending}
+	}
+	if was.Status != readiness.Done && was.Status != readiness.Reopened {
+		return was
+	}
+	q := r.Reopening(row)
+	returned := was.Status == readiness.Done && r.run.Earlier.RunID != r.run.RunID
+	if returned || !q.Open() {
+		r.Reopenings = append(r.Reopenings, q)
+	}
+	was.Status = cmp.Or(q.Answer, was.Status)
+	return was
+}

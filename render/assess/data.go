@@ -1,0 +1,35 @@
+package assess
+
+import (
+	"auditdesk/model/readiness"
+	"auditdesk/render/text"
+)
+
+// Actions renders actions.json.
+func Actions(r *readiness.Report) ([]byte, error) {
+	file := readiness.Actions{Schema: readiness.ActionsSchema, Actions: []readiness.Action{}}
+	if r.Context.RunID != "" {
+		file.RunID = &r.Context.RunID
+	}
+	for i, row := range r.Rows {
+		file.Actions = append(file.Actions, readiness.Action{
+			Rank: i + 1, Action: row.Action, DoneWhen: row.DoneWhen, ScopeFence: row.ScopeFence, Lifecycle: row.Lifecycle,
+			Mode: row.Mode, Layer: row.Layer, Effort: row.Effort, Files: row.Files, FirstStep: row.FirstStep, Finding: row.Finding,
+		})
+	}
+	return text.JSON(file)
+}
+
+// Scorecard renders scorecard.json.
+func Scorecard(r *readiness.Report) ([]byte, error) {
+	card := readiness.Scorecard{
+		Version: readiness.ScorecardVersion, RunID: r.Context.RunID, Previous: r.Previous,
+		Addressed: append([]readiness.Addressed{}, r.Addressed...),
+	}
+	for _, l := range r.Layers {
+		card.Layers = append(card.Layers, readiness.ScorecardLayer{
+			Layer: &l.Number, Suggested: l.Suggestion.Status, Status: l.Status, Evidence: l.Evidence, Gap: l.Gap,
+		})
+	}
+	return text.JSON(card)
+}

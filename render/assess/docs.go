@@ -1,0 +1,135 @@
+package assess
+
+import (
+	"fmt"
+	"slices"
+
+	"auditdesk/model/prose"
+	"auditdesk/model/readiness"
+)
+
+// DocLine gives the reachability, and whether the trouble is finding docs or trusting them.
+func (v view) DocLine() string {
+	g := v.Context.DocGraph
+	if !g.Available {
+		return prose.Sentence("The docs were not assessed: " + g.Why())
+	}
+	if g.Curated() == 0 {
+		return "The repository has no docs."
+	}
+	firm := len(slices.DeleteFunc(slices.Clone(v.LyingMaps), func(m readiness.LyingMap) bool { return !m.Firm }))
+	behind := fmt.Sprintf("%s fell behind %s code", prose.Count(firm, "doc"), prose.Agree(firm, "its", "their"))
+	verdict := "Neither finding the docs nor trusting them shows as trouble"
+	switch {
+	case !g.Navigable() && firm > 0:
+		verdict = "The trouble is both finding docs and trusting them: there is no map, and " + behind
+	case !g.Navigable():
+		verdict = "The trouble is finding docs by their links: there is no map"
+	case firm > 0:
+		verdict = "The trouble is trusting docs rather than finding them: " + behind
+	case !v.Context.DocStaleness.Available:
+		verdict = "Finding them is no trouble; whether they are current was not assessed"
+	}
+	return prose.Paragraph(fmt.Sprintf("Links reach %s of %s", prose.Percent(g.Reachability), prose.Count(g.Curated(), "doc")), verdict)
+}
+
+// Navigability gives the paragraphs on the docs.
+func (v view) Navigability() []string {
+	g := v.Context.DocGraph
+	var paragraphs []string
+	switch {
+	case !g.Available:
+		paragraphs = []string{prose.Sentence("Links between docs were not assessed: " + g.Why()), v.lyingMaps()}
+	case g.Curated() == 0 && len(g.RawTrees) == 0:
+		if v.HasDocMap() {
+			return []string{"The repository has no docs."}
+		}
+		return []string{"The repository has no docs, so there is no doc map."}
+	case g.Curated() == 0:
+		paragraphs = []string{"The repository has no curated docs.", rawTrees(g)}
+	default:
+		paragraphs = []string{links(g), rawTrees(g), v.lyingMaps()}
+	}
+	key := "The doc map is left out, because the collector wrote no " + prose.Code(readiness.DocGraphFile) + "."
+	if v.HasDocMap() {
+		key = "In the doc map, the centre is the entry point and the rim is unreachable; a dashed ring is an orphan, red is stale, and size is length. " +
+			"Open the SVG itself to hover over a doc."
+	}
+	return append(slices.DeleteFunc(paragraphs, func(p string) bool { return p == "" }), key)
+}
+
+func links(g readiness.DocGraph) string {
+	start := "an entry point, of which none was found"
+	if n := len(g.EntryPoints); n > 0 {
+		start = prose.Agree(n, "the entry point ", "the entry points ") + prose.Codes(g.EntryPoints, 5)
+	}
+	parts := []string{
+		fmt.Sprintf("Of %s, %s can be reached by following links from %s", prose.Count(g.Curated(), "doc"), prose.Percent(g.Reachability), start),
+		"There is no orphan (a doc that nothing links to)",
+		fmt.Sprintf("The docs form %s (%s)", prose.Count(g.Islands, "island"),
+			prose.Agree(g.Islands, "a group joined by links", "groups with no link between them")),
+		"No link is broken",
+	}
+	if n := len(g.Orphans); n > 0 {
+		parts[1] = fmt.Sprintf("There %s %s (%s that nothing links to): %s", prose.Agree(n, "is", "are"), prose.Count(n, "orphan"),
+			prose.Agree(n, "a doc", "docs"), prose.Codes(g.OrphansByWeight(), 3))
+	}
+	if g.Dangling > 0 {
+		parts[3] = prose.Count(g.Dangling, "link") + prose.Agree(g.Dangling, " is broken", " are broken")
+		if len(g.BrokenLinks) > 0 {
+			parts[3] += map[bool]string{true: ", among them ", false: ": "}[g.Dangling > 3] +
+				prose.Join(prose.Each(g.BrokenLinks[:min(3, len(g.BrokenLinks))], func(l readiness.BrokenRef) string {
+					return prose.Code(l.Target) + " in " + prose.Code(l.From)
+				}))
+		}
+	}
+	if n := len(g.ThinIndexes); n > 0 {
+		parts = append(parts, prose.Codes(g.ThinIndexes, 3)+prose.Agree(n, " is named as an index page but links to too little", " are named as index pages but link to too little"))
+	}
+	if !g.Navigable() {
+		parts = append(parts, "Anyone can list the directory, so what is missing is a map, and an index page supplies one")
+	}
+	return prose.Paragraph(parts...)
+}
+
+func rawTrees(g readiness.DocGraph) string {
+	if len(g.RawTrees) == 0 {
+		return ""
+	}
+	trees := prose.Each(g.RawTrees, func(t readiness.RawTree) string {
+		return fmt.Sprintf("%s (%s)", prose.Code(t.Path), prose.Count(t.Files, "file"))
+	})
+	return fmt.Sprintf("These figures leave out the raw source material in %s. As background, not as a gap: it has %s, an orphan rate of %s and %s.",
+		prose.Join(trees), prose.Count(g.RawCount, "doc"), prose.Percent(g.RawOrphanRate), prose.Count(g.RawBroken, "broken link"))
+}
+
+func (v view) lyingMaps() string {
+	if s := v.Context.DocStaleness; !s.Available {
+		return prose.Sentence("Whether docs fell behind their code was not assessed: " + s.Why())
+	}
+	parts := []string{"A lying map is a doc that is stale (many days since it changed) while its subject churn (commits to the code it covers) is high; " +
+		"the greater its centrality (how much other docs point at it), the more readers it misleads"}
+	for _, m := range v.LyingMaps[:min(3, len(v.LyingMaps))] {
+		facts := prose.Count(m.Churn, "subject commit")
+		if m.Days != nil {
+			facts = prose.Count(*m.Days, "day") + " stale, " + facts
+		}
+		if m.Provenance.SourceNewer != nil {
+			facts += ", generated from a source that is now newer"
+		}
+		if m.Firm {
+			parts = append(parts, fmt.Sprintf("%s is one (%s)", prose.Code(m.Path), facts))
+		} else {
+			parts = append(parts, fmt.Sprintf("%s (%s) is only worth a look, as its subject is over half of the code", prose.Code(m.Path), facts))
+		}
+	}
+	switch more := len(v.LyingMaps) - 3; {
+	case more > 0:
+		parts = append(parts, prose.Count(more, "more doc")+prose.Agree(more, " qualifies", " qualify"))
+	case len(v.LyingMaps) == 0 && v.Context.ChurnDegenerate:
+		parts = append(parts, "No doc qualifies, because the history is too thin to tell")
+	case len(v.LyingMaps) == 0:
+		parts = append(parts, "No doc qualifies")
+	}
+	return prose.Paragraph(parts...)
+}

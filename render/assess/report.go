@@ -1,0 +1,226 @@
+// Package assess renders the readiness report, actions.json and scorecard.json.
+package assess
+
+import (
+	"bytes"
+	"cmp"
+	_ "embed" // For the template.
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"text/template"
+
+	"auditdesk/model/prose"
+	"auditdesk/model/readiness"
+	"auditdesk/render/text"
+)
+
+//go:embed report.md.tmpl
+var layout string
+
+var report = template.Must(template.New("report").Funcs(template.FuncMap{
+	"inline": inline, "cell": text.Cell, "code": text.Code, "holds": holds,
+	"row": func(cells []string) string { return "| " + strings.Join(prose.Each(cells, text.Cell), " | ") + " |" },
+	// The collector's disclosures are printed unchanged, save for what would break out of their line.
+	"declined": strings.NewReplacer("<", "&lt;", "|", `\|`, "](", `]\(`).Replace,
+}).Parse(layout))
+
+// inline also escapes the pipe, so that no line of prose can be taken for a table.
+func inline(s string) string {
+	parts := strings.Split(text.Inline(s), "`")
+	for i := 0; i < len(parts); i += 2 {
+		parts[i] = text.Pipes(parts[i])
+	}
+	return strings.Join(parts, "`")
+}
+
+// view words a report for the template. Its text is plain unless a method says that it is markdown.
+type view struct {
+	*readiness.Report
+	version string
+}
+
+// Report renders assess-report.md.
+func Report(r *readiness.Report, version string) ([]byte, error) {
+	var out bytes.Buffer
+	err := report.Execute(&out, view{r, version})
+	return out.Bytes(), err
+}
+
+func (v view) Byline() string {
+	line := "Written by auditdesk " + v.version
+	if date := v.Context.RunDate; date != "" {
+		line = "Measured on " + date + ". " + line
+	}
+	if collector := v.Context.PluginVersion; collector != "" && collector != "unknown" {
+		return line + " from the data of collector version " + collector + "."
+	}
+	return line + " from the data of a collector of unknown version."
+}
+
+func numbered(noun string, numbers []int) string {
+	return prose.Agree(len(numbers), noun, noun+"s") + " " + prose.Join(prose.Each(numbers, strconv.Itoa))
+}
+
+func (v view) OpenLayers() string {
+	open := v.Unconfirmed()
+	if len(open) == 0 {
+		return ""
+	}
+	return fmt.Sprintf("This score is provisional: nobody has confirmed %s. An unconfirmed layer counts as suggested, or as 0 without a suggestion.", numbered("layer", open))
+}
+
+// Origins says which rows come from attention paths and which from layer gaps.
+func (v view) Origins() string {
+	var paths, gaps []int
+	for i, row := range v.Rows {
+		if row.Path != "" {
+			paths = append(paths, i+1)
+		} else {
+			gaps = append(gaps, i+1)
+		}
+	}
+	come := func(rows []int) string { return numbered("row", rows) + prose.Agree(len(rows), " comes", " come") }
+	switch {
+	case len(v.Rows) == 0:
+		return "No attention path or confirmed layer gap is left to act on."
+	case len(gaps) == 0:
+		return prose.Sentence(come(paths) + " from the attention list, the paths that the most findings name, and none from a layer gap")
+	case len(paths) == 0:
+		return prose.Sentence(come(gaps) + " from gaps in the layers, as no path on the attention list is open")
+	}
+	return prose.Sentence(fmt.Sprintf("%s from the attention list, the paths that the most findings name, and %s from %s",
+		come(paths), numbered("row", gaps), prose.Agree(len(gaps), "a layer gap", "layer gaps")))
+}
+
+func (v view) Table() [][]string {
+	var rows [][]string
+	for i, row := range v.Rows {
+		layer := "-"
+		if row.Layer != nil {
+			layer = strconv.Itoa(*row.Layer)
+		}
+		files := cmp.Or(strings.Join(prose.Each(row.Files, prose.Code), ", "), "-")
+		rows = append(rows, []string{strconv.Itoa(i + 1), row.Action, layer, row.Effort, row.FirstStep, row.DoneWhen, row.ScopeFence, files, "-"})
+	}
+	return rows
+}
+
+// Progress names the rows that someone has already taken up.
+func (v view) Progress() string {
+	var parts []string
+	for i, row := range v.Rows {
+		if row.Status != readiness.Pending {
+			parts = append(parts, fmt.Sprintf("row %d as %s", i+1, row.Status))
+		}
+	}
+	if len(parts) == 0 {
+		return ""
+	}
+	return "`actions.json` records " + prose.Join(parts) + "."
+}
+
+// Why gives each row its reason, once for rows that have the same.
+func (v view) Why() string {
+	var sentences []string
+	for i, row := range v.Rows {
+		sentence := fmt.Sprintf("Row %d: %s", i+1, row.Why)
+		reason := strings.ReplaceAll(row.Why, prose.Code(row.Path), "")
+		if first := slices.IndexFunc(v.Rows[:i], func(earlier readiness.Row) bool {
+			return strings.ReplaceAll(earlier.Why, prose.Code(earlier.Path), "") == reason
+		}); first >= 0 {
+			sentence = fmt.Sprintf("Row %d: the same holds for %s as in row %d", i+1, prose.Code(row.Path), first+1)
+			if first == 0 && i == 2 && strings.HasPrefix(sentences[1], "Row 2: the same") {
+				sentences = sentences[:1]
+				sentence = fmt.Sprintf("Rows 2 and 3: the same holds for %s and %s", prose.Code(v.Rows[1].Path), prose.Code(row.Path))
+			}
+		}
+		if row.Attached != nil {
+			sentence += fmt.Sprintf("; row %d also closes the gap in %s", i+1, readiness.LayerName(*row.Attached))
+		}
+		sentences = append(sentences, sentence)
+	}
+	return prose.Paragraph(sentences...)
+}
+
+func (v view) HasHeatmap() bool { return slices.Contains(v.Outputs, readiness.HeatmapFile) }
+func (v view) HasDocMap() bool  { return slices.Contains(v.Outputs, readiness.DocGraphFile) }
+
+func (v view) Scorecard() [][]string {
+	var rows [][]string
+	for _, l := range v.Layers {
+		topic, status := readiness.Topics[l.Number], l.Counted().Label()
+		if l.Status == "" {
+			status += " (unconfirmed)"
+		}
+		rows = append(rows, []string{fmt.Sprintf("%d: %s", l.Number, topic.Name), topic.Question, topic.Band, status, l.Evidence, l.Gap})
+	}
+	return rows
+}
+
+// Arithmetic is markdown.
+func (v view) Arithmetic() string {
+	count := map[readiness.Status]int{}
+	for _, l := range v.Layers {
+		count[l.Counted()]++
+	}
+	s := v.Score
+	sum := fmt.Sprintf("%d Present × 1 + %d Partial × 0.5 + %d Missing × 0 = %.1f", count[readiness.Present], count[readiness.Partial], count[readiness.Missing], s.Sum)
+	if s.Points < s.Sum {
+		sum += fmt.Sprintf(", capped at %.1f", s.Points)
+	}
+	leftOut := ""
+	if n := count[readiness.NA]; n > 0 {
+		leftOut = fmt.Sprintf("%s %s not apply", prose.Count(n, "layer"), prose.Agree(n, "does", "do"))
+	}
+	return prose.Paragraph(sum, leftOut, fmt.Sprintf("%.1f of %s is %s, in the %s band", s.Points, prose.Whole(s.Denominator), prose.Percent(s.Points/s.Denominator), s.Band.Name))
+}
+
+func (v view) Bands() [][]string {
+	var rows [][]string
+	top := v.Score.Denominator
+	for _, band := range readiness.Bands {
+		low := band.Lowest(v.Score.Denominator)
+		span := prose.Decimal(low) + " to " + prose.Decimal(top)
+		if low >= top {
+			span = prose.Decimal(low)
+		}
+		name := band.Name
+		if band == v.Score.Band {
+			name += " ← this run"
+		}
+		rows, top = append(rows, []string{span, name, band.Autonomy}), low-0.5
+	}
+	return rows
+}
+
+// FindingsBlock is markdown: the collector's block, with our one paragraph under its heading.
+func (v view) FindingsBlock() string {
+	heading, body, _ := strings.Cut(*v.Context.FindingsMarkdown, "\n")
+	block := heading + "\n\n" + inline(v.FindingsNote) + "\n" + body
+	if !strings.HasSuffix(block, "\n") {
+		block += "\n"
+	}
+	return block
+}
+
+func holds(name string) string {
+	return cmp.Or(map[string]string{
+		readiness.ReportFile:          "this report.",
+		readiness.ActionsFile:         "the Top 3, with each action's status and execution mode.",
+		readiness.KeptActionsFile:     "an earlier `actions.json` that could not be read, kept as it was.",
+		readiness.ScorecardFile:       "each layer's suggested and confirmed status, evidence and gap, and the addressed paths.",
+		readiness.DecisionsFile:       "every answer and edit, with who made it and when.",
+		readiness.ContextFile:         "the measurements, with every finding and all of its paths.",
+		readiness.StatsFile:           "complexity per function, and the largest and most complex files.",
+		readiness.HeatmapFile:         "the complexity heatmap.",
+		readiness.DocGraphFile:        "the map of links between docs.",
+		"complexity-stats.prior.json": "the complexity figures of the run before.",
+		"config.toml":                 "the collector's settings.",
+		"index.md":                    "the collector's index of hotspots.",
+		"log.md":                      "the collector's log of runs.",
+		"hotspots/":                   "the collector's page on each hotspot.",
+		"badge.json":                  "the collector's data for a README badge.",
+	}[name], "not read or written by auditdesk.")
+}

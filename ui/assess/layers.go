@@ -1,0 +1,169 @@
+package assess
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"auditdesk/model"
+	"auditdesk/model/readiness"
+	"auditdesk/pipeline/assess"
+	"auditdesk/render/text"
+	"auditdesk/ui/flow"
+)
+
+func (d *desk) layersStep() flow.Step {
+	return flow.Step{
+		Name:     "Layers",
+		Kinds:    []string{assess.KindLayer, assess.KindLayerText},
+		Queue:    model.ListQueue(func() []model.Question { return d.result.LayerQuestions }),
+		Card:     d.layerCard,
+		Line:     d.layerLine,
+		Overview: d.scorecardCard,
+		Decide: func(q model.Question, answer, note string) ([]model.Decision, error) {
+			if refusal := d.result.Refusal(d.result.LayerOf(q).Number, readiness.Status(answer)); refusal != "" {
+				return nil, errors.New(refusal)
+			}
+			return []model.Decision{q.Decide(answer, note)}, nil
+		},
+	}
+}
+
+func (d *desk) layerLine(q model.Question) any {
+	l := d.result.LayerOf(q)
+	line := struct {
+		Layer     int               `json:"layer"`
+		Suggested *readiness.Status `json:"suggested"`
+		Name      string            `json:"name"`
+		Question  string            `json:"question"`
+		Evidence  string            `json:"evidence"`
+		Gap       string            `json:"gap"`
+		Judge     string            `json:"judge"`
+		Previous  readiness.Status  `json:"previous,omitempty"`
+		Capped    bool              `json:"capped,omitempty"`
+	}{
+		Layer: l.Number, Name: readiness.Topics[l.Number].Name, Question: readiness.Topics[l.Number].Question,
+		Evidence: l.Evidence, Gap: l.Gap, Judge: l.Suggestion.Judge,
+		Previous: readiness.Stored(d.result.Previous, l.Number).Status, Capped: d.result.Refusal(l.Number, readiness.Present) != "",
+	}
+	if l.Suggestion.Status != "" {
+		line.Suggested = &l.Suggestion.Status
+	}
+	return line
+}
+
+// scoreFacts gives the score, and a mark for each layer.
+func (d *desk) scoreFacts() []flow.Fact {
+	score := "Score " + d.result.Score.String()
+	if open := len(d.result.Unconfirmed()); open > 0 {
+		score += fmt.Sprintf(" (%d unconfirmed)", open)
+	}
+	marks := map[readiness.Status]string{readiness.Present: "●", readiness.Partial: "◐", readiness.Missing: "○", readiness.NA: "-", "": "?"}
+	var strip []string
+	for _, l := range d.result.Layers {
+		strip = append(strip, fmt.Sprintf("%d%s", l.Number, marks[l.Status]))
+	}
+	return []flow.Fact{{Text: score, Tone: flow.Strong}, {Text: strings.Join(strip, " "), Tone: flow.Quiet}}
+}
+
+func (d *desk) layerCard(q model.Question) flow.Card {
+	l := d.result.LayerOf(q)
+	card := flow.Card{
+		Facts:   d.scoreFacts(),
+		Panes:   []flow.Pane{{Title: q.Title, Text: d.layerText(l)}},
+		Prompt:  readiness.Topics[l.Number].Question,
+		Actions: []flow.Action{{Key: "c", Label: "change text", Help: "change the evidence and the gap", Do: func() (flow.Outcome, error) { return d.layerForm(l.Number), nil }}},
+	}
+	for _, source := range l.Suggestion.Sources {
+		if pane, ok := d.sourcePane(source); ok {
+			card.Panes = append(card.Panes, pane)
+		}
+	}
+	for i, status := range []readiness.Status{readiness.Present, readiness.Partial, readiness.Missing} {
+		option := flow.Option{Key: "pam"[i : i+1], Answer: string(status), Refused: d.result.Refusal(l.Number, status)}
+		if score := d.result.ScoreIf(l.Number, status); option.Refused == "" {
+			option.Effect = fmt.Sprintf("%.1f", score.Points)
+			if score.Band != d.result.Score.Band {
+				option.Effect += " " + score.Band.Name
+			}
+		}
+		if status == l.Suggestion.Status {
+			option.Effect += " (suggested)"
+		}
+		card.Options = append(card.Options, option)
+	}
+	return card
+}
+
+func (d *desk) layerText(l readiness.Layer) string {
+	head := "**No suggestion.**"
+	if s := l.Suggestion.Status; s != "" {
+		head = "**Suggested: " + s.Label() + ".**"
+	}
+	before := readiness.Stored(d.result.Previous, l.Number)
+	if before.Status != "" {
+		head += " Last run: " + before.Status.Label() + "."
+	}
+	if l.Gap != "-" {
+		head += " **Gap:** " + text.Inline(l.Gap)
+	}
+	evidence := l.Suggestion.Evidence
+	if l.Evidence != strings.Join(evidence, " ") {
+		evidence = []string{l.Evidence}
+	}
+	parts := []string{head, bullets(evidence), "**Yours to judge:** " + text.Inline(l.Suggestion.Judge)}
+	if before.Evidence != "" && before.Evidence != l.Evidence {
+		parts = append(parts, "**Last run's evidence:** "+text.Inline(before.Evidence))
+	}
+	return strings.Join(parts, "\n\n")
+}
+
+func bullets(items []string) string {
+	var list strings.Builder
+	for _, item := range items {
+		list.WriteString("- " + text.Inline(item) + "\n")
+	}
+	return list.String()
+}
+
+func (d *desk) layerForm(n int) flow.Outcome {
+	evidence, gap := d.result.LayerText(n)
+	return flow.Outcome{Form: &flow.Form{
+		Title:  fmt.Sprintf("Layer %d: %s", n, readiness.Topics[n].Name),
+		Text:   "An empty field brings back the suggested text. A Present layer shows no gap.",
+		Fields: []flow.Field{{Label: "Evidence", Value: evidence, Lines: true}, {Label: "Gap", Value: gap}},
+		Submit: func(values []string) (flow.Outcome, error) {
+			return record(fmt.Sprintf("Changed the text of layer %d.", n), d.result.EditLayer(n, values[0], values[1])), nil
+		},
+	}}
+}
+
+func (d *desk) scorecardCard() flow.Card {
+	table := "| Layer | Status | Suggested |\n|---|---|---|\n"
+	var rows []flow.Row
+	var editable []int
+	for _, l := range d.result.Layers {
+		name, status := fmt.Sprintf("%d: %s", l.Number, readiness.Topics[l.Number].Name), l.Status.Label()
+		if l.Status == "" {
+			status = "open"
+		}
+		table += fmt.Sprintf("| %s | %s | %s |\n", name, status, strings.Replace(l.Suggestion.Status.Label(), "Not assessed", "none", 1))
+		if l.Status != readiness.NA {
+			rows, editable = append(rows, flow.Row{Cells: []string{name, status}}), append(editable, l.Number)
+		}
+	}
+	picker := &flow.Picker{
+		Title: "Change a layer's evidence and gap", Rows: rows,
+		Detail: func(row int) []flow.Pane {
+			return []flow.Pane{{Title: rows[row].Cells[0], Text: d.layerText(d.result.Layers[editable[row]])}}
+		},
+		Choices: []flow.Choice{{Key: "enter", Label: "change", Do: func(rows []int) (flow.Outcome, error) { return d.layerForm(editable[rows[0]]), nil }}},
+	}
+	return flow.Card{
+		Facts: d.scoreFacts(),
+		Panes: []flow.Pane{{Title: "Scorecard", Text: table}},
+		Actions: []flow.Action{{Key: "c", Label: "change text", Help: "change a layer's evidence and gap", Do: func() (flow.Outcome, error) {
+			return flow.Outcome{Picker: picker}, nil
+		}}},
+	}
+}

@@ -1,0 +1,219 @@
+package assess
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"auditdesk/model"
+	"auditdesk/model/readiness"
+	"auditdesk/pipeline/assess"
+	"auditdesk/render/text"
+	"auditdesk/ui/flow"
+)
+
+func (d *desk) topStep() flow.Step {
+	return flow.Step{
+		Name:     "Top 3",
+		Kinds:    []string{assess.KindPath, assess.KindRow, assess.KindAttach, assess.KindReopen, assess.KindSummary},
+		Queue:    model.ListQueue(func() []model.Question { return d.result.Reopenings }),
+		Card:     d.reopenCard,
+		Line:     d.reopenLine,
+		Overview: d.topCard,
+	}
+}
+
+// plain drops the marks of code spans, for places that show no markdown.
+func plain(s string) string { return strings.ReplaceAll(s, "`", "") }
+
+// progress words what has become of a row, if anything.
+func progress(row readiness.Row) string {
+	if row.Status == readiness.Pending {
+		return ""
+	}
+	return " (" + row.Status + ")"
+}
+
+func (d *desk) topCard() flow.Card {
+	card := flow.Card{Facts: d.scoreFacts()[:1]}
+	for _, notice := range d.result.Notices {
+		card.Facts = append(card.Facts, flow.Fact{Text: notice, Tone: flow.Warning})
+	}
+	var list []string
+	for i, row := range d.result.Rows {
+		list = append(list, fmt.Sprintf("%d. %s%s", i+1, text.Inline(row.Action), progress(row)))
+		card.Actions = append(card.Actions, flow.Action{
+			Key: strconv.Itoa(i + 1), Label: "row", Help: fmt.Sprintf("open row %d, to change it or take it out", i+1),
+			Do: func() (flow.Outcome, error) { return flow.Outcome{Show: d.rowCard(i+1, row)}, nil },
+		})
+	}
+	if len(list) == 0 {
+		list = append(list, "Nothing is left to act on.")
+	}
+	card.Actions = append(card.Actions, flow.Action{Key: "t", Label: "summary", Help: "change the summary's text", Do: d.summaryForm})
+	for _, a := range d.result.Addressed {
+		list = append(list, fmt.Sprintf("\nLeft out: %s (%s): %s", text.Code(a.Path), a.Label(), text.Inline(a.Reason)))
+	}
+	if len(d.result.Addressed) > 0 {
+		card.Actions = append(card.Actions, flow.Action{Key: "r", Label: "restore", Help: "put a path that was left out back", Do: d.restorePicker})
+	}
+	card.Panes = []flow.Pane{{Title: "Top 3 actions", Text: strings.Join(list, "\n")}, {Title: "Summary", Text: text.Inline(d.result.Summary)}}
+	return card
+}
+
+func (d *desk) rowPanes(title string, row readiness.Row) []flow.Pane {
+	body := fmt.Sprintf("**%s**\n\n- **Why:** %s\n- **First step:** %s\n- **Done when:** %s\n- **Scope fence:** %s\n",
+		text.Inline(row.Action), text.Inline(row.Why), text.Inline(row.FirstStep), text.Inline(row.DoneWhen), text.Inline(row.ScopeFence))
+	panes := []flow.Pane{{Title: title, Text: body}}
+	if pane, ok := d.sourcePane(row.Source); ok {
+		panes = append(panes, pane)
+	}
+	return panes
+}
+
+func rowFacts(row readiness.Row) []flow.Fact {
+	facts := []flow.Fact{{Text: row.Status, Tone: flow.Strong}, {Text: row.Effort + " effort"}}
+	if row.Layer != nil {
+		facts = append(facts, flow.Fact{Text: fmt.Sprintf("layer %d", *row.Layer)})
+	}
+	if row.Finding != "" {
+		facts = append(facts, flow.Fact{Text: row.Finding})
+	}
+	if row.ClaimedBy != nil {
+		facts = append(facts, flow.Fact{Text: "claimed by " + *row.ClaimedBy})
+	}
+	if row.CompletedSHA != nil {
+		facts = append(facts, flow.Fact{Text: "completed in " + *row.CompletedSHA})
+	}
+	return facts
+}
+
+func (d *desk) rowCard(rank int, row readiness.Row) *flow.Card {
+	card := &flow.Card{Facts: rowFacts(row), Panes: d.rowPanes(fmt.Sprintf("Row %d", rank), row)}
+	offer := func(when bool, key, label, help string, outcome func() flow.Outcome) {
+		if when {
+			card.Actions = append(card.Actions, flow.Action{Key: key, Label: label, Help: help, Do: func() (flow.Outcome, error) { return outcome(), nil }})
+		}
+	}
+	offer(true, "c", "change", "change the row's cells", func() flow.Outcome { return d.rowForm(rank, row) })
+	offer(row.Path != "", "a", "addressed", "take the path out as already addressed", func() flow.Outcome { return d.reasonForm(row, readiness.StateAddressed) })
+	offer(row.Path != "", "f", "false", "dismiss the finding as false", func() flow.Outcome { return d.reasonForm(row, readiness.StateFalse) })
+	offer(row.Prescribed, "g", "gap", "attach a layer's gap to the row, or take it off", func() flow.Outcome { return d.gapPicker(row) })
+	offer(row.Status == readiness.Done, "o", "reopen", "reopen an action that is recorded as done", func() flow.Outcome {
+		return record(fmt.Sprintf("Reopened row %d.", rank), d.result.Reopening(row).Decide(readiness.Reopened, ""))
+	})
+	return card
+}
+
+func (d *desk) rowForm(rank int, row readiness.Row) flow.Outcome {
+	form := &flow.Form{Title: fmt.Sprintf("Row %d", rank), Text: "An empty field brings back the generated text."}
+	if row.Status != readiness.Pending {
+		form.Text += " A changed action is a new one, and starts as pending."
+	}
+	cells := d.result.RowText(row)
+	for _, key := range assess.CellKeys {
+		form.Fields = append(form.Fields, flow.Field{Label: strings.ToUpper(key[:1]) + strings.ReplaceAll(key[1:], "_", " "), Value: cells[key]})
+	}
+	form.Submit = func(values []string) (flow.Outcome, error) {
+		for i, key := range assess.CellKeys {
+			cells[key] = values[i]
+		}
+		decision, err := d.result.EditRow(row, cells)
+		return record(fmt.Sprintf("Changed row %d.", rank), decision), err
+	}
+	return flow.Outcome{Form: form}
+}
+
+func (d *desk) reasonForm(row readiness.Row, state string) flow.Outcome {
+	label := readiness.Addressed{State: state}.Label()
+	return flow.Outcome{Form: &flow.Form{
+		Title:  "Why is it " + label + "?",
+		Text:   text.Code(row.Path) + " leaves the table, and the report lists it with your reason.",
+		Fields: []flow.Field{{Label: "Reason"}},
+		Submit: func(values []string) (flow.Outcome, error) {
+			decision, err := d.result.Address(row.Path, state, values[0])
+			return record(row.Path+" is "+label+".", decision), err
+		},
+	}}
+}
+
+func (d *desk) gapPicker(row readiness.Row) flow.Outcome {
+	if row.Attached != nil {
+		return record("Took the gap off the row.", d.result.Attach(row, readiness.Row{}))
+	}
+	gaps := d.result.Attachable()
+	picker := &flow.Picker{
+		Title: "Attach a gap to " + row.Path, Empty: "No layer has a gap.",
+		Detail: func(i int) []flow.Pane { return d.rowPanes("Gap", gaps[i]) },
+		Choices: []flow.Choice{{Key: "enter", Label: "attach", Do: func(picked []int) (flow.Outcome, error) {
+			return record("Attached the gap.", d.result.Attach(row, gaps[picked[0]])), nil
+		}}},
+	}
+	for _, gap := range gaps {
+		picker.Rows = append(picker.Rows, flow.Row{Cells: []string{fmt.Sprintf("Layer %d", *gap.Layer), plain(gap.Action)}})
+	}
+	return flow.Outcome{Picker: picker}
+}
+
+func (d *desk) restorePicker() (flow.Outcome, error) {
+	left := d.result.Addressed
+	picker := &flow.Picker{
+		Title: "Put a path back",
+		Choices: []flow.Choice{{Key: "enter", Label: "restore", Do: func(picked []int) (flow.Outcome, error) {
+			decision, err := d.result.Restore(left[picked[0]])
+			return record(left[picked[0]].Path+" is back.", decision), err
+		}}},
+	}
+	for _, a := range left {
+		picker.Rows = append(picker.Rows, flow.Row{Cells: []string{a.Path, a.Label(), a.Reason}})
+	}
+	if !slices.ContainsFunc(left, func(a readiness.Addressed) bool { return a.State != readiness.StateGone }) {
+		return flow.Outcome{}, errors.New("the paths that were left out no longer exist")
+	}
+	return flow.Outcome{Picker: picker}, nil
+}
+
+func (d *desk) summaryForm() (flow.Outcome, error) {
+	return flow.Outcome{Form: &flow.Form{
+		Title:  "Summary",
+		Text:   "Two or three sentences. An empty field brings back the generated ones.",
+		Fields: []flow.Field{{Label: "Summary", Value: d.result.SummaryText(), Lines: true}},
+		Submit: func(values []string) (flow.Outcome, error) {
+			return record("Changed the summary.", d.result.EditSummary(values[0])), nil
+		},
+	}}, nil
+}
+
+// rowOf returns the row that a reopening is about.
+func (d *desk) rowOf(q model.Question) readiness.Row {
+	if i := slices.IndexFunc(d.result.Rows, func(row readiness.Row) bool { return row.ID == q.Subjects[0].ID }); i >= 0 {
+		return d.result.Rows[i]
+	}
+	return readiness.Row{Action: q.Title}
+}
+
+func (d *desk) reopenCard(q model.Question) flow.Card {
+	row := d.rowOf(q)
+	return flow.Card{
+		Facts:  rowFacts(row),
+		Panes:  d.rowPanes("Done, and listed again", row),
+		Prompt: "Is there work left? A finding drawn from history stays after a fix.",
+		Options: []flow.Option{
+			{Key: "o", Answer: readiness.Reopened, Effect: "someone takes it up again"},
+			{Key: "d", Answer: readiness.Done, Effect: "it stays done"},
+		},
+	}
+}
+
+func (d *desk) reopenLine(q model.Question) any {
+	row := d.rowOf(q)
+	return struct {
+		Action       string  `json:"action"`
+		Finding      string  `json:"finding,omitempty"`
+		DoneWhen     string  `json:"done_when"`
+		ClaimedBy    *string `json:"claimed_by"`
+		CompletedSHA *string `json:"completed_sha"`
+	}{row.Action, row.Finding, row.DoneWhen, row.ClaimedBy, row.CompletedSHA}
+}
