@@ -8,12 +8,11 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"runtime"
 	"strings"
-	"sync"
 	"sync/atomic"
 
 	"auditdesk/model/campaign"
+	"auditdesk/pipeline/parallel"
 )
 
 // Limits on what is read.
@@ -70,16 +69,11 @@ func (r *Reader) read(ctx context.Context, fsys fs.FS, open opener) *campaign.Ca
 		Unreviewed: strings.HasPrefix(fold(fields["review"]), "none"),
 	}
 	entries := top.entries()
-	var next atomic.Int64
-	var workers sync.WaitGroup
-	for range min(runtime.GOMAXPROCS(0), len(entries)) {
-		workers.Go(func() {
-			for i := int(next.Add(1)) - 1; i < len(entries) && ctx.Err() == nil; i = int(next.Add(1)) - 1 {
-				entries[i].open(open, c.Unreviewed)
-			}
-		})
-	}
-	workers.Wait()
+	parallel.For(len(entries), func(i int) {
+		if ctx.Err() == nil {
+			entries[i].open(open, c.Unreviewed)
+		}
+	})
 	c.Unfinished = top.compareState(state, fields, entries)
 	top.compareScorecard(entries)
 	c.Notices = top.notices

@@ -8,11 +8,10 @@ import (
 	"os/exec"
 	"path"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 
-	"golang.org/x/sync/errgroup"
+	"auditdesk/pipeline/parallel"
 )
 
 // MaxBranches bounds how many branches are searched, the newest first.
@@ -164,15 +163,7 @@ func (s *Search) branches(ctx context.Context, top string, wanted []string) []So
 	refs := s.refs(ctx, top, wanted)
 	s.Branches += len(refs)
 	found, failed := make([][]Source, len(refs)), make([]error, len(refs))
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i, r := range refs {
-		group.Go(func() error {
-			found[i], failed[i] = onBranch(ctx, top, r)
-			return nil
-		})
-	}
-	_ = group.Wait() // Failures are kept by branch.
+	parallel.For(len(refs), func(i int) { found[i], failed[i] = onBranch(ctx, top, refs[i]) })
 	for i, err := range failed {
 		if err != nil {
 			s.Gaps = append(s.Gaps, fmt.Sprintf("branch %s: %v", refs[i].branch, err))

@@ -7,17 +7,15 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
-
-	"golang.org/x/sync/errgroup"
 
 	"auditdesk/model"
 	"auditdesk/model/campaign"
 	"auditdesk/pipeline/campaigns"
 	"auditdesk/pipeline/discovery"
 	"auditdesk/pipeline/manifest"
+	"auditdesk/pipeline/parallel"
 )
 
 // MaxCampaigns bounds the list.
@@ -232,17 +230,14 @@ func (r *Roster) lostBranches(local, remote []*Entry) []*Entry {
 
 // readAll reads, in parallel, the campaigns that it has not read before.
 func (r *Roster) readAll(ctx context.Context, entries []*Entry, sources map[string]discovery.Source) error {
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for _, e := range entries {
-		if e.Campaign = r.read[e.source()]; e.Campaign == nil {
-			group.Go(func() error {
+	return parallel.Each(ctx, len(entries), func() func(int) {
+		return func(i int) {
+			e := entries[i]
+			if e.Campaign = r.read[e.source()]; e.Campaign == nil {
 				e.Campaign = r.readOne(ctx, e, sources[e.id])
-				return ctx.Err()
-			})
+			}
 		}
-	}
-	return group.Wait()
+	})
 }
 
 func (e *Entry) source() string { return cmp.Or(e.Dir, e.id) }

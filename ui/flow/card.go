@@ -133,6 +133,8 @@ type Form struct {
 	// Text is markdown above the fields.
 	Text   string
 	Fields []Field
+	// Verb names what enter does, where that is not "save".
+	Verb string
 	// Submit gets one value for each field. After an error the form stays open, with the text kept.
 	Submit func(values []string) (Outcome, error)
 }

@@ -23,6 +23,7 @@ func TestRendering(t *testing.T) {
 		"- one two three four five six\n  - seven":     "• one two three four\n  five six\n  • seven",
 		"> one two three four five six":                "│ one two three four\n│ five six",
 		"<!-- note -->\n\nVec<u8> &lt;b> &amp;lt;":     "<!-- note -->\n\nVec<u8> <b> &lt;",
+		"[rules](../R.md)":                             "rules ../R.md",
 		"[//]: # (unseen)":                             "[//]: # (unseen)",
 		"a\n\n```c\n\tint x;\n```\nb":                  "a\n\n▏    int x;\n\nb",
 		"```\nabcdefghijklmnopqrstuvwxyz":              "▏abcdefghijklmnopqr›",

@@ -16,6 +16,8 @@ import (
 const (
 	lessThan  = "\uE000"
 	ampersand = "\uE001"
+	// It also rewrites a relative link, but not one that seems to have a scheme.
+	asWritten = "x-as-written:"
 )
 
 var (
@@ -23,8 +25,9 @@ var (
 	shieldProse = strings.NewReplacer(
 		`\\`, `\\`, `\<`, lessThan, `\&`, ampersand, `\~`, "~",
 		"&lt;", lessThan, "&gt;", `\>`, "&amp;", ampersand, "&#124;", `\|`, "<", lessThan, "&", ampersand,
+		"](", "]("+asWritten,
 	)
-	unshield = strings.NewReplacer(lessThan, "<", ampersand, "&")
+	unshield = strings.NewReplacer(lessThan, "<", ampersand, "&", asWritten, "")
 	codeSpan = regexp.MustCompile("\\\\.|``.+?``|`[^`]+`")
 	// A link reference definition renders as nothing, and is a common way to hide a comment.
 	definition = regexp.MustCompile(`^(\s*)(\[[^\]]*\]:)`)

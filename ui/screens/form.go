@@ -1,6 +1,7 @@
 package screens
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -99,7 +100,7 @@ func (f *form) keys(d *desk) []binding {
 			move("esc", "go back; nothing is decided", d.pop, "esc", "n").labelled("no"),
 		}, scrollKeys(f.text), slideKeys(d, f.text))
 	}
-	bindings := []binding{{keys: []string{"enter", "ctrl+s"}, label: "save", do: save}}
+	bindings := []binding{{keys: []string{"enter", "ctrl+s"}, label: cmp.Or(f.source.Verb, "save"), do: save}}
 	if f.source.Fields[f.focus].Lines {
 		bindings[0].keys = []string{"ctrl+s"}
 	}

@@ -183,6 +183,9 @@ func (p *previewScreen) draw(d *desk, width, height int) []string {
 
 func (p *previewScreen) drawList(d *desk, b box, width, height int) []string {
 	b.title, b.tag = flow.Totals(p.changes), fmt.Sprintf("%d/%d", min(p.file+1, len(p.changes)), len(p.changes))
+	if d.run.Send != nil {
+		b.title = text.Count(len(p.changes), "draft")
+	}
 	room, rows := b.inner(width, height)
 	if p.followed != p.file || p.list.height != rows {
 		p.list.follow(min(p.file+1, len(p.changes)-1), len(p.changes), rows)

@@ -49,32 +49,27 @@ func (d *desk) write(changes []model.Change) error {
 }
 
 func (d *desk) askToSend() error {
-	source := d.run.Send.Confirm()
-	if source == nil {
-		return d.send()
-	}
-	f := d.newForm(*source)
-	f.submit = func(values []string) error {
-		if source.Submit != nil {
-			outcome, err := source.Submit(values)
-			if err != nil {
-				return err
-			}
-			if err := d.run.Record(outcome.Record...); err != nil {
-				return err
-			}
-			if outcome.Form != nil {
-				source = outcome.Form
-				next := d.newForm(*source)
-				next.submit = f.submit
-				d.stack[len(d.stack)-1] = next
-				return nil
-			}
-		}
-		return d.send()
-	}
-	d.push(f)
+	d.push(d.sendForm(*d.run.Send.Confirm()))
 	return nil
+}
+
+// sendForm sends once its form, and any that the form leads to, has been accepted.
+func (d *desk) sendForm(source flow.Form) *form {
+	source.Verb = d.verb()
+	f := d.newForm(source)
+	f.submit = func(values []string) error {
+		outcome, err := source.Submit(values)
+		if err != nil {
+			return err
+		}
+		if outcome.Form == nil {
+			return d.send()
+		}
+		d.pop()
+		d.push(d.sendForm(*outcome.Form))
+		return nil
+	}
+	return f
 }
 
 func (d *desk) send() error {
