@@ -190,7 +190,7 @@ func (c *collector) objects() {
 	c.HasObjects = c.each(zero.ObjectsFile, []string{"objects", "sensitive_objects"}, func(entry json.RawMessage) error {
 		var o struct {
 			zero.Object
-			Line     number `json:"line"`
+			Line     prose  `json:"line"`
 			Size     number `json:"size_bytes"`
 			Kind     string `json:"kind"`
 			Location place  `json:"location"`
@@ -201,8 +201,13 @@ func (c *collector) objects() {
 		if o.ID == "" {
 			return errors.New("has no id")
 		}
-		o.Object.Line, o.SizeBytes = int(cmp.Or(o.Line, o.Location.Line)), int64(o.Size)
-		o.File = c.inRepo(cmp.Or(o.File, o.Location.File))
+		var notes []string
+		o.Object.Line, notes = line(o.Location.Line, o.Line)
+		for _, note := range notes {
+			c.Adjusted = append(c.Adjusted, zero.ObjectsFile+": "+o.ID+" "+note)
+		}
+		o.SizeBytes = int64(o.Size)
+		o.File = c.inRepo(cmp.Or(o.Location.File, o.File))
 		o.Type, o.Confidence = cmp.Or(o.Type, o.Kind), word(o.Confidence)
 		c.Objects = append(c.Objects, o.Object)
 		return nil

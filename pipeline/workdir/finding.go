@@ -42,7 +42,16 @@ type looseFinding struct {
 
 type place struct {
 	File string `json:"file"`
-	Line number `json:"line"`
+	Line prose  `json:"line"`
+}
+
+// line is 0, with a note, for a line that is no number: that is no reason to lose a finding.
+func line(given ...prose) (n int, notes []string) {
+	var value number
+	if err := value.UnmarshalJSON([]byte(cmp.Or(given...))); err != nil {
+		return 0, []string{fmt.Sprintf("has the line %.40q, which is no number and is left out", cmp.Or(given...))}
+	}
+	return max(0, int(value)), nil
 }
 
 type variable struct {
@@ -130,7 +139,7 @@ func readFinding(entry json.RawMessage, kind zero.Source) (f zero.Raw, notes []s
 	}
 	f = zero.Raw{
 		ID: strings.TrimSpace(string(l.ID)), Language: word(l.Language), Category: zero.Category(strings.ToUpper(word(l.Category))),
-		File: cmp.Or(l.File, l.Location.File), Line: max(0, int(cmp.Or(l.Line, l.Location.Line))),
+		File:   cmp.Or(l.Location.File, l.File),
 		Symbol: cmp.Or(l.Symbol, l.Object.Name), Detail: string(l.Detail), Fix: string(cmp.Or(l.Fix, l.SuggestedFix)),
 		RelatedObjects: l.RelatedObjects, RelatedFindings: l.RelatedFindings, EvidenceFiles: l.EvidenceFiles, Trace: l.Trace,
 	}
@@ -151,8 +160,8 @@ func readFinding(entry json.RawMessage, kind zero.Source) (f zero.Raw, notes []s
 	if len(compiler.OptLevels) > 0 || len(compiler.Described()) > 0 || compiler.DiffSummary != "" {
 		f.CompilerEvidence = &compiler
 	}
-	notes = slices.Concat(l.ratings(&f), l.evidence(&f, kind))
-	return f, notes, nil
+	f.Line, notes = line(l.Location.Line, l.Line)
+	return f, slices.Concat(notes, l.ratings(&f), l.evidence(&f, kind)), nil
 }
 
 func (l *looseFinding) ratings(f *zero.Raw) (notes []string) {

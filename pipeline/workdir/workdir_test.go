@@ -138,19 +138,19 @@ func TestNothingIsPassedOverInSilence(t *testing.T) {
 		"rust-compiler-analysis/mir-findings.json":      `null`,
 	})
 	const source = "source-analysis/source-findings.json"
-	if got := idsOf(c); got != "a a#2 "+source+"[6]" || c.Objects[0].Line != 3 || c.Objects[0].Confidence != zero.ByAnnotation {
+	if got := idsOf(c); got != "a a#2 c "+source+"[6]" || c.Objects[0].Line != 3 || c.Objects[0].Confidence != zero.ByAnnotation {
 		t.Errorf("got %s and %+v", got, c.Objects)
 	}
 	want := [][]string{{
 		source + ": entry 2 is null, not an object",
 		source + ": entry 3 (b) has no category",
-		source + `: entry 5 has "ten" where a whole number belongs`,
 		source + ": entry 7 has an unexpected number in file",
 		"compiler-analysis/aa/superseded-findings.json: entry 1 lacks superseded_id or superseded_by",
 		"source-analysis/sensitive-objects.json: entry 2 is 5, not an object",
 	}, {
 		source + `: entry 1 (a) has the unknown severity "dire", so it takes that of its category`,
 		source + ": entry 4 (a) repeats an id, and is kept as a#2",
+		source + `: entry 5 (c) has the line "ten", which is no number and is left out`,
 		source + ": entry 6 has no id, and is kept as " + source + "[6]",
 	}, {
 		"a.c: ir-findings.json: the analyser failed: no header",

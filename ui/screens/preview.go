@@ -43,6 +43,10 @@ type previewScreen struct {
 const draft model.FileState = "draft"
 
 func (d *desk) preview() {
+	if d.run.Files == nil && d.run.Send == nil {
+		_ = d.finish(nil) // Its error is kept as the verdict.
+		return
+	}
 	d.step = len(d.run.Steps)
 	p := &previewScreen{view: renderedView, search: newInput(d.theme, "/")}
 	err := d.work("Rendering", func(context.Context) (err error) {

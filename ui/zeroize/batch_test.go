@@ -143,6 +143,7 @@ func TestWrongUsage(t *testing.T) {
 		"zeroize preflight --languages c,go":   `languages has "go"`,
 		"zeroize --opt-levels O0,O9":           `opt_levels has "O9"`,
 		"zeroize --poc-categories secret_copz": `poc_categories has "SECRET_COPZ"`,
+		"zeroize --enable-asm false":           "--enable-asm=false",
 		"zeroize a b":                          "at most 1",
 	} {
 		contains(t, batch(t, 2, line).Stderr, want)

@@ -89,6 +89,8 @@ func stageCommand(env *flow.Env, job job, cmd *cobra.Command) *cobra.Command {
 		switch err := config.Validate(); {
 		case err != nil:
 			return usage("%v", err)
+		case o.repo == "true" || o.repo == "false":
+			return usage("%q was read as REPO; a switch takes its value after an equals sign, as in --enable-asm=%[1]s", o.repo)
 		case lower(mode) != "interim" && lower(mode) != "final":
 			return usage("--mode is %q, and may be interim or final", mode)
 		case flags.Changed("fail-on") && o.failOn.Rank() < 0:

@@ -39,6 +39,8 @@ func (r *run) done() (flow.Done, error) {
 	switch {
 	case r.env.DryRun && (r.due || r.job == preflightStage):
 		return flow.Done{Lines: []string{"Dry run: the checks passed, and nothing was analysed or written."}}, nil
+	case r.job == preflightStage && r.env.Interactive:
+		return flow.Done{Lines: []string{"The preflight has passed. Go on with: auditdesk zeroize --workdir " + flow.Shown(string(r.dir)), r.whereLine()}}, nil
 	case r.job == preflightStage:
 		return flow.Done{Lines: []string{r.whereLine()}}, nil
 	}

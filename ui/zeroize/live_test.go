@@ -110,6 +110,21 @@ func TestStageByStage(t *testing.T) {
 	same(t, tree, snapshot(t, "project"))
 }
 
+func TestPreflightAloneByKeys(t *testing.T) {
+	clangtest.Find(t)
+	t.Chdir(uitest.Copy(t, "demo", "zeroize"))
+	database := read(t, "project/compile_commands.json")
+	write(t, "project/compile_commands.json", "[]")
+	app := uitest.Start(t, 80, 24, []string{"zeroize", "preflight", "project", "--workdir", "work"}, Entry())
+	app.See("has no entries", "bear -- make", "Preflight failed.")
+	write(t, "project/compile_commands.json", database)
+	app.Press("r", "enter")
+	app.See("The preflight has passed", "Workdir:")
+	if same(t, 0, app.Quit().Status); exists("work/" + zero.FailureFile) {
+		t.Error("the record of the failure is still there")
+	}
+}
+
 func TestAUnitThatDoesNotCompileIsAGap(t *testing.T) {
 	clangtest.Find(t)
 	t.Chdir(uitest.Copy(t, "demo", "zeroize"))

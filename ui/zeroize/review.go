@@ -73,7 +73,7 @@ func (r *run) reviewCard(q model.Question) flow.Card {
 	f, e := review.Finding, review.Entry
 	source := r.codePane(f)
 	card := flow.Card{
-		Facts:  append(facts(f), flow.Fact{Text: f.Claim(), Tone: flow.Quiet}),
+		Facts:  append(facts(f), flow.Fact{Text: strings.ReplaceAll(f.Claim(), "`", ""), Tone: flow.Quiet}),
 		Panes:  []flow.Pane{checksPane(e), source, pocPane(e), findingPane(f)},
 		Prompt: "The PoC " + assemble.Showed(e) + ", unverified. Does it count?",
 		Options: []flow.Option{
