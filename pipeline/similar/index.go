@@ -52,7 +52,7 @@ func NewIndex(ctx context.Context, bags []Bag) (*Index, error) {
 	err = parallel.Each(ctx, len(bags), func() func(int) {
 		return func(i int) {
 			x.vectors[i] = x.vector(bags[i], ids[i], rarity)
-			x.signatures[i] = heaviest(x.vectors[i], signature)
+			x.signatures[i] = heaviest(x.vectors[i], x.widened(signature))
 		}
 	})
 	return x, err

@@ -26,13 +26,18 @@ const (
 	slightest = int32(Whole / 100)
 )
 
+// widened doubles a bound for up to 2,000 texts, where there is time for it, and comes down to the bound itself at 4,000.
+func (x *Index) widened(bound int) int {
+	return min(max(bound*4000/max(len(x.vectors), 1), bound), 2*bound)
+}
+
 // Neighbours returns for each text those most like it, in the order of their positions.
 // A text is a neighbour of its neighbours, and each likeness is exact.
 func (x *Index) Neighbours(ctx context.Context) ([][]Neighbour, error) {
 	lists := x.postings()
 	candidates := make([][]entry, len(x.vectors))
 	err := parallel.Each(ctx, len(candidates), func() func(int) {
-		s := search{postings: lists, sums: make([]int32, len(candidates))}
+		s := search{postings: lists, sums: make([]int32, len(candidates)), reach: x.widened(reach), nearest: x.widened(nearest)}
 		return func(i int) { candidates[i] = s.candidates(int32(i), x.signatures[i]) }
 	})
 	if err != nil {
@@ -110,18 +115,19 @@ func (x *Index) postings() postings {
 // search is the scratch space of one worker. Its sums are all zero between texts.
 type search struct {
 	postings
-	sums    []int32
-	touched []int32
-	found   []entry
+	reach, nearest int
+	sums           []int32
+	touched        []int32
+	found          []entry
 }
 
 func (s *search) candidates(text int32, terms []entry) []entry {
 	s.touched, s.found = s.touched[:0], s.found[:0]
 	for _, e := range terms {
 		list := s.entries[s.start[e.id]:s.start[e.id+1]]
-		if len(list) > 2*reach {
+		if len(list) > 2*s.reach {
 			at, _ := slices.BinarySearchFunc(list, text, func(other entry, text int32) int { return int(other.id - text) })
-			list = list[min(max(at-reach, 0), len(list)-2*reach):][:2*reach]
+			list = list[min(max(at-s.reach, 0), len(list)-2*s.reach):][:2*s.reach]
 		}
 		for _, other := range list {
 			if s.sums[other.id] == 0 {
@@ -136,7 +142,7 @@ func (s *search) candidates(text int32, terms []entry) []entry {
 		}
 		s.sums[other] = 0
 	}
-	return heaviest(s.found, nearest)
+	return heaviest(s.found, s.nearest)
 }
 
 // heaviest returns a copy of the n entries of most weight, without sorting: weights within about 6% count as equal.
