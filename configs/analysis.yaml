@@ -9,12 +9,12 @@ unit_timeout_seconds: 600
 
 # A name is sensitive if one of its words is here. Names split at _, case changes and digits; a plural counts too.
 sensitive_words: [key, k, secret, seed, priv, private, privkey, seckey, secretkey, privatekey, subkey, masterkey, roundkey,
-  sessionkey, sk, prk, dk, psk, ikm, okm, kek, ipad, opad, scalar, password, passwd, passphrase, pwd, mnemonic, entropy,
+  sessionkey, rkey, skey, sk, prk, dk, psk, ikm, okm, kek, ipad, opad, scalar, password, passwd, passphrase, pwd, mnemonic, entropy,
   keystream, premaster, pms]
 # A name is not sensitive if one of its words is here.
 public_words: [pub, public, pubkey, pk]
 # Nor if one of these comes after the sensitive word: key_file is no secret, and file_key is one.
-attribute_words: [len, length, size, id, idx, index, count, name, type, path, file, filename, label, info, usage, prompt, oid]
+attribute_words: [len, length, size, id, identifier, idx, index, count, name, type, path, file, filename, label, info, usage, prompt, oid]
 # The smallest array or struct that is sensitive by its name.
 min_secret_bytes: 16
 # Also report, as needs_review, objects that random_funcs fill, that share a call with a secret or whose function has a

@@ -153,7 +153,8 @@ func (c *checker) byGuess(o *object, known []*object) bool {
 	for _, a := range o.uses() {
 		switch {
 		case a.Callee == "":
-		case c.secretWord(a.Parameter) != "":
+		case len(c.secretWord(a.Parameter)) > 1:
+			// A single letter is also what arithmetic calls any operand.
 			return o.because(guessed, zero.ByName, "%s takes it as `%s` at line %d", c.means(a), a.Parameter, c.line(a.Instr))
 		case !c.config.Analysis.WideSearch:
 		case memory.Named(c.config.Analysis.RandomFuncs, a.Callee):

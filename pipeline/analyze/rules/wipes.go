@@ -212,34 +212,3 @@ func (c *checker) sizeOfPointer(o *object, z *memory.Access) bool {
 	sizeOf := regexp.MustCompile(`sizeof\s*\(?\s*` + regexp.QuoteMeta(strings.TrimPrefix(o.name, "this->")) + `\s*[),;]`)
 	return sizeOf.MatchString(c.Text(at.File, at.Line) + c.Text(at.File, at.Line+1))
 }
-
-// outliving checks memory that belongs to the caller: its size is not known, but that of a pointer is surely wrong.
-func (c *checker) outliving(f *function, region *memory.Region) {
-	if region.Name == "" || region.Stack {
-		return
-	}
-	o := newObject(f, region)
-	o.life, o.secret = outlives, []memory.Span{memory.Whole}
-	if o.typ.Kind() != llvm.Struct {
-		o.size = 0
-	}
-	for _, z := range region.Of(memory.Zero) {
-		if c.sizeOfPointer(o, z) && o.size != c.Module.PointerSize && !f.Precedes(z, region.Of(memory.Read, memory.Write)) {
-			o.because(wiped, zero.ByType, "the code wipes it at line %d", c.line(z.Instr))
-			o.number, o.final = len(c.objects), []*memory.Access{z}
-			c.objects = append(c.objects, o)
-			c.short(o, z).note(zero.FromSource, "%s is given %d bytes, the size of a pointer.", capital(c.means(z)), c.Module.PointerSize)
-			return
-		}
-	}
-	if c.ordinaryAllocation(o) != nil {
-		// The block is handed on, so only its allocation can be judged here.
-		o.life = freed
-		o.size = c.blockSize(o)
-		if o.secret = []memory.Span{o.whole()}; c.byDeclaration(o) {
-			o.life, o.number = outlives, len(c.objects)
-			c.objects = append(c.objects, o)
-			c.allocation(o)
-		}
-	}
-}

@@ -37,3 +37,16 @@ void perhaps_unused(void) {
     derive(key, 32);
     explicit_bzero(key, 32); // want PARTIAL_WIPE key needs_review
 }
+
+struct verifier {
+    uint8_t root[32];
+};
+
+struct signer {
+    struct verifier public_half;
+    uint8_t leaves[4][32];
+};
+
+void size_of_another_type(struct signer *ctx) {
+    explicit_bzero(ctx, sizeof(struct verifier)); // want PARTIAL_WIPE ctx likely
+}

@@ -35,3 +35,7 @@ void only_what_was_filled(const uint8_t *in) {
         ready();
     explicit_bzero(key, 32);
 }
+
+void only_the_first_member(struct session *s) {
+    explicit_bzero(s->peer, sizeof s->peer);
+}
