@@ -18,7 +18,7 @@ func IsReport(path string) bool {
 // The home screen has to open at once, so the search for reports is bounded.
 const (
 	offerFiles = 40
-	offerBytes = 4 << 20
+	offerBytes = 2 << 20
 )
 
 // Nearby lists the reports in a folder, and in its folders for audits and reports.

@@ -31,21 +31,29 @@ var (
 	codeID = regexp.MustCompile(`^(?i:(?:issue|finding|bug|vulnerability):?\s+)?(?:` +
 		`[\[(]\s*([A-Za-z0-9][\w.‑–-]{0,30}?\s?[-‑–]?\s?\d+[a-z]?)\s*[\])]\s*[-–—:|.]*\s*|` +
 		"`?(" + code + `|(?:[CHMLIGN]|NC)(?:0\d|[1-9]\d)|[HMIG]\d)` + "`?" + divider + `|` +
-		`([CL]\d|(?i:critical|high|medium|low|info|informational|gas) #?\d+)(?:[.:)]|\s[-–—|])\s*)`)
+		`([CLW]\d+|(?i:critical|high|medium|low|info|informational|gas|suggestion) #?\d+)(?:[.:)]|\s[-–—|])\s*)`)
+	letterID   = regexp.MustCompile(`^(?:Issue|Finding) ([A-Z]{1,2})[:.] `)
+	amount     = regexp.MustCompile(`^\d+ [a-z]`)
 	trailingID = regexp.MustCompile(`\s*[\[(](` + code + `)[\])]$`)
 	// standard matches names that look like ids.
 	standard   = regexp.MustCompile(`(?i)^(?:ERC|EIP|BEP|BIP|TRC|CW|SIP|SHA|AES|RSA|UTF|ISO|RFC|CWE|SWC|TLS|P|keccak|layer|step|phase|part|round|day|case|scenario|test|poc|option|example|figure|table|version|v|top|appendix)[-_ ‑–]?\d`)
 	leadingTag = regexp.MustCompile(`^(?:[\[(]([^\])]{1,30})[\])]\s*[-–—:|]?|([\w -]{3,30}?)(?::|\s[-–—|]))\s*`)
-	closingTag = regexp.MustCompile(`\s*(?:[\[(]([^\[\]()]{3,30})[\])]|\s[-–—|]\s([\w :]{3,30}))$`)
-	statusTag  = regexp.MustCompile(`(?i)^\[(?:fixed|resolved|acknowledged|new|open|closed|unresolved|partially \w+|no issue)\]\s*`)
-	hyphens    = strings.NewReplacer("‑", "-", "–", "-", " - ", "-", "- ", "-", " -", "-", " #", "-", "#", "", " ", "-")
+	closingTag = regexp.MustCompile(`\s*(?:[\[(]([^\[\]()]{3,30})[\])]|\s[-–—|]\s([\w :]{3,30}?)(?: \([\d.]+\))?)$`)
+	// closingBadge is what is left of a coloured label once the report is text.
+	closingBadge = regexp.MustCompile(`\s(Critical|Major|Medium|Minor)(?:[\s✓]+(?:(?:Partially )?(?:Fixed|Addressed)|Acknowledged|Pending|Won't Fix))?$`)
+	statusTag    = regexp.MustCompile(`(?i)^\[(?:fixed|resolved|acknowledged|new|open|closed|unresolved|partially \w+|no issue)\]\s*`)
+	hyphens      = strings.NewReplacer("‑", "-", "–", "-", " - ", "-", "- ", "-", " -", "-", " #", "-", "#", "", " ", "-")
+	// lookalikes are Cyrillic letters, typed by mistake in an id.
+	lookalikes = strings.NewReplacer("[\u0421-", "[C-", "[\u041d-", "[H-", "[\u041c-", "[M-")
 	lastNumber = regexp.MustCompile(`^(.*?)(\d+)[a-z]?$`)
 )
 
 func readLabel(text string) label {
-	l := label{title: statusTag.ReplaceAllString(text, "")}
-	if m := numberID.FindStringSubmatch(l.title); m != nil {
+	l := label{title: statusTag.ReplaceAllString(lookalikes.Replace(text), "")}
+	if m := numberID.FindStringSubmatch(l.title); m != nil && !amount.MatchString(l.title) {
 		l.id, l.title = m[1]+m[2], l.title[len(m[0]):]
+	} else if m := letterID.FindStringSubmatch(l.title); m != nil {
+		l.id, l.title = m[1], l.title[len(m[0]):]
 	}
 	if !l.cutCode() {
 		l.cutTag(leadingTag)
@@ -58,6 +66,9 @@ func readLabel(text string) label {
 	}
 	l.cutTag(leadingTag)
 	l.cutTag(closingTag)
+	if !l.coded && strings.Contains(l.id, ".") {
+		l.cutTag(closingBadge)
+	}
 	if severity, ok := rating.OfID(l.id); ok && l.severity == "" {
 		l.severity, l.basis = severity, "its id"
 	}
@@ -84,6 +95,8 @@ func (l *label) cutTag(tag *regexp.Regexp) {
 	if phrase, isPhrase := rating.ReadPhrase(word); isPhrase {
 		// "Note: …" and "High impact: …" begin sentences as often as titles.
 		severity, ok = phrase.Severity, !phrase.Mixed && !everyday[phrase.Word] && !strings.Contains(strings.ToLower(word), "impact")
+		// "… (gas saving)" is a remark on a finding of any severity.
+		ok = ok && (tag == leadingTag || phrase.Word != "gas")
 	} else if m[2] < 0 {
 		ok = false
 	}
@@ -127,7 +140,7 @@ var everyday = map[string]bool{
 var (
 	// partName matches the headings inside a finding.
 	partName = regexp.MustCompile(`^(?:(?:detailed|technical|vulnerability|finding|issue|bug|recommended|suggested|proposed|possible|coded|relevant|affected|attack|exploit|exploitation|internal|external|additional|client|team|developer|sponsor|project|customer|auditor|s|code|github|the|potential) )*` +
-		`(?:description|details?|summary|impacts?|likelihood|difficulty|severity|risk|status|type|category|context|background|root cause|` +
+		`(?:description|details?|summary|synopsis|feasibility|impacts?|likelihood|difficulty|severity|risk|status|type|category|context|background|root cause|` +
 		`proof of (?:concepts?|code)|po[cs]s?|scenarios?|path|vector|steps to reproduce|reproduction(?: steps)?|pre ?conditions|prerequisites|` +
 		`recommendations?|remediations?|mitigations?(?: steps?)?|fix(?:es)?|solutions?|resolution|response|comments?|commentary|update|discussion|` +
 		`locations?(?: of affected code)?|lines of code|snippets?|code|files?|links?|references?|tools? used|found by|assessed type|examples?|notes?|target|evidence|results?|output)` +
@@ -137,11 +150,14 @@ var (
 	// chapterName matches the chapters that surround the findings.
 	chapterName = regexp.MustCompile(`^(?:(?:executive|audit|review|project|protocol|system|findings?|issues?|results?|contest|security|assessment|legal|final|closing|general|files) )*` +
 		`(?:summary|overview|introduction|intro|conclusions?|remarks|scope|disclaimers?|disclosures?|methodology|contents|recommendations|references|acknowledge?ments|changelog|glossary)$|` +
-		`^(?:table of contents|appendi(?:x|ces)|annex|about|summary of|list of)\b`)
+		`^(?:table of contents|appendi(?:x|ces)|annex)\b`)
+	// chapterOpening begins the names of such chapters, and of some findings.
+	chapterOpening = regexp.MustCompile(`^(?:about|summary of|list of)\b`)
 	// recapName matches chapters that repeat findings given in full elsewhere.
 	recapName = regexp.MustCompile(`\b(?:summary|overview|contents|index|list of|appendix|retest|(?:mitigation|fix|remediation)e?s? (?:review|status|log|verification))\b`)
 	// scaleName matches chapters that explain the severities.
 	scaleName = regexp.MustCompile(`^(?:\w+ ){0,2}(?:(?:severity|risk|impact|vulnerability|findings?|issues?) (?:levels?|classifications?|criteria|definitions?|categories|matrix|ratings?|explanation|scale)|methodology|classification of \w+)(?: \w+)?$`)
 	// findingsName matches a chapter that holds findings of any severity.
-	findingsName = regexp.MustCompile(`^(?:(?:detailed|detected|security|audit|all|identified|open|resolved|technical|client reported|undetermined) )*(?:findings?|issues?|vulnerabilities)(?: (?:details?|report|found|identified|and \w+(?: \w+)?))?$|^client reported$|^undetermined(?: severity| risk)?$`)
+	findingsName = regexp.MustCompile(`^(?:(?:detailed|detected|specific|security|audit|all|identified|open|resolved|technical) )*(?:findings?|issues?|vulnerabilities)(?: (?:details?|report|found|identified|suggestions|and \w+(?: \w+)?))?$`)
+	unratedName  = regexp.MustCompile(`^(?:client reported|undetermined|unrated|unknown)(?: (?:severity|risk|findings|issues))*$`)
 )

@@ -12,13 +12,6 @@ import (
 	"auditdesk/model/reported"
 )
 
-// Limits, each far above any real report.
-const (
-	maxSize    = 16 << 20
-	maxLines   = 400_000
-	maxNesting = 200
-)
-
 var (
 	lineEnd   = regexp.MustCompile(`\r\n?|\n`)
 	titleLine = regexp.MustCompile(`(?i)^title\s*:\s*`)
@@ -71,33 +64,6 @@ func Read(text, saved string) (*reported.Report, error) {
 	}
 	report.Notes = slices.Concat(few(report.Notes), d.doubts(s, spans, repeats, suspects, p))
 	return report, nil
-}
-
-func withinLimits(text string) error {
-	cause := ""
-	switch {
-	case len(text) > maxSize:
-		cause = fmt.Sprintf("is larger than the limit of %d MiB for a markdown report", maxSize>>20)
-	case strings.Count(text, "\n") > maxLines:
-		cause = fmt.Sprintf("has more than the limit of %d lines", maxLines)
-	}
-	number := 0
-	for l := range strings.Lines(text) {
-		number++
-		rest := strings.TrimLeft(l, " \t>-+*0123456789.)")
-		marks := l[:len(l)-len(rest)]
-		depth := strings.Count(marks, ">") + strings.Count(marks, "\t")
-		for _, mark := range []string{"- ", "+ ", "* ", ". ", ") "} {
-			depth += strings.Count(marks, mark)
-		}
-		if depth > maxNesting && cause == "" {
-			cause = fmt.Sprintf("line %d nests lists or quotations deeper than the limit of %d", number, maxNesting)
-		}
-	}
-	if cause == "" {
-		return nil
-	}
-	return &model.Problem{Cause: cause, Remedy: "Check that it is the right file, or split it"}
 }
 
 // title falls back on the first line of text where the heading is an id alone.
@@ -156,7 +122,7 @@ func (d *document) rate(f *span, index map[string]model.Severity) (severity mode
 	case strings.HasPrefix(f.key(), "QA"):
 		severity, basis = model.Low, "its id"
 	default:
-		if severity, basis = d.impactIn(f.at, f.end), "its impact line"; severity == "" {
+		if severity, basis = d.impactIn(f.at, f.end), "its impact or CVSS line"; severity == "" {
 			basis = "the report gives it no severity"
 		}
 	}

@@ -166,7 +166,8 @@ func (d *document) readBodies(all []*heading) {
 			described = described || corePart.MatchString(h.name)
 			continue
 		}
-		h.rated, h.described = d.severityIn(h.at, end), described
+		opensWithPart := i+1 < len(all) && all[i+1].part && !all[i+1].chapter && all[i+1].level > h.level
+		h.rated, h.described = d.severityIn(h.at, end), described || opensWithPart && h.id != ""
 		end, described = h.at, false
 	}
 }
@@ -190,6 +191,9 @@ func nest(all []*heading) {
 			h.inScale = p.inScale || ordinary && p != all[0] && p.scale
 			h.inFindings = p.inFindings || findingsName.MatchString(p.name)
 		}
+		if chapterOpening.MatchString(h.name) && !h.marked() && !h.described && (h.parent == nil || h.parent.band == nil) {
+			h.chapter = true
+		}
 		open = append(open, h)
 	}
 	for i := len(all) - 1; i >= 0; i-- {
@@ -208,7 +212,7 @@ func nest(all []*heading) {
 // sectionSeverity is what a section gives its findings. "Low and non-critical" is Low, as its authors
 // mean it; between higher severities we do not choose.
 func (h *heading) sectionSeverity() model.Severity {
-	if h == nil || h.band.Mixed && h.band.Severity.Rank() < model.Low.Rank() {
+	if h == nil || h.band == nil || h.band.Mixed && h.band.Severity.Rank() < model.Low.Rank() {
 		return ""
 	}
 	if h.band.Mixed {

@@ -77,15 +77,17 @@ func (s *scanner) close(at int) {
 
 func (s *scanner) opensSection(i int) bool {
 	h := s.all[i]
+	inRow := len(s.sections) > 0 && h.level == s.sections[len(s.sections)-1].level && h.parent == s.sections[len(s.sections)-1].parent &&
+		(s.current == nil || h.level < s.current.level)
 	if h.band == nil || h.inScale {
-		return false
+		// Beside the severities, a section such as "Client Reported" holds findings without one.
+		return inRow && unratedName.MatchString(h.name)
 	}
 	beside := s.section != nil && h.level == s.section.level
 	switch {
 	case everyday[h.band.Word]:
 		// "Notes" or "Recommendations" is a severity only in a row of severity sections.
-		return len(s.sections) > 0 && h.level == s.sections[len(s.sections)-1].level && h.parent == s.sections[len(s.sections)-1].parent &&
-			(s.current == nil || h.level < s.current.level) && (!h.part || strings.HasSuffix(h.name, "s"))
+		return inRow && (!h.part || strings.HasSuffix(h.name, "s"))
 	case s.section != nil && h.level > s.section.level && (h.described || h.rated.severity != "" || h.id != "" && !h.empty && !h.holdsMarked):
 		// A finding may be called "Gas optimizations".
 		return false
@@ -121,7 +123,7 @@ func (s *scanner) opensFinding(h *heading) bool {
 		// Among numbered findings, a heading without a number is a remark.
 		return h.id != "" || h.described || s.section.numbered <= 0
 	case inSection:
-		return h.coded || h.described && !h.holdsDescribed || h.id != "" && s.section.id == "" || s.flat(h)
+		return h.coded || s.last != nil && s.last.section == s.section && h.follows(s.last.label) && h.described || h.described && !h.holdsDescribed || h.id != "" && s.section.id == "" || s.flat(h)
 	}
 	return s.opensUnrated(h)
 }
@@ -130,7 +132,7 @@ func (s *scanner) opensFinding(h *heading) bool {
 func (s *scanner) opensUnrated(h *heading) bool {
 	sibling := s.last != nil && h.level == s.last.level && h.parent == s.last.parent
 	return sibling && h.follows(s.last.label) && (h.coded || h.inFindings || h.described) ||
-		h.coded && (h.inFindings || h.described || sibling) || h.inFindings && !h.inRecap && h.described
+		h.coded && (h.inFindings || h.described || sibling) || h.inFindings && !h.inRecap && (h.described || h.id != "" && !h.empty && findingsName.MatchString(h.parent.name))
 }
 
 // flat reports whether a heading on the level of its section is a finding, as where a converter gave all headings one level.
@@ -145,7 +147,7 @@ func (s *scanner) breaksOut(h *heading) bool {
 	switch {
 	case h.coded && s.shallowest[h.key()] < h.level:
 		return false
-	case (h.coded || h.severity != "") && h.follows(current.label):
+	case (h.coded || h.severity != "" || h.described && current.described) && h.follows(current.label):
 		return true
 	case h.loose && current.loose && h.marked():
 		return true

@@ -21,7 +21,7 @@ var (
 	severityColumn = regexp.MustCompile(`(?i)^(?:` + severityName + `|priority)\s*:?$`)
 	severityField  = regexp.MustCompile(`(?i)(?:^|[|·•;,/]\s*|^(?:[\w ]{2,15}:\s*\S+\s+)+)(` + severityName + `|priority)\s*(?:[:|=]|\s[-–—]\s)[\s|:]*([^|]*)`)
 	severityBare   = regexp.MustCompile(`(?i)^severity\s+(\w+)$|^(\w+) severity$`)
-	impactField    = regexp.MustCompile(`(?i)^impact\s*:\s*(\w+)$`)
+	impactField    = regexp.MustCompile(`^(?:impact\s*:\s*|cvss[\w .]*:[\s\d.]*\()(\w+)\)?$`)
 	discussion     = regexp.MustCompile(`(?i)^(?:discussion|escalations?)$`)
 )
 
@@ -80,11 +80,11 @@ func (d *document) severityAt(at, to int) (word string, certain bool) {
 	return "", false
 }
 
-// impactIn reads "Impact: High" where it is a finding's only rating. Beside a likelihood it is half of one.
+// impactIn reads "Impact: High" or "CVSS: 7.5 (High)" where it is a finding's only rating. Beside a likelihood, an impact is half of one.
 func (d *document) impactIn(from, to int) (severity model.Severity) {
 	for _, l := range d.lines[from:to] {
 		text := strings.ToLower(plain(l.text[:min(len(l.text), 80)]))
-		if strings.HasPrefix(text, "likelihood") {
+		if strings.HasPrefix(text, "likelihood") && !strings.HasSuffix(text, "n/a") {
 			return ""
 		}
 		if m := impactField.FindStringSubmatch(text); m != nil && severity == "" {

@@ -50,7 +50,7 @@ type preface struct {
 }
 
 var (
-	countLine    = regexp.MustCompile(`^([^:|\d]{3,40}?)\s*(?:[:=]|\s[-–—])\s*(\d+)(?:\s+(?i:issues?|findings?))?[.,;]?$`)
+	countLine    = regexp.MustCompile(`^([^:|\d]{3,40}?)\s*(?:[:=]|\s[-–—])\s*(\d+)(?:\s+(?i:issues?|findings?))?(?: \([^()]*\))?[.,;]?$`)
 	countInTitle = regexp.MustCompile(`[(\[](\d+)(?: \w+)?[)\]]$`)
 	countInProse = regexp.MustCompile(`(?i)(?:^|[\s(])(\d+|one|two|three|four|five|six|seven|eight|nine|ten)\)? (?:(?:\w+ ){0,8}?(?:category of|rated(?: as)?) |(?:issues?|findings?) of )?(critical|high|medium|low|informational)(?:[- ](?:severity|risk|issues?|findings?|vulnerabilit\w+|and)\b|[,.;)]|$)`)
 	totalInProse = regexp.MustCompile(`(?i)\btotal of (\d+) (?:unique )?(?:issues|findings|vulnerabilities)|^total(?: number of)? (?:issues|findings)(?: found)?: (\d+)`)

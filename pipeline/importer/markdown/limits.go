@@ -1,0 +1,58 @@
+package markdown
+
+import (
+	"fmt"
+	"strings"
+
+	"auditdesk/model"
+)
+
+// Limits, each far above any real report.
+const (
+	maxSize     = 16 << 20
+	maxLines    = 400_000
+	maxHeadings = 100_000
+	maxNesting  = 100
+	// maxMarks bounds the list and quotation levels of all lines together, each of which is a node in memory.
+	maxMarks = 500_000
+)
+
+func withinLimits(text string) error {
+	refuse := func(format string, args ...any) error {
+		return &model.Problem{Cause: fmt.Sprintf(format, args...), Remedy: "Check that it is the right file, or split it"}
+	}
+	switch {
+	case len(text) > maxSize:
+		return refuse("is larger than the limit of %d MiB for a markdown report", maxSize>>20)
+	case strings.Count(text, "\n") > maxLines:
+		return refuse("has more than the limit of %d lines", maxLines)
+	case strings.Count(text, "\n#") > maxHeadings:
+		return refuse("has more than the limit of %d headings", maxHeadings)
+	}
+	number, marks := 0, 0
+	for l := range strings.Lines(text) {
+		number++
+		depth := nesting(l)
+		if depth > maxNesting {
+			return refuse("line %d nests lists or quotations deeper than the limit of %d", number, maxNesting)
+		}
+		if marks += depth; marks > maxMarks {
+			return refuse("has more than the limit of %d levels of lists and quotations in all", maxMarks)
+		}
+	}
+	return nil
+}
+
+// nesting estimates a line's depth before anything is parsed, because the parser slows down with depth.
+func nesting(line string) int {
+	prefix := line[:len(line)-len(strings.TrimLeft(line, " \t>-+*0123456789.)"))]
+	prefix = strings.ReplaceAll(prefix, "\t", "    ")
+	depth := strings.Count(prefix, ">")
+	for _, mark := range []string{"- ", "+ ", "* ", ". ", ") "} {
+		depth += strings.Count(prefix, mark)
+	}
+	if depth == 0 {
+		return 0
+	}
+	return depth + (len(prefix)-len(strings.TrimLeft(prefix, " ")))/4
+}
