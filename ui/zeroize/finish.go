@@ -84,8 +84,12 @@ func (r *run) results() []string {
 		lines = append(lines, "Could not be read: "+text.Count(len(skipped), "entry or file", "entries or files")+", listed in "+zero.NotesFile+".")
 	}
 	lines = append(lines, r.notices...)
-	if r.reports() && !r.env.DryRun {
+	switch {
+	case r.env.DryRun:
+	case r.reports():
 		lines = append(lines, "Report: "+flow.Shown(r.dir.Join(zero.FinalReportFile)))
+	case r.dir.Has(zero.FinalReportFile):
+		lines = append(lines, zero.FinalReportFile+" is from an earlier run; `auditdesk zeroize assemble` brings it up to date.")
 	}
 	return append(lines, r.whereLine())
 }

@@ -108,6 +108,17 @@ func TestStageByStage(t *testing.T) {
 		t.Errorf("the report has a path of this machine:\n%s", report)
 	}
 	same(t, tree, snapshot(t, "project"))
+
+	// The same analysis again leaves PoC results where they are; one with other findings does not.
+	results := filepath.Join(work, zero.ValidationFile)
+	write(t, results, "[]")
+	if contains(t, batch(t, 0, "zeroize analyze --workdir "+work).Stdout, "is from an earlier run"); !exists(results) {
+		t.Error("the PoC results of unchanged findings were set aside")
+	}
+	write(t, "project/src/backup.c", "")
+	if contains(t, batch(t, 0, "zeroize analyze --workdir "+work).Stdout, "3 findings", "set aside"); exists(results) {
+		t.Error("the PoC results of other findings are still in place")
+	}
 }
 
 func TestPreflightAloneByKeys(t *testing.T) {
