@@ -16,7 +16,6 @@ import (
 	"auditdesk/pipeline/input"
 	"auditdesk/pipeline/poc/harness"
 	"auditdesk/pipeline/sandbox"
-	"auditdesk/pipeline/workdir"
 )
 
 const (
@@ -209,7 +208,7 @@ func (r *runner) proven(job Job, proof harness.Proof) outcome {
 	return o
 }
 
-// Finish writes what follows from all results together: the Makefile, the regression tests, and the state.
+// Finish writes what follows from all results together: the Makefile and the regression tests.
 func (p *Plan) Finish() error {
 	set, err := p.dir().PoCs(p.Folder(), "")
 	if err != nil || !set.Ran {
@@ -221,15 +220,11 @@ func (p *Plan) Finish() error {
 			built = append(built, e.Manifest.MakefileTarget)
 		}
 	}
-	phases := []workdir.Phase{workdir.PhasePoCGeneration}
 	if len(built) > 0 {
 		err = p.writeMakefile(built)
 	}
-	if err == nil && p.Config.Zeroize.EnableRuntimeTests {
-		phases, err = append(phases, workdir.PhaseTests), p.writeTests(set.Entries)
-	}
-	if err != nil || len(p.Runnable()) > 0 {
+	if err != nil || !p.Config.Zeroize.EnableRuntimeTests {
 		return err
 	}
-	return p.dir().Complete(len(p.Findings), phases...)
+	return p.writeTests(set.Entries)
 }
