@@ -18,7 +18,7 @@ import (
 const makefileHead = "# Written by auditdesk."
 
 const makefileCommon = ` ROOT=dir builds against another copy of the audited tree, and CLANG=name with another clang.
-# What make runs is not confined.
+# EXTRA="/path/wipe.c -lsodium" links what a fix has come to need. What make runs is not confined.
 define NEWLINE
 
 
@@ -68,7 +68,8 @@ func rule(name string, steps []harness.Step, repo, clang string) []byte {
 			out.WriteString(" " + word(arg, repo))
 		}
 	}
-	out.WriteString("\n")
+	// The last step links.
+	out.WriteString(" $$EXTRA\n")
 	return out.Bytes()
 }
 

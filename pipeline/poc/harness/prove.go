@@ -141,6 +141,10 @@ func (p *Project) buildRuntime(ctx context.Context) error {
 func (w *prover) wrapped() clang.Unit {
 	u := w.target.Unit
 	u.Flags = slices.Concat(u.Flags, []string{"-Xclang", "-include", "-Xclang", u.File})
+	if u.Language == clang.CXX {
+		// With aliases, clang crashes on a constructor or destructor that is named by its symbol.
+		u.Flags = append(u.Flags, "-Xclang", "-mno-constructor-aliases")
+	}
 	u.File = w.path(w.target.file())
 	return u
 }
