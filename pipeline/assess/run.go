@@ -164,12 +164,13 @@ func (r *Run) readSupplied(report func(model.Check)) error {
 }
 
 func (r *Run) readEarlier(report func(model.Check)) error {
-	previous, warning, err := r.Folder.Previous(r.RunID)
+	previous, err := r.Folder.Previous(r.RunID)
 	if err != nil {
 		return err
 	}
-	if r.previous = previous; warning != "" {
-		report(warned("Earlier scorecard", warning, "The statuses of the last run are not shown"))
+	r.previous, r.ReplacesScorecard = previous.Layers, r.ReplacesScorecard || previous.Superseded
+	if previous.Warning != "" {
+		report(warned("Earlier scorecard", previous.Warning, "The statuses of the last run are not shown"))
 	}
 	if r.Earlier, err = r.Folder.Actions(); err != nil {
 		return err

@@ -19,12 +19,12 @@ func (v view) DocLine() string {
 	}
 	firm := len(slices.DeleteFunc(slices.Clone(v.LyingMaps), func(m readiness.LyingMap) bool { return !m.Firm }))
 	behind := fmt.Sprintf("%s fell behind %s code", prose.Count(firm, "doc"), prose.Agree(firm, "its", "their"))
-	verdict := "Neither finding the docs nor trusting them shows as trouble"
+	verdict := "Finding them is no trouble, and none is known to be out of date"
 	switch {
 	case !g.Navigable() && firm > 0:
-		verdict = "The trouble is both finding docs and trusting them: there is no map, and " + behind
+		verdict = "The trouble is both finding docs and trusting them: they lack a map, and " + behind
 	case !g.Navigable():
-		verdict = "The trouble is finding docs by their links: there is no map"
+		verdict = "The trouble is finding docs rather than trusting them: they lack a map"
 	case firm > 0:
 		verdict = "The trouble is trusting docs rather than finding them: " + behind
 	case !v.Context.DocStaleness.Available:
@@ -118,7 +118,7 @@ func (v view) lyingMaps() string {
 			facts += ", generated from a source that is now newer"
 		}
 		if m.Firm {
-			parts = append(parts, fmt.Sprintf("%s is one (%s)", prose.Code(m.Path), facts))
+			parts = append(parts, fmt.Sprintf("%s qualifies (%s)", prose.Code(m.Path), facts))
 		} else {
 			parts = append(parts, fmt.Sprintf("%s (%s) is only worth a look, as its subject is over half of the code", prose.Code(m.Path), facts))
 		}

@@ -174,7 +174,7 @@ func (v view) Arithmetic() string {
 	if n := count[readiness.NA]; n > 0 {
 		leftOut = fmt.Sprintf("%s %s not apply", prose.Count(n, "layer"), prose.Agree(n, "does", "do"))
 	}
-	return prose.Paragraph(sum, leftOut, fmt.Sprintf("%.1f of %s is %s, in the %s band", s.Points, prose.Whole(s.Denominator), prose.Percent(s.Points/s.Denominator), s.Band.Name))
+	return prose.Paragraph(sum, fmt.Sprintf("That is %s of %s, in the %s band", prose.Percent(s.Points/s.Denominator), prose.Whole(s.Denominator), s.Band.Name), leftOut)
 }
 
 func (v view) Bands() [][]string {

@@ -66,32 +66,42 @@ func decodeActions(shown string, data []byte) (Earlier, error) {
 	return earlier, nil
 }
 
-// Previous returns the statuses that were stored for the run before this one. A scorecard that cannot
-// be read gives a warning, and one from a newer version an error.
-func (f Folder) Previous(runID string) (layers []readiness.ScorecardLayer, warning string, err error) {
+// Previous is what the scorecard.json on disk says of the run before this one.
+type Previous struct {
+	Layers []readiness.ScorecardLayer
+	// Superseded is set where the file is that run's own, so that this run's takes its place.
+	Superseded bool
+	// Warning says why the file could not be read.
+	Warning string
+}
+
+// Previous reads the stored scorecard. One from a newer version is an error.
+func (f Folder) Previous(runID string) (previous Previous, err error) {
 	data, err := f.read(readiness.ScorecardFile)
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, "", nil
+		return previous, nil
 	}
 	if err != nil {
-		return nil, "", err
+		return previous, err
 	}
 	var card readiness.Scorecard
 	unreadable := input.JSON(f.Path(readiness.ScorecardFile), data, &card)
 	switch {
 	case card.Version > readiness.ScorecardVersion:
-		return nil, "", newer(f.Path(readiness.ScorecardFile), card.Version, readiness.ScorecardVersion)
+		return previous, newer(f.Path(readiness.ScorecardFile), card.Version, readiness.ScorecardVersion)
 	case unreadable != nil:
-		return nil, cause(unreadable), nil
+		return Previous{Warning: cause(unreadable)}, nil
 	case card.RunID == runID || card.RunID == "":
 		card.Layers = card.Previous
+	default:
+		previous.Superseded = true
 	}
 	for _, l := range card.Layers {
 		if status, ok := readiness.ParseStatus(string(l.Status)); ok && l.Layer != nil {
-			layers = append(layers, readiness.ScorecardLayer{Layer: l.Layer, Status: status, Evidence: f.Clean(l.Evidence)})
+			previous.Layers = append(previous.Layers, readiness.ScorecardLayer{Layer: l.Layer, Status: status, Evidence: f.Clean(l.Evidence), Gap: f.Clean(l.Gap)})
 		}
 	}
-	return layers, "", nil
+	return previous, nil
 }
 
 // cause words an error without its remedy.

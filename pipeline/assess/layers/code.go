@@ -117,7 +117,8 @@ func measuredSize(f Facts, d *draft) {
 		d.say("There are no complexity figures, so only the configuration was judged")
 	case joined == "":
 	case high(f.Context):
-		d.say("The code is at the High level: %s", joined)
+		d.say("The code is at the High level (from ccn p95 %d or maximum %d, or length p95 %d or maximum %s): %s",
+			readiness.HighCCN, readiness.HighMaxCCN, readiness.HighLOC, prose.Whole(readiness.HighMaxLOC), joined)
 	case watch:
 		d.say("The code is at the Watch level: %s", joined)
 	default:

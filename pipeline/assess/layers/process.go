@@ -46,12 +46,17 @@ func pipeline(f Facts, d *draft) {
 		return
 	}
 	var found, lacking, elsewhere []string
+	last := ""
 	for _, step := range ci.Steps() {
 		if !step.Found() {
 			lacking = append(lacking, step.Name)
 			continue
 		}
 		found = append(found, fmt.Sprintf("%s (%s in %s)", step.Name, prose.Code(step.What), d.cite(step.Hit)))
+		if step.Path == last {
+			found[len(found)-1] = fmt.Sprintf("%s (%s, same file)", step.Name, prose.Code(step.What))
+		}
+		last = step.Path
 		if !step.OnPullRequests {
 			elsewhere = append(elsewhere, step.Name)
 		}
@@ -92,7 +97,10 @@ func describeTests(f Facts, d *draft) {
 			counts = append(counts, prose.Whole(l.Tests)+" in "+l.Name)
 		}
 	}
-	d.say("Test files: %s", cmp.Or(prose.Some(counts, 3), "none"))
+	if len(counts) > 4 {
+		counts = append(counts[:3], fmt.Sprintf("some in %d other languages", len(counts)-3))
+	}
+	d.say("Test files: %s", cmp.Or(prose.Join(counts), "none"))
 	if stale := f.Markers.Stale(readiness.DisabledTest); stale > 0 {
 		d.say("%s %s stale", prose.Count(stale, "disabled test"), prose.Agree(stale, "is", "are"))
 	}
@@ -142,17 +150,20 @@ func coverage(f Facts, d *draft) {
 	}
 	if !s.Threshold.Found() {
 		d.say("No threshold is set")
-		d.lacks(readiness.Partial, "no coverage threshold is enforced", sharpenTests(f, "; a threshold at today's coverage is enforced"))
+		row := sharpenTests(f)
+		row.Action = "hold coverage at today's level, then " + row.Action
+		row.DoneWhen += "; CI fails below today's coverage"
+		d.lacks(readiness.Partial, "no coverage threshold is enforced", row)
 		return
 	}
 	d.say("%s sets the threshold %s", d.cite(s.Threshold), prose.Code(s.Threshold.What))
 	switch {
 	case f.Capped() || !f.MutationRun():
-		d.lacks(readiness.Partial, "no mutation run shows that the tests catch broken code", sharpenTests(f, ""))
+		d.lacks(readiness.Partial, "no mutation run shows that the tests catch broken code", sharpenTests(f))
 	case overall == nil:
-		d.lacks(readiness.Partial, "the mutation run gave no share of survivors", sharpenTests(f, ""))
+		d.lacks(readiness.Partial, "the mutation run gave no share of survivors", sharpenTests(f))
 	case *overall > readiness.SurvivorLimit:
-		d.lacks(readiness.Partial, prose.Percent(*overall)+" of the mutants survive, and Present allows 30%", sharpenTests(f, ""))
+		d.lacks(readiness.Partial, prose.Percent(*overall)+" of the mutants survive, and Present allows 30%", sharpenTests(f))
 	default:
 		d.present("%s enforces coverage and the tests catch %s of the mutants", prose.Code(s.Threshold.Path), prose.Percent(1-*overall))
 	}
@@ -198,7 +209,7 @@ func gateCoverage(f Facts) readiness.Row {
 	}
 }
 
-func sharpenTests(f Facts, also string) readiness.Row {
+func sharpenTests(f Facts) readiness.Row {
 	target, files := "the most changed source file", []string(nil)
 	if clusters := f.TestPressure.Clusters; len(clusters) > 0 {
 		target, files = prose.Code(clusters[0].File), []string{clusters[0].File}
@@ -212,7 +223,7 @@ func sharpenTests(f Facts, also string) readiness.Row {
 	return readiness.Row{
 		Action:     "run mutation tests and sharpen the assertions that they expose",
 		FirstStep:  "Run " + tool + ", starting with " + target,
-		DoneWhen:   "The next run includes mutation testing and at most 30% of the mutants survive" + also,
+		DoneWhen:   "The next run includes mutation testing and at most 30% of the mutants survive",
 		ScopeFence: "Test files and test configuration; do not raise the coverage percentage for its own sake",
 		Effort:     readiness.Medium,
 		Files:      files,

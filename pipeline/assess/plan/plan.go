@@ -31,7 +31,7 @@ var gapOrder = []int{0, 5, 3, 6, 4, 8, 1, 2, 7}
 // harms says what each layer's gap lets happen.
 var harms = [readiness.LayerCount]string{
 	"a newcomer starts from a guess",
-	"live code looks the same as dead code",
+	"what is in use looks the same as what is dead",
 	"a value of the wrong type shows only at run time",
 	"a function can grow without anything objecting",
 	"a dependency can cross a boundary unnoticed",

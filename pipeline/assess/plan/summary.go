@@ -32,7 +32,7 @@ func (p *Planner) strengths() []strength {
 	}
 	if safe := slices.DeleteFunc(slices.Clone(p.Finding(refactorBoundary).Paths), p.Repo.Gone); len(safe) > 0 {
 		all = append(all[:min(len(all), maxStrengths-1)], strength{"Safe to delegate alone",
-			fmt.Sprintf("edits to %s stay inside %s", prose.Codes(safe, 5), prose.Agree(len(safe), "it", "each of them"))})
+			fmt.Sprintf("edits made in %s stay there", prose.Codes(safe, 5))})
 	}
 	if zero := p.Layers[0]; zero.Status != readiness.Present || zero.Suggestion.Status != readiness.Present {
 		if readiness.GoodGrade(p.InstructionsGrade) {
@@ -91,9 +91,9 @@ func (p *Planner) mainStep(r *readiness.Report) string {
 		return fmt.Sprintf("The main blind spot is %s, and the step that closes it is to %s", readiness.LayerName(*row.Layer), row.Action)
 	}
 	if asked, generated := strings.CutSuffix(row.Action, ": "+prose.Code(row.Path)); generated {
-		return fmt.Sprintf("The main step concerns %s: %s", prose.Code(row.Path), asked)
+		return fmt.Sprintf("The main step, for %s, is to %s", prose.Code(row.Path), asked)
 	}
-	return "The main step: " + row.Action
+	return "The main step is to " + row.Action
 }
 
 func (p *Planner) movement(r *readiness.Report) string {
@@ -128,23 +128,26 @@ const sizeableDocs = 10
 // Opportunities lists what found no room in the table, then what was not checked, then the files to watch.
 func (p *Planner) Opportunities(rest []readiness.Row) []string {
 	var lines []string
-	for i := 0; i < len(rest); i++ {
-		row := rest[i]
+	grouped := map[string]bool{}
+	for _, row := range rest {
 		if row.Path == "" {
 			line := prose.Sentence(fmt.Sprintf("Layer %d: %s", *row.Layer, row.Action))
 			if l := p.Layers[*row.Layer]; strings.HasPrefix(row.ID, "layer/") {
-				line += " " + prose.Sentence(l.Gap)
+				line = prose.Paragraph(fmt.Sprintf("Layer %d is %s", l.Number, l.Counted().Label()), l.Gap, "Next step: "+row.Action)
 			}
 			lines = append(lines, line)
 			continue
 		}
-		// Neighbours with one finding share a line.
-		asked, paths := strings.TrimSuffix(row.Action, ": "+prose.Code(row.Path)), []string{row.Path}
-		for i+1 < len(rest) && rest[i+1].Path != "" && rest[i+1].Finding == row.Finding {
-			i++
-			paths = append(paths, rest[i].Path)
+		// Paths with one finding share a line.
+		var paths []string
+		for _, other := range rest {
+			if other.Path != "" && other.Finding == row.Finding && !grouped[other.Path] {
+				paths, grouped[other.Path] = append(paths, other.Path), true
+			}
 		}
-		lines = append(lines, prose.Sentence(prose.Codes(paths, len(paths))+": "+asked))
+		if len(paths) > 0 {
+			lines = append(lines, prose.Sentence("For "+prose.Codes(paths, len(paths))+", "+strings.TrimSuffix(row.Action, ": "+prose.Code(row.Path))))
+		}
 	}
 	for _, tool := range p.DeadCode.Tools {
 		if tool.Status != "ran" {

@@ -1,6 +1,7 @@
 package survey
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -53,9 +54,11 @@ const (
 		`(mvnw?|gradlew?)( \S+)*? (test|verify|check|build|package|install))\b`
 	buildStep = `\b((go|cargo|cross|forge|dotnet|swift|docker|bazel|uv|poetry|hatch|flit|vite|next|gem) (\+\S+ )?build|cargo (\+\S+ )?check|` +
 		`go install \.|(npm|pnpm|yarn|bun) (run )?build|tsc|cmake --build|make (build|all)|(hardhat|mix) compile|-m build|tox|uv sync|poetry install|` +
-		`(mvnw?|gradlew?)( \S+)*? (compile|test|verify|build|assemble|package|install)|goreleaser|build-push-action)\b|^make( -\S+)*$|pip3? install( -e)? ["']?\.`
-	lintStep = `\b(golangci-lint|go vet|staticcheck|eslint|biome (ci|check|lint)|oxlint|next lint|ruff(-check|-action| check)|flake8|pylint|rubocop|` +
-		`clippy|detekt|ktlint|checkstyle|pmd|swiftlint|clang-tidy|solhint|slither|shellcheck|phpstan|credo|super-linter|megalinter|` +
+		`(mvnw?|gradlew?)( \S+)*? (compile|test|verify|build|assemble|package|install)|goreleaser|build-push-action)\b|pip3? install( -e)? ["']?\.`
+	// likelyBuild counts only where no step is plainly a build: a bare make, or a builder that a variable names.
+	likelyBuild = `^make( -\S+)*$|(\$\w+|\}) build\b`
+	lintStep    = `\b(golangci-lint|go vet|staticcheck|eslint|biome (ci|check|lint)|oxlint|next lint|ruff(-check|-action| check)|flake8|pylint|rubocop|` +
+		`cargo (\+\S+ )?clippy|clippy|detekt|ktlint|checkstyle|pmd|swiftlint|clang-tidy|solhint|slither|shellcheck|phpstan|credo|super-linter|megalinter|` +
 		`(npm|pnpm|yarn|bun|make) (run )?lint)\b|\bruff( \.|$)`
 	coverageStep = `(^| )(--?cover(profile|pkg|mode|age)?|--cov)\b|\b(codecov|coveralls|llvm-cov|tarpaulin|grcov|gcovr|lcov|nyc|c8|jacoco\w*|` +
 		`coverage (run|report)|(forge|hardhat) coverage|go tool cov(er|data)|go-test-coverage)\b`
@@ -69,7 +72,7 @@ type Step struct {
 
 // Steps looks for the build, lint, test and coverage steps.
 func (c CI) Steps() []Step {
-	return []Step{{"build", c.Runs(buildStep)}, {"lint", c.Runs(lintStep)}, {"test", c.Runs(testStep)}, {"coverage", c.Runs(coverageStep)}}
+	return []Step{{"build", cmp.Or(c.Runs(buildStep), c.Runs(likelyBuild))}, {"lint", c.Runs(lintStep)}, {"test", c.Runs(testStep)}, {"coverage", c.Runs(coverageStep)}}
 }
 
 var (

@@ -18,6 +18,8 @@ type Boundary struct {
 
 var structureName = regexp.MustCompile(`(?i)architectur|(^|[_.-])(arch|layering|layers)[_.-]|conventions?|boundar(y|ies)|import[_-]?(direction|rules)`)
 
+const structureTest = `(?i)\b(?:func|def|fn) (test\w*?(?:architecture|layering|imports?_?(?:direction|rules|\w*?one_?way))\w*)`
+
 func (t *tree) boundaries(ci CI) []Boundary {
 	tests := ci.Runs(testStep)
 	all := []Boundary{
@@ -27,6 +29,10 @@ func (t *tree) boundaries(ci CI) []Boundary {
 		{t.first("dependency-cruiser", place{files: `\.dependency-cruiser\.\w+`}), ci.Runs(`depcruise|dependency-cruise`)},
 		{t.grep(`(?i)archunit`, place{files: `pom\.xml|build\.gradle(\.kts)?|libs\.versions\.toml`}), tests},
 		{t.grep(`boundaries/element-types|import/no-restricted-paths|enforce-module-boundaries`, place{files: `\.eslintrc(\.\w+)?|eslint\.config\.\w+`}), ci.Runs(`\beslint\b`)},
+	}
+	if cycles := ci.Runs(`madge .*--circular|\bdpdm\b`); cycles.Found() {
+		cycles.What = strings.Fields(cycles.What)[0]
+		all = append(all, Boundary{Hit{cycles.Source, "a check for import cycles"}, cycles})
 	}
 	for _, c := range t.configs(place{files: golangciFiles}) {
 		all = append(all, Boundary{t.golangci(c, "depguard"), ci.Runs(`golangci-lint`)})
@@ -40,6 +46,12 @@ func (t *tree) boundaries(ci CI) []Boundary {
 			all = append(all, Boundary{file, tests})
 		} else if IsTest(name) || extension(name) == ".sh" || scriptFolder.MatchString(name) {
 			all = append(all, Boundary{file, called})
+		}
+	}
+	// A test inside a file of another name is looked for at the top, where checks of the whole tree live.
+	for _, name := range t.files {
+		if IsTest(name) && strings.Count(name, "/") <= 1 && !structureName.MatchString(path.Base(name)) {
+			all = append(all, Boundary{config{readiness.Source{Path: name}, t.text(name)}.find(structureTest), tests})
 		}
 	}
 	return slices.DeleteFunc(all, func(b Boundary) bool { return !b.Found() })

@@ -1,0 +1,125 @@
+package layers
+
+import (
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"auditdesk/model/readiness"
+	"auditdesk/pipeline/assess/checkout"
+	"auditdesk/pipeline/assess/survey"
+)
+
+type files = map[string]string
+
+const (
+	workflow = ".github/workflows/ci.yml"
+	onPR     = "on: [pull_request]\njobs:\n  a:\n    steps:\n      - run: |\n          "
+	goSteps  = "go build ./... && golangci-lint run && go test -cover ./..."
+	gocyclo  = "linters:\n  enable: [gocyclo]\n"
+	goodDocs = `"doc_graph": {"available": true, "curated_doc_count": 1, "reachability_pct": 0.8}, "doc_staleness": {"available": true}`
+	stale    = `{"promissory_markers": {"available": true, "aging_reliable": true, "families": {"suppression": {"stale": 11}, "disabled_test": {"stale": 11}}}}`
+	mutants  = `{"test_pressure": {"mutation_run": true, "survivor_density": {"overall": 0.3}}}`
+)
+
+func facts(t testing.TB, tree files, context string) Facts {
+	f := Facts{Context: &readiness.Context{}, NoSurvey: "there is no repository"}
+	if err := json.Unmarshal([]byte(context), f.Context); context != "" && err != nil {
+		t.Fatal(err)
+	}
+	dir := t.TempDir()
+	for name, content := range tree {
+		path := filepath.Join(dir, name)
+		if os.MkdirAll(filepath.Dir(path), 0o755) != nil || os.WriteFile(path, []byte(content), 0o644) != nil {
+			t.Fatal("cannot write", name)
+		}
+	}
+	if repo, err := checkout.Exported(dir); err == nil {
+		f.Survey = survey.Take(repo, "")
+	}
+	return f
+}
+
+func TestSuggestions(t *testing.T) {
+	for name, c := range map[string]struct {
+		layer   int
+		want    readiness.Status
+		tree    files
+		context string
+	}{
+		"good grade and docs": {0, "present", nil, `{"instructions_grade": "B+", ` + goodDocs + `}`},
+		"low grade":           {0, "partial", nil, `{"instructions_grade": "B", ` + goodDocs + `}`},
+		"broken reference":    {0, "partial", nil, `{"instructions_grade": "A", "broken_instruction_refs": [{"path": "a"}], ` + goodDocs + `}`},
+		"docs alone":          {0, "partial", nil, `{` + goodDocs + `}`},
+		"neither":             {0, "missing", nil, `{"doc_graph": {"available": true}}`},
+		"failed doc scan":     {0, "", nil, `{"instructions_grade": "A"}`},
+		"rung 3":              {1, "present", nil, `{"observability": {"rung": 3}}`},
+		"rung 1":              {1, "partial", nil, `{"observability": {"rung": 1}}`},
+		"rung 0":              {1, "missing", nil, `{"observability": {"rung": 0}}`},
+		"no rung":             {1, "", nil, `{"observability": {"rung": null}}`},
+		"no repository":       {2, "", nil, ""},
+		"static":              {2, "present", files{"a.rs": "", "vendor/a.py": "", "vendor/b.py": ""}, ""},
+		"strict tsconfig":     {2, "present", files{"a.ts": "", "tsconfig.json": `{"strict": true}`}, ""},
+		"commented strict":    {2, "partial", files{"a.ts": "", "tsconfig.json": "{\r\n  // \"strict\": true\r\n}"}, ""},
+		"another's strict":    {2, "partial", files{"a.py": "", "pyproject.toml": "[tool.mypy]\n[tool.other]\nstrict = true"}, ""},
+		"no checker":          {2, "missing", files{"a.py": ""}, ""},
+		"sample's linter":     {3, "missing", files{"a.go": "", "testdata/.golangci.yml": gocyclo}, ""},
+		"rule in CI":          {3, "present", files{"a.go": "", ".golangci.yml": gocyclo, workflow: onPR + goSteps}, ""},
+		"stale suppressions":  {3, "partial", files{"a.go": "", ".golangci.yml": gocyclo, workflow: onPR + goSteps}, stale},
+		"only installed":      {3, "partial", files{"a.go": "", ".golangci.yml": gocyclo, workflow: onPR + "go install x/golangci-lint@v2"}, ""},
+		"disabled rule":       {3, "partial", files{"a.go": "", ".golangci.yml": "linters:\n  disable: [gocyclo]", workflow: onPR + goSteps}, ""},
+		"no rule, high":       {3, "missing", files{"a.go": "", ".golangci.yml": ""}, `{"stats_summary": {"files_scored": 1, "loc": {"p95": 1, "max": 2000}}}`},
+		"ruff through a hook": {3, "present", files{"a.py": "", "ruff.toml": "select = [\n \"C90\",\n]", workflow: onPR + "pre-commit run", ".pre-commit-config.yaml": "repos: [{hooks: [{id: ruff}]}]"}, ""},
+		"ruff's C4":           {3, "partial", files{"a.py": "", "ruff.toml": `select = ["C4"]`, workflow: onPR + "ruff check"}, ""},
+		"eslint in a script":  {3, "present", files{"a.js": "", ".eslintrc.json": `{"complexity": ["error", 9]}`, workflow: onPR + "npm run style", "package.json": `{"scripts": {"style": "eslint ."}}`}, ""},
+		"eslint rule off":     {3, "partial", files{"a.js": "", ".eslintrc.json": `{"complexity": "off"}`, workflow: onPR + "eslint ."}, ""},
+		"depguard in CI":      {4, "present", files{".golangci.yml": "linters: {enable: [depguard]}", workflow: onPR + goSteps}, ""},
+		"named test in CI":    {4, "present", files{"main_test.go": "func TestImportDirection(", workflow: onPR + goSteps}, ""},
+		"script not run":      {4, "partial", files{"scripts/check-boundaries.sh": "", workflow: onPR + goSteps}, ""},
+		"only a page":         {4, "missing", files{"docs/architecture.md": ""}, ""},
+		"no CI":               {5, "missing", files{"a_test.go": ""}, ""},
+		"all four steps":      {5, "present", files{"a_test.go": "", workflow: onPR + goSteps}, ""},
+		"through make":        {5, "present", files{"a_test.go": "", ".gitlab-ci.yml": "a:\n  script: [make ci]", "Makefile": "GO = go\nci: one\n\t$(GO) test -cover\none:\n\tgo build; go vet"}, ""},
+		"target not called":   {5, "partial", files{"a_test.go": "", workflow: onPR + "make one", "Makefile": "one:\n\tgo build\ntwo:\n\t" + goSteps}, ""},
+		"pushes only":         {5, "partial", files{"a_test.go": "", workflow: strings.Replace(onPR, "pull_request", "push", 1) + goSteps}, ""},
+		"a bare script":       {5, "partial", files{"a_test.go": "", ".ci/run": goSteps}, ""},
+		"no tests":            {5, "partial", files{"a.go": "", workflow: onPR + goSteps}, ""},
+		"stale skips":         {5, "partial", files{"a_test.go": "", workflow: onPR + goSteps}, stale},
+		"no coverage":         {6, "missing", files{"a.py": ""}, mutants},
+		"no threshold":        {6, "partial", files{".coveragerc": "[run]\nbranch = true"}, mutants},
+		"no mutation run":     {6, "partial", files{".coveragerc": "[report]\nfail_under = 80"}, ""},
+		"gate and mutants":    {6, "present", files{".coveragerc": "[report]\nfail_under = 80"}, mutants},
+		"review service":      {7, "partial", files{".coderabbit.yaml": ""}, ""},
+		"no review":           {7, "missing", files{workflow: onPR + goSteps}, ""},
+		"tasks and lessons":   {8, "present", files{".taskmaster/tasks.json": "", "docs/retro-2026.md": ""}, ""},
+		"tasks alone":         {8, "partial", files{"BACKLOG.md": ""}, ""},
+		"look-alike names":    {8, "missing", files{"backlog.go": "", "docs/sprintf.md": "", "docs/retrofit.md": ""}, ""},
+	} {
+		got := Suggest(facts(t, c.tree, c.context), c.layer)
+		lacks := c.want == readiness.Partial || c.want == readiness.Missing
+		if got.Status != c.want || len(got.Evidence) == 0 || (got.Gap != "") != lacks || (got.Remedy.DoneWhen != "") != lacks {
+			t.Errorf("%s: want %q, got %+v", name, c.want, got)
+		}
+	}
+}
+
+// The same text stands in every kind of file that the survey parses, and CI calls them all.
+func FuzzSurvey(f *testing.F) {
+	for _, seed := range []string{onPR + goSteps, "a: a\n\tmake a \\\n\t$(B)\nB = make", "[testenv]\ncommands =\n  tox -e a", `{"scripts": {"a": "npm run a"}}`} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		tree := files{"a.py": "", ".ci/run": "make; tox -e a; npm run a; pre-commit; ./a.sh; task a"}
+		for name := range strings.FieldsSeq(workflow + " Makefile tox.ini pyproject.toml package.json .pre-commit-config.yaml a.sh Taskfile.yml .golangci.toml") {
+			tree[name] = text
+		}
+		all := facts(t, tree, "")
+		for layer := 2; layer < readiness.LayerCount; layer++ {
+			if Suggest(all, layer).Status == "" {
+				t.Errorf("no suggestion for layer %d", layer)
+			}
+		}
+	})
+}

@@ -1,0 +1,95 @@
+package assess_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"auditdesk/ui/assess"
+	"auditdesk/ui/uitest"
+)
+
+func (r repo) start(width, height int, flags ...string) *uitest.App {
+	r.t.Chdir(r.dir)
+	return uitest.Start(r.t, width, height, append([]string{"assess"}, flags...), assess.Entry())
+}
+
+func TestFromPreflightToWrittenReport(t *testing.T) {
+	for _, size := range [][2]int{{80, 24}, {120, 40}} {
+		r := sample(t)
+		app := r.start(size[0], size[1])
+		golden := func(name string) { app.Golden(fmt.Sprintf("assess-%s-%dx%d", name, size[0], size[1])) }
+		app.Press("enter", "a", "a", "p")
+		app.See("Layer 3: Linters", "Score 4.0 / 8", "Suggested: Partial")
+		golden("layer")
+		app.Press("p")
+		app.See("Score 4.5 / 8", "Layer 4")
+		app.Press("u")
+		app.See("Score 4.0 / 8", "Layer 3")
+		app.Press("a", "m", "p", "p")
+		app.See("cannot be Present")
+		app.Press("a", "m", "a", "enter")
+		golden("top")
+		app.Press("2")
+		app.See("TODO list")
+		golden("row")
+		app.Press("f", "enter")
+		app.See("give a reason")
+		app.Type("It is help text, not a TODO")
+		app.Press("enter")
+		app.See("Left out", "check one boundary")
+		app.Press("enter")
+		app.See("Codebase Assessment: payouts")
+		app.Press("w")
+		app.Quit()
+		holds(t, r.read("assess-report.md"), "- `payouts/api/webhooks.py` (dismissed as false): It is help text, not a TODO", "| 2 | fix or delete the doc")
+		holds(t, r.read("scorecard.json"), `"state": "false"`)
+	}
+}
+
+func TestEditsReachTheReportAndReplay(t *testing.T) {
+	r := sample(t)
+	app := r.start(120, 40)
+	app.Press("enter", "c", "tab")
+	app.Type(" See the | wiki.")
+	app.Press("ctrl+s")
+	app.See("See the | wiki.")
+	app.Press("a", "a", "p", "a", "m", "p", "a", "m", "a", "enter", "1", "c", "ctrl+u")
+	app.Type("relax")
+	app.Press("ctrl+s")
+	app.See("must name " + batch)
+	app.Type(" about " + batch)
+	app.Press("ctrl+s", "1", "g", "enter", "3", "a")
+	app.Type("Rewritten")
+	app.Press("enter", "r", "enter")
+	app.Miss("Left out")
+	app.Press("t")
+	app.Type(" A null check. ## Cross-Layer Findings (Keyhole Readiness)")
+	app.Press("ctrl+s")
+	app.Quit()
+	holds(t, r.report(), `See the \| wiki.`, "| 1 | relax about "+batch, "Also, for layer 4, check one boundary", "!Layer 4 is Missing", "| 3 | fix or delete", "A null check.\n")
+
+	r.patch(`{"run_id": "next"}`)
+	app = r.start(120, 40)
+	app.Press("enter")
+	app.See("Last run: Partial")
+	app.Quit()
+	holds(t, r.run("", "--batch", "--yes").Stdout, "Your edit of the summary is not used", "1. relax about")
+}
+
+func TestReopeningByKey(t *testing.T) {
+	r := sample(t)
+	r.report()
+	r.write("actions.json", strings.Replace(r.read("actions.json"), `"pending"`, `"done"`, 1))
+	r.patch(`{"run_id": "next"}`)
+	app := r.start(80, 24, "--scorecard", r.write("card.yaml", scorecard(strings.Repeat("partial ", 9))))
+	app.Press("enter", "enter")
+	app.See("Done, and listed again")
+	app.Press("d")
+	app.See("(done)")
+	app.Press("1", "o")
+	app.See("(reopened)")
+	app.Press("enter", "w")
+	app.Quit()
+	holds(t, r.lifecycles(), "reopened pending pending")
+}
