@@ -6,9 +6,10 @@ import (
 	"encoding/json"
 	"fmt"
 	"regexp"
-	"strconv"
 	"strings"
 	"unicode"
+
+	"auditdesk/model/prose"
 )
 
 // Visible replaces control characters, other than \n and \t, and bidirectional controls with marks that show them.
@@ -127,33 +128,13 @@ func CSVCell(s string) string {
 }
 
 // Count gives a number with its noun: "1 finding", "2 findings". Pass the plural where adding s is wrong.
-func Count(n int, noun string, plural ...string) string {
-	switch {
-	case n == 1:
-	case len(plural) > 0:
-		noun = plural[0]
-	default:
-		noun += "s"
-	}
-	return Thousands(int64(n)) + " " + noun
-}
+func Count(n int, noun string, plural ...string) string { return prose.Count(n, noun, plural...) }
 
 // Thousands groups a number's digits with commas.
-func Thousands(n int64) string {
-	s := strconv.FormatInt(n, 10)
-	for i := len(s) - 3; i > 0 && s[i-1] != '-'; i -= 3 {
-		s = s[:i] + "," + s[i:]
-	}
-	return s
-}
+func Thousands(n int64) string { return prose.Whole(n) }
 
 // Join lists items as prose: "a", "a and b", "a, b and c".
-func Join(items []string) string {
-	if len(items) < 2 {
-		return strings.Join(items, "")
-	}
-	return strings.Join(items[:len(items)-1], ", ") + " and " + items[len(items)-1]
-}
+func Join(items []string) string { return prose.Join(items) }
 
 // JSON encodes a value as our JSON files have it: indented by two spaces, with a final newline.
 func JSON[T any](value T) ([]byte, error) {

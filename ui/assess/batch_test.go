@@ -64,7 +64,7 @@ func TestJSONL(t *testing.T) {
 {"answer": "missing", "note": "never switched on"}
 {"answer": "partial"}
 `, "--jsonl")
-	holds(t, result.Stdout, `"kind":"layer"`, `"layer":3,"suggested":"partial"`, `"capped":true`, `"kind":"done"`)
+	holds(t, result.Stdout, `"kind":"layer"`, `"layer":3`, `"suggested":"partial"`, `"capped":true`, `"kind":"done"`)
 	holds(t, result.Stdout+result.Stderr, "cannot be Present until mutation testing has run")
 	holds(t, r.read("assess-report.md"), "**Score: 7.0 / 8 - AI-Native**", "Set to Present by the assessor, in place of the suggested Missing.")
 }
@@ -187,7 +187,7 @@ func TestLifecycleFollowsThePathWhenActionsShareAText(t *testing.T) {
 	r.patch(`{"observability": {"rung": 3}}`)
 	asked := r.run(`{"answer": "skip"}`, "--jsonl", "--yes", "--dry-run").Stdout
 	holds(t, asked, `"kind":"reopen"`, `"completed_sha":"abc123"`)
-	holds(t, r.report(), "Since the last run the score rose from 4.0 to 4.5.", "records row 1 as claimed and row 3 as done")
+	holds(t, r.report(), "Since the last run the score rose from 4.5 to 5.0.", "records row 1 as claimed and row 3 as done")
 	holds(t, r.lifecycles(), "claimed/firm-b pending done/firm-a/abc123")
 	first := r.outputs()
 	if r.report(); r.outputs() != first {
@@ -224,11 +224,11 @@ func TestTheStoredFormatsOpen(t *testing.T) {
 	if err := os.CopyFS(r.path(""), os.DirFS(uitest.Testdata("assess", "stored"))); err != nil {
 		t.Fatal(err)
 	}
-	holds(t, r.report(), "records row 1 as claimed", "the score rose from 1.5 to 4.0")
+	holds(t, r.report(), "records row 1 as claimed", "the score rose from 1.5 to 4.5")
 }
 
 func TestTheDemoNeedsNoGit(t *testing.T) {
 	t.Setenv("TMPDIR", t.TempDir())
 	t.Setenv("PATH", "")
-	holds(t, uitest.Batch(t, "", []string{"demo", "assess"}, assess.Entry()).Stdout, "Score: 4.0 / 8 - Basic")
+	holds(t, uitest.Batch(t, "", []string{"demo", "assess"}, assess.Entry()).Stdout, "Score: 4.5 / 8 - Basic")
 }

@@ -17,10 +17,11 @@ func doc(fields string) string {
 		"subject_code_count": 32, "confidence": "high"` + fields + `}]}}`
 }
 
+// The sample scores 4.5: layers 2 and 5 are Present, 4 and 7 Missing, and the other five Partial.
 // Each case changes the sample in one way. The first shows the other side of most conditions.
 func TestConditionalContent(t *testing.T) {
 	for name, c := range map[string][]string{
-		"as it is": {`{}`, "**Score: 4.0 / 8 - Basic** - a readiness snapshot", "_Note: Mutation testing was not run.", "!costs nothing here",
+		"as it is": {`{}`, "**Score: 4.5 / 8 - Basic** - a readiness snapshot", "_Note: Mutation testing was not run.", "!costs nothing here",
 			"- **Measured at commit:** `7d41c09be2a3` (2026-09-11)\n", "**Churn window:** last 12mo", "!churn means nothing", "p95 71.2, maximum 212",
 			"worst function ccn 38 (`settle`), 47 commits in the window", "Every file and every top-level subtree fits", "**Heatmap key:**",
 			"No hatching visible - mutation analysis was not run.", "!Diagonal lines", "Coverage data: `coverage.xml` (Cobertura)",
@@ -44,7 +45,7 @@ func TestConditionalContent(t *testing.T) {
 		"survivors": {`{` + mutated + `"per_file": [{"file": "a.py", "survived": 31, "total": 100}], "survivor_density": {"overall": 0.31},
 			"survivor_clusters": [{"file": "` + batch + `"}]}}`, "Diagonal lines", "!No hatching visible", "!_Note: Mutation", "Green-but-hollow", "mutation score is 69%", "see also the layer 6 lying signal"},
 		"survivors at the limit": {`{` + mutated + `"per_file": [{"file": "a.py", "survived": 30, "total": 100}], "survivor_density": {"overall": 0.3},
-			"survivor_clusters": [{"file": "a.py"}]}}`, "no file passed the threshold", "!Green-but-hollow", "**Score: 4.5 / 8"},
+			"survivor_clusters": [{"file": "a.py"}]}}`, "no file passed the threshold", "!Green-but-hollow", "**Score: 5.0 / 8"},
 		"no totals":       {`{` + mutated + `"per_file": [{"file": "a.py", "survived": 9, "total": null}], "survivor_clusters": [{"file": "a.py"}]}}`, "totals per file are unknown", "!Green-but-hollow"},
 		"no focus":        {`{"test_focus": {"entries": []}, "decline_disclosures": ["mutmut was declined on 2026-09-01"]}`, "!Where to focus", "!Coverage data", "**Declined tools**\n\n- mutmut was declined on 2026-09-01\n"},
 		"failed focus":    {`{"test_focus": {"available": false}}`, "!Where to focus"},

@@ -53,8 +53,8 @@ const (
 		`(forge|hardhat|dotnet|swift|mix|rake|rails|bun|deno|npm|pnpm|yarn|make|playwright|bazel) (run )?test|node --test|` +
 		`(mvnw?|gradlew?)( \S+)*? (test|verify|check|build|package|install))\b`
 	buildStep = `\b((go|cargo|cross|forge|dotnet|swift|docker|bazel|uv|poetry|hatch|flit|vite|next|gem) (\+\S+ )?build|cargo (\+\S+ )?check|` +
-		`go install \.|(npm|pnpm|yarn|bun) (run )?build|tsc|cmake --build|make (build|all)|(hardhat|mix) compile|-m build|tox|uv sync|poetry install|` +
-		`(mvnw?|gradlew?)( \S+)*? (compile|test|verify|build|assemble|package|install)|goreleaser|build-push-action)\b|pip3? install( -e)? ["']?\.`
+		`(npm|pnpm|yarn|bun) (run )?build|tsc|cmake --build|make (build|all)|(hardhat|mix) compile|python3? -m build|tox|uv sync|poetry install|` +
+		`(mvnw?|gradlew?)( \S+)*? (compile|test|verify|build|assemble|package|install)|goreleaser|build-push-action)\b|(go|pip3?) install( -e)? ["']?\.`
 	// likelyBuild counts only where no step is plainly a build: a bare make, or a builder that a variable names.
 	likelyBuild = `^make( -\S+)*$|(\$\w+|\}) build\b`
 	lintStep    = `\b(golangci-lint|go vet|staticcheck|eslint|biome (ci|check|lint)|oxlint|next lint|ruff(-check|-action| check)|flake8|pylint|rubocop|` +
