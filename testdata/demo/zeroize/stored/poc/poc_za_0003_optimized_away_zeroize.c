@@ -1,5 +1,5 @@
 /* ZA-0003: OPTIMIZED_AWAY_ZEROIZE at src/record.c:13
- * Calls record_seal at -O2, then looks for the value of file_key.
+ * Calls record_seal at -O1, then looks for the value of file_key.
  * Exit 0: it is still in memory. 1: it was wiped. 2: inconclusive.
  * The Makefile puts the audited source ahead of this file. */
 #include "poc_runtime.h"
