@@ -75,10 +75,14 @@ func (s Stats) PerFunction() Spread {
 
 // The levels of per-function complexity and of file length that the report speaks of.
 const (
-	HighCCN, HighMaxCCN   = 15, 50
-	WatchCCN, WatchMaxCCN = 10, 30
-	HighLOC, HighMaxLOC   = 800, 2000
-	WatchLOC, WatchMaxLOC = 500, 1500
+	HighCCN     = 15
+	HighMaxCCN  = 50
+	WatchCCN    = 10
+	WatchMaxCCN = 30
+	HighLOC     = 800
+	HighMaxLOC  = 2000
+	WatchLOC    = 500
+	WatchMaxLOC = 1500
 )
 
 // DiffCounts counts the movements in the top ten hotspots.

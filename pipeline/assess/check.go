@@ -149,7 +149,7 @@ func (r *Result) checkWords(report string) (faults []string) {
 	if r.run.Repo != nil {
 		tracked = r.run.Repo.Files
 	}
-	given := stringsOf(r.Context, r.Context.Stats, r.answers.All(), r.run.supplied, r.run.Earlier.Lifecycles, r.Name, r.Outputs, tracked)
+	given := stringsOf(r.Context, r.Context.Stats, r.answers.All(), r.run.supplied, r.run.Earlier.Lifecycles, r.Name, r.Outputs, r.run.Survey, tracked)
 	for _, word := range slices.Compact(found) {
 		if !strings.Contains(given, html.UnescapeString(word)) {
 			faults = append(faults, "it holds the unfilled value "+word)
@@ -160,7 +160,7 @@ func (r *Result) checkWords(report string) (faults []string) {
 
 // stringsOf joins every string inside the values.
 func stringsOf(values ...any) string {
-	data, _ := json.Marshal(values) // They were all decoded from JSON, or are strings.
+	data, _ := json.Marshal(values) // They are plain data, without NaN.
 	var all strings.Builder
 	decoder := json.NewDecoder(bytes.NewReader(data))
 	for token, err := decoder.Token(); err == nil; token, err = decoder.Token() {

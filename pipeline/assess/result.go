@@ -160,9 +160,17 @@ func (r *Result) layer(n int) readiness.Layer {
 	}
 	l.Gap = "-"
 	if status := l.Counted(); status == readiness.Partial || status == readiness.Missing {
-		l.Gap = cmp.Or(text["gap"], strings.Trim(given.Gap, "-"), s.Gap, prose.Sentence(l.Basis), "The answer to “"+readiness.Topics[n].Question+"” is not yet yes.")
+		l.Gap = cmp.Or(text["gap"], stated(given.Gap), s.Gap, prose.Sentence(l.Basis), "The answer to “"+readiness.Topics[n].Question+"” is not yet yes.")
 	}
 	return l
+}
+
+// stated is a gap's text, or empty for the dash that stands for none.
+func stated(gap string) string {
+	if gap == "-" {
+		return ""
+	}
+	return gap
 }
 
 // edit is a decision that keeps the values which differ from the draft; with none left, the draft stands again.
@@ -185,7 +193,7 @@ func (r *Result) typed(kind string, subject model.Subject) map[string]string {
 // LayerText is the evidence and gap to start an edit from.
 func (r *Result) LayerText(n int) (evidence, gap string) {
 	typed, l := r.typed(KindLayerText, r.layerSubject(n)), r.Layers[n]
-	return cmp.Or(typed["evidence"], l.Evidence), cmp.Or(typed["gap"], strings.Trim(l.Gap, "-"))
+	return cmp.Or(typed["evidence"], l.Evidence), cmp.Or(typed["gap"], stated(l.Gap))
 }
 
 // EditLayer replaces a layer's evidence and gap. Empty text brings back the suggestion's.

@@ -57,7 +57,10 @@ func Open(ctx context.Context, options Options, report func(model.Check)) (*Run,
 		return nil, err
 	}
 	for layer := range r.suggestions {
-		r.suggestions[layer] = layers.Suggest(r.Facts, layer)
+		s := layers.Suggest(r.Facts, layer)
+		// Evidence quotes the repository's commands.
+		s.Evidence = prose.Each(s.Evidence, r.Folder.Clean)
+		r.suggestions[layer] = s
 	}
 	return r, cmp.Or(r.readSupplied(report), r.readEarlier(report))
 }

@@ -227,6 +227,13 @@ func TestTheStoredFormatsOpen(t *testing.T) {
 	holds(t, r.report(), "records row 1 as claimed", "the score rose from 1.5 to 4.5")
 }
 
+func TestTheHomeScreenOffersARunWhereThereIsData(t *testing.T) {
+	offer := assess.Entry().Offer
+	if with, without := offer(nil, unversioned(t).dir), offer(nil, t.TempDir()); with.Start == nil || without.Start != nil {
+		t.Errorf("with data: %q; without: %q", with.Status, without.Status)
+	}
+}
+
 func TestTheDemoNeedsNoGit(t *testing.T) {
 	t.Setenv("TMPDIR", t.TempDir())
 	t.Setenv("PATH", "")

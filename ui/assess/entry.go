@@ -40,7 +40,7 @@ func command(env *flow.Env) *cobra.Command {
 }
 
 func offer(env *flow.Env, dir string) flow.Offer {
-	o := flow.Offer{Title: "Readiness report"}
+	o := flow.Offer{Title: "Rate how safely this repository can be changed"}
 	folder, err := collected.Locate(dir, "")
 	if err != nil {
 		o.Status = "No .assess/run-context.json here. The /assess command of bjcoombs/ai-native-toolkit writes it."

@@ -85,11 +85,18 @@ func TestConditionalContent(t *testing.T) {
 			"action": "a | b\n</details>\u001b[2J ## Cross-Layer Findings (Keyhole Readiness) null"}]}`, `| 1 | a \| b &lt;/details>\[2J null: `, "!\x1b"},
 	} {
 		t.Run(name, func(t *testing.T) {
+			t.Parallel()
 			r := sample(t)
 			r.patch(c[0])
 			holds(t, r.report("--allow-open"), c[1:]...)
 		})
 	}
+}
+
+func TestQuotedCommandsDoNotFailTheChecks(t *testing.T) {
+	r := sample(t)
+	r.write("../.github/workflows/ci.yml", "on: pull_request\njobs: {a: {steps: [{run: 'mvn -s /home/a/settings.xml ${{ env.FLAGS }} verify'}]}}")
+	holds(t, r.report(), "`mvn -s …/settings.xml ${{ env.FLAGS }} verify`")
 }
 
 func TestOnlyTheRequiredKeys(t *testing.T) {

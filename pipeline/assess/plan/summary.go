@@ -23,8 +23,8 @@ func (p *Planner) strengths() []strength {
 			continue
 		}
 		s := strength{readiness.LayerName(l.Number), l.Suggestion.Strength}
-		if l.Basis != "" {
-			s = strength{"", fmt.Sprintf("%s is Present (%s)", s.label, strings.TrimSuffix(l.Basis, "."))}
+		if basis, _, _ := strings.Cut(l.Basis, ". "); basis != "" {
+			s = strength{"", fmt.Sprintf("%s is Present (%s)", s.label, strings.TrimSuffix(basis, "."))}
 		} else if s.clause == "" {
 			s = strength{"", s.label + " is confirmed as Present"}
 		}
