@@ -236,9 +236,9 @@ type StaleMarkers struct {
 
 // Offender locates a stale marker.
 type Offender struct {
-	Path   string `json:"path"`
-	Line   int    `json:"line"`
-	Family string `json:"family"`
+	Path   string  `json:"path"`
+	Line   float64 `json:"line"`
+	Family string  `json:"family"`
 }
 
 // Accretion lists files that only grow.

@@ -160,7 +160,7 @@ func (r *Result) layer(n int) readiness.Layer {
 	}
 	l.Gap = "-"
 	if status := l.Counted(); status == readiness.Partial || status == readiness.Missing {
-		l.Gap = cmp.Or(text["gap"], stated(given.Gap), s.Gap, prose.Sentence(l.Basis), "The answer to “"+readiness.Topics[n].Question+"” is not yet yes.")
+		l.Gap = cmp.Or(text["gap"], stated(given.Gap), s.Gap, prose.Sentence(l.Basis), layers.Needs[n])
 	}
 	return l
 }

@@ -92,6 +92,7 @@ func TestBadInputIsRefusedAndNothingIsWritten(t *testing.T) {
 		{"run-context.json", "{\n,", "not valid JSON at line 2"},
 		{"", `{"artifact_schema_version": "2.0.0", "attention": {}}`, "only 1.x"},
 		{"", `{"attention": null, "keyhole_summary": null}`, "lacks attention and keyhole_summary"},
+		{"", `{"keyhole_summary": {"summary_text": null}}`, "lacks keyhole_summary.summary_text"},
 		{"", `{"findings_markdown": "nothing"}`, "does not hold the heading"},
 		{"", `{"prescribed_actions": [{"rank": 1}]}`, "entry 1 of prescribed_actions"},
 		{"", `{"doc_graph": {"doc_count": "many"}}`, "doc_graph.doc_count"},

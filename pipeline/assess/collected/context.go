@@ -79,6 +79,8 @@ func fault(c *readiness.Context) string {
 	switch {
 	case len(lacking) > 0:
 		return "lacks " + prose.Join(lacking)
+	case c.Keyhole.Text == "":
+		return "lacks keyhole_summary.summary_text"
 	case !strings.HasPrefix(*c.FindingsMarkdown, readiness.FindingsHeading) || strings.Count(*c.FindingsMarkdown, readiness.FindingsHeading) > 1:
 		return fmt.Sprintf("has a findings_markdown that does not hold the heading %q once, at its start", readiness.FindingsHeading)
 	case len(c.Prescribed) > maxPrescribed:

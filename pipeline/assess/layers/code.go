@@ -163,7 +163,7 @@ func clearStale(f Facts, family, noun string) readiness.Row {
 		Effort:     readiness.Medium,
 	}
 	if i := slices.IndexFunc(f.Markers.Offenders, func(o readiness.Offender) bool { return o.Family == family }); i >= 0 {
-		row.FirstStep = "Open " + prose.Code(fmt.Sprintf("%s:%d", f.Markers.Offenders[i].Path, f.Markers.Offenders[i].Line))
+		row.FirstStep = "Open " + prose.Code(fmt.Sprintf("%s:%.0f", f.Markers.Offenders[i].Path, f.Markers.Offenders[i].Line))
 	}
 	for _, file := range f.Hotspots() {
 		if slices.Contains(f.Markers.StaleByFile[file.Path].Families, family) && len(row.Files) < 3 {

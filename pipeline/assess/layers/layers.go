@@ -62,6 +62,26 @@ var judged = [readiness.LayerCount]string{
 	"Whether a lesson has ever changed a rule.",
 }
 
+// Needs holds what Present needs, and Starts where to begin, for a gap that the facts do not name.
+var (
+	Needs = [readiness.LayerCount]string{
+		"Present needs accurate instructions for agents, and current docs that links reach.",
+		"Present needs telemetry that an agent can query, and dead-code candidates that are tracked.",
+		"Present needs strictly checked types that model the domain.",
+		"Present needs a limit on complexity or length that fails CI.",
+		"Present needs boundary rules that fail CI.",
+		"Present needs build, lint, test and coverage steps whose failure blocks a merge.",
+		"Present needs an enforced coverage threshold, and a mutation run that at most 30% of mutants survive.",
+		"Present needs a review service that comments on the design of every change.",
+		"Present needs a tracked backlog, and lessons that have changed a rule.",
+	}
+	Starts = [readiness.LayerCount]string{
+		"the root instruction file and `README.md`", "the runbook, or create `docs/runbook.md`", "the type checker's configuration",
+		"the linter's configuration", "the boundary rules, or add one to the linter's configuration", "the CI configuration",
+		"the coverage configuration", "the review service's configuration", "the backlog and the latest retrospective, or create `docs/learnings.md`",
+	}
+)
+
 // draft is a suggestion in the making.
 type draft struct{ readiness.Suggestion }
 

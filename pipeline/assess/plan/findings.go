@@ -203,7 +203,7 @@ func (p *Planner) markers(row *readiness.Row) {
 		}[family], family)
 	}), "|"), "./"+row.Path)
 	if i := slices.IndexFunc(p.Markers.Offenders, func(o readiness.Offender) bool { return o.Path == row.Path }); i >= 0 {
-		row.Source.Line = p.Markers.Offenders[i].Line
+		row.Source.Line = int(p.Markers.Offenders[i].Line)
 		row.FirstStep = "Open " + prose.Code(fmt.Sprintf("%s:%d", row.Path, row.Source.Line))
 	}
 	row.DoneWhen = "Each stale marker in " + prose.Code(row.Path) + " is resolved, removed, linked to an issue or recorded as not a promise"

@@ -88,8 +88,8 @@ func (p *Planner) remedy(l readiness.Layer) readiness.Row {
 	}
 	row := readiness.Row{
 		Action:     "close the gap in " + readiness.LayerName(l.Number),
-		FirstStep:  "Open `" + readiness.ScorecardFile + "` beside this report, and read the evidence and gap of layer " + prose.Whole(l.Number),
-		DoneWhen:   "This gap is closed, and a person confirms the layer as Present: " + l.Gap,
+		FirstStep:  "Open " + layers.Starts[l.Number],
+		DoneWhen:   "A person confirms that this gap is closed. " + l.Gap,
 		ScopeFence: "The configuration or docs that the gap concerns; no source edits to quiet old violations",
 		Effort:     readiness.Medium,
 	}

@@ -16,7 +16,7 @@ type Boundary struct {
 	InCI Command
 }
 
-var structureName = regexp.MustCompile(`(?i)architectur|(^|[_.-])(arch|layering|layers)[_.-]|conventions?|boundar(y|ies)|import[_-]?(direction|rules)`)
+var structureName = regexp.MustCompile(`(?i)architectur|(^|[_.-])(arch|layering)[_.-]|conventions?|boundar(y|ies)|import[_-]?(direction|rules)`)
 
 const structureTest = `(?i)\b(?:func|def|fn) (test\w*?(?:architecture|layering|imports?_?(?:direction|rules|\w*?one_?way))\w*)`
 
