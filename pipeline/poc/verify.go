@@ -43,7 +43,7 @@ func verify(f zero.Finding, p harness.Proof) zero.Review {
 func called(f zero.Finding, facts harness.Facts) check {
 	switch {
 	case facts.Failed == facts.Tries:
-		return fail("%s returned in none of %d tries: %s", facts.Function, facts.Tries, facts.Failure)
+		return fail("%s did not return in %s: %s", facts.Function, tries(facts), facts.Failure)
 	case f.Function == "" && f.LinkageName == "":
 		return warn("The finding names no function, and %s holds its line", facts.Function)
 	case facts.Symbol != f.LinkageName && !strings.HasSuffix(facts.Function, f.Function[strings.LastIndex(f.Function, ":")+1:]):
@@ -55,9 +55,9 @@ func called(f zero.Finding, facts harness.Facts) check {
 func watched(f zero.Finding, facts harness.Facts) check {
 	switch {
 	case facts.Windows == 0 && facts.Failed > 0 && facts.Failed < facts.Tries:
-		return fail("%s held no secret in any of %d tries, of which %d did not return: %s", f.Object.Name, facts.Tries, facts.Failed, facts.Failure)
+		return fail("%s held no secret in %s, of which %d did not return: %s", f.Object.Name, tries(facts), facts.Failed, facts.Failure)
 	case facts.Windows == 0:
-		return fail("%s held no secret in any of %d tries", f.Object.Name, facts.Tries)
+		return fail("%s held no secret in %s", f.Object.Name, tries(facts))
 	}
 	return pass("The twin build recorded %d bytes of %s that change with the seed", 8*facts.Windows, f.Object.Name)
 }
@@ -122,16 +122,23 @@ func plausible(f zero.Finding, p harness.Proof) check {
 // plausiblyWiped is strict, because a verified exit 1 lowers the finding's severity.
 func plausiblyWiped(f zero.Finding, facts harness.Facts) check {
 	switch {
+	case facts.Elsewhere > 0:
+		return fail("The value is gone from the object, but another copy of it is left")
 	case harness.Compiled(f.Category):
 		return fail("The compiler's output shows the fault; the value may have stayed in registers, or been overwritten by luck")
 	case facts.Apt:
 		return fail("The twin build shows the value in the object at the return, though the real build lost it")
-	case facts.Elsewhere > 0:
-		return fail("The object is wiped, but another copy of its value is left")
 	case f.Category == zero.PartialWipe:
 		return fail("No try put a secret in the part that the wipe misses")
 	case !slices.Contains([]zero.Category{zero.MissingSourceZeroize, zero.SecretCopy, zero.InsecureHeapAlloc}, f.Category):
-		return fail("None of %d tries took a path that lacks the wipe", facts.Tries)
+		return fail("No path that lacks the wipe was taken in %s", tries(facts))
 	}
 	return pass("The twin build too shows the object overwritten, in every try that filled it")
+}
+
+func tries(facts harness.Facts) string {
+	if facts.Tries == 1 {
+		return "1 try"
+	}
+	return fmt.Sprintf("%d tries", facts.Tries)
 }

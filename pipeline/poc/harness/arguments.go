@@ -47,6 +47,9 @@ type arguments struct {
 	// chosen holds a value for each slot, once the search has found them.
 	chosen []int64
 
+	// fillers are the slots that give the results of stubs which fill a buffer.
+	fillers []int
+
 	slots              []slot
 	stubs, build, pass []string
 	names              int

@@ -74,7 +74,7 @@ func (w *prover) search(ctx context.Context) error {
 		for i := 0; i < min(len(pairs), len(batch)) && !facts.Apt; i++ {
 			facts.Tries++
 			if failure := pairs[i][0].failure; failure == "" {
-				w.consider(batch[i], pairs[i])
+				w.consider(w.withFillersSucceeding(ctx, batch[i], pairs[i]))
 			} else {
 				facts.Failed++
 				if failures[failure]++; failures[failure] > failures[facts.Failure] || facts.Failure == "" {
@@ -84,6 +84,27 @@ func (w *prover) search(ctx context.Context) error {
 		}
 	}
 	return nil
+}
+
+// withFillersSucceeding returns another try if this one leaves the object only because a stub filled it and then
+// reported failure. Projects differ in whether 0 or 1 is success, so the other result is tried.
+func (w *prover) withFillersSucceeding(ctx context.Context, values []int64, pair [2]sight) ([]int64, [2]sight) {
+	everyPath := slices.Contains([]zero.Category{zero.MissingSourceZeroize, zero.SecretCopy, zero.PartialWipe, zero.InsecureHeapAlloc}, w.target.Category)
+	if _, apt := choose(w.target, w.size(), pair); !apt || !everyPath {
+		return values, pair
+	}
+	for _, slot := range w.args.fillers {
+		other := slices.Clone(values)
+		other[slot] = 1 - other[slot]
+		// An error here comes again in the next run.
+		result, _ := w.run(ctx, w.request()+list(other), "twin", "watch")
+		for _, seen := range parseSights(result.Output) {
+			if pieces, apt := choose(w.target, w.size(), seen); len(pieces) > 0 && !apt {
+				return other, seen
+			}
+		}
+	}
+	return values, pair
 }
 
 // consider keeps the first try that fills the object, unless a later one is apt.

@@ -128,7 +128,10 @@ func (a *arguments) stub(signature llvm.DebugType) string {
 	case llvm.Pointer:
 		value = fmt.Sprintf("(long)poc_bytes(%d)", bufferSize)
 	case llvm.Basic, llvm.Enum:
-		value = a.number(switches, 0, 1, -1)
+		if body != "" && len(a.slots) < maxSlots {
+			a.fillers = append(a.fillers, len(a.slots))
+		}
+		value = a.number(switches, 0, 1)
 	default:
 	}
 	a.stubs = append(a.stubs, fmt.Sprintf("static long %s(%s) { %sreturn %s; }", name, strings.Join(words, ", "), body, value))

@@ -1,0 +1,257 @@
+package poc
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"auditdesk/configs"
+	"auditdesk/model"
+	"auditdesk/model/zero"
+	"auditdesk/pipeline/clang/clangtest"
+	"auditdesk/pipeline/poc/harness"
+	"auditdesk/pipeline/sandbox/sandboxtest"
+)
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+func request(t *testing.T, findings ...zero.Finding) Request {
+	t.Helper()
+	clangtest.Find(t)
+	sandboxtest.Need(t)
+	for i := range findings {
+		findings[i].ID = fmt.Sprintf("ZA-%04d", i+1)
+	}
+	return Request{Workdir: t.TempDir(), Findings: findings, Config: configs.Default(), Now: func() time.Time { return time.Unix(0, 0) }}
+}
+
+// inProject sets a request in a copy of the sample project, under a name that make and the shell would like to act on.
+func inProject(t *testing.T, r Request, flags ...string) Request {
+	t.Helper()
+	r.Repo = filepath.Join(t.TempDir(), "it's $(touch run) `x` #%")
+	if err := os.CopyFS(r.Repo, os.DirFS("../../testdata/pocs/project")); err != nil {
+		t.Fatal(err)
+	}
+	for _, name := range []string{"faults.c", "faults.cpp", "awkward.c", "support.c"} {
+		r.Units = append(r.Units, zero.Unit{File: filepath.Join(r.Repo, name), Directory: r.Repo, Arguments: append([]string{"cc"}, flags...), Hash: name})
+	}
+	return r
+}
+
+func finding(category zero.Category, file, function, variable string) zero.Finding {
+	return zero.Finding{Category: category, Location: zero.Location{File: file}, Object: zero.Variable{Name: variable}, Trace: zero.Trace{Function: function}}
+}
+
+// finish runs what is left to do, and returns the results as assembly reads them.
+func finish(t *testing.T, r Request, decisions ...model.Decision) []zero.PoCEntry {
+	t.Helper()
+	plan := must(NewPlan(r, model.Fold(decisions...)))
+	if err := errors.Join(plan.Run(t.Context(), plan.Jobs, func(model.Progress) {}), plan.Finish()); err != nil {
+		t.Fatal(err)
+	}
+	if left := must(NewPlan(r, model.Fold(decisions...))).Jobs; len(left) > 0 {
+		t.Errorf("%d jobs are left, the first for %s", len(left), left[0].Finding.ID)
+	}
+	return must(r.dir().PoCs(r.Folder(), "")).Entries
+}
+
+func expect(t *testing.T, e zero.PoCEntry, result zero.Result, verified bool, words string) {
+	t.Helper()
+	if said := e.Verification.Notes + "\n" + e.Output; e.Result != result || e.Verification.Verified != verified || !strings.Contains(said, words) {
+		t.Errorf("%s (%s) is %s, verified %v; want %s, %v, %q:\n%s",
+			e.FindingID, e.Manifest.TargetFunction, e.Result, e.Verification.Verified, result, verified, words, said)
+	}
+}
+
+func TestFaultyAndFixedCodeAreToldApart(t *testing.T) {
+	samples := []struct {
+		zero.Finding
+		// trusted is set where an exit 1 on the fixed code may lower a severity with nobody asked.
+		trusted bool
+	}{
+		{finding(zero.MissingSourceZeroize, "faults.c", "missing", "key"), true},
+		{finding(zero.OptimizedAwayZeroize, "faults.c", "optimised", "key"), false},
+		{finding(zero.OptimizedAwayZeroize, "faults.c", "release", "session"), false},
+		{finding(zero.MissingOnErrorPath, "faults.c", "error_path", "key"), false},
+		{finding(zero.PartialWipe, "faults.c", "partial", "key"), false},
+		{finding(zero.MissingSourceZeroize, "faults.c", "beside_a_copy", "key"), false},
+		{finding(zero.RegisterSpill, "faults.c", "spilled", "key"), false},
+		{finding(zero.MissingSourceZeroize, "faults.cpp", "~Signer", "secret"), true},
+		{finding(zero.OptimizedAwayZeroize, "faults.cpp", "sign", "key"), false},
+		{finding(zero.MissingSourceZeroize, "faults.cpp", "expand", "key"), true},
+	}
+	for _, compiler := range clangtest.All(t) {
+		for _, flag := range []string{"-DFAULTY", "-DFIXED"} {
+			t.Run(fmt.Sprint(compiler.Major, flag), func(t *testing.T) {
+				t.Parallel()
+				var findings []zero.Finding
+				for _, s := range samples {
+					findings = append(findings, s.Finding)
+				}
+				r := inProject(t, request(t, findings...), flag)
+				r.Config.Analysis.Clang, r.Config.PoCs.Tries = compiler.Path, 24
+				entries := finish(t, r)
+				for i, s := range samples {
+					if flag == "-DFIXED" {
+						expect(t, entries[i], zero.NotExploitable, s.trusted, "")
+					} else {
+						expect(t, entries[i], zero.Exploitable, true, "")
+					}
+				}
+			})
+		}
+	}
+}
+
+func TestTroubleIsReportedAndTheRunGoesOn(t *testing.T) {
+	t.Parallel()
+	cases := []struct {
+		function string
+		result   zero.Result
+		words    string
+	}{
+		{"hangs", zero.Inconclusive, "time limit"},
+		{"crashes", zero.Inconclusive, "crashed: Segmentation fault"},
+		{"exits", zero.Inconclusive, "exited with 0 in place of returning"},
+		{"unlinked", zero.Inconclusive, "called elsewhere, which no unit or library defines"},
+		{"writes", zero.Exploitable, "tried to write to "},
+		{"constant", zero.Inconclusive, "held no secret"},
+		{"unheard_of", zero.NoPoC, "no function unheard_of"},
+	}
+	var findings []zero.Finding
+	for _, c := range cases {
+		findings = append(findings, finding(zero.MissingSourceZeroize, "awkward.c", c.function, "key"))
+	}
+	outside := t.TempDir()
+	r := inProject(t, request(t, findings...), `-DOUTSIDE="`+outside+`"`)
+	r.Config.PoCs.TimeoutSeconds = 5
+	entries := finish(t, r)
+	for i, c := range cases {
+		expect(t, entries[i], c.result, false, c.words)
+	}
+	if left := must(os.ReadDir(outside)); len(left) > 0 {
+		t.Errorf("a PoC wrote %v", left)
+	}
+}
+
+func TestCancelResumeAndSetup(t *testing.T) {
+	t.Parallel()
+	r := inProject(t, request(t,
+		finding(zero.MissingSourceZeroize, "awkward.c", "guarded", "key"),
+		finding(zero.PartialWipe, "faults.c", "partial", "key"),
+		finding(zero.SecretCopy, "faults.c", "beside_a_copy", "copy"),
+	), `-DOUTSIDE=""`)
+	r.Config.Zeroize.PoCCategories = configs.Categories("MISSING_SOURCE_ZEROIZE", "SECRET_COPY")
+	plan := must(NewPlan(r, model.Answers{}))
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	err := plan.Run(ctx, plan.Jobs, func(p model.Progress) {
+		if p.Done == 1 {
+			cancel()
+		}
+	})
+	if left := must(NewPlan(r, model.Answers{})).Jobs; !errors.Is(err, context.Canceled) || len(left) != 1 || left[0].Finding.ID != "ZA-0003" {
+		t.Fatalf("the cancelled run gave %v and left %d jobs", err, len(left))
+	}
+	entries := finish(t, r)
+	expect(t, entries[0], zero.Inconclusive, false, "held no secret")
+	expect(t, entries[1], zero.Exploitable, true, "")
+
+	job, _ := plan.Editable("ZA-0001")
+	if complaint := must(plan.TrySetup(t.Context(), job, harness.Setup{Statements: "sead[0] = 1;"})); !strings.Contains(complaint, "sead") {
+		t.Errorf("a misspelt name drew %q", complaint)
+	}
+	edit := must(job.EditSetup(harness.Setup{Statements: `memcpy(seed, "vault-v1", 8);`}))
+	expect(t, finish(t, r, edit)[0], zero.Exploitable, true, "")
+	if undone := must(NewPlan(r, model.Answers{})).Jobs; len(undone) != 1 {
+		t.Errorf("without the edit, %d jobs are due", len(undone))
+	}
+}
+
+func TestRegressionTestFailsUntilTheFix(t *testing.T) {
+	t.Parallel()
+	r := inProject(t, request(t, finding(zero.OptimizedAwayZeroize, "faults.c", "optimised", "key")), "-DTEXT=$(shell touch run)'\n`touch run`")
+	r.Findings[0].Location.File, r.Findings[0].TUHash = "*/ #error\n", "faults.c"
+	r.Config.Zeroize.EnableRuntimeTests, r.Config.Zeroize.PoCOutputDir = true, t.TempDir()
+	expect(t, finish(t, r)[0], zero.Exploitable, true, "")
+	runMake := func(dir string, args ...string) (string, error) {
+		out, err := exec.CommandContext(t.Context(), "make", append([]string{"-s", "-C", dir}, args...)...).CombinedOutput()
+		return string(out), err
+	}
+	if out, err := runMake(r.Folder(), "run-all"); err != nil || !strings.Contains(out, "exit 0") {
+		t.Errorf("make run-all: %v\n%s", err, out)
+	}
+	tests := r.dir().Join(zero.TestsDir)
+	if out, err := runMake(tests); err == nil || !strings.Contains(out, "still in memory") {
+		t.Errorf("before the fix: %v\n%s", err, out)
+	}
+	fixed := t.TempDir()
+	header := append([]byte("#define FIXED\n"), must(os.ReadFile(r.Repo+"/support.h"))...)
+	if err := errors.Join(os.CopyFS(fixed, os.DirFS(r.Repo)), os.WriteFile(fixed+"/support.h", header, 0o600)); err != nil {
+		t.Fatal(err)
+	}
+	if out, err := runMake(tests, "ROOT="+fixed); err != nil {
+		t.Errorf("after the fix: %v\n%s", err, out)
+	}
+	for _, dir := range []string{r.Repo, r.Folder(), tests} {
+		if _, err := os.Stat(dir + "/run"); err == nil {
+			t.Errorf("text was run as a command in %s", dir)
+		}
+	}
+}
+
+func TestThePluginsManifest(t *testing.T) {
+	t.Parallel()
+	if _, err := exec.LookPath("cargo"); err != nil && os.Getenv("CI") == "" {
+		t.Skip(err)
+	}
+	r := request(t, slices.Repeat([]zero.Finding{finding(zero.MissingSourceZeroize, "load.c", "load", "key")}, 8)...)
+	if err := os.CopyFS(r.Workdir, os.DirFS("../../testdata/pocs/plugin")); err != nil {
+		t.Fatal(err)
+	}
+	before := must(os.ReadFile(r.dir().Join(zero.ManifestFile)))
+	entries := finish(t, r)
+	expect(t, entries[0], zero.Exploitable, true, "no control run")
+	expect(t, entries[1], zero.Exploitable, false, "does not call load")
+	expect(t, entries[2], zero.CompileFailure, false, "No rule to make target")
+	expect(t, entries[3], zero.NoPoC, false, "not a plain name")
+	expect(t, entries[4], zero.NoPoC, false, "no probe for Rust")
+	expect(t, entries[5], zero.Exploitable, true, "1 passed")
+	expect(t, entries[6], zero.NotExploitable, false, "Secret was wiped")
+	expect(t, entries[7], zero.Inconclusive, false, "exited with 101")
+	if after := must(os.ReadFile(r.dir().Join(zero.ManifestFile))); string(after) != string(before) || r.dir().Has("poc/poc_left") {
+		t.Error("the plugin's folder was changed")
+	}
+}
+
+func TestConsentIsNotTakenFromTheLog(t *testing.T) {
+	plan := &Plan{Jobs: []Job{{Target: harness.Target{Name: "one"}}}}
+	var theirs, ours Consent
+	q := theirs.Questions(plan, model.Answers{})[0]
+	log := model.Fold(theirs.Decide(q, AnswerRun, ""))
+	if q.Required || q.Default != "" || !theirs.Given(plan, log) || theirs.Given(plan, model.Answers{}) {
+		t.Errorf("consent does not follow the answer to %+v", q)
+	}
+	if ours.Given(plan, log) || !ours.Questions(plan, log)[0].Open() {
+		t.Error("someone else's log was enough")
+	}
+	if declined := model.Fold(q.Decide(AnswerDecline, "")); ours.Questions(plan, declined)[0].Open() || ours.Given(plan, declined) {
+		t.Error("a refusal does not replay")
+	}
+	plan.Jobs[0].Target.Setup.Statements = "abort();"
+	if theirs.Given(plan, log) {
+		t.Error("consent covers code that was not shown")
+	}
+}

@@ -1,0 +1,2 @@
+poc_%: poc_%.c
+	clang -O0 -o $@ $<

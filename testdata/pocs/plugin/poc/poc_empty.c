@@ -1,0 +1,2 @@
+/* Only this comment has load(key) and volatile. */
+int main(void) { return 0; }
