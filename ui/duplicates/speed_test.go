@@ -77,9 +77,9 @@ func BenchmarkStart(b *testing.B) {
 	b.ReportMetric(float64(memory.Sys)/1e6, "MB")
 }
 
-// BenchmarkAnswer times 1,000 answers on 5,000 findings: logging each in memory, regrouping and finding the next question.
+// BenchmarkAnswer times 300 answers on 5,000 findings: logging each in memory, regrouping and finding the next question.
 func BenchmarkAnswer(b *testing.B) {
-	const answers = 1000
+	const answers = 300
 	dir, _ := generate(b, 200)
 	var starting, answering, showing float64
 	for b.Loop() {
@@ -95,7 +95,10 @@ func BenchmarkAnswer(b *testing.B) {
 			began := time.Now()
 			must(b, run.Answer(step, q, answer, "", false))
 			step.Queue.Tally()
-			q, _ = step.Queue.Next(passNone)
+			var open bool
+			if q, open = step.Queue.Next(passNone); !open {
+				b.Fatalf("the queue ended after %d answers", i+1)
+			}
 			answered := time.Now()
 			step.Card(q)
 			answering += answered.Sub(began).Seconds() / answers
