@@ -84,6 +84,7 @@ func TestSuggestions(t *testing.T) {
 		"all four steps":       {5, "present", files{"a_test.go": "", workflow: onPR + goSteps}, ""},
 		"through make":         {5, "present", files{"a_test.go": "", ".gitlab-ci.yml": "a:\n  script: [make ci]", "Makefile": "GO = go\nci: one\n\t$(GO) test -cover\none:\n\tgo build; go vet"}, ""},
 		"python build":         {5, "present", files{"test_a.py": "", workflow: onPR + "python -m build; ruff check; pytest --cov"}, ""},
+		"another Makefile":     {5, "partial", files{"a_test.go": "", workflow: onPR + "make -C lib ci", "Makefile": "ci:\n\t" + goSteps}, ""},
 		"target not called":    {5, "partial", files{"a_test.go": "", workflow: onPR + "make one", "Makefile": "one:\n\tgo build\ntwo:\n\t" + goSteps}, ""},
 		"pushes only":          {5, "partial", files{"a_test.go": "", workflow: strings.Replace(onPR, "pull_request", "push", 1) + goSteps}, ""},
 		"a bare script":        {5, "partial", files{"a_test.go": "", ".ci/run": goSteps}, ""},

@@ -85,12 +85,20 @@ func (f *follower) expanded(name string) config {
 }
 
 func (f *follower) add(hits []Hit) {
+	var elsewhere readiness.Source
 	for _, hit := range hits {
 		if len(f.found) >= maxCommands {
 			return
 		}
 		f.found = append(f.found, hit)
 		args := strings.Fields(hit.What)
+		// After a cd, a bare make is not the repository's own.
+		if len(args) > 1 && args[0] == "cd" {
+			elsewhere = hit.Source
+		}
+		if hit.Source == elsewhere && args[0] == "make" {
+			continue
+		}
 		for i, arg := range args {
 			f.follow(strings.Trim(arg, `"'@`), args[i+1:])
 		}
@@ -101,7 +109,11 @@ func (f *follower) add(hits []Hit) {
 func (f *follower) follow(word string, args []string) {
 	switch word {
 	case "make", "$(MAKE)":
-		f.targets(args, "Makefile", "GNUmakefile", "makefile")
+		dir := "."
+		if i := slices.Index(args, "-C"); i >= 0 && i+1 < len(args) {
+			dir, args = strings.Trim(args[i+1], `"'`), slices.Concat(args[:i], args[i+2:])
+		}
+		f.targets(args, path.Join(dir, "Makefile"), path.Join(dir, "GNUmakefile"), path.Join(dir, "makefile"))
 	case "just":
 		f.targets(args, "justfile", "Justfile", ".justfile")
 	case "task":
