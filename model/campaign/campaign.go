@@ -13,9 +13,9 @@ import (
 type Campaign struct {
 	// Name is the folder's name, with its location added where two campaigns share one.
 	Name string
-	// Location is the folder relative to the output folder, or branch:path where it was read from git.
+	// Location is the folder relative to the default output folder, or branch:path.
 	Location string
-	// OnBranch is set where Location is not on disk.
+	// OnBranch is set where only another branch or worktree has the campaign.
 	OnBranch bool
 	// Report, Commit and Framework are as STATE.md gives them. Commit is empty where it is not known.
 	Report, Commit, Framework string

@@ -17,8 +17,8 @@ import (
 	"auditdesk/pipeline/input"
 )
 
-// Name is the file in the output folder.
-const Name = "aggregation.yaml"
+// Name is the file in the output folder. It is hidden because it is no report: it changes with where that folder lies.
+const Name = ".auditdesk-inputs.yaml"
 
 const version = 1
 
@@ -35,7 +35,7 @@ type stored struct {
 	Manifest `yaml:",inline"`
 }
 
-// Relative spells a path as the files in the output folder do.
+// Relative spells a path from an output folder, with forward slashes.
 func Relative(out, path string) string {
 	if rel, err := filepath.Rel(out, path); err == nil {
 		path = rel

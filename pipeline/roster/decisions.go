@@ -54,7 +54,7 @@ func (r *Roster) subjects(kind, answer string) []string {
 
 // leftOut goes by name or, where a namesake has since changed the name, by location.
 func (r *Roster) leftOut(e *Entry) bool {
-	location, out := manifest.Relative(r.out, e.Dir), false
+	location, out := manifest.Relative(r.home, e.Dir), false
 	for _, d := range r.edits {
 		if d.Kind == KindCampaign && (d.Subjects[0].ID == e.id || d.Fields[fieldLocation] == location) {
 			out = d.Answer == Exclude
@@ -95,7 +95,7 @@ func (r *Roster) AddPath(ctx context.Context, path string) (model.Decision, int,
 	if len(fresh) == 0 {
 		return model.Decision{}, 0, &model.Problem{File: path, Cause: "holds only campaigns that are already on the list"}
 	}
-	id := manifest.Relative(r.out, discovery.Real(path))
+	id := manifest.Relative(r.home, discovery.Real(path))
 	return model.Decision{Kind: KindPath, Subjects: []model.Subject{{ID: id}}, Answer: Add, Asked: "Search the path " + id}, len(fresh), nil
 }
 

@@ -45,7 +45,8 @@ type Roster struct {
 	// Search is the look at other worktrees and branches.
 	Search discovery.Search
 
-	out     string
+	// home is the folder from which reports and decisions spell paths.
+	home    string
 	given   discovery.Found
 	reader  campaigns.Reader
 	read    map[string]*campaign.Campaign
@@ -74,7 +75,11 @@ func Find(ctx context.Context, paths []string) (discovery.Found, error) {
 
 // Load reads the campaigns that Find found under the paths, and those that exist only elsewhere in their repositories.
 func Load(ctx context.Context, paths []string, given discovery.Found, out string, answers model.Answers) (*Roster, error) {
-	r := &Roster{out: out, given: given, read: map[string]*campaign.Campaign{}, answers: answers, edits: editsIn(answers)}
+	r := &Roster{home: out, given: given, read: map[string]*campaign.Campaign{}, answers: answers, edits: editsIn(answers)}
+	if len(given.Dirs) > 0 {
+		// Spelled from the real output folder, the bytes would change with it and give away the folders in between.
+		r.home = DefaultOutput(given.Dirs)
+	}
 	var folders []string
 	for _, path := range paths {
 		if path = discovery.Real(path); filepath.Base(path) == "STATE.md" || discovery.IsCampaign(path) && filepath.Base(filepath.Dir(path)) == discovery.ReviewFolder {
@@ -148,7 +153,7 @@ func (r *Roster) rebuild(ctx context.Context) error {
 func (r *Roster) local(ctx context.Context) (local, lost []*Entry) {
 	dirs, passed := slices.Clone(r.given.Dirs), slices.Clone(r.given.Passed)
 	for _, id := range r.subjects(KindPath, Add) {
-		found, err := discovery.Under(ctx, manifest.Absolute(r.out, id))
+		found, err := discovery.Under(ctx, manifest.Absolute(r.home, id))
 		if err == nil && len(found.Dirs) == 0 {
 			err = errors.New("holds no campaign any more")
 		}
@@ -245,7 +250,10 @@ func (e *Entry) source() string { return cmp.Or(e.Dir, e.id) }
 func (r *Roster) readOne(ctx context.Context, e *Entry, source discovery.Source) *campaign.Campaign {
 	if e.Dir != "" {
 		c := r.reader.ReadDir(ctx, e.Dir)
-		c.Location = manifest.Relative(r.out, e.Dir)
+		c.Location = manifest.Relative(r.home, e.Dir)
+		if e.Branch != "" {
+			c.Location, c.OnBranch = e.id, true // In another clone the worktree is only a branch.
+		}
 		return c
 	}
 	files, err := source.Files(ctx)

@@ -200,7 +200,7 @@ func TestWorktreeInsideTheCheckout(t *testing.T) {
 	campaigntest.Git(t, dir, "worktree", "add", "-q", ".trees/next", "next")
 	campaigntest.Campaign(t, filepath.Join(dir, ".trees/next/audit_review/c"), "Committed", "Not yet")
 	l := load(t, dir)
-	l.is(a, b, "- c 2 ../../.trees/next/audit_review/c")
+	l.is(a, b, "- c 2 next:audit_review/c")
 	l.toggle("c")
 	campaigntest.Git(t, dir, "worktree", "remove", "--force", ".trees/next")
 	load(t, dir, l.log...).is(a, b, "+ c 1 next:audit_review/c")

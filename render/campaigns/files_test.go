@@ -114,7 +114,7 @@ func TestReports(t *testing.T) {
 	out.has(t, "DEDUP_GROUPS.md", "## Unique Issues: 2\n", "**Group G01: Title of C-1**", "- Findings: a/C-1 + b/H-1\n", "| a/C-1 (U01) | b/L-1 (U02) | 70 |")
 	out.has(t, "SCORING_RULES.md", "| 4 | 0.18225 |", "- B: 20 × 0.45 × 0.80 = 7.20")
 	out.has(t, "PARSED_FINDINGS.md", "\na|C-1|Title of C-1|Critical|Pool.sol|mint|5|../a/findings/C-1/ISSUE.md|../a/findings/C-1/PoC.t.sol\n")
-	out.has(t, "issues/U01/ISSUE.md", "# U01: Title of C-1\n", primary, "- U02: Title of L-1 (two fixes)", "[b/H-1](../../../b/findings/H-1/ISSUE.md)",
+	out.has(t, "issues/U01/ISSUE.md", "# U01: Title of C-1\n", primary, "- U02: Title of L-1 (two fixes)", "- b/H-1 (High, score 4/5): Title of H-1\n",
 		"### a/C-1: Title of C-1\n\nA's own  words.\n\n### b/H-1: Title of H-1\n\n#### Summary\n\nB's `Vec<u8>`.\n")
 	out.has(t, "issues/U01/POC.t.sol", "test")
 	out.has(t, "dedup/DEDUP_RESULT_a-C-1_b-L-1", "a/C-1|b/L-1|RELATED|two fixes (same function)\n")

@@ -3,8 +3,6 @@ package campaigns
 import (
 	"cmp"
 	"fmt"
-	"net/url"
-	"path"
 	"slices"
 	"strings"
 
@@ -71,14 +69,10 @@ func (v *view) source(issue *campaign.Issue, f *model.Finding) string {
 	if f == issue.Primary && len(issue.Findings) > 1 {
 		facts = append(facts, "primary")
 	}
-	name := text.Inline(f.Key())
 	if c.OnBranch {
 		facts = append(facts, "from "+text.Code(c.Location))
-	} else {
-		target := url.URL{Path: path.Join("../..", c.IssuePath(f))}
-		name = "[" + name + "](" + strings.NewReplacer("(", "%28", ")", "%29", "&", "%26").Replace(target.EscapedPath()) + ")"
 	}
-	return fmt.Sprintf("%s (%s): %s", name, strings.Join(facts, ", "), text.Inline(f.Title))
+	return fmt.Sprintf("%s (%s): %s", text.Inline(f.Key()), strings.Join(facts, ", "), text.Inline(f.Title))
 }
 
 // crossReference lists, for each issue, those that the reviewer called related.

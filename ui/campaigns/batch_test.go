@@ -12,10 +12,12 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"auditdesk/model"
 	"auditdesk/model/campaign"
 	"auditdesk/pipeline/campaigns/campaigntest"
+	"auditdesk/pipeline/manifest"
 	"auditdesk/pipeline/store"
 	"auditdesk/ui/campaigns"
 	"auditdesk/ui/flow"
@@ -154,6 +156,32 @@ func TestSameBytesAnywhere(t *testing.T) {
 	}
 }
 
+func TestSameBytesForAnyOut(t *testing.T) {
+	samples(t)
+	move(t, "audit_review/scanner", "../scanner")
+	campaigntest.Write(t, out, map[string]string{store.LogName: `{"kind":"campaign-path","subjects":[{"id":"../../../scanner"}],"answer":"add"}` + "\n"})
+	batch(t, 0, "", "--yes", "--allow-open")
+	log, err := os.ReadFile(filepath.Join(out, store.LogName))
+	if err != nil {
+		t.Fatal(err)
+	}
+	far := filepath.Join(campaigntest.Dir(t), "far", "away")
+	campaigntest.Write(t, far, map[string]string{store.LogName: string(log)})
+	batch(t, 0, "", "--allow-open", "--out", far)
+	hidden := cmpopts.IgnoreMapEntries(func(name, _ string) bool { return strings.HasPrefix(name, ".") })
+	if diff := cmp.Diff(reports(t, out), reports(t, far), hidden); diff != "" {
+		t.Error(diff)
+	}
+	has(t, reports(t, far)["PARSED_FINDINGS.md"], "|../firm-a/findings/C-01/ISSUE.md|", "|../../../scanner/findings/S-01/ISSUE.md|")
+	decisions, _, err := store.ReadLog(far)
+	if err == nil {
+		_, err = campaigns.Rebuild(t.Context(), far, model.Fold(decisions...))
+	}
+	if err != nil {
+		t.Error(err)
+	}
+}
+
 func TestBadInputKeepsTheReports(t *testing.T) {
 	const result = "audit_review/firm-b/findings/FB-02/RESULT"
 	samples(t)
@@ -184,8 +212,8 @@ func TestBadInputKeepsTheReports(t *testing.T) {
 	}
 
 	const newer = "version: 2\n"
-	campaigntest.Write(t, out, map[string]string{"aggregation.yaml": newer})
-	if has(t, batch(t, 1, "", "--overwrite").Stderr, "Use a newer auditdesk"); reports(t, out)["aggregation.yaml"] != newer {
+	campaigntest.Write(t, out, map[string]string{manifest.Name: newer})
+	if has(t, batch(t, 1, "", "--overwrite").Stderr, "Use a newer auditdesk"); reports(t, out)[manifest.Name] != newer {
 		t.Error("a newer version's file was replaced")
 	}
 }
