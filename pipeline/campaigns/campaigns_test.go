@@ -108,6 +108,8 @@ func TestWhatCounts(t *testing.T) {
 		"no ISSUE.md":       {files{"RESULT": result}, "fault in ISSUE.md: is missing, though RESULT says Confirmed"},
 		"empty ISSUE.md":    {with(result, ""), "fault in ISSUE.md: is empty, or is not text in UTF-8"},
 		"no verdict":        {files{"ISSUE.md": bare, "DISPUTE.md": bare}, "fault in ISSUE.md: has no status, and lies beside DISPUTE.md without a RESULT"},
+		"self-identified invalid": {files{"RESULT": "H-01|Disputed|High|N/A|0|H|H|s", "/SCORECARD.md": "|Category|Count|Percentage|\n|-|-|-|\n" +
+			"|Disputed|0|0%|\n|Self-identified invalid (correct)|1|—|\n"}, "not counted in RESULT: Disputed"},
 
 		"STATE.md has more": {files{"RESULT": result, "ISSUE.md": issue,
 			"/STATE.md": "**Total Findings:** 3\n\nH-02|Confirmed|H|H|5|H|H|s\nH-03|IN_PROGRESS|||||||dispatched\n"},

@@ -73,7 +73,7 @@ func (f *folder) compareScorecard(entries []*entry) {
 		return // The counts would only echo the fault.
 	}
 	var columns []string
-	hasCounts := false
+	var categories [][]string
 	for line := range strings.SplitSeq(text, "\n") {
 		row := cells(strings.ReplaceAll(line, `\|`, " "))
 		switch first := fold(row[0]); {
@@ -84,30 +84,39 @@ func (f *folder) compareScorecard(entries []*entry) {
 				columns = append(columns, fold(name))
 			}
 		case columns[0] == "category":
-			hasCounts = f.compareCount(row, counts) || hasCounts
+			categories = append(categories, row)
 		case columns[0] == "id" && byID[first] != nil:
 			f.compareRow(byID[first], columns, row)
 		}
 	}
-	if !hasCounts {
+	if !f.compareCounts(categories, counts) {
 		f.note(campaign.Remark, scorecardFile, "has no table Category | Count | Percentage, so its counts are not compared", "")
 	}
 }
 
-func (f *folder) compareCount(row []string, counts map[status]int) bool {
-	category := parseStatus(row[0])
-	stated, ok := parseCount(row[1])
-	if category == unknown || !ok {
-		return false
+// compareCounts reports whether the rows held any count.
+func (f *folder) compareCounts(rows [][]string, counts map[status]int) (compared bool) {
+	// A finding that its own auditor called invalid is Disputed in RESULT, but may be counted in a row of its own.
+	withdrawn := 0
+	if at := slices.IndexFunc(rows, func(row []string) bool { return strings.HasPrefix(fold(row[0]), "self-identified invalid") }); at >= 0 {
+		withdrawn, _ = parseCount(rows[at][1])
 	}
-	found := counts[category]
-	if fold(row[0]) == "confirmed" {
-		found += counts[overstated]
+	for _, row := range rows {
+		category := parseStatus(row[0])
+		stated, ok := parseCount(row[1])
+		if category == unknown || !ok {
+			continue
+		}
+		compared = true
+		found := counts[category]
+		if fold(row[0]) == "confirmed" {
+			found += counts[overstated]
+		}
+		if stated != found && (category != disputed || stated+withdrawn != found) {
+			f.note(campaign.Disagreement, scorecardFile, fmt.Sprintf("counts %d as %s; the findings give %d", stated, bare(row[0]), found), "")
+		}
 	}
-	if stated != found {
-		f.note(campaign.Disagreement, scorecardFile, fmt.Sprintf("counts %d as %s; the findings give %d", stated, bare(row[0]), found), "")
-	}
-	return true
+	return compared
 }
 
 func (f *folder) compareRow(e *entry, columns, row []string) {
