@@ -110,6 +110,11 @@ func TestWhatCounts(t *testing.T) {
 		"no verdict":        {files{"ISSUE.md": bare, "DISPUTE.md": bare}, "fault in ISSUE.md: has no status, and lies beside DISPUTE.md without a RESULT"},
 		"self-identified invalid": {files{"RESULT": "H-01|Disputed|High|N/A|0|H|H|s", "/SCORECARD.md": "|Category|Count|Percentage|\n|-|-|-|\n" +
 			"|Disputed|0|0%|\n|Self-identified invalid (correct)|1|—|\n"}, "not counted in RESULT: Disputed"},
+		"a score that is not bold": {with("H-01|Confirmed|H|H||H|H|s", bare+"## Quality\nFinding Score: 2/5"), "H-01 High 2: The title"},
+		"a score in an open code block": {with("H-01|Confirmed|H|H||H|H|s", bare+"```\nx }```\n**Finding Score:** 2/5"),
+			"H-01 High unscored: The title\nremark in ISSUE.md: names a score in a heading, a table or code; it is not used, so the quality is 1"},
+		"assessed as none": {with("H-01|Confirmed|High|None|4|H|H|s", issue), `fault in RESULT: has the unknown severity "None"`},
+		"gas optimization": {with("H-01|Confirmed|Gas Optimization||4|H|H|s", bare), "H-01 Informational 4: The title"},
 
 		"STATE.md has more": {files{"RESULT": result, "ISSUE.md": issue,
 			"/STATE.md": "**Total Findings:** 3\n\nH-02|Confirmed|H|H|5|H|H|s\nH-03|IN_PROGRESS|||||||dispatched\n"},

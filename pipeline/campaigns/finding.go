@@ -159,7 +159,7 @@ func (e *entry) readIssue(l listing, result verdict, unreviewed bool) {
 	head := parseHeader(f.Text)
 	issue := head.verdict()
 	if unreviewed {
-		issue.score = "" // Any such line is the auditor's own.
+		issue.score, head.strayScore = "", "" // Any such line is the auditor's own.
 		// An import escapes the title in its heading, and keeps it as it is in RESULT.
 		head.title = cmp.Or(result.summary, head.title)
 	}
@@ -171,6 +171,10 @@ func (e *entry) readIssue(l listing, result verdict, unreviewed bool) {
 	severityOK, scoreOK := e.severity(f, l.result, result, issue), e.score(f, l.result, result, issue)
 	if !severityOK || !scoreOK {
 		return
+	}
+	if !f.Scored && head.strayScore != "" {
+		e.note(campaign.Remark, issueFile, "names a score in a heading, a table or code; it is not used, so the quality is 1",
+			"Give it a line of its own, as **Finding Score:** 4/5")
 	}
 	if f.Title = head.title; f.Title == "" {
 		f.Title = cmp.Or(result.summary, e.id)
@@ -203,7 +207,8 @@ func (e *entry) severity(f *model.Finding, resultFile string, result, issue verd
 	for _, said := range []struct{ file, word string }{
 		{resultFile, result.assessed}, {issueFile, issue.assessed}, {resultFile, result.claimed}, {issueFile, issue.claimed},
 	} {
-		if blank(said.word) {
+		// None is a verdict, not a gap for the auditor's claim to fill.
+		if blank(said.word) && fold(said.word) != "none" {
 			continue
 		}
 		severity, known := parseSeverity(said.word)

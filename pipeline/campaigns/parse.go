@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -15,6 +16,8 @@ import (
 type header struct {
 	title  string
 	fields map[string]string
+	// strayScore is a line that names a finding score where none is read: in a heading, a table or code.
+	strayScore string
 }
 
 // parseHeader goes by lines: a markdown parser would cost more than all the rest of reading.
@@ -23,6 +26,9 @@ func parseHeader(text string) header {
 	fence, inBody := "", false
 	for line := range strings.SplitSeq(text, "\n") {
 		line = strings.TrimSpace(line)
+		if h.strayScore == "" && mentionsScore(line) {
+			h.strayScore = line
+		}
 		switch run := fenceRun(line); {
 		case line == "":
 		case fence != "":
@@ -44,6 +50,13 @@ func parseHeader(text string) header {
 	return h
 }
 
+const scoreKey = "finding score"
+
+func mentionsScore(line string) bool {
+	line = strings.TrimLeft(line, "#>|-*_ ")
+	return len(line) > len(scoreKey) && strings.EqualFold(line[:len(scoreKey)], scoreKey) && strings.ContainsAny(line, "0123456789")
+}
+
 // fenceRun returns the backticks or tildes with which a line opens or closes a code block.
 func fenceRun(line string) string {
 	if !strings.HasPrefix(line, "```") && !strings.HasPrefix(line, "~~~") {
@@ -58,10 +71,10 @@ func fenceRun(line string) string {
 
 const longestKey = 40
 
-// take keeps a field. Below the first section it has to be bold, or prose with a colon would pass for one.
+// take keeps a field. Below the first section all but the score have to be bold, or prose with a colon would pass for one.
 func (h header) take(line string, inBody bool) {
 	line = strings.TrimPrefix(strings.TrimPrefix(line, "- "), "* ")
-	if inBody && !strings.HasPrefix(line, "**") {
+	if inBody && !strings.HasPrefix(line, "**") && !mentionsScore(line) {
 		return
 	}
 	colon := strings.IndexByte(line[:min(len(line), longestKey)], ':')
@@ -132,7 +145,7 @@ type verdict struct {
 var assessedMark = regexp.MustCompile(`(?i)(?:→|->|=>)?[\s(*]*assessed(?:\s+severity|\s+as)?[\s:*]*|→|->|=>`)
 
 func (h header) verdict() verdict {
-	v := verdict{status: h.fields["status"], claimed: h.fields["severity"], assessed: h.fields["assessed severity"], score: h.fields["finding score"]}
+	v := verdict{status: h.fields["status"], claimed: h.fields["severity"], assessed: h.fields["assessed severity"], score: h.fields[scoreKey]}
 	if parts := assessedMark.Split(v.claimed, 2); len(parts) == 2 {
 		v.claimed, v.assessed = parts[0], parts[1]
 	}
@@ -191,11 +204,13 @@ func splitSummary(fields []string) (summary, duplicateOf string) {
 	return strings.TrimSpace(strings.Join(fields[:end], "|")), duplicateOf
 }
 
+var fillers = []string{"risk", "severity", "optimization", "optimizations", "optimisation", "optimisations"}
+
 // parseSeverity takes "High", "**high** risk" or "Design/Mitigated": every word has to name the same severity.
 func parseSeverity(s string) (model.Severity, bool) {
 	var found model.Severity
 	for word := range strings.FieldsFuncSeq(s, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
-		if strings.EqualFold(word, "risk") || strings.EqualFold(word, "severity") {
+		if slices.Contains(fillers, strings.ToLower(word)) {
 			continue
 		}
 		severity, ok := model.ParseSeverity(word)
