@@ -11,7 +11,6 @@ import (
 
 	"auditdesk/model"
 	"auditdesk/model/campaign"
-	"auditdesk/pipeline/input"
 )
 
 const (
@@ -148,12 +147,15 @@ func (e *entry) readIssue(l listing, result verdict, unreviewed bool) {
 	if !ok {
 		return
 	}
-	f := &model.Finding{ID: e.id, Summary: result.summary, Raw: string(raw), Text: input.Text(raw)}
+	f := &model.Finding{ID: e.id, Summary: result.summary, Raw: string(raw)}
+	if f.Text, ok = e.decode(campaign.Fault, issueFile, raw); !ok {
+		return
+	}
 	if f.Text == f.Raw {
 		f.Text = f.Raw // One copy in memory.
 	}
-	if strings.TrimSpace(f.Text) == "" || strings.Contains(f.Text[:min(len(f.Text), 2)], "\x00") {
-		e.note(campaign.Fault, issueFile, "is empty, or is not text in UTF-8", "Save the finding's text there as UTF-8")
+	if strings.TrimSpace(f.Text) == "" {
+		e.note(campaign.Fault, issueFile, "is empty", "Put the finding's text there")
 		return
 	}
 	head := parseHeader(f.Text)

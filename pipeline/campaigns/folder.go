@@ -6,8 +6,10 @@ import (
 	"io/fs"
 	"os"
 	"path"
+	"strings"
 	"sync/atomic"
 	"syscall"
+	"unicode/utf8"
 
 	"auditdesk/model"
 	"auditdesk/model/campaign"
@@ -61,5 +63,22 @@ func (f *folder) bytes(ifUnreadable campaign.NoticeKind, name string) ([]byte, b
 
 func (f *folder) text(ifUnreadable campaign.NoticeKind, name string) (string, bool) {
 	data, ok := f.bytes(ifUnreadable, name)
-	return input.Text(data), ok
+	if !ok {
+		return "", false
+	}
+	return f.decode(ifUnreadable, name, data)
+}
+
+func (f *folder) decode(ifUnreadable campaign.NoticeKind, name string, data []byte) (string, bool) {
+	const remedy = "Save it as UTF-8"
+	text := input.Text(data)
+	// UTF-16 without a byte order mark has a zero in its first character.
+	if strings.Contains(text[:min(len(text), 2)], "\x00") {
+		f.failed(ifUnreadable, name, &model.Problem{Cause: "is not text in UTF-8", Remedy: remedy})
+		return "", false
+	}
+	if !utf8.Valid(data) && strings.Contains(text, "\uFFFD") {
+		f.note(campaign.Remark, name, "has bytes that are not UTF-8, which are read as \uFFFD", remedy)
+	}
+	return text, true
 }
