@@ -158,6 +158,11 @@ func (e *entry) readIssue(l listing, result verdict, unreviewed bool) {
 		e.note(campaign.Fault, issueFile, "is empty", "Put the finding's text there")
 		return
 	}
+	if line := tangled(f.Text); line > 0 {
+		e.note(campaign.Fault, issueFile, fmt.Sprintf("line %d is past the limit of %d nested quotations and lists, or of %d links", line, maxNesting, maxLineLinks),
+			"Break that line up")
+		return
+	}
 	head := parseHeader(f.Text)
 	issue := head.verdict()
 	if unreviewed {
