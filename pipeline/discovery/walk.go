@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"auditdesk/model"
@@ -106,6 +107,9 @@ func (w *walker) walk(ctx context.Context, dir string) error {
 		problem, _ := errors.AsType[*model.Problem](input.Explain(dir, err))
 		w.pass(dir, "is not searched: "+problem.Cause, problem.Remedy)
 	}
+	if lists(children, "STATE.md") && lists(children, "findings") {
+		w.pass(dir, "looks like a campaign, but is not counted: it does not lie directly in "+ReviewFolder, "To count it, add it as a path")
+	}
 	inReview := filepath.Base(dir) == ReviewFolder
 	for _, child := range children {
 		name := child.Name()
@@ -129,6 +133,10 @@ func (w *walker) walk(ctx context.Context, dir string) error {
 		}
 	}
 	return nil
+}
+
+func lists(children []fs.DirEntry, name string) bool {
+	return slices.ContainsFunc(children, func(child fs.DirEntry) bool { return child.Name() == name })
 }
 
 // link follows a link to a campaign only if it stays under the path that the user named.

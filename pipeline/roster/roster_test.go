@@ -97,6 +97,25 @@ func TestDiscovery(t *testing.T) {
 	}
 }
 
+func TestACampaignOutOfPlaceIsPointedOut(t *testing.T) {
+	dir := project(t)
+	nested := filepath.Join(dir, "audit_review/2025/c")
+	campaigntest.Campaign(t, nested, "Three")
+	l := load(t, dir)
+	l.is(a, b)
+	if len(l.Passed) != 1 || l.Passed[0].File != nested || !strings.HasPrefix(l.Passed[0].Cause, "looks like a campaign") {
+		t.Fatal(l.Passed)
+	}
+	decision, _, err := l.AddPath(t.Context(), nested)
+	if err != nil {
+		t.Fatal(err)
+	}
+	l.record(decision)
+	if l.is(a, b, "+ c 1 ../2025/c"); len(l.Passed) > 0 {
+		t.Error(l.Passed)
+	}
+}
+
 func TestConfirmationCoversTheExactSet(t *testing.T) {
 	dir := project(t)
 	l := load(t, dir)
