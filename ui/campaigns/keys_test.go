@@ -164,6 +164,16 @@ func TestAFaultAfterTheListWasConfirmed(t *testing.T) {
 	app.Quit()
 }
 
+func TestLongNamesFitEightyColumns(t *testing.T) {
+	t.Chdir(t.TempDir())
+	campaigntest.Campaign(t, "test/audit_review/nightly-scanner-1eb2f41d", "One")
+	campaigntest.Campaign(t, "test/audit_review/監査法人-1eb2f41d", "Two")
+	app := start(t, 80, 24)
+	app.Press("enter")
+	app.See("In "+filepath.FromSlash("test/audit_review/"), "nightly-scanner-1eb2f41d  4f2a9c1          1  nightly-scanner-1eb2f41d")
+	app.Quit()
+}
+
 func TestOneCampaignThenAnother(t *testing.T) {
 	t.Chdir(t.TempDir())
 	campaigntest.Campaign(t, "audit_review/firm-a", "One")

@@ -33,8 +33,8 @@ func (w *workflow) listStep() flow.Step {
 			return []model.Decision{q.Decide(answer, note)}, nil
 		},
 		Actions: []flow.Action{
-			{Key: "a", Label: "add path", Help: "Add a campaign, a folder that holds some, or a report", Do: w.addPath},
-			{Key: "o", Label: "leave out/take in", Help: "See each campaign; leave one out, or take one in from another branch", Do: w.choose},
+			{Key: "a", Label: "add path", Help: "add a campaign, a folder that holds some, or a report", Do: w.addPath},
+			{Key: "o", Label: "leave out/take in", Help: "see each campaign; leave one out, or take one in from another branch", Do: w.choose},
 		},
 	}
 }

@@ -103,16 +103,21 @@ func (w *workflow) table(entries []*roster.Entry) []string {
 	for _, e := range entries {
 		rows = append(rows, [4]string{text.Line(e.Name), text.Line(shortCommit(e.Campaign)), strconv.Itoa(len(e.Findings)), w.location(e)})
 	}
-	// A long folder that all share is given once, or every row would wrap.
-	const longestFolder = 28
-	var legend []string
+	lines := aligned(rows)
+	// Where a row would wrap in 80 columns, a folder that all share is given once.
+	const paneWidth = 76
 	folder, _ := filepath.Split(rows[1][3])
-	if len(folder) > longestFolder && !slices.ContainsFunc(rows[1:], func(row [4]string) bool { return !strings.HasPrefix(row[3], folder) }) {
-		legend = []string{"In " + folder}
-		for i := range rows {
-			rows[i][3] = strings.TrimPrefix(rows[i][3], folder)
-		}
+	if folder == "" || !slices.ContainsFunc(lines, func(line string) bool { return uniseg.StringWidth(line) > paneWidth }) ||
+		slices.ContainsFunc(rows[1:], func(row [4]string) bool { return !strings.HasPrefix(row[3], folder) }) {
+		return lines
 	}
+	for i := range rows {
+		rows[i][3] = strings.TrimPrefix(rows[i][3], folder)
+	}
+	return append([]string{"In " + folder}, aligned(rows)...)
+}
+
+func aligned(rows [][4]string) []string {
 	var widths [2]int
 	for _, row := range rows {
 		widths = [2]int{max(widths[0], uniseg.StringWidth(row[0])), max(widths[1], uniseg.StringWidth(row[1]))}
@@ -122,7 +127,7 @@ func (w *workflow) table(entries []*roster.Entry) []string {
 	for i, row := range rows {
 		lines[i] = fmt.Sprintf("%s  %s  %9s  %s", pad(row[0], widths[0]), pad(row[1], widths[1]), row[2], row[3])
 	}
-	return append(legend, lines...)
+	return lines
 }
 
 // detail is markdown on one campaign.
