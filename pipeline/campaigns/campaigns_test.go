@@ -124,8 +124,8 @@ func TestWhatCounts(t *testing.T) {
 				"unfinished: 1 in progress; 1 of the 3 findings that STATE.md gives are here"},
 		"SCORECARD.md differs": {files{"RESULT": result, "ISSUE.md": issue, "/SCORECARD.md": "Category | Count | Percentage\n--|--|--\n" +
 			"Confirmed (severity accurate) | 2 | 100%\nDisputed | 0 | 0%\n\n| ID | Title | Status | Assessed Severity |\n|-|-|-|-|\n| H-01 | a | b | Confirmed | Low |\n"},
-			counted + "\ndisagreement in SCORECARD.md: counts 2 as Confirmed (severity accurate); the findings give 1\n" +
-				"disagreement in SCORECARD.md: gives H-01 the severity Low; its own High is used"},
+			counted + "\ndisagreement in SCORECARD.md: gives H-01 the severity Low; its own High is used\n" +
+				"disagreement in SCORECARD.md: counts 2 as Confirmed (severity accurate); the findings give 1"},
 		"imported, with the auditor's own score": {files{"RESULT": "H-01|Confirmed|High|High||||The title", "ISSUE.md": issue,
 			"/STATE.md": "**Review:** none (imported as reported)"}, "H-01 High unscored: The title"},
 	} {
