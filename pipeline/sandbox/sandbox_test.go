@@ -152,7 +152,7 @@ func TestAllOfItHoldsForAnOrdinaryUser(t *testing.T) {
 	}
 	sandboxtest.Need(t)
 	// The folders of t.TempDir are closed to other users.
-	dir, err := os.MkdirTemp("", "sandbox-test-") //nolint:usetesting
+	dir, err := os.MkdirTemp("", "sandbox-test-")
 	if err != nil {
 		t.Fatal(err)
 	}
