@@ -24,15 +24,26 @@ const (
 type Repository struct {
 	ID         int64  `json:"id"`
 	FullName   string `json:"full_name"`
-	Private    bool   `json:"private"`
+	Private    *bool  `json:"private"`
 	Visibility string `json:"visibility"`
 	HasIssues  bool   `json:"has_issues"`
 	Archived   bool   `json:"archived"`
 	// Permissions are all false for an app's token, such as that of Actions.
 	Permissions struct {
-		Pull bool `json:"pull"`
-		Push bool `json:"push"`
+		Pull     bool `json:"pull"`
+		Triage   bool `json:"triage"`
+		Push     bool `json:"push"`
+		Maintain bool `json:"maintain"`
+		Admin    bool `json:"admin"`
 	} `json:"permissions"`
+}
+
+// Public is true also where the reply does not say, or contradicts itself.
+func (r Repository) Public() bool {
+	if r.Private == nil {
+		return r.Visibility != "private" && r.Visibility != "internal"
+	}
+	return !*r.Private || r.Visibility == "public"
 }
 
 // Post is what an issue and a comment have in common.
@@ -50,7 +61,7 @@ func (p Post) ByOutsider() bool {
 	return p.User.Type != "Bot" && !slices.Contains([]string{"", "OWNER", "MEMBER", "COLLABORATOR"}, p.Association)
 }
 
-// Issue is an issue or a pull request.
+// Issue is an issue or a pull request. Labels is nil, not empty, where the reply leaves them out.
 type Issue struct {
 	Post
 	Number      int       `json:"number"`
@@ -66,6 +77,15 @@ type Label struct {
 	Name        string `json:"name"`
 	Color       string `json:"color,omitempty"`
 	Description string `json:"description,omitempty"`
+}
+
+// UnmarshalJSON takes a bare name too, which the API's schema allows for an issue's labels.
+func (l *Label) UnmarshalJSON(data []byte) error {
+	if json.Unmarshal(data, &l.Name) == nil {
+		return nil
+	}
+	type plain Label
+	return json.Unmarshal(data, (*plain)(l))
 }
 
 // HasLabel looks for a name as GitHub does, in any letter case.
@@ -97,7 +117,9 @@ func request[T any](ctx context.Context, c *Client, r call) (T, error) {
 
 // Repository reads the repository. If it has been renamed, later calls use the new name.
 func (c *Client) Repository(ctx context.Context) (Repository, error) {
-	repo, err := request[Repository](ctx, c, call{doing: "read the repository", method: http.MethodGet, url: c.url("")})
+	// Issues count as on unless the reply says otherwise.
+	repo := Repository{HasIssues: true}
+	_, err := c.do(ctx, call{doing: "read the repository", method: http.MethodGet, url: c.url(""), reply: &repo})
 	if owner, name, _ := strings.Cut(repo.FullName, "/"); err == nil && namePart.MatchString(owner) && namePart.MatchString(name) {
 		c.Target.Owner, c.Target.Name = owner, name
 	}

@@ -33,7 +33,8 @@ func relabel(o *post, severity model.Severity) []string {
 			others = append(others, label.Name)
 		}
 	}
-	if severity == "" || severity == o.Severity && len(others) < len(o.issue.Labels) {
+	lost := o.issue.Labels != nil && len(others) == len(o.issue.Labels)
+	if severity == "" || severity == o.Severity && !lost {
 		return nil
 	}
 	return append(others, labelsFor(severity)...)

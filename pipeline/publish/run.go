@@ -19,7 +19,7 @@ func (p *Plan) Run(ctx context.Context, report func(model.Progress)) (*Plan, err
 	if err != nil {
 		return nil, err
 	}
-	if repo.ID != s.repo.ID || repo.Private != s.repo.Private || repo.Visibility != s.repo.Visibility {
+	if repo.ID != s.repo.ID || repo.Public() != s.repo.Public() || repo.Visibility != s.repo.Visibility {
 		return nil, s.problem("has changed its visibility or been replaced since the preview, so nothing was sent", "Start publishing again")
 	}
 	if last := s.history().last(); last.Event == sending && !slices.ContainsFunc(p.posts, func(o *post) bool { return o.Sum == last.Sum }) {

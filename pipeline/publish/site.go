@@ -62,7 +62,7 @@ func (s *Site) ShortName() string { return s.client.Target.Owner + "/" + s.clien
 func (s *Site) Host() string { return s.client.Target.Host }
 
 // Public reports whether anyone can read the repository.
-func (s *Site) Public() bool { return !s.repo.Private }
+func (s *Site) Public() bool { return s.repo.Public() }
 
 // Visibility says who can read the repository.
 func (s *Site) Visibility() string {
@@ -79,8 +79,8 @@ func (s *Site) Visibility() string {
 func (s *Site) Access() model.Check {
 	check := model.Check{Name: "Access", State: model.CheckPassed, Detail: "you may label and link issues"}
 	switch may := s.repo.Permissions; {
-	case may.Push:
-	case may.Pull:
+	case may.Push, may.Maintain, may.Admin:
+	case may.Pull, may.Triage:
 		check.State, check.Detail = model.CheckFailed, "you may not label and link issues there"
 		check.Remedy = "Ask for write access, or publish the parent only (--parent-only)"
 	default:

@@ -138,7 +138,8 @@ func (p *Plan) wrote(o *post, fields github.Fields) error {
 	if err := p.site.recordPost(written, o); err != nil {
 		return err
 	}
-	if slices.ContainsFunc(fields.Labels, func(name string) bool { return !github.HasLabel(o.issue.Labels, name) }) {
+	dropped := func(name string) bool { return !github.HasLabel(o.issue.Labels, name) }
+	if o.issue.Labels != nil && slices.ContainsFunc(fields.Labels, dropped) {
 		return p.site.problem(fmt.Sprintf("GitHub dropped the labels of #%d", o.number()), "Give the token write access, then publish again")
 	}
 	return nil

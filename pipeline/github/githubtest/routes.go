@@ -97,10 +97,17 @@ func (s *Server) getRepository(w http.ResponseWriter, _ *http.Request) {
 		visibility = "public"
 	}
 	push := !s.ReadOnly && !s.App
-	reply(w, http.StatusOK, object{
+	reply(w, http.StatusOK, s.reworded(object{
 		"id": 77, "full_name": s.Name, "private": !s.Public, "visibility": visibility, "has_issues": !s.IssuesOff,
 		"archived": s.Archived, "permissions": object{"pull": !s.App, "triage": push, "push": push},
-	})
+	}))
+}
+
+func (s *Server) reworded(o object) object {
+	if s.Reword != nil {
+		s.Reword(o)
+	}
+	return o
 }
 
 func named(labels []string) []object {
@@ -147,7 +154,7 @@ func (s *Server) encode(issue *Issue) object {
 	if issue.PullRequest {
 		o["pull_request"] = object{}
 	}
-	return o
+	return s.reworded(o)
 }
 
 func (s *Server) listIssues(w http.ResponseWriter, r *http.Request) {

@@ -63,6 +63,8 @@ type Server struct {
 	Requests []Request
 	// Breaches lists each time that the client broke one of GitHub's rules on pace.
 	Breaches []string
+	// Reword, if set, may change each repository and issue before it goes into a reply.
+	Reword func(map[string]any)
 	// Inject, if set, is asked about each request.
 	Inject func(Request) *Fault
 
