@@ -51,7 +51,8 @@ func Resolve(name string) (Target, error) {
 		return Target{}, &model.Problem{Cause: "that is not the name of a repository", Remedy: "Write OWNER/NAME or HOST/OWNER/NAME"}
 	}
 	switch {
-	case api != nil && t.Host != auth.NormalizeHostname(host):
+	// An address on this machine is a proxy or a tunnel, which may stand for any host.
+	case api != nil && !loopback(host) && t.Host != auth.NormalizeHostname(host):
 		return Target{}, &model.Problem{
 			Cause:  fmt.Sprintf("the repository is on %s, but GITHUB_API_URL points to %s", t.Host, api.Host),
 			Remedy: "Name it as OWNER/NAME, or unset GITHUB_API_URL",
@@ -94,7 +95,7 @@ func apiFromEnv() (*url.URL, error) {
 func loopback(host string) bool { return host == "localhost" || net.ParseIP(host).IsLoopback() }
 
 // token finds the token as gh does. GH_TOKEN and GITHUB_TOKEN belong to github.com, so another host
-// gets them only where Actions has named that host, or where the request stays on this machine.
+// gets them only where Actions has named that host, or where the host is this machine.
 func (t Target) token() (string, error) {
 	token, _ := auth.TokenForHost(t.Host)
 	if t.FromEnv && (os.Getenv("GITHUB_ACTIONS") == "true" || loopback(t.Host)) {
