@@ -39,6 +39,20 @@ func TestFirstRunThenNothingToDo(t *testing.T) {
 	}
 }
 
+func TestAPlanOfNoWritesSendsNothingWhateverHappensNext(t *testing.T) {
+	d := newDesk(t)
+	d.publish(ask(many(1)))
+	plan, err := d.plan(t.Context(), ask(many(1)))
+	if err != nil {
+		t.Fatal(err)
+	}
+	requests := len(d.Requests)
+	d.Issues[1].Labels = nil
+	if _, err := plan.Run(t.Context(), d.report); err != nil || len(d.Requests) != requests {
+		t.Errorf("%d more requests, error %v", len(d.Requests)-requests, err)
+	}
+}
+
 func TestALateCampaignRenumbersMergesAndSplits(t *testing.T) {
 	d := newDesk(t)
 	d.publish(ask(result("High a/1 b/1", "Low a/2", "Low b/2", "Low a/3")))

@@ -12,7 +12,14 @@ import (
 
 // Run carries out the plan's request, and returns the plan that it followed: a preview may have been open
 // for hours, so it looks at the repository again first. Whatever stops it, what is done is kept.
+// A plan of no writes only brings the log up to date, so it needs no confirmation.
 func (p *Plan) Run(ctx context.Context, report func(model.Progress)) (*Plan, error) {
+	if p.Writes() == 0 {
+		if err := p.catchUp(); err != nil {
+			return p, err
+		}
+		return p, p.finish()
+	}
 	s := p.site
 	s.announce("Reading "+s.Name(), report)
 	repo, err := s.read(ctx)
@@ -50,6 +57,10 @@ func (p *Plan) run(ctx context.Context, report func(model.Progress)) error {
 	if err := p.take(ctx, steps, len(p.steps), report); err != nil {
 		return err
 	}
+	return p.finish()
+}
+
+func (p *Plan) finish() error {
 	result := fingerprint(p.request.Issues)
 	if last := p.site.log.latest().last(); last.Event == finished && last.Result == result && last.Repository == p.site.Name() {
 		return nil

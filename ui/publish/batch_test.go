@@ -123,6 +123,21 @@ func TestBatchSendsNothingUnlessTold(t *testing.T) {
 	p.holds(parent, drain, stale, typo)
 }
 
+func TestNothingToSendNeedsNoConfirmation(t *testing.T) {
+	p := start(t)
+	p.run(0, "publish --repo acme/vault --confirm")
+	created, writes := p.files()["CREATED_ISSUES.md"], p.Writes()
+	if err := os.Remove(out + "published.jsonl"); err != nil {
+		t.Fatal(err)
+	}
+	p.aggregate()
+	p.Public = true
+	p.run(0, "publish --repo acme/vault", "Nothing to send", "4 issues unchanged")
+	if p.Writes() != writes || p.files()["CREATED_ISSUES.md"] != created {
+		t.Errorf("%d more writes, and the numbers are\n%s", p.Writes()-writes, p.files()["CREATED_ISSUES.md"])
+	}
+}
+
 func TestPublishingThenALateCampaign(t *testing.T) {
 	p := start(t)
 	p.run(0, "publish "+out+" --repo acme/vault --confirm", "4 issues created", "https://github.example/acme/vault/issues/1")

@@ -116,6 +116,13 @@ func (w *workflow) drafts() ([]model.File, error) {
 }
 
 func (w *workflow) confirmation() *flow.Form {
+	if w.plan.Writes() == 0 {
+		return &flow.Form{
+			Title:  "Nothing to send. Finish?",
+			Text:   text.Inline(w.site.Name()) + " stays as it is. The reports get the issues' numbers, if they lack them.",
+			Submit: func([]string) (flow.Outcome, error) { return flow.Outcome{}, nil },
+		}
+	}
 	facts := fmt.Sprintf("- %s\n- %s\n- %s\n\n", text.Inline(w.siteFact().Text), w.summary(), w.effort())
 	if w.followed != nil {
 		facts += "This plan has been started. Only what is still missing is sent.\n\n"

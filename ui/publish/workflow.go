@@ -98,6 +98,7 @@ func (w *workflow) makePlan(ctx context.Context, progress func(model.Progress)) 
 
 func (w *workflow) unattended() error {
 	switch {
+	case w.plan.Writes() == 0:
 	case w.site.Public() && !w.allowPublic:
 		return &flow.Exit{Status: flow.StatusAnswersNeeded, Message: w.site.Name() +
 			" is public, and these may be unfixed vulnerabilities, so nothing was sent. To disclose them, pass --confirm and --allow-public"}
@@ -124,8 +125,12 @@ func (w *workflow) done() (flow.Done, error) {
 	if w.followed == nil {
 		return flow.Done{Lines: []string{"Dry run, nothing sent."}}, nil
 	}
+	verb := "Published"
+	if w.followed.Writes() == 0 {
+		verb = "Nothing to send"
+	}
 	lines := []string{
-		fmt.Sprintf("Published to %s: %s.", w.site.Name(), counts(w.followed, "created", "updated")),
+		fmt.Sprintf("%s to %s: %s.", verb, w.site.Name(), counts(w.followed, "created", "updated")),
 		"Parent issue: " + w.result.Publication.Parent.URL,
 	}
 	if len(w.result.Publication.Issues) > 0 {
