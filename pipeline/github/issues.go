@@ -52,6 +52,7 @@ type Post struct {
 	Body        string `json:"body"`
 	Association string `json:"author_association"`
 	User        struct {
+		ID   int64  `json:"id"`
 		Type string `json:"type"`
 	} `json:"user"`
 }
@@ -60,6 +61,9 @@ type Post struct {
 func (p Post) ByOutsider() bool {
 	return p.User.Type != "Bot" && !slices.Contains([]string{"", "OWNER", "MEMBER", "COLLABORATOR"}, p.Association)
 }
+
+// SameAuthor is false where GitHub does not say.
+func (p Post) SameAuthor(other Post) bool { return p.User.ID != 0 && p.User.ID == other.User.ID }
 
 // Issue is an issue or a pull request. Labels is nil, not empty, where the reply leaves them out.
 type Issue struct {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"auditdesk/model"
 	"auditdesk/model/campaign"
@@ -91,6 +92,12 @@ func (d *desk) log() *Log {
 		d.t.Fatal(err)
 	}
 	return log
+}
+
+// loseLog goes on in a new folder, once the last write's second is over.
+func (d *desk) loseLog() {
+	d.dir = d.t.TempDir()
+	_ = d.Sleep(d.t.Context(), time.Minute)
 }
 
 func (d *desk) plan(ctx context.Context, request Request) (*Plan, error) {

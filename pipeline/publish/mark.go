@@ -37,6 +37,8 @@ type mark struct {
 	// Part counts from 1, which is the body where that is ours. Parts is set on a body.
 	Part  int `json:"part,omitempty"`
 	Parts int `json:"parts,omitempty"`
+	// Under is the number of the existing parent that an issue was written for. The log has its own record of that.
+	Under int `json:"-"`
 	// Sum is the checksum of the text as we wrote it.
 	Sum string `json:"sum,omitempty"`
 }
@@ -50,9 +52,12 @@ func checksum(title, text string) string {
 // stamp returns text with the mark below it. Findings that do not fit are left to the log.
 func (m mark) stamp(text string) string {
 	fields := url.Values{"v": {strconv.Itoa(version)}, "kind": {string(m.Kind)}, "set": {m.Set}, "sum": {m.Sum}}
-	for name, value := range map[string]string{"severity": string(m.Severity), "part": strconv.Itoa(m.Part), "parts": strconv.Itoa(m.Parts)} {
-		if value != "" && value != "0" {
-			fields.Set(name, value)
+	if m.Severity != "" {
+		fields.Set("severity", string(m.Severity))
+	}
+	for name, value := range map[string]int{"part": m.Part, "parts": m.Parts, "under": m.Under} {
+		if value > 0 {
+			fields.Set(name, strconv.Itoa(value))
 		}
 	}
 	const opening, closing = "\n\n<!-- auditdesk ", " -->"
@@ -85,7 +90,7 @@ func readMark(body string) (m mark, text string, format int) {
 	}
 	m = mark{
 		Kind: kind(fields.Get("kind")), Set: fields.Get("set"), Severity: model.Severity(fields.Get("severity")),
-		Part: number("part"), Parts: number("parts"), Sum: fields.Get("sum"),
+		Part: number("part"), Parts: number("parts"), Under: number("under"), Sum: fields.Get("sum"),
 	}
 	for _, field := range fields["f"] {
 		hash, id, _ := strings.Cut(field, " ")

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
+	"unicode"
 
 	"auditdesk/model"
 	"auditdesk/model/campaign"
@@ -60,17 +62,32 @@ func (x index) locate(finding model.Subject) (at place, ok bool) {
 	return place{}, false
 }
 
-// describes tells this aggregation's marks from those of another audit whose findings have the same ids.
-func (x index) describes(findings []model.Subject) bool {
-	same, different := 0, 0
-	for _, finding := range findings {
-		if at, ok := x.locate(finding); ok && at.hash == finding.Hash {
-			same++
-		} else if ok {
-			different++
+// describes tells this aggregation's posts from those of another audit whose findings have the same ids:
+// of the findings that both have, at least half still have their text or their issue's title.
+func (x index) describes(posts []*post) bool {
+	shared, same := map[string]bool{}, map[string]bool{}
+	for _, p := range posts {
+		for _, finding := range p.Findings {
+			at, ok := x.locate(finding)
+			if !ok {
+				continue
+			}
+			shared[finding.ID] = true
+			if at.hash == finding.Hash || p.Kind == issueKind && titled(p, at.issue) {
+				same[finding.ID] = true
+			}
 		}
 	}
-	return same > 0 && same >= different
+	return len(same) > 0 && 2*len(same) >= len(shared)
+}
+
+// titled compares letters and digits only, since a published title has breaks in its mentions.
+func titled(p *post, issue *campaign.Issue) bool {
+	words := func(s string) string {
+		return strings.Join(strings.FieldsFunc(s, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }), "")
+	}
+	_, title, _ := strings.Cut(p.issue.Title, ": ")
+	return words(title) != "" && strings.EqualFold(words(title), words(issue.Title))
 }
 
 // homes returns the issues that hold a post's findings now, in the findings' order, and how many each holds.

@@ -1,6 +1,7 @@
 package publish
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -154,13 +155,13 @@ func (s *Site) Plan(ctx context.Context, request Request, report func(model.Prog
 
 // keepOurs keeps the posts of the sets that the log names or whose findings are ours.
 func (p *Plan) keepOurs(posts []*post) {
-	findings := map[string][]model.Subject{}
+	sets := map[string][]*post{}
 	for _, o := range posts {
-		findings[o.Set] = append(findings[o.Set], o.Findings...)
+		sets[o.Set] = append(sets[o.Set], o)
 	}
 	ours := map[string]bool{}
-	for set, named := range findings {
-		ours[set] = p.index.describes(named)
+	for set, members := range sets {
+		ours[set] = p.index.describes(members)
 	}
 	for _, r := range p.site.history() {
 		ours[r.Set] = true
@@ -171,7 +172,7 @@ func (p *Plan) keepOurs(posts []*post) {
 			p.posts = append(p.posts, o)
 		} else if homes, _ := p.index.homes(o); len(homes) > 0 && !warned {
 			warned = true
-			p.note("#%d has finding ids like ours but other texts, so it is taken for another audit's. If it is this one's, restore %s first", o.number(), LogName)
+			p.note("#%d has finding ids like ours but other texts and titles, so it is taken for another audit's. If it is this one's, restore %s first", o.number(), LogName)
 		}
 	}
 }
@@ -198,6 +199,12 @@ func (p *Plan) chooseParent(ctx context.Context) error {
 	if p.request.Parent == 0 && (len(candidates) == 0 || candidates[0].gone) {
 		newer := slices.DeleteFunc(ofKind(p.posts, parentKind), func(o *post) bool { return o.gone || o.number() < number })
 		candidates = append(newer, candidates...)
+	}
+	if number == 0 && len(candidates) == 0 {
+		// Without the log, only the marks of its sub-issues tell of an existing parent.
+		for _, o := range p.posts {
+			number = cmp.Or(o.Under, number)
+		}
 	}
 	switch {
 	case len(candidates) == 0 && number > 0:

@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"auditdesk/model"
 	"auditdesk/model/campaign"
@@ -97,9 +96,10 @@ func TestOtherPeoplesIssuesAreNotOurs(t *testing.T) {
 	d.publish(ask(result("Low a/1")))
 	d.Add(githubtest.Issue{Title: "Copy", Body: d.Issues[1].Body, Outsider: true})
 	expectNotes(t, d.publish(ask(result("Low a/1"))))
-	d.dir = t.TempDir()
-	_ = d.Sleep(t.Context(), time.Minute)
-	plan := d.publish(ask(result("Low a/1=another-audit")))
+	d.loseLog()
+	another := result("Low a/1=another-audit")
+	another[0].Title = "Another bug"
+	plan := d.publish(ask(another))
 	if expectNotes(t, plan, "#1 has finding ids like ours but other texts"); plan.Count(Create) != 2 {
 		t.Errorf("another audit with the same ids took over: %+v", plan.Items)
 	}
@@ -148,8 +148,8 @@ func TestASubsetAndAParentAlone(t *testing.T) {
 	request.Chosen, request.ParentOnly, d.ReadOnly = request.Issues[1:2], true, true
 	d.publish(request)
 	d.expect("#1 in 0 Parent [] 0")
-	d.dir, request.ParentOnly, d.ReadOnly = t.TempDir(), false, false
-	_ = d.Sleep(t.Context(), time.Minute)
+	request.ParentOnly, d.ReadOnly = false, false
+	d.loseLog()
 	d.publish(request)
 	request.Chosen = request.Issues[2:]
 	d.publish(request)

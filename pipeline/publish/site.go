@@ -139,15 +139,18 @@ func (s *Site) survey(ctx context.Context) ([]*post, error) {
 		}
 	}
 	slices.SortFunc(listed, func(a, b github.Issue) int { return a.Number - b.Number })
+	// Anyone who can open an issue can copy a mark into it, but not label it, nor be the first to post our text.
+	// The association alone will not do: it leaves out a private member of the organisation.
+	hasOurLabel := func(issue github.Issue) bool { return github.HasLabel(issue.Labels, findingLabel.Name) }
 	sums := map[string]bool{}
 	for _, issue := range listed {
 		p, err := s.recognise(issue, known[issue.Number])
 		if err != nil {
 			return nil, err
 		}
-		// Anyone who can open an issue can copy a mark into it, but not label it, nor be the first to post our text.
 		_, logged := known[issue.Number]
-		if logged || !issue.ByOutsider() || github.HasLabel(issue.Labels, findingLabel.Name) || h.sent(p.Sum) && !sums[p.Sum] {
+		byPublisher := func(other github.Issue) bool { return other.SameAuthor(issue.Post) && hasOurLabel(other) }
+		if logged || !issue.ByOutsider() || hasOurLabel(issue) || slices.ContainsFunc(listed, byPublisher) || h.sent(p.Sum) && !sums[p.Sum] {
 			posts, sums[p.Sum] = append(posts, p), true
 		}
 	}
@@ -165,25 +168,4 @@ func (s *Site) recognise(issue github.Issue, logged record) (*post, error) {
 		m = logged.mark
 	}
 	return &post{mark: m, issue: issue, edited: checksum(issue.Title, text) != m.Sum}, nil
-}
-
-// comment is a continuation of ours.
-type comment struct {
-	mark
-	id     int64
-	edited bool
-}
-
-// continuations returns the comments that carry on a post's text, by part.
-func (s *Site) continuations(ctx context.Context, p *post) (map[int]comment, error) {
-	all, err := s.client.Comments(ctx, p.number())
-	h := s.history()
-	parts := map[int]comment{}
-	for _, c := range all {
-		m, text, _ := readMark(c.Body)
-		if _, have := parts[m.Part]; !have && m.Part > 0 && m.Set == p.Set && (!c.ByOutsider() || h.sent(m.Sum)) {
-			parts[m.Part] = comment{mark: m, id: c.ID, edited: checksum("", text) != m.Sum}
-		}
-	}
-	return parts, err
 }

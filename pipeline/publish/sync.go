@@ -24,6 +24,9 @@ type draft struct {
 func (p *Plan) sync(ctx context.Context, o *post, d draft) (Item, []step, error) {
 	item := Item{Name: d.name, Number: o.number(), Title: d.title, Labels: labelsFor(d.severity)}
 	body := mark{Kind: o.Kind, Set: o.Set, Findings: d.findings, Severity: d.severity, Parts: len(d.parts), Sum: checksum(d.title, d.parts[0])}
+	if p.parent.Kind == hostKind {
+		body.Under = p.parent.number()
+	}
 	first := 2
 	if o.Kind == hostKind {
 		first, item.Title = 1, o.issue.Title
@@ -38,7 +41,7 @@ func (p *Plan) sync(ctx context.Context, o *post, d draft) (Item, []step, error)
 	var have map[int]comment
 	if o.number() > 0 && (first == 1 || o.Parts > 1 || len(d.parts) > 1) {
 		var err error
-		if have, err = p.site.continuations(ctx, o); err != nil {
+		if have, err = p.continuations(ctx, o); err != nil {
 			return item, nil, err
 		}
 	}
@@ -168,4 +171,29 @@ func (p *Plan) deleteComment(o *post, old comment) step {
 		}
 		return p.site.record(commented, record{Number: o.number(), mark: mark{Part: old.Part}})
 	}}
+}
+
+// comment is a continuation of ours.
+type comment struct {
+	mark
+	id     int64
+	edited bool
+}
+
+// continuations returns the comments that carry on a post's text, by part.
+func (p *Plan) continuations(ctx context.Context, o *post) (map[int]comment, error) {
+	all, err := p.site.client.Comments(ctx, o.number())
+	h := p.site.history()
+	parts := map[int]comment{}
+	for _, c := range all {
+		m, text, _ := readMark(c.Body)
+		if _, have := parts[m.Part]; have || m.Part == 0 || m.Set != o.Set {
+			continue
+		}
+		byPublisher := func(ours *post) bool { return ours.Kind != hostKind && ours.issue.SameAuthor(c) }
+		if !c.ByOutsider() || h.sent(m.Sum) || slices.ContainsFunc(p.posts, byPublisher) {
+			parts[m.Part] = comment{mark: m, id: c.ID, edited: checksum("", text) != m.Sum}
+		}
+	}
+	return parts, err
 }

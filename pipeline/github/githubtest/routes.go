@@ -139,17 +139,24 @@ func (s *Server) createLabel(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
+func (s *Server) association() string {
+	if s.Concealed {
+		return "CONTRIBUTOR"
+	}
+	return "MEMBER"
+}
+
 func (s *Server) encode(issue *Issue) object {
 	o := object{
 		"id": idBase + issue.Number, "number": issue.Number, "title": issue.Title, "body": issue.Body, "state": "open",
-		"labels": named(issue.Labels), "author_association": "MEMBER", "user": object{"type": "User"},
+		"labels": named(issue.Labels), "author_association": s.association(), "user": object{"id": 1, "type": "User"},
 		"html_url": fmt.Sprintf("https://github.example/%s/issues/%d", s.Name, issue.Number),
 	}
 	if issue.Closed {
 		o["state"] = "closed"
 	}
 	if issue.Outsider {
-		o["author_association"] = "NONE"
+		o["author_association"], o["user"] = "NONE", object{"id": 2, "type": "User"}
 	}
 	if issue.PullRequest {
 		o["pull_request"] = object{}
@@ -210,14 +217,14 @@ func (s *Server) editIssue(w http.ResponseWriter, r *http.Request, issue *Issue)
 	}
 }
 
-func (c *Comment) encode() object {
-	return object{"id": c.ID, "body": c.Body, "author_association": "MEMBER"}
+func (s *Server) encodeComment(c *Comment) object {
+	return object{"id": c.ID, "body": c.Body, "author_association": s.association(), "user": object{"id": 1, "type": "User"}}
 }
 
 func (s *Server) listComments(w http.ResponseWriter, r *http.Request, issue *Issue) {
 	var items []object
 	for _, comment := range issue.Comments {
-		items = append(items, comment.encode())
+		items = append(items, s.encodeComment(comment))
 	}
 	s.page(w, r, items)
 }
@@ -228,7 +235,7 @@ func (s *Server) createComment(w http.ResponseWriter, r *http.Request, issue *Is
 		s.comments++
 		comment := &Comment{ID: 2*idBase + s.comments, Body: text.Body}
 		issue.Comments = append(issue.Comments, comment)
-		reply(w, http.StatusCreated, comment.encode())
+		reply(w, http.StatusCreated, s.encodeComment(comment))
 	}
 }
 
@@ -244,7 +251,7 @@ func (s *Server) changeComment(w http.ResponseWriter, r *http.Request) {
 			w.WriteHeader(http.StatusNoContent)
 		} else if s.fill(w, r, &text) {
 			issue.Comments[i].Body = text.Body
-			reply(w, http.StatusOK, issue.Comments[i].encode())
+			reply(w, http.StatusOK, s.encodeComment(issue.Comments[i]))
 		}
 		return
 	}

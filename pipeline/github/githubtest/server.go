@@ -55,6 +55,8 @@ type Server struct {
 	Public, IssuesOff, Archived, NoSubIssues bool
 	// ReadOnly takes away push and triage access. App hides the permissions, as for the token of Actions.
 	ReadOnly, App bool
+	// Concealed makes the token's user look like a stranger, as a private member of an organisation may.
+	Concealed bool
 	// PageSize caps per_page.
 	PageSize int
 	Labels   []string
