@@ -132,6 +132,26 @@ func TestWhatPeopleDoOnGitHubStands(t *testing.T) {
 	}
 }
 
+func TestWhatPeopleDoDuringARunStandsToo(t *testing.T) {
+	d := newDesk(t)
+	d.publish(ask(result("Low a/1", "Low a/2")))
+	d.Inject = func(r githubtest.Request) *githubtest.Fault {
+		if r.Creates() {
+			d.Issues[0].Body += "\nOur notes"
+			d.Issues[1].Title = "Fixed in v2"
+			d.Labels, d.Issues[2].Labels = append(d.Labels, "urgent"), append(d.Issues[2].Labels, "urgent")
+		}
+		return nil
+	}
+	plan := d.publish(ask(result("High c/1", "High a/1", "High a/2")))
+	expectNotes(t, plan, "#2 (U02) is out of date but has been edited", "#1 (parent) is out of date but has been edited")
+	d.expect("#1 in 0 Parent [] 0", "#2 in 1 Fixed in v2 [audit-finding severity: low] 0",
+		"#3 in 1 U03: a/2 [urgent audit-finding severity: high] 0", "#4 in 1 U01: c/1 [audit-finding severity: high] 0")
+	if !strings.HasSuffix(d.Issues[0].Body, "Our notes") || plan.Count(Leave) != 2 {
+		t.Errorf("the parent says %q, and %d issues count as left alone", d.Issues[0].Body, plan.Count(Leave))
+	}
+}
+
 func TestAnEditedParentIsNotGivenLinks(t *testing.T) {
 	d, request := newDesk(t), ask(many(1))
 	request.ParentOnly = true

@@ -57,7 +57,7 @@ func (p *Plan) sync(ctx context.Context, o *post, d draft) (Item, []step, error)
 	if o.number() == 0 {
 		steps = append(steps, p.create(o, item, body))
 	} else if fields, changes := p.changes(o, item, body); changes {
-		steps, clobbers = append(steps, p.update(o, d.name, fields, body)), clobbers || o.edited && fields.Body != ""
+		steps, clobbers = append(steps, p.update(o, item, body)), clobbers || o.edited && fields.Body != ""
 	}
 	for part := first; part <= len(d.parts); part++ {
 		m := mark{Kind: o.Kind, Set: o.Set, Part: part, Sum: checksum("", d.parts[part-1])}
@@ -120,10 +120,28 @@ func (p *Plan) create(o *post, item Item, m mark) step {
 	}}
 }
 
-func (p *Plan) update(o *post, name string, fields github.Fields, m mark) step {
-	return step{fmt.Sprintf("Updating %s (#%d)", name, o.number()), func(ctx context.Context) error {
-		issue, err := p.site.client.EditIssue(ctx, o.number(), fields)
+// update reads the issue once more, since a run can take hours and people triage meanwhile.
+func (p *Plan) update(o *post, item Item, m mark) step {
+	return step{fmt.Sprintf("Updating %s (#%d)", item.Name, o.number()), func(ctx context.Context) error {
+		issue, err := p.site.client.Issue(ctx, o.number())
 		if err != nil {
+			return err
+		}
+		if issue.ID != o.issue.ID {
+			return p.site.problem(fmt.Sprintf("#%d has just been transferred", o.number()), "Publish again: what is done is kept")
+		}
+		_, text, _ := readMark(issue.Body)
+		o.issue, o.edited = issue, checksum(issue.Title, text) != o.Sum
+		fields, changes := p.changes(o, item, m)
+		if !changes {
+			return nil
+		}
+		if o.edited && fields.Body != "" && !p.request.Overwrite {
+			p.Items[slices.IndexFunc(p.Items, func(other Item) bool { return other.Name == item.Name })].Action = Leave
+			p.noteEdited(o, item.Name)
+			return nil
+		}
+		if issue, err = p.site.client.EditIssue(ctx, o.number(), fields); err != nil {
 			return err
 		}
 		if o.issue = issue; fields.Body != "" {
