@@ -35,7 +35,7 @@ type Client struct {
 	Waiting func(why string, d time.Duration)
 
 	rest    *api.RESTClient
-	token   string
+	token   token
 	pacer   pacer
 	latency time.Duration
 }
@@ -48,7 +48,7 @@ func Connect(target Target, clock Clock) (*Client, error) {
 	}
 	options := api.ClientOptions{
 		Host:      target.API.Hostname(),
-		AuthToken: token,
+		AuthToken: token.secret,
 		Timeout:   timeout,
 		Headers:   map[string]string{"User-Agent": "auditdesk", "Accept": "application/vnd.github+json"},
 		// GH_DEBUG would print the findings over the screen.
@@ -70,16 +70,13 @@ func Connect(target Target, clock Clock) (*Client, error) {
 	}, nil
 }
 
-// Look finds out whether a write that seemed to fail took effect after all.
-type Look func() (found bool, err error)
-
 // call is one request, with what is needed to repeat it.
 type call struct {
 	// doing completes "could not …".
 	doing, method, url string
 	body, reply        any
-	// look is set for a write that must not happen twice.
-	look Look
+	// look is set for a write that must not happen twice. It finds out whether a failed one took effect after all.
+	look func() (found bool, err error)
 }
 
 func (c *Client) url(format string, args ...any) string {

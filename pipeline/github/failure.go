@@ -109,8 +109,10 @@ func (c *Client) explain(doing string, err error) error {
 		switch status := reply.StatusCode; {
 		case limited(reply):
 			problem.Remedy = "Wait for the rate limit to pass, then " + resume
+		case status == http.StatusUnauthorized && c.token.variable != "":
+			problem.Remedy = "The token in " + c.token.variable + " is wrong or has expired. Replace it, or unset it and " + c.Target.login()
 		case status == http.StatusUnauthorized:
-			problem.Remedy = "The token is wrong or has expired. " + c.Target.login()
+			problem.Remedy = "The login of gh has expired: " + c.Target.login()
 		case status == http.StatusForbidden:
 			problem.Remedy = "Give the token write access to the repository's issues, then " + resume
 		case status == http.StatusNotFound:
@@ -123,7 +125,7 @@ func (c *Client) explain(doing string, err error) error {
 			problem.Remedy = "Wait a while, then " + resume
 		}
 	}
-	problem.Cause = "could not " + doing + ": " + strings.ReplaceAll(cause, c.token, "[token]")
+	problem.Cause = "could not " + doing + ": " + strings.ReplaceAll(cause, c.token.secret, "[token]")
 	return problem
 }
 

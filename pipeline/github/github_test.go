@@ -36,6 +36,9 @@ func TestWhereRequestsWouldGoAndWithWhichToken(t *testing.T) {
 		{"git.example/a/b", "GH_TOKEN=public GITHUB_API_URL=http://127.0.0.1:8080", "no token was found for git.example"},
 		{"a/b", both + "GITHUB_API_URL=http://git.example", "not a plain https address"},
 		{"a/b", both + "GITHUB_API_URL=https://me:secret@git.example", "not a plain https address"},
+		{"a/b", "", "no token was found for github.com. Set GH_TOKEN, or run `gh auth login`"},
+		{"a/b", "GITHUB_API_URL=http://127.0.0.1:8080", "Set GH_TOKEN,"},
+		{"git.example/a/b", "", "Set GH_ENTERPRISE_TOKEN, or run `gh auth login --hostname git.example`"},
 		{"a", both, "not the name of a repository"},
 		{"a/..", both, "not the name of a repository"},
 		{"a/b?x", both, "not the name of a repository"},
@@ -48,11 +51,11 @@ func TestWhereRequestsWouldGoAndWithWhichToken(t *testing.T) {
 				t.Setenv(name, value)
 			}
 			target, err := Resolve(c.name)
-			var token string
+			var found token
 			if err == nil {
-				token, err = target.token()
+				found, err = target.token()
 			}
-			got := fmt.Sprint(target, " ", target.API, " ", token)
+			got := fmt.Sprint(target, " ", target.API, " ", found.secret)
 			if err != nil {
 				got = err.Error()
 			}
@@ -120,7 +123,7 @@ func TestALastingFaultEndsWithARemedyAndNoToken(t *testing.T) {
 		waits  time.Duration
 		remedy string
 	}{
-		401: {1, 0, "gh auth login"},
+		401: {1, 0, "The token in GH_TOKEN is wrong or has expired. Replace it, or unset it and run `gh auth login"},
 		403: {1, 0, "write access"},
 		404: {1, 0, "private repository"},
 		410: {1, 0, "turn them on"},

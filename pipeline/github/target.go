@@ -94,28 +94,42 @@ func apiFromEnv() (*url.URL, error) {
 
 func loopback(host string) bool { return host == "localhost" || net.ParseIP(host).IsLoopback() }
 
-// token finds the token as gh does. GH_TOKEN and GITHUB_TOKEN belong to github.com, so another host
-// gets them only where Actions has named that host, or where the host is this machine.
-func (t Target) token() (string, error) {
-	token, _ := auth.TokenForHost(t.Host)
-	if t.FromEnv && (os.Getenv("GITHUB_ACTIONS") == "true" || loopback(t.Host)) {
-		for _, name := range []string{"GH_TOKEN", "GITHUB_TOKEN"} {
-			if token == "" {
-				token = os.Getenv(name)
-			}
+// token is a secret, and the environment variable that held it, if one did.
+type token struct{ secret, variable string }
+
+// token finds the token as gh does.
+func (t Target) token() (token, error) {
+	secret, source := auth.TokenForHost(t.Host)
+	for _, name := range []string{"GH_TOKEN", "GITHUB_TOKEN"} {
+		if secret == "" && t.takesPlainToken() {
+			secret, source = os.Getenv(name), name
 		}
 	}
-	if token = strings.TrimSpace(token); token == "" {
-		return "", &model.Problem{Cause: "no token was found for " + t.Host, Remedy: t.login()}
+	found := token{secret: strings.TrimSpace(secret)}
+	if strings.HasSuffix(source, "_TOKEN") {
+		found.variable = source
 	}
-	return token, nil
+	if found.secret == "" {
+		variable := "GH_ENTERPRISE_TOKEN"
+		if t.takesPlainToken() {
+			variable = "GH_TOKEN"
+		}
+		return found, &model.Problem{Cause: "no token was found for " + t.Host, Remedy: "Set " + variable + ", or " + t.login()}
+	}
+	return found, nil
+}
+
+// takesPlainToken says whether GH_TOKEN and GITHUB_TOKEN apply. They belong to github.com, so another
+// host gets them only where Actions has named that host, or where the host is this machine.
+func (t Target) takesPlainToken() bool {
+	return !auth.IsEnterprise(t.Host) || t.FromEnv && (os.Getenv("GITHUB_ACTIONS") == "true" || loopback(t.Host))
 }
 
 func (t Target) login() string {
 	if auth.IsEnterprise(t.Host) {
-		return "Run `gh auth login --hostname " + t.Host + "`, or set GH_ENTERPRISE_TOKEN"
+		return "run `gh auth login --hostname " + t.Host + "`"
 	}
-	return "Run `gh auth login`, or set GH_TOKEN"
+	return "run `gh auth login`"
 }
 
 // owns reports whether the token may be sent to an address that a reply named.
