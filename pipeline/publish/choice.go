@@ -14,7 +14,7 @@ import (
 
 // The kinds of decision. None of them sends anything.
 const (
-	KindSkip       = "publication"
+	kindSkip       = "publication"
 	KindRepository = "publish-repository"
 	KindMode       = "publish-mode"
 	KindParent     = "publish-parent"
@@ -23,12 +23,12 @@ const (
 
 // Skip is the decision not to publish.
 func Skip() model.Decision {
-	return model.Decision{Kind: KindSkip, Asked: "Publish to GitHub?", Answer: "skipped"}
+	return model.Decision{Kind: kindSkip, Asked: "Publish to GitHub?", Answer: "skipped"}
 }
 
-// Skipped reports whether that decision stands.
-func Skipped(answers model.Answers) bool {
-	d, _ := answers.Latest(KindSkip)
+// skipped reports whether that decision stands.
+func skipped(answers model.Answers) bool {
+	d, _ := answers.Latest(kindSkip)
 	return d.Answer == Skip().Answer
 }
 

@@ -168,7 +168,7 @@ func (l *Log) Publication(issues []*campaign.Issue, answers model.Answers) campa
 	h := l.latest()
 	known := h.issues()
 	if len(known) == 0 {
-		if Skipped(answers) {
+		if skipped(answers) {
 			return campaign.Publication{Status: campaign.Skipped, Note: "Not published, by choice"}
 		}
 		return campaign.Publication{}

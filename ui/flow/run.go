@@ -43,13 +43,18 @@ func (r *Run) Start(ctx context.Context, report func(model.Check)) error {
 		report(check)
 	})
 	if err != nil && !failed && ctx.Err() == nil {
-		check := model.Check{Name: name, State: model.CheckFailed, Detail: err.Error()}
-		if problem, ok := errors.AsType[*model.Problem](err); ok && problem.Remedy != "" {
-			check.Detail, check.Remedy = strings.TrimSuffix(check.Detail, ". "+problem.Remedy), problem.Remedy
-		}
-		report(check)
+		report(Failure(name, model.CheckFailed, err))
 	}
 	return err
+}
+
+// Failure words an error as a line of the preflight.
+func Failure(name string, state model.CheckState, err error) model.Check {
+	check := model.Check{Name: name, State: state, Detail: err.Error()}
+	if problem, ok := errors.AsType[*model.Problem](err); ok && problem.Remedy != "" {
+		check.Detail, check.Remedy = strings.TrimSuffix(check.Detail, ". "+problem.Remedy), problem.Remedy
+	}
+	return check
 }
 
 func (r *Run) start(ctx context.Context, report func(model.Check)) (check string, err error) {

@@ -3,7 +3,6 @@ package publish
 import (
 	"cmp"
 	"context"
-	"errors"
 	"os"
 	"slices"
 
@@ -12,12 +11,13 @@ import (
 	"auditdesk/pipeline/publish"
 	report "auditdesk/render/campaigns"
 	"auditdesk/render/text"
+	"auditdesk/ui/flow"
 )
 
 func (w *workflow) preflight(ctx context.Context, answers model.Answers, check func(model.Check)) error {
 	check(model.Check{Name: "Reports", State: model.CheckRunning, Detail: "comparing them with the campaigns"})
 	if err := w.load(ctx, answers, check); err != nil {
-		check(failure("Reports", model.CheckFailed, err))
+		check(flow.Failure("Reports", model.CheckFailed, err))
 		return err
 	}
 	given := w.given
@@ -38,14 +38,6 @@ func (w *workflow) preflight(ctx context.Context, answers model.Answers, check f
 		return err
 	}
 	return w.checkRepository(ctx, check)
-}
-
-func failure(name string, state model.CheckState, err error) model.Check {
-	check := model.Check{Name: name, State: state, Detail: err.Error()}
-	if problem, ok := errors.AsType[*model.Problem](err); ok {
-		check.Detail, check.Remedy = (&model.Problem{File: problem.File, Cause: problem.Cause}).Error(), problem.Remedy
-	}
-	return check
 }
 
 func (w *workflow) load(ctx context.Context, answers model.Answers, check func(model.Check)) (err error) {
@@ -94,7 +86,7 @@ func (w *workflow) checkRepository(ctx context.Context, check func(model.Check))
 		check(model.Check{Name: "Repository", State: model.CheckRunning, Detail: cmp.Or(p.Log, p.Label)})
 	}
 	if err := w.open(ctx, w.choice.Repository, running); err != nil {
-		check(failure("Repository", failed, err))
+		check(flow.Failure("Repository", failed, err))
 		if w.env.Interactive {
 			return ctx.Err()
 		}
