@@ -41,6 +41,8 @@ var neutralCases = []struct{ name, source, want string }{
 	{"our own issue", "[#7](https://git.corp.example/a/b/issues/7)", ""},
 	{"relative links", "[POC.sol](POC.sol), [the *pool*](../src/Pool.sol) and [above](#impact)\n> [x](y)\n> z", "POC.sol, the *pool* (`../src/Pool.sol`) and above\n> x (`y`)\n> z"},
 	{"the auditor's machine", "[a](file:///home/me/a) [b](/Users/me/b) [c][] <file:///c>\n\n[c]: C:\\me\\c\n", "a b c (local link)\n\n\n"},
+	{"a local server", "[a](http://localhost:3000/a) [b](http://127.0.0.1/b) ![c](http://[::1]/c) <http://0.0.0.0:8545> [d](https://notlocalhost/d)",
+		"a (`http://localhost:3000/a`) b (`http://127.0.0.1/b`) c (image not published) `http://0.0.0.0:8545` [d](https://notlocalhost/d)"},
 	{"local images", `![flow](flow.png) <img src="b.png" alt="b">`, `flow (image not published) <img alt="b">`},
 	{"code in prose", "new address[](1) and f[i](2)", `new address\[](1) and f\[i](2)`},
 	{"script link", "[a](javascript:x)", "a (`javascript:x`)"},

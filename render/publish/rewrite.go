@@ -2,6 +2,7 @@ package publish
 
 import (
 	"html"
+	"net/netip"
 	"net/url"
 	"regexp"
 	"slices"
@@ -107,6 +108,12 @@ var (
 // private reports whether an address says something about the auditor's machine.
 func private(address string) bool { return privatePath.MatchString(address) }
 
+// local reports whether a host means the reader's own machine.
+func local(host string) bool {
+	ip, _ := netip.ParseAddr(host) // A name is no address, and so neither kind.
+	return strings.HasSuffix("."+host, ".localhost") || ip.IsLoopback() || ip.IsUnspecified()
+}
+
 // address returns what a link may point to in place of an address, or "" if it should not be a link.
 func (n neutraliser) address(address string) string {
 	// A stray % is an error to net/url, but not to a browser.
@@ -122,6 +129,8 @@ func (n neutraliser) address(address string) string {
 		return ""
 	}
 	switch host := strings.TrimPrefix(strings.ToLower(u.Hostname()), "www."); {
+	case local(host):
+		return ""
 	case !issuePath.MatchString(u.Path):
 	case host == "github.com":
 		// This host leads to the same page, and leaves no link back on it.
