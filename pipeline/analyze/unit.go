@@ -76,9 +76,15 @@ func (r *run) keep(name string, data []byte) error {
 	return nil
 }
 
-func keepJSON[T firstPass | secondPass](r *run, name string, value T) error {
+// keepJSON writes a value, and puts in its place the copy that reading it back would give. The value's strings
+// are slices of the unit's IR, and would hold all of that in memory until the end of the run.
+func keepJSON[T firstPass | secondPass](r *run, name string, value *T) error {
 	data, err := json.Marshal(value)
 	if err != nil {
+		return err
+	}
+	*value = *new(T)
+	if err := json.Unmarshal(data, value); err != nil {
 		return err
 	}
 	return r.keep(name, data)
@@ -134,7 +140,7 @@ func (r *run) summarise(ctx context.Context, u *unit) (err error) {
 	if err := r.keep(u.path(irName), []byte(text)); err != nil {
 		return err
 	}
-	return keepJSON(r, u.path(firstPassName), u.first)
+	return keepJSON(r, u.path(firstPassName), &u.first)
 }
 
 // intact reports whether an earlier first pass still stands: its IR is whole and its sources are unchanged.
@@ -167,7 +173,7 @@ func (r *run) check(ctx context.Context, u *unit, project rules.Project, key str
 		return err
 	}
 	u.second = secondPass{Key: key, Report: report}
-	return keepJSON(r, u.path(secondPassName), u.second)
+	return keepJSON(r, u.path(secondPassName), &u.second)
 }
 
 func (r *run) optimise(ctx context.Context, u *unit, level string) (*llvm.Module, error) {
