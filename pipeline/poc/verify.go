@@ -75,7 +75,7 @@ func technique(f zero.Finding, p harness.Proof) check {
 	case facts.Unattributed != "":
 		return fail("The object cannot be told from other copies, since the build with a forced wipe failed: %s", facts.Unattributed)
 	case facts.Place == harness.Spilled:
-		return warn("Any piece of the value on the stack counts, whichever function left it")
+		return pass("The stack was searched, and a build that clears the function's frame told its copies from those of callees")
 	}
 	return pass("The %s was searched, and a build with a forced wipe told the object from other copies",
 		map[harness.Place]string{harness.Stack: "stack", harness.Heap: "heap"}[p.Facts.Place])

@@ -8,7 +8,8 @@ import (
 )
 
 // The wipe is assembly and not a call, so that it cannot be removed and leaves the stack below the frame as it was.
-const forcedWipe = `  call void asm sideeffect "movq poc_wipe_at(%rip), %rdi; movq poc_wipe_size(%rip), %rcx; xorl %eax, %eax; rep stosb", ` +
+const forcedWipe = `  call void asm sideeffect "movq %rsp, poc_frame(%rip); ` +
+	`movq poc_wipe_at(%rip), %rdi; movq poc_wipe_size(%rip), %rcx; xorl %eax, %eax; rep stosb", ` +
 	`"~{rdi},~{rcx},~{rax},~{memory},~{dirflag},~{flags}"()`
 
 // twin returns the IR with a look at the object wherever its value may be about to go.

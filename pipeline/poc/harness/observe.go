@@ -115,7 +115,7 @@ func (w *prover) consider(values []int64, pair [2]sight) {
 	}
 	s, place := pair[0], Stack
 	switch c := w.target.Category; {
-	case c == zero.RegisterSpill, c == zero.StackRetention && s.block >= 0:
+	case c == zero.RegisterSpill, c == zero.StackRetention:
 		place = Spilled
 	case s.block >= 0:
 		place = Heap
@@ -129,10 +129,10 @@ func (w *prover) consider(values []int64, pair [2]sight) {
 // that. On the stack it takes a build that is like the real one, since the twin's own calls cover what others leave.
 func (w *prover) countOtherCopies(ctx context.Context) error {
 	r, program := &w.record, "twin"
-	if len(r.Windows) == 0 || r.Place == Spilled {
+	if len(r.Windows) == 0 {
 		return nil
 	}
-	if r.Place == Stack {
+	if r.Place != Heap {
 		program = "forced"
 		if err := w.buildProbe(ctx, program, w.target.Level, (*object).forced); err != nil {
 			return err

@@ -15,7 +15,7 @@ const maxWindows = 64
 // Place is where a PoC looks. The values are those of poc_place.
 type Place int
 
-// The places. Spilled is anywhere on the stack, in pieces.
+// The places. Spilled is anywhere in the function's own frame, in pieces.
 const (
 	Stack Place = iota
 	Heap

@@ -12,8 +12,8 @@ static int report;
 /* The way from the variable to the object: an offset, then for each further step a pointer to follow and an offset. */
 static long step_count, steps[MAX_STEPS], known_size;
 
-/* The code that wipes by force reads these. */
-char *poc_wipe_at;
+/* The code that wipes by force reads the first and the last, and notes where the function's frame ends. */
+char *poc_wipe_at, *poc_frame;
 size_t poc_wipe_size;
 
 static char *variable, *object;
@@ -111,6 +111,9 @@ static struct poc_record sought;
 static void wipe_and_look(void) {
     if (home)
         memset(object, 0, size);
+    /* A spill or a temporary may be anywhere in the function's own frame. */
+    if (sought.place == POC_SPILLED && poc_frame)
+        memset(poc_frame, 0, (size_t)(STACK + STACK_SIZE - poc_frame));
     look(&sought);
 }
 
