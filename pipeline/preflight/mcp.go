@@ -18,6 +18,9 @@ import (
 // grace is how long a server gets to leave before it is made to.
 const grace = 300 * time.Millisecond
 
+// protocol is the last version that opens with initialize. Later ones open with a probe, which an older server may never answer.
+const protocol = "2025-11-25"
+
 func (r *run) mcp(ctx context.Context) error {
 	return r.check("MCP server", func() (string, error) {
 		server, err := handshake(ctx, r.settings.MCPCommand, time.Duration(r.settings.MCPTimeoutMS)*time.Millisecond)
@@ -49,7 +52,7 @@ func handshake(ctx context.Context, command string, timeout time.Duration) (stri
 	cmd := exec.CommandContext(ctx, words[0], words[1:]...)
 	cmd.WaitDelay = grace
 	client := mcp.NewClient(&mcp.Implementation{Name: "auditdesk", Version: "1"}, nil)
-	session, err := client.Connect(ctx, &mcp.CommandTransport{Command: cmd, TerminateDuration: grace}, nil)
+	session, err := client.Connect(ctx, &mcp.CommandTransport{Command: cmd, TerminateDuration: grace}, &mcp.ClientSessionOptions{ProtocolVersion: protocol})
 	if err != nil && errors.Is(ctx.Err(), context.DeadlineExceeded) {
 		return "", fmt.Errorf("%s did not complete the handshake within %s", words[0], timeout)
 	}

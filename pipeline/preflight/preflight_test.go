@@ -30,6 +30,17 @@ func TestMain(m *testing.M) {
 	switch os.Args[len(os.Args)-1] {
 	case "mock-answers":
 		_ = mcp.NewServer(&mcp.Implementation{Name: "mock", Version: "2"}, nil).Run(context.Background(), &mcp.StdioTransport{})
+	case "mock-knows-only-initialize":
+		var request struct {
+			ID     json.RawMessage
+			Method string
+		}
+		for in := json.NewDecoder(os.Stdin); in.Decode(&request) == nil; {
+			if request.Method == "initialize" {
+				os.Stdout.WriteString(`{"jsonrpc": "2.0", "id": ` + string(request.ID) +
+					`, "result": {"protocolVersion": "2024-11-05", "capabilities": {}, "serverInfo": {"name": "old"}}}` + "\n")
+			}
+		}
 	case "mock-is-silent":
 		_, _ = io.Copy(io.Discard, os.Stdin)
 	case "mock-babbles":
@@ -186,6 +197,12 @@ func TestAClangWithoutAssemblyTurnsItOff(t *testing.T) {
 	o := check(t, tree(t, cProject()), func(c *configs.Config) { c.Analysis.Clang = wrapper })
 	if o.expect(t, "Assembly", model.CheckWarned, "no target"); o.EnableASM {
 		t.Error("enable_asm is still on")
+	}
+}
+
+func TestHandshakeWithAServerThatIgnoresNewerRequests(t *testing.T) {
+	if name, err := handshake(t.Context(), mock("knows-only-initialize"), 20*time.Second); name != "old" || err != nil {
+		t.Errorf("got %q, %v", name, err)
 	}
 }
 
