@@ -133,6 +133,20 @@ func Inputs(repo string, z configs.Zeroize) (compileDB, manifest string) {
 	return compileDB, manifest
 }
 
+// Relocate takes the inputs of an earlier preflight along to another repository, so that the old one is not audited
+// in its name. An input from outside the old repository describes that one still, and is dropped.
+func Relocate(z *configs.Zeroize, from, to string) {
+	for _, path := range []*string{&z.CompileDB, &z.CargoManifest} {
+		switch inside := compiledb.Relative(from, *path); {
+		case from == to || !filepath.IsAbs(*path):
+		case filepath.IsAbs(inside):
+			*path = ""
+		default:
+			*path = filepath.Join(to, inside)
+		}
+	}
+}
+
 // given resolves a path from the current folder, or failing that from the repository. A folder stands for the file of that name in it.
 func given(repo, path, name string) string {
 	if path == "" {

@@ -152,8 +152,7 @@ func TestCProject(t *testing.T) {
 	if json.Unmarshal(data, &state) != nil || *state.Phase != 0 || state.Phases["0"]["status"] != "complete" {
 		t.Errorf("the state is %s", data)
 	}
-	merged := configs.Default()
-	if unknown, err := o.dir.MergeConfig(&merged); err != nil || unknown != nil || merged.Zeroize.MaxTUs != 1 {
+	if merged, unknown, err := o.dir.Settings(); err != nil || unknown != nil || merged.Zeroize.MaxTUs != 1 {
 		t.Errorf("merged-config.yaml does not read back: %v, %v", unknown, err)
 	}
 	if info, _ := os.Stat(string(o.dir)); info.Mode().Perm() != 0o700 {
@@ -197,6 +196,20 @@ func TestAClangWithoutAssemblyTurnsItOff(t *testing.T) {
 	o := check(t, tree(t, cProject()), func(c *configs.Config) { c.Analysis.Clang = wrapper })
 	if o.expect(t, "Assembly", model.CheckWarned, "no target"); o.EnableASM {
 		t.Error("enable_asm is still on")
+	}
+}
+
+func TestRelocate(t *testing.T) {
+	for _, c := range []struct{ given, to, want string }{
+		{"/old/build/db.json", "/new", "/new/build/db.json"},
+		{"/build/db.json", "/new", ""},
+		{"/build/db.json", "/old", "/build/db.json"},
+		{"db.json", "/new", "db.json"},
+	} {
+		z := configs.Zeroize{CompileDB: c.given, CargoManifest: c.given}
+		if Relocate(&z, "/old", c.to); z.CompileDB != c.want || z.CargoManifest != c.want {
+			t.Errorf("%+v: got %q and %q", c, z.CompileDB, z.CargoManifest)
+		}
 	}
 }
 

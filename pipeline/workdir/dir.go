@@ -140,16 +140,17 @@ func (d Dir) Resolve(path string) string {
 	return d.Join(path)
 }
 
-// MergeConfig lays merged-config.yaml, if there is one, over the settings.
-func (d Dir) MergeConfig(config *configs.Config) (warnings []string, err error) {
+// Settings returns the defaults with merged-config.yaml, if there is one, laid over them.
+func (d Dir) Settings() (config configs.Config, warnings []string, err error) {
+	config = configs.Default()
 	data, err := readUnder(string(d), zero.ConfigFile)
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
+		return config, nil, nil
 	}
-	if err != nil {
-		return nil, err
+	if err == nil {
+		warnings, err = config.Merge(d.Join(zero.ConfigFile), input.Text(data))
 	}
-	return config.Merge(d.Join(zero.ConfigFile), input.Text(data))
+	return config, warnings, err
 }
 
 // readUnder reads a file that lies inside a folder, links included.

@@ -136,6 +136,27 @@ func TestPreflightAloneByKeys(t *testing.T) {
 	}
 }
 
+func TestAWorkDirectoryFollowsTheRepositoryThatIsNamed(t *testing.T) {
+	clangtest.Find(t)
+	t.Chdir(t.TempDir())
+	for _, repo := range []string{"one", "two"} {
+		if err := os.Mkdir(repo, 0o755); err != nil {
+			t.Fatal(err)
+		}
+		write(t, repo+"/"+repo+".c", "int x;")
+		write(t, repo+"/compile_commands.json", `[{"directory": ".", "file": "`+repo+`.c", "command": "cc"}]`)
+	}
+	expect := func(command, unit string, cfg bool) {
+		t.Helper()
+		batch(t, 0, "zeroize "+command+" --workdir work")
+		p := decoded[zero.Preflight](t, read(t, "work/"+zero.PreflightFile))
+		same(t, []any{unit, cfg}, []any{filepath.Base(p.TUList[0].File), p.EnableCFG})
+	}
+	expect("preflight two --enable-asm=false --enable-cfg=false", "two.c", false)
+	expect("preflight one", "one.c", true)
+	expect("analyze two --enable-cfg=false", "two.c", false)
+}
+
 func TestAUnitThatDoesNotCompileIsAGap(t *testing.T) {
 	clangtest.Find(t)
 	t.Chdir(uitest.Copy(t, "demo", "zeroize"))

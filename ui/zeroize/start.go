@@ -1,13 +1,13 @@
 package zeroize
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
-	"reflect"
 	"slices"
 
 	"auditdesk/configs"
@@ -44,16 +44,20 @@ func (r *run) locate() (string, error) {
 }
 
 // check is the preflight beat: the checks for a new run, or a look at how far an existing one has come.
-func (r *run) check(ctx context.Context, _ model.Answers, report func(model.Check)) (err error) {
+func (r *run) check(ctx context.Context, _ model.Answers, report func(model.Check)) error {
 	r.gated, r.audit, r.reviews = nil, nil, nil
 	stage := r.dir.Stage()
-	if r.preflight, err = r.dir.Preflight(); err != nil {
-		return err
-	}
 	if err := r.dir.CheckState(); err != nil {
 		return err
 	}
-	changed, err := r.configure(report)
+	r.preflight, r.config = nil, configs.Default()
+	// A preflight on a named repository starts a new run.
+	if r.job != preflightStage || r.named == "" {
+		if err := r.recall(report); err != nil {
+			return err
+		}
+	}
+	changed, err := r.configure()
 	if err != nil {
 		return err
 	}
@@ -75,19 +79,28 @@ func (r *run) check(ctx context.Context, _ model.Answers, report func(model.Chec
 	return nil
 }
 
-// configure works out the settings, and whether they differ from those that the directory was started with.
-func (r *run) configure(report func(model.Check)) (changed bool, err error) {
-	stored := configs.Default()
-	unknown, err := r.dir.MergeConfig(&stored)
-	if err != nil {
-		return false, err
+// recall reads what the directory was started with.
+func (r *run) recall(report func(model.Check)) (err error) {
+	if r.preflight, err = r.dir.Preflight(); err != nil {
+		return err
+	}
+	var unknown []string
+	if r.config, unknown, err = r.dir.Settings(); err != nil {
+		return err
 	}
 	if len(unknown) > 0 {
 		report(model.Check{Name: "Settings", State: model.CheckPassed, Detail: zero.ConfigFile + " has " + text.Count(len(unknown), "key") + " that auditdesk does not use"})
 	}
-	// Read again, because a copy would share its maps.
-	r.config = configs.Default()
-	if _, err := r.dir.MergeConfig(&r.config); err != nil {
+	if r.preflight != nil && r.named != "" {
+		preflight.Relocate(&r.config.Zeroize, r.dir.Resolve(r.preflight.Repo), r.named)
+	}
+	return nil
+}
+
+// configure lays --config and the flags over the settings, and reports whether that changed them.
+func (r *run) configure() (changed bool, err error) {
+	before, err := r.config.YAML()
+	if err != nil {
 		return false, err
 	}
 	if r.env.ConfigPath != "" {
@@ -103,7 +116,8 @@ func (r *run) configure(report func(model.Check)) (changed bool, err error) {
 	if r.settings != nil {
 		r.settings(&r.config.Zeroize)
 	}
-	return !reflect.DeepEqual(stored, r.config), r.config.Validate()
+	after, err := r.config.YAML()
+	return !bytes.Equal(before, after), cmp.Or(err, r.config.Validate())
 }
 
 // resolve finds the repository and its units, and reports whether preflight.json still describes them.
