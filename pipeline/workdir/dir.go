@@ -62,6 +62,10 @@ func (d Dir) Join(name string) string { return filepath.Join(string(d), filepath
 
 // Create makes the directory and its folders, for the user alone.
 func (d Dir) Create() error {
+	// An empty folder was made for this run. One that holds something has other uses, and keeps its mode.
+	if entries, err := os.ReadDir(string(d)); err == nil && len(entries) == 0 {
+		_ = os.Chmod(string(d), 0o700) // Only its owner can, and the folders in it are private anyway.
+	}
 	for _, name := range []string{
 		"mcp-evidence", zero.SourceDir, zero.CompilerDir, zero.RustCompilerDir, zero.PoCDir, zero.ReportDir, zero.TestsDir, "agent-inputs",
 	} {

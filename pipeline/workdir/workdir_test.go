@@ -275,6 +275,16 @@ func TestStateKeepsWhatOthersWrote(t *testing.T) {
 	}
 }
 
+func TestAnEmptyFolderIsMadePrivate(t *testing.T) {
+	for want, content := range map[fs.FileMode]files{0o700: nil, 0o755: {"theirs": ""}} {
+		d := directory(t, content)
+		must(t, errors.Join(os.Chmod(string(d), 0o755), d.Create()))
+		if info, _ := os.Stat(string(d)); info.Mode().Perm() != want {
+			t.Errorf("with %v the mode is %v", content, info.Mode())
+		}
+	}
+}
+
 func TestUnfinishedFindsTheLatestPrivateRun(t *testing.T) {
 	t.Setenv("TMPDIR", t.TempDir())
 	for _, id := range []string{"1", "2", "3"} {
