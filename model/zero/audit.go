@@ -125,7 +125,7 @@ func (s *PoCSummary) count(p PoCStatus) {
 	}
 }
 
-// Gaps lists what keeps the analysis from being complete: failed analysers, and units that were not analysed.
+// Gaps lists what keeps the analysis from being complete: failed analysers, and units and patterns that were not analysed.
 func (c *Collection) Gaps() []string {
 	var gaps []string
 	for _, unit := range c.Units {
@@ -138,7 +138,7 @@ func (c *Collection) Gaps() []string {
 			gaps = append(gaps, file.Path+": "+file.Failure)
 		}
 	}
-	return gaps
+	return append(gaps, c.Unaudited...)
 }
 
 // Blind reports whether the analysis has seen nothing of the code, so that its lack of findings means nothing.

@@ -15,6 +15,8 @@ type Collection struct {
 	Supersessions []Supersession
 	Files         []FindingsSource
 	Units         []UnitCoverage
+	// Unaudited has a line for each pattern that an analyser says it cannot judge.
+	Unaudited []string
 	// MCPStatus is the word in status.json, or empty.
 	MCPStatus string
 	// Numbers is id-mapping.json.
@@ -45,6 +47,8 @@ type UnitCoverage struct {
 	UnitRef
 	// Gap is empty for a unit that was.
 	Gap string
+	// SourceOnly is set where the source analysis found nothing sensitive, so that no compiler analysis followed.
+	SourceOnly bool
 }
 
 // PoCSet is what the PoC stages left in a work directory.

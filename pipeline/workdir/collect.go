@@ -67,6 +67,7 @@ func (d Dir) Collect(repo string) (zero.Collection, error) {
 	c.objects()
 	c.mcp()
 	c.units()
+	c.unaudited()
 	c.comments()
 	return c.Collection, nil
 }

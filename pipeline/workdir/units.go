@@ -1,6 +1,8 @@
 package workdir
 
 import (
+	"cmp"
+	"encoding/json"
 	"maps"
 	"path"
 	"path/filepath"
@@ -12,18 +14,44 @@ import (
 	"auditdesk/pipeline/compiledb"
 )
 
-// units works out which units were analysed. One that tu-map.json leaves out has no sensitive object, and needs no folder.
+// units works out which units were analysed.
 func (c *collector) units() {
+	list, plain := c.listUnits()
+	byFolder := map[string][]*zero.FindingsSource{}
+	for i, file := range c.Files {
+		byFolder[path.Dir(file.Path)] = append(byFolder[path.Dir(file.Path)], &c.Files[i])
+	}
+	for _, ref := range list {
+		folder, missing := path.Join(zero.CompilerDir, ref.Hash), "its compiler analysis is missing"
+		if isCrate(ref) {
+			folder, missing = zero.RustCompilerDir, missing+"; that of a Rust crate comes from the zeroize-audit plugin"
+		}
+		ref.File = c.inRepo(ref.File)
+		unit := zero.UnitCoverage{UnitRef: ref}
+		switch {
+		case len(byFolder[folder]) > 0:
+			unit.Gap = failures(byFolder[folder])
+		case plain(ref):
+			unit.SourceOnly = true
+		default:
+			unit.Gap = missing
+		}
+		c.Units = append(c.Units, unit)
+	}
+}
+
+// listUnits joins the units of preflight.json and tu-map.json. The plugin leaves a unit without a sensitive object
+// out of the map and gives it no folder; plain says whether the source analysis bears that out.
+func (c *collector) listUnits() (list []zero.UnitRef, plain func(zero.UnitRef) bool) {
 	var tuMap map[string]string
 	mapped, err := readJSON(c.dir, zero.TUMapFile, &tuMap)
 	if err != nil {
 		c.Skipped, mapped = append(c.Skipped, zero.TUMapFile+": "+cause(err)), false
 	}
-	var list []zero.UnitRef
 	if c.Preflight != nil {
 		list = slices.Clone(c.Preflight.TUList)
 	}
-	listed, expected := map[string]bool{}, map[string]bool{}
+	listed, expected, sensitive := map[string]bool{}, map[string]bool{}, map[string]bool{}
 	for _, unit := range list {
 		listed[unit.Hash] = true
 	}
@@ -36,22 +64,30 @@ func (c *collector) units() {
 	if c.Preflight != nil && c.Preflight.CargoManifest != "" && !slices.ContainsFunc(list, isCrate) {
 		list = append(list, zero.UnitRef{File: c.Preflight.CargoManifest})
 	}
-	byFolder := map[string][]*zero.FindingsSource{}
-	for i, file := range c.Files {
-		byFolder[path.Dir(file.Path)] = append(byFolder[path.Dir(file.Path)], &c.Files[i])
+	for _, object := range c.Objects {
+		sensitive[object.File] = true
 	}
-	for _, unit := range list {
-		folder, missing := path.Join(zero.CompilerDir, unit.Hash), "its compiler analysis is missing"
-		if isCrate(unit) {
-			folder, missing = zero.RustCompilerDir, missing+"; that of a Rust crate comes from the zeroize-audit plugin"
-		}
-		gap := failures(byFolder[folder])
-		if len(byFolder[folder]) == 0 && (!mapped || expected[unit.Hash] || unit.Hash == "") {
-			gap = missing
-		}
-		unit.File = c.inRepo(unit.File)
-		c.Units = append(c.Units, zero.UnitCoverage{UnitRef: unit, Gap: gap})
+	for _, f := range c.Findings {
+		sensitive[f.File] = true
 	}
+	// The first file is the source analysis.
+	trusted := mapped && c.Files[0].Failure == ""
+	return list, func(unit zero.UnitRef) bool {
+		return trusted && unit.Hash != "" && !expected[unit.Hash] && !sensitive[unit.File]
+	}
+}
+
+// unaudited reads the patterns that a crate uses and none of the plugin's scripts looks at.
+func (c *collector) unaudited() {
+	c.each(path.Join(zero.RustCompilerDir, "coverage-gaps.json"), []string{"gaps", "coverage_gaps"}, func(entry json.RawMessage) error {
+		var gap struct{ Pattern, Where, Why prose }
+		if err := decode(entry, &gap); err != nil {
+			return err
+		}
+		parts := []string{string(gap.Where), string(cmp.Or(gap.Pattern, "a pattern")) + " was not audited", string(gap.Why)}
+		c.Unaudited = append(c.Unaudited, c.local(strings.Join(slices.DeleteFunc(parts, func(s string) bool { return s == "" }), ": ")))
+		return nil
+	})
 }
 
 func isCrate(unit zero.UnitRef) bool { return path.Base(unit.File) == "Cargo.toml" }

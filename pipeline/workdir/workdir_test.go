@@ -164,6 +164,39 @@ func TestNothingIsPassedOverInSilence(t *testing.T) {
 	}
 }
 
+func TestAUnitWithoutAFolder(t *testing.T) {
+	gap := zero.UnitCoverage{UnitRef: zero.UnitRef{File: "a.c", Hash: "aa"}, Gap: "its compiler analysis is missing"}
+	for name, c := range map[string]struct {
+		file, text string
+		want       zero.UnitCoverage
+	}{
+		"nothing sensitive": {zero.ObjectsFile, "[]", zero.UnitCoverage{UnitRef: gap.UnitRef, SourceOnly: true}},
+		"in the map":        {zero.TUMapFile, `{"a.c": "TU-aa"}`, gap},
+		"has an object":     {zero.ObjectsFile, `[{"id": "SO-1", "file": "/repo/a.c"}]`, gap},
+		"has a finding":     {zero.SourceFindingsFile, `[{"id": "a", "category": "SECRET_COPY", "file": "a.c"}]`, gap},
+		"source failed":     {zero.SourceFindingsFile, `{"status": "error", "findings": []}`, gap},
+	} {
+		content := files{
+			zero.PreflightFile: `{"repo": "/repo", "tu_list": [{"file": "/repo/a.c", "tu_hash": "aa"}]}`,
+			zero.TUMapFile:     "{}", zero.SourceFindingsFile: "[]",
+		}
+		content[c.file] = c.text
+		if got := collect(t, content).Units; !slices.Equal(got, []zero.UnitCoverage{c.want}) {
+			t.Errorf("%s: got %+v", name, got)
+		}
+	}
+}
+
+func TestPatternsThatThePluginDidNotAuditAreGaps(t *testing.T) {
+	c := collect(t, files{
+		zero.SourceFindingsFile:                     "[]",
+		"rust-compiler-analysis/coverage-gaps.json": `[{"pattern": "Arc<Key>", "where": "src/lib.rs:4", "why": "shared"}]`,
+	})
+	if diff := cmp.Diff([]string{"src/lib.rs:4: Arc<Key> was not audited: shared"}, c.Gaps()); diff != "" {
+		t.Error(diff)
+	}
+}
+
 func TestWhatIsFatal(t *testing.T) {
 	if _, err := directory(t, nil).Collect(""); !errors.Is(err, fs.ErrNotExist) {
 		t.Errorf("without source findings: %v", err)

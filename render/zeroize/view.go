@@ -121,7 +121,10 @@ func (v view) InRepo(path string) string {
 // Headline gives the totals in a sentence.
 func Headline(a *zero.Audit) string {
 	s := a.Summary()
-	if s.Total == 0 {
+	switch {
+	case a.Blind():
+		return "No findings, but no part of the analysis succeeded."
+	case s.Total == 0:
 		return "No findings."
 	}
 	return fmt.Sprintf("%s: %s; %s.", text.Count(s.Total, "finding"), counted(zero.Severities(), s.BySeverity), counted(zero.Confidences(), s.ByConfidence))
@@ -192,6 +195,11 @@ func (v view) Wipe(o zero.Object) string {
 // Analysed counts the units without a gap.
 func (v view) Analysed() int {
 	return len(slices.DeleteFunc(slices.Clone(v.Units), func(u zero.UnitCoverage) bool { return u.Gap != "" }))
+}
+
+// SourceOnly lists the units that needed no compiler analysis.
+func (v view) SourceOnly() []zero.UnitCoverage {
+	return slices.DeleteFunc(slices.Clone(v.Units), func(u zero.UnitCoverage) bool { return !u.SourceOnly })
 }
 
 // AllUnits counts the entries of the compile database, and the crate. The plugin records only those that it chose.

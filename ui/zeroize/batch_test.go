@@ -43,7 +43,7 @@ func TestJSONL(t *testing.T) {
 	same(t, answered, verdicts(t))
 	same(t, 6, phase(t, "work"))
 	contains(t, read(t, "work/"+zero.FinalReportFile),
-		"### ZA-0004: OPTIMIZED_AWAY_ZEROIZE — high (confirmed)", "Note: wrong level", "Units analysed: 2 of 3.",
+		"### ZA-0004: OPTIMIZED_AWAY_ZEROIZE — high (confirmed)", "Note: wrong level", "Units analysed: 2 of 3.", "no sensitive object:\n\n- `src/log.c` (unit c3d4e5f6)",
 		"| ZA-0005 | MISSING_ON_ERROR_PATH | `poc_za_0005.c` | 0 | exploitable | yes | likely → confirmed |",
 		"| F-SRC-0001 | NOT_ON_ALL_PATHS | `src/vault.c:23` | ZA-0005 |", "- ZA-0004: “The compiler won't remove this.”", "rustc gave no MIR", "LEAKY_LOG")
 	var rulings []zero.Ruling
@@ -127,10 +127,14 @@ func TestFailOn(t *testing.T) {
 	}
 	batch(t, 0, assembleWork+" --allow-open --fail-on critical")
 
-	for _, folder := range []string{zero.CompilerDir, zero.PoCDir, zero.PreflightFile, zero.TUMapFile} {
+	for _, folder := range []string{zero.CompilerDir, zero.PoCDir} {
 		remove(t, "work/"+folder)
 	}
 	write(t, "work/"+zero.SourceFindingsFile, `{"status": "error", "message": "no parser", "findings": []}`)
+	contains(t, batch(t, 1, assembleWork+" --fail-on low").Stderr, "no part of the analysis succeeded")
+	contains(t, read(t, "work/"+zero.FinalReportFile), "No findings, but no part", "Units analysed: 0 of 3.")
+	remove(t, "work/"+zero.PreflightFile)
+	remove(t, "work/"+zero.TUMapFile)
 	contains(t, batch(t, 1, assembleWork+" --fail-on low").Stderr, "no part of the analysis succeeded")
 }
 
