@@ -192,7 +192,7 @@ func (c *collector) objects() {
 		var o struct {
 			zero.Object
 			Line     prose  `json:"line"`
-			Size     number `json:"size_bytes"`
+			Size     prose  `json:"size_bytes"`
 			Kind     string `json:"kind"`
 			Location place  `json:"location"`
 		}
@@ -202,12 +202,12 @@ func (c *collector) objects() {
 		if o.ID == "" {
 			return errors.New("has no id")
 		}
-		var notes []string
-		o.Object.Line, notes = line(o.Location.Line, o.Line)
-		for _, note := range notes {
+		line, lineNotes := whole("line", cmp.Or(o.Location.Line, o.Line))
+		size, sizeNotes := whole("size", o.Size)
+		for _, note := range append(lineNotes, sizeNotes...) {
 			c.Adjusted = append(c.Adjusted, zero.ObjectsFile+": "+o.ID+" "+note)
 		}
-		o.SizeBytes = int64(o.Size)
+		o.Object.Line, o.SizeBytes = line, int64(size)
 		o.File = c.inRepo(cmp.Or(o.Location.File, o.File))
 		o.Type, o.Confidence = cmp.Or(o.Type, o.Kind), word(o.Confidence)
 		c.Objects = append(c.Objects, o.Object)

@@ -37,7 +37,6 @@ type looseFinding struct {
 	Fix              prose             `json:"fix"`
 	SuggestedFix     prose             `json:"suggested_fix"`
 	OverrideAttempt  prose             `json:"override_attempt"`
-	zero.Trace
 }
 
 type place struct {
@@ -45,11 +44,11 @@ type place struct {
 	Line prose  `json:"line"`
 }
 
-// line is 0, with a note, for a line that is no number: that is no reason to lose a finding.
-func line(given ...prose) (n int, notes []string) {
+// whole is 0, with a note, for a line or size that is no number: that is no reason to lose a finding.
+func whole(what string, given prose) (n int, notes []string) {
 	var value number
-	if err := value.UnmarshalJSON([]byte(cmp.Or(given...))); err != nil {
-		return 0, []string{fmt.Sprintf("has the line %.40q, which is no number and is left out", cmp.Or(given...))}
+	if err := value.UnmarshalJSON([]byte(given)); err != nil {
+		return 0, []string{fmt.Sprintf("has the %s %.40q, which is no number and is left out", what, given)}
 	}
 	return max(0, int(value)), nil
 }
@@ -57,7 +56,7 @@ func line(given ...prose) (n int, notes []string) {
 type variable struct {
 	Name string `json:"name"`
 	Type string `json:"type"`
-	Size number `json:"size_bytes"`
+	Size prose  `json:"size_bytes"`
 }
 
 // evidence is a string or {source, detail}.
@@ -141,7 +140,7 @@ func readFinding(entry json.RawMessage, kind zero.Source) (f zero.Raw, notes []s
 		ID: strings.TrimSpace(string(l.ID)), Language: word(l.Language), Category: zero.Category(strings.ToUpper(word(l.Category))),
 		File:   cmp.Or(l.Location.File, l.File),
 		Symbol: cmp.Or(l.Symbol, l.Object.Name), Detail: string(l.Detail), Fix: string(cmp.Or(l.Fix, l.SuggestedFix)),
-		RelatedObjects: l.RelatedObjects, RelatedFindings: l.RelatedFindings, EvidenceFiles: l.EvidenceFiles, Trace: l.Trace,
+		RelatedObjects: l.RelatedObjects, RelatedFindings: l.RelatedFindings, EvidenceFiles: l.EvidenceFiles,
 	}
 	if l.Category == "" {
 		return f, nil, errors.New("has no category")
@@ -149,8 +148,9 @@ func readFinding(entry json.RawMessage, kind zero.Source) (f zero.Raw, notes []s
 	if !slices.Contains(zero.Categories(), f.Category) {
 		return f, nil, fmt.Errorf("has the unknown category %q", l.Category)
 	}
+	size, sizeNotes := whole("size", l.Object.Size)
 	if l.Object != (variable{}) {
-		f.Object = &zero.Variable{Name: cmp.Or(l.Object.Name, l.Symbol), Type: l.Object.Type, SizeBytes: int64(l.Object.Size)}
+		f.Object = &zero.Variable{Name: cmp.Or(l.Object.Name, l.Symbol), Type: l.Object.Type, SizeBytes: int64(size)}
 	}
 	if l.OverrideAttempt != "false" {
 		f.OverrideAttempt = string(l.OverrideAttempt)
@@ -160,8 +160,12 @@ func readFinding(entry json.RawMessage, kind zero.Source) (f zero.Raw, notes []s
 	if len(compiler.OptLevels) > 0 || len(compiler.Described()) > 0 || compiler.DiffSummary != "" {
 		f.CompilerEvidence = &compiler
 	}
-	f.Line, notes = line(l.Location.Line, l.Line)
-	return f, slices.Concat(notes, l.ratings(&f), l.evidence(&f, kind)), nil
+	f.Line, notes = whole("line", cmp.Or(l.Location.Line, l.Line))
+	// Another producer may use the names of our analyser's own fields for other things.
+	if err := decode(entry, &f.Trace); err != nil {
+		f.Trace, notes = zero.Trace{}, append(notes, err.Error()+", so its function, path and excerpts are left out")
+	}
+	return f, slices.Concat(notes, sizeNotes, l.ratings(&f), l.evidence(&f, kind)), nil
 }
 
 func (l *looseFinding) ratings(f *zero.Raw) (notes []string) {

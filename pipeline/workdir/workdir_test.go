@@ -106,6 +106,24 @@ func TestObjectAndLevelFacts(t *testing.T) {
 	}
 }
 
+func TestAnOddSideFieldDoesNotLoseAFinding(t *testing.T) {
+	c := collect(t, files{
+		zero.SourceFindingsFile: `[{"id": "a", "category": "SECRET_COPY", "object": {"name": "k", "size_bytes": "unknown"}},
+			{"id": "b", "category": "SECRET_COPY", "assembly": "movq %rax, 8(%rsp)"}, {"id": "c", "category": "SECRET_COPY", "path": [{"line": 3}]}]`,
+		zero.ObjectsFile: `[{"id": "SO-1", "size_bytes": "n"}]`,
+	})
+	if idsOf(c) != "a b c" || len(c.Objects) != 1 || c.Findings[1].Assembly != nil || len(c.Findings[2].Path) != 1 {
+		t.Fatalf("got %+v", c)
+	}
+	if diff := cmp.Diff([]string{
+		zero.SourceFindingsFile + `: entry 1 (a) has the size "unknown", which is no number and is left out`,
+		zero.SourceFindingsFile + ": entry 2 (b) has an unexpected string in assembly, so its function, path and excerpts are left out",
+		zero.ObjectsFile + `: SO-1 has the size "n", which is no number and is left out`,
+	}, c.Adjusted); diff != "" {
+		t.Error(diff)
+	}
+}
+
 func TestOrderOfNumbering(t *testing.T) {
 	c := collect(t, files{
 		zero.SourceFindingsFile:                    list("F-RUST-SRC-1", "F-SRC-10", "F-SRC-9"),
