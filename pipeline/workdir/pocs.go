@@ -27,6 +27,20 @@ type looseResult struct {
 	Verification looseReview `json:"verification"`
 	Decision     zero.Ruling `json:"decision"`
 	DecidedIn    string      `json:"decided_in"`
+	// The plugin adds these to the result of a Rust PoC.
+	Language zero.Language `json:"language"`
+	Stdout   prose         `json:"stdout"`
+	Stderr   prose         `json:"stderr"`
+}
+
+// cargoFailed is how cargo exits when a test fails.
+const cargoFailed = 101
+
+// failedAssertion reports whether the plugin has recorded cargo's own exit for what our files call exit 1.
+// Cargo exits so on any panic, which is why the recorded result has to agree.
+func (l *looseResult) failedAssertion() bool {
+	rust, result := word(l.Language) == zero.Rust || path.Ext(l.File) == ".rs", word(l.Result)
+	return rust && *l.ExitCode == cargoFailed && (result == zero.NotExploitable || result == zero.Rejected && l.Decision == "")
 }
 
 type looseReview struct {
@@ -50,8 +64,11 @@ func readResult(entry json.RawMessage) (zero.Final, error) {
 	f.Result, f.Category = word(f.Result), zero.Category(strings.ToUpper(word(string(f.Category))))
 	f.CompileSuccess = *cmp.Or(l.CompileSuccess, new(f.Result != zero.CompileFailure && f.Result != zero.NoPoC))
 	if l.ExitCode != nil {
-		f.ExitCode = new(int(*l.ExitCode))
+		if f.ExitCode = new(int(*l.ExitCode)); l.failedAssertion() {
+			*f.ExitCode = 1
+		}
 	}
+	f.Output = cmp.Or(f.Output, strings.TrimSpace(string(l.Stdout+"\n"+l.Stderr)))
 	f.Verification = zero.Review{
 		Verified: *cmp.Or(l.Verification.Verified, l.Verified, new(false)),
 		Notes:    string(cmp.Or(l.Verification.Notes, l.Notes)),

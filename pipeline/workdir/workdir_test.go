@@ -307,6 +307,21 @@ func TestPoCResultsAreJoined(t *testing.T) {
 	}
 }
 
+func TestThePluginsRustResults(t *testing.T) {
+	for fields, want := range map[string]int{
+		`"language": "rust", "validation_result": "not_exploitable"`:                  1,
+		`"poc_file": "a.rs", "validation_result": "rejected"`:                         1,
+		`"poc_file": "a.rs", "validation_result": "rejected", "decision": "rejected"`: 101,
+		`"poc_file": "a.rs", "validation_result": "inconclusive"`:                     101,
+		`"poc_file": "a.c", "validation_result": "not_exploitable"`:                   101,
+	} {
+		got, err := readResult([]byte(`{"finding_id": "ZA-0001", "exit_code": 101, "stdout": "running", "stderr": "wiped", ` + fields + `}`))
+		if must(t, err); *got.ExitCode != want || got.Output != "running\nwiped" {
+			t.Errorf("%s: exit %d, output %q", fields, *got.ExitCode, got.Output)
+		}
+	}
+}
+
 func TestStateKeepsWhatOthersWrote(t *testing.T) {
 	d := directory(t, files{zero.StateFile: `{"theirs": 1, "routing": {"tu_count": 2}, "phases": {"1": {"status": "complete", "output": "x"}}}`})
 	must(t, d.Complete(5, PhaseSource, PhaseInterim, PhaseFinal))
