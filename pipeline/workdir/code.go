@@ -5,9 +5,11 @@ import (
 	"path"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 
 	"auditdesk/model"
+	"auditdesk/model/zero"
 	"auditdesk/pipeline/compiledb"
 	"auditdesk/pipeline/input"
 )
@@ -27,30 +29,53 @@ func Code(repo, file string) (text, fullPath string, err error) {
 	return input.Text(data), filepath.Join(repo, name), err
 }
 
-// A comment starts with // or /*, or goes on from the line before with a star.
-var comment = regexp.MustCompile(`(?:^\s*\*\s|//+|/\*+)(.*?)(?:\*/|$)`)
+// Literals are matched too, so that a // in one starts no comment.
+var commentOrLiteral = regexp.MustCompile(`//.*|(?s:/\*.*?\*/)|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])'`)
+
+type codeLine struct {
+	comments []string
+	hasCode  bool
+}
+
+func codeLines(text string) []codeLine {
+	lines, n := make([]codeLine, strings.Count(text, "\n")+1), 0
+	take := func(piece string, isComment bool) {
+		for i, part := range strings.Split(piece, "\n") {
+			if n += min(i, 1); isComment {
+				lines[n].comments = append(lines[n].comments, strings.Trim(part, "/* \t\r"))
+			} else if strings.TrimSpace(part) != "" {
+				lines[n].hasCode = true
+			}
+		}
+	}
+	done := 0
+	for _, span := range commentOrLiteral.FindAllStringIndex(text, -1) {
+		take(text[done:span[0]], false)
+		take(text[span[0]:span[1]], text[span[0]] == '/')
+		done = span[1]
+	}
+	take(text[done:], false)
+	return lines
+}
 
 // comments gives each finding the comments on its line, and in the block of them right above.
 func (c *collector) comments() {
 	const reach = 5
-	byFile := map[string][]int{}
+	byFile := map[string][]*zero.Collected{}
 	for i, f := range c.Findings {
-		byFile[f.File] = append(byFile[f.File], i)
+		byFile[f.File] = append(byFile[f.File], &c.Findings[i])
 	}
 	for file, findings := range byFile {
 		// Code that cannot be read has no comment to argue with.
 		text, _, _ := Code(c.Repo, file)
-		lines := strings.Split(text, "\n")
-		for _, i := range findings {
-			f := &c.Findings[i]
+		lines := codeLines(text)
+		for _, f := range findings {
 			for n := f.Line; n > 0 && n <= len(lines) && n >= f.Line-reach; n-- {
-				m := comment.FindStringSubmatch(lines[n-1])
-				if n < f.Line && (m == nil || !strings.HasPrefix(strings.TrimSpace(lines[n-1]), strings.TrimSpace(m[0]))) {
+				line := lines[n-1]
+				if n < f.Line && (line.hasCode || line.comments == nil) {
 					break
 				}
-				if m != nil {
-					f.Comments = append([]string{strings.TrimSpace(m[1])}, f.Comments...)
-				}
+				f.Comments = slices.Concat(line.comments, f.Comments)
 			}
 		}
 	}

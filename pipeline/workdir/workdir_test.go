@@ -264,6 +264,23 @@ func TestCommentsBesideAFinding(t *testing.T) {
 	}
 }
 
+func TestWhatCountsAsAComment(t *testing.T) {
+	for code, want := range map[string]string{
+		"/* the hot\n   path */\nf();":         "the hot|path",
+		"\n\nget(\"http://x/hot-path\");":      "",
+		"// far\n\nf('\"'); /* a */ g(); // b": "a|b",
+		"\n\n * p = 0;":                        "",
+	} {
+		c := collect(t, files{
+			zero.PreflightFile: `{"repo": "repo"}`, "repo/a.c": code,
+			zero.SourceFindingsFile: `[{"id": "a", "category": "SECRET_COPY", "file": "a.c", "line": 3}]`,
+		})
+		if got := strings.Join(c.Findings[0].Comments, "|"); got != want {
+			t.Errorf("%q: got %q", code, got)
+		}
+	}
+}
+
 func TestARepositoryThatHasMoved(t *testing.T) {
 	moved := directory(t, files{"src/a.c": "f(); // hot path"})
 	c, err := directory(t, files{
@@ -403,6 +420,7 @@ func FuzzEntries(f *testing.F) {
 	f.Add(`{"findings": [{"id": 1, "category": "secret-copy", "line": "3", "evidence": [{"x": 1}, "a"], "compiler_evidence": {"o2_n": []}}]}`)
 	f.Add(`[{"finding_id": "ZA-0001", "exit_code": "", "verification": {"checks": {"a": "fail"}}}]`)
 	f.Fuzz(func(t *testing.T, file string) {
+		codeLines(file)
 		list, _ := entries([]byte(file), "findings")
 		for _, entry := range list {
 			_, _ = readResult(entry)
