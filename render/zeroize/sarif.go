@@ -5,6 +5,7 @@ import (
 	"net/url"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/owenrumney/go-sarif/v3/pkg/report/v210/sarif"
@@ -37,8 +38,15 @@ func sarifLog(a *zero.Audit) ([]byte, error) {
 		invocation.AddToolExecutionNotification(sarif.NewNotification().WithLevel(sarif.LevelError).WithMessage(message(gap)))
 	}
 	run.AddInvocation(invocation)
+	alike := map[string]int{}
 	for _, f := range a.Assembled {
-		fill(run.CreateResultForRule(string(f.Category)), f)
+		result := run.CreateResultForRule(string(f.Category))
+		fill(result, f)
+		// Without the line and the number, a finding keeps its identity while the code around it changes.
+		// The count keeps apart those that are alike in all else, which a viewer would show as one.
+		identity := model.Hash(string(f.Category), f.Location.File, f.Function, f.Object.Name)
+		alike[identity]++
+		result.PartialFingerprints = map[string]string{"auditdesk/v1": identity + ":" + strconv.Itoa(alike[identity])}
 	}
 	return text.JSON(sarif.NewReport().AddRun(run))
 }
@@ -47,8 +55,6 @@ func fill(result *sarif.Result, f zero.Finding) {
 	result.WithLevel(sarifLevels[f.Severity]).
 		WithMessage(message(f.ID + ": " + strings.TrimSuffix(f.Claim(), ".") + ". " + f.Fix)).
 		WithProperties(sarif.NewPropertyBag().Add("id", f.ID).Add("severity", f.Severity).Add("confidence", f.Confidence).Add("poc", f.PoC.Result))
-	// Without the line and the number, a finding keeps its identity while the code around it changes.
-	result.PartialFingerprints = map[string]string{"auditdesk/v1": model.Hash(string(f.Category), f.Location.File, f.Function, f.Object.Name)}
 	if f.Unproven {
 		result.WithKind("review").WithLevel(sarif.LevelNone)
 	}

@@ -82,6 +82,22 @@ func TestSARIF(t *testing.T) {
 	}
 }
 
+func TestFingerprintsDifferAndOutlastAnEdit(t *testing.T) {
+	prints := func(lines ...int) (all []string) {
+		a := &zero.Audit{Final: true}
+		for _, line := range lines {
+			a.Assembled = append(a.Assembled, zero.Finding{Category: zero.SecretCopy, Severity: zero.Low, Location: zero.Location{File: "a.rs", Line: line}})
+		}
+		for _, result := range validSARIF(t, rendered(t, a)).Results {
+			all = append(all, result.PartialFingerprints["auditdesk/v1"])
+		}
+		return all
+	}
+	if before, after := prints(3, 9), prints(13, 19); before[0] == before[1] || !slices.Equal(before, after) {
+		t.Errorf("got %v, then %v", before, after)
+	}
+}
+
 // withText puts one text in every place that a producer can write to.
 func withText(s string) *zero.Audit {
 	a := &zero.Audit{Title: s, Final: true, Warnings: []string{s}, Overrides: []zero.Override{{ID: "ZA-0001", Text: s}}}
