@@ -1,8 +1,18 @@
 package zero
 
+import (
+	"cmp"
+	"strings"
+)
+
 type description struct{ meaning, advice string }
 
-const wipeCall = "a wipe that the compiler may not remove (`explicit_bzero`, `memset_s`, or the `zeroize` crate in Rust)"
+const wipeCall = "a wipe that the compiler may not remove"
+
+var wipesIn = map[Language]string{
+	C: "`explicit_bzero` or `memset_s`", CPP: "`explicit_bzero` or `memset_s`", Rust: "the `zeroize` crate",
+	"": "`explicit_bzero`, `memset_s`, or the `zeroize` crate in Rust",
+}
 
 var descriptions = map[Category]description{
 	MissingSourceZeroize: {
@@ -54,5 +64,7 @@ var descriptions = map[Category]description{
 // Meaning says in one sentence what a finding of the category claims.
 func (c Category) Meaning() string { return descriptions[c].meaning }
 
-// Advice is the fix for a finding whose analyser gave none.
-func (c Category) Advice() string { return descriptions[c].advice }
+// Advice is the fix for a finding whose analyser gave none. The language may be unknown.
+func (c Category) Advice(language Language) string {
+	return strings.Replace(descriptions[c].advice, wipeCall, wipeCall+" ("+cmp.Or(wipesIn[language], wipesIn[""])+")", 1)
+}

@@ -54,7 +54,7 @@ func finding(a *zero.Audit, raw zero.Raw, config configs.Zeroize) zero.Finding {
 		Location: zero.Location{File: inside(raw.File, a.Repo, a.Dir), Line: raw.Line},
 		Object:   *cmp.Or(raw.Object, &zero.Variable{Name: raw.Symbol}),
 		Detail:   raw.Detail, Evidence: append([]zero.Evidence{}, raw.Evidence...), CompilerEvidence: raw.CompilerEvidence,
-		RelatedObjects: raw.RelatedObjects, Fix: cmp.Or(raw.Fix, raw.Category.Advice()),
+		RelatedObjects: raw.RelatedObjects, Fix: cmp.Or(raw.Fix, raw.Category.Advice(raw.Language)),
 		PoC: zero.PoCStatus{Result: zero.Pending}, Trace: raw.Trace,
 	}
 	for _, file := range raw.EvidenceFiles {

@@ -29,7 +29,7 @@ func sarifLog(a *zero.Audit) ([]byte, error) {
 	for _, category := range zero.Categories() {
 		run.AddRule(string(category)).
 			WithShortDescription(sarif.NewMultiformatMessageString().WithText(category.Meaning())).
-			WithHelp(sarif.NewMultiformatMessageString().WithText(category.Advice())).
+			WithHelp(sarif.NewMultiformatMessageString().WithText(category.Advice(""))).
 			WithProperties(sarif.NewPropertyBag().WithTags([]string{"security"}))
 	}
 	gaps := slices.Concat(a.Gaps(), a.Skipped)

@@ -207,6 +207,15 @@ func (v view) AllUnits() int {
 	return max(len(v.Units), max(v.Run.TUTotal, v.Run.TUCount)+max(0, len(v.Units)-len(v.Run.TUList)))
 }
 
+// Leading are the few worst findings that have passed their gates and that no PoC has refuted.
+func (v view) Leading() []zero.Finding {
+	const most = 5
+	firm := slices.DeleteFunc(slices.Clone(v.Worst), func(f zero.Finding) bool {
+		return f.Confidence == zero.NeedsReview || f.PoC.Result == zero.NotExploitable
+	})
+	return firm[:min(len(firm), most)]
+}
+
 // Unproven lists the numbers of the findings whose claim is not made.
 func (v view) Unproven() []string {
 	return v.numbers(func(f zero.Finding) bool { return f.Unproven })

@@ -46,6 +46,9 @@ func TestJSONL(t *testing.T) {
 		"### ZA-0004: OPTIMIZED_AWAY_ZEROIZE — high (confirmed)", "Note: wrong level", "Units analysed: 2 of 3.", "no sensitive object:\n\n- `src/log.c` (unit c3d4e5f6)",
 		"| ZA-0005 | MISSING_ON_ERROR_PATH | `poc_za_0005.c` | 0 | exploitable | yes | likely → confirmed |",
 		"| F-SRC-0001 | NOT_ON_ALL_PATHS | `src/vault.c:23` | ZA-0005 |", "- ZA-0004: “The compiler won't remove this.”", "rustc gave no MIR", "LEAKY_LOG")
+	contains(t, read(t, "work/"+zero.FinalReportFile),
+		"Read these first:\n\n- ZA-0004, high and confirmed, at `src/vault.c:14`: the memset of key is in the IR at O0 and gone at O2\n- ZA-0005, ",
+		"**Signals:** source, ir\n", "may not remove (the `zeroize` crate)")
 	var rulings []zero.Ruling
 	for _, entry := range decoded[zero.Results[zero.Final]](t, read(t, "work/"+zero.FinalResultsFile)).Results {
 		rulings = append(rulings, entry.Decision)
