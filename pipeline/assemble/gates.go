@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"auditdesk/configs"
+	"auditdesk/model/prose"
 	"auditdesk/model/zero"
 )
 
@@ -41,7 +42,7 @@ func (g gates) apply(f *zero.Finding, raw zero.Collected) {
 	if f.Confidence == zero.Confirmed {
 		need = g.config.SignalsConfirmed
 	}
-	reason := fmt.Sprintf("%s needs %s, and it has %s", f.Confidence, count(need), describe(signals))
+	reason := fmt.Sprintf("%s needs %s, and it has %s", f.Confidence, prose.Count(need, "signal"), describe(signals))
 	if nameOnly {
 		reason += "; source evidence does not count, because its objects are sensitive by name alone"
 	}
@@ -57,7 +58,8 @@ func (g gates) apply(f *zero.Finding, raw zero.Collected) {
 
 	others := slices.DeleteFunc(slices.Clone(signals), func(s zero.Source) bool { return s == zero.FromMCP })
 	if !g.audit.MCPUsed && g.audit.MCPRequired && slices.Contains(g.config.NeedMCP, f.Category) && len(others) < g.config.SignalsWithoutMCP {
-		reason := fmt.Sprintf("without MCP, %s needs %s from elsewhere, and it has %s", f.Category, count(g.config.SignalsWithoutMCP), describe(others))
+		reason := fmt.Sprintf("without MCP, %s needs %s from elsewhere, and it has %s", f.Category,
+			prose.Count(g.config.SignalsWithoutMCP, "signal"), describe(others))
 		g.lower(f, zero.Downgrade{To: zero.NeedsReview, Reason: reason, ForMCP: true})
 	}
 	g.overrides(f, raw)
@@ -152,20 +154,9 @@ func note(f *zero.Finding, source zero.Source, detail string) {
 	f.Evidence = append(f.Evidence, zero.Evidence{Source: source, Detail: detail})
 }
 
-func count(signals int) string {
-	if signals == 1 {
-		return "1 signal"
-	}
-	return fmt.Sprintf("%d signals", signals)
-}
-
 func describe(signals []zero.Source) string {
-	words := make([]string, len(signals))
-	for i, signal := range signals {
-		words[i] = string(signal)
-	}
-	if len(words) == 0 {
+	if len(signals) == 0 {
 		return "none"
 	}
-	return fmt.Sprintf("%d (%s)", len(words), strings.Join(words, ", "))
+	return fmt.Sprintf("%d (%s)", len(signals), strings.Join(prose.Each(signals, func(s zero.Source) string { return string(s) }), ", "))
 }

@@ -9,8 +9,8 @@ import (
 	"strings"
 )
 
-// MaxEntries bounds the entries of one file.
-const MaxEntries = 100_000
+// maxEntries bounds the entries of one file.
+const maxEntries = 100_000
 
 // many is a list, for which producers may write its one item.
 type many[T any] []T
@@ -90,8 +90,8 @@ func entries(file json.RawMessage, keys ...string) ([]json.RawMessage, error) {
 	if json.Unmarshal(file, &list) != nil || list == nil {
 		return nil, cmp.Or(failure, fmt.Errorf("holds no %s list", keys[0]))
 	}
-	if len(list) > MaxEntries {
-		return nil, fmt.Errorf("has more than the limit of %d entries", MaxEntries)
+	if len(list) > maxEntries {
+		return nil, fmt.Errorf("has more than the limit of %d entries", maxEntries)
 	}
 	return list, failure
 }

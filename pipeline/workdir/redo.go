@@ -55,7 +55,7 @@ func (d Dir) BeginRedo(before zero.Collection, units []zero.Unit) (*Redo, error)
 			return nil, err
 		}
 	}
-	return r, d.Reopen(PhaseSource)
+	return r, d.reopen(PhaseSource)
 }
 
 // End brings the PoC results back if the findings are what they were, and reports whether any stay set aside.

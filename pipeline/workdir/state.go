@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
+	"os"
 	"strconv"
 
 	"auditdesk/configs"
@@ -131,8 +132,29 @@ func (d Dir) Complete(findings int, phases ...Phase) error {
 	})
 }
 
-// Reopen takes back the phases from this one on, when an earlier stage is done again.
-func (d Dir) Reopen(from Phase) error {
+// Outcome is what a run knows that the directory's files do not show.
+type Outcome struct {
+	Findings int
+	// Settled says that the PoC results on disk await no answer, and Reported that the report on disk is this run's.
+	Settled, Reported bool
+}
+
+// Record completes each phase after the analysis whose output is there.
+func (d Dir) Record(o Outcome) error {
+	tests, _ := os.ReadDir(d.Join(zero.TestsDir)) // No folder means no tests.
+	var phases []Phase
+	for phase, due := range map[Phase]bool{
+		PhaseInterim: true, PhasePoCGeneration: true, PhasePoCValidation: o.Settled, PhaseFinal: o.Reported, PhaseTests: o.Reported && len(tests) > 0,
+	} {
+		if due && d.Has(outputs[phase]) {
+			phases = append(phases, phase)
+		}
+	}
+	return d.Complete(o.Findings, phases...)
+}
+
+// reopen takes back the phases from this one on, when an earlier stage is done again.
+func (d Dir) reopen(from Phase) error {
 	return d.changeState(func(s *storedState) bool {
 		before := len(s.Phases)
 		for phase := from; phase <= PhaseTests; phase++ {

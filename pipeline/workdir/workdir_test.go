@@ -228,7 +228,7 @@ func TestWhatIsFatal(t *testing.T) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}
-	c := collect(t, files{zero.SourceFindingsFile: "[" + strings.Repeat("0,", MaxEntries) + "0]"})
+	c := collect(t, files{zero.SourceFindingsFile: "[" + strings.Repeat("0,", maxEntries) + "0]"})
 	if !c.Blind() || !strings.Contains(c.Gaps()[0], "more than the limit") {
 		t.Errorf("past the limit: %v", c.Gaps())
 	}
@@ -342,7 +342,7 @@ func TestThePluginsRustResults(t *testing.T) {
 func TestStateKeepsWhatOthersWrote(t *testing.T) {
 	d := directory(t, files{zero.StateFile: `{"theirs": 1, "routing": {"tu_count": 2}, "phases": {"1": {"status": "complete", "output": "x"}}}`})
 	must(t, d.Complete(5, PhaseSource, PhaseInterim, PhaseFinal))
-	must(t, d.Reopen(PhasePoCGeneration))
+	must(t, d.reopen(PhasePoCGeneration))
 	var got json.RawMessage
 	_, err := readJSON(d, zero.StateFile, &got)
 	const want = `{"current_phase":3,"phases":{"1":{"status":"complete","output":"x"},"3":{"status":"complete","output":"report/findings.json"}},` +

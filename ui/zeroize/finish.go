@@ -2,7 +2,6 @@ package zeroize
 
 import (
 	"fmt"
-	"os"
 	"slices"
 
 	"auditdesk/model"
@@ -96,21 +95,10 @@ func (r *run) results() []string {
 
 // record brings orchestrator-state.json up to date; written says that this job's own files are on disk.
 func (r *run) record(written bool) error {
-	tests, _ := os.ReadDir(r.dir.Join(zero.TestsDir)) // No folder means no tests.
 	open := slices.ContainsFunc(r.reviews, func(review assemble.Review) bool { return review.Question.Open() })
-	var phases []workdir.Phase
-	for phase, complete := range map[workdir.Phase]bool{
-		workdir.PhaseInterim:       r.dir.Has(zero.FindingsFile),
-		workdir.PhasePoCGeneration: r.dir.Has(zero.ManifestFile),
-		workdir.PhasePoCValidation: written && r.audit.Final && r.dir.Has(zero.FinalResultsFile) && !open,
-		workdir.PhaseFinal:         written && r.reports(),
-		workdir.PhaseTests:         written && r.reports() && len(tests) > 0,
-	} {
-		if complete {
-			phases = append(phases, phase)
-		}
-	}
-	return r.dir.Complete(len(r.audit.Assembled), phases...)
+	return r.dir.Record(workdir.Outcome{
+		Findings: len(r.audit.Assembled), Settled: written && r.audit.Final && !open, Reported: written && r.reports(),
+	})
 }
 
 // unfinished reports whether the run has left a directory behind without having said where.
