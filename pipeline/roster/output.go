@@ -14,14 +14,23 @@ import (
 )
 
 // DefaultOutput is cross-audit beside the campaigns. Of several such places it takes one that
-// already holds answers, so that a late campaign cannot move it; else the one with the shortest path.
+// already holds answers, so that a late campaign cannot move it; else one in audit_review, with the shortest path.
 func DefaultOutput(dirs []string) string {
 	var places []string
 	for _, dir := range dirs {
 		places = append(places, filepath.Join(filepath.Dir(dir), discovery.OutputFolder))
 	}
-	slices.SortFunc(places, func(a, b string) int { return cmp.Or(cmp.Compare(len(a), len(b)), cmp.Compare(a, b)) })
-	for _, place := range slices.Compact(slices.Clone(places)) {
+	astray := func(place string) int {
+		if filepath.Base(filepath.Dir(place)) == discovery.ReviewFolder {
+			return 0
+		}
+		return 1
+	}
+	slices.SortFunc(places, func(a, b string) int {
+		return cmp.Or(cmp.Compare(astray(a), astray(b)), cmp.Compare(len(a), len(b)), cmp.Compare(a, b))
+	})
+	places = slices.Compact(places)
+	for _, place := range places {
 		if _, err := os.Lstat(filepath.Join(place, store.LogName)); err == nil {
 			return place
 		}

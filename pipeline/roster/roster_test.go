@@ -227,7 +227,7 @@ func TestWorktreeInsideTheCheckout(t *testing.T) {
 
 func TestDefaultOutputStaysWithItsAnswers(t *testing.T) {
 	dir := campaigntest.Dir(t)
-	dirs := []string{filepath.Join(dir, "test/audit_review/a"), filepath.Join(dir, "audit_review/b")}
+	dirs := []string{filepath.Join(dir, "test/audit_review/a"), filepath.Join(dir, "audit_review/b"), filepath.Join(dir, "in/c")}
 	if got := DefaultOutput(dirs); got != filepath.Join(dir, "audit_review/cross-audit") {
 		t.Error(got)
 	}
