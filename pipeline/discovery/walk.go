@@ -57,14 +57,12 @@ func Under(ctx context.Context, path string) (Found, error) {
 // IsCampaign reports whether a folder is a campaign. Many a STATE.md is something else, so
 // outside audit_review it takes a findings folder too.
 func IsCampaign(dir string) bool {
-	if !has(dir, "STATE.md") {
-		return false
-	}
-	return has(dir, "findings") || filepath.Base(filepath.Dir(dir)) == ReviewFolder && !isOutput(dir)
+	return has(dir, "STATE.md") && !IsOutput(dir) && (has(dir, "findings") || filepath.Base(filepath.Dir(dir)) == ReviewFolder)
 }
 
-func isOutput(dir string) bool {
-	return filepath.Base(dir) == OutputFolder || has(dir, manifest.Name) || has(dir, "DEDUP_GROUPS.md")
+// IsOutput reports whether a folder holds cross-audit reports, ours or the toolkit's.
+func IsOutput(dir string) bool {
+	return filepath.Base(dir) == OutputFolder || has(dir, manifest.Name) || has(dir, "DEDUP_GROUPS.md") && !has(dir, "findings")
 }
 
 func has(dir, name string) bool {
@@ -107,7 +105,7 @@ func (w *walker) walk(ctx context.Context, dir string) error {
 		problem, _ := errors.AsType[*model.Problem](input.Explain(dir, err))
 		w.pass(dir, "is not searched: "+problem.Cause, problem.Remedy)
 	}
-	if lists(children, "STATE.md") && lists(children, "findings") {
+	if lists(children, "STATE.md") && lists(children, "findings") && !IsOutput(dir) {
 		w.pass(dir, "looks like a campaign, but is not counted: it does not lie directly in "+ReviewFolder, "To count it, add it as a path")
 	}
 	inReview := filepath.Base(dir) == ReviewFolder
@@ -123,7 +121,7 @@ func (w *walker) walk(ctx context.Context, dir string) error {
 		case !child.IsDir(), inReview && name == OutputFolder:
 		case (inReview || dir == w.top) && IsCampaign(path):
 			w.Dirs = append(w.Dirs, path)
-		case inReview && has(path, "findings"):
+		case inReview && has(path, "findings") && !has(path, "STATE.md"):
 			w.pass(path, "has findings but no STATE.md, so it is not read as a campaign", "Add a STATE.md with a **Commit:** line")
 		case isWorktree(path):
 		default:

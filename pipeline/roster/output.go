@@ -38,10 +38,15 @@ func DefaultOutput(dirs []string) string {
 	return places[0]
 }
 
-// CheckOutput refuses a folder in which we would replace a campaign's STATE.md, or a newer version's reports.
+// CheckOutput refuses a folder in which we would change a campaign, or replace a newer version's reports.
 func CheckOutput(out string) error {
 	if discovery.IsCampaign(out) {
 		return &model.Problem{File: out, Cause: "is a campaign, so the reports cannot go there", Remedy: "Choose another folder with --out"}
+	}
+	for dir := out; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if filepath.Base(dir) == "findings" && discovery.IsCampaign(filepath.Dir(dir)) {
+			return &model.Problem{File: out, Cause: "lies among a campaign's findings, so the reports cannot go there", Remedy: "Choose another folder with --out"}
+		}
 	}
 	if _, err := manifest.Read(out); errors.Is(err, manifest.ErrNewer) {
 		return err
@@ -65,7 +70,7 @@ func Narrowed(paths, dirs []string) []string {
 				narrowed = append(narrowed, dir)
 			}
 		}
-		if len(narrowed) == before {
+		if len(narrowed) == before && (len(dirs) == 0 || !discovery.IsOutput(path)) {
 			narrowed = append(narrowed, path)
 		}
 	}

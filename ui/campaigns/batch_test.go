@@ -182,6 +182,22 @@ func TestSameBytesForAnyOut(t *testing.T) {
 	}
 }
 
+func TestOurOutputIsNeverACampaign(t *testing.T) {
+	samples(t)
+	campaigntest.Write(t, ".", map[string]string{"findings/notes.txt": ""})
+	for _, want := range []string{"Wrote", "is up to date"} {
+		has(t, batch(t, 0, "", "--yes", "--allow-open", "--out", ".").Stdout, want, "in 4 campaigns")
+	}
+	for _, want := range []string{"Wrote", "is up to date"} {
+		paths, _ := filepath.Glob("audit_review/*")
+		result := batch(t, 0, "", append(paths, "--yes", "--allow-open")...)
+		if has(t, result.Stdout, want, "in 4 campaigns"); strings.Contains(result.Stderr, "Search") {
+			t.Error(result.Stderr)
+		}
+		campaigntest.Write(t, out, map[string]string{"findings/notes.txt": ""})
+	}
+}
+
 func TestBadInputKeepsTheReports(t *testing.T) {
 	const result = "audit_review/firm-b/findings/FB-02/RESULT"
 	samples(t)
@@ -197,6 +213,7 @@ func TestBadInputKeepsTheReports(t *testing.T) {
 		"pot is 0, but must be positive":           {"--pot", "0"},
 		`"1.000" is not an amount`:                 {"--pot", "1.000"},
 		"firm-a: is a campaign":                    {"--out", "audit_review/firm-a"},
+		"lies among a campaign's findings":         {"--out", "audit_review/firm-a/findings/out"},
 		"cannot be written":                        {"--out", "empty/notes.txt/reports"},
 		"uniqueness_decay is 2, but must be above": {"--config", "wrong.yaml"},
 	} {
