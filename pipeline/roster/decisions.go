@@ -100,7 +100,7 @@ func (r *Roster) AddPath(ctx context.Context, path string) (model.Decision, int,
 }
 
 // NoCampaign is the error for a path under which nothing was found.
-func NoCampaign(path string) error {
+func NoCampaign(path string) *model.Problem {
 	return &model.Problem{
 		File:   path,
 		Cause:  "holds no campaign (" + discovery.ReviewFolder + "/NAME/STATE.md)",

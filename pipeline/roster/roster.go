@@ -67,6 +67,9 @@ func Find(ctx context.Context, paths []string) (discovery.Found, error) {
 		if err != nil {
 			return all, err
 		}
+		if len(found.Dirs)+len(found.Passed) == 0 && !discovery.IsOutput(path) {
+			all.Passed = append(all.Passed, NoCampaign(path))
+		}
 	}
 	slices.Sort(all.Dirs)
 	all.Dirs = slices.Compact(all.Dirs)

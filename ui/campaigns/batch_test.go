@@ -182,6 +182,14 @@ func TestSameBytesForAnyOut(t *testing.T) {
 	}
 }
 
+func TestANamedPathWithoutACampaignIsPointedOut(t *testing.T) {
+	samples(t)
+	campaigntest.Write(t, "late", map[string]string{"notes.txt": ""})
+	result := batch(t, 3, "", "audit_review", "late", "--jsonl")
+	has(t, result.Stderr, "late: holds no campaign")
+	has(t, result.Stdout, `"warnings":["late: holds no campaign`)
+}
+
 func TestOurOutputIsNeverACampaign(t *testing.T) {
 	samples(t)
 	campaigntest.Write(t, ".", map[string]string{"findings/notes.txt": ""})

@@ -148,6 +148,8 @@ type listLine struct {
 	Campaigns []campaignLine `json:"campaigns"`
 	// NotCounted are the campaigns that were left out, or that only another branch has.
 	NotCounted []campaignLine `json:"not_counted,omitempty"`
+	// Warnings are the folders that the search passed over, each with the reason.
+	Warnings []string `json:"warnings,omitempty"`
 }
 
 type campaignLine struct {
@@ -163,6 +165,9 @@ type campaignLine struct {
 
 func (w *workflow) listLine() listLine {
 	var line listLine
+	for _, problem := range w.roster.Passed {
+		line.Warnings = append(line.Warnings, w.reworded(problem).Error())
+	}
 	for _, e := range w.roster.Entries {
 		row := campaignLine{e.Name, e.Commit, len(e.Findings), e.Location, e.Branch, e.Unfinished, e.Unreviewed, e.Notices}
 		if e.Dir != "" {
