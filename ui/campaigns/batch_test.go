@@ -230,6 +230,7 @@ func TestBadInputKeepsTheReports(t *testing.T) {
 			t.Errorf("%v succeeds", args)
 		}
 	}
+	batch(t, 2, "", "--pot", "plenty")
 	campaigntest.Write(t, ".", map[string]string{result: "FB-02|Confirmed|High|Severe|5|High|High|Summary"})
 	has(t, batch(t, 1, "", "--yes", "--allow-open").Stderr, filepath.FromSlash(result)+`: has the unknown severity "Severe"`, "Use Critical, High")
 	if diff := cmp.Diff(before, reports(t, out)); diff != "" {

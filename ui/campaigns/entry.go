@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"auditdesk/configs"
+	"auditdesk/model/campaign"
 	"auditdesk/pipeline/discovery"
 	"auditdesk/pipeline/manifest"
 	"auditdesk/pipeline/roster"
@@ -52,6 +53,9 @@ func command(env *flow.Env) *cobra.Command {
 		RunE: func(cmd *cobra.Command, paths []string) error {
 			options := Options{Paths: paths, Out: out, Config: env.Config}
 			if cmd.Flags().Changed("pot") {
+				if _, err := campaign.ParseCents(pot); err != nil {
+					return &flow.Exit{Status: flow.StatusUsage, Message: "--pot: " + err.Error()}
+				}
 				options.Config.Campaigns.Pot = pot
 			}
 			if cmd.Flags().Changed("merge-similar") {
