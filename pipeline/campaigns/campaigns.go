@@ -17,11 +17,11 @@ import (
 
 // Limits on what is read.
 const (
-	MaxFindings = 20_000
-	MaxBytes    = 1 << 30
+	maxFindings = 20_000
+	maxBytes    = 1 << 30
 )
 
-// Reader reads campaigns, from any number of goroutines, up to MaxBytes in all. The zero value is ready.
+// Reader reads campaigns, from any number of goroutines, up to maxBytes in all. The zero value is ready.
 type Reader struct{ total atomic.Int64 }
 
 // ReadDir reads a campaign on disk. No symbolic link leads it out of the folder.
@@ -100,8 +100,8 @@ func (f *folder) entries() []*entry {
 		f.note(campaign.Remark, "findings", "does not exist, so the campaign has no finding", "")
 	case err != nil:
 		f.failed(campaign.Fault, "findings", err)
-	case len(files) > MaxFindings:
-		f.note(campaign.Fault, "findings", fmt.Sprintf("has more than the limit of %d findings", MaxFindings), "Split the campaign")
+	case len(files) > maxFindings:
+		f.note(campaign.Fault, "findings", fmt.Sprintf("has more than the limit of %d findings", maxFindings), "Split the campaign")
 		return nil
 	}
 	var entries []*entry

@@ -209,7 +209,7 @@ func TestMarkupThatWouldTakeMinutesToParse(t *testing.T) {
 
 func TestLimitOnAllCampaigns(t *testing.T) {
 	var reader Reader
-	reader.total.Store(MaxBytes + 1)
+	reader.total.Store(maxBytes + 1)
 	c := reader.ReadFS(t.Context(), fstest.MapFS{"STATE.md": {}})
 	if got := describe(c); !strings.Contains(got, "fault in STATE.md: is past the limit of 1024 MiB") {
 		t.Error(got)

@@ -48,8 +48,8 @@ func (f *folder) failed(kind campaign.NoticeKind, name string, err error) {
 }
 
 func (f *folder) bytes(ifUnreadable campaign.NoticeKind, name string) ([]byte, bool) {
-	if f.total.Load() > MaxBytes {
-		f.note(campaign.Fault, name, fmt.Sprintf("is past the limit of %d MiB for all campaigns together", MaxBytes>>20),
+	if f.total.Load() > maxBytes {
+		f.note(campaign.Fault, name, fmt.Sprintf("is past the limit of %d MiB for all campaigns together", maxBytes>>20),
 			"Take out the largest files")
 		return nil, false
 	}

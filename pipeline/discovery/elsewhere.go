@@ -14,8 +14,8 @@ import (
 	"auditdesk/pipeline/parallel"
 )
 
-// MaxBranches bounds how many branches are searched, the newest first.
-const MaxBranches = 300
+// maxBranches bounds how many branches are searched, the newest first.
+const maxBranches = 300
 
 // Source is a campaign in another worktree or on another branch.
 type Source struct {
@@ -138,7 +138,7 @@ func (s *Search) refs(ctx context.Context, top string, wanted []string) []ref {
 			_, r.branch, _ = strings.Cut(name, "/")
 			r.remote = true
 		}
-		if len(refs) < MaxBranches || slices.ContainsFunc(wanted, func(id string) bool { return strings.HasPrefix(id, r.branch+":") }) {
+		if len(refs) < maxBranches || slices.ContainsFunc(wanted, func(id string) bool { return strings.HasPrefix(id, r.branch+":") }) {
 			refs = append(refs, r)
 		} else {
 			older++

@@ -22,8 +22,8 @@ const (
 	OutputFolder = "cross-audit"
 )
 
-// MaxFolders bounds the search under one path.
-const MaxFolders = 200_000
+// maxFolders bounds the search under one path.
+const maxFolders = 200_000
 
 // Found is what lies under a path.
 type Found struct {
@@ -91,8 +91,8 @@ type walker struct {
 }
 
 func (w *walker) walk(ctx context.Context, dir string) error {
-	if w.visited++; w.visited > MaxFolders {
-		return &model.Problem{File: w.top, Cause: fmt.Sprintf("holds more than %d folders", MaxFolders), Remedy: "Name the " + ReviewFolder + " folder itself"}
+	if w.visited++; w.visited > maxFolders {
+		return &model.Problem{File: w.top, Cause: fmt.Sprintf("holds more than %d folders", maxFolders), Remedy: "Name the " + ReviewFolder + " folder itself"}
 	}
 	if err := ctx.Err(); err != nil {
 		return err

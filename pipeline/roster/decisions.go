@@ -87,7 +87,7 @@ func (r *Roster) AddPath(ctx context.Context, path string) (model.Decision, int,
 		return model.Decision{}, 0, err
 	}
 	if len(found.Dirs) == 0 {
-		return model.Decision{}, 0, NoCampaign(path)
+		return model.Decision{}, 0, noCampaign(path)
 	}
 	fresh := slices.DeleteFunc(found.Dirs, func(dir string) bool {
 		return slices.ContainsFunc(r.Entries, func(e *Entry) bool { return e.Dir == dir && e.Branch == "" })
@@ -99,8 +99,8 @@ func (r *Roster) AddPath(ctx context.Context, path string) (model.Decision, int,
 	return model.Decision{Kind: KindPath, Subjects: []model.Subject{{ID: id}}, Answer: Add, Asked: "Search the path " + id}, len(fresh), nil
 }
 
-// NoCampaign is the error for a path under which nothing was found.
-func NoCampaign(path string) *model.Problem {
+// noCampaign is the error for a path under which nothing was found.
+func noCampaign(path string) *model.Problem {
 	return &model.Problem{
 		File:   path,
 		Cause:  "holds no campaign (" + discovery.ReviewFolder + "/NAME/STATE.md)",

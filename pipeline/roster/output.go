@@ -2,16 +2,34 @@ package roster
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"auditdesk/model"
 	"auditdesk/pipeline/discovery"
 	"auditdesk/pipeline/manifest"
 	"auditdesk/pipeline/store"
 )
+
+// Locate is Find with the default output folder. It fails if there is no campaign, not even on another branch.
+func Locate(ctx context.Context, paths []string) (found discovery.Found, out string, err error) {
+	switch found, err = Find(ctx, paths); {
+	case err != nil:
+		return found, "", err
+	case len(found.Dirs) > 0:
+		return found, DefaultOutput(found.Dirs), nil
+	case len(discovery.Elsewhere(ctx, paths, nil).Sources) > 0:
+		top := strings.TrimSuffix(paths[0], string(filepath.Separator)+discovery.ReviewFolder)
+		return found, filepath.Join(top, discovery.ReviewFolder, discovery.OutputFolder), nil
+	case len(found.Passed) > 0:
+		return found, "", found.Passed[0]
+	}
+	return found, "", noCampaign(paths[0])
+}
 
 // DefaultOutput is cross-audit beside the campaigns. Of several such places it takes one that
 // already holds answers, so that a late campaign cannot move it; else one in audit_review, with the shortest path.

@@ -18,8 +18,8 @@ import (
 	"auditdesk/pipeline/parallel"
 )
 
-// MaxCampaigns bounds the list.
-const MaxCampaigns = 2_000
+// maxCampaigns bounds the list.
+const maxCampaigns = 2_000
 
 // Entry is a row of the list.
 type Entry struct {
@@ -68,7 +68,7 @@ func Find(ctx context.Context, paths []string) (discovery.Found, error) {
 			return all, err
 		}
 		if len(found.Dirs)+len(found.Passed) == 0 && !discovery.IsOutput(path) {
-			all.Passed = append(all.Passed, NoCampaign(path))
+			all.Passed = append(all.Passed, noCampaign(path))
 		}
 	}
 	slices.Sort(all.Dirs)
@@ -127,8 +127,8 @@ func (r *Roster) rebuild(ctx context.Context) error {
 	local, lost := r.local(ctx)
 	remote, sources := r.elsewhere(local)
 	entries := slices.Concat(local, remote)
-	if len(entries) > MaxCampaigns {
-		return &model.Problem{Cause: fmt.Sprintf("%d campaigns are more than the limit of %d", len(entries), MaxCampaigns), Remedy: "Name fewer paths"}
+	if len(entries) > maxCampaigns {
+		return &model.Problem{Cause: fmt.Sprintf("%d campaigns are more than the limit of %d", len(entries), maxCampaigns), Remedy: "Name fewer paths"}
 	}
 	if err := r.readAll(ctx, entries, sources); err != nil {
 		return err

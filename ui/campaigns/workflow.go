@@ -78,27 +78,15 @@ func (w *workflow) shown(path string) string {
 }
 
 func (w *workflow) locate() (string, error) {
-	ctx := context.Background()
-	var err error
-	if w.found, err = roster.Find(ctx, w.Paths); err != nil {
+	found, beside, err := roster.Locate(context.Background(), w.Paths)
+	if err != nil {
 		return "", w.reworded(err)
 	}
-	switch {
-	case len(w.found.Dirs) == 0 && len(discovery.Elsewhere(ctx, w.Paths, nil).Sources) == 0:
-		if len(w.found.Passed) > 0 {
-			return "", w.reworded(w.found.Passed[0])
-		}
-		return "", w.reworded(roster.NoCampaign(w.Paths[0]))
-	case w.out != "":
-		// A second preflight stays with the answers of the first.
-	case w.Out != "":
-		w.out = w.absolute(w.Out)
-	case len(w.found.Dirs) > 0:
-		w.out = roster.DefaultOutput(w.found.Dirs)
-	default:
-		review := strings.TrimSuffix(w.Paths[0], string(filepath.Separator)+discovery.ReviewFolder)
-		w.out = filepath.Join(review, discovery.ReviewFolder, discovery.OutputFolder)
+	if w.Out != "" {
+		beside = w.absolute(w.Out)
 	}
+	// A second preflight stays with the answers of the first.
+	w.found, w.out = found, cmp.Or(w.out, beside)
 	return w.out, w.reworded(roster.CheckOutput(w.out))
 }
 
