@@ -77,7 +77,11 @@ func (w *workflow) listText() string {
 	section("", faults)
 	section("Only on other branches, and not counted (o takes one in)\n", w.table(offered))
 	section("", warnings[:min(len(warnings), mostLines)])
-	section("", w.table(counted))
+	if offered != nil {
+		section("Counted\n", w.table(counted))
+	} else {
+		section("", w.table(counted))
+	}
 	section("Left out\n", w.table(leftOut))
 	section("Further notes\n", warnings[min(len(warnings), mostLines):])
 	section("Findings that are not counted\n", uncounted)
