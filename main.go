@@ -25,15 +25,14 @@ import (
 //go:embed all:testdata/demo
 var embedded embed.FS
 
-// workflows is the one place where a workflow is wired in.
+// workflows is the one place where a workflow is wired in. The order is that of the home screen.
 func workflows() []flow.Entry {
 	return []flow.Entry{
-		// One line each, in the order of the home screen.
 		campaigns.Entry(),
+		importer.Entry(campaigns.In),
 		publish.Entry(campaigns.Written),
 		zeroize.Entry(),
 		assess.Entry(),
-		importer.Entry(campaigns.In),
 	}
 }
 

@@ -44,7 +44,7 @@ func Default() Config {
 
 var (
 	unknownKey = regexp.MustCompile(`^(line \d+): field (.*) not found in type`)
-	wrongType  = regexp.MustCompile("^(line \\d+): cannot unmarshal !!(\\w+)(.*) into (.*)$")
+	wrongType  = regexp.MustCompile(`^(line \d+): cannot unmarshal !!(\w+)(.*) into (.*)$`)
 )
 
 // Merge lays a file's YAML over the settings key by key: maps merge, lists and scalars replace.

@@ -37,10 +37,10 @@ func (d *desk) beats() beats {
 	return b
 }
 
-// draw gives up the bar, then the program's name, then the other beats' names, until the line fits.
+// draw gives up the bar, then the program's name, then the names of the farthest beats, until the line fits.
 func (b beats) draw(t *theme.Theme, width int) string {
 	var left, right string
-	for squeeze := range 4 {
+	for squeeze := range len(b.names) + 3 {
 		left, right = b.trail(t, squeeze), b.count(t, squeeze == 0)
 		if ansi.StringWidth(left+right) < width {
 			break
@@ -55,7 +55,7 @@ func (b beats) trail(t *theme.Theme, squeeze int) string {
 		parts = append(parts, t.Accent.Bold(true).Render("auditdesk"))
 	}
 	for i, name := range b.names {
-		if name = " " + name; squeeze > 2 && i != b.at {
+		if name = " " + name; max(i-b.at, b.at-i) > len(b.names)+2-squeeze {
 			name = ""
 		}
 		switch {

@@ -247,17 +247,23 @@ func (a *App) Golden(name string) {
 	if lines := strings.Split(a.Raw(), "\n"); len(lines) != a.height || ansi.StringWidth(lines[0]) != a.width {
 		a.t.Errorf("the frame is not %d×%d:\n%s", a.width, a.height, screen)
 	}
+	Golden(a.t, file, screen)
+}
+
+// Golden compares text with a stored file.
+func Golden(t testing.TB, file, got string) {
+	t.Helper()
 	if os.Getenv("UPDATE_GOLDEN") != "" {
-		if err := errors.Join(os.MkdirAll(filepath.Dir(file), 0o755), os.WriteFile(file, []byte(screen), 0o644)); err != nil {
-			a.t.Fatal(err)
+		if err := errors.Join(os.MkdirAll(filepath.Dir(file), 0o755), os.WriteFile(file, []byte(got), 0o644)); err != nil {
+			t.Fatal(err)
 		}
 	}
 	want, err := os.ReadFile(file)
 	if err != nil {
-		a.t.Fatalf("%v; UPDATE_GOLDEN=1 writes it", err)
+		t.Fatalf("%v; UPDATE_GOLDEN=1 writes it", err)
 	}
-	if diff := cmp.Diff(string(want), screen); diff != "" {
-		a.t.Errorf("frame %s (-want +got):\n%s", name, diff)
+	if diff := cmp.Diff(string(want), got); diff != "" {
+		t.Errorf("%s differs; if rightly, UPDATE_GOLDEN=1 writes it (-want +got):\n%s", file, diff)
 	}
 }
 
