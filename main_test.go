@@ -14,6 +14,7 @@ import (
 	"testing"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"auditdesk/ui/cli"
 	"auditdesk/ui/uitest"
@@ -99,10 +100,21 @@ func TestCommandReference(t *testing.T) {
 			t.Errorf("%s has no example", command.CommandPath())
 		}
 		fmt.Fprintf(&page, "\n## %s\n\n%s.\n\n```\n%s\n\n", command.CommandPath(), command.Short, strings.TrimSuffix(command.UseLine(), " [flags]"))
-		if flags := command.LocalFlags().FlagUsagesWrapped(120); flags != "" {
-			page.WriteString(flags + "\n")
+		own, shared := pflag.NewFlagSet("", pflag.ContinueOnError), []string{}
+		command.LocalFlags().VisitAll(func(flag *pflag.Flag) {
+			if parent := command.Parent(); parent != nil && parent.Flag(flag.Name) != nil && parent.Flag(flag.Name).Usage == flag.Usage {
+				shared = append(shared, "--"+flag.Name)
+			} else {
+				own.AddFlag(flag)
+			}
+		})
+		if own.HasFlags() {
+			page.WriteString(own.FlagUsagesWrapped(120) + "\n")
 		}
 		fmt.Fprintf(&page, "Examples:\n%s\n```\n", command.Example)
+		if len(shared) > 0 {
+			fmt.Fprintf(&page, "\nAs for `%s`: `%s`.\n", command.Parent().CommandPath(), strings.Join(shared, "`, `"))
+		}
 		for _, child := range command.Commands() {
 			describe(child)
 		}

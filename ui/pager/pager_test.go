@@ -36,6 +36,20 @@ func TestRendering(t *testing.T) {
 	}
 }
 
+func TestOnlyTheAuthorsWrappingIsUndone(t *testing.T) {
+	long := strings.Repeat("word ", 13) + "end"
+	for markdown, want := range map[string]string{
+		long + "\nnext":       long + " next",
+		long + ";\nnext":      long + ";\nnext",
+		long + "\n**Key:** v": long + "\nKey: v",
+		"short\nnext":         "short\nnext",
+	} {
+		if got := view(Source{Text: markdown}, 100, 10); got != want {
+			t.Errorf("%q shows as %q", markdown, got)
+		}
+	}
+}
+
 func TestCodeOpensAtItsLine(t *testing.T) {
 	got := view(Source{Text: strings.Repeat("x\n", 99) + "here\n" + strings.Repeat("y\n", 50), Language: "c", FirstLine: 11, Line: 110}, 20, 3)
 	if want := "109  x\n110▶ here\n111  y"; got != want {

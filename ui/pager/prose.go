@@ -47,13 +47,26 @@ func shield(s string) string {
 	return out.String() + shieldProse.Replace(s[done:])
 }
 
+var (
+	wrappedLine  = regexp.MustCompile(`^ {0,3}[^#\s].{58,}[^;{}\\\s]$`)
+	continuation = regexp.MustCompile("^ {0,3}[\\pL`(\"]")
+)
+
+// runsOn reports whether a line break is only the author's wrapping. Others are kept, because
+// findings hold header lines and code without a fence.
+func runsOn(l, next string) bool { return wrappedLine.MatchString(l) && continuation.MatchString(next) }
+
 // prose renders markdown without Glamour's wrapping, which pads each line and cannot hang an indent.
 func (p *Pager) prose(source []string, width int) []line {
-	shielded := make([]string, len(source))
+	var markdown strings.Builder
 	for i, l := range source {
-		shielded[i] = shield(l)
+		if i > 0 && runsOn(source[i-1], l) {
+			markdown.WriteString(" " + shield(strings.TrimSpace(l)))
+		} else {
+			markdown.WriteString("\n" + shield(l))
+		}
 	}
-	rendered, err := p.glamour(strings.Join(shielded, "\n"))
+	rendered, err := p.glamour(markdown.String())
 	if err != nil {
 		rendered = strings.Join(source, "\n")
 	}

@@ -33,6 +33,7 @@ type picker struct {
 	detailRow int
 	// inDetail sends the scrolling keys to the evidence.
 	inDetail   bool
+	zoomed     bool
 	listHeight int
 }
 
@@ -151,6 +152,9 @@ func (p *picker) keysWith(d *desk, own []binding) []binding {
 		if p.detail != nil && len(p.detail.source) > 0 {
 			own = append(own, p.detail.editKey(d))
 		}
+		if p.source.Detail != nil {
+			own = append(own, move("z", "give the list all the room, or share it again", func() { p.zoomed = !p.zoomed }, "z").labelled("zoom"))
+		}
 		own = append(own, scrollKeys(p)...)
 	}
 	if p.filter.Value() != "" {
@@ -201,7 +205,7 @@ func (p *picker) draw(d *desk, width, height int) []string {
 	} else if p.detail == nil || p.detailRow != row[0] {
 		p.detail, p.detailRow = newPanes(d.theme, p.source.Detail(row[0])), row[0]
 	}
-	if p.detail == nil || len(p.detail.source) == 0 || height < 10 {
+	if p.detail == nil || len(p.detail.source) == 0 || height < 10 || p.zoomed && !p.inDetail {
 		return append(p.drawList(d, width, height), search...)
 	}
 	if p.listHeight = min(len(p.source.Rows)+2, max(height*2/5, 5)); p.inDetail {

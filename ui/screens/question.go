@@ -43,7 +43,7 @@ func (d *desk) answer(q model.Question, answer string) error {
 		return err
 	}
 	delete(d.revisit, q.Key())
-	d.message = flow.Fact{Text: answer + ": " + clipped(q.Title, d.width-len(answer)-4), Tone: flow.Quiet}
+	d.message = flow.Fact{Text: clipped("Saved “"+answer+"” for: "+q.Title, d.width-2), Tone: flow.Quiet}
 	d.answered()
 	return nil
 }
