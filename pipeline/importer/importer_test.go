@@ -206,3 +206,13 @@ func FuzzParse(f *testing.F) {
 		}
 	})
 }
+
+func TestInvisibleCharactersHideNoFinding(t *testing.T) {
+	coloured := "\x1b[31m## [H-2] B\x1b[0m\n"
+	report := parse(t, "a.md", "## [H-1] A\x1b]0;left open\n"+coloured+"## \x1b[1m[H-3]\x1b[0m C\nSeverity: \x1b[33mHigh\x1b[0m\n"+
+		"\u200b## [H-4] D\n\ufeff## [H-5] E\n\f## [H-6] F\n## \u202e[H-7] G\n#[H-8] H\n")
+	expect(t, report, "H-1 High A", "H-2 High B", "H-3 High C", "H-4 High D", "H-5 High E", "H-6 High F", "H-7 High G", "H-8 High H")
+	if got := report.Findings[1].Text; got != coloured {
+		t.Errorf("got %q", got)
+	}
+}

@@ -4,7 +4,9 @@ import (
 	"regexp"
 	"sort"
 	"strings"
+	"unicode"
 
+	"github.com/charmbracelet/x/ansi"
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/text"
@@ -32,6 +34,26 @@ type document struct {
 	lines []line
 	// repaired lists the lines that open a code block which is never closed.
 	repaired []int
+}
+
+// visible drops colour codes and characters without width, which would hide a heading or a severity. It keeps every line.
+func visible(source string) string {
+	var out strings.Builder
+	for l := range strings.Lines(source) {
+		l = strings.TrimSuffix(l, "\n")
+		if strings.Contains(l, "\x1b") {
+			l = ansi.Strip(l)
+		}
+		l = strings.Map(func(r rune) rune {
+			// The two joiners are part of the spelling of some scripts.
+			if r != '\t' && unicode.IsControl(r) || r > unicode.MaxASCII && unicode.Is(unicode.Cf, r) && !unicode.Is(unicode.Join_Control, r) {
+				return -1
+			}
+			return r
+		}, l)
+		out.WriteString(l + "\n")
+	}
+	return out.String()
 }
 
 func parse(source string) *document {
@@ -107,7 +129,7 @@ func (p *pass) walk(parent ast.Node, quoted bool, lists int) {
 }
 
 var (
-	tightHeading = regexp.MustCompile(`^(?:(#{2,6})([^#\s].*)|(#)\x{a0}(.*))`)
+	tightHeading = regexp.MustCompile(`^(?:(#{2,6})([^#\s].*)|(#)(\x{a0}.*|\[[A-Z]+-\d.*))`)
 	htmlHeading  = regexp.MustCompile(`(?i)^<h([1-6])\b[^>]*>(.*)</h[1-6]>`)
 )
 

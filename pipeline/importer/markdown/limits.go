@@ -17,16 +17,18 @@ const (
 	maxMarks = 500_000
 )
 
-func withinLimits(text string) error {
-	refuse := func(format string, args ...any) error {
-		return &model.Problem{Cause: fmt.Sprintf(format, args...), Remedy: "Check that it is the right file, or split it"}
+// withinLimits returns the text to parse. Its nesting is measured once nothing invisible can hide it.
+func withinLimits(text string) (string, error) {
+	refuse := func(format string, args ...any) (string, error) {
+		return "", &model.Problem{Cause: fmt.Sprintf(format, args...), Remedy: "Check that it is the right file, or split it"}
 	}
 	switch {
 	case len(text) > maxSize:
 		return refuse("is larger than the limit of %d MiB for a markdown report", maxSize>>20)
 	case strings.Count(text, "\n") > maxLines:
 		return refuse("has more than the limit of %d lines", maxLines)
-	case strings.Count(text, "\n#") > maxHeadings:
+	}
+	if text = visible(text); strings.Count(text, "\n#") > maxHeadings {
 		return refuse("has more than the limit of %d headings", maxHeadings)
 	}
 	number, marks := 0, 0
@@ -40,7 +42,7 @@ func withinLimits(text string) error {
 			return refuse("has more than the limit of %d levels of lists and quotations in all", maxMarks)
 		}
 	}
-	return nil
+	return text, nil
 }
 
 // nesting estimates a line's depth before anything is parsed, because the parser slows down with depth.

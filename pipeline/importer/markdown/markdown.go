@@ -19,7 +19,8 @@ var (
 
 // Read takes the report's decoded text, and the same lines as they were saved, from which each finding's text is cut.
 func Read(text, saved string) (*reported.Report, error) {
-	if err := withinLimits(text); err != nil {
+	text, err := withinLimits(text)
+	if err != nil {
 		return nil, err
 	}
 	d := parse(text)
@@ -51,7 +52,7 @@ func Read(text, saved string) (*reported.Report, error) {
 	index := p.severities()
 	for _, f := range spans {
 		end := f.end
-		for end > f.at+1 && strings.TrimSpace(d.lines[end-1].source) == "" {
+		for end > f.at+1 && strings.TrimSpace(saved[offset(end-1):offset(end)]) == "" {
 			end--
 		}
 		finding := reported.Finding{ID: f.id, Title: d.title(f), Line: f.at + 1, Text: saved[offset(f.at):offset(end)]}
