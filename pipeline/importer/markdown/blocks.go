@@ -1,6 +1,7 @@
 package markdown
 
 import (
+	"bytes"
 	"regexp"
 	"sort"
 	"strings"
@@ -69,14 +70,14 @@ func parse(source string) *document {
 		base := starts[from]
 		pass := &pass{document: d, source: []byte(source[base:]), resume: len(d.lines)}
 		pass.lineAt = func(at int) int { return sort.SearchInts(starts, base+at+1) - 1 }
-		pass.walk(blockParser().Parse(text.NewReader(pass.source)), false, 0)
+		pass.walk(blockParser(pass.source).Parse(text.NewReader(pass.source)), false, 0)
 		from = pass.resume
 	}
 	return d
 }
 
 // blockParser knows blocks only: inline markup has no bearing on where a finding starts.
-func blockParser() parser.Parser {
+func blockParser(source []byte) parser.Parser {
 	return parser.NewParser(parser.WithBlockParsers(
 		util.Prioritized(parser.NewSetextHeadingParser(), 100),
 		util.Prioritized(parser.NewThematicBreakParser(), 200),
@@ -86,18 +87,33 @@ func blockParser() parser.Parser {
 		util.Prioritized(parser.NewATXHeadingParser(), 600),
 		util.Prioritized(parser.NewFencedCodeBlockParser(), 700),
 		util.Prioritized(parser.NewBlockquoteParser(), 800),
-		util.Prioritized(literalHTML{parser.NewHTMLBlockParser()}, 900),
+		util.Prioritized(literalHTML{parser.NewHTMLBlockParser(), lastClosings(source)}, 900),
 		util.Prioritized(parser.NewParagraphParser(), 1000),
 	))
 }
 
-// literalHTML takes comments and <pre> only. Any other tag would swallow a heading on the line below it.
-type literalHTML struct{ parser.BlockParser }
+// literalHTML takes comments and <pre> only. Any other tag would swallow a heading on the line below it,
+// and one that is never closed would swallow the rest of the report.
+type literalHTML struct {
+	parser.BlockParser
+	lastClosing map[string]int
+}
 
-var literalTag = regexp.MustCompile(`(?i)^\s*<(?:!--|(?:pre|script|style)[\s>])`)
+var literalTag = regexp.MustCompile(`(?i)^\s*<(?:!--|(pre|script|style)[\s>])`)
+
+// lastClosings has the offset at which each literal tag is last closed. A comment has no name.
+func lastClosings(source []byte) map[string]int {
+	last := map[string]int{"": bytes.LastIndex(source, []byte("-->"))}
+	for _, name := range []string{"pre", "script", "style"} {
+		closing := []byte("</" + name + ">")
+		last[name] = max(bytes.LastIndex(source, closing), bytes.LastIndex(source, bytes.ToUpper(closing)))
+	}
+	return last
+}
 
 func (p literalHTML) Open(parent ast.Node, reader text.Reader, pc parser.Context) (ast.Node, parser.State) {
-	if next, _ := reader.PeekLine(); !literalTag.Match(next) {
+	next, at := reader.PeekLine()
+	if m := literalTag.FindSubmatch(next); m == nil || p.lastClosing[strings.ToLower(string(m[1]))] < at.Start {
 		return nil, parser.NoChildren
 	}
 	return p.BlockParser.Open(parent, reader, pc)
