@@ -23,7 +23,7 @@ type line struct {
 	level int
 	// underlined marks a setext heading, which a rule below a line of text makes by accident.
 	underlined bool
-	// opens marks the first line of a paragraph, and item that of an outermost list item.
+	// opens marks the first line of a paragraph or of a folded part, and item that of an outermost list item.
 	opens, item  bool
 	quoted, code bool
 }
@@ -155,7 +155,7 @@ func (p *pass) prose(node ast.Node, quoted, item bool) {
 		segment := segments.At(i)
 		l := &p.lines[p.lineAt(segment.Start)]
 		l.text = strings.TrimSpace(string(segment.Value(p.source)))
-		l.quoted, l.opens, l.item = quoted, i == 0, item && i == 0
+		l.quoted, l.opens, l.item = quoted, i == 0 || strings.Contains(l.text, "<summary>"), item && i == 0
 		if quoted {
 			continue
 		}

@@ -16,7 +16,11 @@ func (d *document) doubts(s *scanner, spans, repeats []*span, suspects []*headin
 	}
 	var open, repeated, absorbed, unread, missing, hidden []string
 	for _, h := range suspects {
-		hidden = append(hidden, fmt.Sprintf("Line %d: %s is inside a code block, so it is not read as a finding.", h.at+1, h.id))
+		why := "is not set as a heading"
+		if d.lines[h.at].code {
+			why = "is inside a code block"
+		}
+		hidden = append(hidden, fmt.Sprintf("Line %d: %s %s, so it is not read as a finding.", h.at+1, h.id, why))
 	}
 	for _, at := range d.repaired {
 		open = append(open, fmt.Sprintf("Line %d: a code block is never closed; it was ended at the next heading.", at+1))

@@ -26,7 +26,7 @@ const (
 )
 
 var (
-	numberID = regexp.MustCompile(`^(?i:(?:issue|finding|bug|vulnerability)\s*)?(?:\[#?(\d{1,4}(?:\.\d+)*)\]|\(?#?(\d{1,3}(?:\.\d+)*|[A-Z](?:\.\d+){1,3}))` + divider)
+	numberID = regexp.MustCompile(`^(?i:(?:issue|finding|bug|vulnerability|title)\s*)?(?:\[#?(\d{1,4}(?:\.\d+)*)\]|\(?#?(\d{1,3}(?:\.\d+)*|[A-Z](?:\.\d+){1,3}))` + divider)
 	// "L2" and "C4" begin ordinary titles too, so they need a mark after them.
 	codeID = regexp.MustCompile(`^(?i:(?:issue|finding|bug|vulnerability):?\s+)?(?:` +
 		`[\[(]\s*([A-Za-z0-9][\w.‑–-]{0,30}?\s?[-‑–]?\s?\d+[a-z]?)\s*[\])]\s*[-–—:|.]*\s*|` +
@@ -125,6 +125,12 @@ func (l label) follows(previous label) bool {
 	series, n := l.series()
 	before, m := previous.series()
 	return m >= 0 && series == before && n == m+1
+}
+
+// opensSeries reports whether the id is the first of a severity, as M-01 is.
+func (l label) opensSeries() bool {
+	_, n := l.series()
+	return n == 1 && l.severity != ""
 }
 
 // words is a title as the vocabularies below spell it.

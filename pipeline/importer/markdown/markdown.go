@@ -29,7 +29,7 @@ func Read(text, saved string) (*reported.Report, error) {
 		s = scan(d.outline(true), len(d.lines))
 	}
 	spans, repeats := withoutRepeats(d.withListed(s))
-	spans, suspects := d.withUnfenced(spans)
+	spans, suspects := d.withHidden(spans)
 	if len(spans) == 0 {
 		return nil, &model.Problem{
 			Cause: "no finding was recognised. Looked for: headings with an id such as [H-01], Issue H-1 or ACME-M-3; " +

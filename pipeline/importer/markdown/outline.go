@@ -83,10 +83,10 @@ func (d *document) headingAt(at int, bold bool) *heading {
 		}
 		return h
 	}
-	inBold := l.opens && boldLine.MatchString(l.text)
 	if !l.opens || len(l.text) > 400 || strings.HasPrefix(l.text, "|") {
 		return nil
 	}
+	inBold := boldLine.MatchString(l.text)
 	rated := d.severityFollows(at)
 	if !rated && (!bold || !inBold) {
 		return nil

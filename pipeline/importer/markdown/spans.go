@@ -1,6 +1,7 @@
 package markdown
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strconv"
@@ -72,11 +73,28 @@ func (d *document) numberedItems(section *heading) (items []*heading) {
 	return items
 }
 
-var atx = regexp.MustCompile(`^(#{1,6}) +(.*)`)
+// wouldBeHeading matches a line that is set like a heading, or that begins with an id in brackets.
+var wouldBeHeading = regexp.MustCompile(`^[\s\pZ]*(?:(#{1,6})[\s\pZ]+(.*)|((?:\*\*|__|\[[A-Z]+-\d+\] |(?:<details>\s*)?<summary>).*))`)
 
-// withUnfenced recovers findings that a stray fence has put inside a code block. Only a gap in the
-// report's numbering proves that they are findings; the others are returned as suspects.
-func (d *document) withUnfenced(all []*span) (spans []*span, suspects []*heading) {
+// hiddenAt reads a line that is no heading to the parser as if it were one. It returns nil unless that has an id.
+func (d *document) hiddenAt(at int) *heading {
+	l := d.lines[at]
+	if l.level > 0 {
+		return nil
+	}
+	m := wouldBeHeading.FindStringSubmatch(l.source[:min(len(l.source), maxLabel)])
+	if m == nil || m[1] == "" && !l.opens {
+		return nil
+	}
+	if h := newHeading(at, cmp.Or(len(m[1]), looseFinding), plain(m[2]+m[3])); h.coded {
+		return h
+	}
+	return nil
+}
+
+// withHidden recovers findings whose heading is inside a stray code block, indented, or only in bold. Only
+// a gap in the report's numbering proves that they are findings; the others are returned as suspects.
+func (d *document) withHidden(all []*span) (spans []*span, suspects []*heading) {
 	ids := map[string]bool{}
 	for _, f := range all {
 		ids[f.key()] = true
@@ -85,14 +103,13 @@ func (d *document) withUnfenced(all []*span) (spans []*span, suspects []*heading
 		spans = append(spans, f)
 		var hidden []*heading
 		last := f.heading
-		for at := f.at; at < f.end && f.coded; at++ {
-			if l := d.lines[at]; !l.code || !strings.HasPrefix(l.source, "#") {
-				continue
-			}
-			if m := atx.FindStringSubmatch(d.lines[at].source); m != nil && len(m[1]) == f.level {
-				if h := newHeading(at, f.level, plain(m[2])); h.follows(last.label) && !ids[h.key()] {
-					hidden, last = append(hidden, h), h
-				}
+		for at := f.at + 1; at < f.end && f.coded; at++ {
+			switch h := d.hiddenAt(at); {
+			case h == nil || ids[h.key()]:
+			case h.follows(last.label) && (h.level == f.level || h.level == looseFinding):
+				hidden, last = append(hidden, h), h
+			case h.opensSeries() && !d.lines[at].code:
+				suspects = append(suspects, h)
 			}
 		}
 		if i+1 == len(all) || !all[i+1].follows(last.label) {
@@ -105,6 +122,7 @@ func (d *document) withUnfenced(all []*span) (spans []*span, suspects []*heading
 			previous.end = h.at
 		}
 	}
+	slices.SortFunc(suspects, func(a, b *heading) int { return a.at - b.at })
 	return spans, suspects
 }
 
