@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -72,6 +73,8 @@ func Parse(name string, data []byte) (*reported.Report, error) {
 	return report, nil
 }
 
+var markdownHeading = regexp.MustCompile(`(?m)^#{1,6} `)
+
 // unreadable says how to convert a file of a kind that we do not read.
 func unreadable(name string, data []byte, text string) *model.Problem {
 	head := strings.ToLower(strings.TrimSpace(text[:min(len(text), 1024)]))
@@ -84,7 +87,9 @@ func unreadable(name string, data []byte, text string) *model.Problem {
 		}
 	case slices.Contains([]string{".xlsx", ".xls", ".ods", ".numbers"}, extension):
 		return &model.Problem{Cause: "is a workbook", Remedy: "Save the sheet of findings as CSV UTF-8, and import that"}
-	case slices.Contains([]string{".docx", ".odt", ".rtf", ".html", ".htm"}, extension), strings.HasPrefix(head, "<!doctype html"):
+	case slices.Contains([]string{".docx", ".odt", ".rtf", ".html", ".htm"}, extension),
+		// Markdown may begin with a title page in HTML.
+		strings.HasPrefix(head, "<!doctype html") && !markdownHeading.MatchString(text):
 		return &model.Problem{Cause: "is not markdown, SARIF or CSV", Remedy: "Convert it, as with `pandoc REPORT -t gfm --wrap=none -o report.md`, and import that"}
 	case strings.TrimSpace(text) == "":
 		return &model.Problem{Cause: "is empty", Remedy: "Check that it is the right file"}

@@ -131,6 +131,7 @@ func TestBadInputNamesItsCause(t *testing.T) {
 		{"a.md", "%PDF-1.7", "is a PDF"},
 		{"a.xlsx", "PK", "Save the sheet"},
 		{"a.docx", "PK", "pandoc"},
+		{"a.md", "<!DOCTYPE html>\n<h2>[H-1] A</h2>\n", "pandoc"},
 		{"a.md", " \n", "is empty"},
 		{"a.md", "a\x00b\x00", "is not text"},
 		{"a.md", "# Notes\n", "Looked for"},
@@ -215,4 +216,8 @@ func TestInvisibleCharactersHideNoFinding(t *testing.T) {
 	if got := report.Findings[1].Text; got != coloured {
 		t.Errorf("got %q", got)
 	}
+}
+
+func TestMarkdownWithATitlePageInHTML(t *testing.T) {
+	expect(t, parse(t, "a.md", "<!DOCTYPE html>\n<html><body><h1>Audit</h1></body></html>\n\n# Findings\n## [H-1] A\n"), "H-1 High A")
 }
