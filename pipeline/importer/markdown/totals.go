@@ -2,6 +2,7 @@ package markdown
 
 import (
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -46,6 +47,7 @@ type preface struct {
 	counted, headed, told tally
 	all                   int
 	index                 []listed
+	indexed               map[string]bool
 	commit                string
 }
 
@@ -66,7 +68,7 @@ var (
 
 // readPreface reads the lines that belong to no finding.
 func (d *document) readPreface(spans []*span) *preface {
-	p := &preface{counted: tally{}, headed: tally{}, told: tally{}}
+	p := &preface{counted: tally{}, headed: tally{}, told: tally{}, indexed: map[string]bool{}}
 	for at, next := 0, 0; at < len(d.lines); at++ {
 		if next < len(spans) && at >= spans[next].at {
 			at = spans[next].end - 1
@@ -157,7 +159,7 @@ func (t table) rowCount(row int) string {
 	return strconv.Itoa(sum)
 }
 
-// readIndex reads the first table that lists findings with their severities.
+// readIndex reads a table that lists findings with their severities. One with new ids alone continues the list; else the longest counts.
 func (p *preface) readIndex(t table) {
 	id, title, severity := t.column(idColumn), t.column(titleColumn), t.column(severityColumn)
 	if severity < 0 || id < 0 && (title < 0 || strings.EqualFold(t.cell(0, title), "description")) {
@@ -170,8 +172,14 @@ func (p *preface) readIndex(t table) {
 			rows = append(rows, listed{label: l, at: t.lines[row]})
 		}
 	}
-	if len(rows) > len(p.index) {
+	switch {
+	case !slices.ContainsFunc(rows, func(row listed) bool { return !row.coded || p.indexed[row.key()] }) && (len(p.index) == 0 || p.index[0].coded):
+		p.index = append(p.index, rows...)
+	case len(rows) > len(p.index):
 		p.index = rows
+	}
+	for _, row := range rows {
+		p.indexed[row.key()] = true
 	}
 }
 

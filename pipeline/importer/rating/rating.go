@@ -3,6 +3,7 @@ package rating
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -103,6 +104,11 @@ func Value(s string) (model.Severity, bool) {
 			return model.ParseSeverity(part)
 		}
 		phrase, ok := ReadPhrase(part)
+		if phrase.Mixed {
+			// QA spans Low and Informational, so in "QA/Gas" the other word decides.
+			phrase, ok = ReadPhrase(strings.Join(slices.DeleteFunc(words, func(w string) bool { return w == "qa" }), " "))
+			ok = ok && phrase.Severity == model.Informational
+		}
 		if !ok || phrase.Mixed {
 			return "", false
 		}

@@ -13,10 +13,10 @@ func TestValue(t *testing.T) {
 		model.High:          {"High Risk.", "3 (High Risk)", "Major", "H", "High (CVSS 8.1)", "High Difficulty: Low"},
 		model.Medium:        {"med", "High → Medium", "High -> Assessed: Medium", "Medium · Status: Fixed", "Moderate"},
 		model.Low:           {"~~High~~ Low", "Low (was High)", "Minor", "Low - Likelihood: High"},
-		model.Informational: {"Gas Optimization", "Non-Critical", "Informational/Gas", "Best Practices"},
+		model.Informational: {"Gas Optimization", "Non-Critical", "Informational/Gas", "Best Practices", "QA/Gas"},
 		"": {
 			"", "Undetermined", "Low/Medium", "Medium-High", "Low - Medium", "3", "Impact: High", "High impact, low likelihood",
-			"High gas costs deter keepers", "Not critical",
+			"High gas costs deter keepers", "Not critical", "Medium/QA",
 		},
 	} {
 		for _, value := range values {
