@@ -116,6 +116,10 @@ func (d *document) rate(f *span, index map[string]model.Severity) (severity mode
 		return "", fmt.Sprintf("its severity line says %q, which is no severity that we know", own.word), ""
 	case f.severity != "":
 		severity, basis = f.severity, f.basis
+		// Low and informational findings often share a section.
+		if section != "" && section != severity && min(section.Rank(), severity.Rank()) < model.Low.Rank() {
+			doubt = fmt.Sprintf("%s is %s by %s, but %s by its section", f.shown(), severity, basis, section)
+		}
 	case section != "":
 		severity, basis = section, fmt.Sprintf("its section, %q", f.section.text)
 	case inIndex != "":

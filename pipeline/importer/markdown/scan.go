@@ -57,7 +57,7 @@ func scan(all []*heading, lines int) *scanner {
 		case s.current != nil && s.continues(i):
 		default:
 			s.close(h.at)
-			if s.section != nil && h.level > s.section.level && !h.part && !h.chapter && !h.empty && !h.holdsMarked {
+			if s.passesOver(h) {
 				s.passed = append(s.passed, h)
 			}
 			if s.section != nil && h.level <= s.section.level {
@@ -67,6 +67,12 @@ func scan(all []*heading, lines int) *scanner {
 	}
 	s.close(lines)
 	return s
+}
+
+// passesOver reports whether a heading that starts nothing might have been a finding. A part needs a finding above it.
+func (s *scanner) passesOver(h *heading) bool {
+	return s.section != nil && h.level > s.section.level && !h.chapter && !h.empty && !h.holdsMarked &&
+		(!h.part || s.last == nil || s.last.section != s.section)
 }
 
 func (s *scanner) close(at int) {
