@@ -96,6 +96,9 @@ func agree(a, b Decision) bool { return a.Answer == b.Answer && maps.Equal(a.Fie
 // changed since: compare the hashes, or use Lookup. The caller must not change the slice.
 func (a Answers) All() []Decision { return a.standing }
 
+// History returns every line that is not undone, oldest first, replaced ones too. The caller must not change the slice.
+func (a Answers) History() []Decision { return a.live }
+
 // Conflicts returns, for each question or edit with answers that contradict each other, those answers.
 func (a Answers) Conflicts() [][]Decision {
 	var all [][]Decision

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -104,6 +105,7 @@ const longestTitle = 300
 // complete gives each finding a title of one line, an id that can name a folder, and its hash.
 func complete(findings []reported.Finding) {
 	assignIDs(findings)
+	twins := map[string]int{}
 	for i := range findings {
 		f := &findings[i]
 		f.Title = cmp.Or(strings.Join(strings.Fields(f.Title), " "), f.ID)
@@ -111,5 +113,9 @@ func complete(findings []reported.Finding) {
 			f.Title = string(title[:longestTitle]) + "…"
 		}
 		f.Hash = model.Hash(f.Title, string(f.Severity), strings.Join(strings.Fields(input.Text([]byte(f.Text))), " "))
+		// Leaving out one of two equal findings must not take the other with it.
+		if twins[f.Hash]++; twins[f.Hash] > 1 {
+			f.Hash = model.Hash(f.Hash, strconv.Itoa(twins[f.Hash]))
+		}
 	}
 }

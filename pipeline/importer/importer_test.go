@@ -221,3 +221,24 @@ func TestInvisibleCharactersHideNoFinding(t *testing.T) {
 func TestMarkdownWithATitlePageInHTML(t *testing.T) {
 	expect(t, parse(t, "a.md", "<!DOCTYPE html>\n<html><body><h1>Audit</h1></body></html>\n\n# Findings\n## [H-1] A\n"), "H-1 High A")
 }
+
+func TestADecisionFollowsItsFindingToANewID(t *testing.T) {
+	before := parse(t, "a.csv", "Title,Severity\nA,High\nB,High\nC,High\nC,High\n").Findings
+	review := &Review{Campaign: reported.Campaign{Report: parse(t, "a.csv", "Title,Severity\nNew,High\nA,High\nB,High\nC,High\nC,High\n")}}
+	log := []model.Decision{question(&before[0]).Decide(Omit, ""), question(&before[1]).Decide("low", ""), question(&before[3]).Decide(Omit, "")}
+	check := func(want string) {
+		t.Helper()
+		review.Apply(model.Fold(log...))
+		var got string
+		for i, e := range review.Entries {
+			got += e.Title + ":" + review.Questions[i].Answer + " "
+		}
+		if got != want || len(review.Asked()) > 0 {
+			t.Errorf("got %q, want %q; asked %+v", got, want, review.Asked())
+		}
+	}
+	check("New: A:omit B:low C: C:omit ")
+	// This replaces the log's answer under H-02, which B had before.
+	log = append(log, review.Questions[1].Decide(Keep, ""))
+	check("New: A:keep B:low C: C:omit ")
+}

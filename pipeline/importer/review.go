@@ -2,6 +2,7 @@ package importer
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"auditdesk/model"
@@ -31,9 +32,10 @@ type Review struct {
 // Apply brings the review up to date with the answers.
 func (r *Review) Apply(answers model.Answers) {
 	r.Entries, r.Questions = nil, nil
+	byContent := decisionsByContent(answers, r.Report.Findings)
 	for i := range r.Report.Findings {
 		f := &r.Report.Findings[i]
-		q := answers.Resolve(question(f))
+		q := resolve(answers, f, byContent)
 		q.Required = f.Severity == "" || q.Reason != ""
 		e := reported.Entry{Finding: f, Assessed: f.Severity, Omitted: q.Answer == Omit, Note: q.Note}
 		if severity, ok := model.ParseSeverity(q.Answer); ok {
@@ -42,6 +44,38 @@ func (r *Review) Apply(answers model.Answers) {
 		r.Entries, r.Questions = append(r.Entries, e), append(r.Questions, q)
 	}
 	r.Counts = count(r.Entries, r.Report.Stated)
+}
+
+// decisionsByContent has the latest decision on each finding by its hash, whatever id it had then.
+func decisionsByContent(answers model.Answers, findings []reported.Finding) map[string]model.Decision {
+	present := map[string]bool{}
+	for _, f := range findings {
+		present[f.Hash] = true
+	}
+	latest := map[string]model.Decision{}
+	for _, d := range answers.History() {
+		if d.Kind == Kind && len(d.Subjects) == 1 && present[d.Subjects[0].Hash] && d.Answer != model.Skip && d.Answer != model.Noted {
+			latest[d.Subjects[0].Hash] = d
+		}
+	}
+	return latest
+}
+
+// resolve lets a decision follow its finding. The ids that we give go by position, so a revision that adds a finding shifts them.
+func resolve(answers model.Answers, f *reported.Finding, byContent map[string]model.Decision) model.Question {
+	q := answers.Resolve(question(f))
+	underID, decided := answers.Latest(Kind, f.Subject())
+	if conflict := q.Reason != "" && !decided; conflict || q.Answer != "" {
+		return q
+	}
+	if d, ok := byContent[f.Hash]; ok && slices.Contains(q.Choices, d.Answer) {
+		q.Answer, q.Note, q.Reason = d.Answer, d.Note, ""
+	} else if decided && !ok {
+		if _, movedOn := byContent[underID.Subjects[0].Hash]; movedOn {
+			q.Reason = ""
+		}
+	}
+	return q
 }
 
 func question(f *reported.Finding) model.Question {
