@@ -32,6 +32,8 @@ type Workflow struct {
 	Send *Send
 	// Done is called once the files are written, or listed under --dry-run. It may be nil.
 	Done func() (Done, error)
+	// Unwritten, if set, returns what --batch and --jsonl print when open questions keep them from writing.
+	Unwritten func() []string
 	// Then, if set, returns the workflow that follows this one.
 	Then func() *Workflow
 }

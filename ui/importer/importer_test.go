@@ -169,7 +169,8 @@ func TestBatchPrintsCountsBesideTheStatedOnes(t *testing.T) {
 
 func TestAnUnknownSeverityIsAsked(t *testing.T) {
 	inSamples(t)
-	batch(t, "", "import internal.csv --yes", flow.StatusAnswersNeeded, "INT-2", "Undetermined")
+	batch(t, "", "import internal.csv --yes", flow.StatusAnswersNeeded, "INT-2", "Undetermined",
+		"2 findings in internal.csv. Nothing is imported yet.", "Medium             1", "No severity        1")
 	absent(t, "audit_review/internal/STATE.md")
 	batch(t, "", "import internal.csv --allow-open", 0, "INT-2 is left out, because")
 	batch(t, `{"answer":"low"}`, "import internal.csv --jsonl", 0, `"finding":"INT-2"`, `"kind":"severity"`)

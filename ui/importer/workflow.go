@@ -46,6 +46,7 @@ func (w *workflow) flow() *flow.Workflow {
 		Steps:     []flow.Step{w.step()},
 		Files:     w.files,
 		Done:      w.done,
+		Unwritten: w.unwritten,
 	}
 	switch {
 	case len(w.jobs) > 1:
@@ -99,6 +100,12 @@ func (w *workflow) files() ([]model.File, error) {
 	return imported.Files(&w.review.Campaign), nil
 }
 
+func (w *workflow) unwritten() []string {
+	c := &w.review.Campaign
+	heading := fmt.Sprintf("%s in %s. Nothing is imported yet.", text.Count(c.Total().Found, "finding"), text.Line(c.Report.File))
+	return slices.Concat([]string{heading, ""}, imported.Table(c), remarks(c.Report.Notes), []string{""})
+}
+
 func (w *workflow) done() (flow.Done, error) {
 	c := &w.review.Campaign
 	done := flow.Done{Lines: slices.Concat(
@@ -137,7 +144,7 @@ func remarks(lines []string) []string {
 		out = append(out, text.Line(line))
 	}
 	if len(lines) > most {
-		out = append(out, fmt.Sprintf("And %d more, in STATE.md.", len(lines)-most))
+		out = append(out, fmt.Sprintf("And %d more, which STATE.md lists once it is written.", len(lines)-most))
 	}
 	return out
 }

@@ -61,6 +61,11 @@ func (f *frontEnd) run(ctx context.Context, run *flow.Run) (verdict, err error) 
 		return nil, err
 	}
 	if open := run.Blocking(); len(open) > 0 {
+		if run.Unwritten != nil {
+			for _, line := range run.Unwritten() {
+				fmt.Fprintln(f.results, text.Visible(line))
+			}
+		}
 		return f.listOpen(open), nil
 	}
 	changes, err := f.write(ctx, run)
