@@ -12,7 +12,9 @@ const (
 	maxSize     = 16 << 20
 	maxLines    = 400_000
 	maxHeadings = 100_000
-	maxNesting  = 100
+	// maxHeadingText bounds the costliest text to read.
+	maxHeadingText = 4 << 20
+	maxNesting     = 100
 	// maxMarks bounds the list and quotation levels of all lines together, each of which is a node in memory.
 	maxMarks = 500_000
 )
@@ -31,9 +33,14 @@ func withinLimits(text string) (string, error) {
 	if text = visible(text); strings.Count(text, "\n#") > maxHeadings {
 		return refuse("has more than the limit of %d headings", maxHeadings)
 	}
-	number, marks := 0, 0
+	number, marks, headingText := 0, 0, 0
 	for l := range strings.Lines(text) {
 		number++
+		if strings.HasPrefix(l, "#") {
+			if headingText += min(len(l), maxLabel); headingText > maxHeadingText {
+				return refuse("has more than the limit of %d MiB of headings", maxHeadingText>>20)
+			}
+		}
 		depth := nesting(l)
 		if depth > maxNesting {
 			return refuse("line %d nests lists or quotations deeper than the limit of %d", number, maxNesting)

@@ -25,7 +25,7 @@ func Read(text, saved string) (*reported.Report, error) {
 	}
 	d := parse(text)
 	s := scan(d.outline(false), len(d.lines))
-	if len(s.spans) == 0 {
+	if len(s.spans) == 0 && slices.ContainsFunc(d.lines, line.bold) {
 		s = scan(d.outline(true), len(d.lines))
 	}
 	spans, repeats := withoutRepeats(d.withListed(s))

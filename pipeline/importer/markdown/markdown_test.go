@@ -80,13 +80,14 @@ func TestTheCommitIsTheReviewedOne(t *testing.T) {
 
 func TestRefusals(t *testing.T) {
 	for source, want := range map[string]string{
-		"# Tool\n## 1. Install\n## 2. Use\n### Notes\n## ERC-20 support\n": "Looked for",
-		"# Summary\nOverall risk: High\n# High\nNone.\n":                   "Looked for",
-		"# [H-1] A\n" + strings.Repeat("> ", maxNesting+1):                 "line 2 nests",
-		strings.Repeat("- - - - - a\n", maxMarks/5+1):                      "in all",
-		strings.Repeat("\n# a", maxHeadings+1):                             "headings",
-		strings.Repeat("\n", maxLines+1):                                   "lines",
-		strings.Repeat("a", maxSize+1):                                     "16 MiB",
+		"# Tool\n## 1. Install\n## 2. Use\n### Notes\n## ERC-20 support\n":       "Looked for",
+		"# Summary\nOverall risk: High\n# High\nNone.\n":                         "Looked for",
+		"# [H-1] A\n" + strings.Repeat("> ", maxNesting+1):                       "line 2 nests",
+		strings.Repeat("- - - - - a\n", maxMarks/5+1):                            "in all",
+		strings.Repeat("\n# a", maxHeadings+1):                                   "headings",
+		strings.Repeat("# "+strings.Repeat("a", 1024)+"\n", maxHeadingText/1024): "MiB of headings",
+		strings.Repeat("\n", maxLines+1):                                         "lines",
+		strings.Repeat("a", maxSize+1):                                           "16 MiB",
 	} {
 		if _, err := Read(source, source); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.40q: got %v, want %q", source, err, want)

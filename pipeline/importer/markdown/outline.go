@@ -58,6 +58,8 @@ var (
 	partLabel = regexp.MustCompile(`^([^:]{3,30}):`)
 )
 
+func (l line) bold() bool { return l.opens && !l.quoted && boldLine.MatchString(l.text) }
+
 // outline lists the headings. With bold set, lines in bold count too.
 func (d *document) outline(bold bool) []*heading {
 	var all []*heading
@@ -86,7 +88,7 @@ func (d *document) headingAt(at int, bold bool) *heading {
 	if !l.opens || len(l.text) > 400 || strings.HasPrefix(l.text, "|") {
 		return nil
 	}
-	inBold := boldLine.MatchString(l.text)
+	inBold := l.bold()
 	rated := d.severityFollows(at)
 	if !rated && (!bold || !inBold) {
 		return nil

@@ -28,6 +28,9 @@ var (
 // quotedHead is how far into a finding a quotation may still be its own header rather than someone's comment.
 const quotedHead = 6
 
+// hintWithin is how far into a line the name of its severity may stand.
+const hintWithin = 200
+
 // severityIn returns the first severity line of the finding on these lines.
 func (d *document) severityIn(from, to int) rated {
 	var unknown rated
@@ -36,7 +39,7 @@ func (d *document) severityIn(from, to int) rated {
 		if l.level > 0 && discussion.MatchString(plain(l.text)) {
 			break
 		}
-		if l.quoted && i > from+quotedHead || !severityHint.MatchString(l.text[:min(len(l.text), 200)]) {
+		if l.quoted && i > from+quotedHead || !severityHint.MatchString(l.text[:min(len(l.text), hintWithin)]) {
 			continue
 		}
 		word, certain := d.severityAt(i, to)
@@ -71,7 +74,8 @@ func (d *document) severityAt(at, to int) (word string, certain bool) {
 			}
 		}
 	}
-	if m := severityField.FindStringSubmatch(text); m != nil {
+	// Only the head of the line was searched for a hint, and this pattern is slow.
+	if m := severityField.FindStringSubmatch(text[:min(len(text), 2*hintWithin)]); m != nil {
 		return strings.TrimSpace(m[2]), strings.Contains(strings.ToLower(m[1]), "severity")
 	}
 	if m := severityBare.FindStringSubmatch(text); m != nil && d.lines[at].level == 0 {

@@ -40,7 +40,7 @@ func (d *document) withListed(s *scanner) []*span {
 // codedItems are list items and bold lines that begin with an id.
 func (d *document) codedItems(section *heading) (items []*heading) {
 	for at := section.at + 1; at < section.next; at++ {
-		if l := d.lines[at]; l.item || l.opens && !l.quoted && boldLine.MatchString(l.text) {
+		if l := d.lines[at]; l.item || l.bold() {
 			if h := newHeading(at, looseFinding, plain(l.text)); h.coded && h.title != "" {
 				items = append(items, h)
 			}

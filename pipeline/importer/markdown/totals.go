@@ -42,10 +42,13 @@ type listed struct {
 	at int
 }
 
+// maxProse is how much text before the first finding is searched for sentences with totals.
+const maxProse = 256 << 10
+
 // preface is what the text around the findings says about them.
 type preface struct {
 	counted, headed, told tally
-	all                   int
+	all, prose            int
 	index                 []listed
 	indexed               map[string]bool
 	commit                string
@@ -100,6 +103,9 @@ func (p *preface) readLine(text string, heading, beforeFindings bool) {
 		p.headed.add(strings.TrimSuffix(text, m[0]), m[1])
 	}
 	if !beforeFindings || strings.Contains(text, "|") {
+		return
+	}
+	if p.prose += len(text); p.prose > maxProse {
 		return
 	}
 	for _, m := range countInProse.FindAllStringSubmatch(text, -1) {
