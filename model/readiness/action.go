@@ -1,10 +1,18 @@
 package readiness
 
+import (
+	"strings"
+
+	"auditdesk/model/prose"
+)
+
 // Row is one action of the Top 3.
 type Row struct {
 	// ID names what the row is about, such as "path/src/app.py" or "layer/3".
-	ID     string
-	Action string
+	ID string
+	// Action is the row's identity, which other tools match exactly, so it is generated without markup.
+	// Target is the path that it ends in, if any.
+	Action, Target string
 	// Layer is nil for a finding of an unknown kind.
 	Layer                                   *int
 	Effort, FirstStep, DoneWhen, ScopeFence string
@@ -20,6 +28,22 @@ type Row struct {
 	Attached *int
 	Mode     string
 	Lifecycle
+}
+
+// Asked is the action without the path at its end, and whether it had one.
+func (r Row) Asked() (string, bool) {
+	if r.Target == "" {
+		return r.Action, false
+	}
+	return strings.CutSuffix(r.Action, ": "+r.Target)
+}
+
+// Worded is the action for a reader, with its path as a code span.
+func (r Row) Worded() string {
+	if asked, cut := r.Asked(); cut {
+		return asked + ": " + prose.Code(r.Target)
+	}
+	return r.Action
 }
 
 // The efforts.

@@ -52,7 +52,7 @@ func (r *Result) fillTable(candidates []readiness.Row) {
 		if gap, ok := r.drafts[d.Answer]; ok && row.Prescribed && gap.Path == "" && !attached[gap.ID] {
 			attached[gap.ID] = true
 			row.Attached = gap.Layer
-			row.DoneWhen = prose.Paragraph(row.DoneWhen, fmt.Sprintf("Also, for layer %d, %s", *gap.Layer, gap.Action), gap.DoneWhen)
+			row.DoneWhen = prose.Paragraph(row.DoneWhen, fmt.Sprintf("Also, for layer %d, %s", *gap.Layer, gap.Worded()), gap.DoneWhen)
 			row.ScopeFence = prose.Paragraph(row.ScopeFence, fmt.Sprintf("For layer %d: %s", *gap.Layer, gap.ScopeFence))
 		}
 		row.Lifecycle = r.lifecycle(row)

@@ -102,7 +102,7 @@ func (v view) Table() [][]string {
 			layer = strconv.Itoa(*row.Layer)
 		}
 		files := cmp.Or(strings.Join(prose.Each(row.Files, prose.Code), ", "), "-")
-		rows = append(rows, []string{strconv.Itoa(i + 1), row.Action, layer, row.Effort, row.FirstStep, row.DoneWhen, row.ScopeFence, files, "-"})
+		rows = append(rows, []string{strconv.Itoa(i + 1), row.Worded(), layer, row.Effort, row.FirstStep, row.DoneWhen, row.ScopeFence, files, "-"})
 	}
 	return rows
 }

@@ -204,8 +204,16 @@ func TestLifecycleFollowsThePathWhenActionsShareAText(t *testing.T) {
 	}
 }
 
+func TestAnotherToolsActionCarriesOver(t *testing.T) {
+	r := sample(t)
+	r.write("actions.json", `{"schema": 2, "actions": [{"rank": 1, "action": "fix or delete the doc: payouts/bank/README.md", "status": "claimed", "claimed_by": "firm-a"}]}`)
+	holds(t, r.report(), "| 3 | fix or delete the doc: `payouts/bank/README.md` |")
+	holds(t, r.read("actions.json"), `"action": "fix or delete the doc: payouts/bank/README.md",`)
+	holds(t, r.lifecycles(), "pending pending claimed/firm-a")
+}
+
 func TestEarlierActionsThatHandNothingOn(t *testing.T) {
-	const entry = `"actions": [{"action": "fix or delete the doc: ` + "`payouts/bank/README.md`" + `", "status": %q}]}`
+	const entry = `"actions": [{"action": "fix or delete the doc: payouts/bank/README.md", "status": %q}]}`
 	for _, old := range []string{`{"schema": 1, ` + fmt.Sprintf(entry, "done"), `{"schema": 2, ` + fmt.Sprintf(entry, "wontfix"), "<<<<<<< HEAD"} {
 		r := sample(t)
 		r.write("actions.json", old)

@@ -25,9 +25,6 @@ func (d *desk) topStep() flow.Step {
 	}
 }
 
-// plain drops the marks of code spans, for places that show no markdown.
-func plain(s string) string { return strings.ReplaceAll(s, "`", "") }
-
 // progress words what has become of a row, if anything.
 func progress(row readiness.Row) string {
 	if row.Status == readiness.Pending {
@@ -43,7 +40,7 @@ func (d *desk) topCard() flow.Card {
 	}
 	var list []string
 	for i, row := range d.result.Rows {
-		list = append(list, fmt.Sprintf("%d. %s%s", i+1, text.Inline(row.Action), progress(row)))
+		list = append(list, fmt.Sprintf("%d. %s%s", i+1, text.Inline(row.Worded()), progress(row)))
 		card.Actions = append(card.Actions, flow.Action{
 			Key: strconv.Itoa(i + 1), Label: "row", Help: fmt.Sprintf("open row %d, to change it or take it out", i+1),
 			Do: func() (flow.Outcome, error) { return flow.Outcome{Show: d.rowCard(i+1, row)}, nil },
@@ -65,7 +62,7 @@ func (d *desk) topCard() flow.Card {
 
 func (d *desk) rowPanes(title string, row readiness.Row) []flow.Pane {
 	body := fmt.Sprintf("**%s**\n\n- **Why:** %s\n- **First step:** %s\n- **Done when:** %s\n- **Scope fence:** %s\n",
-		text.Inline(row.Action), text.Inline(row.Why), text.Inline(row.FirstStep), text.Inline(row.DoneWhen), text.Inline(row.ScopeFence))
+		text.Inline(row.Worded()), text.Inline(row.Why), text.Inline(row.FirstStep), text.Inline(row.DoneWhen), text.Inline(row.ScopeFence))
 	panes := []flow.Pane{{Title: title, Text: body}}
 	if pane, ok := d.sourcePane(row.Source); ok {
 		panes = append(panes, pane)
@@ -152,7 +149,7 @@ func (d *desk) gapPicker(row readiness.Row) flow.Outcome {
 		}}},
 	}
 	for _, gap := range gaps {
-		picker.Rows = append(picker.Rows, flow.Row{Cells: []string{fmt.Sprintf("Layer %d", *gap.Layer), plain(gap.Action)}})
+		picker.Rows = append(picker.Rows, flow.Row{Cells: []string{fmt.Sprintf("Layer %d", *gap.Layer), gap.Action}})
 	}
 	return flow.Outcome{Picker: picker}
 }

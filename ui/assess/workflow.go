@@ -73,7 +73,7 @@ func (d *desk) files() ([]model.File, error) {
 func (d *desk) done() (flow.Done, error) {
 	lines := []string{"Score: " + d.result.Score.String()}
 	for i, row := range d.result.Rows {
-		lines = append(lines, fmt.Sprintf("%d. %s%s", i+1, plain(row.Action), progress(row)))
+		lines = append(lines, fmt.Sprintf("%d. %s%s", i+1, row.Action, progress(row)))
 	}
 	return flow.Done{Lines: append(lines, d.result.Notices...)}, nil
 }

@@ -176,7 +176,7 @@ func describeDeadCode(dead readiness.DeadCode, d *draft) {
 
 func writeInstructions(f Facts) readiness.Row {
 	row := readiness.Row{
-		Action:     "write one root instruction file for agents: `AGENTS.md`",
+		Action:     "write one root instruction file for agents",
 		FirstStep:  "Create `AGENTS.md` with the layout, the rules for a change, and how to check one",
 		DoneWhen:   "The file is committed, and the next run grades it B+ or better",
 		ScopeFence: "That file only; another agent's file becomes an alias of it, not a copy",
@@ -187,7 +187,7 @@ func writeInstructions(f Facts) readiness.Row {
 	}
 	if len(f.UntrackedInstructions) > 0 {
 		file := f.UntrackedInstructions[0]
-		row.Action = "commit the untracked instruction file: " + prose.Code(file)
+		row.Action, row.Target = "commit the untracked instruction file: "+file, file
 		row.FirstStep = "Read " + prose.Code(file) + " through, then `git add` it"
 		if found := f.SensitiveInstructions[file]; len(found) > 0 {
 			kinds := prose.Each(found, func(s readiness.Sensitive) string { return strings.ReplaceAll(s.Category, "_", " ") })
@@ -201,7 +201,7 @@ func writeInstructions(f Facts) readiness.Row {
 func rewriteInstructions(f Facts) readiness.Row {
 	file := MainInstructions(f.Context)
 	row := readiness.Row{
-		Action:     "rewrite the instructions for agents: " + file,
+		Action:     "rewrite the instructions for agents",
 		FirstStep:  "Open " + file + " and replace general advice with this repository's paths, commands and rules",
 		DoneWhen:   "The next run grades it B+ or better",
 		ScopeFence: "Instruction files only; no source edits",
@@ -256,7 +256,8 @@ func linkOrphans(g readiness.DocGraph) readiness.Row {
 
 func updateDoc(path string) readiness.Row {
 	return readiness.Row{
-		Action:     "bring the doc up to date or remove it: " + prose.Code(path),
+		Action:     "bring the doc up to date or remove it: " + path,
+		Target:     path,
 		FirstStep:  "Open " + prose.Code(path) + " beside the code it covers",
 		DoneWhen:   "The doc has a newer commit or is gone, and no link breaks",
 		ScopeFence: "That doc and the links to it; no source edits",

@@ -62,7 +62,7 @@ func (p *Planner) attentionRow(file, action string, findings []string) readiness
 			row.Why += " as " + prose.Code(row.Finding)
 		}
 	}
-	row.Action = cmp.Or(action, p.Finding(row.Finding).Action, "review") + ": " + prose.Code(file)
+	row.Action, row.Target = cmp.Or(action, p.Finding(row.Finding).Action, "review")+": "+file, file
 	return row
 }
 

@@ -88,9 +88,9 @@ func (p *Planner) mainStep(r *readiness.Report) string {
 	}
 	row := r.Rows[0]
 	if row.Path == "" {
-		return fmt.Sprintf("The main blind spot is %s, and the step that closes it is to %s", readiness.LayerName(*row.Layer), row.Action)
+		return fmt.Sprintf("The main blind spot is %s, and the step that closes it is to %s", readiness.LayerName(*row.Layer), row.Worded())
 	}
-	if asked, generated := strings.CutSuffix(row.Action, ": "+prose.Code(row.Path)); generated {
+	if asked, generated := row.Asked(); generated {
 		return fmt.Sprintf("The main step, for %s, is to %s", prose.Code(row.Path), asked)
 	}
 	return "The main step is to " + row.Action
@@ -131,9 +131,9 @@ func (p *Planner) Opportunities(rest []readiness.Row) []string {
 	grouped := map[string]bool{}
 	for _, row := range rest {
 		if row.Path == "" {
-			line := prose.Sentence(fmt.Sprintf("Layer %d: %s", *row.Layer, row.Action))
+			line := prose.Sentence(fmt.Sprintf("Layer %d: %s", *row.Layer, row.Worded()))
 			if l := p.Layers[*row.Layer]; strings.HasPrefix(row.ID, "layer/") {
-				line = prose.Paragraph(fmt.Sprintf("Layer %d is %s", l.Number, l.Counted().Label()), l.Gap, "Next step: "+row.Action)
+				line = prose.Paragraph(fmt.Sprintf("Layer %d is %s", l.Number, l.Counted().Label()), l.Gap, "Next step: "+row.Worded())
 			}
 			lines = append(lines, line)
 			continue
@@ -146,7 +146,8 @@ func (p *Planner) Opportunities(rest []readiness.Row) []string {
 			}
 		}
 		if len(paths) > 0 {
-			lines = append(lines, prose.Sentence("For "+prose.Codes(paths, len(paths))+", "+strings.TrimSuffix(row.Action, ": "+prose.Code(row.Path))))
+			asked, _ := row.Asked()
+			lines = append(lines, prose.Sentence("For "+prose.Codes(paths, len(paths))+", "+asked))
 		}
 	}
 	for _, tool := range p.DeadCode.Tools {
