@@ -50,7 +50,7 @@ func (c CI) Runs(pattern string) Command {
 
 const (
 	testStep = `\b(go test|gotestsum|cargo (\+\S+ )?(test|nextest|llvm-cov|tarpaulin)|pytest|unittest|vitest|jest|mocha|rspec|phpunit|ctest|` +
-		`(forge|hardhat|dotnet|swift|mix|rake|rails|bun|deno|npm|pnpm|yarn|make|playwright|bazel) (run )?test|node --test|` +
+		`(forge|hardhat|dotnet|swift|mix|rake|rails|bun|deno|npm|pnpm|yarn|make|playwright|bazel) (run )?test|node --test|rake spec|` +
 		`(mvnw?|gradlew?)( \S+)*? (test|verify|check|build|package|install))\b`
 	buildStep = `\b((go|cargo|cross|forge|dotnet|swift|docker|bazel|uv|poetry|hatch|flit|vite|next|gem) (\+\S+ )?build|cargo (\+\S+ )?check|` +
 		`(npm|pnpm|yarn|bun) (run )?build|tsc|cmake --build|make (build|all)|(hardhat|mix) compile|python3? -m build|tox|uv sync|poetry install|` +
@@ -58,8 +58,8 @@ const (
 	// likelyBuild counts only where no step is plainly a build: a bare make, or a builder that a variable names.
 	likelyBuild = `^make( -\S+)*$|(\$\w+|\}) build\b`
 	lintStep    = `\b(golangci-lint|go vet|staticcheck|eslint|biome (ci|check|lint)|oxlint|next lint|ruff(-check|-action| check)|flake8|pylint|rubocop|` +
-		`cargo (\+\S+ )?clippy|clippy|detekt|ktlint|checkstyle|pmd|swiftlint|clang-tidy|solhint|slither|shellcheck|phpstan|credo|super-linter|megalinter|` +
-		`(npm|pnpm|yarn|bun|make) (run )?lint)\b|\bruff( \.|$)`
+		`cargo (\+\S+ )?clippy|clippy|detekt|ktlint|checkstyle|pmd|swiftlint|clang-tidy|solhint|slither-action|shellcheck|phpstan|credo|super-linter|megalinter|` +
+		`(npm|pnpm|yarn|bun|make) (run )?lint)\b|\bruff( \.|$)|(^| )slither( |$)`
 	coverageStep = `(^| )(--?cover(profile|pkg|mode|age)?|--cov)\b|\b(codecov|coveralls|llvm-cov|tarpaulin|grcov|gcovr|lcov|nyc|c8|jacoco\w*|` +
 		`coverage (run|report)|(forge|hardhat) coverage|go tool cov(er|data)|go-test-coverage)\b`
 )

@@ -122,6 +122,8 @@ func (f *follower) follow(word string, args []string) {
 		}
 	case "npm", "pnpm", "yarn", "bun", "turbo", "run-s", "run-p", "npm-run-all":
 		f.scripts(args)
+	case "rake":
+		f.rake(args)
 	case "tox":
 		f.tox(args)
 	case "nox":
@@ -139,6 +141,10 @@ func (f *follower) script(word string) {
 		f.add(yamlCommands(hooks, f.yaml(hooks), false, []string{"id", "entry"}))
 	}
 	name := path.Clean(word)
+	// A name that is nothing but a variable could be any script.
+	if fixed := variable.ReplaceAllString(path.Base(name), ""); fixed != path.Base(name) && len(fixed) > len(path.Ext(fixed)) {
+		f.variants(name)
+	}
 	for _, called := range []string{name + "/action.yml", name + "/action.yaml"} {
 		if f.repo.Tracks(called) {
 			f.file(called)
@@ -149,6 +155,32 @@ func (f *follower) script(word string) {
 		f.file(name)
 	}
 }
+
+// variants follows each script that a name with a variable in it can stand for, as in a matrix of jobs.
+func (f *follower) variants(name string) {
+	pattern := variable.ReplaceAllString(name, "*")
+	if !f.once("variants " + pattern) {
+		return
+	}
+	for _, file := range f.files {
+		if matched, _ := path.Match(pattern, file); matched {
+			f.script(file)
+		}
+	}
+}
+
+// rake follows a bare call to the tasks of the default one.
+func (f *follower) rake(args []string) {
+	if len(args) > 0 || !f.repo.Tracks("Rakefile") {
+		return
+	}
+	tasks := config{readiness.Source{Path: "Rakefile"}, f.text("Rakefile")}.find(`task[ (]+:?default(?::|\s*=>)\s*(?:%[iw])?(.*)`)
+	for _, name := range taskName.FindAllString(tasks.What, -1) {
+		f.add([]Hit{{tasks.Source, "rake " + name}})
+	}
+}
+
+var taskName = regexp.MustCompile(`\w+`)
 
 var rule = regexp.MustCompile(`^@?([\w][\w./ -]*):($|[^=].*)`)
 

@@ -78,7 +78,7 @@ func (t *tree) coverage(ci CI) (configured, threshold Hit) {
 	return cmp.Or(
 		ci.Runs(coverageStep).Hit,
 		t.first("", python, codecov, own),
-		file(t.grep(`collectCoverage|\bcoverage"?\s*:|jacoco|SimpleCov\.start|--cov\b`, shared)),
+		file(t.grep(`collectCoverage|[\s"'{,]coverage["']?\s*:|jacoco|SimpleCov\.start|--cov\b`, shared)),
 		file(threshold),
 	), threshold
 }

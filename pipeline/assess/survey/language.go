@@ -14,6 +14,8 @@ import (
 type Language struct {
 	Name         string
 	Files, Tests int
+	// hasCode is false where every file is a test by its path.
+	hasCode bool
 }
 
 var languageOf = map[string]string{
@@ -52,11 +54,21 @@ func (t *tree) languages() []Language {
 			i, all = len(all), append(all, Language{Name: language})
 		}
 		all[i].Files++
+		all[i].hasCode = all[i].hasCode || !IsTest(name)
 		if IsTest(name) || language == "Rust" && t.holdsRustTests(name) {
 			all[i].Tests++
 		}
 	}
-	slices.SortFunc(all, func(a, b Language) int { return cmp.Or(b.Files-a.Files, strings.Compare(a.Name, b.Name)) })
+	// A language that only tests are written in comes last: an analyser's samples can outnumber its own code.
+	weight := func(l Language) int {
+		if !l.hasCode {
+			return 0
+		}
+		return l.Files
+	}
+	slices.SortFunc(all, func(a, b Language) int {
+		return cmp.Or(weight(b)-weight(a), b.Files-a.Files, strings.Compare(a.Name, b.Name))
+	})
 	return all
 }
 

@@ -65,7 +65,10 @@ func Take(repo *checkout.Checkout, scope string) *Survey {
 }
 
 // foreign matches other people's code and sample projects, whose configuration guards nothing here.
-var foreign = regexp.MustCompile(`(^|/)(vendor|node_modules|third[_-]party|testdata|_*fixtures_*|\.venv|site-packages)/|^(tests?/.*)?examples?/`)
+var foreign = regexp.MustCompile(`(^|/)(vendor|node_modules|third[_-]party|test[_-]?data|_*fixtures_*|\.venv|site-packages)/|^(tests?/.*)?examples?/`)
+
+// underTests matches the folders inside a test suite, where a configuration belongs to a project that the tests feed on.
+var underTests = regexp.MustCompile(`^tests?/[^/]+/`)
 
 // maxPerKind bounds how many files of one kind are read, as in a monorepo's package.json files.
 const maxPerKind = 200
@@ -78,11 +81,14 @@ type tree struct {
 	unread map[string]bool
 }
 
-// named lists the files whose path ends in a match of the pattern, which starts at a slash.
+// named lists the configuration files whose path ends in a match of the pattern, which starts at a slash.
 func (t *tree) named(pattern string) []string {
 	match := regexp.MustCompile(`^(?:` + pattern + `)$`)
 	var names []string
 	for _, name := range t.files {
+		if underTests.MatchString(name) {
+			continue
+		}
 		for rest, more := name, true; more && len(names) < maxPerKind; _, rest, more = strings.Cut(rest, "/") {
 			if match.MatchString(rest) {
 				names = append(names, name)
