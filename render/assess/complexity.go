@@ -221,6 +221,8 @@ func (v view) Focus() [][]string {
 // CoverageLine is markdown.
 func (v view) CoverageLine() string {
 	switch c := v.Context.Coverage; {
+	case !c.Available && c.Reason != "":
+		return inline(prose.Paragraph("Coverage data was not assessed: "+c.Reason, "The test signals are heuristic"))
 	case !c.Available:
 		return "Coverage data: none found - test signals are heuristic-only."
 	case !c.Parsed:

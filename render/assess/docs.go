@@ -19,14 +19,28 @@ func (v view) DocLine() string {
 	}
 	firm := len(slices.DeleteFunc(slices.Clone(v.LyingMaps), func(m readiness.LyingMap) bool { return !m.Firm }))
 	behind := fmt.Sprintf("%s fell behind %s code", prose.Count(firm, "doc"), prose.Agree(firm, "its", "their"))
+	// The Top 3 may hold a doc that the collector flags and our stricter rule does not.
+	doubted := slices.Clone(v.Context.Finding("lying_map").Paths)
+	for _, m := range v.LyingMaps {
+		if !slices.Contains(doubted, m.Path) {
+			doubted = append(doubted, m.Path)
+		}
+	}
+	look := prose.Codes(doubted, 2) + " may be out of date"
 	verdict := "Finding them is no trouble, and none is known to be out of date"
 	switch {
 	case !g.Navigable() && firm > 0:
 		verdict = "The trouble is both finding docs and trusting them: they lack a map, and " + behind
+	case !g.Navigable() && len(doubted) > 0:
+		verdict = "The trouble is mainly finding docs, as they lack a map, though " + look
+	case !g.Navigable() && !v.Context.DocStaleness.Available:
+		verdict = "The trouble is finding docs, as they lack a map; whether they are current was not assessed"
 	case !g.Navigable():
 		verdict = "The trouble is finding docs rather than trusting them: they lack a map"
 	case firm > 0:
 		verdict = "The trouble is trusting docs rather than finding them: " + behind
+	case len(doubted) > 0:
+		verdict = "Finding them is no trouble, but " + look
 	case !v.Context.DocStaleness.Available:
 		verdict = "Finding them is no trouble; whether they are current was not assessed"
 	}
@@ -77,17 +91,20 @@ func links(g readiness.DocGraph) string {
 	if g.Dangling > 0 {
 		parts[3] = prose.Count(g.Dangling, "link") + prose.Agree(g.Dangling, " is broken", " are broken")
 		if len(g.BrokenLinks) > 0 {
-			parts[3] += map[bool]string{true: ", among them ", false: ": "}[g.Dangling > 3] +
-				prose.Join(prose.Each(g.BrokenLinks[:min(3, len(g.BrokenLinks))], func(l readiness.BrokenRef) string {
-					return prose.Code(l.Target) + " in " + prose.Code(l.From)
-				}))
+			named, lead := g.BrokenLinks[:min(3, len(g.BrokenLinks))], ": "
+			if g.Dangling > float64(len(named)) {
+				lead = ", among them "
+			}
+			parts[3] += lead + prose.Join(prose.Each(named, func(l readiness.BrokenRef) string {
+				return prose.Code(l.Target) + " in " + prose.Code(l.From)
+			}))
 		}
 	}
 	if n := len(g.ThinIndexes); n > 0 {
 		parts = append(parts, prose.Codes(g.ThinIndexes, 3)+prose.Agree(n, " is named as an index page but links to too little", " are named as index pages but link to too little"))
 	}
 	if !g.Navigable() {
-		parts = append(parts, "Anyone can list the directory, so what is missing is a map, and an index page supplies one")
+		parts = append(parts, "Anyone can list the directory, so what is missing is a map, and links from an index page supply one")
 	}
 	return prose.Paragraph(parts...)
 }

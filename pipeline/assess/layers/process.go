@@ -293,7 +293,7 @@ func learning(f Facts, d *draft) {
 // measuredHabits adds to layer 8 the support that is never enough alone.
 func measuredHabits(f Facts, d *draft) {
 	var support []string
-	if ops := f.AgentOps.Summary; ops != nil {
+	if ops := f.AgentOps.Summary; ops != nil && !f.AgentOps.Failed() {
 		var have []string
 		for name, present := range map[string]bool{"permissions": ops.Permissions, "hooks": ops.Hooks, "routines": ops.Routines} {
 			if present {
@@ -309,5 +309,8 @@ func measuredHabits(f Facts, d *draft) {
 	}
 	if len(support) > 0 {
 		d.say("As support only: %s", strings.Join(support, "; "))
+	}
+	if f.AgentOps.Failed() {
+		d.say("The settings for agents were not assessed: %s", f.AgentOps.Why())
 	}
 }
