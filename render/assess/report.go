@@ -86,11 +86,11 @@ func (v view) Origins() string {
 	case len(v.Rows) == 0:
 		return "No attention path or confirmed layer gap is left to act on."
 	case len(gaps) == 0:
-		return prose.Sentence(come(paths) + " from the attention list, the paths that the most findings name, and none from a layer gap")
+		return prose.Sentence(come(paths) + " from the attention list (the paths with the most findings), and none from a layer gap")
 	case len(paths) == 0:
 		return prose.Sentence(come(gaps) + " from gaps in the layers, as no path on the attention list is open")
 	}
-	return prose.Sentence(fmt.Sprintf("%s from the attention list, the paths that the most findings name, and %s from %s",
+	return prose.Sentence(fmt.Sprintf("%s from the attention list (the paths with the most findings), and %s from %s",
 		come(paths), numbered("row", gaps), prose.Agree(len(gaps), "a layer gap", "layer gaps")))
 }
 
@@ -121,25 +121,29 @@ func (v view) Progress() string {
 	return "`actions.json` records " + prose.Join(parts) + "."
 }
 
-// Why gives each row its reason, once for rows that have the same.
+// Why gives each row its reason, once for neighbours that have the same.
 func (v view) Why() string {
+	reason := func(i int) string { return strings.ReplaceAll(v.Rows[i].Why, prose.Code(v.Rows[i].Path), "") }
 	var sentences []string
-	for i, row := range v.Rows {
-		sentence := fmt.Sprintf("Row %d: %s", i+1, row.Why)
-		reason := strings.ReplaceAll(row.Why, prose.Code(row.Path), "")
-		if first := slices.IndexFunc(v.Rows[:i], func(earlier readiness.Row) bool {
-			return strings.ReplaceAll(earlier.Why, prose.Code(earlier.Path), "") == reason
-		}); first >= 0 {
-			sentence = fmt.Sprintf("Row %d: the same holds for %s as in row %d", i+1, prose.Code(row.Path), first+1)
-			if first == 0 && i == 2 && strings.HasPrefix(sentences[1], "Row 2: the same") {
-				sentences = sentences[:1]
-				sentence = fmt.Sprintf("Rows 2 and 3: the same holds for %s and %s", prose.Code(v.Rows[1].Path), prose.Code(row.Path))
+	for i := 0; i < len(v.Rows); {
+		first, why := i, v.Rows[i].Why
+		var same []string
+		for ; i > 0 && i < len(v.Rows) && reason(i) == reason(i-1); i++ {
+			same = append(same, prose.Code(v.Rows[i].Path))
+		}
+		if len(same) > 0 {
+			why = "the same holds for " + prose.Join(same)
+		} else {
+			i++
+		}
+		var ranks []int
+		for n := first; n < i; n++ {
+			ranks = append(ranks, n+1)
+			if layer := v.Rows[n].Attached; layer != nil {
+				why += fmt.Sprintf("; row %d also closes the gap in %s", n+1, readiness.LayerName(*layer))
 			}
 		}
-		if row.Attached != nil {
-			sentence += fmt.Sprintf("; row %d also closes the gap in %s", i+1, readiness.LayerName(*row.Attached))
-		}
-		sentences = append(sentences, sentence)
+		sentences = append(sentences, numbered("row", ranks)+": "+why)
 	}
 	return prose.Paragraph(sentences...)
 }

@@ -78,6 +78,16 @@ func TestEditsReachTheReportAndReplay(t *testing.T) {
 	holds(t, r.run("", "--batch", "--yes").Stdout, "Your edit of the summary is not used", "1. relax about")
 }
 
+func TestAGapStaysNamedWhenRowsShareAReason(t *testing.T) {
+	r := sample(t)
+	r.patch(prescribe("one", "bank/transfer.py", "api/webhooks.py", "ledger/entries.py"))
+	r.report()
+	app := r.start(80, 24)
+	app.Press("enter", "enter", "2", "g", "enter")
+	app.Quit()
+	holds(t, r.report(), "Rows 2 and 3: the same holds for `payouts/api/webhooks.py` and `payouts/ledger/entries.py`; row 2 also closes the gap in layer 4")
+}
+
 func TestReopeningByKey(t *testing.T) {
 	r := sample(t)
 	r.report()

@@ -87,6 +87,9 @@ func TestConditionalContent(t *testing.T) {
 			"top 2 rows are tied", "`old.py` no longer exists", "Configuration hid 1 more path.", "figures on growth", "ages of markers are unreliable", "!outlived"},
 		"knowledge base": {`{"archetype": {"archetype": "knowledge-base", "na_layers": [2, 3, 4, 5, 6, 7], "denominator": 3}}`,
 			"**Score: 1.5 / 3 - Knowledge Base · Basic (3 applicable layers)**", "costs nothing here", "| write | N/A | The repository has no code for this layer to govern. | - |", "!Layer 4 is"},
+		"layer 0 is N/A": {`{"archetype": {"na_layers": [0]}, "prescribed_actions": [], "broken_instruction_refs": [{"path": "a.md"}]}`, "!mend the broken references"},
+		"a long file":    {`{"stats_summary": {"loc": {"p95": 799, "max": 2000}}}`, "maximum 2,000 lines. That is the High level, which starts at a file of 2,000 lines."},
+		"two rows alike": {prescribe("a", "bank/transfer.py", "api/webhooks.py"), "Row 2: the same holds for `payouts/api/webhooks.py`. Row 3: layer 4"},
 		"hostile text": {`{"prescribed_actions": [{"rank": 1, "path": "Makefile", "findings": ["new_kind"],
 			"action": "a | b\n</details>\u001b[2J ## Cross-Layer Findings (Keyhole Readiness) null"}]}`, `| 1 | a \| b &lt;/details>\[2J null: `, "!\x1b"},
 	} {
@@ -112,7 +115,7 @@ func TestOnlyTheRequiredKeys(t *testing.T) {
 	}
 	r.write("run-context.json", `{"artifact_schema_version": "1.7.0", "derived_findings": [], "attention": [], "prescribed_actions": [],
 		"keyhole_summary": {"summary_text": "None."}, "findings_markdown": "## Cross-Layer Findings (Keyhole Readiness)"}`)
-	holds(t, r.report("--allow-open"), "**Score: 0.0 / 8 - Not Ready**", "This score is provisional", "!## Snapshots", "!svg](",
+	holds(t, r.report("--allow-open"), "**Score: 0.0 / 8 - Not Ready**", "This score is provisional", "## Snapshots\n\nThis run has no images.", "!svg](",
 		"The heatmap is left out", "The doc map is left out", "the folder is not a git checkout", "!- `doc-graph.svg`")
 	holds(t, r.read("actions.json"), `"run_id": null`, `"actions": []`)
 }

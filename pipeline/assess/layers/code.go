@@ -53,11 +53,26 @@ func strictTypes(firstStep string) readiness.Row {
 	}
 }
 
-// high reports whether the code's size or complexity is at the High level.
-func high(c *readiness.Context) bool {
-	return c.Stats.PerFunction().Reaches(readiness.HighCCN, readiness.HighMaxCCN) ||
-		c.HasCode() && c.Summary.LOC.Reaches(readiness.HighLOC, readiness.HighMaxLOC)
+// highMarks names the marks of the High level that the code's complexity or size has reached.
+func highMarks(c *readiness.Context) []string {
+	var marks []string
+	check := func(value, mark float64, format string) {
+		if value >= mark {
+			marks = append(marks, fmt.Sprintf(format, prose.Whole(mark)))
+		}
+	}
+	if fn := c.Stats.PerFunction(); fn.Known() {
+		check(*fn.P95, readiness.HighCCN, "a p95 of ccn %s")
+		check(*fn.Max, readiness.HighMaxCCN, "a function of ccn %s")
+	}
+	if c.HasCode() && c.Summary.LOC.Known() {
+		check(*c.Summary.LOC.P95, readiness.HighLOC, "a p95 of %s lines")
+		check(*c.Summary.LOC.Max, readiness.HighMaxLOC, "a file of %s lines")
+	}
+	return marks
 }
+
+func high(c *readiness.Context) bool { return len(highMarks(c)) > 0 }
 
 // linters is layer 3.
 func linters(f Facts, d *draft) {
@@ -117,12 +132,11 @@ func measuredSize(f Facts, d *draft) {
 		d.say("There are no complexity figures, so only the configuration was judged")
 	case joined == "":
 	case high(f.Context):
-		d.say("The code is at the High level (from ccn p95 %d or maximum %d, or length p95 %d or maximum %s): %s",
-			readiness.HighCCN, readiness.HighMaxCCN, readiness.HighLOC, prose.Whole(readiness.HighMaxLOC), joined)
+		d.say("%s. That is the High level, which starts at %s", joined, strings.Join(highMarks(f.Context), " or "))
 	case watch:
-		d.say("The code is at the Watch level: %s", joined)
+		d.say("%s. That is the Watch level, one below High", joined)
 	default:
-		d.say("The code is below the Watch level: %s", joined)
+		d.say("%s. That is below the Watch level", joined)
 	}
 	if worst := f.WorstFunctions(); len(worst) > 0 {
 		d.say("Among the ranked files, the most complex functions are in %s", prose.Join(prose.Each(worst[:min(3, len(worst))], func(s readiness.FileStats) string {

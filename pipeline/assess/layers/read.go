@@ -112,11 +112,14 @@ func describeDocs(f Facts, d *draft) {
 		d.say("In this large repository, %s of the code directories have a doc of their own", prose.Percent(s.Modularity.BaseDocRatio))
 	}
 	if upkeep := f.Archetype.Maintenance; f.Archetype.KnowledgeBase() {
-		pattern := ""
-		if upkeep.Gist != "" {
-			pattern = " (the pattern: " + upkeep.Gist + ")"
+		sentence := "The upkeep of the knowledge base is not documented"
+		if upkeep.Documented {
+			sentence = "The upkeep of the knowledge base is documented"
 		}
-		d.say("How the knowledge base is kept up is %s%s", map[bool]string{true: "documented", false: "not documented"}[upkeep.Documented], pattern)
+		if upkeep.Gist != "" {
+			sentence += "; " + upkeep.Gist + " describes one way to do it"
+		}
+		d.say("%s", sentence)
 	}
 }
 

@@ -59,7 +59,7 @@ func (p *Planner) Candidates() []readiness.Row {
 		add(gapRow(layers.AddTests(p.Facts), "tests", 5,
 			"no test covers the "+prose.Count(s.Main().Files, s.Main().Name+" file")+", so any change can break behaviour unnoticed"))
 	}
-	if n := len(p.BrokenInstructionRefs); n > 0 {
+	if n := len(p.BrokenInstructionRefs); n > 0 && p.Archetype.Applies(0) {
 		add(gapRow(layers.MendReferences(p.Context), "references", 0,
 			"the instructions have "+prose.Count(n, "broken reference")+", so an agent is sent to a file that is not there"))
 	}

@@ -93,7 +93,7 @@ func (p *Planner) mainStep(r *readiness.Report) string {
 	if asked, generated := row.Asked(); generated {
 		return fmt.Sprintf("The main step, for %s, is to %s", prose.Code(row.Path), asked)
 	}
-	return "The main step is to " + row.Action
+	return "The main step is this: " + row.Action
 }
 
 func (p *Planner) movement(r *readiness.Report) string {
