@@ -1,6 +1,7 @@
 package readiness
 
 import (
+	"encoding/json"
 	"fmt"
 	"math"
 	"strings"
@@ -28,6 +29,14 @@ func ParseStatus(word string) (Status, bool) {
 		return NA, true
 	}
 	return "", false
+}
+
+// MarshalJSON writes null for a status that nobody has given.
+func (s Status) MarshalJSON() ([]byte, error) {
+	if s == "" {
+		return []byte("null"), nil
+	}
+	return json.Marshal(string(s))
 }
 
 // Label is the status as a report prints it.
@@ -156,8 +165,8 @@ const ScorecardVersion = 1
 // ScorecardLayer is a stored layer.
 type ScorecardLayer struct {
 	Layer     *int   `json:"layer" yaml:"layer"`
-	Suggested Status `json:"suggested,omitempty" yaml:"suggested"`
-	Status    Status `json:"status,omitempty" yaml:"status"`
+	Suggested Status `json:"suggested" yaml:"suggested"`
+	Status    Status `json:"status" yaml:"status"`
 	Evidence  string `json:"evidence,omitempty" yaml:"evidence"`
 	Gap       string `json:"gap,omitempty" yaml:"gap"`
 }

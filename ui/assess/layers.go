@@ -31,25 +31,21 @@ func (d *desk) layersStep() flow.Step {
 
 func (d *desk) layerLine(q model.Question) any {
 	l := d.result.LayerOf(q)
-	line := struct {
-		Layer     int               `json:"layer"`
-		Suggested *readiness.Status `json:"suggested"`
-		Name      string            `json:"name"`
-		Question  string            `json:"question"`
-		Evidence  string            `json:"evidence"`
-		Gap       string            `json:"gap"`
-		Judge     string            `json:"judge"`
-		Previous  readiness.Status  `json:"previous,omitempty"`
-		Capped    bool              `json:"capped,omitempty"`
+	return struct {
+		Layer     int              `json:"layer"`
+		Suggested readiness.Status `json:"suggested"`
+		Name      string           `json:"name"`
+		Question  string           `json:"question"`
+		Evidence  string           `json:"evidence"`
+		Gap       string           `json:"gap"`
+		Judge     string           `json:"judge"`
+		Previous  readiness.Status `json:"previous,omitempty"`
+		Capped    bool             `json:"capped,omitempty"`
 	}{
-		Layer: l.Number, Name: readiness.Topics[l.Number].Name, Question: readiness.Topics[l.Number].Question,
+		Layer: l.Number, Suggested: l.Suggestion.Status, Name: readiness.Topics[l.Number].Name, Question: readiness.Topics[l.Number].Question,
 		Evidence: l.Evidence, Gap: l.Gap, Judge: l.Suggestion.Judge,
 		Previous: readiness.Stored(d.result.Previous, l.Number).Status, Capped: d.result.Refusal(l.Number, readiness.Present) != "",
 	}
-	if l.Suggestion.Status != "" {
-		line.Suggested = &l.Suggestion.Status
-	}
-	return line
 }
 
 // scoreFacts gives the score, and a mark for each layer.

@@ -118,6 +118,7 @@ func TestOnlyTheRequiredKeys(t *testing.T) {
 	holds(t, r.report("--allow-open"), "**Score: 0.0 / 8 - Not Ready**", "This score is provisional", "## Snapshots\n\nThis run has no images.", "!svg](",
 		"The heatmap is left out", "The doc map is left out", "the folder is not a git checkout", "!- `doc-graph.svg`")
 	holds(t, r.read("actions.json"), `"run_id": null`, `"actions": []`)
+	holds(t, r.read("scorecard.json"), `"suggested": null`, `"status": null`)
 }
 
 func TestTheWorstFindingSetsTheRow(t *testing.T) {

@@ -98,7 +98,9 @@ func (f Folder) Previous(runID string) (previous Previous, err error) {
 	}
 	for _, l := range card.Layers {
 		if status, ok := readiness.ParseStatus(string(l.Status)); ok && l.Layer != nil {
-			previous.Layers = append(previous.Layers, readiness.ScorecardLayer{Layer: l.Layer, Status: status, Evidence: f.Clean(l.Evidence), Gap: f.Clean(l.Gap)})
+			l.Suggested, _ = readiness.ParseStatus(string(l.Suggested))
+			l.Status, l.Evidence, l.Gap = status, f.Clean(l.Evidence), f.Clean(l.Gap)
+			previous.Layers = append(previous.Layers, l)
 		}
 	}
 	return previous, nil
