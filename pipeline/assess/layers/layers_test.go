@@ -75,6 +75,7 @@ func TestSuggestions(t *testing.T) {
 		"disabled rule":         {3, "partial", files{"a.go": "", ".golangci.yml": "linters:\n  disable: [gocyclo]", workflow: onPR + goSteps}, ""},
 		"no rule, high":         {3, "missing", files{"a.go": "", ".golangci.yml": ""}, `{"stats_summary": {"files_scored": 1, "loc": {"p95": 1, "max": 2000}}}`},
 		"ruff through a hook":   {3, "present", files{"a.py": "", "ruff.toml": "select = [\n \"C90\",\n]", workflow: onPR + "pre-commit run", ".pre-commit-config.yaml": "repos: [{hooks: [{id: ruff}]}]"}, ""},
+		"ruff through pipx":     {3, "present", files{"a.py": "", "ruff.toml": `select = ["C90"]`, workflow: onPR + "pipx run ruff check"}, ""},
 		"ruff's C4":             {3, "partial", files{"a.py": "", "ruff.toml": `select = ["C4"]`, workflow: onPR + "ruff check"}, ""},
 		"eslint in a script":    {3, "present", files{"a.js": "", ".eslintrc.json": `{"complexity": ["error", 9]}`, workflow: onPR + "npm run style", "package.json": `{"scripts": {"style": "eslint ."}}`}, ""},
 		"eslint rule off":       {3, "partial", files{"a.js": "", ".eslintrc.json": `{"complexity": "off"}`, workflow: onPR + "eslint ."}, ""},

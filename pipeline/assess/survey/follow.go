@@ -23,8 +23,8 @@ type follower struct {
 var (
 	separator = regexp.MustCompile(`&&|\|\||;`)
 	// idle matches commands that only name a tool: they install it, print it or look for it.
-	idle = regexp.MustCompile(`^@?(sudo )?(echo|printf|which|command -v|curl|wget|(apt|apt-get|apk|brew|gem|rustup|pipx) |` +
-		`(\S+ -m |uv )?pip3? install|(go|cargo|uv tool|npm|pnpm|yarn) (install|add|i)\b|\w+=\S*$)|--version$`)
+	idle = regexp.MustCompile(`^@?(sudo )?(echo|printf|which|command -v|curl|wget|(apt|apt-get|apk|brew|rustup) |` +
+		`(\S+ -m |uv )?pip3? install|(go|cargo|uv tool|npm|pnpm|yarn|gem|pipx) (install|add|i)\b|\w+=\S*$)|--version$`)
 	installsSelf = regexp.MustCompile(`install( -e)? ["']?\.`)
 	assignment   = regexp.MustCompile(`(?m)^\s*(?:export )?(\w+)\s*[:?]?=\s*(\S.*)$`)
 	variable     = regexp.MustCompile(`"?\$[({]?(\w+)[)}]?"?`)
