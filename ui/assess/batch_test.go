@@ -24,6 +24,7 @@ func scorecard(statuses string) string {
 }
 
 func TestOpenLayersBlockTheReport(t *testing.T) {
+	t.Parallel()
 	for _, c := range []struct {
 		repo
 		flag string
@@ -38,6 +39,7 @@ func TestOpenLayersBlockTheReport(t *testing.T) {
 }
 
 func TestASecondRunGivesTheSameBytes(t *testing.T) {
+	t.Parallel()
 	card := filepath.Join(t.TempDir(), "card.yaml")
 	if err := os.WriteFile(card, []byte(scorecard(strings.Repeat("missing ", 9))), 0o644); err != nil {
 		t.Fatal(err)
@@ -58,6 +60,7 @@ func TestASecondRunGivesTheSameBytes(t *testing.T) {
 }
 
 func TestJSONL(t *testing.T) {
+	t.Parallel()
 	r := sample(t)
 	present := strings.Repeat(`{"answer": "present"}`+"\n", 7)
 	result := r.run(present+`{"answer": "partial"}
@@ -70,6 +73,7 @@ func TestJSONL(t *testing.T) {
 }
 
 func TestScores(t *testing.T) {
+	t.Parallel()
 	for statuses, want := range map[string]string{
 		"Present present present present present present partial present partial": "8.0 / 8 - AI-Native",
 		"present present present present present present PRESENT present present": "= 8.5, capped at 8.0",
@@ -88,6 +92,7 @@ func TestScores(t *testing.T) {
 }
 
 func TestBadInputIsRefusedAndNothingIsWritten(t *testing.T) {
+	t.Parallel()
 	for _, c := range [][3]string{
 		{"run-context.json", "{\n,", "not valid JSON at line 2"},
 		{"", `{"artifact_schema_version": "2.0.0", "attention": {}}`, "only 1.x"},
@@ -122,6 +127,7 @@ func TestBadInputIsRefusedAndNothingIsWritten(t *testing.T) {
 }
 
 func TestPreflightComparesTheCommit(t *testing.T) {
+	t.Parallel()
 	r := sample(t)
 	r.git("commit", "-qm", "Start")
 	head := r.git("rev-parse", "HEAD")
@@ -131,6 +137,7 @@ func TestPreflightComparesTheCommit(t *testing.T) {
 }
 
 func TestWithoutMeasurements(t *testing.T) {
+	t.Parallel()
 	r := repo{t, t.TempDir()}
 	holds(t, r.run("", "--batch").Stderr, "run-context.json", "bjcoombs/ai-native-toolkit")
 	if entries, _ := os.ReadDir(r.dir); len(entries) > 0 {
@@ -139,6 +146,7 @@ func TestWithoutMeasurements(t *testing.T) {
 }
 
 func TestAScopedRunWritesBesideItsInputs(t *testing.T) {
+	t.Parallel()
 	r := sample(t)
 	r.patch(`{"scope": "payouts/bank"}`)
 	if err := os.Mkdir(r.path("bank"), 0o755); err != nil {
@@ -174,6 +182,7 @@ func (r repo) lifecycles() string {
 }
 
 func TestLifecycleFollowsThePathWhenActionsShareAText(t *testing.T) {
+	t.Parallel()
 	r := sample(t)
 	r.patch(prescribe("one", "bank/transfer.py", "api/webhooks.py", "ledger/entries.py"))
 	r.report()
@@ -205,6 +214,7 @@ func TestLifecycleFollowsThePathWhenActionsShareAText(t *testing.T) {
 }
 
 func TestAnotherToolsActionCarriesOver(t *testing.T) {
+	t.Parallel()
 	r := sample(t)
 	r.write("actions.json", `{"schema": 2, "actions": [{"rank": 1, "action": "fix or delete the doc: payouts/bank/README.md", "status": "claimed", "claimed_by": "firm-a"}]}`)
 	holds(t, r.report(), "| 3 | fix or delete the doc: `payouts/bank/README.md` |")
@@ -213,6 +223,7 @@ func TestAnotherToolsActionCarriesOver(t *testing.T) {
 }
 
 func TestEarlierActionsThatHandNothingOn(t *testing.T) {
+	t.Parallel()
 	const entry = `"actions": [{"action": "fix or delete the doc: payouts/bank/README.md", "status": %q}]}`
 	for _, old := range []string{`{"schema": 1, ` + fmt.Sprintf(entry, "done"), `{"schema": 2, ` + fmt.Sprintf(entry, "wontfix"), "<<<<<<< HEAD"} {
 		r := sample(t)
@@ -229,6 +240,7 @@ func TestEarlierActionsThatHandNothingOn(t *testing.T) {
 }
 
 func TestTheStoredFormatsOpen(t *testing.T) {
+	t.Parallel()
 	r := sample(t)
 	if err := os.CopyFS(r.path(""), os.DirFS(uitest.Testdata("assess", "stored"))); err != nil {
 		t.Fatal(err)
@@ -237,6 +249,7 @@ func TestTheStoredFormatsOpen(t *testing.T) {
 }
 
 func TestTheHomeScreenOffersARunWhereThereIsData(t *testing.T) {
+	t.Parallel()
 	offer := assess.Entry().Offer
 	if with, without := offer(nil, unversioned(t).dir), offer(nil, t.TempDir()); with.Start == nil || without.Start != nil {
 		t.Errorf("with data: %q; without: %q", with.Status, without.Status)

@@ -20,6 +20,7 @@ func doc(fields string) string {
 // The sample scores 4.5: layers 2 and 5 are Present, 4 and 7 Missing, and the other five Partial.
 // Each case changes the sample in one way. The first shows the other side of most conditions.
 func TestConditionalContent(t *testing.T) {
+	t.Parallel()
 	for name, c := range map[string][]string{
 		"as it is": {`{}`, "**Score: 4.5 / 8 - Basic** - a readiness snapshot", "_Note: Mutation testing was not run.", "!costs nothing here",
 			"- **Measured at commit:** `7d41c09be2a3` (2026-09-11)\n", "**Churn window:** last 12mo", "!churn means nothing", "p95 71.2, maximum 212",
@@ -103,12 +104,14 @@ func TestConditionalContent(t *testing.T) {
 }
 
 func TestQuotedCommandsDoNotFailTheChecks(t *testing.T) {
+	t.Parallel()
 	r := sample(t)
 	r.write("../.github/workflows/ci.yml", "on: pull_request\njobs: {a: {steps: [{run: 'mvn -s /home/a/settings.xml ${{ env.FLAGS }} verify'}]}}")
 	holds(t, r.report(), "`mvn -s …/settings.xml ${{ env.FLAGS }} verify`")
 }
 
 func TestOnlyTheRequiredKeys(t *testing.T) {
+	t.Parallel()
 	r := unversioned(t)
 	for _, name := range []string{"complexity-stats.json", "complexity-heatmap.svg", "doc-graph.svg"} {
 		r.remove(name)
@@ -122,6 +125,7 @@ func TestOnlyTheRequiredKeys(t *testing.T) {
 }
 
 func TestTheWorstFindingSetsTheRow(t *testing.T) {
+	t.Parallel()
 	for _, c := range [][]string{
 		{`"unactioned_intent", "hidden_coupling"`, "4 medium characterize_first", "git log --stat -- " + batch + " payouts/bank/transfer.py"},
 		{`"lying_map"`, "0 small verify_then_retire", "later commits"},
@@ -147,6 +151,7 @@ func TestTheWorstFindingSetsTheRow(t *testing.T) {
 }
 
 func TestTestsAndReferencesFillFreeRowsFirst(t *testing.T) {
+	t.Parallel()
 	r := sample(t)
 	r.git("rm", "-qrf", "tests", "payouts/api", "payouts/bank")
 	r.patch(`{"broken_instruction_refs": [{"from": "AGENTS.md", "target": "RULES.md"}]}`)

@@ -22,7 +22,7 @@ type repo struct {
 func sample(t *testing.T) repo {
 	t.Helper()
 	r := unversioned(t)
-	r.git("init", "-q")
+	r.git("init", "-q", "--template=")
 	r.git("add", "--", ".", ":!.assess")
 	return r
 }
