@@ -119,6 +119,14 @@ func TestSuggestions(t *testing.T) {
 	}
 }
 
+func TestAStrengthNamesEveryWorkflowThatEarnsIt(t *testing.T) {
+	tree := files{"a_test.go": "", workflow: onPR + "slither .; go build; go test -cover", ".github/workflows/lint.yml": onPR + "go vet"}
+	const want = "`.github/workflows/ci.yml` and `.github/workflows/lint.yml` put pull requests through build, lint, test and coverage steps"
+	if got := Suggest(facts(t, tree, ""), 5).Strength; got != want {
+		t.Errorf("got %q", got)
+	}
+}
+
 // The same text stands in every kind of file that the survey parses, and CI calls them all.
 func FuzzSurvey(f *testing.F) {
 	for _, seed := range []string{onPR + goSteps, "a: a\n\tmake a \\\n\t$(B)\nB = make", "[testenv]\ncommands =\n  tox -e a", `{"scripts": {"a": "npm run a"}}`} {

@@ -86,7 +86,9 @@ func pipeline(f Facts, d *draft) {
 		d.lacks(readiness.Partial, fmt.Sprintf("%s are stale, and Present allows %d", prose.Count(stale, "disabled test"), staleLimit),
 			clearStale(f, readiness.DisabledTest, "disabled tests"))
 	default:
-		d.present("%s puts pull requests through build, lint, test and coverage steps", ciFile(ci))
+		configs := prose.Each(ci.Steps(), func(step survey.Step) string { return step.Config })
+		configs = slices.Compact(slices.Sorted(slices.Values(configs)))
+		d.present("%s %s pull requests through build, lint, test and coverage steps", prose.Codes(configs, 4), prose.Agree(len(configs), "puts", "put"))
 	}
 }
 
@@ -188,7 +190,7 @@ func measuredTests(f Facts, d *draft) {
 
 // CapSentence is what the evidence of a capped layer 6 always holds.
 func CapSentence(c *readiness.Context) string {
-	return prose.Sentence("Capped at Partial: " + c.CapNote())
+	return prose.Sentence("At most Partial: " + c.CapNote())
 }
 
 func gateCoverage(f Facts) readiness.Row {

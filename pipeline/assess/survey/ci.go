@@ -59,7 +59,9 @@ const (
 	likelyBuild = `^make( -\S+)*$|(\$\w+|\}) build\b`
 	lintStep    = `\b(golangci-lint|go vet|staticcheck|eslint|biome (ci|check|lint)|oxlint|next lint|ruff(-check|-action| check)|flake8|pylint|rubocop|` +
 		`cargo (\+\S+ )?clippy|clippy|detekt|ktlint|checkstyle|pmd|swiftlint|clang-tidy|solhint|slither-action|shellcheck|phpstan|credo|super-linter|megalinter|` +
-		`(npm|pnpm|yarn|bun|make) (run )?lint)\b|\bruff( \.|$)|(^| )slither( |$)`
+		`(npm|pnpm|yarn|bun|make) (run )?lint)\b|\bruff( \.|$)`
+	// likelyLint counts only where no step is plainly a linter, because tests of contracts call it too.
+	likelyLint   = `(^| )slither( |$)`
 	coverageStep = `(^| )(--?cover(profile|pkg|mode|age)?|--cov)\b|\b(codecov|coveralls|llvm-cov|tarpaulin|grcov|gcovr|lcov|nyc|c8|jacoco\w*|` +
 		`coverage (run|report)|(forge|hardhat) coverage|go tool cov(er|data)|go-test-coverage)\b`
 )
@@ -72,7 +74,12 @@ type Step struct {
 
 // Steps looks for the build, lint, test and coverage steps.
 func (c CI) Steps() []Step {
-	return []Step{{"build", cmp.Or(c.Runs(buildStep), c.Runs(likelyBuild))}, {"lint", c.Runs(lintStep)}, {"test", c.Runs(testStep)}, {"coverage", c.Runs(coverageStep)}}
+	return []Step{
+		{"build", cmp.Or(c.Runs(buildStep), c.Runs(likelyBuild))},
+		{"lint", cmp.Or(c.Runs(lintStep), c.Runs(likelyLint))},
+		{"test", c.Runs(testStep)},
+		{"coverage", c.Runs(coverageStep)},
+	}
 }
 
 var (
