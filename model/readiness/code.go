@@ -177,10 +177,9 @@ type Candidate struct {
 
 // Tool is a dead-code tool. It looked only if its Status is "ran".
 type Tool struct {
-	Language string `json:"language"`
-	Name     string `json:"tool"`
-	Status   string `json:"status"`
-	Reason   string `json:"reason"`
+	Name   string `json:"tool"`
+	Status string `json:"status"`
+	Reason string `json:"reason"`
 }
 
 // Observability rates telemetry from rung 0, none, to 3, reachable by an agent.

@@ -28,7 +28,6 @@ const FindingsHeading = "## Cross-Layer Findings (Keyhole Readiness)"
 // Context is one measurement of a repository. Every metric is a float, because collectors write 165.0
 // and 0 in one field; rates are fractions of 1, and a nil pointer is a value that was not measured.
 type Context struct {
-	SchemaVersion string `json:"artifact_schema_version"`
 	RunID         string `json:"run_id"`
 	RunDate       string `json:"run_date"`
 	PluginVersion string `json:"plugin_version"`

@@ -15,7 +15,6 @@ type DocGraph struct {
 	Count         float64     `json:"doc_count"`
 	CuratedCount  *float64    `json:"curated_doc_count"`
 	Reachability  float64     `json:"reachability_pct"`
-	OrphanRate    float64     `json:"orphan_rate"`
 	Islands       float64     `json:"island_count"`
 	Dangling      float64     `json:"dangling_links"`
 	EntryPoints   []string    `json:"entry_points"`

@@ -81,10 +81,9 @@ func linters(f Facts, d *draft) {
 		d.lacks(readiness.Missing, "no linter limits complexity or length", limitComplexity(f, survey.LinterFor(f.Survey.Main().Name)))
 		return
 	}
-	merit := func(l survey.Linter) int {
-		return map[bool]int{true: 2}[l.Rule.Found()] + map[bool]int{true: 1}[l.InCI.Found()]
-	}
-	l := slices.MaxFunc(f.Survey.Linters, func(a, b survey.Linter) int { return merit(a) - merit(b) })
+	l := slices.MinFunc(f.Survey.Linters, func(a, b survey.Linter) int {
+		return cmp.Or(trueFirst(a.Rule.Found(), b.Rule.Found()), trueFirst(a.InCI.Found(), b.InCI.Found()))
+	})
 	switch {
 	case l.Rule.Found():
 		d.say("%s enables %s for %s", d.cite(l.Rule), prose.Code(l.Rule.What), l.Tool)

@@ -125,3 +125,13 @@ func Score(archetype readiness.Archetype, layers []readiness.Layer) readiness.Sc
 	}
 	return score
 }
+
+func trueFirst(a, b bool) int {
+	switch {
+	case a == b:
+		return 0
+	case a:
+		return -1
+	}
+	return 1
+}

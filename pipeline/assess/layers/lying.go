@@ -31,9 +31,8 @@ func LyingMaps(c *readiness.Context) []readiness.LyingMap {
 			maps = append(maps, readiness.LyingMap{StaleDoc: doc, Firm: doc.SubjectFiles <= c.DocStaleness.Association.CodeFiles/2})
 		}
 	}
-	rank := map[bool]int{true: 0, false: 1}
 	slices.SortStableFunc(maps, func(a, b readiness.LyingMap) int {
-		return cmp.Or(rank[a.Firm]-rank[b.Firm], cmp.Compare(b.Ratio, a.Ratio))
+		return cmp.Or(trueFirst(a.Firm, b.Firm), cmp.Compare(b.Ratio, a.Ratio))
 	})
 	return maps
 }

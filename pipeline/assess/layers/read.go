@@ -47,8 +47,8 @@ func orientation(f Facts, d *draft) {
 // instructionPaths lists the instruction files that are no alias, those with the repository's grade first.
 func instructionPaths(c *readiness.Context) []string {
 	paths := slices.DeleteFunc(slices.Sorted(maps.Keys(c.InstructionFiles)), func(p string) bool { return c.InstructionFiles[p].IsAlias })
-	rank := func(p string) int { return map[bool]int{false: 1}[c.InstructionFiles[p].Grade == c.InstructionsGrade] }
-	slices.SortStableFunc(paths, func(a, b string) int { return rank(a) - rank(b) })
+	graded := func(p string) bool { return c.InstructionFiles[p].Grade == c.InstructionsGrade }
+	slices.SortStableFunc(paths, func(a, b string) int { return trueFirst(graded(a), graded(b)) })
 	return paths
 }
 

@@ -107,7 +107,11 @@ func (p *Planner) movement(r *readiness.Report) string {
 		whole = whole && before[i].Status != "" && (before[i].Status == readiness.NA) == (p.Layers[i].Status == readiness.NA)
 	}
 	if then := layers.Score(p.Archetype, before).Points; whole && then != r.Score.Points {
-		return fmt.Sprintf("Since the last run the score %s from %.1f to %.1f", map[bool]string{true: "rose", false: "fell"}[r.Score.Points > then], then, r.Score.Points)
+		moved := "fell"
+		if r.Score.Points > then {
+			moved = "rose"
+		}
+		return fmt.Sprintf("Since the last run the score %s from %.1f to %.1f", moved, then, r.Score.Points)
 	}
 	for i, l := range p.Layers {
 		if was := before[i].Status; was != "" && l.Status != "" && was != l.Status {

@@ -1,6 +1,7 @@
 package survey
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -183,15 +184,7 @@ func (t *tree) golangci(c config, names ...string) Hit {
 			}
 			return c.find(`name: (cyclomatic|cognitive-complexity|function-length)`)
 		}
-		return Hit{c.Source, name}.or(c.find(`\b` + name + `\b`))
+		return cmp.Or(c.find(`\b`+name+`\b`), Hit{c.Source, name})
 	}
 	return Hit{}
-}
-
-// or prefers a more exact hit.
-func (h Hit) or(exact Hit) Hit {
-	if exact.Found() {
-		return exact
-	}
-	return h
 }
