@@ -50,6 +50,9 @@ func Reviews(interim, final *zero.Audit, answers model.Answers) []Review {
 	return reviews
 }
 
+// Inconclusive reports whether the run showed nothing, so that no answer can move the finding.
+func (r Review) Inconclusive() bool { return ownResult(r.Entry) == zero.Inconclusive }
+
 // Effect says what an answer would do to the finding.
 func (r Review) Effect(answer string) string {
 	e := *r.Entry

@@ -44,7 +44,7 @@ func TestTheDemoNeedsNothingButTheBinary(t *testing.T) {
 	app := uitest.Start(t, 80, 24, []string{"demo", "zeroize"}, Entry())
 	app.See("without clang")
 	app.Press("enter", "enter")
-	app.See("recovery_key[KEY_BYTES]", "a accept")
+	app.See("recovery_key[KEY_BYTES]", "Keep it on record as inconclusive?", "a accept")
 	app.Press("r", "enter", "w")
 	app.See("3 exploitable, 1 rejected")
 	app.Quit()

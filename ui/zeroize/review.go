@@ -81,6 +81,9 @@ func (r *run) reviewCard(q model.Question) flow.Card {
 			{Key: "r", Answer: assemble.Reject, Effect: review.Effect(assemble.Reject)},
 		},
 	}
+	if review.Inconclusive() {
+		card.Prompt = "The PoC " + assemble.Showed(e) + ". Keep it on record as inconclusive?"
+	}
 	card.Actions = []flow.Action{
 		show("p", "PoC", "show the PoC beside the audited code", &flow.Card{Facts: facts(f), Panes: []flow.Pane{pocPane(e), source}}),
 		show("f", "finding", "show the finding with all its evidence", r.findingCard(f)),
