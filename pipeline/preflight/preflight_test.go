@@ -3,6 +3,7 @@ package preflight
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 	"io"
 	"io/fs"
 	"os"
@@ -280,6 +281,21 @@ func TestCrate(t *testing.T) {
 		o := check(t, tree(t, files{manifestName: manifest, lockName: lock, "src/lib.rs": "pub fn f() -> u8 { absent }"}), nil)
 		o.expect(t, "cargo check", model.CheckFailed, "cannot find value `absent`")
 	})
+}
+
+func TestTheLockFileIsMovedInTheWayThatCargoKnows(t *testing.T) {
+	for help, want := range map[string]string{
+		"--lockfile-path PATH": "-Zunstable-options --lockfile-path %s",
+		"--locked":             `-Zlockfile-path --config resolver.lockfile-path="%s"`,
+	} {
+		bin := tree(t, files{"cargo": "#!/bin/sh\ncase \"$*\" in *--help) echo '" + help + "';; *' check '*) echo \"$*\" >\"$0.args\";; esac\n"})
+		t.Setenv("PATH", bin)
+		o := check(t, tree(t, files{manifestName: ""}), nil)
+		args, _ := os.ReadFile(filepath.Join(bin, "cargo.args"))
+		if want = fmt.Sprintf(want, o.dir.Join("cargo/"+lockName)); !strings.Contains(string(args), want) {
+			t.Errorf("%q is not in %q (%v)", want, args, o.err)
+		}
+	}
 }
 
 func FuzzScan(f *testing.F) {
