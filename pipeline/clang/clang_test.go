@@ -35,6 +35,7 @@ func TestClean(t *testing.T) {
 		"precompiled": {"a.c", "clang -Xclang -include-pch -Xclang p.pch -Xclang -include -Xclang p.h", "c", "-Xclang|-include|-Xclang|p.h"},
 		"new draft":   {"a.c", "gcc --std=gnu23", "c", "-std=gnu2x"},
 		"c as c++":    {"a.c", "g++ -std=c99", "c++", "-std=gnu++17"},
+		"at signs":    {"a.c", "gcc -I@a -isystem@b -Wp,-D,@c -U@d -DTO=a@b --target=../e --sysroot=@f", "c", "-I./@a|-isystem./@b|-DTO=a@b|--sysroot=./@f"},
 		"told":        {"a.inc", "gcc -x c", "c", ""},
 		"response":    {"a.cc", "c++ -std=c++20 @outer.rsp", "c++", "-std=c++20|-Ia dir|-DCALL(x)=x|-DINNER"},
 	} {
@@ -87,5 +88,23 @@ func TestCompilesWhatGCCDoesAndWritesNothing(t *testing.T) {
 		if entries, _ := os.ReadDir(dir); len(entries) != 2 {
 			t.Errorf("the folder now holds %v", entries)
 		}
+	}
+}
+
+func TestNoValueIsReadAsAResponseFile(t *testing.T) {
+	dir := t.TempDir()
+	write(t, dir, "a.c", "int f(void) { return 1; }\n")
+	write(t, dir, "more", "X -dependency-file written.d -MT x")
+	for _, c := range clangtest.All(t) {
+		u, _ := clang.Clean(dir, "a.c", strings.Fields("gcc -I@more -D@more -U@more -iquote@more -Wp,-include,@more"))
+		if _, err := c.IR(t.Context(), u, "O0"); err != nil {
+			t.Errorf("clang %d: %v", c.Major, err)
+		}
+		if entries, _ := os.ReadDir(dir); len(entries) != 2 {
+			t.Fatalf("clang %d: the folder now holds %v", c.Major, entries)
+		}
+	}
+	if _, err := clang.Clean(dir, "@more", []string{"gcc"}); err == nil || !strings.Contains(err.Error(), "Rename it") {
+		t.Errorf("got %v for a source named like a response file", err)
 	}
 }

@@ -44,6 +44,9 @@ func Clean(dir, file string, arguments []string) (Unit, error) {
 		return Unit{}, err
 	}
 	u := Unit{Dir: dir, File: resolve(dir, file), Language: C}
+	if strings.HasPrefix(filepath.Base(u.File), "@") {
+		return Unit{}, &model.Problem{File: u.File, Cause: "has a name that clang takes for that of a response file", Remedy: "Rename it"}
+	}
 	if filepath.Ext(file) != ".c" {
 		u.Language = CXX
 	}
@@ -141,7 +144,11 @@ func unwrap(args []string) []string {
 	return out
 }
 
+const pathFlags = `-(?:[IF]|isystem|iquote|idirafter|isysroot|imacros|-sysroot=)`
+
 var (
+	// The driver hands a path on as a word of its own, and the front end reads more flags from any word that starts with @.
+	oddPath = regexp.MustCompile(`^(` + pathFlags + `)([@-])`)
 	// valued maps a flag that takes a value to the spelling that the value is joined to.
 	valued = map[string]string{
 		"-I": "-I", "-D": "-D", "-U": "-U", "-F": "-F", "-x": "-x",
@@ -155,7 +162,7 @@ var (
 		"-Xassembler", "-Xanalyzer", "--param", "-arch", "-B", "-wrapper", "-dumpbase", "-dumpdir", "--config",
 		"-serialize-diagnostics", "--serialize-diagnostics", "-ivfsoverlay", "-module-dependency-dir",
 	}
-	harmless = regexp.MustCompile(`^(?s:-(?:[IDUF]|isystem|iquote|idirafter|isysroot|imacros|std=|stdlib=|-sysroot=|-target=).+` +
+	harmless = regexp.MustCompile(`^(?s:` + pathFlags + `.+|-[DU][^@].*|-(?:std|stdlib|-target)=\w[\w.+:-]*` +
 		`|-ansi|-pthread|-nostdinc|-nostdinc\+\+|-nostdlibinc|-trigraphs|-undef` +
 		`|-m(?:arch|cpu|tune|fpu|abi|float-abi|cmodel|fpmath|macosx-version-min)=[\w.+-]+|-m[\w.-]+` +
 		`|-f(?:no-)?(?:` + strings.Join(features, "|") + `))$`)
@@ -192,10 +199,10 @@ func (u *Unit) takeFlags(args []string) {
 		case forced && header != "" && !strings.ContainsAny(header[:1], "@-"):
 			// Past the driver, which would pick up a header that gcc has precompiled.
 			u.Flags = append(u.Flags, "-Xclang", "-include", "-Xclang", header)
-		case isStandard(flag):
+		case isStandard(flag) && harmless.MatchString(flag):
 			u.Flags = append(u.Flags, drafts.Replace(flag))
 		case harmless.MatchString(flag) && !strings.HasPrefix(flag, "-module"):
-			u.Flags = append(u.Flags, flag)
+			u.Flags = append(u.Flags, oddPath.ReplaceAllString(flag, "${1}./$2"))
 		}
 	}
 }
