@@ -7,15 +7,22 @@ import (
 
 	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/parser"
 	source "github.com/yuin/goldmark/text"
 
 	"auditdesk/model"
 	"auditdesk/render/text"
 )
 
-var parser = goldmark.DefaultParser()
+var (
+	// Links and emphasis take time with the square of their number, so they are parsed only where they matter.
+	blockParser = parser.NewParser(parser.WithBlockParsers(parser.DefaultBlockParsers()...))
+	fullParser  = goldmark.DefaultParser()
+)
 
-func parse(markdown string) ast.Node { return parser.Parse(source.NewReader([]byte(markdown))) }
+func parse(p parser.Parser, markdown string) ast.Node {
+	return p.Parse(source.NewReader([]byte(markdown)))
+}
 
 // verbatim is ISSUE.md byte for byte, unless that is UTF-16, which cannot stand inside a UTF-8 file.
 func verbatim(f *model.Finding) string {
@@ -32,7 +39,7 @@ func verbatim(f *model.Finding) string {
 // closer returns the line that ends a code or HTML block which the markdown leaves open, and which would swallow what follows.
 func closer(markdown string) string {
 	closes := func(line string) bool {
-		return parse(markdown+"\n"+line+"\n\n# end").LastChild().Kind() == ast.KindHeading
+		return parse(blockParser, markdown+"\n"+line+"\n\n# end").LastChild().Kind() == ast.KindHeading
 	}
 	if closes("") {
 		return ""
@@ -62,7 +69,7 @@ type heading struct {
 // headings lists the # headings that are not inside another block.
 func headings(markdown string) []heading {
 	var found []heading
-	for node := parse(markdown).FirstChild(); node != nil; node = node.NextSibling() {
+	for node := parse(blockParser, markdown).FirstChild(); node != nil; node = node.NextSibling() {
 		h, ok := node.(*ast.Heading)
 		if !ok || h.Lines().Len() == 0 {
 			continue
@@ -114,14 +121,18 @@ func description(f *model.Finding) (string, bool) {
 var ownHeader = regexp.MustCompile(`\A(?:\s*\*\*(?:Source|Severity|Status):\*\*.*)+`)
 
 // withoutHTML escapes raw HTML and leaves code alone. An escaped block is read as markdown, which may reveal more.
+// Text that is too intricate for that becomes a code block.
 func withoutHTML(markdown string) string {
-	const passes = 4
+	const passes, mostMarks = 4, 10_000
 	for range passes {
 		if !strings.Contains(markdown, "<") {
 			return markdown
 		}
+		if strings.Count(markdown, "[")+strings.Count(markdown, "*")+strings.Count(markdown, "_") > mostMarks {
+			break
+		}
 		var starts []int
-		_ = ast.Walk(parse(markdown), func(node ast.Node, entering bool) (ast.WalkStatus, error) { // The walker never fails.
+		_ = ast.Walk(parse(fullParser, markdown), func(node ast.Node, entering bool) (ast.WalkStatus, error) { // The walker never fails.
 			if raw, ok := node.(*ast.RawHTML); ok && entering && raw.Segments.Len() > 0 {
 				starts = append(starts, raw.Segments.At(0).Start)
 			}

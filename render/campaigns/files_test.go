@@ -245,3 +245,12 @@ func TestAnOpenBlockInThePrimaryIsClosed(t *testing.T) {
 		}
 	}
 }
+
+func TestADescriptionFullOfMarkupIsShownAsCode(t *testing.T) {
+	body := "<b>" + strings.Repeat("*a_ [a](\n", 4000)
+	var s sample
+	s.issue(finding("a", "1", model.High, 5, "# One\n\n## Description\n\n"+body), finding("b", "2", model.High, 5, "B"))
+	if !strings.Contains(s.render(t)["issues/U01/ISSUE.md"], "### a/1: Title of 1\n\n```markdown\n"+body+"```\n") {
+		t.Error("the description is not a code block")
+	}
+}
