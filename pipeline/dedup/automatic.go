@@ -63,8 +63,9 @@ func (e *Engine) score() {
 		return func(i int) { e.scored[i] = e.scoreFinding(id(i), buckets) }
 	})
 
+	e.bridges = e.findBridges()
 	groups := e.newForest()
-	e.automatic = e.mergeByScore(groups, func(p pair, _ similar.Likeness) bool { return e.stated(p) })
+	e.automatic = e.mergeByScore(groups, func(p pair, _ similar.Likeness) bool { return e.stated(p) && !e.bridge(p) })
 	families := e.newForest()
 	for _, l := range e.automatic {
 		families.union(families.roots(l.pair))

@@ -48,6 +48,7 @@ type Engine struct {
 	corrections map[id]map[string]string
 	profiles    []signals.Profile
 	scored      [][]scoredPair
+	bridges     map[id]pair
 	// families are the groups that the texts alone would make.
 	families []family
 	// redundancy is the share of findings that repeat another of their family.

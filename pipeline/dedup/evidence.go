@@ -75,7 +75,7 @@ func (e *Engine) doubt(p pair) string {
 	likeness := e.nearness(p.a, p.b)
 	found := e.guard(p, likeness)
 	// A rival lowers the likeness, so it is the first cause where there is one.
-	if rival := e.rival(p, likeness); rival.doubt != noDoubt && found.doubt != noDoubt && found.doubt != otherFunction {
+	if rival := e.rival(p, likeness); rival.doubt != noDoubt && found.doubt >= littleInCommon {
 		found = rival
 	}
 	if found.doubt == littleInCommon && e.texts.Likeness(int(p.a), int(p.b)).Float() >= leastAlike {
@@ -85,6 +85,9 @@ func (e *Engine) doubt(p pair) string {
 	switch found.doubt {
 	case otherFunction:
 		return "they name different functions"
+	case bridging:
+		ends := e.bridges[p.a]
+		return fmt.Sprintf("such merges would join %s and %s, which name different functions", e.findings[ends.a].Key(), e.findings[ends.b].Key())
 	case littleInCommon:
 		return inferred + "the texts have little in common"
 	case hasRival:

@@ -31,6 +31,8 @@ type doubt int
 const (
 	noDoubt doubt = iota
 	otherFunction
+	bridging
+	// The doubts from here on are about the texts.
 	littleInCommon
 	hasRival
 	otherFamily
@@ -53,6 +55,8 @@ func (e *Engine) stated(p pair) bool {
 // guard lets stated signals merge as they are. Inferred ones need the texts to bear them out.
 func (e *Engine) guard(p pair, likeness similar.Likeness) objection {
 	switch {
+	case e.stated(p) && e.bridge(p):
+		return objection{doubt: bridging}
 	case e.stated(p):
 		return objection{}
 	case signals.OtherFunction(&e.profiles[p.a], &e.profiles[p.b]):

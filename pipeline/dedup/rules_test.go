@@ -84,6 +84,29 @@ func TestNoAutomaticMergeJoinsOneCampaignsFindings(t *testing.T) {
 	d.want("a/1+a/2+b/1", "")
 }
 
+func TestNoChainOfAutomaticMergesJoinsTwoFunctions(t *testing.T) {
+	deposit := func(key, file string) *model.Finding { return stated(key, "deposit", "shares", "overflow", file) }
+	vault, vague := deposit("a/1", "Vault.sol"), deposit("b/1", "")
+	d := newDesk(t, defaults, vault, vague, deposit("c/1", "Bridge.sol"), deposit("e/1", "Bridge.sol"))
+	d.want("a/1 b/1 c/1+e/1", "a/1?b/1 b/1?c/1")
+	if doubt := d.Evidence(vault, vague).Doubt; !strings.Contains(doubt, "a/1 and c/1, which name different functions") {
+		t.Errorf("doubt %q", doubt)
+	}
+
+	in := func(key, functions string) *model.Finding {
+		return stated(key, functions, "supply", "overflow", "Token.sol")
+	}
+	newDesk(t, defaults, in("a/1", "mint"), in("b/1", "mint, burn"), in("c/1", "burn")).want("a/1 b/1 c/1", "a/1?b/1 b/1?c/1")
+	newDesk(t, defaults, in("a/1", "mint"), in("b/1", "mint, burn")).want("a/1+b/1", "")
+
+	config := defaults
+	config.MergeSimilar = true
+	copied := func(key, functions string) *model.Finding {
+		return finding(key, unsignedReport+"\n\n**Function:** "+functions)
+	}
+	newDesk(t, config, copied("a/1", "mint"), copied("b/1", "mint, burn"), copied("c/1", "burn")).want("a/1+b/1 c/1", "")
+}
+
 func TestTheReviewerOutranksTheScore(t *testing.T) {
 	for _, answer := range []string{dupes.Distinct, dupes.Related} {
 		a, b, c := mint("a/1"), mint("b/1"), mint("c/1")

@@ -3,8 +3,6 @@ package dedup
 import (
 	"container/heap"
 	"slices"
-
-	"auditdesk/pipeline/signals"
 )
 
 // textMergeFrom is the strength at which texts alone make a family.
@@ -13,11 +11,10 @@ const textMergeFrom = 0.30
 // agglomeration merges groups by their texts, the strongest tie first.
 type agglomeration struct {
 	*Engine
-	sets  *forest
-	ties  [][]tie
-	tally *tally
-	// stated is, for each group, a finding whose function is stated, or -1.
-	stated    []id
+	sets      *forest
+	ties      [][]tie
+	tally     *tally
+	sites     []sites
 	proposals proposals
 }
 
@@ -30,16 +27,14 @@ type proposal struct {
 
 func (e *Engine) mergeByText(sets *forest) []link {
 	n := len(e.findings)
-	g := &agglomeration{Engine: e, sets: sets, ties: make([][]tie, n), tally: e.newTally(), stated: slices.Repeat([]id{-1}, n)}
+	g := &agglomeration{Engine: e, sets: sets, ties: make([][]tie, n), tally: e.newTally(), sites: make([]sites, n)}
 	for i, near := range e.near {
 		root := sets.find(id(i))
 		g.ties[root] = slices.Grow(g.ties[root], len(near))
 		for _, n := range near {
 			g.ties[root] = append(g.ties[root], tie{to: n.Text, sum: int64(n.Likeness), best: pairOf(id(i), n.Text), likeness: n.Likeness})
 		}
-		if function := e.profiles[i].Function; function.Stated() && function.Known() {
-			g.stated[root] = id(i)
-		}
+		g.sites[root] = e.addSites(g.sites[root], id(i))
 	}
 	for root := range id(n) {
 		g.propose(root, root)
@@ -54,7 +49,7 @@ func (e *Engine) mergeByText(sets *forest) []link {
 		a, b := p.groups.a, p.groups.b
 		sets.union(p.groups)
 		g.ties[a], g.ties[b] = append(g.ties[a], g.ties[b]...), nil
-		g.stated[a] = max(g.stated[a], g.stated[b])
+		g.sites[a] = e.addSites(g.sites[a], g.sites[b]...)
 		g.propose(a, 0)
 	}
 	return links
@@ -83,8 +78,8 @@ func (g *agglomeration) propose(root, from id) {
 
 // excluded reports whether two groups share a campaign, or are stated to be about different functions.
 func (g *agglomeration) excluded(groups pair) bool {
-	a, b := g.stated[groups.a], g.stated[groups.b]
-	return g.sets.clash(groups) || a >= 0 && b >= 0 && signals.OtherFunction(&g.profiles[a], &g.profiles[b])
+	_, differ := g.otherFunctions(g.sites[groups.a], g.sites[groups.b])
+	return differ || g.sets.clash(groups)
 }
 
 // contested reports whether either group fits a third nearly as well, which the merge would shut out.

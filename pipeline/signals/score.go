@@ -178,6 +178,11 @@ func OtherFunction(p, q *Profile) bool {
 	return p.Function.Known() && q.Function.Known() && p.commonFunction(q) < 0
 }
 
+// SameSite reports whether two findings give their function and its place in the same words, and so match the same others.
+func SameSite(p, q *Profile) bool {
+	return slices.Equal(p.functions, q.functions) && slices.Equal(p.contracts, q.contracts) && slices.Equal(p.File.Values, q.File.Values)
+}
+
 // Keys returns values of which two findings must share one to reach a score, so that no other pairs need be compared.
 func (p *Profile) Keys(w configs.PairWeights, score int) []uint64 {
 	var keys []uint64
