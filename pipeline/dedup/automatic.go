@@ -12,7 +12,7 @@ import (
 	"auditdesk/pipeline/similar"
 )
 
-// scoredPair is another campaign's finding with which one has the review score or more.
+// scoredPair is another campaign's finding with which one has the review score or more, or would if their functions of one name were one.
 type scoredPair struct {
 	other id
 	score int32
@@ -100,7 +100,8 @@ func (e *Engine) scoreFinding(a id, buckets map[uint64][]id) []scoredPair {
 		if e.campaign[a] == e.campaign[b] {
 			continue
 		}
-		if score := e.pairScore(pair{a, b}); score >= e.config.ReviewScore {
+		score := e.pairScore(pair{a, b})
+		if short := e.config.ReviewScore - score; short <= 0 || short <= e.config.PairWeights.Function && signals.Namesakes(&e.profiles[a], &e.profiles[b]) {
 			scored = append(scored, scoredPair{b, int32(score), e.nearness(a, b)})
 		}
 	}

@@ -84,7 +84,7 @@ func (e *Engine) doubt(p pair) string {
 	const inferred = "signals inferred, and "
 	switch found.doubt {
 	case otherFunction:
-		return "they name different functions"
+		return "they may be about different functions, or about one name in two places"
 	case bridging:
 		ends := e.bridges[p.a]
 		return fmt.Sprintf("such merges would join %s and %s, which name different functions", e.findings[ends.a].Key(), e.findings[ends.b].Key())

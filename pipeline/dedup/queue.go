@@ -99,11 +99,11 @@ func (e *Engine) candidate(groups pair, t tie) (candidate, bool) {
 		strength *= clashDiscount
 	}
 	strength /= math.Pow(1+e.groups.refusals(groups.a)+e.groups.refusals(groups.b), refusalPower)
-	if t.score == 0 {
+	if int(t.score) < e.config.ReviewScore {
 		c.need = suggested
 	}
 	c.strength = float32(strength)
-	return c, (c.need == required || strength >= e.config.SuggestFrom) && len(e.groups.between(groups)) == 0
+	return c, (t.score > 0 || strength >= e.config.SuggestFrom) && len(e.groups.between(groups)) == 0
 }
 
 // reopened returns a group's pairs whose answers no longer count or are contradicted by merges, unless other answers settle them.

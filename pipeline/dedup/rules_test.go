@@ -52,6 +52,24 @@ func TestStatedSignalsFollowTheTable(t *testing.T) {
 	}
 }
 
+func TestOneFunctionNameInTwoPlacesGoesToTheReviewer(t *testing.T) {
+	for file, c := range map[string]struct {
+		score int
+		tally model.Tally
+	}{
+		"contracts/Vault.sol": {90, model.Tally{Required: 1}},
+		"src/IVault.sol":      {90, model.Tally{Required: 1}},
+		"src/VaultV2.sol":     {90, model.Tally{Required: 1}},
+		"src/Bridge.sol":      {50, model.Tally{Optional: 1}},
+	} {
+		a, b := stated("a/1", "deposit", "shares", "overflow", "src/Vault.sol"), stated("b/2", "deposit", "shares", "overflow", file)
+		d := newDesk(t, defaults, a, b)
+		if score := d.Evidence(a, b).Score; score != c.score || d.Tally() != c.tally || d.groups() != "a/1 b/2" {
+			t.Errorf("%s: score %d, %+v, groups %s", file, score, d.Tally(), d.groups())
+		}
+	}
+}
+
 func TestTwoBlanksAreNoMatch(t *testing.T) {
 	a, b := stated("a/1", "unknown", "-", "", "n/a"), stated("b/1", "unknown", "-", "", "n/a")
 	if score := newDesk(t, defaults, a, b).Evidence(a, b).Score; score != 0 {

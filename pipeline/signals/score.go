@@ -2,6 +2,7 @@ package signals
 
 import (
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -17,6 +18,8 @@ type Profile struct {
 	stated bool
 	// The hashes of the values; files has those of the names without their folders, and stems without their extensions too.
 	functions, contracts, variables, bugTypes, files, stems []uint64
+	// lineage has those of the contracts, or else the files, without what marks an interface or a version.
+	lineage []uint64
 }
 
 // NewProfile prepares signals for comparison.
@@ -30,7 +33,28 @@ func NewProfile(s dupes.Signals) Profile {
 		bugTypes:  hashes(s.BugType, fold),
 		files:     hashes(s.File, func(file string) string { return strings.ToLower(path.Base(file)) }),
 		stems:     hashes(s.File, func(file string) string { return fold(stem(file)) }),
+		lineage:   lineage(s),
 	}
+}
+
+var (
+	variant = regexp.MustCompile(`^(?:I([A-Z].*?)|(.+?))(?:_?[Vv]\d+)?$`)
+	// stockNames are those of files in every folder of a project.
+	stockNames = []string{"lib", "mod", "main", "index", "init", "util", "utils"}
+)
+
+func lineage(s dupes.Signals) []uint64 {
+	names := s.Contract.Values
+	if len(names) == 0 {
+		names = s.File.Values
+	}
+	var all []uint64
+	for _, name := range names {
+		if name = fold(variant.ReplaceAllString(stem(name), "$1$2")); !slices.Contains(stockNames, name) {
+			all = append(all, prose.Hash(name))
+		}
+	}
+	return all
 }
 
 func hashes(s dupes.Signal, form func(string) string) []uint64 {
@@ -93,10 +117,10 @@ func (p *Profile) commonFile(q *Profile) int {
 	return -1
 }
 
-// commonFunction does not take functions of one name in two contracts for the same.
+// commonFunction does not take functions of one name in two unrelated contracts for the same.
 func (p *Profile) commonFunction(q *Profile) int {
 	at := common(p.functions, q.functions)
-	if at < 0 || p.samePlace(q) {
+	if at < 0 || common(p.lineage, q.lineage) >= 0 || p.samePlace(q) {
 		return at
 	}
 	return -1
@@ -173,9 +197,15 @@ func StatedScore(p, q *Profile, w configs.PairWeights) int {
 	})
 }
 
-// OtherFunction reports whether both findings name a function, and not the same.
+// Namesakes reports whether two findings expressly name functions of one name, which score nothing because their places differ.
+func Namesakes(p, q *Profile) bool {
+	express := func(s dupes.Signal) bool { return s.Stated() || s.Origin == dupes.AffectedCode }
+	return express(p.Function) && express(q.Function) && common(p.functions, q.functions) >= 0 && p.commonFunction(q) < 0
+}
+
+// OtherFunction reports whether both findings name a function, and not surely the same.
 func OtherFunction(p, q *Profile) bool {
-	return p.Function.Known() && q.Function.Known() && p.commonFunction(q) < 0
+	return p.Function.Known() && q.Function.Known() && (common(p.functions, q.functions) < 0 || !p.samePlace(q))
 }
 
 // SameSite reports whether two findings give their function and its place in the same words, and so match the same others.
