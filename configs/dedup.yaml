@@ -29,6 +29,7 @@ bug_types:
   DoS: [denial of service, revert, brick, out of gas, unbounded, grief, stuck, locked, frozen, freeze, blocked, unable to,
     unusable]
   state-corruption: [not updated, never updated, without updating, outdated, stale, not reset, not cleared, not deleted,
-    not removed, overwritten, overwrite, out of sync, corrupt, accounting, reentrancy, re-entrancy, reentrant]
+    not removed, overwritten, overwrite, out of sync, corrupt, accounting]
+  reentrancy: [re-entrancy, reentrant]
   logic-error: [incorrect, wrong, miscalculation, instead of, off by one, inaccurate, erroneous, mismatch, improper, flaw,
     mistake, rounding, precision, not checked, no check, missing check, not validated]

@@ -2,9 +2,11 @@
 package signals
 
 import (
+	"path"
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"auditdesk/model/dupes"
 	"auditdesk/pipeline/prose"
@@ -47,6 +49,9 @@ var (
 	brackets     = regexp.MustCompile(`\([^()]*\)`)
 	qualified    = regexp.MustCompile(`^(?:(?:function|fn|func|def) +)?(?:\S*?([\pL\w$]+)(?:\.(?:sol|vy|rs))?(?:\.|::?|#))?([\pL\w$]+)(?:\s|$)`)
 	fileLines    = regexp.MustCompile(`^(.*?)(?:(?::L?|#L| +L| +lines? +)(\d+(?:-L?\d+)?).*)?$`)
+	within       = regexp.MustCompile(`^([\w$]+) +(?:in|of) +(?:\S*/)?([A-Z]\w*)(?:\.sol)?$`)
+	remark       = regexp.MustCompile(`^(\S+) +(?:[-–—] .*|function)$`)
+	gloss        = regexp.MustCompile(`^([\w$.\[\]]+) (?:\(.*\)|[–—] .*)$`)
 	repository   = regexp.MustCompile(`^\w+://.*?/(?:blob|tree)/[^/]+/`)
 )
 
@@ -57,6 +62,9 @@ const mostValues = 16
 func state(s *dupes.Signals, key, text string, at dupes.Signal, types *Vocabulary) {
 	signal, extra := at, at
 	text = strings.ReplaceAll(markdownLink.ReplaceAllString(text, "$1"), "`", "")
+	if blank(text) {
+		text = ""
+	}
 	if key == "function" || key == "file" {
 		text = brackets.ReplaceAllString(brackets.ReplaceAllString(text, ""), "")
 	}
@@ -65,6 +73,10 @@ func state(s *dupes.Signals, key, text string, at dupes.Signal, types *Vocabular
 		switch key {
 		case "function":
 			value, more = function(value)
+		case "contract":
+			value = strings.TrimSuffix(path.Base(value), ".sol")
+		case "variable":
+			value = gloss.ReplaceAllString(value, "$1")
 		case "file":
 			value, more = file(value)
 		case "bug_type":
@@ -100,16 +112,26 @@ func list(text string) []string {
 		return r == ',' && depth <= 0
 	}) {
 		value = strings.Join(strings.Fields(strings.Trim(value, " \t*.")), " ")
-		if !slices.Contains(blanks, strings.ToLower(value)) && len(values) < mostValues {
+		if !blank(value) && len(values) < mostValues {
 			values = append(values, value)
 		}
 	}
 	return values
 }
 
-var blanks = []string{"", "-", "--", "—", "–", "?", "n/a", "na", "none", "unknown", "not applicable", "tbd", "various", "multiple", "other"}
+// unknown matches the words for "not known", also with a reason after them.
+var unknown = regexp.MustCompile(`(?i)^[ _*(<\[]*(?:n/a|n\.a|na|none|null|nil|unknown|unspecified|not (?:applicable|specified|available|known)|` +
+	`tbd|todo|various|multiple|other)[ _*.)>\]]*(?:$| \(| [-–—] |[:;—])`)
+
+func blank(text string) bool {
+	return unknown.MatchString(text) || !strings.ContainsFunc(text, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) })
+}
 
 func function(text string) (name, contract string) {
+	if m := within.FindStringSubmatch(text); m != nil {
+		return m[1], m[2]
+	}
+	text = remark.ReplaceAllString(text, "$1")
 	m := qualified.FindStringSubmatch(text)
 	// Several plain words describe a place, and their first is no function's name.
 	if m == nil || m[1] == "" && len(m[0]) < len(text) {
@@ -118,8 +140,8 @@ func function(text string) (name, contract string) {
 	return m[2], m[1]
 }
 
-func file(text string) (path, lines string) {
+func file(text string) (name, lines string) {
 	m := fileLines.FindStringSubmatch(repository.ReplaceAllString(text, ""))
-	path = strings.ReplaceAll(strings.TrimSpace(m[1]), `\`, "/")
-	return strings.TrimLeft(strings.TrimPrefix(path, "./"), "/"), strings.ReplaceAll(m[2], "L", "")
+	name = strings.ReplaceAll(strings.TrimSpace(m[1]), `\`, "/")
+	return strings.TrimLeft(strings.TrimPrefix(name, "./"), "/"), strings.ReplaceAll(m[2], "L", "")
 }

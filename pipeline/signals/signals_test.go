@@ -49,6 +49,16 @@ func TestExtract(t *testing.T) {
 		"a stated blank is not guessed at": {
 			"Overflow in `mint()`\n**Function:** N/A\n**Bug Type:** unknown", "",
 		},
+		"blanks with a reason or in brackets": {
+			"T\n**Function:** (none)\n**Root Cause Variable:** N/A (no check, at all)\n**Bug Type:** _Not specified_\n**File:** ???", "",
+		},
+		"remarks after a value": {
+			"T\n**Function:** `deposit()` - the entry point\n**Contract:** src/Vault.sol\n**Root Cause Variable:** `shares` (uint128), otherFee\n**Bug Type:** Re-entrancy",
+			"function=deposit (header 2); contract=Vault (header 3); variable=shares, otherFee (header 4); bug_type=reentrancy (header 5)",
+		},
+		"a function in its contract": {
+			"T\n**Function:** `deposit()` in `Vault.sol`", "function=deposit (header 2); contract=Vault (header 2)",
+		},
 		"a header line in a code block is code": {
 			"T\n```\n**Function:** mint\n```", "",
 		},
