@@ -133,23 +133,6 @@ func (s *Scanner) Scan(f *model.Finding) *Document {
 	return &s.doc
 }
 
-// Trimmed returns a finding's text without the header lines at its top that give its source, its status and its signals.
-func Trimmed(text string) string {
-	var top strings.Builder
-	for rest := text; rest != ""; {
-		line, after, _ := strings.Cut(rest, "\n")
-		name, _, labelled := label(strings.TrimSpace(line))
-		if !labelled && strings.TrimSpace(line) != "" && !strings.HasPrefix(line, "# ") {
-			return top.String() + rest
-		}
-		if !bookkeeping[name] && signalKeys[name] == "" {
-			top.WriteString(line + "\n")
-		}
-		rest = after
-	}
-	return top.String()
-}
-
 // fence returns the run of backticks or tildes with which a line opens a code block.
 func fence(line string) string {
 	if !strings.HasPrefix(line, "```") && !strings.HasPrefix(line, "~~~") {

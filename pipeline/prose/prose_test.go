@@ -38,10 +38,20 @@ func TestSpellingsOfOneWordShareAStem(t *testing.T) {
 	}
 }
 
-func TestTrimmedDropsOnlyKnownHeaderLinesAtTheTop(t *testing.T) {
-	got := prose.Trimmed("# T\n**Source:** a\n**File:** x.sol\n**Odds:** low\n**Status:** Confirmed\nText\n**Status:** quoted\n")
-	if want := "# T\n**Odds:** low\nText\n**Status:** quoted\n"; got != want {
-		t.Errorf("%q", got)
+func TestBriefStartsWithTheAuditorsWords(t *testing.T) {
+	for text, want := range map[string]string{
+		"# T\n**Source:** a\n**File:** x.sol\n**Odds:** low\n**Status:** Confirmed\nText\n**Status:** quoted\n": "**T** — Text **Status:** quoted **Odds:** low",
+		"# T.\n\n## Summary\n\nFirst\nline\n\nSecond\n":                                                         "**T** — First line Second",
+		"# T\n## Summary\nT\n## Detail\nhttps://example.com/a.sol\n\nFirst\n":                                   "**T** — First ## Summary ## Detail https://example.com/a.sol",
+		"# T\n## Affected Code\n- `a.sol:1` - here\n## Description\nFirst\n## Fix\nLast\n":                      "**T** — First ## Affected Code - `a.sol:1` - here ## Fix Last",
+		"# T\n## Summary\n```\n**Status:** code\n```\n":                                                         "**T** ``` **Status:** code ```",
+		"# T\n## Summary\n1. Step\n":                                                                            "**T** 1. Step",
+		"# T\n**Status:** Confirmed\n":                                                                          "**T**",
+		"No title":                                                                                              "No title",
+	} {
+		if got := strings.Join(strings.Fields(prose.Brief(text)), " "); got != want {
+			t.Errorf("%q gives %q, want %q", text, got, want)
+		}
 	}
 }
 

@@ -122,7 +122,7 @@ func (r *Review) findingPane(f *model.Finding, marks []string) flow.Pane {
 	if size := len(r.engine.Group(f)); size > 1 {
 		title += fmt.Sprintf(" · in a group of %d", size)
 	}
-	return flow.Pane{Title: title, Text: prose.Trimmed(f.Text), Marks: marks, Path: f.Path}
+	return flow.Pane{Title: title, Text: prose.Brief(f.Text), Marks: marks, Path: f.Path}
 }
 
 func (r *Review) whyPane(a, b *model.Finding, evidence dedup.Evidence) flow.Pane {
