@@ -180,7 +180,7 @@ func (s *story) brokenRule(d *desk) string {
 			return "an automatic merge joins what an answer holds apart"
 		}
 	}
-	var tally model.Tally
+	tally := model.Tally{Spared: d.Tally().Spared}
 	for _, q := range d.List() {
 		groups := between(q.Subjects[0].ID, q.Subjects[1].ID)
 		switch {
@@ -197,7 +197,7 @@ func (s *story) brokenRule(d *desk) string {
 			tally.Optional++
 		}
 	}
-	if tally != d.Tally() || tally.Required != len(grouping.Open) {
+	if tally != d.Tally() || tally.Required != len(grouping.Open) || tally.Spared > max(tally.Required-1, 0) {
 		return "the tally is not that of the list"
 	}
 	return s.brokenPair(d, group, byReviewer, func(a, b string) bool { return held[between(a, b)] || asked[between(a, b)] })

@@ -149,7 +149,7 @@ func (e *Engine) List() []model.Question {
 
 // Tally implements model.Queue.
 func (e *Engine) Tally() model.Tally {
-	t := model.Tally{Required: e.required()}
+	t := model.Tally{Required: e.required(), Spared: e.spared()}
 	t.Optional = len(e.queue) - t.Required
 	for _, v := range e.verdicts {
 		if e.stands(v) {

@@ -143,6 +143,9 @@ func TestSettledQuestionsAreNotAsked(t *testing.T) {
 	a, b, c, e := mint80("a/1"), mint80("b/1"), mint80("c/1"), mint80("e/1")
 	d := newDesk(t, defaults, a, b, c)
 	d.want("a/1 b/1 c/1", "a/1?b/1 a/1?c/1 b/1?c/1")
+	if tally := d.Tally(); tally != (model.Tally{Required: 3, Spared: 1}) {
+		t.Errorf("two merges settle three pairs, but the tally is %+v", tally)
+	}
 	d.answer(a, b, dupes.Merge)
 	d.want("a/1+b/1 c/1", "a/1?c/1")
 	d.answer(b, c, dupes.Distinct)

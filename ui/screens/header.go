@@ -76,12 +76,16 @@ func (b beats) trail(t *theme.Theme, squeeze int) string {
 }
 
 func (b beats) count(t *theme.Theme, withBar bool) string {
-	done, total := b.tally.Answered, b.tally.Answered+b.tally.Required
+	done, total := b.tally.Answered, b.tally.Answered+b.tally.Required-b.tally.Spared
+	about := ""
+	if b.tally.Spared > 0 {
+		about = "~"
+	}
 	switch {
 	case b.tally.Required > 0 && withBar:
-		return fmt.Sprintf("%d of %d  %s ", done+1, total, bar(t, done, total, 12))
+		return fmt.Sprintf("%d of %s%d  %s ", done+1, about, total, bar(t, done, total, 12))
 	case b.tally.Required > 0:
-		return fmt.Sprintf("%d of %d ", done+1, total)
+		return fmt.Sprintf("%d of %s%d ", done+1, about, total)
 	case b.tally.Optional > 0:
 		return fmt.Sprintf("%d answered, %d optional ", done, b.tally.Optional)
 	case done > 0:
