@@ -2,7 +2,6 @@ package dedup
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 	"slices"
 
@@ -58,10 +57,7 @@ func (e *Engine) checkPairLimit() error {
 func (e *Engine) score() {
 	buckets := e.buckets()
 	e.scored = make([][]scoredPair, len(e.findings))
-	// Only a cancelled context is an error.
-	_ = parallel.Each(context.Background(), len(e.findings), func() func(int) {
-		return func(i int) { e.scored[i] = e.scoreFinding(id(i), buckets) }
-	})
+	parallel.For(len(e.findings), func(i int) { e.scored[i] = e.scoreFinding(id(i), buckets) })
 
 	e.bridges = e.findBridges()
 	groups := e.newForest()
@@ -118,15 +114,18 @@ func (e *Engine) mergeByScore(groups *forest, allowed func(pair, similar.Likenes
 		a id
 		scoredPair
 	}
-	var edges []edge
-	for i, pairs := range e.scored {
-		for _, s := range pairs {
-			a := id(i)
-			if a < s.other && int(s.score) >= e.config.MergeScore && groups.find(a) != groups.find(s.other) && allowed(pair{a, s.other}, s.likeness) {
-				edges = append(edges, edge{a, s})
+	group, found := make([]id, len(e.findings)), make([][]edge, len(e.findings))
+	for a := range group {
+		group[a] = groups.find(id(a))
+	}
+	parallel.For(len(found), func(i int) {
+		for _, s := range e.scored[i] {
+			if a := id(i); a < s.other && int(s.score) >= e.config.MergeScore && group[a] != group[s.other] && allowed(pair{a, s.other}, s.likeness) {
+				found[a] = append(found[a], edge{a, s})
 			}
 		}
-	}
+	})
+	edges := slices.Concat(found...)
 	slices.SortFunc(edges, func(x, y edge) int {
 		if x.score != y.score || x.likeness != y.likeness {
 			return cmp.Or(cmp.Compare(y.score, x.score), cmp.Compare(y.likeness, x.likeness))

@@ -85,31 +85,41 @@ type Document struct {
 
 // Scanner reads findings one after another. It is not safe for concurrent use.
 type Scanner struct {
-	// words go by the hash of their spelling, so that finding one does not have to fetch its text.
-	words  map[uint64]*Word
-	recent [recentWords]recentWord
-	seed   maphash.Seed
-	doc    Document
-	line   int
-	zone   Zone
+	words dictionary
+	// spellings has an entry for each token of doc.
+	spellings []spelling
+	doc       Document
+	line      int
+	zone      Zone
 	// depth is the level of the heading that set the zone.
 	depth int
 }
 
 // NewScanner returns a scanner that knows no word yet.
-func NewScanner() *Scanner { return &Scanner{words: map[uint64]*Word{}, seed: maphash.MakeSeed()} }
+func NewScanner() *Scanner {
+	return &Scanner{words: dictionary{seed: maphash.MakeSeed(), slots: make([]slot, 1024)}}
+}
 
 // Phrase returns the tokens of one line of text. They are valid until the scanner is used again.
 func (s *Scanner) Phrase(text string) *Document {
+	s.begin(text)
+	return s.finish()
+}
+
+func (s *Scanner) begin(title string) {
 	s.doc = Document{Tokens: s.doc.Tokens[:0], References: s.doc.References[:0], Headers: s.doc.Headers[:0]}
-	s.line, s.zone, s.depth = 0, Title, 0
-	s.tokens(text, 0)
+	s.spellings, s.line, s.zone, s.depth = s.spellings[:0], 0, Title, 0
+	s.tokens(title, 0)
+}
+
+func (s *Scanner) finish() *Document {
+	s.words.fill(s.doc.Tokens, s.spellings)
 	return &s.doc
 }
 
 // Scan takes a finding apart. The document is valid until the scanner is used again.
 func (s *Scanner) Scan(f *model.Finding) *Document {
-	s.Phrase(f.Title)
+	s.begin(f.Title)
 	s.zone = Summary
 	if !strings.HasPrefix(f.Title, strings.TrimRight(f.Summary, ".… ")) {
 		s.tokens(f.Summary, 0)
@@ -130,7 +140,7 @@ func (s *Scanner) Scan(f *model.Finding) *Document {
 			s.prose(line)
 		}
 	}
-	return &s.doc
+	return s.finish()
 }
 
 // fence returns the run of backticks or tildes with which a line opens a code block.

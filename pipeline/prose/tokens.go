@@ -48,9 +48,9 @@ func (s *Scanner) tokens(line string, flags Flags) {
 		}
 		joined, definer = -1, false
 		if text != "" && len(text) <= longestWord && !digit(text[0]) {
-			word := s.word(text)
-			s.doc.Tokens = append(s.doc.Tokens, Token{Word: word, Line: int32(s.line), Zone: s.zone, Flags: own})
-			joined, definer = end, word.Keyword && definers[text]
+			s.spellings = append(s.spellings, s.words.spell(text))
+			s.doc.Tokens = append(s.doc.Tokens, Token{Line: int32(s.line), Zone: s.zone, Flags: own})
+			joined, definer = end, defines(text)
 		}
 		i = end
 	}

@@ -2,7 +2,6 @@ package prose
 
 import (
 	"hash/fnv"
-	"hash/maphash"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -40,29 +39,7 @@ func Fold(name string) string { return strings.ToLower(strings.ReplaceAll(name, 
 // Commonplace reports whether a word is so usual in findings that showing it as shared would tell a reader nothing.
 func Commonplace(word string) bool { return commonplace[strings.ToLower(word)] }
 
-// recentWords is the size of a scanner's cache, which spares most words the map of all.
-const recentWords = 1 << 12
-
-type recentWord struct {
-	hash uint64
-	word *Word
-}
-
-func (s *Scanner) word(text string) *Word {
-	hash := maphash.String(s.seed, text)
-	recent := &s.recent[hash%recentWords]
-	if recent.hash != hash {
-		word, ok := s.words[hash]
-		if !ok {
-			word = s.newWord(strings.Clone(text))
-			s.words[hash] = word
-		}
-		*recent = recentWord{hash, word}
-	}
-	return recent.word
-}
-
-func (s *Scanner) newWord(text string) *Word {
+func (d *dictionary) newWord(text string) *Word {
 	folded := Fold(text)
 	w := &Word{Text: text, Keyword: keywords[text], Filler: len(folded) < 2 || english.IsStopWord(folded)}
 	parts := split(text)
@@ -72,12 +49,12 @@ func (s *Scanner) newWord(text string) *Word {
 	case len(parts) > 1:
 		w.Stem = Hash(folded)
 		for _, part := range parts {
-			if inner := s.word(strings.ToLower(part)); !inner.Filler {
+			if inner := d.word(strings.ToLower(part)); !inner.Filler {
 				w.Parts = append(w.Parts, inner.Stem)
 			}
 		}
 	case folded != text:
-		w.Stem = s.word(folded).Stem
+		w.Stem = d.word(folded).Stem
 	default:
 		w.Stem = Hash(english.Stem(folded, false))
 	}
@@ -120,6 +97,15 @@ func ideograph(r rune) bool {
 	return unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai)
 }
 
+// defines reports whether a keyword is followed by the name of a new function.
+func defines(word string) bool {
+	switch word {
+	case "function", "modifier", "fn", "fun", "func", "def":
+		return true
+	}
+	return false
+}
+
 func set(words string) map[string]bool {
 	all := map[string]bool{}
 	for word := range strings.FieldsSeq(words) {
@@ -129,8 +115,7 @@ func set(words string) map[string]bool {
 }
 
 var (
-	definers = set("function modifier fn fun func def")
-	verbs    = set(`get set add remove update execute handle process calculate calc compute validate verify check create cancel
+	verbs = set(`get set add remove update execute handle process calculate calc compute validate verify check create cancel
 		convert apply accrue settle initialize init preview safe before after on parse`)
 	// actions start the names of variables as often as those of functions, as in withdrawFee, and count only alone.
 	actions  = set("deposit withdraw mint burn redeem claim transfer swap borrow repay liquidate unstake")

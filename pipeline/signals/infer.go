@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"auditdesk/model/dupes"
 	"auditdesk/pipeline/prose"
@@ -74,7 +75,9 @@ var (
 )
 
 func infer(doc *prose.Document, types *Vocabulary, stated dupes.Signals) dupes.Signals {
-	names := gather(doc.Tokens)
+	c := censuses.Get().(*census)
+	defer censuses.Put(c)
+	names := c.gather(doc.Tokens)
 	var functions, variables []*vote
 	for i := range names {
 		n := &names[i]
@@ -103,10 +106,18 @@ func infer(doc *prose.Document, types *Vocabulary, stated dupes.Signals) dupes.S
 	return found
 }
 
+// census is the scratch space of gather.
+type census struct {
+	names []name
+	at    map[*prose.Word]int
+}
+
+var censuses = sync.Pool{New: func() any { return &census{at: map[*prose.Word]int{}} }}
+
 // gather counts the mentions of each name, in the order of their first.
-func gather(tokens []prose.Token) []name {
-	names := make([]name, 0, 64)
-	at := make(map[*prose.Word]int, cap(names))
+func (c *census) gather(tokens []prose.Token) []name {
+	names, at := c.names[:0], c.at
+	clear(at)
 	for i, token := range tokens {
 		if token.Keyword || token.Filler || token.Is(prose.FileName) || !usedAsName(tokens, i) {
 			continue
@@ -118,6 +129,7 @@ func gather(tokens []prose.Token) []name {
 		}
 		names[index].mention(tokens, i)
 	}
+	c.names = names
 	return names
 }
 

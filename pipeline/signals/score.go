@@ -17,7 +17,7 @@ type Profile struct {
 	// stated is set if any signal is.
 	stated bool
 	// The hashes of the values; files has those of the names without their folders, and stems without their extensions too.
-	functions, contracts, variables, bugTypes, files, stems []uint64
+	functions, contracts, variables, bugTypes, paths, files, stems []uint64
 	// lineage has those of the contracts, or else the files, without what marks an interface or a version.
 	lineage []uint64
 }
@@ -31,6 +31,7 @@ func NewProfile(s dupes.Signals) Profile {
 		contracts: hashes(s.Contract, fold),
 		variables: hashes(s.Variable, foldVariable),
 		bugTypes:  hashes(s.BugType, fold),
+		paths:     hashes(s.File, strings.ToLower),
 		files:     hashes(s.File, func(file string) string { return strings.ToLower(path.Base(file)) }),
 		stems:     hashes(s.File, func(file string) string { return fold(stem(file)) }),
 		lineage:   lineage(s),
@@ -109,7 +110,7 @@ func common(a, b []uint64) int {
 func (p *Profile) commonFile(q *Profile) int {
 	for i, name := range p.files {
 		for j, other := range q.files {
-			if name == other && sameFile(p.File.Values[i], q.File.Values[j]) {
+			if name == other && (p.paths[i] == q.paths[j] || sameFile(p.File.Values[i], q.File.Values[j])) {
 				return i
 			}
 		}

@@ -5,8 +5,6 @@ import (
 	"context"
 	"math"
 	"slices"
-
-	"auditdesk/pipeline/parallel"
 )
 
 // Likeness is how alike two texts are, from 0 to Whole. It is a whole number so that
@@ -40,22 +38,15 @@ type Index struct {
 // NewIndex weighs the terms of the bags. Texts are known by their position among them.
 func NewIndex(ctx context.Context, bags []Bag) (*Index, error) {
 	x := &Index{vectors: make([][]entry, len(bags)), signatures: make([][]entry, len(bags))}
-	ids, err := x.number(ctx, bags)
-	if err != nil {
-		return nil, err
-	}
 	rarity := make([]float64, len(bags)+1)
 	for spread := 1; spread < len(rarity); spread++ {
 		rarity[spread] = 1 + math.Log(float64(len(bags)+1)/float64(spread))
 	}
 	rarity[0] = rarity[min(1, len(bags))] * unsharedWeight
-	err = parallel.Each(ctx, len(bags), func() func(int) {
-		return func(i int) {
-			x.vectors[i] = x.vector(bags[i], ids[i], rarity)
-			x.signatures[i] = heaviest(x.vectors[i], x.widened(signature))
-		}
+	return x, x.number(ctx, bags, func(i int, ids []int32) {
+		x.vectors[i] = x.vector(bags[i], ids, rarity)
+		x.signatures[i] = heaviest(x.vectors[i], x.widened(signature))
 	})
-	return x, err
 }
 
 // unsharedWeight lightens the terms that one text alone has, which are mostly its writer's manner.

@@ -12,10 +12,10 @@ const shards = 256
 func (t term) shard() uint8 { return uint8(t >> aspectBits) }
 
 // batches is how many runs of bags are dealt out to the shards side by side. The result does not depend on it.
-const batches = 16
+const batches = 64
 
-// number gives each term that several bags have an id, and returns the ids of each bag's terms; the others get -1.
-func (x *Index) number(ctx context.Context, bags []Bag) ([][]int32, error) {
+// number gives each term that several bags have an id, and the others -1. It then gives the ids of each bag's terms to use, on all cores.
+func (x *Index) number(ctx context.Context, bags []Bag, use func(bag int, ids []int32)) error {
 	// places holds, for each batch, first how many of its terms go to each shard and then where they start in uses.
 	var places [batches][shards]int
 	eachBag := func(do func(i int, next *[shards]int), keep bool) error {
@@ -32,7 +32,7 @@ func (x *Index) number(ctx context.Context, bags []Bag) ([][]int32, error) {
 		})
 	}
 	if err := eachBag(func(i int, next *[shards]int) { bags[i].count(next) }, true); err != nil {
-		return nil, err
+		return err
 	}
 	var bounds [shards + 1]int
 	for s := range shards {
@@ -43,23 +43,27 @@ func (x *Index) number(ctx context.Context, bags []Bag) ([][]int32, error) {
 	}
 	uses := make([]term, bounds[shards])
 	if err := eachBag(func(i int, next *[shards]int) { bags[i].deal(uses, next) }, false); err != nil {
-		return nil, err
+		return err
 	}
 	var parts [shards]shard
 	err := parallel.Each(ctx, shards, func() func(int) {
-		var seen table
-		return func(s int) { parts[s].number(uses[bounds[s]:bounds[s+1]], &seen) }
+		var c census
+		return func(s int) { parts[s] = c.number(uses[bounds[s]:bounds[s+1]]) }
 	})
 	if err != nil {
-		return nil, err
+		return err
 	}
 	var first [shards]int32
+	total := 0
+	for _, part := range parts {
+		total += len(part.terms)
+	}
+	x.terms, x.spread = make([]term, 0, total), make([]int32, 0, total)
 	for s, part := range parts {
 		first[s] = int32(len(x.terms))
 		x.terms, x.spread = append(x.terms, part.terms...), append(x.spread, part.spread...)
 	}
-	ids := make([][]int32, len(bags))
-	return ids, eachBag(func(i int, next *[shards]int) { ids[i] = bags[i].collect(uses, next, &first) }, false)
+	return eachBag(func(i int, next *[shards]int) { use(i, bags[i].collect(uses, next, &first)) }, false)
 }
 
 func (b Bag) count(sizes *[shards]int) {
@@ -92,18 +96,26 @@ type shard struct {
 	spread []int32
 }
 
+// census is one worker's scratch space for numbering shards.
+type census struct {
+	seen   table
+	terms  []term
+	counts []int32
+}
+
 // number keeps the terms that occur more than once, and puts each one's position among those, or -1, in its place.
-func (s *shard) number(uses []term, seen *table) {
-	seen.reset(len(uses))
-	terms, counts := make([]term, 0, len(uses)/2), make([]int32, 0, len(uses)/2)
+func (c *census) number(uses []term) (s shard) {
+	c.seen.reset(len(uses))
+	terms, counts := c.terms[:0], c.counts[:0]
 	for i, t := range uses {
-		number, added := seen.number(t)
+		number, added := c.seen.number(t)
 		if added {
 			terms, counts = append(terms, t), append(counts, 0)
 		}
 		counts[number]++
 		uses[i] = term(number)
 	}
+	c.terms, c.counts = terms, counts
 	ids := counts
 	for number, count := range counts {
 		if ids[number] = -1; count > 1 {
@@ -114,4 +126,5 @@ func (s *shard) number(uses []term, seen *table) {
 	for i, number := range uses {
 		uses[i] = term(ids[number])
 	}
+	return s
 }

@@ -37,7 +37,8 @@ func (x *Index) Neighbours(ctx context.Context) ([][]Neighbour, error) {
 	lists := x.postings()
 	candidates := make([][]entry, len(x.vectors))
 	err := parallel.Each(ctx, len(candidates), func() func(int) {
-		s := search{postings: lists, sums: make([]int32, len(candidates)), reach: x.widened(reach), nearest: x.widened(nearest)}
+		s := search{postings: lists, reach: x.widened(reach), nearest: x.widened(nearest)}
+		s.sums, s.touched = make([]int32, len(candidates)), make([]int32, len(candidates)+1)
 		return func(i int) { candidates[i] = s.candidates(int32(i), x.signatures[i]) }
 	})
 	if err != nil {
@@ -46,6 +47,16 @@ func (x *Index) Neighbours(ctx context.Context) ([][]Neighbour, error) {
 
 	// Each pair is measured once, by its later text.
 	earlier := make([][]Neighbour, len(candidates))
+	room := make([]int, len(candidates))
+	for text, found := range candidates {
+		room[text] += len(found)
+		for _, other := range found {
+			room[other.id]++
+		}
+	}
+	for text := range earlier {
+		earlier[text] = make([]Neighbour, 0, room[text])
+	}
 	for text, found := range candidates {
 		for _, other := range found {
 			later := max(int32(text), other.id)
@@ -74,15 +85,24 @@ func (x *Index) measure(text int, others []Neighbour, dense []uint16) {
 		dense[e.id] = uint16(e.weight)
 	}
 	for i, other := range others {
-		var sum int32
-		for _, e := range x.vectors[other.Text] {
-			sum += int32(dense[e.id]) * e.weight
-		}
-		others[i].Likeness = Likeness(sum)
+		others[i].Likeness = dot(dense, x.vectors[other.Text])
 	}
 	for _, e := range x.vectors[text] {
 		dense[e.id] = 0
 	}
+}
+
+// dot takes four entries at a time, so that their fetches overlap.
+func dot(dense []uint16, v []entry) Likeness {
+	var sum int32
+	for ; len(v) >= 4; v = v[4:] {
+		sum += int32(dense[v[0].id])*v[0].weight + int32(dense[v[1].id])*v[1].weight +
+			int32(dense[v[2].id])*v[2].weight + int32(dense[v[3].id])*v[3].weight
+	}
+	for _, e := range v {
+		sum += int32(dense[e.id]) * e.weight
+	}
+	return Likeness(sum)
 }
 
 // postings lists, for each term, the texts that have it in their signature.
@@ -122,7 +142,8 @@ type search struct {
 }
 
 func (s *search) candidates(text int32, terms []entry) []entry {
-	s.touched, s.found = s.touched[:0], s.found[:0]
+	sums, touched, met := s.sums, s.touched, 0
+	s.found = s.found[:0]
 	for _, e := range terms {
 		list := s.entries[s.start[e.id]:s.start[e.id+1]]
 		if len(list) > 2*s.reach {
@@ -130,13 +151,16 @@ func (s *search) candidates(text int32, terms []entry) []entry {
 			list = list[min(max(at-s.reach, 0), len(list)-2*s.reach):][:2*s.reach]
 		}
 		for _, other := range list {
-			if s.sums[other.id] == 0 {
-				s.touched = append(s.touched, other.id)
+			// Written whether it is new or not, since a branch here cannot be predicted.
+			sum := sums[other.id]
+			touched[met] = other.id
+			if sum == 0 {
+				met++
 			}
-			s.sums[other.id] += e.weight * other.weight
+			sums[other.id] = sum + e.weight*other.weight
 		}
 	}
-	for _, other := range s.touched {
+	for _, other := range touched[:met] {
 		if other != text && s.sums[other] >= slightest {
 			s.found = append(s.found, entry{other, s.sums[other]})
 		}
