@@ -41,6 +41,9 @@ func (d *dictionary) fill(tokens []Token, spellings []spelling) {
 			tokens[i].Word = d.add(s)
 		}
 	}
+	for i := range tokens {
+		tokens[i].Stem = tokens[i].Word.Stem
+	}
 }
 
 func (d *dictionary) find(hash uint64) *slot {

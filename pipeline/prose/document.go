@@ -50,6 +50,8 @@ const (
 // Token is one occurrence of a word.
 type Token struct {
 	*Word
+	// Stem repeats that of the word. Copying it fetches the words of a document together, which is faster than one by one.
+	Stem uint64
 	// Line counts from 1; it is 0 for the title and summary where they come from outside the text.
 	Line  int32
 	Zone  Zone

@@ -28,9 +28,8 @@ type entry struct {
 // Index holds the texts as vectors, without the terms that only one of them has. It is not safe for concurrent use.
 type Index struct {
 	vectors, signatures [][]entry
-	// terms and spread give each term's hash and the number of texts that have it.
-	terms  []term
-	spread []int32
+	// terms gives each id its hash.
+	terms []term
 	// dense is scratch space for comparing two texts, all zero in between.
 	dense []uint16
 }
@@ -42,9 +41,9 @@ func NewIndex(ctx context.Context, bags []Bag) (*Index, error) {
 	for spread := 1; spread < len(rarity); spread++ {
 		rarity[spread] = 1 + math.Log(float64(len(bags)+1)/float64(spread))
 	}
-	rarity[0] = rarity[min(1, len(bags))] * unsharedWeight
-	return x, x.number(ctx, bags, func(i int, ids []int32) {
-		x.vectors[i] = x.vector(bags[i], ids, rarity)
+	rarity[min(1, len(bags))] *= unsharedWeight
+	return x, x.number(ctx, bags, func(i int, ids []numbered) {
+		x.vectors[i] = vector(bags[i], ids, rarity)
 		x.signatures[i] = heaviest(x.vectors[i], x.widened(signature))
 	})
 }
@@ -53,13 +52,12 @@ func NewIndex(ctx context.Context, bags []Bag) (*Index, error) {
 const unsharedWeight = 0.7
 
 // vector gives each aspect its share of a unit length. An aspect that the text lacks leaves its share to the others.
-func (x *Index) vector(bag Bag, ids []int32, rarity []float64) []entry {
+func vector(bag Bag, ids []numbered, rarity []float64) []entry {
 	var squares, scale [aspects]float64
 	shared := 0
-	for k, id := range ids {
-		weight := rarity[0]
-		if id >= 0 {
-			weight = rarity[x.spread[id]]
+	for k, n := range ids {
+		weight := rarity[n.spread]
+		if n.spread > 1 {
 			shared++
 		}
 		squares[bag.terms[k].aspect()] += float64(float64(bag.counts[k]) * weight * weight)
@@ -73,14 +71,14 @@ func (x *Index) vector(bag Bag, ids []int32, rarity []float64) []entry {
 	for aspect, square := range squares {
 		scale[aspect] = unit * math.Sqrt(aspectWeights[aspect]/present/square)
 	}
-	vector := make([]entry, 0, shared)
-	for k, id := range ids {
-		if id >= 0 {
-			weight := math.Sqrt(float64(bag.counts[k])) * rarity[x.spread[id]] * scale[bag.terms[k].aspect()]
-			vector = append(vector, entry{id, int32(weight)})
+	entries := make([]entry, 0, shared)
+	for k, n := range ids {
+		if n.spread > 1 {
+			weight := math.Sqrt(float64(bag.counts[k])) * rarity[n.spread] * scale[bag.terms[k].aspect()]
+			entries = append(entries, entry{n.id, int32(weight)})
 		}
 	}
-	return vector
+	return entries
 }
 
 // Likeness compares two texts, neighbours or not.

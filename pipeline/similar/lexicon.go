@@ -2,6 +2,7 @@ package similar
 
 import (
 	"context"
+	"slices"
 
 	"auditdesk/pipeline/parallel"
 )
@@ -14,8 +15,8 @@ func (t term) shard() uint8 { return uint8(t >> aspectBits) }
 // batches is how many runs of bags are dealt out to the shards side by side. The result does not depend on it.
 const batches = 64
 
-// number gives each term that several bags have an id, and the others -1. It then gives the ids of each bag's terms to use, on all cores.
-func (x *Index) number(ctx context.Context, bags []Bag, use func(bag int, ids []int32)) error {
+// number gives each term that several bags have an id, and then calls use with each bag's terms, on all cores.
+func (x *Index) number(ctx context.Context, bags []Bag, use func(bag int, ids []numbered)) error {
 	// places holds, for each batch, first how many of its terms go to each shard and then where they start in uses.
 	var places [batches][shards]int
 	eachBag := func(do func(i int, next *[shards]int), keep bool) error {
@@ -45,7 +46,7 @@ func (x *Index) number(ctx context.Context, bags []Bag, use func(bag int, ids []
 	if err := eachBag(func(i int, next *[shards]int) { bags[i].deal(uses, next) }, false); err != nil {
 		return err
 	}
-	var parts [shards]shard
+	var parts [shards][]term
 	err := parallel.Each(ctx, shards, func() func(int) {
 		var c census
 		return func(s int) { parts[s] = c.number(uses[bounds[s]:bounds[s+1]]) }
@@ -54,15 +55,10 @@ func (x *Index) number(ctx context.Context, bags []Bag, use func(bag int, ids []
 		return err
 	}
 	var first [shards]int32
-	total := 0
-	for _, part := range parts {
-		total += len(part.terms)
+	for s := 1; s < shards; s++ {
+		first[s] = first[s-1] + int32(len(parts[s-1]))
 	}
-	x.terms, x.spread = make([]term, 0, total), make([]int32, 0, total)
-	for s, part := range parts {
-		first[s] = int32(len(x.terms))
-		x.terms, x.spread = append(x.terms, part.terms...), append(x.spread, part.spread...)
-	}
+	x.terms = slices.Concat(parts[:]...)
 	return eachBag(func(i int, next *[shards]int) { use(i, bags[i].collect(uses, next, &first)) }, false)
 }
 
@@ -79,52 +75,46 @@ func (b Bag) deal(uses []term, next *[shards]int) {
 	}
 }
 
-// collect takes back, in the order of dealing, the ids that the shards have put in place of the terms.
-func (b Bag) collect(uses []term, next *[shards]int, first *[shards]int32) []int32 {
-	ids := make([]int32, len(b.terms))
+// collect takes back, in the order of dealing, what the shards have put in place of the terms.
+func (b Bag) collect(uses []term, next *[shards]int, first *[shards]int32) []numbered {
+	ids := make([]numbered, len(b.terms))
 	for k, t := range b.terms {
-		if ids[k] = int32(uses[next[t.shard()]]); ids[k] >= 0 {
-			ids[k] += first[t.shard()]
-		}
+		packed := uses[next[t.shard()]]
+		ids[k] = numbered{id: first[t.shard()] + int32(packed), spread: int32(packed >> 32)}
 		next[t.shard()]++
 	}
 	return ids
 }
 
-type shard struct {
-	terms  []term
-	spread []int32
-}
+// numbered is a term with the number of bags that have it. Its id means nothing where that is 1.
+type numbered struct{ id, spread int32 }
 
 // census is one worker's scratch space for numbering shards.
 type census struct {
-	seen   table
-	terms  []term
-	counts []int32
+	seen  table
+	terms []term
+	found []numbered
 }
 
-// number keeps the terms that occur more than once, and puts each one's position among those, or -1, in its place.
-func (c *census) number(uses []term) (s shard) {
+// number returns the terms that occur more than once. In place of each use it packs the term's position among those, and its spread.
+func (c *census) number(uses []term) (shared []term) {
 	c.seen.reset(len(uses))
-	terms, counts := c.terms[:0], c.counts[:0]
+	c.terms, c.found = c.terms[:0], c.found[:0]
 	for i, t := range uses {
 		number, added := c.seen.number(t)
 		if added {
-			terms, counts = append(terms, t), append(counts, 0)
+			c.terms, c.found = append(c.terms, t), append(c.found, numbered{})
 		}
-		counts[number]++
+		c.found[number].spread++
 		uses[i] = term(number)
 	}
-	c.terms, c.counts = terms, counts
-	ids := counts
-	for number, count := range counts {
-		if ids[number] = -1; count > 1 {
-			ids[number] = int32(len(s.terms))
-			s.terms, s.spread = append(s.terms, terms[number]), append(s.spread, count)
+	for number, n := range c.found {
+		if n.spread > 1 {
+			c.found[number].id, shared = int32(len(shared)), append(shared, c.terms[number])
 		}
 	}
 	for i, number := range uses {
-		uses[i] = term(ids[number])
+		uses[i] = term(c.found[number].spread)<<32 | term(c.found[number].id)
 	}
-	return s
+	return shared
 }

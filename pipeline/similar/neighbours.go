@@ -63,9 +63,11 @@ func (x *Index) Neighbours(ctx context.Context) ([][]Neighbour, error) {
 			earlier[later] = append(earlier[later], Neighbour{Text: min(int32(text), other.id)})
 		}
 	}
-	err = parallel.Each(ctx, len(earlier), func() func(int) {
+	order := clustered(candidates)
+	err = parallel.Each(ctx, len(order), func() func(int) {
 		dense := make([]uint16, len(x.terms))
-		return func(i int) {
+		return func(at int) {
+			i := order[at]
 			slices.SortFunc(earlier[i], func(a, b Neighbour) int { return int(a.Text - b.Text) })
 			earlier[i] = slices.Compact(earlier[i])
 			x.measure(i, earlier[i], dense)
@@ -77,6 +79,25 @@ func (x *Index) Neighbours(ctx context.Context) ([][]Neighbour, error) {
 		}
 	}
 	return earlier, err
+}
+
+// clustered orders the texts by their first good candidate. Texts that follow each other then need much the same vectors, which stay in the cache.
+func clustered(candidates [][]entry) []int {
+	order, first := make([]int, len(candidates)), make([]int, len(candidates))
+	for text, found := range candidates {
+		order[text], first[text] = text, text
+		var best int32
+		for _, other := range found {
+			if int(other.id) < text && other.weight > best {
+				best, first[text] = other.weight, first[other.id]
+			}
+		}
+		if best < 5*slightest {
+			first[text] = text
+		}
+	}
+	slices.SortStableFunc(order, func(a, b int) int { return first[a] - first[b] })
+	return order
 }
 
 // measure fills in the likeness of others to a text. Dense is all zero before and after.
