@@ -135,7 +135,8 @@ func (c *census) gather(tokens []prose.Token) []name {
 
 func usedAsName(tokens []prose.Token, i int) bool {
 	token := tokens[i]
-	return token.Identifier || token.Verbal && token.Zone == prose.Affected || token.Is(prose.Ticked|prose.Called|prose.Defined|prose.Scoped|prose.Pointed) ||
+	return token.Identifier || token.Zone == prose.Affected && (token.Verbal || listedFunction(tokens, i)) ||
+		token.Is(prose.Ticked|prose.Called|prose.Defined|prose.Scoped|prose.Pointed) ||
 		token.Is(prose.Member) && typeName(tokens[i-1].Text)
 }
 
@@ -160,7 +161,7 @@ func (n *name) mention(tokens []prose.Token, i int) {
 		return
 	}
 	n.discussed = true
-	n.callable = n.callable || calledInProse(tokens, i, owned)
+	n.callable = n.callable || calledInProse(tokens, i, owned) || token.Zone == prose.Affected && listedFunction(tokens, i)
 	weight := proseWeights[token.Zone]
 	if token.Zone == prose.Affected {
 		weight = first / float64(token.Line)
@@ -185,6 +186,29 @@ func calledInProse(tokens []prose.Token, i int, owned bool) bool {
 	}
 	return token.Is(prose.Called) || owned && token.Is(prose.Scoped) || isKind(i+1) || isKind(i-1)
 }
+
+// listedFunction recognises a function in the few words that follow a path under Affected Code:
+// "in `harvest`", "`harvest` multiplies" and "the harvest function".
+func listedFunction(tokens []prose.Token, i int) bool {
+	token := tokens[i]
+	if i == 0 || tokens[i-1].Line != token.Line || typeName(token.Text) {
+		return false
+	}
+	before, after := tokens[i-1], ""
+	if i+1 < len(tokens) && tokens[i+1].Line == token.Line && !tokens[i+1].Filler && !tokens[i+1].Is(prose.Ticked) {
+		after = tokens[i+1].Text
+	}
+	if !token.Identifier && !token.Is(prose.Ticked) {
+		return after == "function" && (before.Is(prose.FileName) || strings.EqualFold(before.Text, "the")) && !adjectives[token.Text]
+	}
+	if before.Is(prose.FileName) {
+		return strings.HasSuffix(after, "s") && !strings.HasSuffix(after, "flows")
+	}
+	return i > 1 && tokens[i-2].Is(prose.FileName) && strings.EqualFold(before.Text, "in")
+}
+
+// adjectives are the words before "function" that are not its name.
+var adjectives = map[string]bool{"affected": true, "vulnerable": true, "helper": true, "whole": true, "entire": true, "main": true, "calling": true}
 
 // typeName reports whether a name is spelt as contracts and types are, with a capital that is not that of a CONSTANT.
 func typeName(text string) bool {

@@ -108,6 +108,21 @@ func TestExtract(t *testing.T) {
 	}
 }
 
+func TestAffectedCodeNamesItsFunctionWithoutParentheses(t *testing.T) {
+	for words, want := range map[string]string{
+		"`harvest` uses `rewardRate` unchecked":                          "harvest",
+		"in `harvest`, `rate` is unchecked\n- `src/Lib.sol:3` - `mul()`": "harvest",
+		"the harvest function multiplies `rate`":                         "harvest",
+		"the vulnerable function":                                        "",
+		"`rate` is stored in `rates`":                                    "",
+		"`rate` overflows":                                               "",
+	} {
+		if got := extract("T\n## Affected Code\n- `src/Farm.sol:10-20` - " + words).Function.String(); got != want {
+			t.Errorf("%q: function %q, want %q", words, got, want)
+		}
+	}
+}
+
 func TestWhichFunctionsAreOne(t *testing.T) {
 	for _, c := range []struct {
 		a, b string
