@@ -9,6 +9,7 @@ import (
 	"os/signal"
 	"runtime/debug"
 	"syscall"
+	"time"
 
 	"golang.org/x/term"
 
@@ -43,7 +44,10 @@ func main() {
 		app.Terminal = &screens.Terminal{}
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	// Work that does not heed the signal is abandoned, after the screens have given the terminal back.
+	unwatch := context.AfterFunc(ctx, func() { time.AfterFunc(15*time.Second, func() { os.Exit(1) }) })
 	status := app.Main(ctx, os.Args[1:])
+	unwatch()
 	stop()
 	os.Exit(status)
 }

@@ -182,7 +182,7 @@ func TestOneCampaignThenAnother(t *testing.T) {
 	app.Press("enter")
 	app.See("● Preflight")
 	campaigntest.Campaign(t, "audit_review/firm-b", "Two")
-	app.Press("r")
+	app.Press("R")
 	app.See("2 campaigns, 2 confirmed findings", "Ready.")
 	app.Quit()
 }

@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
+	"os/exec"
 	"strings"
 	"testing"
 
@@ -22,10 +24,10 @@ func TestPreviewMarksChangesAndShowsTheDiff(t *testing.T) {
 	app.Resize(120, 30)
 	app.Press("l", "d", "esc", "enter")
 	app.See("report.md changed", "kept/b.md unchanged", "kept/a.md stale", "• a.md: drop")
-	app.Press("d")
-	app.See("-- a.md: keep ()", "+- a.md: drop ()")
-	app.Press("r")
+	app.Press("v")
 	app.See("3 - a.md: drop ()")
+	app.Press("v")
+	app.See("-- a.md: keep ()", "+- a.md: drop ()")
 	app.Press("w")
 	wantListing(t, "out/kept", "b.md c.md")
 }
@@ -92,14 +94,31 @@ func TestSearchGoesThroughFilesAndFolds(t *testing.T) {
 	app.Press("enter")
 	app.See("folded.md · rendered", "▾ One", "first needle", "▸ Two", "main.go ████", "o open image")
 	app.Miss("second secret")
-	app.Press("}", "}", "f")
-	app.See("second secret")
-	app.Press("F")
+	app.Press("}", "}", "enter")
+	app.See("second secret", "▾ Two ◀")
+	app.Press("*")
 	app.Miss("first needle", "second secret")
 	app.Press("/")
 	app.Type("haystack")
 	app.Press("enter")
 	app.See(`"haystack" is in no file`)
+}
+
+func TestAKeyOpensTheImageInView(t *testing.T) {
+	s := inNotes(t)
+	tall := strings.Repeat("bar\n", 20)
+	s.extra = []model.File{{
+		Path: "maps.md", Data: []byte("![One](one.svg)\n\n![Two](two.svg)\n\nEnd."),
+		Figures: []model.Figure{{Target: "one.svg", Drawing: tall}, {Target: "two.svg", Drawing: "bar"}},
+	}}
+	if _, err := exec.LookPath("touch"); err != nil {
+		t.Skip("touch plays the viewer")
+	}
+	t.Setenv("BROWSER", "touch")
+	app := s.open(t, "--allow-open")
+	app.Press("enter", "tab", "end", "o")
+	app.See("Opened two.svg")
+	app.Until("the viewer", func() bool { _, err := os.Stat("out/two.svg"); return err == nil })
 }
 
 func TestWheelScrollsThePaneUnderThePointer(t *testing.T) {

@@ -116,7 +116,7 @@ func TestPreflightFailureNamesItsRemedy(t *testing.T) {
 
 	app = uitest.Start(t, 80, 24, []string{"sort"}, s.entry())
 	put(t, "notes/a.md", "A")
-	app.Press("r")
+	app.Press("R")
 	app.See("1 found", "Ready.")
 	wantResult(t, app.Quit(), 0)
 }
@@ -144,7 +144,7 @@ func TestSlowWorkShowsProgressAndCancels(t *testing.T) {
 	app.Press("esc")
 	app.See("Cancelled")
 	hang = false
-	app.Press("r")
+	app.Press("R")
 	app.See("Keep a.md?", "1 of 3")
 }
 
@@ -204,7 +204,7 @@ func TestHostileTextCannotReachTheTerminal(t *testing.T) {
 	app := s.open(t, "--allow-open")
 	app.Resize(200, 30)
 	app.See("␛]0;title␇", "&#27;[31m", "‹U+202E›gnp", "<!-- hidden -->", "Vec<u8>")
-	for _, key := range []string{"z", "l", "y", "esc", "enter", "tab", "r", "d", "l"} {
+	for _, key := range []string{"z", "l", "y", "esc", "enter", "tab", "v", "v", "l"} {
 		app.Press(key)
 		for _, bad := range []string{"\x1b]", "\x1b[2J", "\x1b[31m", "\a", "\u202E", "\u009b"} {
 			if strings.Contains(app.Raw(), bad) {

@@ -63,7 +63,7 @@ type Option struct {
 }
 
 // Action is a key that does something other than answer. The front end keeps for itself
-// s u n l e q j k z / ? [ ] space, tab, enter, esc, the arrows and the paging keys.
+// s u n l e q j k z R * / ? [ ] space, tab, enter, esc, the arrows and the paging keys.
 type Action struct {
 	Key string
 	// Label is one or two words for the footer; Help is a sentence for the help screen.

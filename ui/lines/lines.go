@@ -28,7 +28,7 @@ type frontEnd struct {
 
 // Run takes a workflow, and those that follow it, from preflight to written files.
 func Run(ctx context.Context, env *flow.Env, stdin io.Reader, workflow *flow.Workflow) error {
-	f := &frontEnd{env: env, results: env.Stdout, done: doneLine{Kind: "done", Files: []string{}}}
+	f := &frontEnd{env: env, results: env.Stdout, done: doneLine{Kind: "done", Files: []string{}}, lastProgress: time.Now()}
 	if env.JSONL {
 		f.results, f.peer = env.Stderr, newPeer(stdin, env.Stdout)
 	}

@@ -54,9 +54,6 @@ func (b *block) hidden() bool {
 	return false
 }
 
-// slides reports whether the block moves when the user scrolls sideways.
-func (b *block) slides() bool { return b.kind != proseBlock && b.kind != foldBlock }
-
 // pieces cuts a line that is too long for one block, at a space where there is one.
 func pieces(s string) []string {
 	var all []string

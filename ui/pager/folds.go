@@ -7,10 +7,11 @@ func (p *Pager) foldLabel(b *block) []line {
 	if b.open {
 		sign = "▾ "
 	}
+	var pointer line
 	if b == p.fold {
-		style += p.pens.cursor
+		style, pointer = style+p.pens.cursor, parse(" ◀", p.pens.accent)
 	}
-	return slices.Concat(parse(sign, style), p.inline(b.source[0], style)).wrap(p.width, spaces(2))
+	return slices.Concat(parse(sign, style), p.inline(b.source[0], style), pointer).wrap(p.width, spaces(2))
 }
 
 func isFold(b *block) bool { return b.kind == foldBlock }

@@ -47,6 +47,7 @@ type Pager struct {
 	blocks   []*block
 	digits   int
 	folded   bool
+	figures  []*block
 
 	width, height int
 	top           position
@@ -76,6 +77,7 @@ func New(t *theme.Theme, source Source) *Pager {
 		p.blocks = codeBlocks([]string{""}, "", 0)
 	}
 	p.folded = slices.ContainsFunc(p.blocks, isFold)
+	p.figures = slices.DeleteFunc(slices.Clone(p.blocks), func(b *block) bool { return b.kind != figureBlock })
 	return p
 }
 
@@ -217,13 +219,26 @@ func (p *Pager) View() []string {
 			style = p.pens.cursor
 		}
 		l = l.marked(l.find(p.query, false), style)
-		left := 0
-		if p.blocks[at.block].slides() {
-			left = p.left
-		}
-		view = append(view, l.window(left, p.width, p.pens.accent).String())
+		view = append(view, p.slid(at.block, l).String())
 	}
 	return view
+}
+
+// slid cuts a line to the view. A block moves no further than it overhangs, and a table keeps a narrow first column in place.
+func (p *Pager) slid(index int, l line) line {
+	b, widest := p.blocks[index], 0
+	for _, other := range p.lines(index) {
+		widest = max(widest, other.width())
+	}
+	var kept line
+	if b.table != nil && !b.table.stacked(p.width) {
+		widths := b.table.widths(p.width)
+		widest = max(widest, span(widths))
+		if widths[0] <= p.width/4 {
+			kept, l = l[:l.fit(widths[0]+2)], l[l.fit(widths[0]+2):]
+		}
+	}
+	return slices.Concat(kept, l.window(max(min(p.left, widest-p.width), 0), p.width-kept.width(), p.pens.accent))
 }
 
 // Place says in a few characters where the view is, or nothing if it holds the whole text.
@@ -243,9 +258,15 @@ func (p *Pager) Place() string {
 	return "↕ " + strconv.Itoa(int(100*part)/len(p.blocks)) + "%"
 }
 
-// Figure returns the address of the first figure in view, else of the first in the text.
+// Figure returns the address of the figure whose caption is in view, else of one partly in view, else of the first.
 func (p *Pager) Figure() string {
-	for _, b := range slices.Concat(p.blocks[p.top.block:], p.blocks) {
+	var captioned, partly []*block
+	for _, at := range p.walk(p.top, p.height) {
+		if partly = append(partly, p.blocks[at.block]); at.line <= 1 {
+			captioned = append(captioned, p.blocks[at.block])
+		}
+	}
+	for _, b := range slices.Concat(captioned, partly, p.figures) {
 		if b.kind == figureBlock {
 			return b.target
 		}

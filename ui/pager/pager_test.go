@@ -50,6 +50,24 @@ func TestOnlyTheAuthorsWrappingIsUndone(t *testing.T) {
 	}
 }
 
+func TestSlidingKeepsTheFirstColumnAndNarrowBlocks(t *testing.T) {
+	p := New(theme.New(theme.Dark()), Source{Text: "| id | aaaaaaaa | bbbbbbbb | cccccccc |\n|-|-|-|-|\n| U1 | 1 | 2 | 3 |\n\n```\nx\n```"})
+	p.Resize(20, 9)
+	p.Slide(9)
+	want := "id │‹bbbb │ cccccccc\n───┼‹─────┼─────────\nU1 │‹     │ 3\n\n▏x"
+	if got := ansi.Strip(strings.Join(p.View(), "\n")); got != want {
+		t.Errorf("got\n%s\nwant\n%s", got, want)
+	}
+}
+
+func TestATableOfSentencesIsStacked(t *testing.T) {
+	long := strings.Repeat("word ", 10) + "end"
+	got := view(Source{Text: "| n | Why | How |\n|-|-|-|\n| 1 | " + long + " | " + long + " |"}, 40, 20)
+	if want := "n: 1\nWhy: word word word word word word word\n  word word word end\nHow: word"; !strings.Contains(got, want) {
+		t.Errorf("got\n%s", got)
+	}
+}
+
 func TestCodeOpensAtItsLine(t *testing.T) {
 	got := view(Source{Text: strings.Repeat("x\n", 99) + "here\n" + strings.Repeat("y\n", 50), Language: "c", FirstLine: 11, Line: 110}, 20, 3)
 	if want := "109  x\n110▶ here\n111  y"; got != want {

@@ -2,7 +2,9 @@ package pager
 
 import (
 	"slices"
+	"sort"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/parser"
@@ -58,25 +60,65 @@ func (p *Pager) measure(t *table) {
 
 // widths narrows the widest columns until the table fits. One that cannot fit scrolls instead.
 func (t *table) widths(room int) []int {
-	capped := func(limit int) (widths []int, total int) {
-		for _, w := range t.natural {
-			widths, total = append(widths, min(w, limit)), total+min(w, limit)+len([]rune(columnGap))
-		}
-		return widths, total - len([]rune(columnGap))
+	if span(t.capped(narrowestColumn)) > room {
+		return t.capped(max(min(widestColumn, room/2), narrowestColumn))
 	}
-	for limit := room; limit >= narrowestColumn; limit-- {
-		if widths, total := capped(limit); total <= room {
-			return widths
-		}
+	return t.capped(sort.Search(room, func(limit int) bool { return span(t.capped(limit+1)) > room }))
+}
+
+func (t *table) capped(limit int) []int {
+	widths := make([]int, len(t.natural))
+	for i, w := range t.natural {
+		widths[i] = min(w, limit)
 	}
-	widths, _ := capped(max(min(widestColumn, room/2), narrowestColumn))
 	return widths
+}
+
+// span is the width of a table with these columns.
+func span(widths []int) int {
+	total := (len(widths) - 1) * utf8.RuneCountInString(columnGap)
+	for _, w := range widths {
+		total += w
+	}
+	return total
+}
+
+// stacked reports whether the table has several columns of sentences that cannot fit. Each row then reads better as a list.
+func (t *table) stacked(room int) bool {
+	sentences := 0
+	for _, w := range t.natural {
+		if w > widestColumn {
+			sentences++
+		}
+	}
+	return sentences > 1 && span(t.capped(narrowestColumn)) > room
+}
+
+func (p *Pager) stackedRows(b *block, room int) (lines []line) {
+	if b.number == 0 {
+		return []line{parse("A table, one row after another:", p.pens.quiet)}
+	}
+	header := splitRow(b.table.header)
+	for _, row := range b.source {
+		lines = append(lines, parse(strings.Repeat("─", room), p.pens.quiet))
+		for i, c := range splitRow(row) {
+			var label line
+			if i < len(header) {
+				label = p.inline(header[i]+":", p.pens.strong)
+			}
+			lines = append(lines, slices.Concat(label, spaces(1), p.inline(c, "")).wrap(room, spaces(2))...)
+		}
+	}
+	return lines
 }
 
 func (p *Pager) tableRows(b *block, room int) []line {
 	t := b.table
 	if t.natural == nil {
 		p.measure(t)
+	}
+	if t.stacked(room) {
+		return p.stackedRows(b, room)
 	}
 	widths := t.widths(room)
 	if b.number > 0 {

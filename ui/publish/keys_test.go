@@ -74,7 +74,7 @@ func TestCancelAndGoOn(t *testing.T) {
 	app.Settle()
 	app.See("What was done is kept")
 	contains(t, p.files()["STATE.md"], "| PENDING |")
-	app.Press("r", "w")
+	app.Press("R", "w")
 	app.See("Only what is still missing is sent")
 	app.Press("y")
 	app.See("Published to")

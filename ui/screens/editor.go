@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
-	"io"
 	"os"
 	"os/exec"
 	"path"
@@ -13,7 +12,7 @@ import (
 	"slices"
 
 	tea "github.com/charmbracelet/bubbletea"
-	"github.com/cli/go-gh/v2/pkg/browser"
+	"github.com/cli/browser"
 	"github.com/mattn/go-shellwords"
 
 	"auditdesk/model"
@@ -99,9 +98,24 @@ func (p *previewScreen) openFigure(d *desk) error {
 	if err != nil {
 		return err
 	}
-	if err := browser.New("", io.Discard, io.Discard).Browse(file); err != nil {
+	if err := openInViewer(file); err != nil {
 		return &model.Problem{File: file, Cause: "could not be opened: " + err.Error(), Remedy: "Set $BROWSER, or open it yourself"}
 	}
 	d.say("Opened %s.", image)
+	return nil
+}
+
+// openInViewer does not wait for $BROWSER, which may run until its window is closed.
+func openInViewer(file string) error {
+	words, err := shellwords.Parse(os.Getenv("BROWSER"))
+	if err != nil || len(words) == 0 {
+		browser.Stdout, browser.Stderr = nil, nil
+		return browser.OpenFile(file)
+	}
+	viewer := exec.Command(words[0], append(words[1:], file)...)
+	if err := viewer.Start(); err != nil {
+		return err
+	}
+	go func() { _ = viewer.Wait() }() // Only to reap it.
 	return nil
 }

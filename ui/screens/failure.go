@@ -28,7 +28,7 @@ func (f *failureScreen) keys(d *desk) []binding {
 		}
 	}
 	return append([]binding{
-		move("r", "try again; finished work is not redone", leave(f.retry), "r").labelled("try again"),
+		move("R", "try again; finished work is not redone", leave(f.retry), "R").labelled("try again"),
 		move("esc", "go back a step", leave(d.back), "esc").labelled("back"),
 	}, f.scroller.keys()...)
 }

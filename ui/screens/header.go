@@ -75,19 +75,21 @@ func (b beats) trail(t *theme.Theme, squeeze int) string {
 	return " " + strings.Join(parts, "  ")
 }
 
-func (b beats) count(t *theme.Theme, withBar bool) string {
+func (b beats) count(t *theme.Theme, roomy bool) string {
 	done, total := b.tally.Answered, b.tally.Answered+b.tally.Required-b.tally.Spared
 	about := ""
 	if b.tally.Spared > 0 {
 		about = "~"
 	}
 	switch {
-	case b.tally.Required > 0 && withBar:
+	case b.tally.Required > 0 && roomy:
 		return fmt.Sprintf("%d of %s%d  %s ", done+1, about, total, bar(t, done, total, 12))
 	case b.tally.Required > 0:
 		return fmt.Sprintf("%d of %s%d ", done+1, about, total)
-	case b.tally.Optional > 0:
+	case b.tally.Optional > 0 && done > 0 && roomy:
 		return fmt.Sprintf("%d answered, %d optional ", done, b.tally.Optional)
+	case b.tally.Optional > 0:
+		return fmt.Sprintf("%d optional ", b.tally.Optional)
 	case done > 0:
 		return fmt.Sprintf("%d answered ", done)
 	}

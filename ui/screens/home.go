@@ -1,6 +1,8 @@
 package screens
 
 import (
+	"slices"
+
 	"auditdesk/ui/flow"
 )
 
@@ -19,11 +21,16 @@ type homeScreen struct {
 func (d *desk) goHome() {
 	d.leave()
 	h := &homeScreen{Home: d.start.Home()}
-	for i := len(h.Offers) - 1; i >= 0; i-- {
-		if h.Offers[i].Start != nil {
-			h.cursor = i
+	// What can be started comes first.
+	var ready, idle []flow.Offer
+	for _, offer := range h.Offers {
+		if offer.Start != nil {
+			ready = append(ready, offer)
+		} else {
+			idle = append(idle, offer)
 		}
 	}
+	h.Offers = slices.Concat(ready, idle)
 	d.show(h)
 }
 

@@ -30,7 +30,7 @@ func (p *preflightScreen) keys(d *desk) []binding {
 	return slices.Concat([]binding{
 		move("enter", "go on to the first open question", func() { d.enter(0, true) }, "enter").labelled("continue").
 			unless(p.err != nil, "the preflight has not passed"),
-		move("r", "run the checks again", d.preflight, "r").labelled("check again"),
+		move("R", "run the checks again", d.preflight, "R").labelled("check again"),
 		d.homeKey("esc"),
 	}, p.scroller.keys())
 }
@@ -39,9 +39,11 @@ func (p *preflightScreen) draw(d *desk, width, height int) []string {
 	verdict := d.theme.Good.Render(" Ready.")
 	switch {
 	case slices.ContainsFunc(p.checks, func(c model.Check) bool { return c.State == model.CheckFailed }) && p.err != nil:
-		verdict = d.theme.Bad.Render(" Preflight failed.") + " Mend the cause, then press r."
+		verdict = d.theme.Bad.Render(" Preflight failed.") + " Mend the cause, then press R."
+	case p.err == nil && slices.ContainsFunc(p.checks, func(c model.Check) bool { return c.State == model.CheckWarned }):
+		verdict += " Read the lines marked ! first."
 	case p.err != nil:
-		verdict = d.theme.Warning.Render(" Cancelled.") + " Press r to start again."
+		verdict = d.theme.Warning.Render(" Cancelled.") + " Press R to start again."
 	}
 	view := p.window(append(checkLines(d.theme, p.checks, width), "", verdict), height-1)
 	above := ""

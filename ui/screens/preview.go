@@ -102,14 +102,9 @@ func (p *previewScreen) keys(d *desk) []binding {
 	if p.searching {
 		return p.searchKeys(d)
 	}
-	toggle := func(v view) func() {
-		return func() {
-			if p.view == v {
-				v = renderedView
-			}
-			p.view = v
-			p.open(d, p.file)
-		}
+	next := map[view]view{renderedView: rawView, rawView: diffView, diffView: renderedView}[p.view]
+	if next == diffView && d.run.Send != nil {
+		next = renderedView
 	}
 	single, flat := len(p.changes) < 2, !p.pager.HasFolds()
 	const noFolds = "this view has no folds"
@@ -118,11 +113,13 @@ func (p *previewScreen) keys(d *desk) []binding {
 		move("tab", "show the next file", func() { p.open(d, p.file+1) }, "tab", "]").labelled("next file").unless(single, "there is one file"),
 		move("shift+tab", "show the file before", func() { p.open(d, p.file-1) }, "shift+tab", "[").unless(single, "there is one file"),
 		move("l", "choose a file from a list with a filter", func() { p.chooseFile(d) }, "l").labelled("list").unless(single, "there is one file"),
-		move("r", "show the raw text, or the rendered again", toggle(rawView), "r").labelled("raw"),
-		move("d", "show what differs from the disk, or the rendered again", toggle(diffView), "d").labelled("diff").
-			unless(d.run.Send != nil, "drafts are not files"),
-		move("f", "open or close the selected fold", p.pager.ToggleFold, "f", "enter").labelled("fold").unless(flat, noFolds),
-		move("F", "open or close all folds", p.pager.ToggleFolds, "F").labelled("all folds").unless(flat, noFolds),
+		move("v", "go round the views: rendered, raw, and the difference from the disk", func() {
+			p.view = next
+			p.open(d, p.file)
+		}, "v").labelled(string(next) + " view"),
+		move("enter", "open or close the selected fold", p.pager.ToggleFold, "enter").labelled("fold").
+			unless(flat, "enter opens folds, and this view has none; w will "+d.verb()),
+		move("*", "open or close all folds", p.pager.ToggleFolds, "*").labelled("all folds").unless(flat, noFolds),
 		move("}", "select the next fold", func() { p.pager.SelectFold(1) }, "}").labelled("next fold").unless(flat, noFolds),
 		move("{", "select the fold before", func() { p.pager.SelectFold(-1) }, "{").unless(flat, noFolds),
 		bind("o", "open image", "open the image in view with the system's viewer", func() error { return p.openFigure(d) }).

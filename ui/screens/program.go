@@ -62,7 +62,11 @@ type (
 	}
 )
 
-const tickEvery = 100 * time.Millisecond
+const (
+	tickEvery = 100 * time.Millisecond
+	// stopWithin is how long cancelled work may take to end.
+	stopWithin = 10 * time.Second
+)
 
 type program struct {
 	desk   *desk
@@ -153,7 +157,10 @@ func (p *program) stop() tea.Cmd {
 	}
 	p.stopping = true
 	p.cancel()
-	return nil
+	if !p.busy {
+		return nil
+	}
+	return tea.Tick(stopWithin, func(time.Time) tea.Msg { return stopMsg{} })
 }
 
 func (p *program) next() tea.Cmd {

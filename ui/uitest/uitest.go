@@ -153,6 +153,12 @@ func (a *App) Await(text string) {
 	a.await(text, func(frame string, _ bool) bool { return strings.Contains(ansi.Strip(frame), text) })
 }
 
+// Until waits for something that the program has set going.
+func (a *App) Until(what string, happened func() bool) {
+	a.t.Helper()
+	a.await(what, func(string, bool) bool { return happened() })
+}
+
 // Resize changes the terminal's size.
 func (a *App) Resize(width, height int) {
 	a.t.Helper()

@@ -129,7 +129,7 @@ func TestPreflightAloneByKeys(t *testing.T) {
 	app := uitest.Start(t, 80, 24, []string{"zeroize", "preflight", "project", "--workdir", "work"}, Entry())
 	app.See("has no entries", "bear -- make", "Preflight failed.")
 	write(t, "project/compile_commands.json", database)
-	app.Press("r", "enter")
+	app.Press("R", "enter")
 	app.See("The preflight has passed", "Workdir:")
 	if same(t, 0, app.Quit().Status); exists("work/" + zero.FailureFile) {
 		t.Error("the record of the failure is still there")
