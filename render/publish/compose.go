@@ -75,7 +75,7 @@ func (c *Composer) Issue(issue *campaign.Issue) (title string, parts []string, e
 	if tangled(body) {
 		return "", nil, &model.Problem{
 			File:   campaigns.IssuePath(issue),
-			Cause:  fmt.Sprintf("nests quotations or lists, or runs links together, past the limit of %d for publishing", maxTangle),
+			Cause:  fmt.Sprintf("is past the limits for publishing: %d nested blocks or links run together, or %d brackets and emphasis marks in a paragraph", maxTangle, maxMarks),
 			Remedy: "Simplify it in its campaign, or leave the issue out",
 		}
 	}

@@ -25,15 +25,26 @@ type document struct {
 	spans map[ast.Node]span
 }
 
-const maxTangle = 200
+const (
+	maxTangle = 200
+	// maxMarks bounds the brackets and emphasis marks of a paragraph, which cost the square of their number.
+	maxMarks = 5_000
+)
 
 var nested = regexp.MustCompile(`(?m)^(?:[ \t]*(?:>|[-+*][ \t]|\d+[.)][ \t])){` + strconv.Itoa(maxTangle+1) + `}`)
 
 // tangled reports markup that would take minutes to parse.
 func tangled(source string) bool {
-	for word := range strings.FieldsSeq(source) {
-		if strings.Count(word, "](") > maxTangle {
-			return true
+	marks := 0
+	for line := range strings.Lines(source) {
+		if strings.Trim(line, " \t\n") == "" {
+			marks = 0
+		}
+		for word := range strings.FieldsSeq(line) {
+			marks += strings.Count(word, "*") + strings.Count(word, "[") + len(word) - len(strings.Trim(word, "_"))
+			if marks > maxMarks || strings.Count(word, "](") > maxTangle {
+				return true
+			}
 		}
 	}
 	return nested.MatchString(source)

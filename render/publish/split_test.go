@@ -72,4 +72,8 @@ func TestTangledMarkupIsRefusedBeforeItIsParsed(t *testing.T) {
 			t.Errorf("the limit is wrong for %q", unit)
 		}
 	}
+	paragraph := strings.Repeat("*a_ ", 2_500)
+	if tangled(paragraph+"\n\n"+paragraph) || !tangled(paragraph+"\n[") {
+		t.Error("the limit is wrong for emphasis marks")
+	}
 }

@@ -3,7 +3,6 @@ package binarytest
 import (
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -64,21 +63,7 @@ func wantEnd(t *testing.T, cmd *exec.Cmd, status int, texts ...string) {
 
 // reports reads an output folder, all but its log.
 func reports(t *testing.T, dir string) map[string]string {
-	t.Helper()
-	files := map[string]string{}
-	folder := os.DirFS(filepath.Join(dir, out))
-	err := fs.WalkDir(folder, ".", func(path string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() || path == "decisions.jsonl" {
-			return err
-		}
-		data, err := fs.ReadFile(folder, path)
-		files[path] = string(data)
-		return err
-	})
-	if err != nil {
-		t.Fatal(err)
-	}
-	return files
+	return uitest.Tree(t, filepath.Join(dir, out), "decisions.jsonl")
 }
 
 func TestDemoNeedsOnlyTheBinary(t *testing.T) {

@@ -3,7 +3,6 @@ package campaigns_test
 import (
 	"encoding/json"
 	"fmt"
-	"io/fs"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
@@ -42,31 +41,9 @@ func batch(t *testing.T, status int, stdin string, args ...string) uitest.Result
 	return result
 }
 
-func has(t *testing.T, text string, wanted ...string) {
-	t.Helper()
-	for _, want := range wanted {
-		if !strings.Contains(text, want) {
-			t.Errorf("%q is missing from:\n%s", want, text)
-		}
-	}
-}
-
 // reports returns the files of an output folder, apart from the decision log.
 func reports(t *testing.T, dir string) map[string]string {
-	t.Helper()
-	files := map[string]string{}
-	err := fs.WalkDir(os.DirFS(dir), ".", func(name string, file fs.DirEntry, err error) error {
-		if err != nil || file.IsDir() || name == store.LogName {
-			return err
-		}
-		data, err := os.ReadFile(filepath.Join(dir, name))
-		files[name] = string(data)
-		return err
-	})
-	if err != nil {
-		t.Fatal(err)
-	}
-	return files
+	return uitest.Tree(t, dir, store.LogName)
 }
 
 func move(t *testing.T, from, to string) {
@@ -90,7 +67,7 @@ func judged(t *testing.T) {
 
 func TestBatchWritesOnlyOnceAnswered(t *testing.T) {
 	samples(t)
-	has(t, batch(t, 3, "").Stdout, "Is the list of 4 campaigns complete?", "firm-a/H-02")
+	uitest.Contains(t, batch(t, 3, "").Stdout, "Is the list of 4 campaigns complete?", "firm-a/H-02")
 	if _, err := os.Stat(out); err == nil {
 		t.Error("an output folder was left behind")
 	}
@@ -99,15 +76,15 @@ func TestBatchWritesOnlyOnceAnswered(t *testing.T) {
 		t.Errorf("%d reports were written with questions open", len(files))
 	}
 	batch(t, 0, "", "--allow-open")
-	has(t, reports(t, out)["AUDITOR_SCORECARD.md"], "**Provisional:** 4 possible duplicates are not yet reviewed")
+	uitest.Contains(t, reports(t, out)["AUDITOR_SCORECARD.md"], "**Provisional:** 4 possible duplicates are not yet reviewed")
 
 	judged(t)
-	has(t, batch(t, 0, "", "--yes", "--pot", "$1,000").Stdout, "15 unique issues from 20 findings in 4 campaigns.")
+	uitest.Contains(t, batch(t, 0, "", "--yes", "--pot", "$1,000").Stdout, "15 unique issues from 20 findings in 4 campaigns.")
 	// firm-a: 20 × 0.45 + 10 × 0.27 × 0.934 + 10 × 0.45 × 0.866 + 3 × 0.8 + 3 × 0.866 + 0.734 = 21.1508.
 	// With firm-b's 22.665, contest's 20.002 and scanner's 5.104, all points are 68.9218.
-	has(t, reports(t, out)["AUDITOR_SCORECARD.md"], "| 2 | firm-a | 6 | 3 | 21.15 | $306.88 (30.69%) |", "**68.92**")
-	has(t, batch(t, 0, "", "--dry-run").Stderr, "To keep those, pass --pot 1000.00")
-	has(t, batch(t, 0, "", "--pot=1000").Stdout, "is up to date")
+	uitest.Contains(t, reports(t, out)["AUDITOR_SCORECARD.md"], "| 2 | firm-a | 6 | 3 | 21.15 | $306.88 (30.69%) |", "**68.92**")
+	uitest.Contains(t, batch(t, 0, "", "--dry-run").Stderr, "To keep those, pass --pot 1000.00")
+	uitest.Contains(t, batch(t, 0, "", "--pot=1000").Stdout, "is up to date")
 }
 
 func TestJSONL(t *testing.T) {
@@ -136,7 +113,7 @@ func TestJSONL(t *testing.T) {
 	if lines[4].Kind != "pair" || last.Kind != "done" || !slices.ContainsFunc(last.Files, func(f string) bool { return strings.HasSuffix(f, "issues.json") }) {
 		t.Errorf("%+v", lines)
 	}
-	has(t, reports(t, out)["dedup/DEDUP_RESULT_firm-a-H-02_firm-b-FB-03"], "firm-a/H-02|firm-b/FB-03|DISTINCT|two fixes")
+	uitest.Contains(t, reports(t, out)["dedup/DEDUP_RESULT_firm-a-H-02_firm-b-FB-03"], "firm-a/H-02|firm-b/FB-03|DISTINCT|two fixes")
 }
 
 func TestSameBytesAnywhere(t *testing.T) {
@@ -172,7 +149,7 @@ func TestSameBytesForAnyOut(t *testing.T) {
 	if diff := cmp.Diff(reports(t, out), reports(t, far), hidden); diff != "" {
 		t.Error(diff)
 	}
-	has(t, reports(t, far)["PARSED_FINDINGS.md"], "|../firm-a/findings/C-01/ISSUE.md|", "|../../../scanner/findings/S-01/ISSUE.md|")
+	uitest.Contains(t, reports(t, far)["PARSED_FINDINGS.md"], "|../firm-a/findings/C-01/ISSUE.md|", "|../../../scanner/findings/S-01/ISSUE.md|")
 	decisions, _, err := store.ReadLog(far)
 	if err == nil {
 		_, err = campaigns.Rebuild(t.Context(), far, model.Fold(decisions...))
@@ -186,20 +163,20 @@ func TestANamedPathWithoutACampaignIsPointedOut(t *testing.T) {
 	samples(t)
 	campaigntest.Write(t, "late", map[string]string{"notes.txt": ""})
 	result := batch(t, 3, "", "audit_review", "late", "--jsonl")
-	has(t, result.Stderr, "late: holds no campaign")
-	has(t, result.Stdout, `"warnings":["late: holds no campaign`)
+	uitest.Contains(t, result.Stderr, "late: holds no campaign")
+	uitest.Contains(t, result.Stdout, `"warnings":["late: holds no campaign`)
 }
 
 func TestOurOutputIsNeverACampaign(t *testing.T) {
 	samples(t)
 	campaigntest.Write(t, ".", map[string]string{"findings/notes.txt": ""})
 	for _, want := range []string{"Wrote", "is up to date"} {
-		has(t, batch(t, 0, "", "--yes", "--allow-open", "--out", ".").Stdout, want, "in 4 campaigns")
+		uitest.Contains(t, batch(t, 0, "", "--yes", "--allow-open", "--out", ".").Stdout, want, "in 4 campaigns")
 	}
 	for _, want := range []string{"Wrote", "is up to date"} {
 		paths, _ := filepath.Glob("audit_review/*")
 		result := batch(t, 0, "", append(paths, "--yes", "--allow-open")...)
-		if has(t, result.Stdout, want, "in 4 campaigns"); strings.Contains(result.Stderr, "Search") {
+		if uitest.Contains(t, result.Stdout, want, "in 4 campaigns"); strings.Contains(result.Stderr, "Search") {
 			t.Error(result.Stderr)
 		}
 		campaigntest.Write(t, out, map[string]string{"findings/notes.txt": ""})
@@ -226,20 +203,20 @@ func TestBadInputKeepsTheReports(t *testing.T) {
 		"uniqueness_decay is 2, but must be above": {"--config", "wrong.yaml"},
 	} {
 		ended := uitest.Batch(t, "", append([]string{"campaigns", "--yes"}, args...), entry())
-		if has(t, ended.Stderr, want); ended.Status == 0 {
+		if uitest.Contains(t, ended.Stderr, want); ended.Status == 0 {
 			t.Errorf("%v succeeds", args)
 		}
 	}
 	batch(t, 2, "", "--pot", "plenty")
 	campaigntest.Write(t, ".", map[string]string{result: "FB-02|Confirmed|High|Severe|5|High|High|Summary"})
-	has(t, batch(t, 1, "", "--yes", "--allow-open").Stderr, filepath.FromSlash(result)+`: has the unknown severity "Severe"`, "Use Critical, High")
+	uitest.Contains(t, batch(t, 1, "", "--yes", "--allow-open").Stderr, filepath.FromSlash(result)+`: has the unknown severity "Severe"`, "Use Critical, High")
 	if diff := cmp.Diff(before, reports(t, out)); diff != "" {
 		t.Error(diff)
 	}
 
 	const newer = "version: 2\n"
 	campaigntest.Write(t, out, map[string]string{manifest.Name: newer})
-	if has(t, batch(t, 1, "", "--overwrite").Stderr, "Use a newer auditdesk"); reports(t, out)[manifest.Name] != newer {
+	if uitest.Contains(t, batch(t, 1, "", "--overwrite").Stderr, "Use a newer auditdesk"); reports(t, out)[manifest.Name] != newer {
 		t.Error("a newer version's file was replaced")
 	}
 }

@@ -70,9 +70,9 @@ func TestFromPreflightToReports(t *testing.T) {
 				t.Error(result)
 			}
 			files := reports(t, out)
-			has(t, files["COVERAGE_GRID.md"], "| Crit | -- | **C-01** | FB-01 | -- |")
-			has(t, files["DEDUP_GROUPS.md"], "- Findings: firm-b/FB-02 + scanner/S-01")
-			has(t, files["issues/U01/POC.sol"], "contract ShareInflationTest")
+			uitest.Contains(t, files["COVERAGE_GRID.md"], "| Crit | -- | **C-01** | FB-01 | -- |")
+			uitest.Contains(t, files["DEDUP_GROUPS.md"], "- Findings: firm-b/FB-02 + scanner/S-01")
+			uitest.Contains(t, files["issues/U01/POC.sol"], "contract ShareInflationTest")
 		})
 	}
 }
@@ -148,9 +148,9 @@ func TestEditingTheList(t *testing.T) {
 
 	batch(t, 0, "", "--allow-open")
 	files := reports(t, out)
-	has(t, files["STATE.md"], "| firm-c | 1 | 4f2a9c1 |\n| received | 4 | 4f2a9c1 |", "- firm-a, at `../firm-a`", "| 0 | Campaign enumeration | COMPLETE |",
+	uitest.Contains(t, files["STATE.md"], "| firm-c | 1 | 4f2a9c1 |\n| received | 4 | 4f2a9c1 |", "- firm-a, at `../firm-a`", "| 0 | Campaign enumeration | COMPLETE |",
 		"the findings of contest were taken as reported and not reviewed", "5 of the 9 findings that STATE.md gives are here")
-	has(t, files["PARSED_FINDINGS.md"], "|second-round:audit_review/firm-c/findings/H-01/ISSUE.md|")
+	uitest.Contains(t, files["PARSED_FINDINGS.md"], "|second-round:audit_review/firm-c/findings/H-01/ISSUE.md|")
 }
 
 func TestAFaultAfterTheListWasConfirmed(t *testing.T) {

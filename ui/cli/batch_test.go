@@ -69,14 +69,14 @@ func TestLogsOfTwoBranchesAskOnlyWhereTheyConflict(t *testing.T) {
 	s := inNotes(t)
 	branch := func(answers string) string {
 		s.batch(t, answers, "--jsonl", "--allow-open")
-		log := get(t, "out/decisions.jsonl")
+		log := uitest.Read(t, "out/decisions.jsonl")
 		if err := os.RemoveAll("out"); err != nil {
 			t.Fatal(err)
 		}
 		return log
 	}
 	ours, theirs := branch(keepAll), branch(`{"answer":"keep"}`+"\n"+`{"answer":"drop"}`)
-	put(t, "out/decisions.jsonl", "<<<<<<< HEAD\n"+ours+"=======\n"+theirs+">>>>>>> other\n")
+	uitest.Write(t, "out/decisions.jsonl", "<<<<<<< HEAD\n"+ours+"=======\n"+theirs+">>>>>>> other\n")
 	wantResult(t, s.batch(t, ""), 3, "1 required question is open", "b.md (asked again: the log holds answers that conflict")
 	wantResult(t, s.batch(t, `{"answer":"drop"}`, "--jsonl"), 0)
 	wantResult(t, s.batch(t, ""), 0)
@@ -85,8 +85,8 @@ func TestLogsOfTwoBranchesAskOnlyWhereTheyConflict(t *testing.T) {
 
 func TestWrongUsageAndSettings(t *testing.T) {
 	s := inNotes(t)
-	put(t, "wrong.yaml", "pot: [")
-	put(t, "unknown.yaml", "colour: red\n")
+	uitest.Write(t, "wrong.yaml", "pot: [")
+	uitest.Write(t, "unknown.yaml", "colour: red\n")
 	for _, c := range []struct {
 		args   string
 		status int

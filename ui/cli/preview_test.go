@@ -13,6 +13,8 @@ import (
 
 	"auditdesk/model"
 	"auditdesk/ui/flow"
+
+	"auditdesk/ui/uitest"
 )
 
 const keepAll = `{"answer":"keep"}` + "\n" + `{"answer":"keep"}` + "\n" + `{"answer":"keep"}` + "\n"
@@ -35,7 +37,7 @@ func TestPreviewMarksChangesAndShowsTheDiff(t *testing.T) {
 func TestEditedFileIsReplacedOnlyWithLeave(t *testing.T) {
 	s := inNotes(t)
 	wantResult(t, s.batch(t, keepAll, "--jsonl"), 0)
-	put(t, "out/report.md", "mine")
+	uitest.Write(t, "out/report.md", "mine")
 	wantResult(t, s.batch(t, ""), 1, "report.md", "--overwrite")
 	app := s.open(t)
 	app.Press("enter", "w")
@@ -49,7 +51,7 @@ func TestEditedFileIsReplacedOnlyWithLeave(t *testing.T) {
 func TestFileThatAppearsAfterThePreviewIsNotReplaced(t *testing.T) {
 	app := inNotes(t).open(t, "--allow-open")
 	app.Press("enter")
-	put(t, "out/report.md", "mine")
+	uitest.Write(t, "out/report.md", "mine")
 	app.Press("w")
 	app.See("has changed since the preview", "edited")
 	wantReport(t, "mine")
@@ -123,7 +125,7 @@ func TestAKeyOpensTheImageInView(t *testing.T) {
 
 func TestWheelScrollsThePaneUnderThePointer(t *testing.T) {
 	s := inNotes(t)
-	put(t, "notes/a.md", "- first\n"+strings.Repeat("- next\n", 50))
+	uitest.Write(t, "notes/a.md", "- first\n"+strings.Repeat("- next\n", 50))
 	app := s.open(t)
 	app.Wheel(10, 15)
 	app.See("• first")
@@ -134,7 +136,7 @@ func TestWheelScrollsThePaneUnderThePointer(t *testing.T) {
 
 func TestEveryScreenFillsAnySizeExactly(t *testing.T) {
 	s := inNotes(t)
-	put(t, "notes/a.md", "# 監査\n\n"+strings.Repeat("清算関数は古い価格を使う。", 40)+"\n\n| 名前 | 値 |\n|---|---|\n| 監査👩‍💻 | é |\n")
+	uitest.Write(t, "notes/a.md", "# 監査\n\n"+strings.Repeat("清算関数は古い価格を使う。", 40)+"\n\n| 名前 | 値 |\n|---|---|\n| 監査👩‍💻 | é |\n")
 	app := s.open(t, "--allow-open")
 	for _, key := range []string{"z", "z", "?", "esc", "n", "esc", "l", "tab", "/", "esc", "esc", "y", "enter", "tab", "l", "esc", "w"} {
 		app.Press(key)

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"os"
-	"path/filepath"
 	"runtime"
 	"strings"
 	"testing"
@@ -97,9 +96,7 @@ func TestEditingASubjectAsksAgain(t *testing.T) {
 		t.Skip("the editor here is a shell script")
 	}
 	s := inNotes(t)
-	put(t, "editor", "#!/bin/sh\necho Sour. >>\"$1\"\n")
-	editor, _ := filepath.Abs("editor")
-	t.Setenv("VISUAL", editor)
+	t.Setenv("VISUAL", `sh -c 'echo Sour. >>"$0"'`)
 	app := s.open(t)
 	app.Press("y", "l", "up", "e")
 	app.See("Asked again: a.md changed since the answer \"keep\"", "Sour.")
@@ -115,7 +112,7 @@ func TestPreflightFailureNamesItsRemedy(t *testing.T) {
 	wantListing(t, ".", "")
 
 	app = uitest.Start(t, 80, 24, []string{"sort"}, s.entry())
-	put(t, "notes/a.md", "A")
+	uitest.Write(t, "notes/a.md", "A")
 	app.Press("R")
 	app.See("1 found", "Ready.")
 	wantResult(t, app.Quit(), 0)
@@ -197,7 +194,7 @@ func TestHomeStartsAWorkflowAndTakesItBack(t *testing.T) {
 func TestHostileTextCannotReachTheTerminal(t *testing.T) {
 	s := inNotes(t)
 	hostile := "\x1b]0;title\a \x1b[2J &#27;[31m `&#x1b;[2J` \u202Egnp \u009b31m <!-- hidden --> Vec<u8>"
-	put(t, "notes/a.md", hostile+"\n\n| a |\n|---|\n| "+hostile+" |\n")
+	uitest.Write(t, "notes/a.md", hostile+"\n\n| a |\n|---|\n| "+hostile+" |\n")
 	if err := os.Rename("notes/a.md", "notes/a\x1b[2J.md"); err != nil {
 		t.Skip("this file system takes no such name")
 	}

@@ -118,9 +118,9 @@ func (s *sorting) files() ([]model.File, error) {
 // inNotes moves the test to a folder with three notes.
 func inNotes(t *testing.T) *sorting {
 	t.Chdir(t.TempDir())
-	put(t, "notes/a.md", "# Apples\n\nThey are *red*.\n")
-	put(t, "notes/b.md", "# Beans\n\nThey are green.\n")
-	put(t, "notes/c.md", "# Cherries\n\nThey are precious.\n")
+	uitest.Write(t, "notes/a.md", "# Apples\n\nThey are *red*.\n")
+	uitest.Write(t, "notes/b.md", "# Beans\n\nThey are green.\n")
+	uitest.Write(t, "notes/c.md", "# Cherries\n\nThey are precious.\n")
 	return &sorting{}
 }
 
@@ -137,25 +137,9 @@ func (s *sorting) batch(t *testing.T, stdin string, flags ...string) uitest.Resu
 	return uitest.Batch(t, stdin, append([]string{"sort"}, flags...), s.entry())
 }
 
-func put(t *testing.T, path, content string) {
-	t.Helper()
-	if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte(content), 0o755)); err != nil {
-		t.Fatal(err)
-	}
-}
-
-func get(t *testing.T, path string) string {
-	t.Helper()
-	data, err := os.ReadFile(path)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return string(data)
-}
-
 func wantReport(t *testing.T, want string) {
 	t.Helper()
-	if got := get(t, "out/report.md"); got != want {
+	if got := uitest.Read(t, "out/report.md"); got != want {
 		t.Errorf("the report holds\n%s\nwant\n%s", got, want)
 	}
 }

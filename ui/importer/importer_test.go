@@ -2,9 +2,7 @@ package importer_test
 
 import (
 	"context"
-	"io/fs"
 	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -29,35 +27,7 @@ func batch(t *testing.T, stdin, command string, status int, want ...string) {
 	if result.Status != status {
 		t.Fatalf("%s: status %d, want %d\n%s%s", command, result.Status, status, result.Stdout, result.Stderr)
 	}
-	contains(t, result.Stdout+result.Stderr, want...)
-}
-
-func contains(t *testing.T, got string, want ...string) {
-	t.Helper()
-	for _, text := range want {
-		if !strings.Contains(got, text) {
-			t.Errorf("missing %q in:\n%s", text, got)
-		}
-	}
-}
-
-func read(t *testing.T, path string) string {
-	t.Helper()
-	data, err := os.ReadFile(path)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return string(data)
-}
-
-func write(t *testing.T, path, content string) {
-	t.Helper()
-	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
-		t.Fatal(err)
-	}
-	if err := os.WriteFile(path, []byte(content), 0o644); err != nil {
-		t.Fatal(err)
-	}
+	uitest.Contains(t, result.Stdout+result.Stderr, want...)
 }
 
 func absent(t *testing.T, path string) {
@@ -65,21 +35,6 @@ func absent(t *testing.T, path string) {
 	if _, err := os.Stat(path); err == nil {
 		t.Errorf("%s exists", path)
 	}
-}
-
-func tree(t *testing.T, dir string) map[string]string {
-	t.Helper()
-	files := map[string]string{}
-	err := fs.WalkDir(os.DirFS(dir), ".", func(path string, entry fs.DirEntry, err error) error {
-		if err == nil && !entry.IsDir() {
-			files[path] = read(t, filepath.Join(dir, path))
-		}
-		return err
-	})
-	if err != nil {
-		t.Fatal(err)
-	}
-	return files
 }
 
 func TestCorrectLeaveOutAndImportAgain(t *testing.T) {
@@ -96,16 +51,16 @@ func TestCorrectLeaveOutAndImportAgain(t *testing.T) {
 	app.See("3 findings from firm-a.md", "M-01 is left out")
 	app.Quit()
 
-	before := tree(t, "audit_review/firm-a")
+	before := uitest.Tree(t, "audit_review/firm-a")
 	if got, want := before["findings/H-01/RESULT"], "H-01|Confirmed|Critical|Medium||||Anyone can set the price feed\n"; got != want {
 		t.Errorf("RESULT is %q", got)
 	}
-	contains(t, before["findings/H-02/RESULT"], "|High|High|")
-	contains(t, before["STATE.md"], "**Commit:** v1.2_rc\n", "**Total Findings:** 3\n", "**Review:** none (imported as reported)\n", "M-01 is left out")
+	uitest.Contains(t, before["findings/H-02/RESULT"], "|High|High|")
+	uitest.Contains(t, before["STATE.md"], "**Commit:** v1.2_rc\n", "**Total Findings:** 3\n", "**Review:** none (imported as reported)\n", "M-01 is left out")
 	absent(t, "audit_review/firm-a/findings/M-01")
 
 	batch(t, "", "import firm-a.md --batch", 0, "is up to date")
-	if diff := cmp.Diff(before, tree(t, "audit_review/firm-a")); diff != "" {
+	if diff := cmp.Diff(before, uitest.Tree(t, "audit_review/firm-a")); diff != "" {
 		t.Error(diff)
 	}
 }
@@ -126,7 +81,7 @@ func TestFromTheHomeScreenToTheScorecard(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	write(t, "README.md", "# Pool\n## Install\n")
+	uitest.Write(t, "README.md", "# Pool\n## Install\n")
 	app := uitest.Start(t, 100, 30, nil, importer.Entry(campaigns.In))
 	app.See("2 new reports: contest.md, firm-a.md")
 	app.Press("enter", "enter", "enter", "w", "enter", "enter", "enter", "w", "m", "enter")
@@ -136,7 +91,7 @@ func TestFromTheHomeScreenToTheScorecard(t *testing.T) {
 func TestAReportAddedOnTheCampaignList(t *testing.T) {
 	inSamples(t)
 	batch(t, "", "import firm-a.md contest.md --into test/audit_review", 0)
-	write(t, "late.pdf", "%PDF-1.7")
+	uitest.Write(t, "late.pdf", "%PDF-1.7")
 	app := uitest.Start(t, 100, 30, []string{"campaigns"}, entries...)
 	app.Press("enter", "a")
 	app.Type("late.pdf")
@@ -156,15 +111,15 @@ func TestReportsNamedToCampaigns(t *testing.T) {
 	batch(t, "", command+" --dry-run", 0, "A dry run ends here")
 	absent(t, "audit_review")
 	batch(t, "", command, 0, "from 6 findings in 2 campaigns")
-	contains(t, read(t, "audit_review/cross-audit/AUDITOR_SCORECARD.md"), "not reviewed")
+	uitest.Contains(t, uitest.Read(t, "audit_review/cross-audit/AUDITOR_SCORECARD.md"), "not reviewed")
 	batch(t, "", "campaigns scanners.sarif --yes --allow-open", 0, "from 13 findings in 3 campaigns")
 }
 
 func TestBatchPrintsCountsBesideTheStatedOnes(t *testing.T) {
 	inSamples(t)
-	write(t, "a.md", "- High: 2\n\n## [H-1] First\n")
+	uitest.Write(t, "a.md", "- High: 2\n\n## [H-1] First\n")
 	batch(t, "", "import a.md --name firm --into out", 0, "High               1              2         1  ! differs", "High: 1 found, 2 stated")
-	contains(t, read(t, "out/firm/STATE.md"), "| High | 1 | 2 | 1 |")
+	uitest.Contains(t, uitest.Read(t, "out/firm/STATE.md"), "| High | 1 | 2 | 1 |")
 }
 
 func TestAnUnknownSeverityIsAsked(t *testing.T) {
@@ -174,7 +129,7 @@ func TestAnUnknownSeverityIsAsked(t *testing.T) {
 	absent(t, "audit_review/internal/STATE.md")
 	batch(t, "", "import internal.csv --allow-open", 0, "INT-2 is left out, because")
 	batch(t, `{"answer":"low"}`, "import internal.csv --jsonl", 0, `"finding":"INT-2"`, `"kind":"severity"`)
-	contains(t, read(t, "audit_review/internal/findings/INT-2/RESULT"), "INT-2|Confirmed|Low|Low|")
+	uitest.Contains(t, uitest.Read(t, "audit_review/internal/findings/INT-2/RESULT"), "INT-2|Confirmed|Low|Low|")
 
 	app := uitest.Start(t, 80, 24, []string{"import", "internal.csv", "--name", "keys"}, entries...)
 	app.Press("enter")
@@ -185,19 +140,19 @@ func TestAnUnknownSeverityIsAsked(t *testing.T) {
 
 func TestNothingIsOverwrittenOrLeftEmpty(t *testing.T) {
 	inSamples(t)
-	write(t, "notes.md", "# Notes\n")
+	uitest.Write(t, "notes.md", "# Notes\n")
 	batch(t, "", "import firm-a.md notes.md", 1, "notes.md: no finding was recognised")
 	absent(t, "audit_review")
 
-	write(t, "unrated.csv", "Title,Severity\nA,?\n")
+	uitest.Write(t, "unrated.csv", "Title,Severity\nA,?\n")
 	batch(t, "", "import unrated.csv --allow-open", 1, "every finding is left out")
 	absent(t, "audit_review/unrated/STATE.md")
 
-	write(t, "audit_review/contest/STATE.md", "**Report:** reviewed\n")
+	uitest.Write(t, "audit_review/contest/STATE.md", "**Report:** reviewed\n")
 	batch(t, "", "import contest.md --name contest --overwrite", 1, "holds a reviewed campaign")
 
 	batch(t, "", "import firm-a.md", 0)
-	write(t, "other/firm-a.md", "# [H-1] Another firm's finding\n")
+	uitest.Write(t, "other/firm-a.md", "# [H-1] Another firm's finding\n")
 	batch(t, "", "import other/firm-a.md", 1, "shares no finding")
 	batch(t, "", "import other/firm-a.md --name firm-a", 0, "1 finding from")
 	batch(t, "", "import firm-a.md contest.md --name one", flow.StatusUsage, "once for each report")
@@ -208,7 +163,7 @@ func TestAnAuditorsTextOverridesNothing(t *testing.T) {
 	const title = "a_ || <b [x] $(y)|dup:H-9"
 	own := "### [L-1] " + title + "\r\n**Severity:** Low\r\n**Status:** Disputed\r\n**Finding Score:** 1/5\r\n" +
 		"**Severity:** High → Assessed: Critical\r\n# Impact\r\n**Review:** done\r\n\x1b]0;x\x07\r\n"
-	write(t, "a.md", own)
+	uitest.Write(t, "a.md", own)
 	app := uitest.Start(t, 80, 24, []string{"import", "a.md"}, entries...)
 	app.Press("enter", "f", "3", "esc", "enter", "w")
 	app.Quit()
@@ -226,10 +181,10 @@ func TestAnAuditorsTextOverridesNothing(t *testing.T) {
 func TestTheSameBytesInAnyFolder(t *testing.T) {
 	inSamples(t)
 	batch(t, "", "import firm-a.md scanners.sarif", 0)
-	first := tree(t, "audit_review")
+	first := uitest.Tree(t, "audit_review")
 	inSamples(t)
 	batch(t, "", "import firm-a.md scanners.sarif", 0)
-	if diff := cmp.Diff(first, tree(t, "audit_review")); diff != "" {
+	if diff := cmp.Diff(first, uitest.Tree(t, "audit_review")); diff != "" {
 		t.Error(diff)
 	}
 }

@@ -60,19 +60,10 @@ func (p *project) run(status int, line string, want ...string) {
 	if result.Status != status || strings.Contains(output, githubtest.Token) || p.Breaches != nil {
 		p.t.Fatalf("%s: status %d, want %d; breaches %v\n%s", line, result.Status, status, p.Breaches, output)
 	}
-	contains(p.t, output, want...)
+	uitest.Contains(p.t, output, want...)
 }
 
 func (p *project) aggregate() { p.run(0, "campaigns --yes --allow-open") }
-
-func contains(t *testing.T, text string, want ...string) {
-	t.Helper()
-	for _, part := range want {
-		if !strings.Contains(text, part) {
-			t.Fatalf("%q is not in\n%s", part, text)
-		}
-	}
-}
 
 func (p *project) files() map[string]string {
 	files := map[string]string{}
@@ -141,12 +132,12 @@ func TestNothingToSendNeedsNoConfirmation(t *testing.T) {
 func TestPublishingThenALateCampaign(t *testing.T) {
 	p := start(t)
 	p.run(0, "publish "+out+" --repo acme/vault --confirm", "4 issues created", "https://github.example/acme/vault/issues/1")
-	contains(t, p.Issues[0].Body, "| High | 1 | 33.3% |", "| U01 [#2](https://github.example/acme/vault/issues/2) | Anyone can drain", "## Leaderboard", "## Auditor Overlap", "## Key Insights")
-	contains(t, p.Issues[1].Body, "\n- firm-a/H-01 (High", "Told by @\u200balice in #\u200b12; see the test.", "\n// @audit #3\n", "````solidity\ncontract Drain {} // @dev ```\n````")
+	uitest.Contains(t, p.Issues[0].Body, "| High | 1 | 33.3% |", "| U01 [#2](https://github.example/acme/vault/issues/2) | Anyone can drain", "## Leaderboard", "## Auditor Overlap", "## Key Insights")
+	uitest.Contains(t, p.Issues[1].Body, "\n- firm-a/H-01 (High", "Told by @\u200balice in #\u200b12; see the test.", "\n// @audit #3\n", "````solidity\ncontract Drain {} // @dev ```\n````")
 	files := p.files()
-	contains(t, files["STATE.md"], "| 5 | GitHub publication | COMPLETE |")
-	contains(t, files["ISSUE_MAPPING.sh"], "\nU01|2|single|", "\nU03|4|single|")
-	contains(t, files["CREATED_ISSUES.md"], "| U02 | [#3](https://github.example/acme/vault/issues/3) | Medium |")
+	uitest.Contains(t, files["STATE.md"], "| 5 | GitHub publication | COMPLETE |")
+	uitest.Contains(t, files["ISSUE_MAPPING.sh"], "\nU01|2|single|", "\nU03|4|single|")
+	uitest.Contains(t, files["CREATED_ISSUES.md"], "| U02 | [#3](https://github.example/acme/vault/issues/3) | Medium |")
 	writes := p.Writes()
 	p.aggregate()
 	p.run(0, "publish --confirm", "4 issues unchanged")
@@ -157,7 +148,7 @@ func TestPublishingThenALateCampaign(t *testing.T) {
 	p.write(finding("late", "C-01", "Critical", "Forged signatures", "Replay."))
 	p.run(1, "publish --confirm", "auditdesk campaigns")
 	p.aggregate()
-	contains(t, p.files()["ISSUE_MAPPING.sh"], "\nU01||single|", "\nU02|2|single|")
+	uitest.Contains(t, p.files()["ISSUE_MAPPING.sh"], "\nU01||single|", "\nU02|2|single|")
 	p.run(0, "publish --confirm", "1 issue created, 4 updated")
 	p.holds("Cross-Audit Aggregation: 4 Unique Issues from 3 Campaigns",
 		"U02: Anyone can drain the vault", "U03: Stale price from @¦oracle", "U04: Typo in an event", "U01: Forged signatures")
@@ -181,7 +172,7 @@ func TestAnIssueHeldBackIsNamedNowhere(t *testing.T) {
 	p.write(map[string]string{out + "decisions.jsonl": p.files()["decisions.jsonl"] +
 		`{"kind":"pair","subjects":[{"id":"firm-a/H-01"},{"id":"firm-b/M-01"}],"answer":"related"}` + "\n"})
 	p.aggregate()
-	contains(t, p.files()["issues/U02/ISSUE.md"], "drain the vault")
+	uitest.Contains(t, p.files()["issues/U02/ISSUE.md"], "drain the vault")
 	p.run(0, "publish --repo acme/vault --confirm --severity MED,low", "Held back: 1 issue")
 	p.holds(parent, stale, typo)
 	for _, issue := range p.Issues {
@@ -203,10 +194,10 @@ func TestLongTextsAndAFailureOnTheWay(t *testing.T) {
 	p.aggregate()
 	p.Once(func(r githubtest.Request) bool { return r.Write() && strings.HasSuffix(r.Path, "/comments") }, githubtest.Fault{Status: 401, Message: "Bad credentials"})
 	p.run(1, "publish --repo acme/vault --confirm", "gh auth login")
-	contains(t, p.files()["STATE.md"], "| PENDING | 3 of 3 issues published", "interrupted")
+	uitest.Contains(t, p.files()["STATE.md"], "| PENDING | 3 of 3 issues published", "interrupted")
 	p.run(0, "publish --confirm")
 	p.holds(parent, drain, stale, "U03: "+strings.Repeat("語", 250)+"…")
-	contains(t, p.Issues[2].Body, "is not text")
+	uitest.Contains(t, p.Issues[2].Body, "is not text")
 	whole := p.Issues[3].Body
 	for _, comment := range p.Issues[3].Comments {
 		whole += comment.Body

@@ -73,14 +73,14 @@ func TestCancelAndGoOn(t *testing.T) {
 	close(release)
 	app.Settle()
 	app.See("What was done is kept")
-	contains(t, p.files()["STATE.md"], "| PENDING |")
+	uitest.Contains(t, p.files()["STATE.md"], "| PENDING |")
 	app.Press("R", "w")
 	app.See("Only what is still missing is sent")
 	app.Press("y")
 	app.See("Published to")
 	app.Quit()
 	p.holds("Audit", drain, stale, typo)
-	contains(t, p.Issues[0].Comments[0].Body, "U03 [#4]")
+	uitest.Contains(t, p.Issues[0].Comments[0].Body, "U03 [#4]")
 }
 
 func TestTheWalkThroughEndsWithSkippingOrPublishing(t *testing.T) {
@@ -89,7 +89,7 @@ func TestTheWalkThroughEndsWithSkippingOrPublishing(t *testing.T) {
 	app := p.open("campaigns --allow-open")
 	toDone(app)
 	app.Press("x")
-	contains(t, p.files()["STATE.md"], "| 5 | GitHub publication | SKIPPED |")
+	uitest.Contains(t, p.files()["STATE.md"], "| 5 | GitHub publication | SKIPPED |")
 	if len(p.Requests) != 0 {
 		t.Fatal("skipping sent a request")
 	}
@@ -99,7 +99,7 @@ func TestTheWalkThroughEndsWithSkippingOrPublishing(t *testing.T) {
 	app.See("1 issue created")
 	app.Quit()
 	p.holds(parent)
-	contains(t, p.files()["STATE.md"], "| COMPLETE | Only the parent")
+	uitest.Contains(t, p.files()["STATE.md"], "| COMPLETE | Only the parent")
 }
 
 func toDone(app *uitest.App) {

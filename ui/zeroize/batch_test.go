@@ -7,6 +7,8 @@ import (
 	"testing"
 
 	"auditdesk/model/zero"
+
+	"auditdesk/ui/uitest"
 )
 
 const assembleWork = "zeroize assemble --workdir work"
@@ -14,12 +16,12 @@ const assembleWork = "zeroize assemble --workdir work"
 func TestTheReportWaitsForEveryAnswer(t *testing.T) {
 	sample(t)
 	result := batch(t, 3, assembleWork+" --yes")
-	contains(t, result.Stdout, "ZA-0004 OPTIMIZED_AWAY_ZEROIZE key", "ZA-0001 SECRET_COPY key_copy")
+	uitest.Contains(t, result.Stdout, "ZA-0004 OPTIMIZED_AWAY_ZEROIZE key", "ZA-0001 SECRET_COPY key_copy")
 	if exists("work/report") {
 		t.Error("a report was written")
 	}
 	batch(t, 0, assembleWork+" --allow-open")
-	contains(t, read(t, "work/"+zero.FinalReportFile), "**Still open:** the unverified PoC of ZA-0001, ZA-0004")
+	uitest.Contains(t, uitest.Read(t, "work/"+zero.FinalReportFile), "**Still open:** the unverified PoC of ZA-0001, ZA-0004")
 	// What was written as open is not taken for the plugin's silent yes.
 	batch(t, 3, assembleWork)
 }
@@ -39,18 +41,18 @@ func TestJSONL(t *testing.T) {
 	}
 	const first, second = "poc ZA-0004 optimization_level,result_plausibility", "poc ZA-0001 target_variable_match"
 	same(t, []string{first, second, first, second, "done  "}, asked)
-	contains(t, lines[1], "memcpy(key_copy", "vault_export(box", "32 marker bytes", "needs_review → likely")
+	uitest.Contains(t, lines[1], "memcpy(key_copy", "vault_export(box", "32 marker bytes", "needs_review → likely")
 	same(t, answered, verdicts(t))
 	same(t, 6, phase(t, "work"))
-	contains(t, read(t, "work/"+zero.FinalReportFile),
+	uitest.Contains(t, uitest.Read(t, "work/"+zero.FinalReportFile),
 		"### ZA-0004: OPTIMIZED_AWAY_ZEROIZE — high (confirmed)", "Note: wrong level", "Units analysed: 2 of 3.", "no sensitive object:\n\n- `src/log.c` (unit c3d4e5f6)",
 		"| ZA-0005 | MISSING_ON_ERROR_PATH | `poc_za_0005.c` | 0 | exploitable | yes | likely → confirmed |",
 		"| F-SRC-0001 | NOT_ON_ALL_PATHS | `src/vault.c:23` | ZA-0005 |", "- ZA-0004: “The compiler won't remove this.”", "rustc gave no MIR", "LEAKY_LOG")
-	contains(t, read(t, "work/"+zero.FinalReportFile),
+	uitest.Contains(t, uitest.Read(t, "work/"+zero.FinalReportFile),
 		"Read these first:\n\n- ZA-0004, high and confirmed, at `src/vault.c:14`: the memset of key is in the IR at O0 and gone at O2\n- ZA-0005, ",
 		"**Signals:** source, ir\n", "may not remove (the `zeroize` crate)")
 	var rulings []zero.Ruling
-	for _, entry := range decoded[zero.Results[zero.Final]](t, read(t, "work/"+zero.FinalResultsFile)).Results {
+	for _, entry := range decoded[zero.Results[zero.Final]](t, uitest.Read(t, "work/"+zero.FinalResultsFile)).Results {
 		rulings = append(rulings, entry.Decision)
 	}
 	same(t, []zero.Ruling{zero.RulingAccepted, "", zero.RulingRejected, ""}, rulings)
@@ -60,14 +62,14 @@ func TestTheSameBytesTwiceAndInAnyFolder(t *testing.T) {
 	var reports []map[string]string
 	for _, lineEnd := range []string{"\n", "\r\n"} {
 		sample(t)
-		for name, text := range snapshot(t, ".") {
-			write(t, name, strings.ReplaceAll(text, "\n", lineEnd))
+		for name, text := range uitest.Tree(t, ".") {
+			uitest.Write(t, name, strings.ReplaceAll(text, "\n", lineEnd))
 		}
 		batch(t, 0, assembleWork+" --jsonl", reject, accept)
-		before := snapshot(t, "work")
-		contains(t, batch(t, 0, assembleWork).Stdout, "up to date")
-		same(t, before, snapshot(t, "work"))
-		reports = append(reports, snapshot(t, "work/report"))
+		before := uitest.Tree(t, "work")
+		uitest.Contains(t, batch(t, 0, assembleWork).Stdout, "up to date")
+		same(t, before, uitest.Tree(t, "work"))
+		reports = append(reports, uitest.Tree(t, "work/report"))
 	}
 	same(t, reports[0], reports[1])
 }
@@ -75,7 +77,7 @@ func TestTheSameBytesTwiceAndInAnyFolder(t *testing.T) {
 func TestInterimMode(t *testing.T) {
 	sample(t)
 	batch(t, 0, assembleWork+" --mode interim")
-	before := snapshot(t, "work")
+	before := uitest.Tree(t, "work")
 	if exists("work/"+zero.FinalReportFile) || exists("work/"+zero.FinalResultsFile) {
 		t.Error("interim mode went on to the PoCs or the report")
 	}
@@ -86,7 +88,7 @@ func TestInterimMode(t *testing.T) {
 	same(t, 6, len(decoded[[]zero.Raw](t, before[zero.RawFindingsFile])))
 	same(t, "ZA-0004", decoded[map[string]string](t, before[zero.IDMappingFile])["F-IR-a1b2c3d4-0001"])
 	batch(t, 0, assembleWork+" --mode interim")
-	same(t, before, snapshot(t, "work"))
+	same(t, before, uitest.Tree(t, "work"))
 }
 
 func TestSettingsComeInLayers(t *testing.T) {
@@ -98,33 +100,33 @@ func TestSettingsComeInLayers(t *testing.T) {
 	}
 	copyIs("", zero.NeedsReview)
 	copyIs("--mcp-available", zero.Likely)
-	write(t, "work/"+zero.ConfigFile, "mcp_required_for_advanced: false\ncategory_severity: {MISSING_SOURCE_ZEROIZE: critical}")
+	uitest.Write(t, "work/"+zero.ConfigFile, "mcp_required_for_advanced: false\ncategory_severity: {MISSING_SOURCE_ZEROIZE: critical}")
 	copyIs("", zero.Likely)
-	write(t, "mine.yaml", "mcp_required_for_advanced: true\ncategory_severity: {SECRET_COPY: low}\nzeroize_report_title: Vault")
+	uitest.Write(t, "mine.yaml", "mcp_required_for_advanced: true\ncategory_severity: {SECRET_COPY: low}\nzeroize_report_title: Vault")
 	copyIs("--config mine.yaml", zero.NeedsReview)
 	same(t, zero.Critical, findingsIn(t, "work")[1].Severity)
 	copyIs("--config mine.yaml --mcp-required-for-advanced=false", zero.Likely)
 	batch(t, 0, assembleWork+" --config mine.yaml --allow-open")
-	contains(t, read(t, "work/"+zero.FinalReportFile), "# Vault\n")
+	uitest.Contains(t, uitest.Read(t, "work/"+zero.FinalReportFile), "# Vault\n")
 }
 
 func TestPoCResultsFromElsewhere(t *testing.T) {
 	sample(t)
-	write(t, "theirs.json", `{"results": [
+	uitest.Write(t, "theirs.json", `{"results": [
 		{"finding_id": "ZA-0001", "compile_success": true, "exit_code": 0, "validation_result": "exploitable", "verified": false},
 		{"finding_id": "ZA-0004", "compile_success": true, "exit_code": 1, "validation_result": "not_exploitable", "verification": {"verified": true}}]}`)
 	batch(t, 0, assembleWork+" --poc-results theirs.json")
 	got := verdicts(t)
 	same(t, []string{"ZA-0001 high likely exploitable", "ZA-0004 low confirmed not_exploitable", "ZA-0005 high likely no_poc"}, []string{got[0], got[3], got[4]})
-	contains(t, batch(t, 1, assembleWork+" --poc-results typo.json").Stderr, "typo.json: does not exist")
+	uitest.Contains(t, batch(t, 1, assembleWork+" --poc-results typo.json").Stderr, "typo.json: does not exist")
 
 	remove(t, "work/poc")
-	contains(t, batch(t, 0, assembleWork+" --poc-results work/"+zero.FinalResultsFile).Stdout, "every finding is no_poc")
+	uitest.Contains(t, batch(t, 0, assembleWork+" --poc-results work/"+zero.FinalResultsFile).Stdout, "every finding is no_poc")
 }
 
 func TestFailOn(t *testing.T) {
 	sample(t)
-	contains(t, batch(t, 4, assembleWork+" --allow-open --fail-on HIGH").Stderr, "3 findings are at or above high")
+	uitest.Contains(t, batch(t, 4, assembleWork+" --allow-open --fail-on HIGH").Stderr, "3 findings are at or above high")
 	if !exists("work/" + zero.SARIFFile) {
 		t.Error("the files were not written")
 	}
@@ -133,12 +135,12 @@ func TestFailOn(t *testing.T) {
 	for _, folder := range []string{zero.CompilerDir, zero.PoCDir} {
 		remove(t, "work/"+folder)
 	}
-	write(t, "work/"+zero.SourceFindingsFile, `{"status": "error", "message": "no parser", "findings": []}`)
-	contains(t, batch(t, 1, assembleWork+" --fail-on low").Stderr, "no part of the analysis succeeded")
-	contains(t, read(t, "work/"+zero.FinalReportFile), "No findings, but no part", "Units analysed: 0 of 3.")
+	uitest.Write(t, "work/"+zero.SourceFindingsFile, `{"status": "error", "message": "no parser", "findings": []}`)
+	uitest.Contains(t, batch(t, 1, assembleWork+" --fail-on low").Stderr, "no part of the analysis succeeded")
+	uitest.Contains(t, uitest.Read(t, "work/"+zero.FinalReportFile), "No findings, but no part", "Units analysed: 0 of 3.")
 	remove(t, "work/"+zero.PreflightFile)
 	remove(t, "work/"+zero.TUMapFile)
-	contains(t, batch(t, 1, assembleWork+" --fail-on low").Stderr, "no part of the analysis succeeded")
+	uitest.Contains(t, batch(t, 1, assembleWork+" --fail-on low").Stderr, "no part of the analysis succeeded")
 }
 
 func TestWrongUsage(t *testing.T) {
@@ -153,34 +155,34 @@ func TestWrongUsage(t *testing.T) {
 		"zeroize --enable-asm false":           "--enable-asm=false",
 		"zeroize a b":                          "at most 1",
 	} {
-		contains(t, batch(t, 2, line).Stderr, want)
+		uitest.Contains(t, batch(t, 2, line).Stderr, want)
 	}
 }
 
 func TestBadInputKeepsEarlierWork(t *testing.T) {
 	sample(t)
 	batch(t, 0, assembleWork+" --jsonl", reject, accept)
-	good := snapshot(t, "work")
+	good := uitest.Tree(t, "work")
 	for name, c := range map[string]struct{ text, want string }{
 		zero.SourceFindingsFile: {"[{", "source-findings.json: is not valid JSON"},
 		zero.FinalResultsFile:   {"{}", "poc_final_results.json: holds no results list"},
 		zero.ConfigFile:         {"max_tus: many", "merged-config.yaml: line 1"},
 		zero.StateFile:          {`{"format_version": 2}`, "newer auditdesk"},
 	} {
-		write(t, "work/"+name, c.text)
-		contains(t, batch(t, 1, assembleWork).Stderr, c.want)
-		want, got := maps.Clone(good), snapshot(t, "work")
+		uitest.Write(t, "work/"+name, c.text)
+		uitest.Contains(t, batch(t, 1, assembleWork).Stderr, c.want)
+		want, got := maps.Clone(good), uitest.Tree(t, "work")
 		want[name] = c.text
 		delete(got, zero.ErrorReportFile)
 		same(t, want, got)
-		write(t, "work/"+name, good[name])
+		uitest.Write(t, "work/"+name, good[name])
 	}
 	batch(t, 0, assembleWork)
-	same(t, good, snapshot(t, "work"))
+	same(t, good, uitest.Tree(t, "work"))
 
 	remove(t, "work/"+zero.SourceFindingsFile)
-	contains(t, batch(t, 1, assembleWork).Stderr, "source-findings.json: does not exist", "zeroize analyze", "plugin")
-	contains(t, read(t, "work/"+zero.ErrorReportFile), "`source-analysis/source-findings.json`")
+	uitest.Contains(t, batch(t, 1, assembleWork).Stderr, "source-findings.json: does not exist", "zeroize analyze", "plugin")
+	uitest.Contains(t, uitest.Read(t, "work/"+zero.ErrorReportFile), "`source-analysis/source-findings.json`")
 	if batch(t, 1, "zeroize assemble --workdir typo"); exists("typo") {
 		t.Error("a mistyped work directory was created")
 	}
@@ -188,21 +190,21 @@ func TestBadInputKeepsEarlierWork(t *testing.T) {
 
 func TestAFinishedStageIsNotRedoneByAccident(t *testing.T) {
 	sample(t)
-	before := snapshot(t, "work")
-	contains(t, batch(t, 1, "zeroize preflight project --workdir work").Stderr, "holds a run already")
-	contains(t, batch(t, 1, "zeroize analyze --workdir work").Stderr, "Rust findings")
-	contains(t, batch(t, 0, "zeroize work --dry-run --allow-open").Stdout, "final-report.md")
-	same(t, before, snapshot(t, "work"))
+	before := uitest.Tree(t, "work")
+	uitest.Contains(t, batch(t, 1, "zeroize preflight project --workdir work").Stderr, "holds a run already")
+	uitest.Contains(t, batch(t, 1, "zeroize analyze --workdir work").Stderr, "Rust findings")
+	uitest.Contains(t, batch(t, 0, "zeroize work --dry-run --allow-open").Stdout, "final-report.md")
+	same(t, before, uitest.Tree(t, "work"))
 }
 
 func TestOffer(t *testing.T) {
 	sample(t)
 	t.Setenv("TMPDIR", t.TempDir())
-	contains(t, batch(t, 0, "").Stdout, "No compile_commands.json or Cargo.toml here")
-	write(t, "Cargo.toml", "")
-	contains(t, batch(t, 0, "").Stdout, "Found Cargo.toml", "plugin")
+	uitest.Contains(t, batch(t, 0, "").Stdout, "No compile_commands.json or Cargo.toml here")
+	uitest.Write(t, "Cargo.toml", "")
+	uitest.Contains(t, batch(t, 0, "").Stdout, "Found Cargo.toml", "plugin")
 	if err := os.Chdir("work"); err != nil {
 		t.Fatal(err)
 	}
-	contains(t, batch(t, 0, "").Stdout, "This is a work directory, and its PoCs have run")
+	uitest.Contains(t, batch(t, 0, "").Stdout, "This is a work directory, and its PoCs have run")
 }

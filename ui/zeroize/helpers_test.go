@@ -3,7 +3,6 @@ package zeroize
 import (
 	"encoding/json"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -31,31 +30,6 @@ func batch(t *testing.T, status int, line string, answers ...string) uitest.Resu
 	return result
 }
 
-func contains(t *testing.T, text string, wanted ...string) {
-	t.Helper()
-	for _, want := range wanted {
-		if !strings.Contains(text, want) {
-			t.Errorf("%q is not in:\n%s", want, text)
-		}
-	}
-}
-
-func read(t *testing.T, path string) string {
-	t.Helper()
-	data, err := os.ReadFile(path)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return string(data)
-}
-
-func write(t *testing.T, path, text string) {
-	t.Helper()
-	if err := os.WriteFile(path, []byte(text), 0o644); err != nil {
-		t.Fatal(err)
-	}
-}
-
 func remove(t *testing.T, path string) {
 	t.Helper()
 	if err := os.RemoveAll(path); err != nil {
@@ -76,20 +50,6 @@ func decoded[T any](t *testing.T, text string) (value T) {
 	return value
 }
 
-func snapshot(t *testing.T, dir string) map[string]string {
-	t.Helper()
-	files := map[string]string{}
-	if err := fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
-		if err == nil && !entry.IsDir() {
-			files[name] = read(t, filepath.Join(dir, name))
-		}
-		return err
-	}); err != nil {
-		t.Fatal(err)
-	}
-	return files
-}
-
 func same[T any](t *testing.T, want, got T) {
 	t.Helper()
 	if diff := cmp.Diff(want, got); diff != "" {
@@ -99,7 +59,7 @@ func same[T any](t *testing.T, want, got T) {
 
 func findingsIn(t *testing.T, dir string) []zero.Finding {
 	t.Helper()
-	return decoded[struct{ Findings []zero.Finding }](t, read(t, filepath.Join(dir, zero.FindingsFile))).Findings
+	return decoded[struct{ Findings []zero.Finding }](t, uitest.Read(t, filepath.Join(dir, zero.FindingsFile))).Findings
 }
 
 // verdicts gives each finding of the folder work in a line.
@@ -115,7 +75,7 @@ func phase(t *testing.T, dir string) int {
 	t.Helper()
 	return decoded[struct {
 		Phase int `json:"current_phase"`
-	}](t, read(t, filepath.Join(dir, zero.StateFile))).Phase
+	}](t, uitest.Read(t, filepath.Join(dir, zero.StateFile))).Phase
 }
 
 // answered is the sample once the PoC of ZA-0004 is rejected and that of ZA-0001 accepted.

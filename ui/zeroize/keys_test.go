@@ -42,7 +42,7 @@ func TestFromPreflightToReport(t *testing.T) {
 			}
 			app.Press("w")
 			app.See("2 exploitable, 1 rejected")
-			contains(t, app.Quit().Stdout, "Workdir: ")
+			uitest.Contains(t, app.Quit().Stdout, "Workdir: ")
 			same(t, answered, verdicts(t))
 		})
 	}
@@ -70,7 +70,7 @@ func TestQuitResumeAndChangeAnAnswer(t *testing.T) {
 	app.Press("enter", "enter", "p")
 	app.See("poc_za_0004.c", "vault_lock(box")
 	app.Press("esc", "a")
-	contains(t, app.Quit().Stderr, "Workdir: ")
+	uitest.Contains(t, app.Quit().Stderr, "Workdir: ")
 
 	app = start(t, 80, 24)
 	app.Press("enter")

@@ -51,8 +51,8 @@ func TestTheDemoNeedsNothingButTheBinary(t *testing.T) {
 	stored := demoFolder(t, "stored")
 	same(t, planted, faults(t, stored))
 	for _, f := range findingsIn(t, stored) {
-		lines := strings.Split(read(t, filepath.Join(stored, "..", "project", f.Location.File)), "\n")
-		contains(t, strings.Join(lines[f.Location.Line-1:f.Location.Line+3], "\n"), f.Object.Name)
+		lines := strings.Split(uitest.Read(t, filepath.Join(stored, "..", "project", f.Location.File)), "\n")
+		uitest.Contains(t, strings.Join(lines[f.Location.Line-1:f.Location.Line+3], "\n"), f.Object.Name)
 	}
 }
 
@@ -78,14 +78,14 @@ func TestTheLiveDemoByKeys(t *testing.T) {
 	same(t, 0, app.Quit().Status)
 	same(t, planted, faults(t, live))
 	same(t, 6, phase(t, live))
-	contains(t, batch(t, 0, "zeroize --workdir "+live).Stdout, "up to date", "4 exploitable")
+	uitest.Contains(t, batch(t, 0, "zeroize --workdir "+live).Stdout, "up to date", "4 exploitable")
 }
 
 func TestStageByStage(t *testing.T) {
 	clangtest.Find(t)
 	t.Chdir(uitest.Copy(t, "demo", "zeroize"))
 	t.Setenv("TMPDIR", t.TempDir())
-	tree := snapshot(t, "project")
+	tree := uitest.Tree(t, "project")
 
 	batch(t, 0, "zeroize project --dry-run")
 	if left, _ := os.ReadDir(os.TempDir()); len(left) > 0 {
@@ -93,7 +93,7 @@ func TestStageByStage(t *testing.T) {
 	}
 	work := strings.TrimSpace(strings.TrimPrefix(batch(t, 0, "zeroize preflight project --max-tus 1").Stdout, "Workdir: "))
 	same(t, 0, phase(t, work))
-	contains(t, batch(t, 1, "zeroize pocs --workdir "+work).Stderr, "no source analysis has run")
+	uitest.Contains(t, batch(t, 1, "zeroize pocs --workdir "+work).Stderr, "no source analysis has run")
 
 	// A flag that changes the run brings the preflight up to date.
 	batch(t, 4, "zeroize analyze --max-tus 0 --fail-on high --workdir "+work)
@@ -101,22 +101,22 @@ func TestStageByStage(t *testing.T) {
 	same(t, 3, phase(t, work))
 
 	result := batch(t, 0, "zeroize --workdir "+work)
-	contains(t, result.Stdout, "every finding is no_poc")
-	contains(t, result.Stderr, "its analysis is done")
-	report := read(t, filepath.Join(work, zero.FinalReportFile))
-	if contains(t, report, "Units analysed: 4 of 4."); strings.Contains(report, os.TempDir()) || strings.Contains(report, "/zeroize/project") {
+	uitest.Contains(t, result.Stdout, "every finding is no_poc")
+	uitest.Contains(t, result.Stderr, "its analysis is done")
+	report := uitest.Read(t, filepath.Join(work, zero.FinalReportFile))
+	if uitest.Contains(t, report, "Units analysed: 4 of 4."); strings.Contains(report, os.TempDir()) || strings.Contains(report, "/zeroize/project") {
 		t.Errorf("the report has a path of this machine:\n%s", report)
 	}
-	same(t, tree, snapshot(t, "project"))
+	same(t, tree, uitest.Tree(t, "project"))
 
 	// The same analysis again leaves PoC results where they are; one with other findings does not.
 	results := filepath.Join(work, zero.ValidationFile)
-	write(t, results, "[]")
-	if contains(t, batch(t, 0, "zeroize analyze --workdir "+work).Stdout, "is from an earlier run"); !exists(results) {
+	uitest.Write(t, results, "[]")
+	if uitest.Contains(t, batch(t, 0, "zeroize analyze --workdir "+work).Stdout, "is from an earlier run"); !exists(results) {
 		t.Error("the PoC results of unchanged findings were set aside")
 	}
-	write(t, "project/src/backup.c", "")
-	if contains(t, batch(t, 0, "zeroize analyze --workdir "+work).Stdout, "3 findings", "set aside"); exists(results) {
+	uitest.Write(t, "project/src/backup.c", "")
+	if uitest.Contains(t, batch(t, 0, "zeroize analyze --workdir "+work).Stdout, "3 findings", "set aside"); exists(results) {
 		t.Error("the PoC results of other findings are still in place")
 	}
 }
@@ -124,11 +124,11 @@ func TestStageByStage(t *testing.T) {
 func TestPreflightAloneByKeys(t *testing.T) {
 	clangtest.Find(t)
 	t.Chdir(uitest.Copy(t, "demo", "zeroize"))
-	database := read(t, "project/compile_commands.json")
-	write(t, "project/compile_commands.json", "[]")
+	database := uitest.Read(t, "project/compile_commands.json")
+	uitest.Write(t, "project/compile_commands.json", "[]")
 	app := uitest.Start(t, 80, 24, []string{"zeroize", "preflight", "project", "--workdir", "work"}, Entry())
 	app.See("has no entries", "bear -- make", "Preflight failed.")
-	write(t, "project/compile_commands.json", database)
+	uitest.Write(t, "project/compile_commands.json", database)
 	app.Press("R", "enter")
 	app.See("The preflight has passed", "Workdir:")
 	if same(t, 0, app.Quit().Status); exists("work/" + zero.FailureFile) {
@@ -143,13 +143,13 @@ func TestAWorkDirectoryFollowsTheRepositoryThatIsNamed(t *testing.T) {
 		if err := os.Mkdir(repo, 0o755); err != nil {
 			t.Fatal(err)
 		}
-		write(t, repo+"/"+repo+".c", "int x;")
-		write(t, repo+"/compile_commands.json", `[{"directory": ".", "file": "`+repo+`.c", "command": "cc"}]`)
+		uitest.Write(t, repo+"/"+repo+".c", "int x;")
+		uitest.Write(t, repo+"/compile_commands.json", `[{"directory": ".", "file": "`+repo+`.c", "command": "cc"}]`)
 	}
 	expect := func(command, unit string, cfg bool) {
 		t.Helper()
 		batch(t, 0, "zeroize "+command+" --workdir work")
-		p := decoded[zero.Preflight](t, read(t, "work/"+zero.PreflightFile))
+		p := decoded[zero.Preflight](t, uitest.Read(t, "work/"+zero.PreflightFile))
 		same(t, []any{unit, cfg}, []any{filepath.Base(p.TUList[0].File), p.EnableCFG})
 	}
 	expect("preflight two --enable-asm=false --enable-cfg=false", "two.c", false)
@@ -160,14 +160,14 @@ func TestAWorkDirectoryFollowsTheRepositoryThatIsNamed(t *testing.T) {
 func TestAUnitThatDoesNotCompileIsAGap(t *testing.T) {
 	clangtest.Find(t)
 	t.Chdir(uitest.Copy(t, "demo", "zeroize"))
-	write(t, "project/src/backup.c", "#include <absent.h>\n")
-	contains(t, batch(t, 0, "zeroize project --workdir work --max-tus 2").Stdout, "The analysis is incomplete")
-	contains(t, read(t, "work/"+zero.FinalReportFile), "Units analysed: 1 of 4.", "absent.h", "SECRET_COPY — high")
+	uitest.Write(t, "project/src/backup.c", "#include <absent.h>\n")
+	uitest.Contains(t, batch(t, 0, "zeroize project --workdir work --max-tus 2").Stdout, "The analysis is incomplete")
+	uitest.Contains(t, uitest.Read(t, "work/"+zero.FinalReportFile), "Units analysed: 1 of 4.", "absent.h", "SECRET_COPY — high")
 }
 
 func TestACrateIsSentToThePlugin(t *testing.T) {
 	t.Chdir(t.TempDir())
-	write(t, zero.PreflightFile, `{"repo": ".", "cargo_manifest": "Cargo.toml"}`)
-	write(t, zero.StateFile, "{}")
-	contains(t, batch(t, 1, "zeroize --workdir .").Stderr, "the analysis of a Rust crate comes from")
+	uitest.Write(t, zero.PreflightFile, `{"repo": ".", "cargo_manifest": "Cargo.toml"}`)
+	uitest.Write(t, zero.StateFile, "{}")
+	uitest.Contains(t, batch(t, 1, "zeroize --workdir .").Stderr, "the analysis of a Rust crate comes from")
 }
