@@ -12,6 +12,7 @@ type PoCs struct {
 	MemoryMiB           int      `yaml:"poc_memory_mib"`
 	Tries               int      `yaml:"poc_tries"`
 	Libraries           []string `yaml:"poc_libraries"`
+	NoStubWords         []string `yaml:"poc_no_stub_words"`
 }
 
 var libraryName = regexp.MustCompile(`^\w[\w.+-]*$`)

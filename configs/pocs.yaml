@@ -10,3 +10,5 @@ poc_memory_mib: 2048
 poc_tries: 128
 # Shared libraries to link, where they are installed, when no unit of the project defines a symbol.
 poc_libraries: [crypto, sodium, mbedcrypto, gcrypt, nettle, gmp, z]
+# A function that nothing defines gets no stub if its name holds one of these, of wipe_words or of approved_wipe_funcs.
+poc_no_stub_words: [zero, clear, clean, eras, free, destroy, release, purge, forget, shred]

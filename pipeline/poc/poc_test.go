@@ -15,6 +15,7 @@ import (
 	"auditdesk/configs"
 	"auditdesk/model"
 	"auditdesk/model/zero"
+	"auditdesk/pipeline/clang"
 	"auditdesk/pipeline/clang/clangtest"
 	"auditdesk/pipeline/poc/harness"
 	"auditdesk/pipeline/sandbox/sandboxtest"
@@ -34,7 +35,23 @@ func request(t *testing.T, findings ...zero.Finding) Request {
 	for i := range findings {
 		findings[i].ID = fmt.Sprintf("ZA-%04d", i+1)
 	}
-	return Request{Workdir: t.TempDir(), Findings: findings, Config: configs.Default(), Now: func() time.Time { return time.Unix(0, 0) }}
+	config := configs.Default()
+	// No verdict may depend on the speed of the machine.
+	config.PoCs.TimeoutSeconds, config.PoCs.BuildTimeoutSeconds = 600, 3600
+	return Request{Workdir: t.TempDir(), Findings: findings, Config: config, Now: func() time.Time { return time.Unix(0, 0) }}
+}
+
+func compilers(t *testing.T) []*clang.Compiler {
+	if testing.Short() {
+		return []*clang.Compiler{clangtest.Find(t)}
+	}
+	return clangtest.All(t)
+}
+
+func skipIfShort(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it builds many programs")
+	}
 }
 
 // inProject sets a request in a copy of the sample project, under a name that make and the shell would like to act on.
@@ -44,7 +61,7 @@ func inProject(t *testing.T, r Request, flags ...string) Request {
 	if err := os.CopyFS(r.Repo, os.DirFS("../../testdata/pocs/project")); err != nil {
 		t.Fatal(err)
 	}
-	for _, name := range []string{"faults.c", "faults.cpp", "awkward.c", "support.c"} {
+	for _, name := range []string{"faults.c", "faults.cpp", "awkward.c", "undefined.c", "support.c"} {
 		r.Units = append(r.Units, zero.Unit{File: filepath.Join(r.Repo, name), Directory: r.Repo, Arguments: append([]string{"cc"}, flags...), Hash: name})
 	}
 	return r
@@ -92,7 +109,11 @@ func TestFaultyAndFixedCodeAreToldApart(t *testing.T) {
 		{finding(zero.OptimizedAwayZeroize, "faults.cpp", "sign", "key"), false},
 		{finding(zero.MissingSourceZeroize, "faults.cpp", "expand", "key"), true},
 	}
-	for _, compiler := range clangtest.All(t) {
+	t.Parallel()
+	if testing.Short() {
+		samples = samples[:3]
+	}
+	for _, compiler := range compilers(t) {
 		for _, flag := range []string{"-DFAULTY", "-DFIXED"} {
 			t.Run(fmt.Sprint(compiler.Major, flag), func(t *testing.T) {
 				t.Parallel()
@@ -122,10 +143,9 @@ func TestTroubleIsReportedAndTheRunGoesOn(t *testing.T) {
 		result   zero.Result
 		words    string
 	}{
-		{"hangs", zero.Inconclusive, "time limit"},
 		{"crashes", zero.Inconclusive, "crashed: Segmentation fault"},
 		{"exits", zero.Inconclusive, "exited with 0 in place of returning"},
-		{"unlinked", zero.Inconclusive, "called elsewhere, which no unit or library defines"},
+		{"unlinked", zero.Inconclusive, "let elsewhere write to the object"},
 		{"writes", zero.Exploitable, "tried to write to "},
 		{"constant", zero.Inconclusive, "held no secret"},
 		{"unheard_of", zero.NoPoC, "no function unheard_of"},
@@ -136,7 +156,6 @@ func TestTroubleIsReportedAndTheRunGoesOn(t *testing.T) {
 	}
 	outside := t.TempDir()
 	r := inProject(t, request(t, findings...), `-DOUTSIDE="`+outside+`"`)
-	r.Config.PoCs.TimeoutSeconds = 5
 	entries := finish(t, r)
 	for i, c := range cases {
 		expect(t, entries[i], c.result, false, c.words)
@@ -146,7 +165,60 @@ func TestTroubleIsReportedAndTheRunGoesOn(t *testing.T) {
 	}
 }
 
+func TestAHangIsStoppedAndTheRunGoesOn(t *testing.T) {
+	t.Parallel()
+	r := inProject(t, request(t,
+		finding(zero.MissingSourceZeroize, "awkward.c", "hangs", "key"),
+		finding(zero.MissingSourceZeroize, "awkward.c", "unheard_of", "key"),
+	), `-DOUTSIDE=""`)
+	r.Config.PoCs.TimeoutSeconds = 2
+	entries := finish(t, r)
+	expect(t, entries[0], zero.Inconclusive, false, "time limit")
+	expect(t, entries[1], zero.NoPoC, false, "no function unheard_of")
+}
+
+func TestStubsStandInForNothingThatMightWipe(t *testing.T) {
+	t.Parallel()
+	const missing = zero.MissingSourceZeroize
+	cases := []struct {
+		category zero.Category
+		function string
+		result   zero.Result
+		words    string
+	}{
+		{zero.OptimizedAwayZeroize, "fetched", zero.Exploitable, "nothing defines: fetch, use"},
+		{missing, "fetched_and_finished", zero.Inconclusive, "let finish write to the object"},
+		{missing, "fetched_and_wiped", zero.NotExploitable, ""},
+		{missing, "only_used", zero.Exploitable, "nothing defines: use"},
+		{missing, "fetched_whole", zero.Exploitable, ""},
+		{zero.MissingOnErrorPath, "rejected", zero.Exploitable, ""},
+		{missing, "only_finished", zero.Inconclusive, "let finish write to the object"},
+		{missing, "finished_in_place", zero.Inconclusive, "let transform write to the object"},
+		{missing, "finished_by_a_member", zero.Inconclusive, "called end_job, which no unit"},
+		{missing, "wiped_through_const", zero.Inconclusive, "called forget_bytes, which no unit"},
+	}
+	if testing.Short() {
+		cases = cases[:2]
+	}
+	for _, compiler := range compilers(t) {
+		t.Run(fmt.Sprint(compiler.Major), func(t *testing.T) {
+			t.Parallel()
+			var findings []zero.Finding
+			for _, c := range cases {
+				findings = append(findings, finding(c.category, "undefined.c", c.function, "key"))
+			}
+			r := inProject(t, request(t, findings...))
+			r.Config.Analysis.Clang, r.Config.PoCs.Libraries = compiler.Path, nil
+			entries := finish(t, r)
+			for i, c := range cases {
+				expect(t, entries[i], c.result, c.result != zero.Inconclusive, c.words)
+			}
+		})
+	}
+}
+
 func TestCancelResumeAndSetup(t *testing.T) {
+	skipIfShort(t)
 	t.Parallel()
 	r := inProject(t, request(t,
 		finding(zero.MissingSourceZeroize, "awkward.c", "guarded", "key"),
@@ -181,6 +253,7 @@ func TestCancelResumeAndSetup(t *testing.T) {
 }
 
 func TestRegressionTestFailsUntilTheFix(t *testing.T) {
+	skipIfShort(t)
 	t.Parallel()
 	r := inProject(t, request(t, finding(zero.OptimizedAwayZeroize, "faults.c", "optimised", "key")), "-DTEXT=$(shell touch run)'\n`touch run`")
 	r.Findings[0].Location.File, r.Findings[0].TUHash = "*/ #error\n", "faults.c"
@@ -213,6 +286,7 @@ func TestRegressionTestFailsUntilTheFix(t *testing.T) {
 }
 
 func TestThePluginsManifest(t *testing.T) {
+	skipIfShort(t)
 	t.Parallel()
 	if _, err := exec.LookPath("cargo"); err != nil && os.Getenv("CI") == "" {
 		t.Skip(err)

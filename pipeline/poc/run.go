@@ -136,9 +136,11 @@ func (r *runner) openProject(ctx context.Context) (err error) {
 			units = append(units, unit)
 		}
 	}
-	c := r.Config.PoCs
-	r.project = harness.NewProject(r.compiler, units, r.scratch(),
-		harness.Options{Timeout: r.timeout(), Memory: r.memory(), Tries: c.Tries, Libraries: c.Libraries})
+	c := r.Config
+	r.project = harness.NewProject(r.compiler, units, r.scratch(), harness.Options{
+		Timeout: r.timeout(), Memory: r.memory(), Tries: c.PoCs.Tries, Libraries: c.PoCs.Libraries,
+		WipeWords: slices.Concat(c.PoCs.NoStubWords, c.Analysis.WipeWords, c.Zeroize.ApprovedWipeFuncs),
+	})
 	return nil
 }
 

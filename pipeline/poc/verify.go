@@ -48,6 +48,8 @@ func called(f zero.Finding, facts harness.Facts) check {
 		return warn("The finding names no function, and %s holds its line", facts.Function)
 	case facts.Symbol != f.LinkageName && !strings.HasSuffix(facts.Function, f.Function[strings.LastIndex(f.Function, ":")+1:]):
 		return fail("The PoC calls %s, but the finding is about %s", facts.Function, f.Function)
+	case len(facts.Stubbed) > 0:
+		return warn("The PoC calls %s, with stubs for what nothing defines: %s. Their declarations are trusted", facts.Function, strings.Join(facts.Stubbed, ", "))
 	}
 	return pass("The PoC calls %s", facts.Function)
 }

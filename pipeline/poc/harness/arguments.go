@@ -46,6 +46,8 @@ type arguments struct {
 	ready func(llvm.DebugType) []string
 	// chosen holds a value for each slot, once the search has found them.
 	chosen []int64
+	// stubbed is set where stubs stand in for missing functions.
+	stubbed bool
 
 	// fillers are the slots that give the results of stubs which fill a buffer.
 	fillers []int
@@ -98,6 +100,9 @@ func (a *arguments) write() error {
 	}
 	if a.allocates() {
 		a.addf("poc_fail_allocation(%s);", a.number(switches, 0, 1, 2, 3, 4))
+	}
+	if a.stubbed {
+		a.addf("poc_stub_results(%s);", a.number(switches, 0, 1, -1, -2, -3, -4))
 	}
 	a.passf("poc_call(%d);", resultBits(f.Result))
 	return nil

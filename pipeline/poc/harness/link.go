@@ -37,8 +37,9 @@ type linkage struct {
 	target    Target
 	units     []int
 	libraries []string
-	// missing are the symbols that nothing defines. A call of one makes the run inconclusive.
+	// missing are the symbols that nothing defines. A call of one that has no stub makes the run inconclusive.
 	missing []string
+	stubs   map[string][integerRegisters]access
 }
 
 var undefined = regexp.MustCompile("undefined reference to [`']([^'\n]+)'|undefined symbol: (\\S+)")
@@ -52,7 +53,7 @@ func (p *Project) link(ctx context.Context, l *linkage, program string, objects 
 		}
 		if len(l.missing) > 0 {
 			all = append(all, program+"_missing.s")
-			if err := os.WriteFile(program+"_missing.s", []byte(l.stubs()), 0o600); err != nil {
+			if err := os.WriteFile(program+"_missing.s", []byte(l.stubSource()), 0o600); err != nil {
 				return err
 			}
 		}
@@ -212,14 +213,4 @@ func (p *Project) installed(ctx context.Context) []string {
 		}
 	}
 	return flags
-}
-
-// stubs defines each missing symbol as a function that ends the run. One that did nothing might stand in for a wipe.
-func (l *linkage) stubs() string {
-	var out strings.Builder
-	out.WriteString("# Functions that neither the project nor an installed library defines. A call of one ends the run.\n.text\n")
-	for _, symbol := range l.missing {
-		fmt.Fprintf(&out, ".weak %[1]s\n%[1]s: lea 1f(%%rip), %%rdi; jmp poc_missing; 1: .asciz %[1]s\n", quoteC(symbol))
-	}
-	return out.String()
 }

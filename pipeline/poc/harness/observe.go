@@ -34,6 +34,8 @@ type Facts struct {
 	Concluded                 bool
 	Left, Elsewhere, Constant int
 	OutputsMatch              bool
+	// Stubbed names the missing functions for which stubs stood in.
+	Stubbed []string
 	// Refused is what the sandbox stopped in any of the runs.
 	Refused []string
 }

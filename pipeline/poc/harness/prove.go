@@ -23,6 +23,8 @@ type Options struct {
 	Tries   int
 	// Libraries are linked where they are installed and the project lacks a symbol.
 	Libraries []string
+	// WipeWords keep a missing function from getting a stub, if its name holds one.
+	WipeWords []string
 }
 
 // Project builds PoCs against one project, and keeps the objects that they share. It is not safe for concurrent use.
@@ -88,6 +90,9 @@ func (w *prover) prove(ctx context.Context) error {
 	if err := w.buildTwin(ctx); err != nil {
 		return err
 	}
+	if err := w.addStubs(ctx); err != nil {
+		return err
+	}
 	if err := w.search(ctx); err != nil {
 		return err
 	}
@@ -151,7 +156,7 @@ func (w *prover) wrapped() clang.Unit {
 
 // writeSource writes the PoC as far as it is known. It has the same shape each time, so the slots stay the same.
 func (w *prover) writeSource(typed bool) error {
-	w.args = &arguments{object: w.args.object, ready: w.args.ready, chosen: w.args.chosen, typed: typed}
+	w.args = &arguments{object: w.args.object, ready: w.args.ready, chosen: w.args.chosen, stubbed: w.args.stubbed, typed: typed}
 	if err := w.args.write(); err != nil {
 		return err
 	}

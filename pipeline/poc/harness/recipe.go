@@ -39,7 +39,7 @@ func (w *prover) writeRecipe() {
 	}
 	if len(l.missing) > 0 {
 		name := t.Name + "_missing.s"
-		objects, w.proof.Files = append(objects, name), append(w.proof.Files, model.File{Path: name, Data: []byte(l.stubs())})
+		objects, w.proof.Files = append(objects, name), append(w.proof.Files, model.File{Path: name, Data: []byte(l.stubSource())})
 	}
 	steps = append(steps, Step{Here, w.linkArgs(l, t.Name, objects)})
 	w.proof.Recipe = steps

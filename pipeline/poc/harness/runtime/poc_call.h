@@ -7,7 +7,7 @@ enum { STACK_SIZE = 8 << 20, PAINTED = 256 << 10, PAINT = 0xcd, MAX_SLOTS = 64, 
 /* A run happens in a child, which may crash or call exit, and tells its parent this. */
 static struct outcome {
     int returned, status;
-    char missing[200];
+    char reason[400];
     poc_word outputs, copies[MAX_WINDOWS];
 } *outcome;
 
@@ -56,11 +56,43 @@ void *poc_methods(void) {
     return table + 16;
 }
 
-/* The linker puts a call of this in the place of each function that nothing defines. */
-void poc_missing(const char *name) {
+static void give_up(const char *format, const char *name) {
     if (outcome)
-        snprintf(outcome->missing, sizeof outcome->missing, "%s", name);
+        snprintf(outcome->reason, sizeof outcome->reason, format, name);
     _exit(2);
+}
+
+/* A function that nothing defines leads to one of the next two. */
+void poc_missing(const char *name) { give_up("it called %.200s, which no unit or library defines", name); }
+
+/* What a stub does with an argument. A positive value is the number of bytes that it fills. */
+enum access { IGNORES = 0, READS = -1, MAY_WRITE = -2, FILLS_BY_LENGTH = -3 };
+
+const struct stub {
+    long access[6];
+    char name[];
+} *poc_called_stub;
+static long stub_results, stub_calls;
+/* The twin is told of each pointer that a stub gets. */
+static void (*on_handing_over)(const char *name, const char *at, int writable, size_t filled);
+
+void poc_stub_results(long choice) { stub_results = choice; }
+
+long poc_stub(char *a0, char *a1, char *a2, char *a3, char *a4, char *a5) {
+    const struct stub *s = poc_called_stub;
+    char *args[] = {a0, a1, a2, a3, a4, a5};
+    stub_calls++;
+    for (int i = 0; i < 6; i++) {
+        long access = s->access[i];
+        size_t size = access == FILLS_BY_LENGTH ? (unsigned)(poc_word)args[i + 1] : access > 0 ? (size_t)access : 0;
+        if (access == IGNORES || !args[i])
+            continue;
+        size = size <= BUFFER ? size : 0;
+        if (on_handing_over)
+            on_handing_over(s->name, args[i], access != READS, size);
+        fill(args[i], size);
+    }
+    return stub_results >= 0 ? stub_results : -(stub_calls == -stub_results);
 }
 
 static struct {
@@ -191,8 +223,8 @@ static struct outcome attempt(poc_word seed, void (*before)(void), void (*after)
 }
 
 static void explain_failure(int fd, const struct outcome *o) {
-    if (o->missing[0])
-        dprintf(fd, "it called %s, which no unit or library defines\n", o->missing);
+    if (o->reason[0])
+        dprintf(fd, "%s\n", o->reason);
     else if (!WIFSIGNALED(o->status))
         dprintf(fd, "it exited with %d in place of returning\n", WEXITSTATUS(o->status));
     else if (WTERMSIG(o->status) == SIGPROF || WTERMSIG(o->status) == SIGALRM)

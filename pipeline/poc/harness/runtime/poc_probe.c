@@ -82,6 +82,34 @@ void poc_watch(void) {
     }
 }
 
+/* A missing function that may write to the object might be its wipe. It is taken for the source of the secret only
+   if the object has held none so far, and is then passed to one that reads it. */
+static const char *unread_filler;
+static long filling_call;
+
+static void might_wipe(const char *name) {
+    give_up("it let %.200s write to the object; no unit or library defines that function, and it might be a wipe", name);
+}
+
+static void note_handing_over(const char *name, const char *at, int writable, size_t filled) {
+    poc_watch();
+    const char *from = home ? home->at : variable, *to = home ? home->at + home->size : variable + variable_size;
+    if (!object || at >= to || at + (filled ? filled : 1) <= from)
+        return;
+    if (!writable) {
+        /* The call that fills the object does not count as a later reader. */
+        if (stub_calls != filling_call)
+            unread_filler = NULL;
+        return;
+    }
+    int held = 0;
+    for (size_t i = 0; i < size / 8; i++)
+        held |= secret[i] != 0;
+    if (held || !filled)
+        might_wipe(name);
+    unread_filler = name, filling_call = stub_calls;
+}
+
 static void limit_and_silence(void) {
     struct itimerval limit = {.it_value = {try_milliseconds / 1000, try_milliseconds % 1000 * 1000}};
     setitimer(ITIMER_PROF, &limit, NULL);
@@ -92,6 +120,8 @@ static void limit_and_silence(void) {
 }
 
 static void print_watched(void) {
+    if (unread_filler)
+        might_wipe(unread_filler);
     long block = home ? home - blocks : -1;
     /* A block is judged as it was when it was freed. */
     if (home)
@@ -149,6 +179,7 @@ int __wrap_main(int argc, char **argv) {
     read_list(&step_count, steps);
     if (argc > 1 && !strcmp(argv[1], "count"))
         return count_copies();
+    on_handing_over = note_handing_over;
     while (next_input < end) {
         read_list(&number_count, numbers);
         for (poc_word seed = 1; seed <= 2; seed++) {

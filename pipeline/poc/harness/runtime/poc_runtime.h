@@ -24,6 +24,8 @@ void poc_clear(void *object, poc_word offset, poc_word size);
 long poc_number(int slot, long value);
 /* Makes the nth allocation of the call fail. 0 leaves them all alone. */
 void poc_fail_allocation(long nth);
+/* What the stubs for missing functions return: 0 or 1 each time, or for -n, -1 at the nth call and 0 at the others. */
+void poc_stub_results(long choice);
 /* A table of methods that do nothing. */
 void *poc_methods(void);
 
