@@ -2,18 +2,17 @@ package analyze_test
 
 import (
 	"cmp"
+	"context"
 	"flag"
 	"path/filepath"
-	"runtime"
 	"testing"
 	"time"
-
-	"golang.org/x/sync/errgroup"
 
 	"auditdesk/pipeline/analyze"
 	"auditdesk/pipeline/clang"
 	"auditdesk/pipeline/clang/clangtest"
 	"auditdesk/pipeline/compiledb"
+	"auditdesk/pipeline/parallel"
 )
 
 var project = flag.String("project", "", "the repository, with a compile database, that the benchmark analyses")
@@ -26,16 +25,13 @@ func BenchmarkAgainstPlainBuild(b *testing.B) {
 	var plain, analysis time.Duration
 	for b.Loop() {
 		objects, start := b.TempDir(), time.Now()
-		var group errgroup.Group
-		group.SetLimit(runtime.GOMAXPROCS(0))
-		for _, u := range units {
-			group.Go(func() error {
-				flags := must(clang.Clean(u.Directory, u.File, u.Arguments))
-				_, err := compiler.Compile(b.Context(), flags, "-O2", "-c", "-o", filepath.Join(objects, u.Hash+".o"))
-				return err
-			})
-		}
-		if err := group.Wait(); err != nil {
+		err := parallel.Try(b.Context(), len(units), func(ctx context.Context, i int) error {
+			u := units[i]
+			flags := must(clang.Clean(u.Directory, u.File, u.Arguments))
+			_, err := compiler.Compile(ctx, flags, "-O2", "-c", "-o", filepath.Join(objects, u.Hash+".o"))
+			return err
+		})
+		if err != nil {
 			b.Fatal(err)
 		}
 		plain += time.Since(start)

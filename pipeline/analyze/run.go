@@ -10,12 +10,9 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"runtime"
 	"slices"
 	"sync"
 	"time"
-
-	"golang.org/x/sync/errgroup"
 
 	"auditdesk/configs"
 	"auditdesk/model"
@@ -25,6 +22,7 @@ import (
 	"auditdesk/pipeline/clang"
 	"auditdesk/pipeline/compiledb"
 	"auditdesk/pipeline/input"
+	"auditdesk/pipeline/parallel"
 )
 
 // Request says what to analyse. Repo and Workdir are absolute.
@@ -95,33 +93,25 @@ func Run(ctx context.Context, request Request, progress func(model.Progress)) (R
 
 // each takes the units that have not failed through one pass. Only trouble with the work directory stops it.
 func (r *run) each(ctx context.Context, verb string, pass func(context.Context, *unit) error) error {
-	group, running := errgroup.WithContext(ctx)
-	group.SetLimit(cmp.Or(r.Config.Analysis.Jobs, runtime.GOMAXPROCS(0)))
-	for _, u := range r.units {
-		group.Go(func() error {
-			if err := running.Err(); err != nil {
-				return err
-			}
-			if u.failure != "" {
-				r.report(1, model.Progress{Label: verb})
-				return nil
-			}
-			label := verb + " " + u.name
-			r.report(0, model.Progress{Label: label})
-			err := r.guarded(running, u, pass)
-			if _, fatal := errors.AsType[*workdirError](err); fatal || running.Err() != nil {
-				return cmp.Or(running.Err(), err)
-			}
-			step := model.Progress{Label: label}
-			if err != nil {
-				u.failure = r.tree.shorten(err.Error())
-				step.Log = u.name + " was not analysed: " + u.failure
-			}
-			r.report(1, step)
+	return parallel.TryJobs(ctx, r.Config.Analysis.Jobs, len(r.units), func(ctx context.Context, i int) error {
+		u := r.units[i]
+		if u.failure != "" {
+			r.report(1, model.Progress{Label: verb})
 			return nil
-		})
-	}
-	return cmp.Or(group.Wait(), ctx.Err())
+		}
+		step := model.Progress{Label: verb + " " + u.name}
+		r.report(0, step)
+		err := r.guarded(ctx, u, pass)
+		if _, fatal := errors.AsType[*workdirError](err); fatal || ctx.Err() != nil {
+			return cmp.Or(ctx.Err(), err)
+		}
+		if err != nil {
+			u.failure = r.tree.shorten(err.Error())
+			step.Log = u.name + " was not analysed: " + u.failure
+		}
+		r.report(1, step)
+		return nil
+	})
 }
 
 // guarded bounds a pass in time, and keeps IR that trips the analyser from ending the whole run.

@@ -3,6 +3,7 @@
 package parallel
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"runtime"
@@ -14,10 +15,14 @@ import (
 // Each does the work for 0 to n-1, in no fixed order, and stops early if ctx is cancelled.
 // Each goroutine calls worker once, so that the function it gets can have scratch space of its own.
 func Each(ctx context.Context, n int, worker func() func(i int)) error {
+	return each(ctx, 0, n, worker)
+}
+
+func each(ctx context.Context, jobs, n int, worker func() func(i int)) error {
 	var next atomic.Int64
 	var workers sync.WaitGroup
 	var panicked atomic.Value
-	for range min(n, runtime.GOMAXPROCS(0)) {
+	for range min(n, cmp.Or(jobs, runtime.GOMAXPROCS(0))) {
 		workers.Go(func() {
 			defer func() {
 				if cause := recover(); cause != nil {
@@ -39,9 +44,14 @@ func Each(ctx context.Context, n int, worker func() func(i int)) error {
 
 // Try is Each for work that can fail. The first error cancels the rest and is returned.
 func Try(ctx context.Context, n int, do func(ctx context.Context, i int) error) error {
+	return TryJobs(ctx, 0, n, do)
+}
+
+// TryJobs is Try with so many goroutines, or with one for each core if jobs is 0.
+func TryJobs(ctx context.Context, jobs, n int, do func(ctx context.Context, i int) error) error {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
-	_ = Each(ctx, n, func() func(int) {
+	_ = each(ctx, jobs, n, func() func(int) {
 		return func(i int) {
 			if err := do(ctx, i); err != nil {
 				cancel(err)
