@@ -14,6 +14,7 @@ type Analysis struct {
 	SensitiveWords []string `yaml:"sensitive_words"`
 	PublicWords    []string `yaml:"public_words"`
 	AttributeWords []string `yaml:"attribute_words"`
+	CopyWords      []string `yaml:"copy_words"`
 	MinSecretBytes int64    `yaml:"min_secret_bytes"`
 	WideSearch     bool     `yaml:"wide_search"`
 
@@ -35,8 +36,8 @@ func (a Analysis) faults() []string {
 	if a.MinSecretBytes < 1 {
 		faults = append(faults, fmt.Sprintf("min_secret_bytes is %d, and must be 1 or more", a.MinSecretBytes))
 	}
-	if slices.Contains(slices.Concat(a.SensitiveWords, a.PublicWords, a.AttributeWords, a.WipeWords), "") {
-		faults = append(faults, "sensitive_words, public_words, attribute_words and wipe_words may not hold an empty word")
+	if slices.Contains(slices.Concat(a.SensitiveWords, a.PublicWords, a.AttributeWords, a.CopyWords, a.WipeWords), "") {
+		faults = append(faults, "sensitive_words, public_words, attribute_words, copy_words and wipe_words may not hold an empty word")
 	}
 	return faults
 }

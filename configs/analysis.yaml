@@ -8,13 +8,16 @@ analysis_jobs: 0
 unit_timeout_seconds: 600
 
 # A name is sensitive if one of its words is here. Names split at _, case changes and digits; a plural counts too.
+# In all the lists of words, an entry with _ stands for two words in a row.
 sensitive_words: [key, k, secret, seed, priv, private, privkey, seckey, secretkey, privatekey, subkey, masterkey, roundkey,
   sessionkey, rkey, skey, sk, prk, dk, psk, ikm, okm, kek, ipad, opad, scalar, password, passwd, passphrase, pwd, mnemonic, entropy,
-  keystream, premaster, pms]
+  keystream, premaster, pms, credential, api_token, auth_token, access_token, refresh_token, session_token]
 # A name is not sensitive if one of its words is here.
 public_words: [pub, public, pubkey, pk]
 # Nor if one of these comes after the sensitive word: key_file is no secret, and file_key is one.
 attribute_words: [len, length, size, id, identifier, idx, index, count, name, type, path, file, filename, label, info, usage, prompt, oid]
+# A secret that is copied into an object with one of these words is a SECRET_COPY, though its name is sensitive itself.
+copy_words: [copy, backup, dup, clone, saved, tmp, temp]
 # The smallest array or struct that is sensitive by its name.
 min_secret_bytes: 16
 # Also report, as needs_review, objects that random_funcs fill, that share a call with a secret or whose function has a
@@ -22,12 +25,13 @@ min_secret_bytes: 16
 wide_search: false
 
 # A function whose body is not in the project, or is assembly, is taken to wipe its argument if one of its words is here.
-wipe_words: [wipe, memwipe, zeroize, zeroise, memzero, bzero, cleanse, scrub, burn]
+wipe_words: [wipe, memwipe, zeroize, zeroise, memzero, bzero, cleanse, scrub, burn, memclear, freezero, secure_zero, secure_clear,
+  secure_erase, force_zero, zero_memory, sodium_munlock]
 # Functions that fill a buffer with random bytes.
 random_funcs: [getrandom, getentropy, arc4random_buf, RAND_bytes, RAND_priv_bytes, randombytes, randombytes_buf,
   mbedtls_ctr_drbg_random, psa_generate_random, gcry_randomize, BCryptGenRandom]
 # Allocators whose blocks are not locked in memory.
-heap_alloc_funcs: [malloc, calloc, realloc, aligned_alloc, strdup, strndup, CRYPTO_malloc, CRYPTO_zalloc, g_malloc, _Znwm, _Znam]
+heap_alloc_funcs: [malloc, calloc, realloc, aligned_alloc, posix_memalign, strdup, strndup, CRYPTO_malloc, CRYPTO_zalloc, g_malloc, _Znwm, _Znam]
 # Functions that free their first argument without wiping it.
 heap_free_funcs: [free, CRYPTO_free, g_free, _ZdlPv, _ZdaPv, _ZdlPvm, _ZdaPvm]
 # Functions that lock a block in memory.

@@ -117,7 +117,8 @@ func TestSamples(t *testing.T) {
 
 func checkEvidence(t *testing.T, f zero.Raw) {
 	has := func(source zero.Source) bool { return slices.Contains(f.EvidenceSource, source) }
-	ok := f.Function != "" && f.Local != "" && f.TUHash != "" && f.Fix != "" && f.FixCode != "" && len(f.RelatedObjects) == 1
+	global := f.Function == "into_globals"
+	ok := f.Function != "" && (f.Local == "") == global && f.TUHash != "" && f.Fix != "" && f.FixCode != "" && len(f.RelatedObjects) == 1
 	switch f.Category {
 	case zero.OptimizedAwayZeroize:
 		ok = ok && has(zero.FromIR) && f.CompilerEvidence.GoneAt != "" && f.IRBefore.Mark > 0 && f.IRAfter.Mark > 0
@@ -210,5 +211,15 @@ void large(void) { char b[4096]; fill(b); memset(b, 0, 4096); }
 		if diff := cmp.Diff(want, got); diff != "" {
 			t.Errorf("clang %d:\n%s", compiler.Major, diff)
 		}
+	}
+}
+
+// The assembly at O1 already shows the wipe gone, so that at O2 need not be made.
+func TestAVanishedWipeTakesOneAssembly(t *testing.T) {
+	repo := t.TempDir()
+	writeFile(t, repo, "a.c", "#include <string.h>\nvoid fill(void *);\nvoid f(void) { char b[32]; fill(b); memset(b, 0, 32); }\n")
+	all := findings(t, request(t, repo, "a.c"))
+	if len(all) != 1 || all[0].Assembly == nil || all[0].Assembly.Level != "O1" || all[0].IRAfter.Level != "O2" {
+		t.Errorf("got %+v", all)
 	}
 }

@@ -29,7 +29,7 @@ const (
 )
 
 // format changes whenever those files, or the rules that fill them, do.
-const format = "1"
+const format = "2"
 
 type unit struct {
 	zero.Unit

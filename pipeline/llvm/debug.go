@@ -99,6 +99,16 @@ func symbol(subprogram *node) string {
 	return subprogram.text("name")
 }
 
+// Variable returns what the source says of a global or a static local, or nil.
+func (m *Module) Variable(global string) *Local {
+	_, attached, _ := strings.Cut(m.Globals[global], ", !dbg ")
+	n := m.child(m.node(ref(attached)), "var")
+	if n.kind != "DIGlobalVariable" {
+		return nil
+	}
+	return &Local{Name: n.text("name"), File: m.file(n), SourceLine: int(n.number("line")), Type: m.debugType(n.field("type"))}
+}
+
 // Location is a place in the source.
 type Location struct {
 	File         string

@@ -168,6 +168,7 @@ func (in *Instr) parseCall(text string) {
 	in.Type, in.Callee.Text = words[0], word[:end]
 	if slices.Contains(words[:n], "asm") {
 		in.Callee = Value{Attrs: word[:end], Text: "asm"}
+		in.Barrier = words[n-1] == `"",`
 	}
 	for _, arg := range split(inner(word[end:]), ',') {
 		in.Args = append(in.Args, parseValue(arg))

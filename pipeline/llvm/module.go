@@ -102,6 +102,8 @@ type Instr struct {
 	// Predicate is the condition of an icmp, such as "ult".
 	Predicate string
 	Volatile  bool
+	// Barrier is set for inline assembly that has no instructions.
+	Barrier bool
 
 	dbg int
 }

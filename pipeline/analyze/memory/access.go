@@ -52,6 +52,8 @@ type Access struct {
 	ByValue bool
 	// From is the source of a Write that is a copy.
 	From Ref
+	// Indirect is set for a Zero by an object that only holds a pointer to the region: a scope guard or a closure.
+	Indirect bool
 	Wipe
 }
 
@@ -137,7 +139,7 @@ func (b *Body) store(in *llvm.Instr) {
 	size := Length{Bytes: b.Module.SizeOf(value.Type)}
 	_, constant := value.Int()
 	switch {
-	case b.origin(value).Zero():
+	case b.origin(value).Zero() || constant && in.Volatile && !to.Exact:
 		a := b.note(Zero, in, to, size)
 		a.Store, a.Durable = true, in.Volatile
 	case constant && to.Exact && !to.Inside:
@@ -179,8 +181,7 @@ func (b *Body) call(in *llvm.Instr) {
 		}
 		kind := call
 		if in.Callee.Text == "asm" {
-			if !strings.Contains(in.Callee.Attrs, "=") {
-				// A barrier, or code that only reads.
+			if in.Barrier || !strings.Contains(in.Callee.Attrs, "=") {
 				continue
 			}
 			kind = Write

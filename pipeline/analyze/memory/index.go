@@ -102,7 +102,8 @@ func (x *Index) Effect(unit int, name string, arg, count int) Effect {
 	}
 	if arg == 0 && effect.Writes && len(effect.Wipes) == 0 && (x.library.Wipes(name) || x.library.SoundsLikeWipe(name)) {
 		wipe := Step{Span: Whole, Exact: true, Wipe: Wipe{Durable: true}}
-		if count > 1 {
+		// Of more arguments than two, only the known functions are sure to have the length last.
+		if count == 2 || count > 2 && x.library.Wipes(name) {
 			wipe.Wipe.Length = Length{Bytes: 1, Param: count}
 		}
 		return Effect{Wipes: []Step{wipe}}
@@ -197,6 +198,7 @@ func (x *Index) Apply(unit int, b *Body) {
 	}
 	for _, region := range b.Regions {
 		x.guard(unit, b, region)
+		x.closure(unit, b, region)
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strings"
 
 	"auditdesk/pipeline/llvm"
 )
@@ -146,20 +147,36 @@ func (s *search) push(at *state) {
 	}
 }
 
-// nothingThere reports whether a branch is taken only if the pointer is null, or the length that a wipe is given is 0.
+var stdExtent = regexp.MustCompile(`^_ZNKSt.*(?:5empty|4size|6length)(?:B\d+\w+)?Ev$`)
+
+// nothingThere reports whether a branch is taken only if the pointer is null, the container empty or the wipe's length 0.
 func (s *search) nothingThere(block *llvm.Block, i int) bool {
 	if len(block.Succs) != 2 || block.Last().Op != "br" {
 		return false
 	}
 	t := s.test(block.Last())
-	if !t.simple || t.fact.value != 0 || t.fact.equal != (i == 0) {
+	if !t.simple || t.fact.value != 0 {
+		return false
+	}
+	zero := t.fact.equal == (i == 0)
+	if in := s.Function.Def(t.value.Text); in != nil && stdExtent.MatchString(in.Calls()) {
+		return s.Resolve(in.Arg(0)).Region == s.Region && zero != strings.Contains(in.Calls(), "5empty")
+	}
+	if !zero {
 		return false
 	}
 	if t.value.Pointer() {
 		return s.Resolve(t.value).Region == s.Region
 	}
-	return t.fact.variable != "" && slices.ContainsFunc(s.byBlock[block.Succs[1-i]], func(a *Access) bool {
-		return a.Kind == Zero && slices.ContainsFunc(a.Instr.Args, func(arg llvm.Value) bool { return s.scalar(arg.Text) == t.fact.variable })
+	tested := s.copied(t.value)
+	isLength := func(arg llvm.Value) bool {
+		if t.fact.variable != "" {
+			return s.scalar(arg.Text) == t.fact.variable
+		}
+		return tested.Region != nil && tested.Exact && s.copied(arg) == tested
+	}
+	return slices.ContainsFunc(s.byBlock[block.Succs[1-i]], func(a *Access) bool {
+		return a.Kind == Zero && slices.ContainsFunc(a.Instr.Args, isLength)
 	})
 }
 

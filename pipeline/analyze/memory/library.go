@@ -86,6 +86,10 @@ func (b *Body) known(in *llvm.Instr, name string) bool {
 		b.copy(in, first, b.Resolve(in.Arg(1)), length)
 	case base == "strdup" || base == "strndup":
 		b.copy(in, b.Resolve(llvm.Value{Text: in.Result}), first, Length{})
+	case base == "posix_memalign":
+		if block := b.pointee(first).Region; block != nil {
+			block.Origins = append(block.Origins, in)
+		}
 	case slices.Contains(readers, base):
 		for _, arg := range in.Args {
 			if arg.Pointer() {
@@ -105,7 +109,7 @@ func (b *Body) known(in *llvm.Instr, name string) bool {
 func (b *Body) copy(in *llvm.Instr, to, from Ref, length Length) {
 	b.note(Read, in, from, length)
 	if from.Region != nil && b.allZero(from.Region) {
-		b.note(Zero, in, to, length)
+		b.note(Zero, in, to, length).Durable = in.Arg(3).Text == "true"
 		return
 	}
 	b.note(Write, in, to, length).From = from

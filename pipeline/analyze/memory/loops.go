@@ -3,6 +3,7 @@ package memory
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"auditdesk/pipeline/llvm"
 )
@@ -48,12 +49,21 @@ func (b *Body) exit(l loop) (from, to *llvm.Block) {
 // such loop ends a string or pads a block, and is dropped unless it is plainly meant as a wipe.
 func (b *Body) liftLoops(region *Region) {
 	writes := region.Of(Write)
+	moving := slices.DeleteFunc(region.Of(Zero), func(a *Access) bool { return !a.walks() })
 	region.Accesses = slices.DeleteFunc(region.Accesses, func(a *Access) bool {
 		if a.Kind != Zero || a.At.Index < 0 || a.Ref.Exact && (!a.Ref.Inside || !a.Store) {
 			return false
 		}
-		return !b.lift(a, writes) && (a.Store || !a.Durable)
+		alone := !slices.ContainsFunc(moving, func(other *Access) bool {
+			return other != a && (b.Reaches(a.At, other.At) || b.Reaches(other.At, a.At))
+		})
+		return !b.lift(a, writes, alone) && (a.Store || !a.Durable)
 	})
+}
+
+// walks reports whether an access is a store through a pointer that moves, as in *p++ = 0.
+func (a *Access) walks() bool {
+	return a.Instr.Op == "store" && !a.Ref.Exact && a.Ref.indices == 0
 }
 
 // boundWrites narrows each store in a counted loop to the bytes that the loop covers.
@@ -65,13 +75,13 @@ func (b *Body) boundWrites(region *Region) {
 		if i := slices.IndexFunc(b.loops, func(l loop) bool { return l.blocks[a.At.Block] }); i >= 0 {
 			if test, _ := b.exit(b.loops[i]); test != nil {
 				a.Length = Length{}
-				b.bound(a, b.loops[i], test)
+				b.bound(a, b.loops[i], test, false)
 			}
 		}
 	}
 }
 
-func (b *Body) lift(a *Access, writes []*Access) bool {
+func (b *Body) lift(a *Access, writes []*Access, alone bool) bool {
 	lifted, block := 0, a.At.Block
 	for _, l := range b.loops {
 		if !l.blocks[block] {
@@ -79,12 +89,14 @@ func (b *Body) lift(a *Access, writes []*Access) bool {
 		}
 		test, exit := b.exit(l)
 		fills := slices.ContainsFunc(writes, func(w *Access) bool { return l.blocks[w.At.Block] && w.Span.Overlaps(a.Span) })
-		if exit == nil || fills || !everyRound(l, test, block) || lifted >= max(a.Ref.indices, 1) {
+		if exit == nil || fills || !everyRound(l, test, block) || lifted >= max(a.Ref.indices, 1) && !a.walks() {
 			break
 		}
 		a.At, a.Loop, a.Store, a.Length = Point{exit, -1}, true, false, Length{}
-		if lifted++; a.Ref.indices <= 1 && !a.Ref.Inside {
-			b.bound(a, l, test)
+		if lifted++; lifted > 1 && a.walks() {
+			a.Span, a.Sized = a.Ref.Span(0), false
+		} else if a.Ref.indices <= 1 && !a.Ref.Inside {
+			b.bound(a, l, test, alone)
 		}
 		block = exit
 	}
@@ -113,7 +125,8 @@ func everyRound(l loop, test, block *llvm.Block) bool {
 }
 
 // bound works out how many bytes a loop of the form "for i from a to b" or "while n--" covers.
-func (b *Body) bound(a *Access, l loop, test *llvm.Block) {
+// A moving pointer is known to begin at the start only if it is alone on its path in zeroing the region.
+func (b *Body) bound(a *Access, l loop, test *llvm.Block, alone bool) {
 	compare := b.Function.Def(test.Last().Arg(0).Text)
 	if compare == nil || compare.Op != "icmp" {
 		return
@@ -132,8 +145,11 @@ func (b *Body) bound(a *Access, l loop, test *llvm.Block) {
 	first, counted := initial.Arg(0).Int()
 	limit := b.Length(compare.Arg(1))
 	switch upwards := slices.Contains([]string{"ult", "slt", "ne", "ule", "sle"}, compare.Predicate); {
+	case a.walks() && !alone && a.Kind == Zero:
 	case a.Ref.index == "" && compare.Arg(1).Zero() && len(before) == 1 && b.stepsByOne(l, counter):
 		a.Length = b.Length(initial.Arg(0)).times(b.Module.SizeOf(a.Instr.Arg(0).Type))
+	case upwards && counted && first == 0 && alone && a.walks() && b.stepsByOne(l, counter) && !strings.HasSuffix(compare.Predicate, "le"):
+		a.Length = limit.times(b.Module.SizeOf(a.Instr.Arg(0).Type))
 	case !upwards || !counted || first < 0 || b.scalar(a.Ref.index) != counter || !slices.Contains(l.header.Preds, initial.Block):
 	case limit.Constant() > first:
 		if compare.Predicate[1:] == "le" {

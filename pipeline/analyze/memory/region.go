@@ -59,6 +59,8 @@ type Region struct {
 	// Stack is set for the function's own slots, and Address is then the value that points to it.
 	Stack   bool
 	Address string
+	// Global is set for a variable with static storage, and Name is then its symbol.
+	Global bool
 	// Param is the position, from 1, of the IR parameter that points to it, or 0.
 	Param int
 	// Inherited is set if it may be there when the function starts: behind a parameter, a member or a global.
@@ -74,6 +76,9 @@ type Region struct {
 	// assignments are the stores that give a pointer variable each of the places that it may point to.
 	assignments []*llvm.Instr
 }
+
+// Reassigned reports whether the region is that of a pointer which may lead to several places.
+func (r *Region) Reassigned() bool { return len(r.holds) > 0 }
 
 // Ref is where a pointer points. Region is nil where that is not known.
 type Ref struct {

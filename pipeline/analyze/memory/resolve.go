@@ -49,6 +49,8 @@ func NewResolver(m *llvm.Module, f *llvm.Function) *Resolver {
 	}
 	for in := range f.Instrs() {
 		switch {
+		case in.Op == "store" && f.Def(in.Arg(0).Text) != nil && f.Def(in.Arg(0).Text).Barrier:
+			// A barrier puts back the value that it was given.
 		case in.Op == "store":
 			if slot := r.slot(in.Arg(1).Text); slot != "" {
 				r.stores[slot] = append(r.stores[slot], in)
@@ -162,7 +164,7 @@ func (r *Resolver) global(v llvm.Value) Ref {
 		return Ref{}
 	}
 	if _, ok := r.refs["@"+name]; !ok {
-		r.refs["@"+name] = start(r.add(&Region{Name: name}))
+		r.refs["@"+name] = start(r.add(&Region{Name: name, Global: true}))
 	}
 	return r.refs["@"+name]
 }

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -118,6 +119,11 @@ func (c *checker) remnants(b *build, o *object, wipes []*memory.Access) []remnan
 		if p.at.Line != 0 && !slices.ContainsFunc(wipes, func(z *memory.Access) bool { return c.Module.Location(z.Instr) == p.at }) {
 			continue
 		}
+		if p.Op == "call" && !strings.HasPrefix(p.Calls(), "llvm.") && slices.ContainsFunc(wipes, func(z *memory.Access) bool { return z.Indirect }) {
+			// The guard was not inlined, or has a barrier.
+			left = append(left, remnant{placed: p, span: memory.Whole})
+			continue
+		}
 		targets, size := c.overwrites(b, p.Instr)
 		for _, target := range targets {
 			ref := b.resolve(p.Instr, target)
@@ -132,11 +138,39 @@ func (c *checker) remnants(b *build, o *object, wipes []*memory.Access) []remnan
 			} else if onStack && (o.life == freed || isContainer(o.typ)) && p.Op == "store" {
 				// A store to the stack resets the owner, and leaves the block as it was.
 				continue
+			} else if o.life == freed && c.otherBlock(b, o, p.Block.Function, ref.Region) {
+				continue
 			}
 			left = append(left, r)
 		}
 	}
 	return left
+}
+
+// otherBlock reports whether a region of optimised code is plainly not a heap object. Two wipes of one macro have
+// one place in the source, and only this tells them apart.
+func (c *checker) otherBlock(b *build, o *object, in *llvm.Function, region *memory.Region) bool {
+	if region == nil || in.Name != o.in.Function.Name {
+		return false
+	}
+	own, other := provenance(c.Module, o.in.Function, o.Region), provenance(b.module, in, region)
+	return own != "" && other != "" && own != other
+}
+
+// provenance names where a region comes from, in a way that optimisation does not change, or is "".
+func provenance(m *llvm.Module, f *llvm.Function, region *memory.Region) string {
+	switch {
+	case region.Param > 0:
+		// What the optimiser makes of a promoted argument has a dot in its name.
+		if name := f.Params[region.Param-1].Text; !strings.Contains(name, ".") {
+			return name
+		}
+	case len(region.Origins) == 1 && !region.Reassigned() && slices.Contains([]string{"malloc", "calloc"}, region.Origins[0].Calls()):
+		if at := m.Locations(region.Origins[0]); len(at) == 1 && at[0].Line > 0 {
+			return fmt.Sprint(at[0].Line, at[0].Column)
+		}
+	}
+	return ""
 }
 
 // overwrites returns the pointers through which an instruction may wipe, and how many bytes if that is known.

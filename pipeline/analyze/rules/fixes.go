@@ -20,7 +20,7 @@ func (c *checker) wipeArguments(o *object) string {
 	switch {
 	case isContainer(o.typ):
 		return containerArguments(name, o.typ)
-	case o.life == destroyed || o.Stack && (o.size > 0 || kind == llvm.Array):
+	case o.life == destroyed || o.life == static || o.Stack && (o.size > 0 || kind == llvm.Array):
 		if kind == llvm.Array {
 			return fmt.Sprintf("%s, sizeof %[1]s", name)
 		}

@@ -23,8 +23,13 @@ func words(name string) []string {
 }
 
 // match returns the first of the words that is in the list, as it is or as a plural.
+// An entry such as auth_token stands for two words in a row.
 func match(words, list []string) string {
-	for _, word := range words {
+	candidates := slices.Clone(words)
+	for i := 1; i < len(words); i++ {
+		candidates = append(candidates, words[i-1]+"_"+words[i])
+	}
+	for _, word := range candidates {
 		if slices.ContainsFunc(list, func(entry string) bool {
 			return strings.EqualFold(word, entry) || len(entry) > 2 && strings.EqualFold(strings.TrimSuffix(word, "s"), entry)
 		}) {
@@ -41,7 +46,7 @@ func leaf(name string) string { return name[strings.LastIndexAny(name, ".>*")+1:
 func (r *Rules) public(name string) bool {
 	a, all := r.config.Analysis, words(leaf(name))
 	last := len(all) - 1
-	for last > 0 && match(all[last:last+1], a.SensitiveWords) == "" {
+	for last > 0 && match(all[last:], a.SensitiveWords) == "" {
 		last--
 	}
 	return match(all, a.PublicWords) != "" || match(all[max(last, 0):], a.AttributeWords) != ""
@@ -77,6 +82,17 @@ func (c *checker) marked(local *llvm.Local) bool {
 		texts = append(texts, `annotate("`+annotation+`")`)
 	}
 	return slices.ContainsFunc(c.markers, func(re *regexp.Regexp) bool { return slices.ContainsFunc(texts, re.MatchString) })
+}
+
+// markedParts lists the members of a struct that have a marker in their declarations.
+func (c *checker) markedParts(t llvm.DebugType) []part {
+	var list []part
+	for _, m := range t.Members() {
+		if m.Name != "" && m.Type.Kind() != llvm.Pointer && c.Audited(t.File()) && c.marked(&llvm.Local{Name: m.Name, File: t.File(), SourceLine: m.Line}) {
+			list = append(list, part{name: m.Name, line: m.Line, typ: m.Type, span: extent(m.Type, m.Offset)})
+		}
+	}
+	return list
 }
 
 var containerName = regexp.MustCompile(`^(?:vector|basic_string)<.*std::(?:__1::)?allocator<|^unique_ptr<.*\[\].*default_delete<`)

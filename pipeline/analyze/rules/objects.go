@@ -20,6 +20,8 @@ const (
 	destroyed
 	// outlives belongs to the caller.
 	outlives
+	// static ends with the program.
+	static
 )
 
 // basis is the rule that makes an object sensitive.
@@ -118,7 +120,9 @@ func (c *checker) sensitive(f *function) []*object {
 		found = len(others) < before
 	}
 	for _, o := range objects {
-		c.findWipes(o)
+		if c.findWipes(o); o.basis == declared {
+			o.copy = c.duplicate(o, objects)
+		}
 	}
 	slices.SortStableFunc(objects, func(a, b *object) int { return a.line - b.line })
 	return objects
@@ -257,13 +261,13 @@ func (c *checker) byDeclaration(o *object) bool {
 		o.secret = shift(spans, base)
 		return o.because(declared, zero.ByType, "its name has the word %q", word)
 	}
-	members := c.secretParts(o.typ)
+	members := append(c.markedParts(o.typ), c.secretParts(o.typ)...)
 	if len(members) == 0 {
 		return false
 	}
 	o.secret = nil
 	for _, m := range members {
-		o.secret = append(o.secret, shift([]memory.Span{m.span}, base)...)
+		o.secret = append(o.secret, memory.Subtract(shift([]memory.Span{m.span}, base), o.secret)...)
 	}
 	return o.because(declared, zero.ByType, "it has the member `%s`", members[0].name)
 }

@@ -46,15 +46,31 @@ func (c *checker) compiled(ctx context.Context) error {
 		c.unrolled(main, o)
 		c.stillPassed(main, o)
 	}
-	c.assembly(ctx, main)
-	for _, p := range main.probes {
-		c.judge(main, p)
+	b := c.witness(l)
+	c.assembly(ctx, b)
+	for _, p := range b.probes {
+		c.judge(b, p)
 	}
 	return nil
 }
 
+// witness picks the build whose assembly is judged. That is the main one, unless all it could add is to show wipes
+// gone that the assembly of a lower level, which is already made, lacks too.
+func (c *checker) witness(l *ladder) *build {
+	main, first := l.built[l.main], l.built[l.levels[0]]
+	if main.assembled || first == nil || !first.assembled {
+		return main
+	}
+	if slices.ContainsFunc(slices.Concat(c.probes(main), first.probes), func(p *probe) bool {
+		return p.copy != nil || p.object.removed == nil || p.object.removed.CompilerEvidence.GoneAt != first.level
+	}) {
+		return main
+	}
+	return first
+}
+
 func (c *checker) needsBuild(o *object) bool {
-	if o.life == outlives {
+	if o.life == outlives || o.life == static {
 		return false
 	}
 	// Only a loop in this unit can be unrolled here.

@@ -107,6 +107,7 @@ type checker struct {
 	objects  []*object
 	findings []*Finding
 	failures map[Stage]string
+	globals  globals
 }
 
 // Check examines a unit. It builds optimised code only if the unit has a sensitive object.
@@ -120,6 +121,7 @@ func (r *Rules) Check(ctx context.Context, project Project, unit Unit) (Report, 
 			c.function(&function{Body: body, source: source})
 		}
 	}
+	c.copiesInGlobals()
 	if err := c.compiled(ctx); err != nil {
 		c.failures[IR] = err.Error()
 	}
@@ -150,6 +152,7 @@ func (c *checker) function(f *function) {
 	for _, region := range f.Regions {
 		if !slices.ContainsFunc(objects, func(o *object) bool { return o.Region == region }) {
 			c.outliving(f, region)
+			c.global(f, region, objects)
 		}
 	}
 }

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"slices"
+	"strings"
 
 	"auditdesk/model/zero"
 	"auditdesk/pipeline/analyze/memory"
@@ -27,7 +28,8 @@ func (c *checker) findWipes(o *object) {
 	for _, call := range o.Origins {
 		a := &memory.Access{Instr: call, At: memory.Point{Block: call.Block, Index: call.Index}, Span: memory.Whole, Callee: call.Calls()}
 		// What an allocator returns is empty, but any other function may return a secret.
-		if memory.Named(c.config.Analysis.AllocFuncs, a.Callee) && !call.Arg(0).Pointer() {
+		allocates := memory.Named(c.config.Analysis.AllocFuncs, a.Callee) || strings.HasSuffix(a.Callee, "alloc")
+		if allocates && (!call.Arg(0).Pointer() || !llvm.IsPointer(call.Type)) {
 			a.Kind, o.renewals = memory.Move, append(o.renewals, a)
 		} else {
 			a.Kind, o.fills = memory.Write, append(o.fills, a)
@@ -130,17 +132,39 @@ func (c *checker) secretAt(at memory.Ref, known []*object) string {
 	return ""
 }
 
+// copyInto returns the first write that copies a secret into a region, and that secret's name.
+func (c *checker) copyInto(region *memory.Region, known []*object) (*memory.Access, string) {
+	for _, a := range region.Of(memory.Write) {
+		name := c.secretAt(a.From, known)
+		if name != "" && a.From.Region != region && (!a.Sized || a.Span.Len() >= c.config.Analysis.MinSecretBytes) {
+			return a, name
+		}
+	}
+	return nil, ""
+}
+
 // byCopy takes an object for sensitive because a secret is copied into it.
 func (c *checker) byCopy(o *object, known []*object) bool {
-	for _, a := range o.Of(memory.Write) {
-		name := c.secretAt(a.From, known)
-		if name == "" || a.From.Region == o.Region || a.Sized && a.Span.Len() < c.config.Analysis.MinSecretBytes {
-			continue
-		}
-		o.copy, o.secret = a, []memory.Span{{Start: a.Span.Start, End: min(a.Span.End, o.whole().End)}}
-		return o.because(copied, zero.ByType, "`%s` is copied into it at line %d", name, c.line(a.Instr))
+	a, name := c.copyInto(o.Region, known)
+	if a == nil {
+		return false
 	}
-	return false
+	o.copy, o.secret = a, []memory.Span{{Start: a.Span.Start, End: min(a.Span.End, o.whole().End)}}
+	return o.because(copied, zero.ByType, "`%s` is copied into it at line %d", name, c.line(a.Instr))
+}
+
+// duplicate returns the write that makes a declared secret a second copy, or nil. One that merely takes in the
+// caller's value is the function's own secret, unless its name says otherwise or it is a struct that is assigned whole.
+func (c *checker) duplicate(o *object, known []*object) *memory.Access {
+	a, _ := c.copyInto(o.Region, known)
+	if a == nil || o.life == destroyed {
+		return nil
+	}
+	assigned := o.typ.Kind() == llvm.Struct && a.Sized && a.Span == o.whole()
+	if a.From.Region.Stack || assigned || match(words(leaf(o.name)), c.config.Analysis.CopyWords) != "" {
+		return a
+	}
+	return nil
 }
 
 // byGuess applies the rules that find more secrets at the price of more noise.
@@ -149,6 +173,12 @@ func (c *checker) byGuess(o *object, known []*object) bool {
 		o.secret = spans
 	} else {
 		return false
+	}
+	for _, name := range o.typ.Names() {
+		name, _, _ = strings.Cut(name, "<")
+		if word := c.secretWord(name); len(word) > 1 && len(o.fills) > 0 {
+			return o.because(guessed, zero.ByName, "the name of its type has the word %q", word)
+		}
 	}
 	for _, a := range o.uses() {
 		switch {

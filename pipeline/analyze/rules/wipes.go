@@ -165,6 +165,11 @@ func (c *checker) partial(o *object) {
 		for _, other := range o.together(z) {
 			covered = append(covered, other.Span)
 		}
+		if isContainer(o.typ) && c.sizeOfPointer(o, z) {
+			o.short = c.short(o, z)
+			o.short.note(zero.FromSource, "%s is given %d bytes, however many `%s` holds.", capital(c.means(z)), o.size, o.name)
+			return
+		}
 		left := o.exposed(covered)
 		if len(left) == 0 || total(left) >= memory.Far/2 && !c.sizeOfPointer(o, z) {
 			continue
@@ -203,9 +208,15 @@ func (c *checker) short(o *object, z *memory.Access) *Finding {
 	return f
 }
 
-// sizeOfPointer reports whether a wipe's length is written as the size of the pointer.
+// sizeOfPointer reports whether a wipe's length is written as the size of the pointer, or of the container that has it.
 func (c *checker) sizeOfPointer(o *object, z *memory.Access) bool {
-	if o.Stack || z.Store || z.Length.Constant() != c.Module.PointerSize {
+	size := c.Module.PointerSize
+	if isContainer(o.typ) {
+		size = o.size
+	} else if o.Stack {
+		return false
+	}
+	if z.Store || z.Length.Constant() != size {
 		return false
 	}
 	at := c.Module.Location(z.Instr)

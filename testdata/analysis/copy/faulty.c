@@ -39,3 +39,18 @@ void duplicated(const char *password) {
     consume(line, strlen(line));
     free(line);
 }
+
+void named_as_a_copy(const uint8_t *key) {
+    uint8_t key_backup[32];
+    memcpy(key_backup, key, sizeof key_backup); // want SECRET_COPY key_backup confirmed
+    consume(key_backup, sizeof key_backup);
+}
+
+static uint8_t cache[32];
+uint8_t shared[32];
+
+void into_globals(const uint8_t *key) {
+    memcpy(cache, key, sizeof cache); // want SECRET_COPY cache likely
+    memcpy(shared, key, sizeof shared); // want SECRET_COPY shared needs_review
+    consume(cache, sizeof cache);
+}

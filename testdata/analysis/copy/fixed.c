@@ -29,3 +29,14 @@ void by_pointer(void) {
     sign(&secret);
     explicit_bzero(&secret, sizeof secret);
 }
+
+static uint8_t cache[32];
+
+void into_a_global(const uint8_t *key) {
+    memcpy(cache, key, sizeof cache);
+    consume(cache, sizeof cache);
+}
+
+void shut_down(void) {
+    explicit_bzero(cache, sizeof cache);
+}

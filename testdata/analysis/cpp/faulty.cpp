@@ -61,3 +61,20 @@ void with_new() {
     std::fill_n(key, 32, 0); // want OPTIMIZED_AWAY_ZEROIZE key confirmed
     delete[] key;
 }
+
+void size_of_the_vector() {
+    std::vector<uint8_t> key(64);
+    derive(key.data(), key.size());
+    explicit_bzero(key.data(), sizeof(key)); // want PARTIAL_WIPE key likely
+}
+
+struct PlainGuard {
+    void *p;
+    ~PlainGuard() { memset(p, 0, 32); }
+};
+
+void guard_with_memset() {
+    uint8_t key[32];
+    PlainGuard guard{key};
+    derive(key, sizeof key);
+} // want OPTIMIZED_AWAY_ZEROIZE key confirmed

@@ -76,3 +76,40 @@ void range_for() {
     for (volatile uint8_t &byte : key)
         byte = 0;
 }
+
+void unless_empty(size_t n) {
+    std::vector<uint8_t> key(n);
+    derive(key.data(), key.size());
+    if (!key.empty())
+        explicit_bzero(key.data(), key.size());
+}
+
+void in_a_lambda() {
+    uint8_t key[32];
+    auto forget = [&] { explicit_bzero(key, sizeof key); };
+    derive(key, sizeof key);
+    forget();
+}
+
+struct LoopGuard {
+    volatile uint8_t *p;
+    ~LoopGuard() {
+        for (int i = 0; i < 32; i++)
+            p[i] = 0;
+    }
+};
+
+template <class F> struct Deferred {
+    F f;
+    ~Deferred() { f(); }
+};
+
+template <class F> Deferred<F> defer(F f) { return {f}; }
+
+void guards_of_one_pointer() {
+    uint8_t key[32], seed[32];
+    LoopGuard first{key};
+    auto second = defer([&] { explicit_bzero(seed, sizeof seed); });
+    derive(key, sizeof key);
+    derive(seed, sizeof seed);
+}

@@ -38,3 +38,26 @@ void each_round(int rounds) {
         explicit_bzero(subkey, sizeof subkey);
     }
 }
+
+struct holder {
+    uint8_t *key;
+    size_t used;
+};
+
+void length_in_a_member(struct holder *h) {
+    if (h->key && h->used > 0)
+        explicit_bzero(h->key, h->used);
+    free(h->key);
+}
+
+void *locked_alloc(size_t n);
+
+uint8_t *freed_while_empty(void) {
+    uint8_t *key = locked_alloc(32);
+    if (!ready()) {
+        free(key);
+        return NULL;
+    }
+    derive(key, 32);
+    return key;
+}

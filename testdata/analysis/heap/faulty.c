@@ -9,3 +9,12 @@ int unlocked(size_t n) {
     free(key);
     return 0;
 }
+
+void aligned(void) {
+    void *key;
+    if (posix_memalign(&key, 16, 32)) // want INSECURE_HEAP_ALLOC key likely
+        return;
+    derive(key, 32);
+    explicit_bzero(key, 32);
+    free(key);
+}

@@ -62,3 +62,23 @@ void account_free(struct account *a) {
     free(a->passphrase); // want MISSING_SOURCE_ZEROIZE a->passphrase likely
     free(a);
 }
+
+void two_words_in_a_row(void) {
+    char authToken[64], token[64]; // want MISSING_SOURCE_ZEROIZE authToken confirmed
+    derive(authToken, sizeof authToken);
+    derive(token, sizeof token);
+}
+
+struct record {
+    __attribute__((annotate("sensitive"))) uint8_t blob[8];
+    int count;
+};
+
+typedef uint8_t secret_key_t[32];
+
+void by_type(void) {
+    struct record r; // want MISSING_SOURCE_ZEROIZE r confirmed
+    secret_key_t x; // want MISSING_SOURCE_ZEROIZE x needs_review
+    derive(&r, sizeof r);
+    derive(x, sizeof x);
+}

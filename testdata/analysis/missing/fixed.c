@@ -39,3 +39,48 @@ void not_secrets(void) {
     derive(key, 4);
     derive(keys, sizeof keys);
 }
+
+static void hidden(void *p, size_t n) {
+    memset(p, 0, n);
+    __asm__ __volatile__("" : "+r"(p) : : "memory");
+}
+
+void barrier_on_the_pointer(void) {
+    uint8_t key[32];
+    derive(key, sizeof key);
+    hidden(key, sizeof key);
+}
+
+void barrier_on_the_object(void) {
+    uint8_t key[32];
+    derive(key, sizeof key);
+    memset(key, 0, sizeof key);
+    __asm__ __volatile__("" : "+m"(key));
+}
+
+void with_a_pattern(void) {
+    uint8_t key[32];
+    derive(key, sizeof key);
+    for (int i = 0; i < 32; i++)
+        ((volatile uint8_t *)key)[i] = 0xff;
+}
+
+void secure_zero(void *p, size_t n), scrub_often(void *p, size_t n, int passes);
+
+void by_functions_out_of_sight(void) {
+    uint8_t key[32], seed[32];
+    derive(key, sizeof key);
+    derive(seed, sizeof seed);
+    secure_zero(key, sizeof key);
+    scrub_often(seed, sizeof seed, 3);
+}
+
+struct pair {
+    uint8_t key[32], iv[16];
+};
+
+void volatile_assignment(void) {
+    struct pair p;
+    derive(&p, sizeof p);
+    *(volatile struct pair *)&p = (struct pair){0};
+}

@@ -58,3 +58,9 @@ void with_assignment(void) {
     derive(&key, sizeof key);
     key = (block){0}; // want OPTIMIZED_AWAY_ZEROIZE key confirmed
 }
+
+#define RELEASE(block, other) (memset(block, 0, 32), free(block), memset(other, 0, 32))
+
+void two_blocks_in_one_macro(uint8_t *key, uint8_t *out) {
+    RELEASE(key, out); // want OPTIMIZED_AWAY_ZEROIZE key confirmed
+}

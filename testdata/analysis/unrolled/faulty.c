@@ -15,3 +15,11 @@ void stops_early(void) {
     for (int i = 0; i < 4; i++)
         p[i] = 0; // want LOOP_UNROLLED_INCOMPLETE key confirmed
 }
+
+void moving_pointer(void) {
+    uint8_t key[32];
+    volatile uint8_t *p = key;
+    derive(key, sizeof key);
+    for (int i = 0; i < 16; i++)
+        *p++ = 0; // want LOOP_UNROLLED_INCOMPLETE key confirmed
+}

@@ -25,3 +25,17 @@ void rows(void) {
         for (int j = 0; j < 16; j++)
             keys[i][j] = 0;
 }
+
+void moving_pointers(void) {
+    uint8_t key[32], seed[32];
+    volatile uint8_t *p = key, *q = seed;
+    derive(key, sizeof key);
+    derive(seed, sizeof seed);
+    for (int half = 0; half < 2; half++)
+        for (int i = 0; i < 16; i++)
+            *p++ = 0;
+    for (int n = 16; n--;) {
+        *q++ = 0;
+        *q++ = 0;
+    }
+}
