@@ -72,7 +72,11 @@ func paragraphEnd(text string) int {
 }
 
 func runIn(title, paragraph, rest string) string {
-	if title = strings.Trim(title, "*. "); title != "" {
+	title = strings.Trim(title, "*. ")
+	if tail, repeated := strings.CutPrefix(paragraph, title+" "); repeated && title != "" {
+		// Many summaries begin by repeating the title.
+		title, paragraph = "**"+title+"** ", tail
+	} else if title != "" {
 		title = "**" + title + "**"
 		if paragraph != "" {
 			title += " — "

@@ -47,7 +47,8 @@ func TestBriefStartsWithTheAuditorsWords(t *testing.T) {
 		"# T\n## Summary\n```\n**Status:** code\n```\n":                                                         "**T** ``` **Status:** code ```",
 		"# T\n## Summary\n1. Step\n":                                                                            "**T** 1. Step",
 		"# T\n**Status:** Confirmed\n":                                                                          "**T**",
-		"No title":                                                                                              "No title",
+		"# Fees are lost\n\nFees are lost on exit.\n":                                                           "**Fees are lost** on exit.",
+		"No title": "No title",
 	} {
 		if got := strings.Join(strings.Fields(prose.Brief(text)), " "); got != want {
 			t.Errorf("%q gives %q, want %q", text, got, want)
