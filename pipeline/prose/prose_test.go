@@ -56,6 +56,15 @@ func TestBriefStartsWithTheAuditorsWords(t *testing.T) {
 	}
 }
 
+func FuzzBriefKeepsTheLastWords(f *testing.F) {
+	f.Add("# T\n**Status:** x\n## Affected Code\n- a\n## Summary\nhttps://h\nT and\n```\n#")
+	f.Fuzz(func(t *testing.T, text string) {
+		if got := prose.Brief("# Title\n" + text + "\n\nlast words"); !strings.Contains(got, "last words") {
+			t.Errorf("%q", got)
+		}
+	})
+}
+
 // BenchmarkLongLine shows that one line of any kind costs the same for each byte, however long.
 func BenchmarkLongLine(b *testing.B) {
 	for _, piece := range []string{"word ", "a/", "a-", "a.", "`", "h://", "a.sol:1 ", "漢"} {
