@@ -275,7 +275,8 @@ var sections = []struct {
 	{"affected code", Affected}, {"lines of code", Affected}, {"location", Affected},
 	{"recommend", Fix}, {"mitigation", Fix}, {"remediation", Fix}, {"suggested fix", Fix}, {"fix", Fix},
 	{"impact", Story}, {"attack", Story}, {"exploit", Story}, {"poc", Story}, {"proof", Story}, {"internal pre", Story}, {"external pre", Story},
-	{"tool", ignored}, {"quality assessment", ignored},
+	// The review of a campaign adds the last three to every finding, in much the same words.
+	{"tool", ignored}, {"quality assessment", ignored}, {"severity assessment", ignored}, {"verification", ignored},
 }
 
 var (

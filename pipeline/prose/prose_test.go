@@ -10,14 +10,14 @@ import (
 
 func TestZonesAndLines(t *testing.T) {
 	text := "# title\n**Source:** hidden\nopening\n## Details\nbody\n```\ncode\n```\n**Impact:** story\n### Recommended Mitigation Steps\nfix\n" +
-		"#### deeper\n## Tool used\nhidden\n## elsewhere\n"
+		"#### deeper\n## Tool used\nhidden\n## Severity Assessment\nhidden\n## Verification\nhidden\n## elsewhere\n"
 	want := []struct {
 		word string
 		zone prose.Zone
 		line int32
 	}{
 		{"title", prose.Title, 0}, {"summary", prose.Summary, 0}, {"opening", prose.Summary, 3}, {"body", prose.Body, 5}, {"code", prose.Body, 7},
-		{"story", prose.Story, 9}, {"fix", prose.Fix, 11}, {"deeper", prose.Fix, 12}, {"elsewhere", prose.Body, 15},
+		{"story", prose.Story, 9}, {"fix", prose.Fix, 11}, {"deeper", prose.Fix, 12}, {"elsewhere", prose.Body, 19},
 	}
 	tokens := prose.NewScanner().Scan(&model.Finding{Title: "title", Summary: "summary", Text: text}).Tokens
 	if len(tokens) != len(want) {
