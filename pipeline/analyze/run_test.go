@@ -136,7 +136,7 @@ func TestDatabasesWrittenForGCC(t *testing.T) {
 			repo := t.TempDir()
 			r := request(t, repo)
 			for _, needed := range []string{tool, "gcc"} {
-				if _, err := exec.LookPath(needed); err != nil {
+				if _, err := exec.LookPath(needed); err != nil && os.Getenv("CI") == "" {
 					t.Skip(err)
 				}
 			}

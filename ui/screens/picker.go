@@ -208,7 +208,12 @@ func (p *picker) draw(d *desk, width, height int) []string {
 	if p.detail == nil || len(p.detail.source) == 0 || height < 10 || p.zoomed && !p.inDetail {
 		return append(p.drawList(d, width, height), search...)
 	}
-	if p.listHeight = min(len(p.source.Rows)+2, max(height*2/5, 5)); p.inDetail {
+	// Rows that one key acts on together should be seen together.
+	share := height * 2 / 5
+	if p.source.Ticks {
+		share = height * 3 / 5
+	}
+	if p.listHeight = min(len(p.source.Rows)+2, max(share, 5)); p.inDetail {
 		p.listHeight = 3
 	}
 	p.detail.unfocused = !p.inDetail
