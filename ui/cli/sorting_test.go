@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -29,6 +30,10 @@ type sorting struct {
 	actions []flow.Action
 	extra   []model.File
 	send    *flow.Send
+	// before are steps ahead of the notes.
+	before []flow.Step
+	// ranked lists the answered questions first, as a queue that ranks itself does.
+	ranked bool
 }
 
 func (s *sorting) entry() flow.Entry {
@@ -51,7 +56,7 @@ func (s *sorting) workflow() *flow.Workflow {
 		Locate:    func() (string, error) { return "out", nil },
 		Preflight: s.preflight,
 		Apply:     func(answers model.Answers) error { s.answers = answers; return nil },
-		Steps: []flow.Step{{
+		Steps: append(s.before, flow.Step{
 			Name: "Notes", Kinds: []string{"note"}, Work: s.work, Actions: s.actions,
 			Queue: model.ListQueue(s.questions), Card: s.card,
 			Line: func(q model.Question) any {
@@ -59,7 +64,7 @@ func (s *sorting) workflow() *flow.Workflow {
 					Name string `json:"name"`
 				}{q.Title}
 			},
-		}},
+		}),
 		Files: s.files,
 		Send:  s.send,
 	}
@@ -85,6 +90,9 @@ func (s *sorting) questions() (all []model.Question) {
 			Kind: "note", Subjects: []model.Subject{{ID: name, Hash: model.Hash(s.texts[name])}},
 			Title: name, Choices: []string{"keep", "drop"}, Required: true,
 		}))
+	}
+	if s.ranked {
+		slices.SortStableFunc(all, func(a, b model.Question) int { return len(b.Answer) - len(a.Answer) })
 	}
 	return all
 }

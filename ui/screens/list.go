@@ -24,14 +24,41 @@ func (d *desk) openList() {
 	l := &questionList{picker: d.newPicker(flow.Picker{})}
 	l.reload(d)
 	if from.question != nil {
-		l.cursor = max(slices.IndexFunc(l.questions, func(q model.Question) bool { return q.Key() == from.question.Key() }), 0)
+		l.point(from.question.Key())
 	}
 	d.stack = append(d.stack[:1], l)
 }
 
+// point puts the cursor on a question, if it is shown.
+func (l *questionList) point(key string) {
+	if at := slices.IndexFunc(l.shown, func(row int) bool { return l.questions[row].Key() == key }); at >= 0 {
+		l.cursor = at
+	}
+}
+
+// inOrderOf sorts questions as they stood before, with new ones last. A queue ranks itself anew after
+// each answer, which would put another question under the cursor for the next key.
+func inOrderOf(before, now []model.Question) []model.Question {
+	fresh := make(map[string]model.Question, len(now))
+	for _, q := range now {
+		fresh[q.Key()] = q
+	}
+	sorted := make([]model.Question, 0, len(now))
+	for _, q := range slices.Concat(before, now) {
+		if current, ok := fresh[q.Key()]; ok {
+			sorted = append(sorted, current)
+			delete(fresh, q.Key())
+		}
+	}
+	return sorted
+}
+
 func (l *questionList) reload(d *desk) {
+	if row := l.current(); len(row) > 0 {
+		defer l.point(l.questions[row[0]].Key())
+	}
 	step, _ := d.currentStep()
-	l.questions, l.options = step.Queue.List(), nil
+	l.questions, l.options = inOrderOf(l.questions, step.Queue.List()), nil
 	rows := make([]flow.Row, len(l.questions))
 	for i, q := range l.questions {
 		state, tone := q.Answer, flow.Good
