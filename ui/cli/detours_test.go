@@ -2,6 +2,8 @@ package cli_test
 
 import (
 	"testing"
+
+	"auditdesk/ui/flow"
 )
 
 func TestListKeepsItsCursorOnTheQuestion(t *testing.T) {
@@ -10,4 +12,20 @@ func TestListKeepsItsCursorOnTheQuestion(t *testing.T) {
 	app := s.open(t)
 	app.Press("l", "down", "y", "d")
 	app.See("open a.md ▸ [ ] drop b.md [ ] open c.md")
+}
+
+var intro = flow.Step{Name: "Intro", Overview: func() flow.Card { return flow.Card{Prompt: "Welcome."} }}
+
+func TestUndoShowsTheQuestionFromAnyStep(t *testing.T) {
+	s := inNotes(t)
+	s.before = []flow.Step{intro}
+	app := s.open(t)
+	app.Press("enter", "y", "esc")
+	app.See("Welcome.")
+	app.Press("u")
+	app.See("Keep a.md?", `Took back "keep"`)
+	app.Press("y", "y", "y", "enter")
+	app.See("● Preview")
+	app.Press("u")
+	app.See("Keep c.md?", "3 of 3")
 }

@@ -125,6 +125,7 @@ func (p *previewScreen) keys(d *desk) []binding {
 		bind("o", "open image", "open the image in view with the system's viewer", func() error { return p.openFigure(d) }).
 			unless(p.image() == "", "this view has no image"),
 	}, p.findKeys(d), []binding{
+		d.undoKey().labelled(""),
 		move("esc", "go back to the questions", d.back, "esc").labelled("back"),
 		move("space", "down a page", func() { p.pager.Page(1) }, " "),
 	}, scrollKeys(p.pager), slideKeys(d, p.pager))

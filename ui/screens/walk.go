@@ -1,6 +1,7 @@
 package screens
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -142,18 +143,52 @@ func (d *desk) undo() error {
 	if err != nil {
 		return err
 	}
-	if owner >= 0 && owner < d.step {
-		d.step, d.stack = owner, d.stack[:1]
+	switch _, inStep := d.currentStep(); {
+	case owner >= 0 && owner != d.step:
+		d.goTo(owner)
+	case inStep:
+		d.refresh()
+	default:
+		d.preview()
 	}
-	d.refresh()
-	d.say("Took back %q: %s", undone[0].Answer, session.Describe(undone[0]))
-	// The queue may rank another question first, but the user expects to see this one again.
-	if base, ok := d.top().(*cardScreen); ok && (base.question == nil || base.question.Key() != undone[0].Key()) {
-		if q, ok := d.listed(undone[0].Key()); ok {
+	d.say("Took back %q: %s", cmp.Or(undone[0].Answer, undone[0].Kind), session.Describe(undone[0]))
+	d.showAgain(undone[0].Key())
+	return nil
+}
+
+// goTo shows a step. On the way forward it does each step's work, and stops where a required question waits.
+func (d *desk) goTo(target int) {
+	for d.step = min(d.step, target); d.step < target; {
+		if step, ok := d.currentStep(); ok {
+			if q, waiting := d.waiting(step); waiting && q.Required && !d.env.AllowOpen {
+				break
+			}
+		}
+		d.step++
+		if step := d.run.Steps[d.step]; step.Work != nil {
+			if err := d.slowly(step.Name, step.Work); err != nil {
+				failed := d.step
+				d.fail(step.Name, err, func() { d.enter(failed, false) })
+				return
+			}
+		}
+	}
+	d.show(d.stepScreen())
+}
+
+// showAgain brings back the question that the user expects, although the queue may rank another first.
+func (d *desk) showAgain(key string) {
+	switch top := d.top().(type) {
+	case *questionList:
+		top.point(key)
+	case *cardScreen:
+		if top.question != nil && top.question.Key() == key {
+			return
+		}
+		if q, ok := d.listed(key); ok {
 			d.push(d.questionScreen(q))
 		}
 	}
-	return nil
 }
 
 // listed returns a question of the current step as it stands now.
