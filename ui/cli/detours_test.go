@@ -1,6 +1,7 @@
 package cli_test
 
 import (
+	"runtime"
 	"testing"
 
 	"auditdesk/ui/flow"
@@ -28,4 +29,16 @@ func TestUndoShowsTheQuestionFromAnyStep(t *testing.T) {
 	app.See("● Preview")
 	app.Press("u")
 	app.See("Keep c.md?", "3 of 3")
+}
+
+func TestEditingReturnsToTheQuestionEvenIfTheEditorFails(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("the editor here is a shell script")
+	}
+	s := inNotes(t)
+	s.before = []flow.Step{intro}
+	t.Setenv("VISUAL", `sh -c 'echo Sour. >>"$0"; exit 1'`)
+	app := s.open(t)
+	app.Press("enter", "l", "down", "enter", "e")
+	app.See("Keep b.md?", "Sour.", "b.md has changed")
 }

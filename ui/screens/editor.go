@@ -61,17 +61,33 @@ func (d *desk) edited(msg editedMsg) error {
 	d.lent.Store(false)
 	// Bubble Tea does not turn the mouse back on by itself.
 	d.then = tea.EnableMouseCellMotion
-	if msg.err != nil {
+	// An editor may save and still end with an error, so the file is looked at first.
+	if after, _ := input.Read(msg.path); !bytes.Equal(after, msg.before) {
+		if d.reread() {
+			d.say("%s has changed, so the inputs were read again.", filepath.Base(msg.path))
+		}
+	} else if msg.err != nil {
 		return &model.Problem{Cause: "the editor failed: " + msg.err.Error(), Remedy: "Set $EDITOR to your editor"}
 	}
-	if after, _ := input.Read(msg.path); bytes.Equal(after, msg.before) {
-		return nil
-	}
-	if d.preflight(); d.verdict == nil {
-		d.enter(0, true)
-		d.say("%s has changed, so the inputs were read again.", filepath.Base(msg.path))
-	}
 	return nil
+}
+
+// reread runs the preflight again and, if it passes, returns to the step and the question on screen.
+func (d *desk) reread() bool {
+	step, top := d.step, d.top()
+	_, inStep := d.currentStep()
+	if d.preflight(); d.verdict != nil {
+		return false
+	}
+	if !inStep {
+		d.enter(0, true)
+		return true
+	}
+	d.goTo(step)
+	if card, ok := top.(*cardScreen); ok && card.question != nil {
+		d.showAgain(card.question.Key())
+	}
+	return true
 }
 
 // image returns the path, in the output folder, of the image that the preview shows or stands in for.
