@@ -42,3 +42,12 @@ func TestEditingReturnsToTheQuestionEvenIfTheEditorFails(t *testing.T) {
 	app.Press("enter", "l", "down", "enter", "e")
 	app.See("Keep b.md?", "Sour.", "b.md has changed")
 }
+
+func TestNotesOnAnsweredQuestionsAreNotLost(t *testing.T) {
+	app := inNotes(t).open(t)
+	app.Press("y", "y", "y", "l", "enter", "n", "ripe", "enter", "esc", "enter")
+	app.See("Note: ripe")
+	app.Press("esc", "y")
+	app.Press("down", "enter", "n", "mouldy", "enter", "d", "esc", "enter", "w")
+	wantReport(t, "# Sorted\n\n- a.md: keep (ripe)\n- b.md: drop (mouldy)\n- c.md: keep ()\n")
+}

@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -125,8 +126,11 @@ func (r *Run) Answer(step Step, q model.Question, typed, note string, extend boo
 	if err != nil {
 		return err
 	}
-	if note == "" {
-		note = r.Session.Answers().PendingNote(q.Key())
+	answers := r.Session.Answers()
+	note = cmp.Or(note, answers.PendingNote(q.Key()))
+	// An answer that is only repeated keeps its note.
+	if standing, ok := answers.Lookup(q.Kind, q.Subjects...); ok && standing.Answer == answer {
+		note = cmp.Or(note, standing.Note)
 	}
 	decisions := []model.Decision{q.Decide(answer, note)}
 	if answer != model.Skip && step.Decide != nil {

@@ -15,6 +15,8 @@ type cardScreen struct {
 	panes *panes
 	// question is nil where nothing is asked.
 	question *model.Question
+	// note was written on this screen, so it goes with an answer that is changed here.
+	note string
 	// skipped are the step's skipped questions, where none other is waiting.
 	skipped  []model.Question
 	panesTop int
