@@ -50,16 +50,32 @@ func Open(dir string, options Options) (*Session, error) {
 			return nil, err
 		}
 	}
-	if s.lines, s.Warnings, err = store.ReadLog(dir); err != nil {
+	if err := s.read(); err != nil {
 		s.Close()
 		return nil, err
 	}
-	s.answers = model.Fold(s.lines...)
+	return s, nil
+}
+
+// Reload reads the log again, which a person or git may have changed. A dry run keeps what it has, as its answers are nowhere else.
+func (s *Session) Reload() error {
+	if s.options.DryRun {
+		return nil
+	}
+	return s.read()
+}
+
+func (s *Session) read() error {
+	lines, warnings, err := store.ReadLog(s.Dir)
+	if err != nil {
+		return err
+	}
+	s.lines, s.Warnings, s.answers = lines, warnings, model.Fold(lines...)
 	for _, rivals := range s.answers.Conflicts() {
 		s.Warnings = append(s.Warnings, fmt.Sprintf("%s: %d answers conflict, so none counts until you decide again: %s",
 			store.LogName, len(rivals), Describe(rivals[0])))
 	}
-	return s, nil
+	return nil
 }
 
 // Close releases the folder.

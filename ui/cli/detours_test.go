@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"auditdesk/ui/flow"
+	"auditdesk/ui/uitest"
 )
 
 func TestListKeepsItsCursorOnTheQuestion(t *testing.T) {
@@ -50,4 +51,17 @@ func TestNotesOnAnsweredQuestionsAreNotLost(t *testing.T) {
 	app.Press("esc", "y")
 	app.Press("down", "enter", "n", "mouldy", "enter", "d", "esc", "enter", "w")
 	wantReport(t, "# Sorted\n\n- a.md: keep (ripe)\n- b.md: drop (mouldy)\n- c.md: keep ()\n")
+}
+
+func TestCheckingAgainReadsTheLogAgain(t *testing.T) {
+	s := inNotes(t)
+	const line = `{"kind":"note","subjects":[{"id":"a.md"}],"answer":"keep"}`
+	uitest.Write(t, "out/decisions.jsonl", line[:30])
+	app := uitest.Start(t, 80, 24, []string{"sort"}, s.entry())
+	app.See("cut short")
+	uitest.Write(t, "out/decisions.jsonl", line)
+	app.Press("R")
+	app.Miss("cut short")
+	app.Press("enter")
+	app.See("Keep b.md?")
 }

@@ -66,12 +66,14 @@ func (r *Run) start(ctx context.Context, report func(model.Check)) (check string
 	if err != nil {
 		return "Inputs", err
 	}
-	if r.Session == nil || r.Session.Dir != dir {
+	if r.Session != nil && r.Session.Dir == dir {
+		err = r.Session.Reload()
+	} else {
 		r.Close()
 		r.Session, err = session.Open(dir, session.Options{Private: r.Private, DryRun: r.env.DryRun, Now: r.env.Now})
-		if err != nil {
-			return "Output folder", err
-		}
+	}
+	if err != nil {
+		return "Output folder", err
 	}
 	detail := Shown(dir)
 	if n := len(r.Session.Answers().All()); n > 0 {
