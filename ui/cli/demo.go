@@ -88,7 +88,11 @@ func (d *demo) start(entry flow.Entry) *flow.Workflow {
 	if err != nil {
 		return &flow.Workflow{Locate: func() (string, error) { return "", fmt.Errorf("the samples could not be copied: %w", err) }}
 	}
-	return entry.Demo(&d.app.env, dir)
+	workflow := entry.Demo(&d.app.env, dir)
+	if workflow.Resume == nil {
+		workflow.Resume = func() string { return "" } // Each demo starts on a new copy.
+	}
+	return workflow
 }
 
 // unpack copies an entry's samples, once, so that starting its demo again resumes it.

@@ -65,3 +65,18 @@ func TestCheckingAgainReadsTheLogAgain(t *testing.T) {
 	app.Press("enter")
 	app.See("Keep b.md?")
 }
+
+func TestQuittingSaysWhetherTheFilesHoldTheAnswers(t *testing.T) {
+	s := inNotes(t)
+	app := s.open(t)
+	app.Press("y", "y", "y", "enter", "w", "esc")
+	if got, want := app.Quit().Stdout, "Wrote out (4 new).\n"; got != want {
+		t.Errorf("after a look at the preview: %q, want %q", got, want)
+	}
+	app = s.open(t)
+	app.Press("enter", "w", "esc", "u")
+	want := "The files were written before your last change, and do not hold it.\nYour answers are saved in out. Run the same command to go on.\n"
+	if got := app.Quit().Stdout; got != want {
+		t.Errorf("after an undo: %q, want %q", got, want)
+	}
+}

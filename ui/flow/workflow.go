@@ -34,6 +34,8 @@ type Workflow struct {
 	Done func() (Done, error)
 	// Unwritten, if set, returns what --batch and --jsonl print when open questions keep them from writing.
 	Unwritten func() []string
+	// Resume, if set, says how to go on after quitting, where the same command would start afresh.
+	Resume func() string
 	// Then, if set, returns the workflow that follows this one.
 	Then func() *Workflow
 }

@@ -10,6 +10,7 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
+	"auditdesk/model"
 	"auditdesk/ui/flow"
 	"auditdesk/ui/theme"
 )
@@ -53,7 +54,9 @@ type desk struct {
 	lent     atomic.Bool
 	quit     bool
 	farewell []string
-	verdict  error
+	// written holds the answers with which this run's files were last written.
+	written *model.Answers
+	verdict error
 }
 
 func (d *desk) handle(event tea.Msg) frameMsg {
@@ -179,9 +182,21 @@ func (d *desk) close() ([]string, error) {
 		return d.farewell, d.verdict
 	}
 	defer d.run.Close()
-	_, finished := d.stack[0].(*doneScreen)
-	if s := d.run.Session; !finished && !d.env.DryRun && s != nil && len(s.Answers().All()) > 0 {
-		d.farewell = append(d.farewell, "Your answers are saved in "+flow.Shown(s.Dir)+". Run auditdesk on that folder again to go on.")
+	d.retractResults()
+	if s := d.run.Session; d.written == nil && !d.env.DryRun && s != nil && len(s.Answers().History()) > 0 {
+		how := "Run the same command to go on."
+		if d.run.Resume != nil {
+			how = d.run.Resume()
+		}
+		d.farewell = append(d.farewell, strings.TrimSpace("Your answers are saved in "+flow.Shown(s.Dir)+". "+how))
 	}
 	return d.farewell, d.verdict
+}
+
+// retractResults takes the headline results out of the farewell if a decision has changed since they were written.
+func (d *desk) retractResults() {
+	same := func(a, b model.Decision) bool { return a.ID == b.ID }
+	if s := d.run.Session; d.written != nil && s != nil && !slices.EqualFunc(d.written.History(), s.Answers().History(), same) {
+		d.written, d.farewell = nil, []string{"The files were written before your last change, and do not hold it."}
+	}
 }

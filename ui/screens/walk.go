@@ -22,9 +22,10 @@ func (d *desk) open() {
 
 func (d *desk) leave() {
 	if d.run != nil {
+		d.retractResults()
 		d.run.Close()
 	}
-	d.run, d.step, d.verdict = nil, -1, nil
+	d.run, d.step, d.verdict, d.written = nil, -1, nil, nil
 }
 
 func (d *desk) begin(workflow *flow.Workflow) {

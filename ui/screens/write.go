@@ -95,7 +95,7 @@ type doneScreen struct {
 func (d *desk) finish(changes []model.Change) error {
 	done, err := d.run.Finish(changes)
 	d.step = len(d.run.Steps) + 2
-	d.farewell, d.verdict = done.Lines, errors.Join(done.Err, err)
+	d.farewell, d.verdict, d.written = done.Lines, errors.Join(done.Err, err), new(d.run.Session.Answers())
 	d.show(&doneScreen{done: done})
 	return d.verdict
 }

@@ -71,6 +71,7 @@ func (r *run) workflow() *flow.Workflow {
 	if r.job == preflightStage {
 		return w
 	}
+	w.Resume = func() string { return "Pass that folder to auditdesk zeroize --workdir to go on." }
 	w.Apply, w.Files, w.Steps = r.apply, r.files, []flow.Step{r.findingsStep()}
 	if r.runsPoCs() {
 		w.Steps = append(w.Steps, r.pocs.Steps()...)
