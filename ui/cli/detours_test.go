@@ -80,3 +80,11 @@ func TestQuittingSaysWhetherTheFilesHoldTheAnswers(t *testing.T) {
 		t.Errorf("after an undo: %q, want %q", got, want)
 	}
 }
+
+func TestNoAnswerIsTakenWhileTheQuestionCannotBeShown(t *testing.T) {
+	app := inNotes(t).open(t)
+	app.Resize(30, 8)
+	app.Press("y")
+	app.Resize(80, 24)
+	app.See("Keep a.md?", "1 of 3")
+}

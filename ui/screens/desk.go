@@ -68,7 +68,8 @@ func (d *desk) handle(event tea.Msg) frameMsg {
 			d.open()
 		}
 	case tea.KeyMsg:
-		if d.stack != nil {
+		// No key may answer a question that there is no room to show.
+		if d.stack != nil && (!d.cramped() || event.String() == "q") {
 			d.message = flow.Fact{}
 			err = d.press(event)
 		}
@@ -146,11 +147,13 @@ func (d *desk) say(format string, args ...any) {
 
 const leastWidth, leastHeight = 40, 12
 
+func (d *desk) cramped() bool { return d.width < leastWidth || d.height < leastHeight }
+
 func (d *desk) draw() string {
 	if d.stack == nil {
 		return ""
 	}
-	if d.width < leastWidth || d.height < leastHeight {
+	if d.cramped() {
 		return strings.Join(paragraph(d.theme.Plain, "Make the terminal larger; 80×24 is enough.", "", d.width), "\n")
 	}
 	b := d.beats()

@@ -139,6 +139,9 @@ func (p *program) key(msg tea.KeyMsg) tea.Cmd {
 		if key == "esc" {
 			p.desk.monitor.cancel()
 		}
+	case key == "alt+esc":
+		// Two quick presses of esc arrive as one key.
+		p.events = append(p.events, tea.KeyMsg{Type: tea.KeyEsc}, tea.KeyMsg{Type: tea.KeyEsc})
 	case msg.Type == tea.KeyRunes && !msg.Paste && !msg.Alt:
 		// Fast typing arrives as one message.
 		for _, r := range msg.Runes {
