@@ -88,3 +88,11 @@ func TestNoAnswerIsTakenWhileTheQuestionCannotBeShown(t *testing.T) {
 	app.Resize(80, 24)
 	app.See("Keep a.md?", "1 of 3")
 }
+
+func TestListSkipsASelection(t *testing.T) {
+	app := inNotes(t).open(t)
+	app.Press("y", "l", "*", "s")
+	app.See("keep a.md", "skipped b.md", "skipped c.md", "skipped 2, left 1")
+	app.Press("u")
+	app.See("keep a.md", "open b.md", "open c.md")
+}

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"auditdesk/model"
 	"auditdesk/render/text"
@@ -91,6 +92,7 @@ func (l *questionList) keys(d *desk) []binding {
 			own = append(own, bind(option.Key, option.Answer, "answer "+option.Answer+" to the ticked questions, or to this one",
 				func() error { return l.answer(d, option.Key) }))
 		}
+		own = append(own, bind(skipKey, "", "skip the ticked questions, or this one", func() error { return l.answer(d, skipKey) }))
 	}
 	return l.keysWith(d, append(own, d.undoKey()))
 }
@@ -107,7 +109,7 @@ func (l *questionList) answer(d *desk, key string) error {
 	taken := 0
 	for _, row := range rows {
 		q := l.questions[row]
-		answer, err := plainAnswer(step.Card(q), key)
+		answer, err := plainAnswer(step, q, key)
 		if err == nil {
 			err = d.run.Answer(step, q, answer, "", taken > 0)
 		}
@@ -115,18 +117,29 @@ func (l *questionList) answer(d *desk, key string) error {
 			left = append(left, fmt.Errorf("%s: %w", clipped(q.Title, 40), err))
 			continue
 		}
+		delete(d.revisit, q.Key())
 		taken++
 	}
 	d.refresh()
-	if len(left) > 0 {
-		return fmt.Errorf("answered %d, left %d; open them with enter. %w", taken, len(left), left[0])
+	verb := "Answered"
+	if key == skipKey {
+		verb = "Skipped"
 	}
-	d.say("Answered %s; u takes that back.", text.Count(taken, "question"))
+	if len(left) > 0 {
+		return fmt.Errorf("%s %d, left %d; open them with enter. %w", strings.ToLower(verb), taken, len(left), left[0])
+	}
+	d.say("%s %s; u takes that back.", verb, text.Count(taken, "question"))
 	return nil
 }
 
-func plainAnswer(card flow.Card, key string) (string, error) {
-	for _, option := range card.Options {
+func plainAnswer(step flow.Step, q model.Question, key string) (string, error) {
+	if key == skipKey && q.Open() {
+		return model.Skip, nil
+	}
+	if key == skipKey {
+		return "", errors.New("it has an answer")
+	}
+	for _, option := range step.Card(q).Options {
 		switch {
 		case option.Key != key:
 		case option.Refused != "" || option.Confirm != "":

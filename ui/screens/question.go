@@ -9,6 +9,8 @@ import (
 	"auditdesk/ui/flow"
 )
 
+const skipKey = "s"
+
 func (d *desk) questionScreen(q model.Question) *cardScreen {
 	step, _ := d.currentStep()
 	c := d.cardScreen(step.Card(q))
@@ -31,7 +33,7 @@ func (d *desk) answerKeys(c *cardScreen) []binding {
 		bindings = append(bindings, bind(option.Key, option.Answer, "answer "+option.Answer, do).unless(option.Refused != "", option.Refused))
 	}
 	return append(bindings,
-		bind("s", "skip", "leave the question open and go on", func() error { return d.answer(q, model.Skip, "") }).
+		bind(skipKey, "skip", "leave the question open and go on", func() error { return d.answer(q, model.Skip, "") }).
 			unless(!q.Open(), "the question has an answer"),
 		move("n", "write a note, which is stored with the answer", func() { d.askNote(c) }, "n").labelled("note"),
 	)
