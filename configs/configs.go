@@ -43,13 +43,16 @@ func Default() Config {
 }
 
 var (
-	unknownKey = regexp.MustCompile(`^(line \d+): field (.*) not found in type`)
-	wrongType  = regexp.MustCompile(`^(line \d+): cannot unmarshal !!(\w+)(.*) into (.*)$`)
+	unknownKey = regexp.MustCompile(`(?s)^(line \d+): field (.*) not found in type`)
+	wrongType  = regexp.MustCompile(`(?s)^(line \d+): cannot unmarshal !!(\w+)(.*) into (.*)$`)
 )
 
 // Merge lays a file's YAML over the settings key by key: maps merge, lists and scalars replace.
 // Unknown keys come back as warnings. The result is validated.
 func (c *Config) Merge(file, text string) (warnings []string, err error) {
+	if err := CheckYAML(text); err != nil {
+		return nil, problem(file, []string{err.Error()})
+	}
 	decoder := yaml.NewDecoder(strings.NewReader(text))
 	decoder.KnownFields(true)
 	err = decoder.Decode(c)

@@ -80,9 +80,13 @@ func Read(out string) (Manifest, error) {
 	broken := func(cause string) (Manifest, error) {
 		return Manifest{}, &model.Problem{File: file, Cause: cause, Remedy: "Run `auditdesk campaigns` to write it again"}
 	}
+	text := input.Text(data)
+	if err := configs.CheckYAML(text); err != nil {
+		return broken("cannot be read: " + err.Error())
+	}
 	config := configs.Default()
 	s := stored{Manifest: Manifest{Campaigns: config.Campaigns, Dedup: config.Dedup}}
-	err = yaml.Unmarshal([]byte(input.Text(data)), &s)
+	err = yaml.Unmarshal([]byte(text), &s)
 	switch {
 	case s.Version > version:
 		return Manifest{}, &model.Problem{File: file, Cause: fmt.Sprintf("has version %d", s.Version), Remedy: "Use a newer auditdesk", Err: ErrNewer}

@@ -10,6 +10,7 @@ import (
 
 	"gopkg.in/yaml.v3"
 
+	"auditdesk/configs"
 	"auditdesk/model"
 	"auditdesk/model/readiness"
 	"auditdesk/pipeline/input"
@@ -33,6 +34,8 @@ func (f Folder) decodeSupplied(path string, data []byte, c *readiness.Context) (
 		if err := input.JSON(path, data, &card); err != nil {
 			return card, nil, err
 		}
+	} else if err := configs.CheckYAML(text); err != nil {
+		return refuse(err.Error(), shape)
 	} else if err := yaml.Unmarshal([]byte(text), &card); err != nil {
 		return refuse("is not a scorecard: "+strings.Join(strings.Fields(strings.TrimPrefix(err.Error(), "yaml: ")), " "), shape)
 	}

@@ -8,6 +8,8 @@ import (
 
 	"gopkg.in/yaml.v3"
 
+	"auditdesk/configs"
+
 	"auditdesk/model/readiness"
 )
 
@@ -121,12 +123,15 @@ func (t *tree) ci() CI {
 
 // yaml returns a file's top node, or nil.
 func (t *tree) yaml(name string) *yaml.Node {
-	var document yaml.Node
 	raw, err := t.repo.Read(name)
 	if err != nil {
 		t.unread[err.Error()] = true
-	} else if err := yaml.Unmarshal([]byte(raw), &document); err != nil {
-		t.unread[name+": is not valid YAML: "+strings.TrimPrefix(err.Error(), "yaml: ")] = true
+		return nil
+	}
+	document, err := configs.ParseYAML(raw)
+	if err != nil {
+		t.unread[name+": "+err.Error()] = true
+		return nil
 	}
 	if len(document.Content) == 0 {
 		return nil
