@@ -90,6 +90,9 @@ func Text(data []byte) string {
 // JSON decodes data into a value; an error names the file and the line.
 func JSON[T any](shown string, data []byte, into *T) error {
 	text := Text(data)
+	if cause := tooMany(text); cause != "" {
+		return &model.Problem{File: shown, Cause: cause, Remedy: "Check that it is the right file, or split it"}
+	}
 	err := json.Unmarshal([]byte(text), into)
 	if err == nil {
 		return nil
@@ -106,4 +109,48 @@ func JSON[T any](shown string, data []byte, into *T) error {
 		}
 	}
 	return &model.Problem{File: shown, Cause: cause, Remedy: "Mend the file, or have its producer write it again", Err: err}
+}
+
+// Three bytes of JSON can decode to hundreds, so a file's size alone does not bound memory.
+const (
+	maxJSONValues = 4_000_000
+	maxJSONList   = 200_000
+	maxJSONDepth  = 10_000
+)
+
+// tooMany names the limit that JSON text is past, if any. It counts commas, and leaves syntax to the decoder.
+func tooMany(text string) string {
+	type level struct {
+		isList bool
+		commas int
+	}
+	var open []level
+	values, inString := 0, false
+	for i := 0; i < len(text); i++ {
+		switch c := text[i]; {
+		case c == '"':
+			inString = !inString
+		case c == '\\':
+			i++
+		case inString:
+		case c == '[' || c == '{':
+			values++
+			if open = append(open, level{isList: c == '['}); len(open) > maxJSONDepth {
+				return fmt.Sprintf("nests deeper than the limit of %d levels", maxJSONDepth)
+			}
+		case len(open) == 0:
+		case c == ']' || c == '}':
+			open = open[:len(open)-1]
+		case c == ',':
+			values++
+			top := &open[len(open)-1]
+			if top.commas++; top.isList && top.commas >= maxJSONList {
+				return fmt.Sprintf("has a list with more than the limit of %d entries", maxJSONList)
+			}
+		}
+	}
+	if values > maxJSONValues {
+		return fmt.Sprintf("has more than the limit of %d JSON values", maxJSONValues)
+	}
+	return ""
 }

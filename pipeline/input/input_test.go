@@ -1,6 +1,7 @@
 package input
 
 import (
+	"encoding/json"
 	"os"
 	"path/filepath"
 	"strings"
@@ -35,6 +36,22 @@ func TestErrorsNameFileAndCause(t *testing.T) {
 	} {
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)
+		}
+	}
+}
+
+func TestLimitsOnJSON(t *testing.T) {
+	list := func(entry string, n int) string { return "[" + strings.Repeat(entry+",", n-1) + entry + "]" }
+	for _, c := range [][2]string{
+		{list(`{"a":1,"b":2}`, 200_000), ""},
+		{`["\"` + strings.Repeat(",[", 200_001) + `"]`, ""},
+		{`{"\\":` + list("{}", 200_001) + "}", "f: has a list with more than the limit of 200000 entries"},
+		{list(list("0", 2000), 2000), "f: has more than the limit of 4000000 JSON values"},
+		{strings.Repeat("[", 10_001), "f: nests deeper than the limit of 10000 levels"},
+	} {
+		err := JSON("f", []byte(c[0]), new(json.RawMessage))
+		if (err == nil) != (c[1] == "") || err != nil && !strings.HasPrefix(err.Error(), c[1]) {
+			t.Errorf("%.20s: got %v, want %q", c[0], err, c[1])
 		}
 	}
 }
