@@ -18,6 +18,7 @@ import (
 // Limits on what is read.
 const (
 	maxFindings = 20_000
+	maxLines    = 100_000
 	maxBytes    = 1 << 30
 )
 

@@ -207,6 +207,18 @@ func TestMarkupThatWouldTakeMinutesToParse(t *testing.T) {
 	}
 }
 
+func TestLimitsOnAFile(t *testing.T) {
+	for want, given := range map[string]files{
+		"fault in RESULT: is larger than the limit of 1 MiB":         {"RESULT": strings.Repeat("|", 1<<20+1), "ISSUE.md": issue},
+		"fault in ISSUE.md: is larger than the limit of 4 MiB":       {"RESULT": result, "ISSUE.md": strings.Repeat("a", 4<<20+1)},
+		"fault in ISSUE.md: has more than the limit of 100000 lines": {"RESULT": result, "ISSUE.md": strings.Repeat("- a\r", 100_001)},
+	} {
+		if got := describe(read(t, given)); !strings.HasPrefix(got, want) {
+			t.Errorf("got %.200s, want %s", got, want)
+		}
+	}
+}
+
 func TestLimitOnAllCampaigns(t *testing.T) {
 	var reader Reader
 	reader.total.Store(maxBytes + 1)

@@ -71,7 +71,15 @@ func (f *folder) text(ifUnreadable campaign.NoticeKind, name string) (string, bo
 
 func (f *folder) decode(ifUnreadable campaign.NoticeKind, name string, data []byte) (string, bool) {
 	const remedy = "Save it as UTF-8"
+	if limit := sizeLimit(name); len(data) > limit {
+		f.failed(ifUnreadable, name, &model.Problem{Cause: fmt.Sprintf("is larger than the limit of %d MiB", limit>>20), Remedy: "Shorten it"})
+		return "", false
+	}
 	text := input.Text(data)
+	if strings.Count(text, "\n") > maxLines {
+		f.failed(ifUnreadable, name, &model.Problem{Cause: fmt.Sprintf("has more than the limit of %d lines", maxLines), Remedy: "Shorten it"})
+		return "", false
+	}
 	// UTF-16 without a byte order mark has a zero in its first character.
 	if strings.Contains(text[:min(len(text), 2)], "\x00") {
 		f.failed(ifUnreadable, name, &model.Problem{Cause: "is not text in UTF-8", Remedy: remedy})
@@ -81,4 +89,15 @@ func (f *folder) decode(ifUnreadable campaign.NoticeKind, name string, data []by
 		f.note(campaign.Remark, name, "has bytes that are not UTF-8, which are read as \uFFFD", remedy)
 	}
 	return text, true
+}
+
+// sizeLimit bounds a file that is parsed, which costs many times its size.
+func sizeLimit(name string) int {
+	switch strings.ToLower(name) {
+	case "result", "result.txt":
+		return 1 << 20
+	case "issue.md":
+		return 4 << 20
+	}
+	return 16 << 20
 }

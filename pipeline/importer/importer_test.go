@@ -141,6 +141,8 @@ func TestBadInputNamesItsCause(t *testing.T) {
 		{"a.csv", "Title,Severity\nA, and B,High\n", "line 2 has 3 cells"},
 		{"a.csv", "Title,Severity,severity\nA,High,Low\n", "columns 2 and 3"},
 		{"a.csv", "Title,Severity\n" + strings.Repeat("A,H\n", reported.MaxFindings+1), "limit"},
+		{"a.csv", "Title,Severity" + strings.Repeat("\n", 2_000_001), "limit of 2000000 lines"},
+		{"a.csv", "Title,Severity\nA,High\nB,Low,\"" + strings.Repeat("b", 5<<20), "line 3 starts a row that is longer than the limit of 4 MiB"},
 		{"a.sarif", "{\n\"runs\": [", "line 2"},
 		{"a.json", `{"success": true}`, "no SARIF log"},
 		{"a.json", `[1]`, "no SARIF log"},

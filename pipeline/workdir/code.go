@@ -1,6 +1,7 @@
 package workdir
 
 import (
+	"fmt"
 	"io/fs"
 	"path"
 	"path/filepath"
@@ -14,6 +15,8 @@ import (
 	"auditdesk/pipeline/input"
 )
 
+const maxCodeLines = 1_000_000
+
 // Code returns the text and the path of an audited file. Whatever a finding names, it reads nothing outside the repository.
 func Code(repo, file string) (text, fullPath string, err error) {
 	name := path.Clean(filepath.ToSlash(compiledb.Relative(repo, file)))
@@ -26,7 +29,10 @@ func Code(repo, file string) (text, fullPath string, err error) {
 		return "", "", &model.Problem{File: file, Cause: "lies outside the repository", Remedy: "If that has moved, name it as the REPO argument"}
 	}
 	data, err := readUnder(repo, name)
-	return input.Text(data), filepath.Join(repo, name), err
+	if text = input.Text(data); strings.Count(text, "\n") > maxCodeLines {
+		return "", "", &model.Problem{File: file, Cause: fmt.Sprintf("has more than the limit of %d lines", maxCodeLines)}
+	}
+	return text, filepath.Join(repo, name), err
 }
 
 // Literals are matched too, so that a // in one starts no comment.

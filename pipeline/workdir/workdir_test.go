@@ -253,6 +253,16 @@ func TestLinksDoNotLeadOutside(t *testing.T) {
 	}
 }
 
+func TestCodeWithTooManyLines(t *testing.T) {
+	repo := t.TempDir()
+	if err := os.WriteFile(filepath.Join(repo, "a.c"), []byte(strings.Repeat("\n", 1_000_001)), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	if _, _, err := Code(repo, "a.c"); err == nil || !strings.Contains(err.Error(), "a.c: has more than the limit of 1000000 lines") {
+		t.Error(err)
+	}
+}
+
 func TestCommentsBesideAFinding(t *testing.T) {
 	c := collect(t, files{
 		zero.PreflightFile:      `{"repo": "repo"}`,

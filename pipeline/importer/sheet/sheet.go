@@ -21,17 +21,25 @@ const (
 	// headerWithin is how many rows, such as a title, may stand above the header.
 	headerWithin = 30
 	maxColumns   = 500
+	// maxLines leaves room for the million empty rows that a spreadsheet may save.
+	maxLines = 2_000_000
+	maxRow   = 4 << 20
 )
 
 // Read takes the file's decoded text. Its errors do not name the file.
 func Read(text string) (*reported.Report, error) {
+	if strings.Count(text, "\n") > maxLines {
+		return nil, &model.Problem{Cause: fmt.Sprintf("has more than the limit of %d lines", maxLines), Remedy: "Split the file"}
+	}
 	for _, separator := range ",;\t|" {
-		reader := csv.NewReader(strings.NewReader(text))
+		// The reader holds a whole row, at some 40 bytes a cell, so each row gets an allowance.
+		allowance := &io.LimitedReader{R: strings.NewReader(text), N: maxRow}
+		reader := csv.NewReader(allowance)
 		reader.Comma, reader.FieldsPerRecord, reader.LazyQuotes = separator, -1, true
 		reader.TrimLeadingSpace = separator != '\t'
 		for range headerWithin {
 			header, err := reader.Read()
-			if err != nil {
+			if err != nil || allowance.N == 0 {
 				break
 			}
 			if len(header) > maxColumns {
@@ -39,7 +47,7 @@ func Read(text string) (*reported.Report, error) {
 			}
 			if c := match(header); c.complete() {
 				s := &sheet{header: header, columns: c, report: &reported.Report{Format: "CSV"}}
-				return s.read(reader, text)
+				return s.read(reader, allowance, text)
 			}
 		}
 	}
@@ -56,13 +64,20 @@ type sheet struct {
 	report *reported.Report
 }
 
-func (s *sheet) read(reader *csv.Reader, text string) (*reported.Report, error) {
+func (s *sheet) read(reader *csv.Reader, allowance *io.LimitedReader, text string) (*reported.Report, error) {
 	if err := s.unambiguous(); err != nil {
 		return nil, err
 	}
 	for {
 		start := reader.InputOffset()
+		allowance.N = maxRow
 		row, err := reader.Read()
+		if allowance.N == 0 {
+			return nil, &model.Problem{
+				Cause:  fmt.Sprintf("line %d starts a row that is longer than the limit of %d MiB", 1+strings.Count(text[:start], "\n"), maxRow>>20),
+				Remedy: "Shorten it, or close a quotation that it leaves open",
+			}
+		}
 		if errors.Is(err, io.EOF) {
 			break
 		}
