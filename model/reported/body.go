@@ -1,6 +1,10 @@
 package reported
 
-import "strings"
+import (
+	"strings"
+
+	"auditdesk/model/prose"
+)
 
 // AffectedCode heads the list of places, where the search for duplicates looks for files and functions.
 const AffectedCode = "Affected Code"
@@ -16,8 +20,11 @@ func (b *Body) Add(heading, text string) {
 	if b.Len() > 0 {
 		b.WriteString("\n")
 	}
+	if heading = line(heading); strings.ContainsAny(heading, "<[") {
+		heading = Code(heading)
+	}
 	if heading != "" {
-		b.WriteString("## " + strings.Join(strings.Fields(heading), " ") + "\n\n")
+		b.WriteString("## " + heading + "\n\n")
 	}
 	b.WriteString(text)
 	if !strings.HasSuffix(text, "\n") {
@@ -27,8 +34,10 @@ func (b *Body) Add(heading, text string) {
 
 // Code makes a code span of a path or a name.
 func Code(name string) string {
-	if name = strings.Join(strings.Fields(strings.ReplaceAll(name, "`", "")), " "); name == "" {
+	if name = line(strings.ReplaceAll(name, "`", "")); name == "" {
 		return ""
 	}
 	return "`" + name + "`"
 }
+
+func line(s string) string { return prose.Visible(strings.Join(strings.Fields(s), " ")) }

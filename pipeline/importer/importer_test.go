@@ -244,3 +244,11 @@ func TestADecisionFollowsItsFindingToANewID(t *testing.T) {
 	log = append(log, review.Questions[1].Decide(Keep, ""))
 	check("New: A:keep B:low C: C:omit ")
 }
+
+func TestWhatWeAddToABodyStaysText(t *testing.T) {
+	report := parse(t, "a.csv", "Title,Severity,File,<img src=x>\x1b\nA,High,a\u202e\x1b[2J.sol,b\n")
+	want := "## Affected Code\n\n- `a‹U+202E›␛[2J.sol`\n\n## `<img src=x>␛`\n\nb\n"
+	if diff := cmp.Diff(want, report.Findings[0].Text); diff != "" {
+		t.Error(diff)
+	}
+}

@@ -4,40 +4,14 @@ package text
 import (
 	"bytes"
 	"encoding/json"
-	"fmt"
 	"regexp"
 	"strings"
-	"unicode"
 
 	"auditdesk/model/prose"
 )
 
 // Visible replaces control characters, other than \n and \t, and bidirectional controls with marks that show them.
-func Visible(s string) string {
-	s = strings.ToValidUTF8(s, "\uFFFD")
-	if !strings.ContainsFunc(s, hidden) {
-		return s
-	}
-	var out strings.Builder
-	for _, r := range strings.ReplaceAll(s, "\r\n", "\n") {
-		switch {
-		case !hidden(r):
-			out.WriteRune(r)
-		case r < ' ':
-			out.WriteRune('␀' + r)
-		default:
-			fmt.Fprintf(&out, "‹U+%04X›", r)
-		}
-	}
-	return out.String()
-}
-
-func hidden(r rune) bool {
-	if r < 0x7f {
-		return r < ' ' && r != '\n' && r != '\t'
-	}
-	return unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) || r == '\u2028' || r == '\u2029'
-}
+func Visible(s string) string { return prose.Visible(s) }
 
 // Line is Visible on one line, with each run of white space made one space.
 func Line(s string) string { return strings.Join(strings.Fields(Visible(s)), " ") }
