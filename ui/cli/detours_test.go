@@ -96,3 +96,11 @@ func TestListSkipsASelection(t *testing.T) {
 	app.Press("u")
 	app.See("keep a.md", "open b.md", "open c.md")
 }
+
+func TestAReopenedRunDoesNotRepeatOldResults(t *testing.T) {
+	app := uitest.Start(t, 80, 24, nil, inNotes(t).entry())
+	app.Press("enter", "enter", "y", "y", "y", "enter", "w", "enter", "enter", "enter", "u")
+	if got, want := app.Quit().Stdout, "Your answers are saved in out. Run the same command to go on.\n"; got != want {
+		t.Errorf("%q, want %q", got, want)
+	}
+}

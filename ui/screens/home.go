@@ -43,8 +43,12 @@ func (h *homeScreen) wheel(_, _, lines int) { h.Scroll(lines / 3) }
 
 func (h *homeScreen) keys(d *desk) []binding {
 	offer := h.Offers[h.cursor]
+	start := func() {
+		d.farewell = nil // The new run may change what it says.
+		d.begin(offer.Start())
+	}
 	return []binding{
-		move("enter", "start, or resume", func() { d.begin(offer.Start()) }, "enter").labelled("start").
+		move("enter", "start, or resume", start, "enter").labelled("start").
 			unless(offer.Start == nil, "this folder has nothing for it to work on"),
 		move("↓ j", "the next entry", func() { h.Scroll(1) }, "down", "j", "tab").labelled("down"),
 		move("↑ k", "the entry before", func() { h.Scroll(-1) }, "up", "k", "shift+tab").labelled("up"),
