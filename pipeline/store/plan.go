@@ -109,7 +109,10 @@ func Commit(dir string, changes []model.Change) error {
 	during, after := before, before
 	during.Files, after.Files = maps.Clone(before.Files), maps.Clone(before.Files)
 	var write []model.File
-	var remove []string
+	remove := gone(dir, before, changes)
+	for _, name := range remove {
+		delete(after.Files, name)
+	}
 	for _, change := range changes {
 		if now, _ := readIn(dir, change.Path); !bytes.Equal(now, change.Old) {
 			return &model.Problem{File: filepath.Join(dir, change.Path), Cause: "has changed since the preview", Remedy: "Look at the preview again"}
@@ -142,6 +145,18 @@ func Commit(dir string, changes []model.Change) error {
 	return Replace(dir, after.file())
 }
 
+// gone lists our files that are neither in the plan nor on disk, as after a run that was killed while removing them.
+func gone(dir string, m manifest, changes []model.Change) []string {
+	names := maps.Clone(m.Files)
+	for _, change := range changes {
+		delete(names, change.Path)
+	}
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(names)), func(name string) bool {
+		_, err := readIn(dir, name)
+		return !errors.Is(err, fs.ErrNotExist)
+	})
+}
+
 // removeAll removes files, and the folders that this leaves empty.
 func removeAll(dir string, names []string) error {
 	root, err := os.OpenRoot(dir)
@@ -150,7 +165,7 @@ func removeAll(dir string, names []string) error {
 	}
 	defer root.Close()
 	for _, name := range names {
-		if err := root.Remove(name); err != nil {
+		if err := root.Remove(name); err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return unwritable(filepath.Join(dir, name), err)
 		}
 		for parent := path.Dir(name); parent != "." && root.Remove(parent) == nil; {

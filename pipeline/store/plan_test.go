@@ -69,6 +69,18 @@ func TestOnlyOurOwnFilesAreRemoved(t *testing.T) {
 	plan(t, dir, "theirs edited; a stale; e/c stale, kept; w stale", files("theirs", "y"))
 }
 
+func TestAnInterruptedRemovalIsFinished(t *testing.T) {
+	dir := t.TempDir()
+	commit(t, dir, plan(t, dir, "a new; d/b new", files("a", "1", "d/b", "2")))
+	if err := os.Remove(filepath.Join(dir, "d/b")); err != nil {
+		t.Fatal(err)
+	}
+	commit(t, dir, plan(t, dir, "a unchanged", files("a", "1")))
+	if _, err := os.Stat(filepath.Join(dir, "d")); err == nil || strings.Contains(get(t, dir, manifestName), "d/b") {
+		t.Error("the empty folder or the file's record is left")
+	}
+}
+
 func TestStoredManifestOpens(t *testing.T) {
 	plan(t, stored, "report.md changed", files("report.md", "new"))
 }
