@@ -21,7 +21,7 @@ func (f *folder) compareState(state string, fields map[string]string, entries []
 	}
 	for line := range strings.SplitSeq(state, "\n") {
 		// The lines of processed findings are copies of RESULT; the tables begin with |.
-		row := strings.Split(line, "|")
+		row := strings.SplitN(line, "|", maxCells)
 		if len(row) < 7 || bare(row[0]) == "" {
 			continue
 		}

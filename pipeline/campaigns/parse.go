@@ -182,12 +182,15 @@ func parseResult(text string) (verdict, error) {
 	return v, nil
 }
 
+// maxCells is where splitting stops: the last cell keeps the rest of its line.
+const maxCells = 1_000
+
 // cells splits a line of RESULT or a row of a markdown table.
 func cells(line string) []string {
 	if line = strings.TrimSpace(line); strings.HasPrefix(line, "|") && strings.HasSuffix(line[1:], "|") {
 		line = line[1 : len(line)-1]
 	}
-	return strings.Split(line, "|")
+	return strings.SplitN(line, "|", maxCells)
 }
 
 // splitSummary takes the trailing fields off a summary that may itself hold |.

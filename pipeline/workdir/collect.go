@@ -60,10 +60,17 @@ func (d Dir) Collect(repo string) (zero.Collection, error) {
 	if err != nil {
 		return c.Collection, err
 	}
+	var folders []string
 	for _, hash := range hashes {
-		c.compiler(path.Join(zero.CompilerDir, hash))
+		folders = append(folders, path.Join(zero.CompilerDir, hash))
 	}
-	c.compiler(zero.RustCompilerDir)
+	for _, folder := range append(folders, zero.RustCompilerDir) {
+		if c.compiler(folder); len(c.Findings)+len(c.Skipped) > maxEntries {
+			return c.Collection, &model.Problem{
+				File: c.Dir, Cause: fmt.Sprintf("has more than the limit of %d findings in all", maxEntries), Remedy: "Audit fewer translation units at a time",
+			}
+		}
+	}
 	c.objects()
 	c.mcp()
 	c.units()

@@ -9,7 +9,7 @@ import (
 	"strings"
 )
 
-// maxEntries bounds the entries of one file.
+// maxEntries bounds the entries of one file, and the findings of all files together.
 const maxEntries = 100_000
 
 // many is a list, for which producers may write its one item.

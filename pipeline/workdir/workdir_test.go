@@ -228,6 +228,11 @@ func TestWhatIsFatal(t *testing.T) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}
+	half := "[" + strings.Repeat("0,", maxEntries/2) + "0]"
+	_, err := directory(t, files{zero.SourceFindingsFile: half, zero.RustCompilerDir + "/" + zero.MIRFindingsName: half}).Collect("")
+	if err == nil || !strings.Contains(err.Error(), "limit of 100000 findings in all") {
+		t.Errorf("past the limit in two files: %v", err)
+	}
 	c := collect(t, files{zero.SourceFindingsFile: "[" + strings.Repeat("0,", maxEntries) + "0]"})
 	if !c.Blind() || !strings.Contains(c.Gaps()[0], "more than the limit") {
 		t.Errorf("past the limit: %v", c.Gaps())
