@@ -220,8 +220,10 @@ func (c *Context) Hotspots() []FileStats {
 // Ranked lists each file of the ranked lists once, hotspots first.
 func (c *Context) Ranked() []FileStats {
 	var files []FileStats
+	seen := map[string]bool{}
 	for _, f := range slices.Concat(c.Hotspots(), c.Stats.TopComplex, c.Stats.TopLarge) {
-		if !slices.ContainsFunc(files, func(seen FileStats) bool { return seen.Path == f.Path }) {
+		if !seen[f.Path] {
+			seen[f.Path] = true
 			files = append(files, f)
 		}
 	}

@@ -21,8 +21,13 @@ func (v view) DocLine() string {
 	behind := fmt.Sprintf("%s fell behind %s code", prose.Count(firm, "doc"), prose.Agree(firm, "its", "their"))
 	// The Top 3 may hold a doc that the collector flags and our stricter rule does not.
 	doubted := slices.Clone(v.Context.Finding("lying_map").Paths)
+	seen := map[string]bool{}
+	for _, path := range doubted {
+		seen[path] = true
+	}
 	for _, m := range v.LyingMaps {
-		if !slices.Contains(doubted, m.Path) {
+		if !seen[m.Path] {
+			seen[m.Path] = true
 			doubted = append(doubted, m.Path)
 		}
 	}

@@ -98,6 +98,8 @@ func TestBadInputIsRefusedAndNothingIsWritten(t *testing.T) {
 		{"", `{"artifact_schema_version": "2.0.0", "attention": {}}`, "only 1.x"},
 		{"", `{"attention": null, "keyhole_summary": null}`, "lacks attention and keyhole_summary"},
 		{"", `{"keyhole_summary": {"summary_text": null}}`, "lacks keyhole_summary.summary_text"},
+		{"", `{"attention": [` + strings.Repeat("{},", 500) + "{}]}", "more than the limit of 500 attention rows"},
+		{"card.yaml", "layers: &a [*a]", "more than the limit of 100000 values"},
 		{"", `{"findings_markdown": "nothing"}`, "does not hold the heading"},
 		{"", `{"prescribed_actions": [{"rank": 1}]}`, "entry 1 of prescribed_actions"},
 		{"", `{"doc_graph": {"doc_count": "many"}}`, "doc_graph.doc_count"},

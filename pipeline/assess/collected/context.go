@@ -17,6 +17,9 @@ import (
 // maxPrescribed is the number of rows in the table that must hold every prescribed action.
 const maxPrescribed = 3
 
+// maxAttention bounds the rows that the plan compares with one another. The collector writes ten.
+const maxAttention = 500
+
 // Context reads and checks the measurements.
 func (f Folder) Context() (*readiness.Context, error) {
 	data, err := f.read(readiness.ContextFile)
@@ -85,6 +88,8 @@ func fault(c *readiness.Context) string {
 		return fmt.Sprintf("has a findings_markdown that does not hold the heading %q once, at its start", readiness.FindingsHeading)
 	case len(c.Prescribed) > maxPrescribed:
 		return fmt.Sprintf("has %d prescribed_actions, and the Top 3 holds %d", len(c.Prescribed), maxPrescribed)
+	case len(c.Attention) > maxAttention:
+		return fmt.Sprintf("has more than the limit of %d attention rows", maxAttention)
 	}
 	seen := map[string]bool{}
 	for i, p := range c.Prescribed {
