@@ -179,6 +179,8 @@ func readJSON[T any](d Dir, name string, into *T) (found bool, err error) {
 	return true, input.JSON(d.Join(name), data, into)
 }
 
+var errNewer = errors.New("written by a newer version")
+
 func readVersioned[T any](d Dir, name string, into *T) (found bool, err error) {
 	var head struct {
 		Version int `json:"format_version"`
@@ -191,6 +193,7 @@ func readVersioned[T any](d Dir, name string, into *T) (found bool, err error) {
 			File:   d.Join(name),
 			Cause:  fmt.Sprintf("is in format %d, from a newer auditdesk; this one reads format %d", head.Version, zero.FormatVersion),
 			Remedy: "Upgrade auditdesk",
+			Err:    errNewer,
 		}
 	}
 	return readJSON(d, name, into)

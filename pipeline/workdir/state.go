@@ -105,10 +105,16 @@ func (d Dir) Fail(runID string, checks []model.Check) error {
 	return errors.Join(d.Remove(zero.StateFile), d.Write(file))
 }
 
-// CheckState refuses a state file that is broken, or newer than this program.
+// CheckState refuses a state file that is broken, and a state or preflight file that is newer than this program.
 func (d Dir) CheckState() error {
-	_, err := readVersioned(d, zero.StateFile, new(storedState))
-	return err
+	if _, err := readVersioned(d, zero.StateFile, new(storedState)); err != nil {
+		return err
+	}
+	// A broken preflight.json is mended by running the preflight again.
+	if _, err := d.Preflight(); errors.Is(err, errNewer) {
+		return err
+	}
+	return nil
 }
 
 // storedState is the part of the state that later stages change.

@@ -368,6 +368,10 @@ func TestStateKeepsWhatOthersWrote(t *testing.T) {
 	if d = directory(t, nil); d.Complete(1, PhaseFinal) != nil || d.Has(zero.StateFile) {
 		t.Error("a directory without a preflight got a state")
 	}
+	if directory(t, files{zero.PreflightFile: `{"format_version": 9}`}).CheckState() == nil {
+		t.Error("a newer preflight was not refused")
+	}
+	must(t, directory(t, files{zero.PreflightFile: `{`}).CheckState())
 	if d = directory(t, files{zero.StateFile: `{"format_version": 9}`}); d.CheckState() == nil || d.Complete(1, PhaseFinal) == nil {
 		t.Error("a newer state was not refused")
 	}
