@@ -136,8 +136,9 @@ func TestSlowWorkShowsProgressAndCancels(t *testing.T) {
 	}
 	app := uitest.Start(t, 80, 24, []string{"sort"}, s.entry())
 	app.Tap("enter")
+	app.Tap("R")
 	app.Await("1 of 4")
-	app.Tap("y")
+	app.Tap("R")
 	app.Press("esc")
 	app.See("Cancelled")
 	hang = false

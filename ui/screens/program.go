@@ -7,6 +7,7 @@ package screens
 import (
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	tea "github.com/charmbracelet/bubbletea"
@@ -110,6 +111,8 @@ func (p *program) receive(msg tea.Msg) tea.Cmd {
 		p.ticking = false
 		if frame, ok := p.desk.monitor.draw(p.width, p.height); ok && p.busy {
 			p.frame, p.watching = frame, true
+			// Keys pressed during a wait must not answer a question that has not been seen.
+			p.events = slices.DeleteFunc(p.events, func(event tea.Msg) bool { _, isKey := event.(tea.KeyMsg); return isKey })
 		}
 	case stopMsg:
 		return p.stop()
@@ -135,7 +138,6 @@ func (p *program) key(msg tea.KeyMsg) tea.Cmd {
 	case key == "ctrl+c", p.watching && key == "q":
 		return p.stop()
 	case p.watching:
-		// Keys pressed during a wait must not answer a question that has not been seen.
 		if key == "esc" {
 			p.desk.monitor.cancel()
 		}
