@@ -13,6 +13,9 @@ import (
 // Visible replaces control characters, other than \n and \t, and bidirectional controls with marks that show them.
 func Visible(s string) string { return prose.Visible(s) }
 
+// Hanging is Visible with every line but the first indented, so that text cannot pass for a line of our own output.
+func Hanging(s string) string { return strings.ReplaceAll(Visible(s), "\n", "\n    ") }
+
 // Line is Visible on one line, with each run of white space made one space.
 func Line(s string) string { return strings.Join(strings.Fields(Visible(s)), " ") }
 

@@ -14,6 +14,7 @@ import (
 func TestEscaping(t *testing.T) {
 	for _, c := range [][2]string{
 		{Visible("a\x1b[2J\r\nb\u202Ec\x7f\xff"), "a␛[2J\nb‹U+202E›c‹U+007F›\uFFFD"},
+		{Hanging("a\r\nWorkdir: b"), "a\n    Workdir: b"},
 		{Line(" a\n\tb "), "a b"},
 		{Inline("`a<b>` <b> *x* snake_case _y_ [l](u) &amp; R&D"), "`a<b>` &lt;b> \\*x\\* snake_case \\_y\\_ \\[l\\](u) &amp;amp; R&D"},
 		{Inline("# one ` tick"), "\\# one \\` tick"},

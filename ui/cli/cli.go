@@ -56,7 +56,7 @@ func (a *App) Main(ctx context.Context, args []string) int {
 	case errors.Is(err, context.Canceled):
 		message = "interrupted; answers and finished work are kept"
 	}
-	fmt.Fprintln(a.Stderr, "auditdesk: "+text.Visible(message))
+	fmt.Fprintln(a.Stderr, "auditdesk: "+text.Hanging(message))
 	if status == flow.StatusUsage {
 		fmt.Fprintf(a.Stderr, "Run '%s --help' for its usage.\n", command.CommandPath())
 	}
@@ -139,7 +139,7 @@ func clock() (func() time.Time, error) {
 func (a *App) show(ctx context.Context, start screens.Start) error {
 	farewell, err := screens.Run(ctx, &a.env, *a.Terminal, start)
 	for _, line := range farewell {
-		fmt.Fprintln(a.Stdout, text.Visible(line))
+		fmt.Fprintln(a.Stdout, text.Hanging(line))
 	}
 	return err
 }
@@ -152,7 +152,7 @@ func (a *App) configCommand() *cobra.Command {
 		Args:    cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
 			for _, warning := range a.env.Warnings {
-				fmt.Fprintln(a.Stderr, "warning: "+text.Visible(warning))
+				fmt.Fprintln(a.Stderr, "warning: "+text.Hanging(warning))
 			}
 			data, err := a.env.Config.YAML()
 			if err == nil {

@@ -63,7 +63,7 @@ func (f *frontEnd) run(ctx context.Context, run *flow.Run) (verdict, err error) 
 	if open := run.Blocking(); len(open) > 0 {
 		if run.Unwritten != nil {
 			for _, line := range run.Unwritten() {
-				fmt.Fprintln(f.results, text.Visible(line))
+				fmt.Fprintln(f.results, text.Hanging(line))
 			}
 		}
 		return f.listOpen(open), nil
@@ -75,7 +75,7 @@ func (f *frontEnd) run(ctx context.Context, run *flow.Run) (verdict, err error) 
 	f.listFiles(run, changes)
 	done, err := run.Finish(changes)
 	for _, line := range done.Lines {
-		fmt.Fprintln(f.results, text.Visible(line))
+		fmt.Fprintln(f.results, text.Hanging(line))
 	}
 	return done.Err, err
 }
@@ -109,7 +109,7 @@ func (f *frontEnd) write(ctx context.Context, run *flow.Run) ([]model.Change, er
 		return run.Save()
 	}
 	for _, line := range run.Send.Plan() {
-		fmt.Fprintln(f.results, text.Visible(line))
+		fmt.Fprintln(f.results, text.Hanging(line))
 	}
 	if f.env.DryRun {
 		return nil, nil
@@ -176,7 +176,7 @@ func (f *frontEnd) check(check model.Check) {
 	}
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	fmt.Fprintln(f.env.Stderr, text.Visible(line))
+	fmt.Fprintln(f.env.Stderr, text.Hanging(line))
 }
 
 // progress prints at most a line a second, so that a CI log stays short.
@@ -184,7 +184,7 @@ func (f *frontEnd) progress(p model.Progress) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	if p.Log != "" {
-		fmt.Fprintln(f.env.Stderr, text.Visible(p.Log))
+		fmt.Fprintln(f.env.Stderr, text.Hanging(p.Log))
 	}
 	if p.Label == "" || time.Since(f.lastProgress) < time.Second {
 		return

@@ -99,7 +99,7 @@ func stageCommand(env *flow.Env, job job, cmd *cobra.Command) *cobra.Command {
 		r := newRun(env, o)
 		err := env.Run(cmd.Context(), r.workflow())
 		if r.unfinished() {
-			fmt.Fprintln(env.Stderr, text.Visible(r.whereLine()))
+			fmt.Fprintln(env.Stderr, text.Hanging(r.whereLine()))
 		}
 		return err
 	}
