@@ -146,10 +146,10 @@ func TestAnOverrideLeavesTheFindingStanding(t *testing.T) {
 func TestAFindingIsCompleted(t *testing.T) {
 	f := zero.Collected{Raw: zero.Raw{
 		ID: "F-1", Category: zero.SecretCopy, File: "/repo/src/a.c", Line: 4, Symbol: "key",
-		RelatedObjects: []string{"SO-1", "SO-9"}, EvidenceFiles: []string{"/work/compiler-analysis/a/diff.txt"},
+		RelatedObjects: []string{"SO-1", "SO-9"}, EvidenceFiles: []string{"/audit/compiler-analysis/a/diff.txt"},
 	}}
 	a := assembled(t, zero.Collection{
-		Dir: "/work", Repo: "/repo", Findings: []zero.Collected{f}, Objects: []zero.Object{{ID: "SO-1", Name: "key", Type: "char[16]", SizeBytes: 16}},
+		Dir: "/audit", Repo: "/repo", Findings: []zero.Collected{f}, Objects: []zero.Object{{ID: "SO-1", Name: "key", Type: "char[16]", SizeBytes: 16}},
 	})
 	got := a.Assembled[0]
 	if got.Severity != zero.High || got.Location.String() != "src/a.c:4" || got.EvidenceFiles[0] != "compiler-analysis/a/diff.txt" ||
