@@ -1,5 +1,7 @@
 package model
 
+import "errors"
+
 // Problem is bad input or a failed operation, told so that the user can mend it.
 type Problem struct {
 	File   string
@@ -21,3 +23,11 @@ func (p *Problem) Error() string {
 }
 
 func (p *Problem) Unwrap() error { return p.Err }
+
+// Cause returns what went wrong, without the file and the remedy of a Problem.
+func Cause(err error) string {
+	if problem, ok := errors.AsType[*Problem](err); ok {
+		return problem.Cause
+	}
+	return err.Error()
+}

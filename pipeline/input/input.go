@@ -9,6 +9,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"strings"
 
 	"golang.org/x/text/encoding/unicode"
@@ -37,6 +38,16 @@ func ReadFS(folder fs.FS, name, shown string) ([]byte, error) {
 		return nil, Explain(shown, err)
 	}
 	return read(shown, info, func() (fs.File, error) { return folder.Open(name) })
+}
+
+// ReadIn reads a file under a folder. No path or symbolic link leads out of it.
+func ReadIn(dir, name string) ([]byte, error) {
+	root, err := os.OpenRoot(dir)
+	if err != nil {
+		return nil, Explain(dir, err)
+	}
+	defer root.Close()
+	return ReadFS(root.FS(), name, filepath.Join(dir, name))
 }
 
 func read(shown string, info fs.FileInfo, open func() (fs.File, error)) ([]byte, error) {

@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"errors"
 	"io/fs"
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -42,18 +41,9 @@ type listFile struct {
 	entries []json.RawMessage
 }
 
-func readIn(folder, name string) ([]byte, error) {
-	root, err := os.OpenRoot(folder)
-	if err != nil {
-		return nil, input.Explain(folder, err)
-	}
-	defer root.Close()
-	return input.ReadFS(root.FS(), name, filepath.Join(folder, name))
-}
-
 func readList(dir workdir.Dir, name, key string) (*listFile, error) {
 	f := &listFile{fields: map[string]json.RawMessage{}}
-	data, err := readIn(string(dir), name)
+	data, err := input.ReadIn(string(dir), name)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		return f, nil
@@ -128,7 +118,7 @@ func (p *Plan) sourceRoot() (root, folder string) {
 
 func (p *Plan) readSource(name string) ([]byte, error) {
 	root, folder := p.sourceRoot()
-	return readIn(root, path.Join(folder, name))
+	return input.ReadIn(root, path.Join(folder, name))
 }
 
 func (p *Plan) writeSources(files ...model.File) error {

@@ -161,7 +161,7 @@ func (r *Roster) local(ctx context.Context) (local, lost []*Entry) {
 			err = errors.New("holds no campaign any more")
 		}
 		if err != nil {
-			entry := unreadable(id, "was added to the list, but "+cause(err), "Restore it, or leave it out on the campaign list")
+			entry := unreadable(id, "was added to the list, but "+model.Cause(err), "Restore it, or leave it out on the campaign list")
 			entry.lostPath = true
 			lost = append(lost, entry)
 			continue
@@ -181,13 +181,6 @@ func (r *Roster) local(ctx context.Context) (local, lost []*Entry) {
 		local[i].Included = !r.leftOut(local[i])
 	}
 	return local, lost
-}
-
-func cause(err error) string {
-	if problem, ok := errors.AsType[*model.Problem](err); ok {
-		return problem.Cause
-	}
-	return err.Error()
 }
 
 func unreadable(id, text, remedy string) *Entry {

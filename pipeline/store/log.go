@@ -25,7 +25,7 @@ const LogVersion = 1
 
 // ReadLog returns a folder's decisions, oldest first, and a warning for each line that it had to pass over.
 func ReadLog(dir string) (lines []model.Decision, warnings []string, err error) {
-	data, err := readIn(dir, LogName)
+	data, err := input.ReadIn(dir, LogName)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil, nil
 	}
@@ -40,7 +40,7 @@ var conflictMarker = regexp.MustCompile(`^(<{7}|={7}|>{7}|\|{7})( |$)`)
 
 // ReadLines returns the lines of an append-only file. Those that hold no record come back empty.
 func ReadLines(dir, name string) ([]string, error) {
-	data, err := readIn(dir, name)
+	data, err := input.ReadIn(dir, name)
 	if err != nil {
 		return nil, err
 	}
@@ -175,13 +175,4 @@ func appendLines(dir, name string, data []byte) error {
 		syncDir(root, ".")
 	}
 	return nil
-}
-
-func readIn(dir, name string) ([]byte, error) {
-	root, err := os.OpenRoot(dir)
-	if err != nil {
-		return nil, input.Explain(dir, err)
-	}
-	defer root.Close()
-	return input.ReadFS(root.FS(), name, filepath.Join(dir, name))
 }

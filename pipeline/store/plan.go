@@ -37,7 +37,7 @@ func fingerprint(data []byte) string {
 func readManifest(dir string) (manifest, error) {
 	var m manifest
 	shown := filepath.Join(dir, manifestName)
-	data, err := readIn(dir, manifestName)
+	data, err := input.ReadIn(dir, manifestName)
 	if err == nil {
 		err = input.JSON(shown, data, &m)
 	}
@@ -76,7 +76,7 @@ func Plan(dir string, files []model.File, partial bool) ([]model.Change, error) 
 		}
 		wanted[file.Path] = true
 		change := model.Change{File: file, State: model.FileUnchanged}
-		switch change.Old, err = readIn(dir, file.Path); {
+		switch change.Old, err = input.ReadIn(dir, file.Path); {
 		case errors.Is(err, fs.ErrNotExist):
 			change.State = model.FileNew
 		case err != nil:
@@ -92,7 +92,7 @@ func Plan(dir string, files []model.File, partial bool) ([]model.Change, error) 
 			continue
 		}
 		// What cannot be read is not what we wrote, so it is not ours to remove.
-		if old, err := readIn(dir, name); err == nil {
+		if old, err := input.ReadIn(dir, name); err == nil {
 			edited := !slices.Contains(m.Files[name], fingerprint(old))
 			changes = append(changes, model.Change{File: model.File{Path: name}, State: model.FileStale, Old: old, Edited: edited})
 		}
@@ -114,7 +114,7 @@ func Commit(dir string, changes []model.Change) error {
 		delete(after.Files, name)
 	}
 	for _, change := range changes {
-		if now, _ := readIn(dir, change.Path); !bytes.Equal(now, change.Old) {
+		if now, _ := input.ReadIn(dir, change.Path); !bytes.Equal(now, change.Old) {
 			return &model.Problem{File: filepath.Join(dir, change.Path), Cause: "has changed since the preview", Remedy: "Look at the preview again"}
 		}
 		if change.State == model.FileStale {
@@ -152,7 +152,7 @@ func gone(dir string, m manifest, changes []model.Change) []string {
 		delete(names, change.Path)
 	}
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(names)), func(name string) bool {
-		_, err := readIn(dir, name)
+		_, err := input.ReadIn(dir, name)
 		return !errors.Is(err, fs.ErrNotExist)
 	})
 }

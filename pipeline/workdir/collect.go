@@ -108,7 +108,7 @@ func (c *collector) compiler(folder string) {
 		var file json.RawMessage
 		switch found, err := readJSON(c.dir, name, &file); {
 		case err != nil:
-			c.Files = append(c.Files, zero.FindingsSource{Path: name, Failure: cause(err)})
+			c.Files = append(c.Files, zero.FindingsSource{Path: name, Failure: model.Cause(err)})
 		case found:
 			c.findings(name, each.kind, file)
 		}
@@ -184,7 +184,7 @@ func (c *collector) each(name string, keys []string, take func(json.RawMessage) 
 		list, err = entries(file, keys...)
 	}
 	if err != nil {
-		c.Skipped = append(c.Skipped, name+": "+c.local(cause(err)))
+		c.Skipped = append(c.Skipped, name+": "+c.local(model.Cause(err)))
 	}
 	for i, entry := range list {
 		if err := take(entry); err != nil {
@@ -227,7 +227,7 @@ func (c *collector) mcp() {
 		Status string `json:"status"`
 	}
 	if _, err := readJSON(c.dir, zero.MCPStatusFile, &status); err != nil {
-		c.Skipped = append(c.Skipped, zero.MCPStatusFile+": "+cause(err))
+		c.Skipped = append(c.Skipped, zero.MCPStatusFile+": "+model.Cause(err))
 	}
 	c.MCPStatus = word(status.Status)
 }

@@ -216,11 +216,3 @@ func (d Dir) folders(name string) ([]string, error) {
 	}
 	return names, nil
 }
-
-// cause words an error without the file's path, which differs from one machine to the next.
-func cause(err error) string {
-	if problem, ok := errors.AsType[*model.Problem](err); ok {
-		return problem.Cause
-	}
-	return err.Error()
-}

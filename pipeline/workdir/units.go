@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"auditdesk/model"
 	"auditdesk/model/zero"
 	"auditdesk/pipeline/compiledb"
 )
@@ -46,7 +47,7 @@ func (c *collector) listUnits() (list []zero.UnitRef, plain func(zero.UnitRef) b
 	var tuMap map[string]string
 	mapped, err := readJSON(c.dir, zero.TUMapFile, &tuMap)
 	if err != nil {
-		c.Skipped, mapped = append(c.Skipped, zero.TUMapFile+": "+cause(err)), false
+		c.Skipped, mapped = append(c.Skipped, zero.TUMapFile+": "+model.Cause(err)), false
 	}
 	if c.Preflight != nil {
 		list = slices.Clone(c.Preflight.TUList)
