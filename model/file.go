@@ -1,5 +1,10 @@
 package model
 
+import (
+	"bytes"
+	"encoding/json"
+)
+
 // File is one output, held in memory until the user says write.
 type File struct {
 	// Path is relative to the output folder, with forward slashes.
@@ -11,6 +16,16 @@ type File struct {
 	Absorbs bool
 	// Figures stand in for the file's images in the preview.
 	Figures []Figure
+}
+
+// JSON encodes a value as our JSON files have it: indented by two spaces, with a final newline.
+func JSON[T any](value T) ([]byte, error) {
+	var out bytes.Buffer
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	err := encoder.Encode(value)
+	return out.Bytes(), err
 }
 
 // Figure is a text drawing of an image that a terminal cannot show.

@@ -1,8 +1,6 @@
 package analyze
 
 import (
-	"bytes"
-	"encoding/json"
 	"fmt"
 	"maps"
 	"slices"
@@ -95,12 +93,8 @@ func (l *ledger) isNew(f *rules.Finding) bool {
 }
 
 func jsonFile[T any](name string, value T) model.File {
-	var data bytes.Buffer
-	encoder := json.NewEncoder(&data)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	_ = encoder.Encode(value) // These are plain structs of strings and numbers.
-	return model.File{Path: name, Data: data.Bytes()}
+	data, _ := model.JSON(value) // These are plain structs of strings and numbers.
+	return model.File{Path: name, Data: data}
 }
 
 // files returns a unit's files, and the names of those that an earlier run may have left and this one does not need.

@@ -100,12 +100,8 @@ func replace[T any](dir workdir.Dir, name, key, findingID string, entry *T, time
 }
 
 func encode[T any](value T) json.RawMessage {
-	var out strings.Builder
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	_ = encoder.Encode(value) // Plain structs and JSON that was just read always encode.
-	return json.RawMessage(out.String())
+	data, _ := model.JSON(value) // Plain structs and JSON that was just read always encode.
+	return data
 }
 
 // sourceRoot returns the folder that no link may lead out of, and the PoC folder's path in that.

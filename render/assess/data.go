@@ -1,8 +1,8 @@
 package assess
 
 import (
+	"auditdesk/model"
 	"auditdesk/model/readiness"
-	"auditdesk/render/text"
 )
 
 // Actions renders actions.json.
@@ -17,7 +17,7 @@ func Actions(r *readiness.Report) ([]byte, error) {
 			Mode: row.Mode, Layer: row.Layer, Effort: row.Effort, Files: row.Files, FirstStep: row.FirstStep, Finding: row.Finding,
 		})
 	}
-	return text.JSON(file)
+	return model.JSON(file)
 }
 
 // Scorecard renders scorecard.json.
@@ -31,5 +31,5 @@ func Scorecard(r *readiness.Report) ([]byte, error) {
 			Layer: &l.Number, Suggested: l.Suggestion.Status, Status: l.Status, Evidence: l.Evidence, Gap: l.Gap,
 		})
 	}
-	return text.JSON(card)
+	return model.JSON(card)
 }

@@ -53,7 +53,7 @@ func IssuesJSON(r *campaign.Result) ([]byte, error) {
 		points, _ := a.Points.Float64()
 		document.Auditors = append(document.Auditors, auditorRow{a.Name, a.Rank, json.Number(plain(points)), int64(a.Share)})
 	}
-	return text.JSON(document)
+	return model.JSON(document)
 }
 
 func (v *view) ParsedFindings() string {

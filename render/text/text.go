@@ -2,8 +2,6 @@
 package text
 
 import (
-	"bytes"
-	"encoding/json"
 	"regexp"
 	"strings"
 
@@ -112,13 +110,3 @@ func Thousands(n int64) string { return prose.Whole(n) }
 
 // Join lists items as prose: "a", "a and b", "a, b and c".
 func Join(items []string) string { return prose.Join(items) }
-
-// JSON encodes a value as our JSON files have it: indented by two spaces, with a final newline.
-func JSON[T any](value T) ([]byte, error) {
-	var out bytes.Buffer
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	err := encoder.Encode(value)
-	return out.Bytes(), err
-}

@@ -11,7 +11,6 @@ import (
 
 	"auditdesk/model"
 	"auditdesk/model/zero"
-	"auditdesk/render/text"
 )
 
 //go:embed templates/*.tmpl
@@ -45,19 +44,19 @@ func Files(a *zero.Audit) ([]model.File, error) {
 	if a.Final {
 		add(zero.FinalReportFile, false)(execute("final-report.md.tmpl", v))
 	}
-	add(zero.FindingsFile, true)(text.JSON(findingsFile{v.Run.RunID, v.Run.Timestamp, v.Run.Repo, a.Assembled, v.Summary}))
+	add(zero.FindingsFile, true)(model.JSON(findingsFile{v.Run.RunID, v.Run.Timestamp, v.Run.Repo, a.Assembled, v.Summary}))
 	if a.Final {
 		add(zero.SARIFFile, false)(sarifLog(a))
 	}
 	add(zero.NotesFile, true)(execute("notes.md.tmpl", v))
-	add(zero.IDMappingFile, true)(text.JSON(a.Mapping))
-	add(zero.RawFindingsFile, true)(text.JSON(raw))
+	add(zero.IDMappingFile, true)(model.JSON(a.Mapping))
+	add(zero.RawFindingsFile, true)(model.JSON(raw))
 	return files, errors.Join(errs...)
 }
 
 // FinalResults returns poc_final_results.json with these entries.
 func FinalResults(a *zero.Audit, entries []json.RawMessage) (model.File, error) {
-	data, err := text.JSON(struct {
+	data, err := model.JSON(struct {
 		Timestamp string            `json:"timestamp"`
 		Results   []json.RawMessage `json:"results"`
 	}{cmp.Or(a.Preflight, &zero.Preflight{}).Timestamp, entries})

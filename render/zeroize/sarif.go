@@ -48,7 +48,7 @@ func sarifLog(a *zero.Audit) ([]byte, error) {
 		alike[identity]++
 		result.PartialFingerprints = map[string]string{"auditdesk/v1": identity + ":" + strconv.Itoa(alike[identity])}
 	}
-	return text.JSON(sarif.NewReport().AddRun(run))
+	return model.JSON(sarif.NewReport().AddRun(run))
 }
 
 func fill(result *sarif.Result, f zero.Finding) {
