@@ -13,13 +13,13 @@ import (
 
 	"golang.org/x/term"
 
+	"auditdesk/ui/app/cli"
+	"auditdesk/ui/app/flow"
+	"auditdesk/ui/app/screens"
 	"auditdesk/ui/assess"
 	"auditdesk/ui/campaigns"
-	"auditdesk/ui/cli"
-	"auditdesk/ui/flow"
 	"auditdesk/ui/importer"
 	"auditdesk/ui/publish"
-	"auditdesk/ui/screens"
 	"auditdesk/ui/zeroize"
 )
 

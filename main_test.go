@@ -16,8 +16,8 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"auditdesk/ui/cli"
-	"auditdesk/ui/uitest"
+	"auditdesk/ui/app/cli"
+	"auditdesk/ui/app/uitest"
 )
 
 // layers lists, for each top-level folder, the folders that it may import.

@@ -4,7 +4,7 @@ import (
 	"fmt"
 
 	"auditdesk/model"
-	"auditdesk/model/campaign"
+	"auditdesk/model/campaigns"
 )
 
 // Campaigns holds the settings of the scoring of auditors.
@@ -25,10 +25,10 @@ type SeverityPoints struct {
 }
 
 // Rules returns valid settings as scoring takes them.
-func (c Campaigns) Rules() campaign.Rules {
-	pot, _ := campaign.ParseCents(c.Pot) // faults reports what does not parse.
+func (c Campaigns) Rules() campaigns.Rules {
+	pot, _ := campaigns.ParseCents(c.Pot) // faults reports what does not parse.
 	p := c.SeverityPoints
-	return campaign.Rules{
+	return campaigns.Rules{
 		Pot:   pot,
 		Decay: c.UniquenessDecay,
 		Base: map[model.Severity]float64{
@@ -42,10 +42,10 @@ const maxSeverityPoints = 1e6
 
 func (c Campaigns) faults() []string {
 	var faults []string
-	if pot, err := campaign.ParseCents(c.Pot); err != nil {
+	if pot, err := campaigns.ParseCents(c.Pot); err != nil {
 		faults = append(faults, "pot: "+err.Error())
-	} else if pot <= 0 || pot > campaign.MaxPot {
-		faults = append(faults, fmt.Sprintf("pot is %s, but must be positive and at most %s", c.Pot, campaign.MaxPot))
+	} else if pot <= 0 || pot > campaigns.MaxPot {
+		faults = append(faults, fmt.Sprintf("pot is %s, but must be positive and at most %s", c.Pot, campaigns.MaxPot))
 	}
 	base := c.Rules().Base
 	for _, severity := range model.Severities() {

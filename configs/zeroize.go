@@ -9,7 +9,7 @@ import (
 
 	"gopkg.in/yaml.v3"
 
-	"auditdesk/model/zero"
+	"auditdesk/model/zeroize"
 )
 
 // The values of mcp_mode.
@@ -21,18 +21,18 @@ const (
 
 // Zeroize holds the settings of the zeroization audit.
 type Zeroize struct {
-	CompileDB          string          `yaml:"compile_db"`
-	CargoManifest      string          `yaml:"cargo_manifest"`
-	Languages          []zero.Language `yaml:"languages"`
-	MaxTUs             int             `yaml:"max_tus"`
-	OptLevels          []string        `yaml:"opt_levels"`
-	EnableASM          bool            `yaml:"enable_asm"`
-	EnableSemanticIR   bool            `yaml:"enable_semantic_ir"`
-	EnableCFG          bool            `yaml:"enable_cfg"`
-	EnableRuntimeTests bool            `yaml:"enable_runtime_tests"`
-	PoCCategories      CategorySet     `yaml:"poc_categories"`
-	PoCOutputDir       string          `yaml:"poc_output_dir"`
-	PluginDir          string          `yaml:"plugin_dir"`
+	CompileDB          string             `yaml:"compile_db"`
+	CargoManifest      string             `yaml:"cargo_manifest"`
+	Languages          []zeroize.Language `yaml:"languages"`
+	MaxTUs             int                `yaml:"max_tus"`
+	OptLevels          []string           `yaml:"opt_levels"`
+	EnableASM          bool               `yaml:"enable_asm"`
+	EnableSemanticIR   bool               `yaml:"enable_semantic_ir"`
+	EnableCFG          bool               `yaml:"enable_cfg"`
+	EnableRuntimeTests bool               `yaml:"enable_runtime_tests"`
+	PoCCategories      CategorySet        `yaml:"poc_categories"`
+	PoCOutputDir       string             `yaml:"poc_output_dir"`
+	PluginDir          string             `yaml:"plugin_dir"`
 
 	MCPMode                string `yaml:"mcp_mode"`
 	MCPCommand             string `yaml:"mcp_command"`
@@ -45,15 +45,15 @@ type Zeroize struct {
 	SecureHeapAllocFuncs     []string      `yaml:"secure_heap_alloc_funcs"`
 	PoCGeneration            PoCGeneration `yaml:"poc_generation"`
 
-	SignalsConfirmed  int                             `yaml:"gate_signals_confirmed"`
-	SignalsLikely     int                             `yaml:"gate_signals_likely"`
-	NeedIR            CategorySet                     `yaml:"gate_ir_categories"`
-	NeedASM           CategorySet                     `yaml:"gate_asm_categories"`
-	NeedMCP           CategorySet                     `yaml:"gate_mcp_categories"`
-	SignalsWithoutMCP int                             `yaml:"gate_signals_without_mcp"`
-	OverridePhrases   []string                        `yaml:"override_phrases"`
-	CategorySeverity  map[zero.Category]zero.Severity `yaml:"category_severity"`
-	ReportTitle       string                          `yaml:"zeroize_report_title"`
+	SignalsConfirmed  int                                   `yaml:"gate_signals_confirmed"`
+	SignalsLikely     int                                   `yaml:"gate_signals_likely"`
+	NeedIR            CategorySet                           `yaml:"gate_ir_categories"`
+	NeedASM           CategorySet                           `yaml:"gate_asm_categories"`
+	NeedMCP           CategorySet                           `yaml:"gate_mcp_categories"`
+	SignalsWithoutMCP int                                   `yaml:"gate_signals_without_mcp"`
+	OverridePhrases   []string                              `yaml:"override_phrases"`
+	CategorySeverity  map[zeroize.Category]zeroize.Severity `yaml:"category_severity"`
+	ReportTitle       string                                `yaml:"zeroize_report_title"`
 }
 
 // PoCGeneration is the plugin's block of PoC settings.
@@ -68,20 +68,20 @@ type PoCGeneration struct {
 }
 
 // WantsPoC reports whether findings of a category get a PoC.
-func (z Zeroize) WantsPoC(category zero.Category) bool {
+func (z Zeroize) WantsPoC(category zeroize.Category) bool {
 	return z.PoCGeneration.Enabled && slices.Contains(z.PoCCategories, category) && slices.Contains(z.PoCGeneration.Categories, category)
 }
 
 // Features returns the settings that preflight.json and the report record.
-func (z Zeroize) Features() zero.Features {
-	return zero.Features{
+func (z Zeroize) Features() zeroize.Features {
+	return zeroize.Features{
 		OptLevels: z.OptLevels, MCPMode: z.MCPMode, EnableASM: z.EnableASM,
 		EnableSemanticIR: z.EnableSemanticIR, EnableCFG: z.EnableCFG, EnableRuntimeTests: z.EnableRuntimeTests,
 	}
 }
 
 // CategorySet is a list of categories, for which the word "all" may stand.
-type CategorySet []zero.Category
+type CategorySet []zeroize.Category
 
 // Categories reads category names in any letter case. Validation names those that are unknown.
 func Categories(words ...string) CategorySet {
@@ -89,10 +89,10 @@ func Categories(words ...string) CategorySet {
 	for _, word := range words {
 		word = strings.ToUpper(strings.TrimSpace(word))
 		if word == "ALL" {
-			set = append(set, zero.Categories()...)
+			set = append(set, zeroize.Categories()...)
 			continue
 		}
-		set = append(set, zero.Category(word))
+		set = append(set, zeroize.Category(word))
 	}
 	return set
 }
@@ -111,16 +111,16 @@ func (s *CategorySet) UnmarshalYAML(node *yaml.Node) error {
 
 func (z Zeroize) faults() []string {
 	faults := slices.Concat(
-		outside("languages", []zero.Language{zero.C, zero.CPP, zero.Rust}, z.Languages...),
-		outside("opt_levels", zero.OptLevels(), z.OptLevels...),
+		outside("languages", []zeroize.Language{zeroize.C, zeroize.CPP, zeroize.Rust}, z.Languages...),
+		outside("opt_levels", zeroize.OptLevels(), z.OptLevels...),
 		outside("mcp_mode", []string{MCPOff, MCPPrefer, MCPRequire}, z.MCPMode),
-		outside("poc_categories", zero.Categories(), z.PoCCategories...),
-		outside("poc_generation.categories", zero.Categories(), z.PoCGeneration.Categories...),
-		outside("gate_ir_categories", zero.Categories(), z.NeedIR...),
-		outside("gate_asm_categories", zero.Categories(), z.NeedASM...),
-		outside("gate_mcp_categories", zero.Categories(), z.NeedMCP...),
-		outside("category_severity", zero.Categories(), slices.Sorted(maps.Keys(z.CategorySeverity))...),
-		outside("category_severity", zero.Severities(), slices.Sorted(maps.Values(z.CategorySeverity))...),
+		outside("poc_categories", zeroize.Categories(), z.PoCCategories...),
+		outside("poc_generation.categories", zeroize.Categories(), z.PoCGeneration.Categories...),
+		outside("gate_ir_categories", zeroize.Categories(), z.NeedIR...),
+		outside("gate_asm_categories", zeroize.Categories(), z.NeedASM...),
+		outside("gate_mcp_categories", zeroize.Categories(), z.NeedMCP...),
+		outside("category_severity", zeroize.Categories(), slices.Sorted(maps.Keys(z.CategorySeverity))...),
+		outside("category_severity", zeroize.Severities(), slices.Sorted(maps.Values(z.CategorySeverity))...),
 		badPatterns("sensitive_name_regex", z.SensitiveNameRegex),
 		badPatterns("override_phrases", z.OverridePhrases),
 	)

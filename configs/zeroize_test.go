@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"auditdesk/model/zero"
+	"auditdesk/model/zeroize"
 )
 
 func TestZeroizeReadsThePluginsKeys(t *testing.T) {
@@ -18,9 +18,9 @@ poc_categories: [secret_copy, PARTIAL_WIPE]
 poc_generation: {categories: [SECRET_COPY, STACK_RETENTION], secret_fill_byte: 0x5A}
 cfg_analysis: {enabled: true}`)
 	z := config.Zeroize
-	wanted := slices.DeleteFunc(zero.Categories(), func(c zero.Category) bool { return !z.WantsPoC(c) })
+	wanted := slices.DeleteFunc(zeroize.Categories(), func(c zeroize.Category) bool { return !z.WantsPoC(c) })
 	if err != nil || len(warnings) != 1 || !slices.Equal(z.ApprovedWipeFuncs, []string{"burn"}) ||
-		!slices.Equal(wanted, []zero.Category{zero.SecretCopy}) || z.PoCGeneration.SecretFillByte != 90 {
+		!slices.Equal(wanted, []zeroize.Category{zeroize.SecretCopy}) || z.PoCGeneration.SecretFillByte != 90 {
 		t.Errorf("got %+v, %q, %v", z, warnings, err)
 	}
 }

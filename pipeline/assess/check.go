@@ -11,8 +11,8 @@ import (
 	"unicode"
 
 	"auditdesk/model"
-	"auditdesk/model/readiness"
-	"auditdesk/pipeline/assess/collected"
+	"auditdesk/model/assess"
+	"auditdesk/pipeline/assess/workdir"
 )
 
 // Written is the three outputs as they would go to disk.
@@ -29,7 +29,7 @@ func (r *Result) Check(w Written) error {
 		return nil
 	}
 	return &model.Problem{
-		File:   readiness.ReportFile,
+		File:   assess.ReportFile,
 		Cause:  "fails its checks: " + strings.Join(faults, "; "),
 		Remedy: "Nothing was written. Look for that text in run-context.json and in your edits",
 	}
@@ -37,7 +37,7 @@ func (r *Result) Check(w Written) error {
 
 // checkFindings also returns the report without the collector's block, which is not ours to judge.
 func (r *Result) checkFindings(report string) (own string, faults []string) {
-	if n := strings.Count(report, readiness.FindingsHeading); n != 1 {
+	if n := strings.Count(report, assess.FindingsHeading); n != 1 {
 		return report, []string{fmt.Sprintf("the findings heading occurs %d times", n)}
 	}
 	heading, body, _ := strings.Cut(*r.Context.FindingsMarkdown, "\n")
@@ -72,7 +72,7 @@ func (r *Result) checkTable(report string, actions []byte) (faults []string) {
 	section, _, _ = strings.Cut(section, "\n## ")
 	section, _, _ = strings.Cut(section, "\n<details>")
 	rows := tableRow.FindAllStringSubmatch(section, -1)
-	var file readiness.Actions
+	var file assess.Actions
 	if err := json.Unmarshal(actions, &file); err != nil || len(file.Actions) != len(rows) {
 		return []string{"the table and actions.json differ in their rows"}
 	}
@@ -90,8 +90,8 @@ func (r *Result) checkTable(report string, actions []byte) (faults []string) {
 		mentions = append(mentions, cells[min(1, len(cells)-1)])
 	}
 	for _, p := range r.Context.Prescribed {
-		placed := slices.ContainsFunc(file.Actions, func(a readiness.Action) bool { return slices.Contains(a.Files, p.Path) }) ||
-			slices.ContainsFunc(r.Addressed, func(a readiness.Addressed) bool { return a.Path == p.Path })
+		placed := slices.ContainsFunc(file.Actions, func(a assess.Action) bool { return slices.Contains(a.Files, p.Path) }) ||
+			slices.ContainsFunc(r.Addressed, func(a assess.Addressed) bool { return a.Path == p.Path })
 		if !placed || !slices.ContainsFunc(mentions, func(line string) bool { return strings.Contains(essence(line), essence(p.Path)) }) {
 			faults = append(faults, "the prescribed path "+p.Path+" is neither in the table nor addressed")
 		}
@@ -124,10 +124,10 @@ func (r *Result) checkScore(report string, scorecard []byte) (faults []string) {
 	var points, denominator float64
 	_, line, _ := strings.Cut(report, "\n**Score: ")
 	line, _, _ = strings.Cut(line, "**")
-	if _, err := fmt.Sscanf(line, "%f / %f", &points, &denominator); err != nil || !strings.Contains(line, readiness.BandOf(points, denominator).Name) {
+	if _, err := fmt.Sscanf(line, "%f / %f", &points, &denominator); err != nil || !strings.Contains(line, assess.BandOf(points, denominator).Name) {
 		faults = append(faults, "the band does not match the score")
 	}
-	var card readiness.Scorecard
+	var card assess.Scorecard
 	if err := json.Unmarshal(scorecard, &card); err != nil || card.RunID != r.Context.RunID {
 		faults = append(faults, "the scorecard is not of this run")
 	}
@@ -138,7 +138,7 @@ var placeholder = regexp.MustCompile(`\bnull\b|\bNaN\b|[+-]Inf\b|(<|&lt;)(nil|no
 
 // checkWords looks for values that were never filled in. A word that the data or the person supplied is no such value.
 func (r *Result) checkWords(report string) (faults []string) {
-	if path := collected.MachinePath.FindString(report); path != "" {
+	if path := workdir.MachinePath.FindString(report); path != "" {
 		faults = append(faults, "it holds the absolute path "+strings.TrimSpace(path))
 	}
 	found := placeholder.FindAllString(report, -1)

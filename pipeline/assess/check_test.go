@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"auditdesk/model"
-	"auditdesk/pipeline/assess/collected"
+	"auditdesk/pipeline/assess/workdir"
 )
 
 const (
@@ -14,7 +14,7 @@ const (
 )
 
 func TestEachCheckRefusesItsFault(t *testing.T) {
-	run, err := Open(t.Context(), Options{Folder: collected.Folder{Repo: "../../testdata/demo/assess/payouts", Sub: ".assess"}, Exported: true}, func(model.Check) {})
+	run, err := Open(t.Context(), Options{Folder: workdir.Folder{Repo: "../../testdata/demo/assess/payouts", Sub: ".assess"}, Exported: true}, func(model.Check) {})
 	if err != nil {
 		t.Fatal(err)
 	}

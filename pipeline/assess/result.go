@@ -7,10 +7,10 @@ import (
 	"strings"
 
 	"auditdesk/model"
-	"auditdesk/model/prose"
-	"auditdesk/model/readiness"
+	"auditdesk/model/assess"
+	"auditdesk/model/wording"
+	"auditdesk/pipeline/assess/actions"
 	"auditdesk/pipeline/assess/layers"
-	"auditdesk/pipeline/assess/plan"
 )
 
 // The kinds of decision.
@@ -29,33 +29,33 @@ const edited = "edited"
 
 // Result is the report under a set of answers.
 type Result struct {
-	readiness.Report
+	assess.Report
 	// LayerQuestions and Reopenings hold the questions, answered ones too.
 	LayerQuestions, Reopenings []model.Question
 	// Spare holds the rows that found no room in the table.
-	Spare []readiness.Row
+	Spare []assess.Row
 	// Notices say which recorded edits no longer apply.
 	Notices []string
 
 	run     *Run
 	answers model.Answers
 	// drafts holds each candidate row before any edit, by id.
-	drafts       map[string]readiness.Row
+	drafts       map[string]assess.Row
 	draftSummary string
 	faults       []string
 }
 
 // Apply works out the report.
 func (r *Run) Apply(answers model.Answers) *Result {
-	result := &Result{run: r, answers: answers, Report: readiness.Report{
+	result := &Result{run: r, answers: answers, Report: assess.Report{
 		Name: r.Folder.Name(), Context: r.Context, Previous: r.previous,
 		LyingMaps: layers.LyingMaps(r.Context), LyingSignals: layers.LyingSignals(r.Context),
 	}}
-	for n := range readiness.LayerCount {
+	for n := range assess.LayerCount {
 		result.Layers = append(result.Layers, result.layer(n))
 	}
 	result.Score = layers.Score(r.Archetype, result.Layers)
-	planner := &plan.Planner{Facts: r.Facts, Repo: r.Repo, Layers: result.Layers}
+	planner := &actions.Planner{Facts: r.Facts, Repo: r.Repo, Layers: result.Layers}
 	result.fillTable(planner.Candidates())
 	result.Strengths, result.Opportunities = planner.Strengths(), planner.Opportunities(result.Spare)
 	result.FindingsNote = planner.FindingsNote()
@@ -96,20 +96,20 @@ func (r *Result) layerSubject(n int) model.Subject {
 }
 
 // Refusal says why a layer cannot have a status, or is empty.
-func (r *Result) Refusal(layer int, status readiness.Status) string {
-	if layer == readiness.CoverageLayer && status == readiness.Present && r.Context.Capped() {
+func (r *Result) Refusal(layer int, status assess.Status) string {
+	if layer == assess.CoverageLayer && status == assess.Present && r.Context.Capped() {
 		return "layer 6 cannot be Present until mutation testing has run"
 	}
 	return ""
 }
 
 // LayerOf returns the layer that a question is about.
-func (r *Result) LayerOf(q model.Question) readiness.Layer {
-	return r.Layers[slices.IndexFunc(r.Layers, func(l readiness.Layer) bool { return r.layerSubject(l.Number).ID == q.Subjects[0].ID })]
+func (r *Result) LayerOf(q model.Question) assess.Layer {
+	return r.Layers[slices.IndexFunc(r.Layers, func(l assess.Layer) bool { return r.layerSubject(l.Number).ID == q.Subjects[0].ID })]
 }
 
 // ScoreIf is the score that a status for one layer would give.
-func (r *Result) ScoreIf(layer int, status readiness.Status) readiness.Score {
+func (r *Result) ScoreIf(layer int, status assess.Status) assess.Score {
 	trial := slices.Clone(r.Layers)
 	trial[layer].Status = status
 	return layers.Score(r.Context.Archetype, trial)
@@ -118,49 +118,49 @@ func (r *Result) ScoreIf(layer int, status readiness.Status) readiness.Score {
 func (r *Result) layerQuestion(n int) model.Question {
 	q := r.answers.Resolve(model.Question{
 		Kind: KindLayer, Subjects: []model.Subject{r.layerSubject(n)}, Required: true,
-		Title:   fmt.Sprintf("Layer %d: %s", n, readiness.Topics[n].Name),
-		Choices: []string{string(readiness.Present), string(readiness.Partial), string(readiness.Missing)},
+		Title:   fmt.Sprintf("Layer %d: %s", n, assess.Topics[n].Name),
+		Choices: []string{string(assess.Present), string(assess.Partial), string(assess.Missing)},
 		Default: string(r.run.suggestions[n].Status),
 	})
 	if earlier, was := r.answers.Latest(KindLayer, q.Subjects...); was && q.Open() && slices.Contains(q.Choices, earlier.Answer) {
 		q.Reason = fmt.Sprintf("the run or its evidence has changed since the answer %q", earlier.Answer)
 	}
-	if refusal := r.Refusal(n, readiness.Status(q.Answer)); refusal != "" {
+	if refusal := r.Refusal(n, assess.Status(q.Answer)); refusal != "" {
 		q.Answer, q.Reason = "", refusal
 	}
 	return q
 }
 
-func (r *Result) layer(n int) readiness.Layer {
+func (r *Result) layer(n int) assess.Layer {
 	s := r.run.suggestions[n]
-	l := readiness.Layer{Number: n, Suggestion: s, Evidence: strings.Join(s.Evidence, " ")}
-	if s.Status == readiness.NA {
-		l.Status, l.Gap = readiness.NA, "-"
+	l := assess.Layer{Number: n, Suggestion: s, Evidence: strings.Join(s.Evidence, " ")}
+	if s.Status == assess.NA {
+		l.Status, l.Gap = assess.NA, "-"
 		return l
 	}
-	given, note := readiness.Stored(r.run.supplied.Layers, n), ""
+	given, note := assess.Stored(r.run.supplied.Layers, n), ""
 	if l.Status = given.Status; l.Status == "" {
 		q := r.layerQuestion(n)
 		r.LayerQuestions = append(r.LayerQuestions, q)
-		l.Status, note = readiness.Status(q.Answer), r.run.Folder.Clean(q.Note)
+		l.Status, note = assess.Status(q.Answer), r.run.Folder.Clean(q.Note)
 	}
 	if l.Status != "" && l.Status != s.Status {
 		verdict := "Set to " + l.Status.Label() + " by the assessor"
 		if s.Status != "" {
 			verdict += ", in place of the suggested " + s.Status.Label()
 		}
-		l.Evidence, l.Basis = prose.Paragraph(strings.TrimSuffix(verdict+": "+note, ": "), l.Evidence), note
+		l.Evidence, l.Basis = wording.Paragraph(strings.TrimSuffix(verdict+": "+note, ": "), l.Evidence), note
 	}
 	text := r.fields(KindLayerText, r.layerSubject(n), fmt.Sprintf("layer %d", n))
 	if own := cmp.Or(text["evidence"], given.Evidence, l.Evidence); own != l.Evidence {
 		l.Evidence, l.Basis = own, own
 	}
-	if n == readiness.CoverageLayer && r.Context.Capped() && !strings.Contains(l.Evidence, r.Context.CapNote()) {
-		l.Evidence = prose.Paragraph(l.Evidence, layers.CapSentence(r.Context))
+	if n == assess.CoverageLayer && r.Context.Capped() && !strings.Contains(l.Evidence, r.Context.CapNote()) {
+		l.Evidence = wording.Paragraph(l.Evidence, layers.CapSentence(r.Context))
 	}
 	l.Gap = "-"
-	if status := l.Counted(); status == readiness.Partial || status == readiness.Missing {
-		l.Gap = cmp.Or(text["gap"], stated(given.Gap), s.Gap, prose.Sentence(l.Basis), layers.Needs[n])
+	if status := l.Counted(); status == assess.Partial || status == assess.Missing {
+		l.Gap = cmp.Or(text["gap"], stated(given.Gap), s.Gap, wording.Sentence(l.Basis), layers.Needs[n])
 	}
 	return l
 }
@@ -205,7 +205,7 @@ func (r *Result) EditLayer(n int, evidence, gap string) model.Decision {
 }
 
 func (r *Result) summarySubject() model.Subject {
-	return model.Subject{ID: "summary", Hash: model.Hash(r.run.RunID, strings.ReplaceAll(r.draftSummary, prose.Code(r.Name), ""))}
+	return model.Subject{ID: "summary", Hash: model.Hash(r.run.RunID, strings.ReplaceAll(r.draftSummary, wording.Code(r.Name), ""))}
 }
 
 // SummaryText is the summary to start an edit from.

@@ -10,17 +10,17 @@ import (
 	"strings"
 
 	"auditdesk/model"
-	"auditdesk/model/prose"
-	"auditdesk/model/readiness"
+	"auditdesk/model/assess"
+	"auditdesk/model/wording"
 	"auditdesk/pipeline/assess/checkout"
-	"auditdesk/pipeline/assess/collected"
 	"auditdesk/pipeline/assess/layers"
 	"auditdesk/pipeline/assess/survey"
+	"auditdesk/pipeline/assess/workdir"
 )
 
 // Options say what is assessed.
 type Options struct {
-	Folder collected.Folder
+	Folder workdir.Folder
 	// Scorecard is a file that takes the place of the layer questions.
 	Scorecard string
 	// Exported takes every file as tracked, for samples that have no history.
@@ -34,13 +34,13 @@ type Run struct {
 	// Repo is nil without a repository at hand.
 	Repo *checkout.Checkout
 	// Earlier is the actions.json on disk.
-	Earlier collected.Earlier
+	Earlier workdir.Earlier
 	// ReplacesScorecard is set where scorecard.json on disk may be replaced without asking.
 	ReplacesScorecard bool
 
-	suggestions [readiness.LayerCount]readiness.Suggestion
-	previous    []readiness.ScorecardLayer
-	supplied    readiness.Scorecard
+	suggestions [assess.LayerCount]assess.Suggestion
+	previous    []assess.ScorecardLayer
+	supplied    assess.Scorecard
 }
 
 // Open reads and checks the inputs, and reports each check.
@@ -59,7 +59,7 @@ func Open(ctx context.Context, options Options, report func(model.Check)) (*Run,
 	for layer := range r.suggestions {
 		s := layers.Suggest(r.Facts, layer)
 		// Evidence quotes the repository's commands.
-		s.Evidence = prose.Each(s.Evidence, r.Folder.Clean)
+		s.Evidence = wording.Each(s.Evidence, r.Folder.Clean)
 		r.suggestions[layer] = s
 	}
 	return r, cmp.Or(r.readSupplied(report), r.readEarlier(report))
@@ -81,9 +81,9 @@ func (r *Run) checkMeasurements(report func(model.Check)) {
 		facts[0] = "a knowledge base"
 	}
 	if r.HasCode() {
-		facts = append(facts, prose.Count(r.Summary.FilesScored, "file")+" scored")
+		facts = append(facts, wording.Count(r.Summary.FilesScored, "file")+" scored")
 	}
-	facts = append(facts, prose.Count(len(r.Prescribed), "prescribed action"))
+	facts = append(facts, wording.Count(len(r.Prescribed), "prescribed action"))
 	if r.RunDate != "" {
 		facts = append(facts, "measured on "+r.RunDate)
 	}
@@ -93,13 +93,13 @@ func (r *Run) checkMeasurements(report func(model.Check)) {
 			report(warned("Collector", anomaly.Code+": "+anomaly.Description, ""))
 		}
 	}
-	wanted := []string{readiness.DocGraphFile}
+	wanted := []string{assess.DocGraphFile}
 	if r.HasCode() {
-		wanted = append(wanted, readiness.HeatmapFile, readiness.StatsFile)
+		wanted = append(wanted, assess.HeatmapFile, assess.StatsFile)
 	}
 	have, _ := r.Folder.List() // Files reports a folder that cannot be listed.
 	if lacking := slices.DeleteFunc(wanted, func(name string) bool { return slices.Contains(have, name) }); len(lacking) > 0 {
-		report(warned("Optional files", prose.Join(lacking)+prose.Agree(len(lacking), " is", " are")+" missing", "The report leaves out what would come from there"))
+		report(warned("Optional files", wording.Join(lacking)+wording.Agree(len(lacking), " is", " are")+" missing", "The report leaves out what would come from there"))
 	}
 }
 
@@ -116,13 +116,13 @@ func (r *Run) openRepository(ctx context.Context, report func(model.Check)) {
 		return
 	}
 	r.Survey = survey.Take(r.Repo, r.Scope)
-	detail := prose.Count(len(r.Repo.Files), "tracked file")
+	detail := wording.Count(len(r.Repo.Files), "tracked file")
 	if main := r.Survey.Main(); main.Name != "" {
 		detail += ", mainly " + main.Name
 	}
 	report(passed("Repository", detail))
 	if unread := r.Survey.Unread; len(unread) > 0 {
-		report(warned("Tracked files", prose.Some(unread, 3), "The suggestions take no account of what could not be read"))
+		report(warned("Tracked files", wording.Some(unread, 3), "The suggestions take no account of what could not be read"))
 	}
 	if !r.Exported {
 		report(r.checkCommit())
@@ -142,7 +142,7 @@ func (r *Run) checkCommit() model.Check {
 	case c.Dirty:
 		return warned(name, "measured at HEAD ("+short(head)+") with uncommitted changes", "")
 	case c.Behind > 0:
-		return warned(name, fmt.Sprintf("measured at HEAD (%s), which was %s behind %s", short(head), prose.Count(c.Behind, "commit"), c.Upstream), "")
+		return warned(name, fmt.Sprintf("measured at HEAD (%s), which was %s behind %s", short(head), wording.Count(c.Behind, "commit"), c.Upstream), "")
 	}
 	return passed(name, "measured at HEAD ("+short(head)+")")
 }
@@ -156,12 +156,12 @@ func (r *Run) readSupplied(report func(model.Check)) error {
 		return err
 	}
 	r.supplied = supplied
-	report(passed("Scorecard", r.Scorecard+" gives "+prose.Count(len(supplied.Layers), "layer")))
+	report(passed("Scorecard", r.Scorecard+" gives "+wording.Count(len(supplied.Layers), "layer")))
 	for _, warning := range warnings {
 		report(warned("Scorecard", warning, ""))
 	}
 	given, _ := os.Stat(r.Scorecard)
-	stored, _ := os.Stat(r.Folder.Path(readiness.ScorecardFile))
+	stored, _ := os.Stat(r.Folder.Path(assess.ScorecardFile))
 	r.ReplacesScorecard = os.SameFile(given, stored)
 	return nil
 }
@@ -179,9 +179,9 @@ func (r *Run) readEarlier(report func(model.Check)) error {
 		return err
 	}
 	if r.Earlier.Warning != "" {
-		report(warned("Earlier actions", r.Earlier.Warning, "No status carries over; the file is kept as "+readiness.KeptActionsFile))
+		report(warned("Earlier actions", r.Earlier.Warning, "No status carries over; the file is kept as "+assess.KeptActionsFile))
 	} else if n := len(r.Earlier.Lifecycles); n > 0 {
-		report(passed("Earlier actions", prose.Count(n, "action")+" in "+readiness.ActionsFile+"; one that recurs keeps its status"))
+		report(passed("Earlier actions", wording.Count(n, "action")+" in "+assess.ActionsFile+"; one that recurs keeps its status"))
 	}
 	return nil
 }
@@ -196,7 +196,7 @@ func (r *Run) Final(answers model.Answers) (*Result, error) {
 	result := r.Apply(answers)
 	if len(result.faults) > 0 {
 		return nil, &model.Problem{
-			File:   r.Folder.Path(readiness.DecisionsFile),
+			File:   r.Folder.Path(assess.DecisionsFile),
 			Cause:  strings.Join(result.faults, "; "),
 			Remedy: "Edit the row again in the Top 3 step, or correct that line",
 		}
@@ -205,12 +205,12 @@ func (r *Run) Final(answers model.Answers) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	names = append(names, readiness.ReportFile, readiness.ActionsFile, readiness.ScorecardFile)
+	names = append(names, assess.ReportFile, assess.ActionsFile, assess.ScorecardFile)
 	if len(answers.All()) > 0 {
-		names = append(names, readiness.DecisionsFile)
+		names = append(names, assess.DecisionsFile)
 	}
 	if r.Earlier.Unreadable != nil {
-		names = append(names, readiness.KeptActionsFile)
+		names = append(names, assess.KeptActionsFile)
 	}
 	slices.Sort(names)
 	result.Outputs = slices.Compact(names)

@@ -9,9 +9,9 @@ import (
 	"strings"
 
 	"auditdesk/model"
-	"auditdesk/model/prose"
-	"auditdesk/model/readiness"
-	"auditdesk/pipeline/assess/plan"
+	"auditdesk/model/assess"
+	"auditdesk/model/wording"
+	"auditdesk/pipeline/assess/actions"
 )
 
 // CellKeys lists the cells of a row that a person may edit, as decisions name them.
@@ -24,15 +24,15 @@ const (
 )
 
 // fillTable takes the first three candidates that are neither addressed nor attached to another row.
-func (r *Result) fillTable(candidates []readiness.Row) {
-	r.drafts = map[string]readiness.Row{}
+func (r *Result) fillTable(candidates []assess.Row) {
+	r.drafts = map[string]assess.Row{}
 	attached := map[string]bool{}
 	for _, row := range candidates {
 		r.drafts[row.ID] = row
 	}
 	for _, row := range candidates {
 		if state, ok := r.addressed(row); ok {
-			if row.Prescribed || state.State != readiness.StateGone {
+			if row.Prescribed || state.State != assess.StateGone {
 				r.Addressed = append(r.Addressed, state)
 			}
 			continue
@@ -40,7 +40,7 @@ func (r *Result) fillTable(candidates []readiness.Row) {
 		if attached[row.ID] {
 			continue
 		}
-		if len(r.Rows) == plan.TopRows {
+		if len(r.Rows) == actions.TopRows {
 			r.Spare = append(r.Spare, row)
 			continue
 		}
@@ -52,8 +52,8 @@ func (r *Result) fillTable(candidates []readiness.Row) {
 		if gap, ok := r.drafts[d.Answer]; ok && row.Prescribed && gap.Path == "" && !attached[gap.ID] {
 			attached[gap.ID] = true
 			row.Attached = gap.Layer
-			row.DoneWhen = prose.Paragraph(row.DoneWhen, fmt.Sprintf("Also, for layer %d, %s", *gap.Layer, gap.Worded()), gap.DoneWhen)
-			row.ScopeFence = prose.Paragraph(row.ScopeFence, fmt.Sprintf("For layer %d: %s", *gap.Layer, gap.ScopeFence))
+			row.DoneWhen = wording.Paragraph(row.DoneWhen, fmt.Sprintf("Also, for layer %d, %s", *gap.Layer, gap.Worded()), gap.DoneWhen)
+			row.ScopeFence = wording.Paragraph(row.ScopeFence, fmt.Sprintf("For layer %d: %s", *gap.Layer, gap.ScopeFence))
 		}
 		row.Lifecycle = r.lifecycle(row)
 		r.Rows = append(r.Rows, row)
@@ -61,7 +61,7 @@ func (r *Result) fillTable(candidates []readiness.Row) {
 }
 
 // rowSubject holds while the generated action does, so an edited action keeps its identity from run to run.
-func rowSubject(draft readiness.Row) model.Subject {
+func rowSubject(draft assess.Row) model.Subject {
 	return model.Subject{ID: draft.ID, Hash: model.Hash(draft.Action)}
 }
 
@@ -74,15 +74,15 @@ func (r *Result) pathSubject(path string) model.Subject {
 		}
 	}
 	slices.Sort(findings)
-	return model.Subject{ID: "path/" + path, Hash: model.Hash(append(findings, prose.Whole(r.Context.Markers.StaleByFile[path].Count))...)}
+	return model.Subject{ID: "path/" + path, Hash: model.Hash(append(findings, wording.Whole(r.Context.Markers.StaleByFile[path].Count))...)}
 }
 
-func (r *Result) addressed(row readiness.Row) (readiness.Addressed, bool) {
+func (r *Result) addressed(row assess.Row) (assess.Addressed, bool) {
 	if row.Path == "" {
-		return readiness.Addressed{}, false
+		return assess.Addressed{}, false
 	}
 	if r.run.Repo.Gone(row.Path) {
-		return readiness.Addressed{Path: row.Path, State: readiness.StateGone, Reason: "It no longer exists in the repository."}, true
+		return assess.Addressed{Path: row.Path, State: assess.StateGone, Reason: "It no longer exists in the repository."}, true
 	}
 	subject := r.pathSubject(row.Path)
 	r.noteConflict(KindPath, subject, row.Path)
@@ -91,18 +91,18 @@ func (r *Result) addressed(row readiness.Row) (readiness.Addressed, bool) {
 		r.Notices = append(r.Notices, fmt.Sprintf("%s was marked %s, but its findings have changed since, so it is listed again.", row.Path, earlier.Answer))
 	}
 	if decided {
-		state := readiness.Addressed{Path: row.Path, State: d.Answer, Reason: r.run.Folder.Clean(d.Note)}
-		valid := (d.Answer == readiness.StateAddressed || d.Answer == readiness.StateFalse) && state.Reason != ""
+		state := assess.Addressed{Path: row.Path, State: d.Answer, Reason: r.run.Folder.Clean(d.Note)}
+		valid := (d.Answer == assess.StateAddressed || d.Answer == assess.StateFalse) && state.Reason != ""
 		if !valid && d.Answer != restored {
 			r.faults = append(r.faults, row.Path+` can leave the table only as "addressed" or "false", with a reason in the note`)
 		}
 		return state, valid
 	}
 	supplied := r.run.supplied.Addressed
-	if i := slices.IndexFunc(supplied, func(a readiness.Addressed) bool { return a.Path == row.Path }); i >= 0 {
+	if i := slices.IndexFunc(supplied, func(a assess.Addressed) bool { return a.Path == row.Path }); i >= 0 {
 		return supplied[i], true
 	}
-	return readiness.Addressed{}, false
+	return assess.Addressed{}, false
 }
 
 // Address takes a path out of the table, as addressed or as a false finding.
@@ -114,14 +114,14 @@ func (r *Result) Address(path, state, reason string) (model.Decision, error) {
 }
 
 // Restore puts an addressed path back.
-func (r *Result) Restore(a readiness.Addressed) (model.Decision, error) {
-	if a.State == readiness.StateGone {
+func (r *Result) Restore(a assess.Addressed) (model.Decision, error) {
+	if a.State == assess.StateGone {
 		return model.Decision{}, errors.New(a.Path + " no longer exists")
 	}
 	return model.Decision{Kind: KindPath, Subjects: []model.Subject{r.pathSubject(a.Path)}, Asked: a.Path, Answer: restored}, nil
 }
 
-func cells(row readiness.Row) map[string]string {
+func cells(row assess.Row) map[string]string {
 	layer := ""
 	if row.Layer != nil {
 		layer = strconv.Itoa(*row.Layer)
@@ -133,14 +133,14 @@ func cells(row readiness.Row) map[string]string {
 }
 
 // withCells lays edited cells over a row. After an error the row is as it was.
-func (r *Result) withCells(draft readiness.Row, text map[string]string, others []readiness.Row) (readiness.Row, error) {
+func (r *Result) withCells(draft assess.Row, text map[string]string, others []assess.Row) (assess.Row, error) {
 	row := draft
 	row.Action, row.FirstStep = cmp.Or(text["action"], row.Action), cmp.Or(text["first_step"], row.FirstStep)
 	row.DoneWhen, row.ScopeFence = cmp.Or(text["done_when"], row.DoneWhen), cmp.Or(text["scope_fence"], row.ScopeFence)
 	row.Effort = cmp.Or(strings.ToLower(text["effort"]), row.Effort)
 	if text["layer"] != "" {
 		n, err := strconv.Atoi(text["layer"])
-		if err != nil || n < 0 || n >= readiness.LayerCount || !r.Context.Archetype.Applies(n) {
+		if err != nil || n < 0 || n >= assess.LayerCount || !r.Context.Archetype.Applies(n) {
 			return draft, errors.New("the layer must be a number from 0 to 8 that applies to this repository")
 		}
 		row.Layer = &n
@@ -149,22 +149,22 @@ func (r *Result) withCells(draft readiness.Row, text map[string]string, others [
 		row.Layer = nil
 	}
 	if text["files"] != "" {
-		row.Files = slices.DeleteFunc(prose.Each(strings.Split(text["files"], ","), func(file string) string { return strings.Trim(file, " `") }),
+		row.Files = slices.DeleteFunc(wording.Each(strings.Split(text["files"], ","), func(file string) string { return strings.Trim(file, " `") }),
 			func(file string) bool { return file == "" || file == "-" })
 	}
 	switch {
-	case !slices.Contains([]string{readiness.Small, readiness.Medium, readiness.Large}, row.Effort):
+	case !slices.Contains([]string{assess.Small, assess.Medium, assess.Large}, row.Effort):
 		return draft, errors.New("the effort must be small, medium or large")
 	case row.Prescribed && (!strings.Contains(row.Action, row.Path) || !slices.Contains(row.Files, row.Path)):
 		return draft, fmt.Errorf("the action and the files must name %s; to drop it, mark it addressed or false", row.Path)
-	case slices.ContainsFunc(others, func(other readiness.Row) bool { return other.ID != row.ID && other.Action == row.Action }):
+	case slices.ContainsFunc(others, func(other assess.Row) bool { return other.ID != row.ID && other.Action == row.Action }):
 		return draft, errors.New("another row has the same action, and the action is a row's identity")
 	}
 	return row, nil
 }
 
 // RowText holds the cells to start an edit from.
-func (r *Result) RowText(row readiness.Row) map[string]string {
+func (r *Result) RowText(row assess.Row) map[string]string {
 	draft := r.drafts[row.ID]
 	text := cells(draft)
 	for key, typed := range r.typed(KindRow, rowSubject(draft)) {
@@ -174,7 +174,7 @@ func (r *Result) RowText(row readiness.Row) map[string]string {
 }
 
 // EditRow replaces a row's cells. An empty cell brings back the generated text.
-func (r *Result) EditRow(row readiness.Row, text map[string]string) (model.Decision, error) {
+func (r *Result) EditRow(row assess.Row, text map[string]string) (model.Decision, error) {
 	draft := r.drafts[row.ID]
 	d := r.edit(KindRow, rowSubject(draft), draft.Action, text, cells(draft))
 	_, err := r.withCells(draft, d.Fields, slices.Concat(r.Rows, r.Spare))
@@ -182,18 +182,18 @@ func (r *Result) EditRow(row readiness.Row, text map[string]string) (model.Decis
 }
 
 // Attachable lists the gaps that can be added to a prescribed row.
-func (r *Result) Attachable() []readiness.Row {
-	return slices.DeleteFunc(slices.Concat(r.Rows, r.Spare), func(row readiness.Row) bool { return row.Path != "" })
+func (r *Result) Attachable() []assess.Row {
+	return slices.DeleteFunc(slices.Concat(r.Rows, r.Spare), func(row assess.Row) bool { return row.Path != "" })
 }
 
 // Attach adds a gap to a prescribed row; the zero gap takes it off again.
-func (r *Result) Attach(row, gap readiness.Row) model.Decision {
+func (r *Result) Attach(row, gap assess.Row) model.Decision {
 	draft := r.drafts[row.ID]
 	return model.Decision{Kind: KindAttach, Subjects: []model.Subject{rowSubject(draft)}, Asked: draft.Action, Answer: cmp.Or(gap.ID, detached)}
 }
 
 // Reopening is the question whether a row that was done stays done.
-func (r *Result) Reopening(row readiness.Row) model.Question {
+func (r *Result) Reopening(row assess.Row) model.Question {
 	was := r.run.Earlier.Lifecycles[row.Action]
 	finished := []string{r.run.RunID, row.Action}
 	for _, field := range []*string{was.ClaimedBy, was.CompletedSHA} {
@@ -201,21 +201,21 @@ func (r *Result) Reopening(row readiness.Row) model.Question {
 	}
 	return r.answers.Resolve(model.Question{
 		Kind: KindReopen, Subjects: []model.Subject{{ID: row.ID, Hash: model.Hash(finished...)}},
-		Title: row.Action, Choices: []string{readiness.Reopened, readiness.Done},
+		Title: row.Action, Choices: []string{assess.Reopened, assess.Done},
 	})
 }
 
 // lifecycle hands on the status of the earlier action with exactly this text. Only a person reopens one.
-func (r *Result) lifecycle(row readiness.Row) readiness.Lifecycle {
+func (r *Result) lifecycle(row assess.Row) assess.Lifecycle {
 	was, ok := r.run.Earlier.Lifecycles[row.Action]
 	if !ok {
-		return readiness.Lifecycle{Status: readiness.Pending}
+		return assess.Lifecycle{Status: assess.Pending}
 	}
-	if was.Status != readiness.Done && was.Status != readiness.Reopened {
+	if was.Status != assess.Done && was.Status != assess.Reopened {
 		return was
 	}
 	q := r.Reopening(row)
-	returned := was.Status == readiness.Done && r.run.Earlier.RunID != r.run.RunID
+	returned := was.Status == assess.Done && r.run.Earlier.RunID != r.run.RunID
 	if returned || !q.Open() {
 		r.Reopenings = append(r.Reopenings, q)
 	}

@@ -14,15 +14,15 @@ import (
 	"unicode/utf8"
 
 	"auditdesk/model"
-	"auditdesk/model/reported"
+	"auditdesk/model/importer"
 	"auditdesk/pipeline/importer/markdown"
 	"auditdesk/pipeline/importer/sarif"
 	"auditdesk/pipeline/importer/sheet"
-	"auditdesk/pipeline/input"
+	"auditdesk/pipeline/shared/input"
 )
 
 // Read finds the findings in a report. It never returns a report without any.
-func Read(path string) (*reported.Report, error) {
+func Read(path string) (*importer.Report, error) {
 	data, err := input.Read(path)
 	if err != nil {
 		return nil, err
@@ -35,7 +35,7 @@ func Read(path string) (*reported.Report, error) {
 }
 
 // Parse is Read for a file's name and bytes.
-func Parse(name string, data []byte) (*reported.Report, error) {
+func Parse(name string, data []byte) (*importer.Report, error) {
 	text := input.Text(data)
 	if problem := unreadable(name, data, text); problem != nil {
 		return nil, problem
@@ -45,7 +45,7 @@ func Parse(name string, data []byte) (*reported.Report, error) {
 	if bytes.HasPrefix(data, []byte{0xff, 0xfe}) || bytes.HasPrefix(data, []byte{0xfe, 0xff}) {
 		saved = text
 	}
-	var report *reported.Report
+	var report *importer.Report
 	var err error
 	switch extension := strings.ToLower(filepath.Ext(name)); {
 	case extension == ".csv" || extension == ".tsv":
@@ -63,8 +63,8 @@ func Parse(name string, data []byte) (*reported.Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	if len(report.Findings) > reported.MaxFindings {
-		return nil, &model.Problem{Cause: fmt.Sprintf("has more than the limit of %d findings", reported.MaxFindings), Remedy: "Split the file"}
+	if len(report.Findings) > importer.MaxFindings {
+		return nil, &model.Problem{Cause: fmt.Sprintf("has more than the limit of %d findings", importer.MaxFindings), Remedy: "Split the file"}
 	}
 	if !utf8.ValidString(saved) {
 		report.Notes = slices.Insert(report.Notes, 0, "The file is not in UTF-8, so some characters show as \uFFFD. Save it as UTF-8 to mend them.")
@@ -103,7 +103,7 @@ func unreadable(name string, data []byte, text string) *model.Problem {
 const longestTitle = 300
 
 // complete gives each finding a title of one line, an id that can name a folder, and its hash.
-func complete(findings []reported.Finding) {
+func complete(findings []importer.Finding) {
 	assignIDs(findings)
 	twins := map[string]int{}
 	for i := range findings {

@@ -12,7 +12,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"auditdesk/model"
-	"auditdesk/model/reported"
+	"auditdesk/model/importer"
 )
 
 var samples = []string{"firm-a.md", "contest.md", "internal.csv", "scanners.sarif"}
@@ -25,7 +25,7 @@ func sample(t testing.TB, name string) string {
 	return string(data)
 }
 
-func parse(t *testing.T, name, content string) *reported.Report {
+func parse(t *testing.T, name, content string) *importer.Report {
 	t.Helper()
 	report, err := Parse(name, []byte(content))
 	if err != nil {
@@ -34,7 +34,7 @@ func parse(t *testing.T, name, content string) *reported.Report {
 	return report
 }
 
-func expect(t *testing.T, report *reported.Report, want ...string) {
+func expect(t *testing.T, report *importer.Report, want ...string) {
 	t.Helper()
 	var got []string
 	for _, f := range report.Findings {
@@ -140,7 +140,7 @@ func TestBadInputNamesItsCause(t *testing.T) {
 		{"a.csv", "Title,Severity\n\"A,High\nB,Low\n", "line 2 opens a quotation"},
 		{"a.csv", "Title,Severity\nA, and B,High\n", "line 2 has 3 cells"},
 		{"a.csv", "Title,Severity,severity\nA,High,Low\n", "columns 2 and 3"},
-		{"a.csv", "Title,Severity\n" + strings.Repeat("A,H\n", reported.MaxFindings+1), "limit"},
+		{"a.csv", "Title,Severity\n" + strings.Repeat("A,H\n", importer.MaxFindings+1), "limit"},
 		{"a.csv", "Title,Severity" + strings.Repeat("\n", 2_000_001), "limit of 2000000 lines"},
 		{"a.csv", "Title,Severity\nA,High\nB,Low,\"" + strings.Repeat("b", 5<<20), "line 3 starts a row that is longer than the limit of 4 MiB"},
 		{"a.sarif", "{\n\"runs\": [", "line 2"},
@@ -148,7 +148,7 @@ func TestBadInputNamesItsCause(t *testing.T) {
 		{"a.json", `[1]`, "no SARIF log"},
 		{"a.sarif", `{"version": "1.0.0", "runs": []}`, "version"},
 		{"a.sarif", `{"version": "2.1.0", "runs": [null, {"results": [null, {"suppressions": [{}]}]}]}`, "1 result is left out as suppressed"},
-		{"a.sarif", `{"version": "2.1.0", "runs": [{"results": [` + strings.Repeat("{},", reported.MaxFindings) + `{}]}]}`, "limit"},
+		{"a.sarif", `{"version": "2.1.0", "runs": [{"results": [` + strings.Repeat("{},", importer.MaxFindings) + `{}]}]}`, "limit"},
 	} {
 		if _, err := Parse(c[0], []byte(c[1])); err == nil || !strings.Contains(err.Error(), c[2]) {
 			t.Errorf("%s %.40q: got %v, want %q", c[0], c[1], err, c[2])
@@ -178,7 +178,7 @@ func TestPlanNamesCampaigns(t *testing.T) {
 func TestADecisionOnAChangedFindingIsAskedAgain(t *testing.T) {
 	before := parse(t, "a.md", "# [H-1] A\none\n# [H-2] B\ntwo\n")
 	answers := model.Fold(question(&before.Findings[0]).Decide(Omit, ""), question(&before.Findings[1]).Decide("low", ""))
-	review := &Review{Campaign: reported.Campaign{Report: parse(t, "a.md", "Preface\n# [H-1] A\nrevised\n# [H-2] B\ntwo\n")}}
+	review := &Review{Campaign: importer.Campaign{Report: parse(t, "a.md", "Preface\n# [H-1] A\nrevised\n# [H-2] B\ntwo\n")}}
 	review.Apply(answers)
 	if asked := review.Asked(); len(asked) != 1 || !strings.Contains(asked[0].Reason, "H-1 changed") {
 		t.Errorf("asked %+v", asked)
@@ -226,7 +226,7 @@ func TestMarkdownWithATitlePageInHTML(t *testing.T) {
 
 func TestADecisionFollowsItsFindingToANewID(t *testing.T) {
 	before := parse(t, "a.csv", "Title,Severity\nA,High\nB,High\nC,High\nC,High\n").Findings
-	review := &Review{Campaign: reported.Campaign{Report: parse(t, "a.csv", "Title,Severity\nNew,High\nA,High\nB,High\nC,High\nC,High\n")}}
+	review := &Review{Campaign: importer.Campaign{Report: parse(t, "a.csv", "Title,Severity\nNew,High\nA,High\nB,High\nC,High\nC,High\n")}}
 	log := []model.Decision{question(&before[0]).Decide(Omit, ""), question(&before[1]).Decide("low", ""), question(&before[3]).Decide(Omit, "")}
 	check := func(want string) {
 		t.Helper()

@@ -11,9 +11,9 @@ import (
 	"strings"
 
 	"auditdesk/model"
-	"auditdesk/model/reported"
-	"auditdesk/pipeline/discovery"
-	"auditdesk/pipeline/input"
+	"auditdesk/model/importer"
+	"auditdesk/pipeline/campaigns/discovery"
+	"auditdesk/pipeline/shared/input"
 )
 
 // Job is one report to import.
@@ -84,13 +84,13 @@ func (j Job) Begin() (*Review, error) {
 	if m := givenCommit.FindStringSubmatch(state); m != nil && given == "" {
 		given = strings.Trim(m[1], "` ")
 	}
-	review := &Review{Campaign: reported.Campaign{Report: report, Commit: cmp.Or(given, report.Commit), CommitGiven: given != ""}}
+	review := &Review{Campaign: importer.Campaign{Report: report, Commit: cmp.Or(given, report.Commit), CommitGiven: given != ""}}
 	review.Apply(model.Answers{})
 	return review, nil
 }
 
 // earlier returns the STATE.md of an earlier import of this report, if there was one.
-func (j Job) earlier(report *reported.Report) (string, error) {
+func (j Job) earlier(report *importer.Report) (string, error) {
 	root, err := os.OpenRoot(j.Dir)
 	if errors.Is(err, fs.ErrNotExist) {
 		return "", nil
@@ -123,7 +123,7 @@ func (j Job) earlier(report *reported.Report) (string, error) {
 }
 
 // sharesFinding compares the titles by their letters and digits, which are the same in any file that holds them.
-func sharesFinding(campaign fs.FS, report *reported.Report) bool {
+func sharesFinding(campaign fs.FS, report *importer.Report) bool {
 	titles := map[string]bool{}
 	for _, f := range report.Findings {
 		titles[folderName(f.Title)] = true

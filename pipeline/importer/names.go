@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"auditdesk/model"
-	"auditdesk/model/reported"
-	"auditdesk/pipeline/discovery"
+	"auditdesk/model/importer"
+	"auditdesk/pipeline/campaigns/discovery"
 )
 
 var (
@@ -30,7 +30,7 @@ func folderName(text string) string {
 
 // assignIDs keeps the report's own ids where it can. Findings without one, or numbered anew in each
 // section, go by the letter of their severity.
-func assignIDs(findings []reported.Finding) {
+func assignIDs(findings []importer.Finding) {
 	uses := map[string]int{}
 	restarts := false
 	for i := range findings {

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"auditdesk/model/reported"
+	"auditdesk/model/importer"
 )
 
 // IsReport tells a report from the other paths that lead to campaigns: folders, and a campaign's STATE.md.
@@ -36,7 +36,7 @@ func Nearby(dir string) []string {
 			files, budget = files+1, budget-info.Size()
 			path := filepath.Join(dir, folder, entry.Name())
 			report, err := Read(path)
-			if err == nil && slices.ContainsFunc(report.Findings, func(f reported.Finding) bool { return f.Severity != "" }) {
+			if err == nil && slices.ContainsFunc(report.Findings, func(f importer.Finding) bool { return f.Severity != "" }) {
 				found = append(found, path)
 			}
 		}

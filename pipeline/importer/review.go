@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"auditdesk/model"
-	"auditdesk/model/reported"
+	"auditdesk/model/importer"
 )
 
 // Kind is that of the decisions made on an imported finding.
@@ -24,7 +24,7 @@ func Answer(severity model.Severity) string { return strings.ToLower(string(seve
 
 // Review is a report under the user's answers.
 type Review struct {
-	reported.Campaign
+	importer.Campaign
 	// Questions has one for each entry. Those that are Required have to be put to the user.
 	Questions []model.Question
 }
@@ -37,7 +37,7 @@ func (r *Review) Apply(answers model.Answers) {
 		f := &r.Report.Findings[i]
 		q := resolve(answers, f, byContent)
 		q.Required = f.Severity == "" || q.Reason != ""
-		e := reported.Entry{Finding: f, Assessed: f.Severity, Omitted: q.Answer == Omit, Note: q.Note}
+		e := importer.Entry{Finding: f, Assessed: f.Severity, Omitted: q.Answer == Omit, Note: q.Note}
 		if severity, ok := model.ParseSeverity(q.Answer); ok {
 			e.Assessed = severity
 		}
@@ -47,7 +47,7 @@ func (r *Review) Apply(answers model.Answers) {
 }
 
 // decisionsByContent has the latest decision on each finding by its hash, whatever id it had then.
-func decisionsByContent(answers model.Answers, findings []reported.Finding) map[string]model.Decision {
+func decisionsByContent(answers model.Answers, findings []importer.Finding) map[string]model.Decision {
 	present := map[string]bool{}
 	for _, f := range findings {
 		present[f.Hash] = true
@@ -62,7 +62,7 @@ func decisionsByContent(answers model.Answers, findings []reported.Finding) map[
 }
 
 // resolve lets a decision follow its finding. The ids that we give go by position, so a revision that adds a finding shifts them.
-func resolve(answers model.Answers, f *reported.Finding, byContent map[string]model.Decision) model.Question {
+func resolve(answers model.Answers, f *importer.Finding, byContent map[string]model.Decision) model.Question {
 	q := answers.Resolve(question(f))
 	underID, decided := answers.Latest(Kind, f.Subject())
 	if conflict := q.Reason != "" && !decided; conflict || q.Answer != "" {
@@ -78,7 +78,7 @@ func resolve(answers model.Answers, f *reported.Finding, byContent map[string]mo
 	return q
 }
 
-func question(f *reported.Finding) model.Question {
+func question(f *importer.Finding) model.Question {
 	q := model.Question{Kind: Kind, Subjects: []model.Subject{f.Subject()}, Title: fmt.Sprintf("%s: %s", f.ID, f.Title)}
 	for _, severity := range model.Severities() {
 		q.Choices = append(q.Choices, Answer(severity))
@@ -110,9 +110,9 @@ func (r *Review) Ready() error {
 	return &model.Problem{File: r.Report.File, Cause: "every finding is left out or has no severity", Remedy: "Give at least one a severity"}
 }
 
-func count(entries []reported.Entry, stated reported.Totals) []reported.Count {
+func count(entries []importer.Entry, stated importer.Totals) []importer.Count {
 	found, imported := map[model.Severity]int{}, map[model.Severity]int{}
-	total := reported.Count{Label: "Total", Found: len(entries), Stated: -1}
+	total := importer.Count{Label: "Total", Found: len(entries), Stated: -1}
 	for _, e := range entries {
 		found[e.Severity]++
 		if e.Imported() {
@@ -120,10 +120,10 @@ func count(entries []reported.Entry, stated reported.Totals) []reported.Count {
 			total.Imported++
 		}
 	}
-	var counts []reported.Count
+	var counts []importer.Count
 	sum := 0
 	for _, severity := range model.Severities() {
-		row := reported.Count{Label: string(severity), Found: found[severity], Imported: imported[severity], Stated: -1}
+		row := importer.Count{Label: string(severity), Found: found[severity], Imported: imported[severity], Stated: -1}
 		if n, ok := stated.BySeverity[severity]; ok {
 			row.Stated, row.Differs = n, n != row.Found
 			sum += n
@@ -131,7 +131,7 @@ func count(entries []reported.Entry, stated reported.Totals) []reported.Count {
 		counts = append(counts, row)
 	}
 	if found[""] > 0 {
-		counts = append(counts, reported.Count{Label: "No severity", Found: found[""], Stated: -1})
+		counts = append(counts, importer.Count{Label: "No severity", Found: found[""], Stated: -1})
 	}
 	// A total that is the sum of the stated severities, as a contest's of High and Medium, says nothing of the others.
 	if stated.All > 0 && (stated.All != sum || stated.All == total.Found) {

@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"auditdesk/model"
-	"auditdesk/model/campaign"
-	"auditdesk/pipeline/store"
+	"auditdesk/model/campaigns"
+	"auditdesk/pipeline/shared/store"
 )
 
 // The kinds of decision. None of them sends anything.
@@ -67,7 +67,7 @@ func OfSeverity(severities []model.Severity) model.Decision {
 }
 
 // Only is the decision to publish these issues. It names their findings, since UIDs change.
-func Only(issues []*campaign.Issue) model.Decision {
+func Only(issues []*campaigns.Issue) model.Decision {
 	d := Everything()
 	d.Answer, d.Fields = "findings", map[string]string{}
 	for _, finding := range subjects(issues...) {
@@ -89,11 +89,11 @@ func ParseSeverities(words []string) (model.Decision, error) {
 }
 
 // ParseUIDs is Only for UIDs as typed.
-func ParseUIDs(issues []*campaign.Issue, uids []string) (model.Decision, error) {
+func ParseUIDs(issues []*campaigns.Issue, uids []string) (model.Decision, error) {
 	number := func(uid string) string { return strings.TrimLeft(strings.TrimSpace(uid), "Uu0") }
-	picked := make([]*campaign.Issue, len(uids))
+	picked := make([]*campaigns.Issue, len(uids))
 	for i, uid := range uids {
-		at := slices.IndexFunc(issues, func(issue *campaign.Issue) bool { return number(issue.UID) == number(uid) })
+		at := slices.IndexFunc(issues, func(issue *campaigns.Issue) bool { return number(issue.UID) == number(uid) })
 		if at < 0 {
 			return model.Decision{}, &model.Problem{Cause: fmt.Sprintf("the result has no issue %q", uid), Remedy: "Take the UIDs from COVERAGE_GRID.md"}
 		}
@@ -108,7 +108,7 @@ type Choice struct {
 	Repository string
 	Parent     int
 	ParentOnly bool
-	Chosen     []*campaign.Issue
+	Chosen     []*campaigns.Issue
 	// Subset says in a few words how Chosen was picked.
 	Subset string
 }
@@ -139,7 +139,7 @@ func NewChooser(answers model.Answers, given []model.Decision, fallback string) 
 }
 
 // Choose works out the choice under the answers as they now stand.
-func (ch Chooser) Choose(issues []*campaign.Issue, log *Log, answers model.Answers) (Choice, error) {
+func (ch Chooser) Choose(issues []*campaigns.Issue, log *Log, answers model.Answers) (Choice, error) {
 	var earlier, newer []model.Decision
 	if slices.ContainsFunc(answers.Conflicts(), func(rivals []model.Decision) bool { return rivals[0].Kind == KindSubset }) {
 		// Two people held back different issues. That must not come to holding back none.
@@ -168,7 +168,7 @@ func (ch Chooser) Choose(issues []*campaign.Issue, log *Log, answers model.Answe
 	return c, nil
 }
 
-func (c *Choice) apply(d model.Decision, issues []*campaign.Issue) (understood bool) {
+func (c *Choice) apply(d model.Decision, issues []*campaigns.Issue) (understood bool) {
 	switch d.Kind {
 	case KindRepository:
 		if c.Repository != "" && c.Repository != d.Answer {
@@ -189,8 +189,8 @@ func (c *Choice) apply(d model.Decision, issues []*campaign.Issue) (understood b
 	return true
 }
 
-func (c *Choice) pick(d model.Decision, issues []*campaign.Issue) (understood bool) {
-	picked := map[*campaign.Issue]bool{}
+func (c *Choice) pick(d model.Decision, issues []*campaigns.Issue) (understood bool) {
+	picked := map[*campaigns.Issue]bool{}
 	switch d.Answer {
 	case "all":
 		c.Chosen, c.Subset = issues, "all"
@@ -224,6 +224,6 @@ func (c *Choice) pick(d model.Decision, issues []*campaign.Issue) (understood bo
 	default:
 		return false
 	}
-	c.Chosen = slices.DeleteFunc(slices.Clone(issues), func(issue *campaign.Issue) bool { return !picked[issue] })
+	c.Chosen = slices.DeleteFunc(slices.Clone(issues), func(issue *campaigns.Issue) bool { return !picked[issue] })
 	return true
 }

@@ -9,17 +9,17 @@ import (
 	"time"
 
 	"auditdesk/model"
-	"auditdesk/model/campaign"
-	"auditdesk/pipeline/github/githubtest"
+	"auditdesk/model/campaigns"
+	"auditdesk/pipeline/publish/github/githubtest"
 )
 
 // result makes an issue of each "Severity finding…". A finding's text is its key; key+N runs to N parts,
 // and key=text gives it another.
-func result(specs ...string) []*campaign.Issue {
-	var issues []*campaign.Issue
+func result(specs ...string) []*campaigns.Issue {
+	var issues []*campaigns.Issue
 	for i, spec := range specs {
 		words := strings.Fields(spec)
-		issue := &campaign.Issue{UID: fmt.Sprintf("U%02d", i+1), Severity: model.Severity(words[0])}
+		issue := &campaigns.Issue{UID: fmt.Sprintf("U%02d", i+1), Severity: model.Severity(words[0])}
 		for _, word := range words[1:] {
 			key, text, edited := strings.Cut(word, "=")
 			if !edited {
@@ -27,7 +27,7 @@ func result(specs ...string) []*campaign.Issue {
 			}
 			key, _, _ = strings.Cut(key, "+")
 			name, id, _ := strings.Cut(key, "/")
-			issue.Findings = append(issue.Findings, &model.Finding{Campaign: name, ID: id, Text: text, Hash: model.Hash(text)})
+			issue.Findings = append(issue.Findings, &campaigns.Finding{Campaign: name, ID: id, Text: text, Hash: model.Hash(text)})
 		}
 		issue.Title = issue.Findings[0].Key()
 		issues = append(issues, issue)
@@ -35,7 +35,7 @@ func result(specs ...string) []*campaign.Issue {
 	return issues
 }
 
-func many(n int) []*campaign.Issue {
+func many(n int) []*campaigns.Issue {
 	var specs []string
 	for i := range n {
 		specs = append(specs, fmt.Sprintf("Low a/%d", i))
@@ -43,9 +43,9 @@ func many(n int) []*campaign.Issue {
 	return result(specs...)
 }
 
-type composer []*campaign.Issue
+type composer []*campaigns.Issue
 
-func (composer) Issue(issue *campaign.Issue) (string, []string, error) {
+func (composer) Issue(issue *campaigns.Issue) (string, []string, error) {
 	// go-gh rewrites this escape in every reply, which must not look like someone's edit.
 	parts := []string{string(issue.Severity) + ` \u001b`}
 	for _, f := range issue.Findings {
@@ -59,7 +59,7 @@ func (composer) Issue(issue *campaign.Issue) (string, []string, error) {
 	return issue.UID + ": " + issue.Title, parts, nil
 }
 
-func (c composer) Parent(links map[string]campaign.GitHubIssue) (string, []string) {
+func (c composer) Parent(links map[string]campaigns.GitHubIssue) (string, []string) {
 	grid := "grid"
 	for _, issue := range c {
 		grid += fmt.Sprintf(" %s=%d", issue.UID, links[issue.UID].Number)
@@ -69,8 +69,8 @@ func (c composer) Parent(links map[string]campaign.GitHubIssue) (string, []strin
 
 func (composer) Group(n int) (string, []string) { return fmt.Sprint("Group ", n), []string{"group"} }
 
-func ask(issues []*campaign.Issue) Request {
-	return Request{Issues: issues, Chosen: issues, Compose: func(listed []*campaign.Issue) (Composer, error) { return composer(listed), nil }}
+func ask(issues []*campaigns.Issue) Request {
+	return Request{Issues: issues, Chosen: issues, Compose: func(listed []*campaigns.Issue) (Composer, error) { return composer(listed), nil }}
 }
 
 // desk is an output folder and a GitHub. Each attempt starts afresh from them, as a new process would.
@@ -151,7 +151,7 @@ func (d *desk) expect(want ...string) {
 }
 
 // state is everything that a reader of GitHub or of the reports could see.
-func (d *desk) state(issues []*campaign.Issue) []string {
+func (d *desk) state(issues []*campaigns.Issue) []string {
 	state := append(d.outline(), fmt.Sprint(d.Labels), fmt.Sprint(d.log().Publication(issues, model.Answers{})))
 	for _, issue := range d.Issues {
 		state = append(state, issue.Body)

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"auditdesk/model"
-	"auditdesk/pipeline/github"
+	"auditdesk/pipeline/publish/github"
 )
 
 var findingLabel = github.Label{Name: "audit-finding", Color: "5319e7", Description: "Found in a security audit"}

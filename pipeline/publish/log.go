@@ -14,7 +14,7 @@ import (
 	"time"
 
 	"auditdesk/model"
-	"auditdesk/pipeline/store"
+	"auditdesk/pipeline/shared/store"
 )
 
 // LogName is the publication log's file name.

@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"auditdesk/model"
-	"auditdesk/model/campaign"
+	"auditdesk/model/campaigns"
 )
 
 func sample(t testing.TB) string {
@@ -45,10 +45,10 @@ func TestTheSampleLogOpensHoweverItWasSaved(t *testing.T) {
 			}
 			got := log.Publication(result("High a/1 b/1", "Low a/2+2"), model.Answers{})
 			const at = "https://github.example/acme/vault/issues/"
-			want := campaign.Publication{
-				Status: campaign.Complete, Note: "2 of 2 issues published to github.example/acme/vault",
-				Parent: campaign.GitHubIssue{Number: 1, URL: at + "1"},
-				Issues: map[string]campaign.GitHubIssue{"U01": {Number: 2, URL: at + "2"}, "U02": {Number: 3, URL: at + "3"}},
+			want := campaigns.Publication{
+				Status: campaigns.Complete, Note: "2 of 2 issues published to github.example/acme/vault",
+				Parent: campaigns.GitHubIssue{Number: 1, URL: at + "1"},
+				Issues: map[string]campaigns.GitHubIssue{"U01": {Number: 2, URL: at + "2"}, "U02": {Number: 3, URL: at + "3"}},
 			}
 			if !reflect.DeepEqual(got, want) || (len(log.Warnings) == 1) != (name == "torn") {
 				t.Errorf("got %+v, with the warnings %q", got, log.Warnings)

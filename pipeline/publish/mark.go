@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"auditdesk/model"
-	"auditdesk/pipeline/github"
+	"auditdesk/pipeline/publish/github"
 )
 
 const (

@@ -9,8 +9,8 @@ import (
 	"unicode"
 
 	"auditdesk/model"
-	"auditdesk/model/campaign"
-	"auditdesk/pipeline/github"
+	"auditdesk/model/campaigns"
+	"auditdesk/pipeline/publish/github"
 )
 
 // post is an issue of ours on GitHub, or one that is yet to be made.
@@ -30,16 +30,16 @@ func (r record) post() *post {
 
 // index finds where a finding that was published is now.
 type index struct {
-	issues       []*campaign.Issue
+	issues       []*campaigns.Issue
 	byID, byHash map[string][]place
 }
 
 type place struct {
-	issue *campaign.Issue
+	issue *campaigns.Issue
 	hash  string
 }
 
-func indexOf(issues []*campaign.Issue) index {
+func indexOf(issues []*campaigns.Issue) index {
 	x := index{issues: issues, byID: map[string][]place{}, byHash: map[string][]place{}}
 	for _, issue := range issues {
 		for _, f := range issue.Findings {
@@ -82,7 +82,7 @@ func (x index) describes(posts []*post) bool {
 }
 
 // titled compares letters and digits only, since a published title has breaks in its mentions.
-func titled(p *post, issue *campaign.Issue) bool {
+func titled(p *post, issue *campaigns.Issue) bool {
 	words := func(s string) string {
 		return strings.Join(strings.FieldsFunc(s, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }), "")
 	}
@@ -91,8 +91,8 @@ func titled(p *post, issue *campaign.Issue) bool {
 }
 
 // homes returns the issues that hold a post's findings now, in the findings' order, and how many each holds.
-func (x index) homes(p *post) (homes []*campaign.Issue, holds map[*campaign.Issue]int) {
-	holds = map[*campaign.Issue]int{}
+func (x index) homes(p *post) (homes []*campaigns.Issue, holds map[*campaigns.Issue]int) {
+	holds = map[*campaigns.Issue]int{}
 	for _, finding := range p.Findings {
 		if at, ok := x.locate(finding); ok {
 			if holds[at.issue]++; holds[at.issue] == 1 {
@@ -104,9 +104,9 @@ func (x index) homes(p *post) (homes []*campaign.Issue, holds map[*campaign.Issu
 }
 
 // match gives each issue the post that shares most findings with it, and each post to one issue at most.
-func (x index) match(posts []*post) map[*campaign.Issue]*post {
+func (x index) match(posts []*post) map[*campaigns.Issue]*post {
 	type pair struct {
-		issue *campaign.Issue
+		issue *campaigns.Issue
 		post  *post
 		rank  []int
 	}
@@ -120,7 +120,7 @@ func (x index) match(posts []*post) map[*campaign.Issue]*post {
 		}
 	}
 	slices.SortFunc(pairs, func(a, b pair) int { return slices.Compare(a.rank, b.rank) })
-	matched, taken := map[*campaign.Issue]*post{}, map[*post]bool{}
+	matched, taken := map[*campaigns.Issue]*post{}, map[*post]bool{}
 	for _, pair := range pairs {
 		if matched[pair.issue] == nil && !taken[pair.post] {
 			matched[pair.issue], taken[pair.post] = pair.post, true
@@ -135,7 +135,7 @@ func ofKind(posts []*post, k kind) []*post {
 
 func byNumber(a, b *post) int { return cmp.Compare(a.number(), b.number()) }
 
-func subjects(issues ...*campaign.Issue) []model.Subject {
+func subjects(issues ...*campaigns.Issue) []model.Subject {
 	var all []model.Subject
 	for _, issue := range issues {
 		for _, finding := range issue.Findings {
@@ -145,7 +145,7 @@ func subjects(issues ...*campaign.Issue) []model.Subject {
 	return all
 }
 
-func fingerprint(issues []*campaign.Issue) string {
+func fingerprint(issues []*campaigns.Issue) string {
 	var parts []string
 	for _, issue := range issues {
 		parts = append(parts, fmt.Sprint(issue.UID, issue.Severity, subjects(issue)))
@@ -153,41 +153,41 @@ func fingerprint(issues []*campaign.Issue) string {
 	return model.Hash(parts...)
 }
 
-func links(matched map[*campaign.Issue]*post) map[string]campaign.GitHubIssue {
-	byUID := map[string]campaign.GitHubIssue{}
+func links(matched map[*campaigns.Issue]*post) map[string]campaigns.GitHubIssue {
+	byUID := map[string]campaigns.GitHubIssue{}
 	for issue, p := range matched {
 		if p.number() > 0 && !p.gone {
-			byUID[issue.UID] = campaign.GitHubIssue{Number: p.number(), URL: p.issue.URL}
+			byUID[issue.UID] = campaigns.GitHubIssue{Number: p.number(), URL: p.issue.URL}
 		}
 	}
 	return byUID
 }
 
 // Publication says what the reports show of the log, for the issues as they are now. It asks GitHub nothing.
-func (l *Log) Publication(issues []*campaign.Issue, answers model.Answers) campaign.Publication {
+func (l *Log) Publication(issues []*campaigns.Issue, answers model.Answers) campaigns.Publication {
 	h := l.latest()
 	known := h.issues()
 	if len(known) == 0 {
 		if skipped(answers) {
-			return campaign.Publication{Status: campaign.Skipped, Note: "Not published, by choice"}
+			return campaigns.Publication{Status: campaigns.Skipped, Note: "Not published, by choice"}
 		}
-		return campaign.Publication{}
+		return campaigns.Publication{}
 	}
 	var posts []*post
 	for _, number := range slices.Sorted(maps.Keys(known)) {
 		posts = append(posts, known[number].post())
 	}
-	p := campaign.Publication{Status: campaign.Complete, Issues: links(indexOf(issues).match(ofKind(posts, issueKind)))}
+	p := campaigns.Publication{Status: campaigns.Complete, Issues: links(indexOf(issues).match(ofKind(posts, issueKind)))}
 	p.Note = fmt.Sprintf("%d of %d issues published to %s", len(p.Issues), len(issues), h.last().Repository)
 	if parent := h.parent(); parent.Number > 0 && parent.Event != gone {
-		p.Parent = campaign.GitHubIssue{Number: parent.Number, URL: parent.URL}
+		p.Parent = campaigns.GitHubIssue{Number: parent.Number, URL: parent.URL}
 		if len(p.Issues) == 0 {
 			p.Note = "Only the parent issue is published to " + h.last().Repository
 		}
 	}
 	switch last := h.last(); {
 	case last.Event != finished:
-		p.Status, p.Note = campaign.Pending, p.Note+"; interrupted, publish again to finish"
+		p.Status, p.Note = campaigns.Pending, p.Note+"; interrupted, publish again to finish"
 	case last.Result != fingerprint(issues):
 		p.Note += "; the result has changed since, publish again to update"
 	}

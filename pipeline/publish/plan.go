@@ -9,15 +9,15 @@ import (
 	"time"
 
 	"auditdesk/model"
-	"auditdesk/model/campaign"
-	"auditdesk/pipeline/github"
+	"auditdesk/model/campaigns"
+	"auditdesk/pipeline/publish/github"
 )
 
 // Composer writes the texts, as a title and parts of at most MaxPart characters: the body, then comments.
 type Composer interface {
-	Issue(issue *campaign.Issue) (title string, parts []string, err error)
+	Issue(issue *campaigns.Issue) (title string, parts []string, err error)
 	// Parent's links are keyed by UID.
-	Parent(links map[string]campaign.GitHubIssue) (title string, parts []string)
+	Parent(links map[string]campaigns.GitHubIssue) (title string, parts []string)
 	// Group is an intermediate parent, counted from 1.
 	Group(n int) (title string, parts []string)
 }
@@ -25,14 +25,14 @@ type Composer interface {
 // Request is what to publish.
 type Request struct {
 	// Issues are all of the result's. Chosen are those to send.
-	Issues, Chosen []*campaign.Issue
+	Issues, Chosen []*campaigns.Issue
 	// Parent is the number of an existing issue to use, or 0.
 	Parent     int
 	ParentOnly bool
 	// Overwrite replaces what people have changed on GitHub. Recreate makes again what they have deleted.
 	Overwrite, Recreate bool
 	// Compose returns a Composer whose texts name only the issues listed.
-	Compose func(listed []*campaign.Issue) (Composer, error)
+	Compose func(listed []*campaigns.Issue) (Composer, error)
 }
 
 // Action is what happens to an issue.
@@ -81,9 +81,9 @@ type Plan struct {
 	set     string
 	posts   []*post
 	parent  *post
-	matched map[*campaign.Issue]*post
+	matched map[*campaigns.Issue]*post
 	// listed are the chosen issues and those already published. No other title gets out.
-	listed   []*campaign.Issue
+	listed   []*campaigns.Issue
 	composer Composer
 	// steps make a write each. The parent's last update follows them, once the numbers are known.
 	steps      []step
@@ -137,7 +137,7 @@ func (s *Site) Plan(ctx context.Context, request Request, report func(model.Prog
 		return nil, err
 	}
 	published := links(p.matched)
-	p.listed = slices.DeleteFunc(slices.Clone(request.Issues), func(issue *campaign.Issue) bool {
+	p.listed = slices.DeleteFunc(slices.Clone(request.Issues), func(issue *campaigns.Issue) bool {
 		return published[issue.UID].Number == 0 && !slices.Contains(request.Chosen, issue)
 	})
 	if p.composer, err = request.Compose(p.listed); err != nil {
@@ -229,7 +229,7 @@ func (p *Plan) chooseParent(ctx context.Context) error {
 
 // noteRegrouping reports the published issues whose findings are no longer one issue of their own.
 func (p *Plan) noteRegrouping() {
-	owner := map[*post]*campaign.Issue{}
+	owner := map[*post]*campaigns.Issue{}
 	for issue, o := range p.matched {
 		owner[o] = issue
 	}
@@ -304,7 +304,7 @@ func (p *Plan) planParent(ctx context.Context) error {
 		p.steps, steps = slices.Insert(p.steps, len(p.Labels), steps[0]), steps[1:]
 	}
 	p.lastWrites = len(steps)
-	gainsLinks := !p.request.ParentOnly && slices.ContainsFunc(p.request.Chosen, func(i *campaign.Issue) bool { return p.matched[i].number() == 0 })
+	gainsLinks := !p.request.ParentOnly && slices.ContainsFunc(p.request.Chosen, func(i *campaigns.Issue) bool { return p.matched[i].number() == 0 })
 	switch {
 	case !gainsLinks, item.Action == Leave:
 	case p.parent.edited && p.parent.Kind == parentKind && !p.request.Overwrite:

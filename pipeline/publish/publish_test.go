@@ -10,8 +10,8 @@ import (
 	"testing"
 
 	"auditdesk/model"
-	"auditdesk/model/campaign"
-	"auditdesk/pipeline/github/githubtest"
+	"auditdesk/model/campaigns"
+	"auditdesk/pipeline/publish/github/githubtest"
 )
 
 func TestFirstRunThenNothingToDo(t *testing.T) {
@@ -259,7 +259,7 @@ func TestCancellingRecordsTheWriteUnderWay(t *testing.T) {
 		return nil
 	}
 	_, err := d.attempt(ctx, ask(issues))
-	if p := d.log().Publication(issues, model.Fold(Skip())); !errors.Is(err, context.Canceled) || p.Status != campaign.Pending || len(p.Issues) != 2 || len(d.Issues) != 3 {
+	if p := d.log().Publication(issues, model.Fold(Skip())); !errors.Is(err, context.Canceled) || p.Status != campaigns.Pending || len(p.Issues) != 2 || len(d.Issues) != 3 {
 		t.Errorf("error %v, publication %+v", err, p)
 	}
 }

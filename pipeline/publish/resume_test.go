@@ -10,8 +10,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"auditdesk/model/campaign"
-	"auditdesk/pipeline/github/githubtest"
+	"auditdesk/model/campaigns"
+	"auditdesk/pipeline/publish/github/githubtest"
 )
 
 // An interruption strikes at request n of an attempt. It says whether the attempt got that far.
@@ -76,7 +76,7 @@ func TestInterruptedAtEachRequestItEndsTheSame(t *testing.T) {
 				d.Add(githubtest.Issue{Title: "Theirs", Parent: 1})
 			}
 			d.publish(hosted)
-		}, Request{Issues: first, Chosen: []*campaign.Issue{first[0], first[2]}, Parent: 1, Compose: hosted.Compose}, "killed before the reply"},
+		}, Request{Issues: first, Chosen: []*campaigns.Issue{first[0], first[2]}, Parent: 1, Compose: hosted.Compose}, "killed before the reply"},
 	} {
 		start := func(t *testing.T) *desk {
 			d := newDesk(t)

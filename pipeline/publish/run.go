@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"auditdesk/model"
-	"auditdesk/pipeline/github"
+	"auditdesk/pipeline/publish/github"
 )
 
 // Run carries out the plan's request, and returns the plan that it followed: a preview may have been open

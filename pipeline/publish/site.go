@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"auditdesk/model"
-	"auditdesk/pipeline/github"
+	"auditdesk/pipeline/publish/github"
 )
 
 // Site is a repository that can be published to.

@@ -7,7 +7,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"auditdesk/model"
-	"auditdesk/pipeline/github/githubtest"
+	"auditdesk/pipeline/publish/github/githubtest"
 )
 
 func TestRepliesWithFewerOrPlainerFields(t *testing.T) {

@@ -8,7 +8,7 @@ import (
 	"slices"
 
 	"auditdesk/model"
-	"auditdesk/pipeline/github"
+	"auditdesk/pipeline/publish/github"
 )
 
 // draft is what one issue should say.

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"auditdesk/pipeline/github"
+	"auditdesk/pipeline/publish/github"
 )
 
 // member is an issue that belongs under the parent, with the steps that write its text.

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"auditdesk/model"
-	"auditdesk/pipeline/input"
-	"auditdesk/pipeline/store"
+	"auditdesk/pipeline/shared/input"
+	"auditdesk/pipeline/shared/store"
 )
 
 // Records reports whether a report is one of those that tell of the publication.

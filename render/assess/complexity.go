@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"auditdesk/model/prose"
-	"auditdesk/model/readiness"
-	"auditdesk/render/text"
+	"auditdesk/model/assess"
+	"auditdesk/model/wording"
+	"auditdesk/render/escape"
 )
 
 // bullet is a list item with an optional bold label and items of its own.
@@ -30,7 +30,7 @@ func (v view) HotspotLine() string {
 			busiest = dir
 		}
 	}
-	place := prose.Code(busiest)
+	place := wording.Code(busiest)
 	if busiest == "." {
 		place = "the top directory"
 	}
@@ -39,21 +39,21 @@ func (v view) HotspotLine() string {
 	case len(hot) == 0:
 		where = "no hotspots were ranked"
 	case len(hot) == 1:
-		where = "the only hotspot is " + prose.Code(hot[0].Path)
+		where = "the only hotspot is " + wording.Code(hot[0].Path)
 	case n == 1:
-		where = fmt.Sprintf("the top %d hotspots lie in as many directories, led by %s", len(hot), prose.Code(hot[0].Path))
+		where = fmt.Sprintf("the top %d hotspots lie in as many directories, led by %s", len(hot), wording.Code(hot[0].Path))
 	default:
 		where = fmt.Sprintf("%s holds %d of the top %d hotspots", place, n, len(hot))
 	}
 	fn := v.Context.Stats.PerFunction()
 	if !fn.Known() {
-		return prose.Paragraph(where, "complexity per function was not assessed")
+		return wording.Paragraph(where, "complexity per function was not assessed")
 	}
 	side := "under"
-	if *fn.P95 >= readiness.HighCCN {
+	if *fn.P95 >= assess.HighCCN {
 		side = "at or over"
 	}
-	return prose.Paragraph(where, fmt.Sprintf("the 95th percentile of complexity per function is %s, %s the limit of %d", prose.Decimal(*fn.P95), side, readiness.HighCCN))
+	return wording.Paragraph(where, fmt.Sprintf("the 95th percentile of complexity per function is %s, %s the limit of %d", wording.Decimal(*fn.P95), side, assess.HighCCN))
 }
 
 // CommitLine is markdown.
@@ -62,7 +62,7 @@ func (v view) CommitLine() string {
 	if !c.Available {
 		return ""
 	}
-	line := "**Measured at commit:** " + text.Code(cmp.Or(c.Short, c.SHA, "unknown"))
+	line := "**Measured at commit:** " + escape.Code(cmp.Or(c.Short, c.SHA, "unknown"))
 	if c.Date != "" {
 		line += " (" + inline(c.Date) + ")"
 	}
@@ -71,7 +71,7 @@ func (v view) CommitLine() string {
 	}
 	if c.Behind > 0 {
 		line += fmt.Sprintf(" - **HEAD was %.0f commit(s) behind %s; absolute figures are a snapshot and may read low against current code**",
-			c.Behind, text.Code(cmp.Or(c.Upstream, "upstream")))
+			c.Behind, escape.Code(cmp.Or(c.Upstream, "upstream")))
 	}
 	return line
 }
@@ -80,13 +80,13 @@ func (v view) Profile() []bullet {
 	c := v.Context
 	var all []bullet
 	if !c.Commit.Available && c.Commit.Reason != "" {
-		all = append(all, bullet{Text: prose.Sentence("The commit was not assessed: " + c.Commit.Reason)})
+		all = append(all, bullet{Text: wording.Sentence("The commit was not assessed: " + c.Commit.Reason)})
 	}
 	switch {
 	case c.Summary == nil:
 		all = append(all, bullet{Text: "Complexity was not assessed: the collector gave no result."})
 	case c.Summary.Failed():
-		all = append(all, bullet{Text: prose.Sentence("Complexity was not assessed: " + c.Summary.Why())})
+		all = append(all, bullet{Text: wording.Sentence("Complexity was not assessed: " + c.Summary.Why())})
 	case !c.HasCode():
 		all = append(all, bullet{Text: "No code was scored, so there is no complexity profile."})
 	default:
@@ -96,15 +96,15 @@ func (v view) Profile() []bullet {
 	case v.HasHeatmap():
 		all = append(all, bullet{Label: "Heatmap key", Text: "area is estimated tokens, at about four characters each; darker red is more complex; stronger colour is more churn."})
 	case c.HasCode():
-		all = append(all, bullet{Text: "The heatmap is left out, because the collector wrote no " + prose.Code(readiness.HeatmapFile) + "."})
+		all = append(all, bullet{Text: "The heatmap is left out, because the collector wrote no " + wording.Code(assess.HeatmapFile) + "."})
 	default:
 		all = append(all, bullet{Text: "The heatmap is left out, because there is no scored code to draw."})
 	}
 	return all
 }
 
-func measures(c *readiness.Context) []bullet {
-	all := []bullet{{Label: "Files scored", Text: prose.Whole(c.Summary.FilesScored)}}
+func measures(c *assess.Context) []bullet {
+	all := []bullet{{Label: "Files scored", Text: wording.Whole(c.Summary.FilesScored)}}
 	if window := c.Stats.ChurnWindow; window != "" {
 		if _, inside, bracketed := strings.Cut(window, "("); bracketed {
 			window, _, _ = strings.Cut(inside, ")")
@@ -116,13 +116,13 @@ func measures(c *readiness.Context) []bullet {
 	}
 	for _, m := range []struct {
 		label  string
-		spread readiness.Spread
+		spread assess.Spread
 		word   func(float64) string
 	}{
-		{"Cyclomatic complexity (ccn) per function", c.Stats.PerFunction(), prose.Decimal},
-		{"File-total ccn, summed over a file's functions", c.Summary.CCN, prose.Decimal},
-		{"Estimated tokens per file", c.Summary.Tokens.Spread, prose.Whole[float64]},
-		{"Lines per file", c.Summary.LOC, prose.Whole[float64]},
+		{"Cyclomatic complexity (ccn) per function", c.Stats.PerFunction(), wording.Decimal},
+		{"File-total ccn, summed over a file's functions", c.Summary.CCN, wording.Decimal},
+		{"Estimated tokens per file", c.Summary.Tokens.Spread, wording.Whole[float64]},
+		{"Lines per file", c.Summary.LOC, wording.Whole[float64]},
 	} {
 		if m.spread.Known() {
 			all = append(all, bullet{Label: m.label, Text: fmt.Sprintf("p95 %s, maximum %s", m.word(*m.spread.P95), m.word(*m.spread.Max))})
@@ -131,48 +131,48 @@ func measures(c *readiness.Context) []bullet {
 	return all
 }
 
-func hotspots(c *readiness.Context) []bullet {
+func hotspots(c *assess.Context) []bullet {
 	hot := c.Hotspots()
 	if len(hot) == 0 {
 		return nil
 	}
 	return []bullet{{
-		Label: prose.Agree(len(hot), "Top hotspot", "Top hotspots"),
+		Label: wording.Agree(len(hot), "Top hotspot", "Top hotspots"),
 		Text:  "the rank blends complexity, churn and size, each under a square root.",
-		Items: prose.Each(hot[:min(3, len(hot))], func(f readiness.FileStats) string {
-			facts := []string{prose.Count(f.Tokens, "estimated token"), prose.Count(f.LOC, "line"), "file-total ccn " + prose.Decimal(f.CCN), "no breakdown by function"}
+		Items: wording.Each(hot[:min(3, len(hot))], func(f assess.FileStats) string {
+			facts := []string{wording.Count(f.Tokens, "estimated token"), wording.Count(f.LOC, "line"), "file-total ccn " + wording.Decimal(f.CCN), "no breakdown by function"}
 			if f.MaxFnCCN != nil {
-				facts[3] = "worst function ccn " + prose.Decimal(*f.MaxFnCCN)
+				facts[3] = "worst function ccn " + wording.Decimal(*f.MaxFnCCN)
 				if f.MaxFnName != "" {
-					facts[3] += " (" + prose.Code(f.MaxFnName) + ")"
+					facts[3] += " (" + wording.Code(f.MaxFnName) + ")"
 				}
 			}
 			if f.Commits != nil {
-				facts = append(facts, prose.Count(*f.Commits, "commit")+" in the window")
+				facts = append(facts, wording.Count(*f.Commits, "commit")+" in the window")
 			}
-			return prose.Code(f.Path) + ": " + strings.Join(facts, ", ")
+			return wording.Code(f.Path) + ": " + strings.Join(facts, ", ")
 		}),
 	}}
 }
 
-func budget(b *readiness.Budget) []bullet {
+func budget(b *assess.Budget) []bullet {
 	if b == nil {
 		return nil
 	}
 	over := "Every file and every top-level subtree fits"
 	if b.FilesOver+b.SubtreesOver > 0 {
-		over = fmt.Sprintf("%s and %s exceed it", prose.Count(b.FilesOver, "file"), prose.Count(b.SubtreesOver, "top-level subtree"))
+		over = fmt.Sprintf("%s and %s exceed it", wording.Count(b.FilesOver, "file"), wording.Count(b.SubtreesOver, "top-level subtree"))
 		if b.FilesOver == 0 {
-			over = fmt.Sprintf("Every file fits, but %s %s it", prose.Count(b.SubtreesOver, "top-level subtree"), prose.Agree(b.SubtreesOver, "exceeds", "exceed"))
+			over = fmt.Sprintf("Every file fits, but %s %s it", wording.Count(b.SubtreesOver, "top-level subtree"), wording.Agree(b.SubtreesOver, "exceeds", "exceed"))
 		}
 	}
 	if len(b.Subtrees) > 0 {
-		over += ": " + prose.Join(prose.Each(b.Subtrees, func(s readiness.Subtree) string {
-			return fmt.Sprintf("%s (%s)", prose.Code(s.Path), prose.Count(s.Tokens, "token"))
+		over += ": " + wording.Join(wording.Each(b.Subtrees, func(s assess.Subtree) string {
+			return fmt.Sprintf("%s (%s)", wording.Code(s.Path), wording.Count(s.Tokens, "token"))
 		}))
 	}
 	return []bullet{{Label: "Keyhole budget", Text: fmt.Sprintf("the code comes to %s, and a keyhole (one context window) holds %s. %s.",
-		prose.Count(b.Total, "estimated token"), prose.Whole(b.Budget), over)}}
+		wording.Count(b.Total, "estimated token"), wording.Whole(b.Budget), over)}}
 }
 
 // Hatching is markdown.
@@ -186,13 +186,13 @@ func (v view) Hatching() string {
 	totals := false
 	for _, m := range v.Context.TestPressure.PerFile {
 		totals = totals || m.Total > 0
-		if m.Total > 0 && m.Survived/m.Total > readiness.SurvivorLimit {
-			hatched = append(hatched, fmt.Sprintf("%s (%s)", prose.Code(m.File), prose.Percent(m.Survived/m.Total)))
+		if m.Total > 0 && m.Survived/m.Total > assess.SurvivorLimit {
+			hatched = append(hatched, fmt.Sprintf("%s (%s)", wording.Code(m.File), wording.Percent(m.Survived/m.Total)))
 		}
 	}
 	switch {
 	case len(hatched) > 0:
-		return inline("Diagonal lines mark files where over 30% of the mutants survived, and crossed lines over 50%: " + prose.Some(hatched, 5) +
+		return inline("Diagonal lines mark files where over 30% of the mutants survived, and crossed lines over 50%: " + wording.Some(hatched, 5) +
 			". The tests execute that code without checking it, and better assertions are the cure.")
 	case totals:
 		return "Mutation analysis ran, and no file passed the threshold of 30% surviving mutants, so nothing is hatched."
@@ -213,7 +213,7 @@ func (v view) Focus() [][]string {
 	var rows [][]string
 	word := func(value string) string { return cmp.Or(focusWords[value], value) }
 	for _, e := range v.Context.TestFocus.Entries {
-		rows = append(rows, []string{prose.Code(e.Path), word(e.Risk), word(e.Signal), word(e.Action)})
+		rows = append(rows, []string{wording.Code(e.Path), word(e.Risk), word(e.Signal), word(e.Action)})
 	}
 	return rows
 }
@@ -222,13 +222,13 @@ func (v view) Focus() [][]string {
 func (v view) CoverageLine() string {
 	switch c := v.Context.Coverage; {
 	case !c.Available && c.Reason != "":
-		return inline(prose.Paragraph("Coverage data was not assessed: "+c.Reason, "The test signals are heuristic"))
+		return inline(wording.Paragraph("Coverage data was not assessed: "+c.Reason, "The test signals are heuristic"))
 	case !c.Available:
 		return "Coverage data: none found - test signals are heuristic-only."
 	case !c.Parsed:
-		return "Coverage data: " + text.Code(c.Source) + " was found but is unreadable, so the test signals are heuristic."
+		return "Coverage data: " + escape.Code(c.Source) + " was found but is unreadable, so the test signals are heuristic."
 	default:
-		return fmt.Sprintf("Coverage data: %s (%s)", text.Code(c.Source), inline(strings.Replace(c.Format, "cobertura", "Cobertura", 1)))
+		return fmt.Sprintf("Coverage data: %s (%s)", escape.Code(c.Source), inline(strings.Replace(c.Format, "cobertura", "Cobertura", 1)))
 	}
 }
 
@@ -239,14 +239,14 @@ func (v view) FocusPointers() string {
 		if slices.Contains(v.Context.Finding("untrusted_hotspot").Paths, e.Path) {
 			untrusted = append(untrusted, e.Path)
 		}
-		if slices.ContainsFunc(v.LyingSignals, func(s readiness.LyingSignal) bool { return s.Layer == readiness.CoverageLayer && s.Path == e.Path }) {
-			sentences = append(sentences, "For "+prose.Code(e.Path)+", see also the layer 6 lying signal")
+		if slices.ContainsFunc(v.LyingSignals, func(s assess.LyingSignal) bool { return s.Layer == assess.CoverageLayer && s.Path == e.Path }) {
+			sentences = append(sentences, "For "+wording.Code(e.Path)+", see also the layer 6 lying signal")
 		}
 	}
 	if len(untrusted) > 0 {
-		sentences = append(sentences, "For "+prose.Codes(untrusted, len(untrusted))+", see also the `untrusted_hotspot` finding")
+		sentences = append(sentences, "For "+wording.Codes(untrusted, len(untrusted))+", see also the `untrusted_hotspot` finding")
 	}
-	return prose.Paragraph(sentences...)
+	return wording.Paragraph(sentences...)
 }
 
 func (v view) Changed() string {
@@ -265,7 +265,7 @@ func (v view) Changed() string {
 		return line + "."
 	default:
 		return fmt.Sprintf("Among the top ten hotspots: %s graduated, %s regressed, %s new and %s persistent.",
-			prose.Whole(d.Graduated), prose.Whole(d.Regressed), prose.Whole(d.New), prose.Whole(d.Persistent))
+			wording.Whole(d.Graduated), wording.Whole(d.Regressed), wording.Whole(d.New), wording.Whole(d.Persistent))
 	}
 }
 
@@ -273,20 +273,20 @@ func (v view) Movements() []bullet {
 	if !v.Context.Comparable() {
 		return nil
 	}
-	name := func(d readiness.Delta) string { return prose.Code(d.Path) }
+	name := func(d assess.Delta) string { return wording.Code(d.Path) }
 	signed := func(n float64) string {
 		if n > 0 {
-			return "+" + prose.Decimal(n)
+			return "+" + wording.Decimal(n)
 		}
-		return prose.Decimal(n)
+		return wording.Decimal(n)
 	}
 	detail := v.Context.DiffDetail
 	return slices.DeleteFunc([]bullet{
-		{"Graduated", "left the top ten, which need not mean improved.", prose.Each(detail.Graduated, name)},
-		{"Regressed", "still in the top ten, and worse.", prose.Each(detail.Regressed, func(d readiness.Delta) string {
+		{"Graduated", "left the top ten, which need not mean improved.", wording.Each(detail.Graduated, name)},
+		{"Regressed", "still in the top ten, and worse.", wording.Each(detail.Regressed, func(d assess.Delta) string {
 			return fmt.Sprintf("%s: file-total ccn %s, lines %s, commits %s", name(d), signed(d.CCN), signed(d.LOC), signed(d.Commits))
 		})},
-		{"New", "entered the top ten.", prose.Each(detail.New, name)},
-		{"Persistent", "still in the top ten, and no worse.", prose.Each(detail.Persistent, name)},
+		{"New", "entered the top ten.", wording.Each(detail.New, name)},
+		{"Persistent", "still in the top ten, and no worse.", wording.Each(detail.Persistent, name)},
 	}, func(b bullet) bool { return len(b.Items) == 0 })
 }

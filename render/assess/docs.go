@@ -4,21 +4,21 @@ import (
 	"fmt"
 	"slices"
 
-	"auditdesk/model/prose"
-	"auditdesk/model/readiness"
+	"auditdesk/model/assess"
+	"auditdesk/model/wording"
 )
 
 // DocLine gives the reachability, and whether the trouble is finding docs or trusting them.
 func (v view) DocLine() string {
 	g := v.Context.DocGraph
 	if !g.Available {
-		return prose.Sentence("The docs were not assessed: " + g.Why())
+		return wording.Sentence("The docs were not assessed: " + g.Why())
 	}
 	if g.Curated() == 0 {
 		return "The repository has no docs."
 	}
-	firm := len(slices.DeleteFunc(slices.Clone(v.LyingMaps), func(m readiness.LyingMap) bool { return !m.Firm }))
-	behind := fmt.Sprintf("%s fell behind %s code", prose.Count(firm, "doc"), prose.Agree(firm, "its", "their"))
+	firm := len(slices.DeleteFunc(slices.Clone(v.LyingMaps), func(m assess.LyingMap) bool { return !m.Firm }))
+	behind := fmt.Sprintf("%s fell behind %s code", wording.Count(firm, "doc"), wording.Agree(firm, "its", "their"))
 	// The Top 3 may hold a doc that the collector flags and our stricter rule does not.
 	doubted := slices.Clone(v.Context.Finding("lying_map").Paths)
 	seen := map[string]bool{}
@@ -31,7 +31,7 @@ func (v view) DocLine() string {
 			doubted = append(doubted, m.Path)
 		}
 	}
-	look := prose.Codes(doubted, 2) + " may be out of date"
+	look := wording.Codes(doubted, 2) + " may be out of date"
 	verdict := "Finding them is no trouble, and none is known to be out of date"
 	switch {
 	case !g.Navigable() && firm > 0:
@@ -49,7 +49,7 @@ func (v view) DocLine() string {
 	case !v.Context.DocStaleness.Available:
 		verdict = "Finding them is no trouble; whether they are current was not assessed"
 	}
-	return prose.Paragraph(fmt.Sprintf("Links reach %s of %s", prose.Percent(g.Reachability), prose.Count(g.Curated(), "doc")), verdict)
+	return wording.Paragraph(fmt.Sprintf("Links reach %s of %s", wording.Percent(g.Reachability), wording.Count(g.Curated(), "doc")), verdict)
 }
 
 // Navigability gives the paragraphs on the docs.
@@ -58,7 +58,7 @@ func (v view) Navigability() []string {
 	var paragraphs []string
 	switch {
 	case !g.Available:
-		paragraphs = []string{prose.Sentence("Links between docs were not assessed: " + g.Why()), v.lyingMaps()}
+		paragraphs = []string{wording.Sentence("Links between docs were not assessed: " + g.Why()), v.lyingMaps()}
 	case g.Curated() == 0 && len(g.RawTrees) == 0:
 		if v.HasDocMap() {
 			return []string{"The repository has no docs."}
@@ -69,7 +69,7 @@ func (v view) Navigability() []string {
 	default:
 		paragraphs = []string{links(g), rawTrees(g), v.lyingMaps()}
 	}
-	key := "The doc map is left out, because the collector wrote no " + prose.Code(readiness.DocGraphFile) + "."
+	key := "The doc map is left out, because the collector wrote no " + wording.Code(assess.DocGraphFile) + "."
 	if v.HasDocMap() {
 		key = "In the doc map, the centre is the entry point and the rim is unreachable; a dashed ring is an orphan, red is stale, and size is length. " +
 			"Open the SVG itself to hover over a doc."
@@ -77,81 +77,81 @@ func (v view) Navigability() []string {
 	return append(slices.DeleteFunc(paragraphs, func(p string) bool { return p == "" }), key)
 }
 
-func links(g readiness.DocGraph) string {
+func links(g assess.DocGraph) string {
 	start := "an entry point, of which none was found"
 	if n := len(g.EntryPoints); n > 0 {
-		start = prose.Agree(n, "the entry point ", "the entry points ") + prose.Codes(g.EntryPoints, 5)
+		start = wording.Agree(n, "the entry point ", "the entry points ") + wording.Codes(g.EntryPoints, 5)
 	}
 	parts := []string{
-		fmt.Sprintf("Of %s, %s can be reached by following links from %s", prose.Count(g.Curated(), "doc"), prose.Percent(g.Reachability), start),
+		fmt.Sprintf("Of %s, %s can be reached by following links from %s", wording.Count(g.Curated(), "doc"), wording.Percent(g.Reachability), start),
 		"There is no orphan (a doc that nothing links to)",
-		fmt.Sprintf("The docs form %s (%s)", prose.Count(g.Islands, "island"),
-			prose.Agree(g.Islands, "a group joined by links", "groups with no link between them")),
+		fmt.Sprintf("The docs form %s (%s)", wording.Count(g.Islands, "island"),
+			wording.Agree(g.Islands, "a group joined by links", "groups with no link between them")),
 		"No link is broken",
 	}
 	if n := len(g.Orphans); n > 0 {
-		parts[1] = fmt.Sprintf("There %s %s (%s that nothing links to): %s", prose.Agree(n, "is", "are"), prose.Count(n, "orphan"),
-			prose.Agree(n, "a doc", "docs"), prose.Codes(g.OrphansByWeight(), 3))
+		parts[1] = fmt.Sprintf("There %s %s (%s that nothing links to): %s", wording.Agree(n, "is", "are"), wording.Count(n, "orphan"),
+			wording.Agree(n, "a doc", "docs"), wording.Codes(g.OrphansByWeight(), 3))
 	}
 	if g.Dangling > 0 {
-		parts[3] = prose.Count(g.Dangling, "link") + prose.Agree(g.Dangling, " is broken", " are broken")
+		parts[3] = wording.Count(g.Dangling, "link") + wording.Agree(g.Dangling, " is broken", " are broken")
 		if len(g.BrokenLinks) > 0 {
 			named, lead := g.BrokenLinks[:min(3, len(g.BrokenLinks))], ": "
 			if g.Dangling > float64(len(named)) {
 				lead = ", among them "
 			}
-			parts[3] += lead + prose.Join(prose.Each(named, func(l readiness.BrokenRef) string {
-				return prose.Code(l.Target) + " in " + prose.Code(l.From)
+			parts[3] += lead + wording.Join(wording.Each(named, func(l assess.BrokenRef) string {
+				return wording.Code(l.Target) + " in " + wording.Code(l.From)
 			}))
 		}
 	}
 	if n := len(g.ThinIndexes); n > 0 {
-		parts = append(parts, prose.Codes(g.ThinIndexes, 3)+prose.Agree(n, " is named as an index page but links to too little", " are named as index pages but link to too little"))
+		parts = append(parts, wording.Codes(g.ThinIndexes, 3)+wording.Agree(n, " is named as an index page but links to too little", " are named as index pages but link to too little"))
 	}
 	if !g.Navigable() {
 		parts = append(parts, "Anyone can list the directory, so what is missing is a map, and links from an index page supply one")
 	}
-	return prose.Paragraph(parts...)
+	return wording.Paragraph(parts...)
 }
 
-func rawTrees(g readiness.DocGraph) string {
+func rawTrees(g assess.DocGraph) string {
 	if len(g.RawTrees) == 0 {
 		return ""
 	}
-	trees := prose.Each(g.RawTrees, func(t readiness.RawTree) string {
-		return fmt.Sprintf("%s (%s)", prose.Code(t.Path), prose.Count(t.Files, "file"))
+	trees := wording.Each(g.RawTrees, func(t assess.RawTree) string {
+		return fmt.Sprintf("%s (%s)", wording.Code(t.Path), wording.Count(t.Files, "file"))
 	})
 	return fmt.Sprintf("These figures leave out the raw source material in %s. As background, not as a gap: it has %s, an orphan rate of %s and %s.",
-		prose.Join(trees), prose.Count(g.RawCount, "doc"), prose.Percent(g.RawOrphanRate), prose.Count(g.RawBroken, "broken link"))
+		wording.Join(trees), wording.Count(g.RawCount, "doc"), wording.Percent(g.RawOrphanRate), wording.Count(g.RawBroken, "broken link"))
 }
 
 func (v view) lyingMaps() string {
 	if s := v.Context.DocStaleness; !s.Available {
-		return prose.Sentence("Whether docs fell behind their code was not assessed: " + s.Why())
+		return wording.Sentence("Whether docs fell behind their code was not assessed: " + s.Why())
 	}
 	parts := []string{"A lying map is a doc that is stale (many days since it changed) while its subject churn (commits to the code it covers) is high; " +
 		"the greater its centrality (how much other docs point at it), the more readers it misleads"}
 	for _, m := range v.LyingMaps[:min(3, len(v.LyingMaps))] {
-		facts := prose.Count(m.Churn, "subject commit")
+		facts := wording.Count(m.Churn, "subject commit")
 		if m.Days != nil {
-			facts = prose.Count(*m.Days, "day") + " stale, " + facts
+			facts = wording.Count(*m.Days, "day") + " stale, " + facts
 		}
 		if m.Provenance.SourceNewer != nil {
 			facts += ", generated from a source that is now newer"
 		}
 		if m.Firm {
-			parts = append(parts, fmt.Sprintf("%s qualifies (%s)", prose.Code(m.Path), facts))
+			parts = append(parts, fmt.Sprintf("%s qualifies (%s)", wording.Code(m.Path), facts))
 		} else {
-			parts = append(parts, fmt.Sprintf("%s (%s) is only worth a look, as its subject is over half of the code", prose.Code(m.Path), facts))
+			parts = append(parts, fmt.Sprintf("%s (%s) is only worth a look, as its subject is over half of the code", wording.Code(m.Path), facts))
 		}
 	}
 	switch more := len(v.LyingMaps) - 3; {
 	case more > 0:
-		parts = append(parts, prose.Count(more, "more doc")+prose.Agree(more, " qualifies", " qualify"))
+		parts = append(parts, wording.Count(more, "more doc")+wording.Agree(more, " qualifies", " qualify"))
 	case len(v.LyingMaps) == 0 && v.Context.ChurnDegenerate:
 		parts = append(parts, "No doc qualifies, because the history is too thin to tell")
 	case len(v.LyingMaps) == 0:
 		parts = append(parts, "No doc qualifies")
 	}
-	return prose.Paragraph(parts...)
+	return wording.Paragraph(parts...)
 }

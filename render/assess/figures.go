@@ -6,16 +6,16 @@ import (
 	"strings"
 
 	"auditdesk/model"
-	"auditdesk/model/prose"
-	"auditdesk/model/readiness"
-	"auditdesk/render/text"
+	"auditdesk/model/assess"
+	"auditdesk/model/wording"
+	"auditdesk/render/escape"
 )
 
 // Figures draws the report's two images for a terminal, within 72 columns.
-func Figures(c *readiness.Context) []model.Figure {
+func Figures(c *assess.Context) []model.Figure {
 	return []model.Figure{
-		{Target: "./" + readiness.HeatmapFile, Drawing: hotspotChart(c.Hotspots())},
-		{Target: "./" + readiness.DocGraphFile, Drawing: docChart(c.DocGraph)},
+		{Target: "./" + assess.HeatmapFile, Drawing: hotspotChart(c.Hotspots())},
+		{Target: "./" + assess.DocGraphFile, Drawing: docChart(c.DocGraph)},
 	}
 }
 
@@ -28,7 +28,7 @@ func bar(share float64, width int) string {
 	return strings.Repeat("█", filled) + strings.Repeat("░", width-filled)
 }
 
-func hotspotChart(files []readiness.FileStats) string {
+func hotspotChart(files []assess.FileStats) string {
 	if len(files) == 0 {
 		return "No hotspots were ranked."
 	}
@@ -41,33 +41,33 @@ func hotspotChart(files []readiness.FileStats) string {
 		if n == nil {
 			return "-"
 		}
-		return prose.Decimal(*n)
+		return wording.Decimal(*n)
 	}
 	// The name comes last, so that wide characters in it cannot push the columns apart.
 	lines := []string{fmt.Sprintf("%-20s %8s %7s  %s", "File-total ccn", "Worst fn", "Commits", "Hotspot, riskiest first")}
 	for _, f := range files {
-		name := []rune(text.Line(f.Path))
+		name := []rune(escape.Line(f.Path))
 		if len(name) > nameWidth {
 			name = append([]rune("…"), name[len(name)-nameWidth+1:]...)
 		}
-		lines = append(lines, fmt.Sprintf("%s %5s %8s %7s  %s", bar(f.CCN/most, 14), prose.Decimal(f.CCN), optional(f.MaxFnCCN), optional(f.Commits), string(name)))
+		lines = append(lines, fmt.Sprintf("%s %5s %8s %7s  %s", bar(f.CCN/most, 14), wording.Decimal(f.CCN), optional(f.MaxFnCCN), optional(f.Commits), string(name)))
 	}
 	return strings.Join(lines, "\n")
 }
 
-func docChart(g readiness.DocGraph) string {
+func docChart(g assess.DocGraph) string {
 	total := g.Curated()
 	if !g.Available || total == 0 {
 		return "There are no docs to draw."
 	}
 	line := func(label string, n float64) string {
-		return fmt.Sprintf("%-17s %s %s of %s", label, bar(n/total, 30), prose.Whole(n), prose.Whole(total))
+		return fmt.Sprintf("%-17s %s %s of %s", label, bar(n/total, 30), wording.Whole(n), wording.Whole(total))
 	}
 	reached := math.Round(g.Reachability * total)
 	return strings.Join([]string{
 		line("Reached by links", reached),
 		line("Not reached", total-reached),
 		line("Orphans", float64(len(g.Orphans))),
-		prose.Count(g.Islands, "island") + ", " + prose.Count(g.Dangling, "broken link"),
+		wording.Count(g.Islands, "island") + ", " + wording.Count(g.Dangling, "broken link"),
 	}, "\n")
 }

@@ -11,38 +11,40 @@ import (
 	"strings"
 	"text/template"
 
-	"auditdesk/model/prose"
-	"auditdesk/model/readiness"
-	"auditdesk/render/text"
+	"auditdesk/model/assess"
+	"auditdesk/model/wording"
+	"auditdesk/render/escape"
 )
 
 //go:embed report.md.tmpl
 var layout string
 
 var report = template.Must(template.New("report").Funcs(template.FuncMap{
-	"inline": inline, "cell": text.Cell, "code": text.Code, "holds": holds,
-	"row": func(cells []string) string { return "| " + strings.Join(prose.Each(cells, text.Cell), " | ") + " |" },
+	"inline": inline, "cell": escape.Cell, "code": escape.Code, "holds": holds,
+	"row": func(cells []string) string {
+		return "| " + strings.Join(wording.Each(cells, escape.Cell), " | ") + " |"
+	},
 	// The collector's disclosures are printed unchanged, save for what would break out of their line.
 	"declined": strings.NewReplacer("<", "&lt;", "|", `\|`, "](", `]\(`).Replace,
 }).Parse(layout))
 
 // inline also escapes the pipe, so that no line of prose can be taken for a table.
 func inline(s string) string {
-	parts := strings.Split(text.Inline(s), "`")
+	parts := strings.Split(escape.Inline(s), "`")
 	for i := 0; i < len(parts); i += 2 {
-		parts[i] = text.Pipes(parts[i])
+		parts[i] = escape.Pipes(parts[i])
 	}
 	return strings.Join(parts, "`")
 }
 
 // view words a report for the template. Its text is plain unless a method says that it is markdown.
 type view struct {
-	*readiness.Report
+	*assess.Report
 	version string
 }
 
 // Report renders assess-report.md.
-func Report(r *readiness.Report, version string) ([]byte, error) {
+func Report(r *assess.Report, version string) ([]byte, error) {
 	var out bytes.Buffer
 	err := report.Execute(&out, view{r, version})
 	return out.Bytes(), err
@@ -60,7 +62,7 @@ func (v view) Byline() string {
 }
 
 func numbered(noun string, numbers []int) string {
-	return prose.Agree(len(numbers), noun, noun+"s") + " " + prose.Join(prose.Each(numbers, strconv.Itoa))
+	return wording.Agree(len(numbers), noun, noun+"s") + " " + wording.Join(wording.Each(numbers, strconv.Itoa))
 }
 
 func (v view) OpenLayers() string {
@@ -81,17 +83,17 @@ func (v view) Origins() string {
 			gaps = append(gaps, i+1)
 		}
 	}
-	come := func(rows []int) string { return numbered("row", rows) + prose.Agree(len(rows), " comes", " come") }
+	come := func(rows []int) string { return numbered("row", rows) + wording.Agree(len(rows), " comes", " come") }
 	switch {
 	case len(v.Rows) == 0:
 		return "No attention path or confirmed layer gap is left to act on."
 	case len(gaps) == 0:
-		return prose.Sentence(come(paths) + " from the attention list (the paths with the most findings), and none from a layer gap")
+		return wording.Sentence(come(paths) + " from the attention list (the paths with the most findings), and none from a layer gap")
 	case len(paths) == 0:
-		return prose.Sentence(come(gaps) + " from gaps in the layers, as no path on the attention list is open")
+		return wording.Sentence(come(gaps) + " from gaps in the layers, as no path on the attention list is open")
 	}
-	return prose.Sentence(fmt.Sprintf("%s from the attention list (the paths with the most findings), and %s from %s",
-		come(paths), numbered("row", gaps), prose.Agree(len(gaps), "a layer gap", "layer gaps")))
+	return wording.Sentence(fmt.Sprintf("%s from the attention list (the paths with the most findings), and %s from %s",
+		come(paths), numbered("row", gaps), wording.Agree(len(gaps), "a layer gap", "layer gaps")))
 }
 
 func (v view) Table() [][]string {
@@ -101,7 +103,7 @@ func (v view) Table() [][]string {
 		if row.Layer != nil {
 			layer = strconv.Itoa(*row.Layer)
 		}
-		files := cmp.Or(strings.Join(prose.Each(row.Files, prose.Code), ", "), "-")
+		files := cmp.Or(strings.Join(wording.Each(row.Files, wording.Code), ", "), "-")
 		rows = append(rows, []string{strconv.Itoa(i + 1), row.Worded(), layer, row.Effort, row.FirstStep, row.DoneWhen, row.ScopeFence, files, "-"})
 	}
 	return rows
@@ -111,28 +113,28 @@ func (v view) Table() [][]string {
 func (v view) Progress() string {
 	var parts []string
 	for i, row := range v.Rows {
-		if row.Status != readiness.Pending {
+		if row.Status != assess.Pending {
 			parts = append(parts, fmt.Sprintf("row %d as %s", i+1, row.Status))
 		}
 	}
 	if len(parts) == 0 {
 		return ""
 	}
-	return "`actions.json` records " + prose.Join(parts) + "."
+	return "`actions.json` records " + wording.Join(parts) + "."
 }
 
 // Why gives each row its reason, once for neighbours that have the same.
 func (v view) Why() string {
-	reason := func(i int) string { return strings.ReplaceAll(v.Rows[i].Why, prose.Code(v.Rows[i].Path), "") }
+	reason := func(i int) string { return strings.ReplaceAll(v.Rows[i].Why, wording.Code(v.Rows[i].Path), "") }
 	var sentences []string
 	for i := 0; i < len(v.Rows); {
 		first, why := i, v.Rows[i].Why
 		var same []string
 		for ; i > 0 && i < len(v.Rows) && reason(i) == reason(i-1); i++ {
-			same = append(same, prose.Code(v.Rows[i].Path))
+			same = append(same, wording.Code(v.Rows[i].Path))
 		}
 		if len(same) > 0 {
-			why = "the same holds for " + prose.Join(same)
+			why = "the same holds for " + wording.Join(same)
 		} else {
 			i++
 		}
@@ -140,21 +142,21 @@ func (v view) Why() string {
 		for n := first; n < i; n++ {
 			ranks = append(ranks, n+1)
 			if layer := v.Rows[n].Attached; layer != nil {
-				why += fmt.Sprintf("; row %d also closes the gap in %s", n+1, readiness.LayerName(*layer))
+				why += fmt.Sprintf("; row %d also closes the gap in %s", n+1, assess.LayerName(*layer))
 			}
 		}
 		sentences = append(sentences, numbered("row", ranks)+": "+why)
 	}
-	return prose.Paragraph(sentences...)
+	return wording.Paragraph(sentences...)
 }
 
-func (v view) HasHeatmap() bool { return slices.Contains(v.Outputs, readiness.HeatmapFile) }
-func (v view) HasDocMap() bool  { return slices.Contains(v.Outputs, readiness.DocGraphFile) }
+func (v view) HasHeatmap() bool { return slices.Contains(v.Outputs, assess.HeatmapFile) }
+func (v view) HasDocMap() bool  { return slices.Contains(v.Outputs, assess.DocGraphFile) }
 
 func (v view) Scorecard() [][]string {
 	var rows [][]string
 	for _, l := range v.Layers {
-		topic, status := readiness.Topics[l.Number], l.Counted().Label()
+		topic, status := assess.Topics[l.Number], l.Counted().Label()
 		if l.Status == "" {
 			status += " (unconfirmed)"
 		}
@@ -165,30 +167,30 @@ func (v view) Scorecard() [][]string {
 
 // Arithmetic is markdown.
 func (v view) Arithmetic() string {
-	count := map[readiness.Status]int{}
+	count := map[assess.Status]int{}
 	for _, l := range v.Layers {
 		count[l.Counted()]++
 	}
 	s := v.Score
-	sum := fmt.Sprintf("%d Present × 1 + %d Partial × 0.5 + %d Missing × 0 = %.1f", count[readiness.Present], count[readiness.Partial], count[readiness.Missing], s.Sum)
+	sum := fmt.Sprintf("%d Present × 1 + %d Partial × 0.5 + %d Missing × 0 = %.1f", count[assess.Present], count[assess.Partial], count[assess.Missing], s.Sum)
 	if s.Points < s.Sum {
 		sum += fmt.Sprintf(", capped at %.1f", s.Points)
 	}
 	leftOut := ""
-	if n := count[readiness.NA]; n > 0 {
-		leftOut = fmt.Sprintf("%s %s not apply", prose.Count(n, "layer"), prose.Agree(n, "does", "do"))
+	if n := count[assess.NA]; n > 0 {
+		leftOut = fmt.Sprintf("%s %s not apply", wording.Count(n, "layer"), wording.Agree(n, "does", "do"))
 	}
-	return prose.Paragraph(sum, fmt.Sprintf("That is %s of %s, in the %s band", prose.Percent(s.Points/s.Denominator), prose.Whole(s.Denominator), s.Band.Name), leftOut)
+	return wording.Paragraph(sum, fmt.Sprintf("That is %s of %s, in the %s band", wording.Percent(s.Points/s.Denominator), wording.Whole(s.Denominator), s.Band.Name), leftOut)
 }
 
 func (v view) Bands() [][]string {
 	var rows [][]string
 	top := v.Score.Denominator
-	for _, band := range readiness.Bands {
+	for _, band := range assess.Bands {
 		low := band.Lowest(v.Score.Denominator)
-		span := prose.Decimal(low) + " to " + prose.Decimal(top)
+		span := wording.Decimal(low) + " to " + wording.Decimal(top)
 		if low >= top {
-			span = prose.Decimal(low)
+			span = wording.Decimal(low)
 		}
 		name := band.Name
 		if band == v.Score.Band {
@@ -211,15 +213,15 @@ func (v view) FindingsBlock() string {
 
 func holds(name string) string {
 	return cmp.Or(map[string]string{
-		readiness.ReportFile:          "this report.",
-		readiness.ActionsFile:         "the Top 3, with each action's status and execution mode.",
-		readiness.KeptActionsFile:     "an earlier `actions.json` that could not be read, kept as it was.",
-		readiness.ScorecardFile:       "each layer's suggested and confirmed status, evidence and gap, and the addressed paths.",
-		readiness.DecisionsFile:       "every answer and edit, with who made it and when.",
-		readiness.ContextFile:         "the measurements, with every finding and all of its paths.",
-		readiness.StatsFile:           "complexity per function, and the largest and most complex files.",
-		readiness.HeatmapFile:         "the complexity heatmap.",
-		readiness.DocGraphFile:        "the map of links between docs.",
+		assess.ReportFile:             "this report.",
+		assess.ActionsFile:            "the Top 3, with each action's status and execution mode.",
+		assess.KeptActionsFile:        "an earlier `actions.json` that could not be read, kept as it was.",
+		assess.ScorecardFile:          "each layer's suggested and confirmed status, evidence and gap, and the addressed paths.",
+		assess.DecisionsFile:          "every answer and edit, with who made it and when.",
+		assess.ContextFile:            "the measurements, with every finding and all of its paths.",
+		assess.StatsFile:              "complexity per function, and the largest and most complex files.",
+		assess.HeatmapFile:            "the complexity heatmap.",
+		assess.DocGraphFile:           "the map of links between docs.",
 		"complexity-stats.prior.json": "the complexity figures of the run before.",
 		"config.toml":                 "the collector's settings.",
 		"index.md":                    "the collector's index of hotspots.",

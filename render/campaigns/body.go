@@ -10,8 +10,8 @@ import (
 	"github.com/yuin/goldmark/parser"
 	source "github.com/yuin/goldmark/text"
 
-	"auditdesk/model"
-	"auditdesk/render/text"
+	"auditdesk/model/campaigns"
+	"auditdesk/render/escape"
 )
 
 var (
@@ -25,7 +25,7 @@ func parse(p parser.Parser, markdown string) ast.Node {
 }
 
 // verbatim is ISSUE.md byte for byte, unless that is UTF-16, which cannot stand inside a UTF-8 file.
-func verbatim(f *model.Finding) string {
+func verbatim(f *campaigns.Finding) string {
 	body := f.Raw
 	if strings.HasPrefix(body, "\xff\xfe") || strings.HasPrefix(body, "\xfe\xff") {
 		body = f.Text
@@ -86,8 +86,8 @@ func headings(markdown string) []heading {
 
 // description is a finding's Description section or, lacking one, all of its text below the title.
 // The flag is set for the latter. The words stay as they are; headings move down to fit, and HTML becomes text.
-func description(f *model.Finding) (string, bool) {
-	markdown := text.Visible(f.Text)
+func description(f *campaigns.Finding) (string, bool) {
+	markdown := escape.Visible(f.Text)
 	all := headings(markdown)
 	start, end, whole := 0, len(markdown), true
 	if len(all) > 0 && all[0].level == 1 && strings.TrimSpace(markdown[:all[0].start]) == "" {
@@ -159,5 +159,5 @@ func withoutHTML(markdown string) string {
 		}
 		markdown = out.String() + markdown[done:]
 	}
-	return text.Fence("markdown", markdown)
+	return escape.Fence("markdown", markdown)
 }

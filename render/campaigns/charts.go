@@ -9,8 +9,8 @@ import (
 
 	"github.com/rivo/uniseg"
 
-	"auditdesk/model/campaign"
-	"auditdesk/render/text"
+	"auditdesk/model/campaigns"
+	"auditdesk/render/escape"
 )
 
 const (
@@ -26,7 +26,7 @@ const (
 
 // label cuts a long name in the middle, because names often differ only at the end.
 func label(name string) string {
-	runes := []rune(text.Line(name))
+	runes := []rune(escape.Line(name))
 	shown := string(runes)
 	for keep := longestLabel / 2; uniseg.StringWidth(shown) > longestLabel; keep-- {
 		if 2*keep < len(runes) {
@@ -36,7 +36,7 @@ func label(name string) string {
 	return shown
 }
 
-func widestLabel(auditors []campaign.Auditor) int {
+func widestLabel(auditors []campaigns.Auditor) int {
 	widest := 0
 	for _, a := range auditors {
 		widest = max(widest, uniseg.StringWidth(label(a.Name)))
@@ -46,7 +46,7 @@ func widestLabel(auditors []campaign.Auditor) int {
 
 func padded(s string, width int) string { return s + strings.Repeat(" ", width-uniseg.StringWidth(s)) }
 
-func charted(r *campaign.Result) (top []campaign.Auditor, note string) {
+func charted(r *campaigns.Result) (top []campaigns.Auditor, note string) {
 	if len(r.Auditors) <= maxCharted {
 		return r.Auditors, ""
 	}
@@ -81,7 +81,7 @@ func (s *svg) bytes() []byte { return []byte(s.String() + "</svg>\n") }
 
 const rightAligned = `text-anchor="end"`
 
-func leaderboardSVG(r *campaign.Result) []byte {
+func leaderboardSVG(r *campaigns.Result) []byte {
 	const rowHeight, barWidth, valueWidth = 24, 380, 230
 	top, note := charted(r)
 	left := margin + 28 + columnWidth*widestLabel(top) + 8
@@ -97,14 +97,14 @@ func leaderboardSVG(r *campaign.Result) []byte {
 }
 
 // bar is at least 1 long for any points at all.
-func bar(a, leader campaign.Auditor, full int) int {
+func bar(a, leader campaigns.Auditor, full int) int {
 	if a.Points.Sign() == 0 {
 		return 0
 	}
 	return max(1, int(float64(full)*a.Percent/leader.Percent+0.5))
 }
 
-func leaderboardDrawing(r *campaign.Result) string {
+func leaderboardDrawing(r *campaigns.Result) string {
 	const barWidth = 24
 	top, note := charted(r)
 	width := widestLabel(top)
@@ -117,17 +117,17 @@ func leaderboardDrawing(r *campaign.Result) string {
 
 // heat is the overlap of the charted campaigns, those with the most issues first.
 type heat struct {
-	auditors []campaign.Auditor
+	auditors []campaigns.Auditor
 	counts   [][]int
 	// most is the largest count off the diagonal.
 	most     int
 	subtitle string
 }
 
-func newHeat(r *campaign.Result) heat {
+func newHeat(r *campaigns.Result) heat {
 	top, note := charted(r)
 	h := heat{auditors: slices.Clone(top), subtitle: "Issues that both campaigns found. The diagonal is each one's total." + note}
-	slices.SortStableFunc(h.auditors, func(a, b campaign.Auditor) int { return cmp.Compare(b.Issues, a.Issues) })
+	slices.SortStableFunc(h.auditors, func(a, b campaigns.Auditor) int { return cmp.Compare(b.Issues, a.Issues) })
 	index := map[string]int{}
 	for i, c := range r.Campaigns {
 		index[c.Name] = i
@@ -147,7 +147,7 @@ func newHeat(r *campaign.Result) heat {
 // shade runs from 0, for the least overlap, to steps−1.
 func (h heat) shade(count, steps int) int { return (count*steps - 1) / h.most }
 
-func overlapSVG(r *campaign.Result) []byte {
+func overlapSVG(r *campaigns.Result) []byte {
 	shades := []string{"#d6e6f7", "#a9cbee", "#74aae0", "#2f6fba", "#17457c"}
 	h, cell := newHeat(r), 44
 	if long(r) {
@@ -179,7 +179,7 @@ func overlapSVG(r *campaign.Result) []byte {
 	return s.bytes()
 }
 
-func overlapDrawing(r *campaign.Result) string {
+func overlapDrawing(r *campaigns.Result) string {
 	h := newHeat(r)
 	width, cell := widestLabel(h.auditors), max(len(number(h.counts[0][0])), len(number(len(h.counts))))+1
 	head := strings.Repeat(" ", width+3)

@@ -9,9 +9,8 @@ import (
 	"unicode"
 
 	"auditdesk/model"
-	"auditdesk/model/campaign"
-	"auditdesk/model/dupes"
-	"auditdesk/render/text"
+	"auditdesk/model/campaigns"
+	"auditdesk/render/escape"
 )
 
 // IssuesFile is the result for other programs.
@@ -39,7 +38,7 @@ type auditorRow struct {
 }
 
 // IssuesJSON returns the content of IssuesFile.
-func IssuesJSON(r *campaign.Result) ([]byte, error) {
+func IssuesJSON(r *campaigns.Result) ([]byte, error) {
 	document := issuesDocument{Version: 1, Issues: []issueRecord{}, Auditors: []auditorRow{}}
 	for _, issue := range r.Issues {
 		record := issueRecord{UID: issue.UID, Title: issue.Title, Severity: issue.Severity, Primary: issue.Primary.Key()}
@@ -67,11 +66,11 @@ func (v *view) ParsedFindings() string {
 			lines = append(lines, fields(c.Name, f.ID, f.Title, string(f.Severity), place.File, place.Function, score, c.IssuePath(f), c.PoCPath(f)))
 		}
 	}
-	return text.Fence("text", strings.Join(lines, "\n"))
+	return escape.Fence("text", strings.Join(lines, "\n"))
 }
 
 // MappingRow starts with the UID, so no text can make it the end of the here-document.
-func (v *view) MappingRow(issue *campaign.Issue) string {
+func (v *view) MappingRow(issue *campaigns.Issue) string {
 	row := []string{issue.UID, "", "single"}
 	if published, ok := v.Publication.Issues[issue.UID]; ok {
 		row[1] = number(published.Number)
@@ -86,7 +85,7 @@ func (v *view) MappingRow(issue *campaign.Issue) string {
 	return fields(row...)
 }
 
-func reason(pair dupes.Pair) string {
+func reason(pair campaigns.Pair) string {
 	switch {
 	case pair.Note == "":
 		return pair.Rationale
@@ -96,7 +95,7 @@ func reason(pair dupes.Pair) string {
 	return pair.Note + " (" + pair.Rationale + ")"
 }
 
-func dedupResults(answered []dupes.Pair) []model.File {
+func dedupResults(answered []campaigns.Pair) []model.File {
 	var files []model.File
 	used := map[string]bool{}
 	for _, pair := range answered {
@@ -124,29 +123,29 @@ func fileWord(key string) string {
 	return strings.ToValidUTF8(word[max(0, len(word)-longest):], "")
 }
 
-func gridCSV(r *campaign.Result) []byte {
+func gridCSV(r *campaigns.Result) []byte {
 	header, column := []string{"#", "Title", "Severity", "Primary"}, map[string]int{}
 	for _, c := range r.Campaigns {
 		column[c.Name] = len(header)
-		header = append(header, text.CSVCell(c.Name))
+		header = append(header, escape.CSVCell(c.Name))
 	}
 	rows := [][]string{header}
 	for _, issue := range r.Issues {
 		row := make([]string, len(header))
-		copy(row, []string{issue.UID, text.CSVCell(issue.Title), string(issue.Severity), text.CSVCell(issue.Primary.Key())})
+		copy(row, []string{issue.UID, escape.CSVCell(issue.Title), string(issue.Severity), escape.CSVCell(issue.Primary.Key())})
 		for _, f := range issue.Findings {
 			cell := &row[column[f.Campaign]]
-			*cell = strings.TrimPrefix(*cell+", "+text.CSVCell(f.ID), ", ")
+			*cell = strings.TrimPrefix(*cell+", "+escape.CSVCell(f.ID), ", ")
 		}
 		rows = append(rows, row)
 	}
 	return encodeCSV(rows)
 }
 
-func overlapCSV(r *campaign.Result) []byte {
+func overlapCSV(r *campaigns.Result) []byte {
 	rows := [][]string{{"Campaign"}}
 	for i, c := range r.Campaigns {
-		row := []string{text.CSVCell(c.Name)}
+		row := []string{escape.CSVCell(c.Name)}
 		rows[0] = append(rows[0], row[0])
 		for _, shared := range r.Overlap[i] {
 			row = append(row, number(shared))

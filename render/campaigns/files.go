@@ -9,17 +9,16 @@ import (
 	"text/template"
 
 	"auditdesk/model"
-	"auditdesk/model/campaign"
-	"auditdesk/model/dupes"
-	"auditdesk/render/text"
+	"auditdesk/model/campaigns"
+	"auditdesk/render/escape"
 )
 
 //go:embed templates
 var sources embed.FS
 
 var templates = template.Must(template.New("").Funcs(template.FuncMap{
-	"inline": text.Inline, "cell": text.Cell, "count": text.Count,
-	"code":  func(s string) string { return text.Pipes(text.Code(s)) },
+	"inline": escape.Inline, "cell": escape.Cell, "count": escape.Count,
+	"code":  func(s string) string { return escape.Pipes(escape.Code(s)) },
 	"plain": plain, "factor": factor, "points": Points, "commit": commit, "reason": reason,
 	"long": long, "severityTable": SeverityTable, "leaderboard": Leaderboard, "overlap": Overlap, "insights": Insights,
 	"campaignTable": campaignTable, "pointsTable": pointsTable, "splitTable": splitTable,
@@ -31,7 +30,7 @@ const (
 )
 
 // Files returns every report, most important first.
-func Files(r *campaign.Result, grouping dupes.Grouping) ([]model.File, error) {
+func Files(r *campaigns.Result, grouping campaigns.Grouping) ([]model.File, error) {
 	v := newView(r, grouping)
 	var files []model.File
 	var failed error

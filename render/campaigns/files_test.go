@@ -19,28 +19,27 @@ import (
 
 	"auditdesk/configs"
 	"auditdesk/model"
-	"auditdesk/model/campaign"
-	"auditdesk/model/dupes"
-	"auditdesk/pipeline/scoring"
-	"auditdesk/render/campaigns"
+	"auditdesk/model/campaigns"
+	"auditdesk/pipeline/campaigns/scoring"
+	render "auditdesk/render/campaigns"
 )
 
 type sample struct {
-	campaigns []*campaign.Campaign
-	grouping  dupes.Grouping
-	published campaign.Publication
+	campaigns []*campaigns.Campaign
+	grouping  campaigns.Grouping
+	published campaigns.Publication
 }
 
-func finding(name, id string, severity model.Severity, score float64, body string) *model.Finding {
-	return &model.Finding{Campaign: name, ID: id, Title: "Title of " + id, Severity: severity, Score: score, Scored: score > 0, Raw: body, Text: strings.ReplaceAll(body, "\r\n", "\n")}
+func finding(name, id string, severity model.Severity, score float64, body string) *campaigns.Finding {
+	return &campaigns.Finding{Campaign: name, ID: id, Title: "Title of " + id, Severity: severity, Score: score, Scored: score > 0, Raw: body, Text: strings.ReplaceAll(body, "\r\n", "\n")}
 }
 
-func (s *sample) issue(findings ...*model.Finding) {
-	s.grouping.Groups = append(s.grouping.Groups, dupes.Group{Findings: findings, Rationale: "one fix"})
+func (s *sample) issue(findings ...*campaigns.Finding) {
+	s.grouping.Groups = append(s.grouping.Groups, campaigns.Group{Findings: findings, Rationale: "one fix"})
 	for _, f := range findings {
-		at := slices.IndexFunc(s.campaigns, func(c *campaign.Campaign) bool { return c.Name == f.Campaign })
+		at := slices.IndexFunc(s.campaigns, func(c *campaigns.Campaign) bool { return c.Name == f.Campaign })
 		if at < 0 {
-			at, s.campaigns = len(s.campaigns), append(s.campaigns, &campaign.Campaign{Name: f.Campaign, Location: "../" + f.Campaign})
+			at, s.campaigns = len(s.campaigns), append(s.campaigns, &campaigns.Campaign{Name: f.Campaign, Location: "../" + f.Campaign})
 		}
 		s.campaigns[at].Findings = append(s.campaigns[at].Findings, f)
 	}
@@ -50,16 +49,16 @@ type output map[string]string
 
 func (s *sample) render(t testing.TB) output {
 	t.Helper()
-	var groups [][]*model.Finding
+	var groups [][]*campaigns.Finding
 	for _, group := range s.grouping.Groups {
 		groups = append(groups, group.Findings)
 	}
 	r := scoring.Score(s.campaigns, groups, configs.Default().Campaigns.Rules())
 	r.Confirmed, r.Publication = true, s.published
-	if rows := campaigns.GridRows(r); rows != len(groups) {
+	if rows := render.GridRows(r); rows != len(groups) {
 		t.Errorf("the grid has %d rows for %d issues", rows, len(groups))
 	}
-	files, err := campaigns.Files(r, s.grouping)
+	files, err := render.Files(r, s.grouping)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -94,14 +93,14 @@ func TestReports(t *testing.T) {
 	const primary = "# One\r\n\r\n## Description\r\n\r\nA's own  words.\r\n\r\n## Fix\r\n\r\nNo end of line"
 	a1, b1 := finding("a", "C-1", model.Critical, 5, primary), finding("b", "H-1", model.High, 4, "# Two\n\n**Severity:** High\n\n## Summary\n\nB's `Vec<u8>`.\n")
 	b2 := finding("b", "L-1", model.Low, 0, "# Three\n")
-	a1.PoC = &model.PoC{Name: "PoC.t.sol", Raw: "test"}
+	a1.PoC = &campaigns.PoC{Name: "PoC.t.sol", Raw: "test"}
 	var s sample
 	s.issue(a1, b1)
 	s.issue(b2)
 	s.campaigns[1].Unreviewed = true
-	related := dupes.Pair{A: a1, B: b2, Score: 70, Answer: dupes.Related, Note: "two fixes", Rationale: "same function"}
-	s.grouping.Related, s.grouping.Answered = []dupes.Pair{related}, []dupes.Pair{related}
-	s.grouping.Places = map[string]dupes.Place{"a/C-1": {File: "Pool.sol", Function: "mint"}}
+	related := campaigns.Pair{A: a1, B: b2, Score: 70, Answer: campaigns.Related, Note: "two fixes", Rationale: "same function"}
+	s.grouping.Related, s.grouping.Answered = []campaigns.Pair{related}, []campaigns.Pair{related}
+	s.grouping.Places = map[string]campaigns.Place{"a/C-1": {File: "Pool.sol", Function: "mint"}}
 	out := s.render(t)
 
 	// 9 and 7.2 + 1 points share 10,000,000 cents as 5,232,558.1 and 4,767,441.9.
@@ -124,18 +123,18 @@ func TestReports(t *testing.T) {
 		t.Error("there is a file that nothing calls for")
 	}
 
-	s.published = campaign.Publication{Status: campaign.Complete, Issues: map[string]campaign.GitHubIssue{"U01": {Number: 7, URL: "https://example.com/7"}}}
-	s.grouping.Open = []dupes.Pair{{A: a1, B: b2, Score: 80}}
+	s.published = campaigns.Publication{Status: campaigns.Complete, Issues: map[string]campaigns.GitHubIssue{"U01": {Number: 7, URL: "https://example.com/7"}}}
+	s.grouping.Open = []campaigns.Pair{{A: a1, B: b2, Score: 80}}
 	out = s.render(t)
 	out.has(t, "CREATED_ISSUES.md", "| U01 | [#7](https://example.com/7) | Critical |", "| U02 | not published | Low |")
 	out.has(t, "ISSUE_MAPPING.sh", "\nU01|7|multi|../a/findings/C-1/ISSUE.md|../a/findings/C-1/PoC.t.sol|../b/findings/H-1/ISSUE.md|\nU02||single|")
 	out.has(t, "STATE.md", "| 1 | Cross-campaign dedup | PENDING |", "| 5 | GitHub publication | COMPLETE |", "**Provisional:** 1 possible duplicate is")
 }
 
-func contest(campaigns int) *sample {
+func contest(audits int) *sample {
 	s := &sample{}
-	var all []*model.Finding
-	for n := range campaigns {
+	var all []*campaigns.Finding
+	for n := range audits {
 		all = append(all, finding(fmt.Sprintf("c%02d", n), "H-1", model.High, 5, "# Text\n"))
 	}
 	s.issue(all...)
@@ -154,7 +153,7 @@ func TestPastADozenCampaigns(t *testing.T) {
 }
 
 func TestNoFindings(t *testing.T) {
-	out := (&sample{campaigns: []*campaign.Campaign{{Name: "a"}, {Name: "b"}}}).render(t)
+	out := (&sample{campaigns: []*campaigns.Campaign{{Name: "a"}, {Name: "b"}}}).render(t)
 	out.has(t, "AUDITOR_SCORECARD.md", "| 1 | b | 0 | 0 | 0.00 | $0.00 (0.00%) |")
 	out.has(t, "issues.json", `"issues": []`)
 }
@@ -168,9 +167,9 @@ func TestAwkwardTextStaysText(t *testing.T) {
 		s.issue(one, two, twin)
 		one.Title = awkward
 		last := s.campaigns[size]
-		last.Commit, last.Unfinished, last.Notices = awkward, awkward, []campaign.Notice{{File: awkward, Text: awkward}}
-		pair := dupes.Pair{A: one, B: two, Answer: dupes.Merge, Note: awkward, Rationale: awkward}
-		s.grouping.Answered, s.grouping.Open = []dupes.Pair{pair, {A: one, B: twin}}, []dupes.Pair{pair}
+		last.Commit, last.Unfinished, last.Notices = awkward, awkward, []campaigns.Notice{{File: awkward, Text: awkward}}
+		pair := campaigns.Pair{A: one, B: two, Answer: campaigns.Merge, Note: awkward, Rationale: awkward}
+		s.grouping.Answered, s.grouping.Open = []campaigns.Pair{pair, {A: one, B: twin}}, []campaigns.Pair{pair}
 		for name, content := range s.render(t) {
 			if !regexp.MustCompile(`^([\pL\w-]+/)*[\pL\w-]+(\.\w+)?$`).MatchString(name) {
 				t.Errorf("the file name %q", name)
@@ -225,7 +224,7 @@ func FuzzDescriptions(f *testing.F) {
 	f.Fuzz(func(t *testing.T, body string) {
 		var s sample
 		primary := finding("a", "1", model.High, 5, "# Text\n")
-		primary.PoC = &model.PoC{Name: "POC.sol"}
+		primary.PoC = &campaigns.PoC{Name: "POC.sol"}
 		s.issue(primary, finding("b", "2", model.High, 5, body), finding("c", "3", model.High, 5, "Last words"))
 		page := toHTML(t, s.render(t)["issues/U01/ISSUE.md"])
 		if !strings.HasSuffix(page, "<p>Last words</p>\n") || strings.Contains(page, "<script") || strings.Contains(page, "<!--") || strings.Contains(page, "<i>") {

@@ -8,14 +8,14 @@ import (
 	"strings"
 
 	"auditdesk/model"
-	"auditdesk/model/campaign"
-	"auditdesk/render/text"
+	"auditdesk/model/campaigns"
+	"auditdesk/render/escape"
 )
 
 // maxColumns is the most campaigns that get a column each.
 const maxColumns = 12
 
-func long(r *campaign.Result) bool { return len(r.Campaigns) > maxColumns }
+func long(r *campaigns.Result) bool { return len(r.Campaigns) > maxColumns }
 
 const absent = "--"
 
@@ -80,7 +80,7 @@ func Points(r *big.Rat) string {
 
 func factor(r *big.Rat) string { return decimal(r, 0, 5) }
 
-func quality(c campaign.Credit) string {
+func quality(c campaigns.Credit) string {
 	if !c.Finding.Scored {
 		return "1.00*"
 	}
@@ -101,23 +101,23 @@ func short(s model.Severity) string {
 	return string(s)
 }
 
-func commit(c *campaign.Campaign) string {
+func commit(c *campaigns.Campaign) string {
 	if c.Commit == "" {
 		return "unknown"
 	}
-	return text.Cell(c.Commit)
+	return escape.Cell(c.Commit)
 }
 
 // some lists the first few names as prose, and counts the rest.
 func some(names []string, most int) string {
 	shown := make([]string, 0, most+1)
 	for _, name := range names[:min(most, len(names))] {
-		shown = append(shown, text.Inline(name))
+		shown = append(shown, escape.Inline(name))
 	}
 	if len(names) > most {
 		shown = append(shown, fmt.Sprintf("%d more", len(names)-most))
 	}
-	return text.Join(shown)
+	return escape.Join(shown)
 }
 
 var fieldMarks = strings.NewReplacer("|", "¦", "\n", " ", "\t", " ")
@@ -126,7 +126,7 @@ var fieldMarks = strings.NewReplacer("|", "¦", "\n", " ", "\t", " ")
 func fields(values ...string) string {
 	safe := make([]string, len(values))
 	for i, value := range values {
-		safe[i] = fieldMarks.Replace(text.Visible(value))
+		safe[i] = fieldMarks.Replace(escape.Visible(value))
 	}
 	return strings.Join(safe, "|")
 }

@@ -6,19 +6,19 @@ import (
 	"strings"
 
 	"auditdesk/model"
-	"auditdesk/model/campaign"
-	"auditdesk/render/text"
+	"auditdesk/model/campaigns"
+	"auditdesk/render/escape"
 )
 
 const mostNames = 6
 
 // Insights is a list of what stands out in the coverage.
-func Insights(r *campaign.Result) string {
+func Insights(r *campaigns.Result) string {
 	if len(r.Issues) == 0 {
 		return "- No campaign has a confirmed finding."
 	}
 	var lines []string
-	for _, insight := range []func(*campaign.Result) string{soloIssues, severeSolo, widest, mostFound, closestPair, nothingNew, disputedSeverity} {
+	for _, insight := range []func(*campaigns.Result) string{soloIssues, severeSolo, widest, mostFound, closestPair, nothingNew, disputedSeverity} {
 		if line := insight(r); line != "" {
 			lines = append(lines, "- "+line)
 		}
@@ -26,7 +26,7 @@ func Insights(r *campaign.Result) string {
 	return strings.Join(lines, "\n")
 }
 
-func uids(r *campaign.Result, keep func(*campaign.Issue) bool) []string {
+func uids(r *campaigns.Result, keep func(*campaigns.Issue) bool) []string {
 	var found []string
 	for _, issue := range r.Issues {
 		if keep(issue) {
@@ -36,14 +36,14 @@ func uids(r *campaign.Result, keep func(*campaign.Issue) bool) []string {
 	return found
 }
 
-func soloIssues(r *campaign.Result) string {
-	solo := len(uids(r, func(issue *campaign.Issue) bool { return !issue.Shared() }))
-	return fmt.Sprintf("Found by one campaign only: %d of %s (%s).", solo, text.Count(len(r.Issues), "issue"), part(solo, len(r.Issues)))
+func soloIssues(r *campaigns.Result) string {
+	solo := len(uids(r, func(issue *campaigns.Issue) bool { return !issue.Shared() }))
+	return fmt.Sprintf("Found by one campaign only: %d of %s (%s).", solo, escape.Count(len(r.Issues), "issue"), part(solo, len(r.Issues)))
 }
 
-func severeSolo(r *campaign.Result) string {
-	severe := func(issue *campaign.Issue) bool { return issue.Severity.Rank() <= model.High.Rank() }
-	all, solo := uids(r, severe), uids(r, func(issue *campaign.Issue) bool { return severe(issue) && !issue.Shared() })
+func severeSolo(r *campaigns.Result) string {
+	severe := func(issue *campaigns.Issue) bool { return issue.Severity.Rank() <= model.High.Rank() }
+	all, solo := uids(r, severe), uids(r, func(issue *campaigns.Issue) bool { return severe(issue) && !issue.Shared() })
 	switch {
 	case len(all) == 0:
 		return ""
@@ -53,8 +53,8 @@ func severeSolo(r *campaign.Result) string {
 	return fmt.Sprintf("Critical or High, and found by one campaign only: %d of %d (%s).", len(solo), len(all), some(solo, mostNames))
 }
 
-func widest(r *campaign.Result) string {
-	most := slices.MaxFunc(r.Auditors, func(a, b campaign.Auditor) int { return a.Issues - b.Issues }).Issues
+func widest(r *campaigns.Result) string {
+	most := slices.MaxFunc(r.Auditors, func(a, b campaigns.Auditor) int { return a.Issues - b.Issues }).Issues
 	var leaders []string
 	for _, a := range r.Auditors {
 		if a.Issues == most {
@@ -62,7 +62,7 @@ func widest(r *campaign.Result) string {
 		}
 	}
 	return fmt.Sprintf("Widest coverage: %s, with %d of %s (%s)%s.",
-		some(leaders, mostNames), most, text.Count(len(r.Issues), "issue"), part(most, len(r.Issues)), each(leaders))
+		some(leaders, mostNames), most, escape.Count(len(r.Issues), "issue"), part(most, len(r.Issues)), each(leaders))
 }
 
 func each(names []string) string {
@@ -72,16 +72,16 @@ func each(names []string) string {
 	return ""
 }
 
-func mostFound(r *campaign.Result) string {
-	most := len(slices.MaxFunc(r.Issues, func(a, b *campaign.Issue) int { return len(a.Credits) - len(b.Credits) }).Credits)
+func mostFound(r *campaigns.Result) string {
+	most := len(slices.MaxFunc(r.Issues, func(a, b *campaigns.Issue) int { return len(a.Credits) - len(b.Credits) }).Credits)
 	if most < 2 {
 		return ""
 	}
-	found := uids(r, func(issue *campaign.Issue) bool { return len(issue.Credits) == most })
+	found := uids(r, func(issue *campaigns.Issue) bool { return len(issue.Credits) == most })
 	return fmt.Sprintf("Found most often: %s, by %d of %d campaigns%s.", some(found, mostNames), most, len(r.Campaigns), each(found))
 }
 
-func closestPair(r *campaign.Result) string {
+func closestPair(r *campaigns.Result) string {
 	var a, b, most, ties int
 	for i, row := range r.Overlap {
 		for j := i + 1; j < len(row); j++ {
@@ -95,14 +95,14 @@ func closestPair(r *campaign.Result) string {
 	if most == 0 {
 		return ""
 	}
-	line := fmt.Sprintf("Largest overlap: %s and %s share %s", text.Inline(r.Campaigns[a].Name), text.Inline(r.Campaigns[b].Name), text.Count(most, "issue"))
+	line := fmt.Sprintf("Largest overlap: %s and %s share %s", escape.Inline(r.Campaigns[a].Name), escape.Inline(r.Campaigns[b].Name), escape.Count(most, "issue"))
 	if ties > 0 {
-		line += ", level with " + text.Count(ties, "other pair")
+		line += ", level with " + escape.Count(ties, "other pair")
 	}
 	return line + "."
 }
 
-func nothingNew(r *campaign.Result) string {
+func nothingNew(r *campaigns.Result) string {
 	var names []string
 	for _, a := range r.Auditors {
 		if a.Solo == 0 {
@@ -115,25 +115,25 @@ func nothingNew(r *campaign.Result) string {
 	return fmt.Sprintf("Without an issue of their own: %d of %d campaigns (%s).", len(names), len(r.Campaigns), some(names, mostNames))
 }
 
-func disputedSeverity(r *campaign.Result) string {
-	mixed := uids(r, func(issue *campaign.Issue) bool {
-		return slices.ContainsFunc(issue.Findings, func(f *model.Finding) bool { return f.Severity != issue.Severity })
+func disputedSeverity(r *campaigns.Result) string {
+	mixed := uids(r, func(issue *campaigns.Issue) bool {
+		return slices.ContainsFunc(issue.Findings, func(f *campaigns.Finding) bool { return f.Severity != issue.Severity })
 	})
 	if len(mixed) == 0 {
 		return ""
 	}
-	return fmt.Sprintf("Rated differently by their finders, and counted at the highest severity: %s (%s).", text.Count(len(mixed), "issue"), some(mixed, mostNames))
+	return fmt.Sprintf("Rated differently by their finders, and counted at the highest severity: %s (%s).", escape.Count(len(mixed), "issue"), some(mixed, mostNames))
 }
 
 // Caveats is a block quote of what a reader has to know before trusting the figures, or empty.
 // open is the number of required pair questions without an answer.
-func Caveats(r *campaign.Result, open int) string {
+func Caveats(r *campaigns.Result, open int) string {
 	var lines, unreviewed, unfinished []string
 	if !r.Confirmed {
 		lines = append(lines, "**Provisional:** nobody has confirmed that the list of campaigns is complete.")
 	}
 	if open > 0 {
-		lines = append(lines, "**Provisional:** "+text.Count(open, "possible duplicate is", "possible duplicates are")+
+		lines = append(lines, "**Provisional:** "+escape.Count(open, "possible duplicate is", "possible duplicates are")+
 			" not yet reviewed, and counted as distinct. DEDUP_GROUPS.md has the list.")
 	}
 	for _, c := range r.Campaigns {
@@ -150,7 +150,7 @@ func Caveats(r *campaign.Result, open int) string {
 	if unfinished != nil {
 		lines = append(lines, "**Unfinished:** the review of "+some(unfinished, maxColumns)+" is not finished, so findings may be missing.")
 	}
-	if commits := campaign.Commits(r.Campaigns); len(commits) > 1 {
+	if commits := campaigns.Commits(r.Campaigns); len(commits) > 1 {
 		lines = append(lines, "**Different commits:** the campaigns audited "+some(commits, mostNames)+", so not all could find every issue.")
 	}
 	if lines == nil {

@@ -6,19 +6,18 @@ import (
 	"slices"
 	"strings"
 
-	"auditdesk/model"
-	"auditdesk/model/campaign"
-	"auditdesk/render/text"
+	"auditdesk/model/campaigns"
+	"auditdesk/render/escape"
 )
 
 // IssuePath is where an issue's ISSUE.md lies in the output folder.
-func IssuePath(issue *campaign.Issue) string { return "issues/" + issue.UID + "/ISSUE.md" }
+func IssuePath(issue *campaigns.Issue) string { return "issues/" + issue.UID + "/ISSUE.md" }
 
 // pocName keeps the primary's extension, whatever its letter case.
-func pocName(poc *model.PoC) string { return "POC" + poc.Name[len("POC"):] }
+func pocName(poc *campaigns.PoC) string { return "POC" + poc.Name[len("POC"):] }
 
 type issueView struct {
-	*campaign.Issue
+	*campaigns.Issue
 	Sources, Related []string
 	Descriptions     []descriptionView
 	Unreviewed, PoC  string
@@ -26,11 +25,11 @@ type issueView struct {
 }
 
 type descriptionView struct {
-	*model.Finding
+	*campaigns.Finding
 	Markdown string
 }
 
-func (v *view) issue(issue *campaign.Issue) issueView {
+func (v *view) issue(issue *campaigns.Issue) issueView {
 	iv := issueView{Issue: issue, Body: verbatim(issue.Primary), Related: v.related[issue]}
 	if issue.Primary.PoC != nil {
 		iv.PoC = pocName(issue.Primary.PoC)
@@ -57,7 +56,7 @@ func (v *view) issue(issue *campaign.Issue) issueView {
 	return iv
 }
 
-func (v *view) source(issue *campaign.Issue, f *model.Finding) string {
+func (v *view) source(issue *campaigns.Issue, f *campaigns.Finding) string {
 	c := v.campaigns[f.Campaign]
 	facts := []string{string(f.Severity), "no score"}
 	if f.Scored {
@@ -70,20 +69,20 @@ func (v *view) source(issue *campaign.Issue, f *model.Finding) string {
 		facts = append(facts, "primary")
 	}
 	if c.OnBranch {
-		facts = append(facts, "from "+text.Code(c.Location))
+		facts = append(facts, "from "+escape.Code(c.Location))
 	}
-	return fmt.Sprintf("%s (%s): %s", text.Inline(f.Key()), strings.Join(facts, ", "), text.Inline(f.Title))
+	return fmt.Sprintf("%s (%s): %s", escape.Inline(f.Key()), strings.Join(facts, ", "), escape.Inline(f.Title))
 }
 
 // crossReference lists, for each issue, those that the reviewer called related.
 func (v *view) crossReference() {
-	v.related = map[*campaign.Issue][]string{}
+	v.related = map[*campaigns.Issue][]string{}
 	for _, pair := range v.Grouping.Related {
 		a, b := v.issueOf[pair.A.Key()], v.issueOf[pair.B.Key()]
-		for _, link := range [][2]*campaign.Issue{{a, b}, {b, a}} {
-			line := link[1].UID + ": " + text.Inline(link[1].Title)
+		for _, link := range [][2]*campaigns.Issue{{a, b}, {b, a}} {
+			line := link[1].UID + ": " + escape.Inline(link[1].Title)
 			if pair.Note != "" {
-				line += " (" + text.Inline(pair.Note) + ")"
+				line += " (" + escape.Inline(pair.Note) + ")"
 			}
 			v.related[link[0]] = append(v.related[link[0]], line)
 		}

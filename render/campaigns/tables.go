@@ -6,14 +6,13 @@ import (
 	"slices"
 	"strings"
 
-	"auditdesk/model"
-	"auditdesk/model/campaign"
-	"auditdesk/render/text"
+	"auditdesk/model/campaigns"
+	"auditdesk/render/escape"
 )
 
 // SeverityTable counts the unique issues by severity. Like the other pieces, it is markdown
 // without a heading, a final newline or a link to a local file.
-func SeverityTable(r *campaign.Result) string {
+func SeverityTable(r *campaigns.Result) string {
 	t := newTable("Severity", ">Count", ">% of Total")
 	total := 0.0
 	for _, row := range r.Severities {
@@ -26,16 +25,16 @@ func SeverityTable(r *campaign.Result) string {
 
 // Grid shows who found each issue: a column for each campaign or, past a dozen, a row for each finder.
 // first gives an issue's first cell as markdown, such as a link; nil gives its UID.
-func Grid(r *campaign.Result, first func(*campaign.Issue) string) string {
+func Grid(r *campaigns.Result, first func(*campaigns.Issue) string) string {
 	if first == nil {
-		first = func(issue *campaign.Issue) string { return issue.UID }
+		first = func(issue *campaigns.Issue) string { return issue.UID }
 	}
 	if long(r) {
 		t := newTable("#", "Title", "Sev", "Campaign", "Finding")
 		for _, issue := range r.Issues {
-			uid, title, severity := first(issue), text.Cell(issue.Title), short(issue.Severity)
+			uid, title, severity := first(issue), escape.Cell(issue.Title), short(issue.Severity)
 			for _, credit := range issue.Credits {
-				t.row(uid, title, severity, text.Cell(credit.Finding.Campaign), gridCell(issue, credit.Finding.Campaign))
+				t.row(uid, title, severity, escape.Cell(credit.Finding.Campaign), gridCell(issue, credit.Finding.Campaign))
 				uid, title, severity = issue.UID, "", ""
 			}
 		}
@@ -43,7 +42,7 @@ func Grid(r *campaign.Result, first func(*campaign.Issue) string) string {
 	}
 	t := newTable(append([]string{"#", "Title", "Sev"}, names(r, "")...)...)
 	for _, issue := range r.Issues {
-		row := []string{first(issue), text.Cell(issue.Title), short(issue.Severity)}
+		row := []string{first(issue), escape.Cell(issue.Title), short(issue.Severity)}
 		for _, c := range r.Campaigns {
 			row = append(row, gridCell(issue, c.Name))
 		}
@@ -53,7 +52,7 @@ func Grid(r *campaign.Result, first func(*campaign.Issue) string) string {
 }
 
 // GridRows counts the issues in the grid as Grid renders it, for the check that none is missing.
-func GridRows(r *campaign.Result) int {
+func GridRows(r *campaigns.Result) int {
 	uids := map[string]bool{}
 	for _, line := range strings.Split(Grid(r, nil), "\n")[2:] {
 		uid, _, _ := strings.Cut(strings.TrimPrefix(line, "| "), " ")
@@ -62,37 +61,37 @@ func GridRows(r *campaign.Result) int {
 	return len(uids)
 }
 
-func names(r *campaign.Result, prefix string) []string {
+func names(r *campaigns.Result, prefix string) []string {
 	columns := make([]string, len(r.Campaigns))
 	for i, c := range r.Campaigns {
-		columns[i] = prefix + text.Cell(c.Name)
+		columns[i] = prefix + escape.Cell(c.Name)
 	}
 	return columns
 }
 
-func gridCell(issue *campaign.Issue, name string) string {
+func gridCell(issue *campaigns.Issue, name string) string {
 	var ids []string
 	for _, f := range issue.Findings {
 		switch {
 		case f.Campaign != name:
 		case f == issue.Primary:
-			ids = append(ids, bold(text.Cell(f.ID)))
+			ids = append(ids, bold(escape.Cell(f.ID)))
 		default:
-			ids = append(ids, text.Cell(f.ID))
+			ids = append(ids, escape.Cell(f.ID))
 		}
 	}
 	return cmp.Or(strings.Join(ids, ", "), absent)
 }
 
 // Leaderboard ranks the campaigns.
-func Leaderboard(r *campaign.Result) string {
+func Leaderboard(r *campaigns.Result) string {
 	t := newTable(">Rank", "Auditor", ">Findings", ">Solo", ">Points", ">Pot Share")
 	var issues, solo int
-	var paid campaign.Cents
+	var paid campaigns.Cents
 	var whole float64
-	share := func(cents campaign.Cents, percent float64) string { return fmt.Sprintf("%s (%.2f%%)", cents, percent) }
+	share := func(cents campaigns.Cents, percent float64) string { return fmt.Sprintf("%s (%.2f%%)", cents, percent) }
 	for _, a := range r.Auditors {
-		t.row(number(a.Rank), text.Cell(a.Name), number(a.Issues), number(a.Solo), Points(a.Points), share(a.Share, a.Percent))
+		t.row(number(a.Rank), escape.Cell(a.Name), number(a.Issues), number(a.Solo), Points(a.Points), share(a.Share, a.Percent))
 		issues, solo, paid, whole = issues+a.Issues, solo+a.Solo, paid+a.Share, whole+a.Percent
 	}
 	t.row("", bold("Total"), bold(number(issues)), bold(number(solo)), bold(Points(r.Points)), bold(share(paid, whole)))
@@ -100,17 +99,17 @@ func Leaderboard(r *campaign.Result) string {
 }
 
 // Overlap counts the issues that campaigns share: as a matrix or, past a dozen, with each one's closest three.
-func Overlap(r *campaign.Result) string {
+func Overlap(r *campaigns.Result) string {
 	if long(r) {
 		t := newTable("Campaign", ">Issues", "Shares most with")
 		for i, c := range r.Campaigns {
-			t.row(text.Cell(c.Name), number(r.Overlap[i][i]), closest(r, i))
+			t.row(escape.Cell(c.Name), number(r.Overlap[i][i]), closest(r, i))
 		}
 		return t.String()
 	}
 	t := newTable(append([]string{""}, names(r, ">")...)...)
 	for i, c := range r.Campaigns {
-		row := []string{text.Cell(c.Name)}
+		row := []string{escape.Cell(c.Name)}
 		for _, shared := range r.Overlap[i] {
 			row = append(row, number(shared))
 		}
@@ -120,7 +119,7 @@ func Overlap(r *campaign.Result) string {
 	return t.String()
 }
 
-func closest(r *campaign.Result, of int) string {
+func closest(r *campaigns.Result, of int) string {
 	var others []int
 	for i, shared := range r.Overlap[of] {
 		if i != of && shared > 0 {
@@ -130,33 +129,33 @@ func closest(r *campaign.Result, of int) string {
 	slices.SortStableFunc(others, func(a, b int) int { return cmp.Compare(r.Overlap[of][b], r.Overlap[of][a]) })
 	var cells []string
 	for _, i := range others[:min(3, len(others))] {
-		cells = append(cells, fmt.Sprintf("%s (%d)", text.Cell(r.Campaigns[i].Name), r.Overlap[of][i]))
+		cells = append(cells, fmt.Sprintf("%s (%d)", escape.Cell(r.Campaigns[i].Name), r.Overlap[of][i]))
 	}
 	return cmp.Or(strings.Join(cells, ", "), absent)
 }
 
-func auditors(r *campaign.Result) map[string]campaign.Auditor {
-	byName := make(map[string]campaign.Auditor, len(r.Auditors))
+func auditors(r *campaigns.Result) map[string]campaigns.Auditor {
+	byName := make(map[string]campaigns.Auditor, len(r.Auditors))
 	for _, a := range r.Auditors {
 		byName[a.Name] = a
 	}
 	return byName
 }
 
-func campaignTable(r *campaign.Result) string {
+func campaignTable(r *campaigns.Result) string {
 	t, byName := newTable("Campaign", "Commit", ">Total", ">Solo", ">Shared"), auditors(r)
 	for _, c := range r.Campaigns {
 		a := byName[c.Name]
-		t.row(text.Cell(c.Name), commit(c), number(a.Issues), number(a.Solo), number(a.Issues-a.Solo))
+		t.row(escape.Cell(c.Name), commit(c), number(a.Issues), number(a.Solo), number(a.Issues-a.Solo))
 	}
 	return t.String()
 }
 
 // pointsTable gives every issue's factors, and each finder's quality and points.
-func pointsTable(r *campaign.Result) string {
+func pointsTable(r *campaigns.Result) string {
 	columns := []string{"UID", "Title", "Sev", ">Points", ">n", ">Uniq Factor"}
-	start := func(issue *campaign.Issue) []string {
-		return []string{issue.UID, text.Cell(issue.Title), short(issue.Severity), factor(issue.Base), number(len(issue.Credits)), factor(issue.Uniqueness)}
+	start := func(issue *campaigns.Issue) []string {
+		return []string{issue.UID, escape.Cell(issue.Title), short(issue.Severity), factor(issue.Base), number(len(issue.Credits)), factor(issue.Uniqueness)}
 	}
 	totals := []string{bold("Total"), "", "", "", "", ""}
 	if long(r) {
@@ -164,7 +163,7 @@ func pointsTable(r *campaign.Result) string {
 		for _, issue := range r.Issues {
 			row := start(issue)
 			for _, credit := range issue.Credits {
-				t.row(append(row, text.Cell(credit.Finding.Campaign), quality(credit), Points(credit.Points))...)
+				t.row(append(row, escape.Cell(credit.Finding.Campaign), quality(credit), Points(credit.Points))...)
 				row = []string{issue.UID, "", "", "", "", ""}
 			}
 		}
@@ -173,14 +172,14 @@ func pointsTable(r *campaign.Result) string {
 	}
 	byName := auditors(r)
 	for _, c := range r.Campaigns {
-		columns = append(columns, ">"+text.Cell(c.Name)+" Qual", ">"+text.Cell(c.Name)+" Pts")
+		columns = append(columns, ">"+escape.Cell(c.Name)+" Qual", ">"+escape.Cell(c.Name)+" Pts")
 		totals = append(totals, "", bold(Points(byName[c.Name].Points)))
 	}
 	t := newTable(columns...)
 	for _, issue := range r.Issues {
 		row := start(issue)
 		for _, c := range r.Campaigns {
-			if at := slices.IndexFunc(issue.Credits, func(credit campaign.Credit) bool { return credit.Finding.Campaign == c.Name }); at >= 0 {
+			if at := slices.IndexFunc(issue.Credits, func(credit campaigns.Credit) bool { return credit.Finding.Campaign == c.Name }); at >= 0 {
 				row = append(row, quality(issue.Credits[at]), Points(issue.Credits[at].Points))
 			} else {
 				row = append(row, absent, absent)
@@ -192,16 +191,16 @@ func pointsTable(r *campaign.Result) string {
 	return t.String()
 }
 
-func splitTable(issue *campaign.Issue) string {
+func splitTable(issue *campaigns.Issue) string {
 	t := newTable("Auditor", "Finding", ">Score", "Base × uniqueness × quality", ">Points")
 	for _, credit := range issue.Credits {
 		working := fmt.Sprintf("%s × %s × %s", factor(issue.Base), factor(issue.Uniqueness), quality(credit))
-		t.row(text.Cell(credit.Finding.Campaign), text.Cell(credit.Finding.ID), score(credit.Finding), working, Points(credit.Points))
+		t.row(escape.Cell(credit.Finding.Campaign), escape.Cell(credit.Finding.ID), score(credit.Finding), working, Points(credit.Points))
 	}
 	return t.String()
 }
 
-func score(f *model.Finding) string {
+func score(f *campaigns.Finding) string {
 	if !f.Scored {
 		return "none"
 	}

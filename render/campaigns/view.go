@@ -7,40 +7,39 @@ import (
 	"strings"
 
 	"auditdesk/model"
-	"auditdesk/model/campaign"
-	"auditdesk/model/dupes"
-	"auditdesk/render/text"
+	"auditdesk/model/campaigns"
+	"auditdesk/render/escape"
 )
 
 // view is what the templates see.
 type view struct {
-	*campaign.Result
-	Grouping dupes.Grouping
+	*campaigns.Result
+	Grouping campaigns.Grouping
 	Findings int
 	Groups   []groupView
 	// Lone are the issues of one finding, and Split those of several campaigns.
-	Lone, Split []*campaign.Issue
+	Lone, Split []*campaigns.Issue
 	// Unscored is set where some credit rests on a finding without a score.
 	Unscored bool
 
-	campaigns map[string]*campaign.Campaign
-	issueOf   map[string]*campaign.Issue
-	related   map[*campaign.Issue][]string
+	campaigns map[string]*campaigns.Campaign
+	issueOf   map[string]*campaigns.Issue
+	related   map[*campaigns.Issue][]string
 }
 
 type groupView struct {
-	*campaign.Issue
-	dupes.Group
+	*campaigns.Issue
+	campaigns.Group
 	Name, Keys string
 }
 
-func newView(r *campaign.Result, grouping dupes.Grouping) *view {
-	v := &view{Result: r, Grouping: grouping, campaigns: map[string]*campaign.Campaign{}, issueOf: map[string]*campaign.Issue{}}
+func newView(r *campaigns.Result, grouping campaigns.Grouping) *view {
+	v := &view{Result: r, Grouping: grouping, campaigns: map[string]*campaigns.Campaign{}, issueOf: map[string]*campaigns.Issue{}}
 	for _, c := range r.Campaigns {
 		v.campaigns[c.Name] = c
 		v.Findings += len(c.Findings)
 	}
-	groupOf := map[*model.Finding]dupes.Group{}
+	groupOf := map[*campaigns.Finding]campaigns.Group{}
 	for _, group := range grouping.Groups {
 		for _, f := range group.Findings {
 			groupOf[f] = group
@@ -50,7 +49,7 @@ func newView(r *campaign.Result, grouping dupes.Grouping) *view {
 		var keys []string
 		for _, f := range issue.Findings {
 			v.issueOf[f.Key()] = issue
-			keys = append(keys, text.Inline(f.Key()))
+			keys = append(keys, escape.Inline(f.Key()))
 		}
 		for _, credit := range issue.Credits {
 			v.Unscored = v.Unscored || !credit.Finding.Scored
@@ -73,11 +72,11 @@ func (v *view) Caveats() string { return Caveats(v.Result, len(v.Grouping.Open))
 func (v *view) Grid() string { return Grid(v.Result, nil) }
 
 // PairTable lists pairs with the issues that their findings ended in.
-func (v *view) PairTable(pairs []dupes.Pair) string {
+func (v *view) PairTable(pairs []campaigns.Pair) string {
 	t := newTable("Finding A", "Finding B", ">Score", "Rationale")
-	side := func(f *model.Finding) string { return text.Cell(f.Key()) + " (" + v.issueOf[f.Key()].UID + ")" }
+	side := func(f *campaigns.Finding) string { return escape.Cell(f.Key()) + " (" + v.issueOf[f.Key()].UID + ")" }
 	for _, pair := range pairs {
-		t.row(side(pair.A), side(pair.B), number(pair.Score), text.Cell(reason(pair)))
+		t.row(side(pair.A), side(pair.B), number(pair.Score), escape.Cell(reason(pair)))
 	}
 	return t.String()
 }
@@ -114,25 +113,25 @@ func (v *view) Example(score float64) string {
 func (v *view) Phases() string {
 	status := func(done bool) string {
 		if done {
-			return string(campaign.Complete)
+			return string(campaigns.Complete)
 		}
-		return string(campaign.Pending)
+		return string(campaigns.Pending)
 	}
-	list := text.Count(len(v.Campaigns), "campaign") + ", " + text.Count(v.Findings, "confirmed finding")
+	list := escape.Count(len(v.Campaigns), "campaign") + ", " + escape.Count(v.Findings, "confirmed finding")
 	if !v.Confirmed {
 		list += "; the list is not confirmed"
 	}
-	dedup := text.Count(len(v.Groups), "group") + ", " + text.Count(len(v.Grouping.Answered), "pair") + " answered"
+	dedup := escape.Count(len(v.Groups), "group") + ", " + escape.Count(len(v.Grouping.Answered), "pair") + " answered"
 	if open := len(v.Grouping.Open); open > 0 {
 		dedup += fmt.Sprintf(", %d left open", open)
 	}
 	t := newTable("Phase", "Task", "Status", "Notes")
 	t.row("0", "Campaign enumeration", status(v.Confirmed), list)
 	t.row("1", "Cross-campaign dedup", status(len(v.Grouping.Open) == 0), dedup)
-	t.row("2", "Unique issue generation", status(true), text.Count(len(v.Issues), "unique issue"))
+	t.row("2", "Unique issue generation", status(true), escape.Count(len(v.Issues), "unique issue"))
 	t.row("3", "Coverage grid", status(true), fmt.Sprintf("%d shared, %d solo", len(v.Split), len(v.Issues)-len(v.Split)))
 	t.row("4", "Auditor scoring", status(true), fmt.Sprintf("%s points, a pot of %s", Points(v.Points), v.Rules.Pot))
-	t.row("5", "GitHub publication", string(cmp.Or(v.Publication.Status, campaign.Pending)), text.Cell(v.Publication.Note))
+	t.row("5", "GitHub publication", string(cmp.Or(v.Publication.Status, campaigns.Pending)), escape.Cell(v.Publication.Note))
 	return t.String()
 }
 
@@ -142,10 +141,10 @@ func (v *view) Notes() string {
 	empty := t.Len()
 	for _, c := range v.Campaigns {
 		if c.Unfinished != "" {
-			t.row(text.Cell(c.Name), "STATE.md", "unfinished", text.Cell(c.Unfinished))
+			t.row(escape.Cell(c.Name), "STATE.md", "unfinished", escape.Cell(c.Unfinished))
 		}
 		for _, notice := range c.Notices {
-			t.row(text.Cell(c.Name), text.Cell(notice.File), string(notice.Kind), text.Cell(notice.Text))
+			t.row(escape.Cell(c.Name), escape.Cell(notice.File), string(notice.Kind), escape.Cell(notice.Text))
 		}
 	}
 	if t.Len() == empty {
@@ -155,10 +154,10 @@ func (v *view) Notes() string {
 }
 
 // Published links to a GitHub issue.
-func (v *view) Published(issue campaign.GitHubIssue) string {
+func (v *view) Published(issue campaigns.GitHubIssue) string {
 	if issue.Number == 0 {
 		return "not published"
 	}
-	address := strings.NewReplacer(" ", "%20", "(", "%28", ")", "%29", "|", "%7C", "<", "%3C", `\`, "%5C").Replace(text.Line(issue.URL))
+	address := strings.NewReplacer(" ", "%20", "(", "%28", ")", "%29", "|", "%7C", "<", "%3C", `\`, "%5C").Replace(escape.Line(issue.URL))
 	return fmt.Sprintf("[#%d](%s)", issue.Number, address)
 }

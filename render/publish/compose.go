@@ -7,10 +7,9 @@ import (
 	"strings"
 
 	"auditdesk/model"
-	"auditdesk/model/campaign"
-	"auditdesk/model/dupes"
-	"auditdesk/render/campaigns"
-	"auditdesk/render/text"
+	"auditdesk/model/campaigns"
+	campaignsrender "auditdesk/render/campaigns"
+	"auditdesk/render/escape"
 )
 
 // maxText bounds an issue with its PoC, at some 35 comments.
@@ -28,22 +27,22 @@ type Options struct {
 // Composer writes the issues of one result.
 type Composer struct {
 	options Options
-	result  *campaign.Result
+	result  *campaigns.Result
 	open    int
-	listed  []*campaign.Issue
+	listed  []*campaigns.Issue
 	files   map[string][]byte
 }
 
 // New returns a Composer whose texts name no issue but those listed.
-func New(result *campaign.Result, grouping dupes.Grouping, listed []*campaign.Issue, options Options) (*Composer, error) {
+func New(result *campaigns.Result, grouping campaigns.Grouping, listed []*campaigns.Issue, options Options) (*Composer, error) {
 	named := map[string]bool{}
 	for _, issue := range listed {
 		for _, finding := range issue.Findings {
 			named[finding.Key()] = true
 		}
 	}
-	grouping.Related = slices.DeleteFunc(slices.Clone(grouping.Related), func(p dupes.Pair) bool { return !named[p.A.Key()] || !named[p.B.Key()] })
-	files, err := campaigns.Files(result, grouping)
+	grouping.Related = slices.DeleteFunc(slices.Clone(grouping.Related), func(p campaigns.Pair) bool { return !named[p.A.Key()] || !named[p.B.Key()] })
+	files, err := campaignsrender.Files(result, grouping)
 	c := &Composer{options: options, result: result, open: len(grouping.Open), listed: listed, files: map[string][]byte{}}
 	for _, file := range files {
 		c.files[file.Path] = file.Data
@@ -53,7 +52,7 @@ func New(result *campaign.Result, grouping dupes.Grouping, listed []*campaign.Is
 
 // title is cut to fit; the body's heading has all of it.
 func (c *Composer) title(s string) string {
-	title := []rune(line(text.Line(s)))
+	title := []rune(line(escape.Line(s)))
 	if len(title) > c.options.MaxTitle {
 		title = append(title[:c.options.MaxTitle-1], '…')
 	}
@@ -61,11 +60,11 @@ func (c *Composer) title(s string) string {
 }
 
 // Issue is an issue's ISSUE.md, followed by its PoC.
-func (c *Composer) Issue(issue *campaign.Issue) (title string, parts []string, err error) {
-	file, poc := c.files[campaigns.IssuePath(issue)], issue.Primary.PoC
+func (c *Composer) Issue(issue *campaigns.Issue) (title string, parts []string, err error) {
+	file, poc := c.files[campaignsrender.IssuePath(issue)], issue.Primary.PoC
 	if len(file) > maxText || poc != nil && len(file)+len(poc.Raw) > maxText {
 		return "", nil, &model.Problem{
-			File:   campaigns.IssuePath(issue),
+			File:   campaignsrender.IssuePath(issue),
 			Cause:  fmt.Sprintf("is larger, with its PoC, than the limit of %d MiB for publishing", maxText>>20),
 			Remedy: "Shorten it in its campaign, or leave the issue out",
 		}
@@ -74,7 +73,7 @@ func (c *Composer) Issue(issue *campaign.Issue) (title string, parts []string, e
 	body := strings.ReplaceAll(c.options.Decode(file), "\n\ufeff", "\n")
 	if tangled(body) {
 		return "", nil, &model.Problem{
-			File:   campaigns.IssuePath(issue),
+			File:   campaignsrender.IssuePath(issue),
 			Cause:  fmt.Sprintf("is past the limits for publishing: %d nested blocks or links run together, or %d brackets and emphasis marks in a paragraph", maxTangle, maxMarks),
 			Remedy: "Simplify it in its campaign, or leave the issue out",
 		}
@@ -82,12 +81,12 @@ func (c *Composer) Issue(issue *campaign.Issue) (title string, parts []string, e
 	n := neutraliser{host: c.options.Host}
 	body = n.markdown(body)
 	if poc != nil {
-		body = strings.TrimRight(body, "\n") + "\n\n## Proof of Concept: " + text.Inline(poc.Name) + "\n\n" + c.poc(poc) + "\n"
+		body = strings.TrimRight(body, "\n") + "\n\n## Proof of Concept: " + escape.Inline(poc.Name) + "\n\n" + c.poc(poc) + "\n"
 	}
 	return c.title(issue.UID + ": " + issue.Title), n.split(body, c.options.MaxPart), nil
 }
 
-func (c *Composer) poc(poc *model.PoC) string {
+func (c *Composer) poc(poc *campaigns.PoC) string {
 	code := c.options.Decode([]byte(poc.Raw))
 	if strings.Contains(code, "\x00") {
 		return "*This file is not text, so it cannot be shown here. It lies beside the issue's ISSUE.md.*"
@@ -96,23 +95,23 @@ func (c *Composer) poc(poc *model.PoC) string {
 	if language == "sol" {
 		language = "solidity"
 	}
-	return text.Fence(language, code)
+	return escape.Fence(language, code)
 }
 
 var inLink = strings.NewReplacer(" ", "%20", "(", "%28", ")", "%29", "|", "%7C", "<", "%3C", `\`, "%5C")
 
 // Parent is the overview. Its grid links to the issues that have a number.
-func (c *Composer) Parent(links map[string]campaign.GitHubIssue) (title string, parts []string) {
+func (c *Composer) Parent(links map[string]campaigns.GitHubIssue) (title string, parts []string) {
 	r := c.result
 	n := neutraliser{host: c.options.Host, own: map[string]bool{}}
 	listed := *r
 	listed.Issues = c.listed
-	grid := campaigns.Grid(&listed, func(issue *campaign.Issue) string {
+	grid := campaignsrender.Grid(&listed, func(issue *campaigns.Issue) string {
 		link, ok := links[issue.UID]
 		if !ok {
 			return issue.UID
 		}
-		address := inLink.Replace(text.Line(link.URL))
+		address := inLink.Replace(escape.Line(link.URL))
 		n.own[address] = true
 		return fmt.Sprintf("%s [#%d](%s)", issue.UID, link.Number, address)
 	})
@@ -121,13 +120,13 @@ func (c *Composer) Parent(links map[string]campaign.GitHubIssue) (title string, 
 		legend += fmt.Sprintf(" Only %d of the %d issues are listed here; the other tables count them all.", len(c.listed), len(r.Issues))
 	}
 	sections := []string{
-		fmt.Sprintf("%s found %s.", text.Count(len(r.Campaigns), "audit campaign"), text.Count(len(r.Issues), "unique issue")),
-		campaigns.Caveats(r, c.open),
-		"## Severity Distribution", campaigns.SeverityTable(r),
+		fmt.Sprintf("%s found %s.", escape.Count(len(r.Campaigns), "audit campaign"), escape.Count(len(r.Issues), "unique issue")),
+		campaignsrender.Caveats(r, c.open),
+		"## Severity Distribution", campaignsrender.SeverityTable(r),
 		"## Coverage Grid", legend, grid,
-		"## Leaderboard", campaigns.Leaderboard(r),
-		"## Auditor Overlap", "The number of issues that two campaigns both found.", campaigns.Overlap(r),
-		"## Key Insights", campaigns.Insights(r),
+		"## Leaderboard", campaignsrender.Leaderboard(r),
+		"## Auditor Overlap", "The number of issues that two campaigns both found.", campaignsrender.Overlap(r),
+		"## Key Insights", campaignsrender.Insights(r),
 	}
 	body := strings.Join(slices.DeleteFunc(sections, func(s string) bool { return s == "" }), "\n\n") + "\n"
 	return fmt.Sprintf("Cross-Audit Aggregation: %d Unique Issues from %d Campaigns", len(r.Issues), len(r.Campaigns)), n.split(body, c.options.MaxPart)

@@ -11,7 +11,7 @@ import (
 	gfm "github.com/yuin/goldmark/extension/ast"
 	"github.com/yuin/goldmark/util"
 
-	"auditdesk/render/text"
+	"auditdesk/render/escape"
 )
 
 // neutraliser keeps markdown from notifying anyone, linking to an issue, or hiding its own words.
@@ -27,7 +27,7 @@ const maxPasses = 8
 
 // markdown neutralises a document. Doing so twice changes nothing more.
 func (n neutraliser) markdown(source string) string {
-	original := text.Visible(source)
+	original := escape.Visible(source)
 	source = original
 	for range maxPasses {
 		d := parse(source)
@@ -41,7 +41,7 @@ func (n neutraliser) markdown(source string) string {
 		source = apply(source, edits)
 	}
 	// Only text built to be misread gets here. As code, it sets nothing off and loses nothing.
-	return text.Fence("markdown", original)
+	return escape.Fence("markdown", original)
 }
 
 // zeroWidth, placed inside a mention or reference, leaves it readable but not recognisable.

@@ -12,7 +12,7 @@ import (
 	gfm "github.com/yuin/goldmark/extension/ast"
 	"github.com/yuin/goldmark/util"
 
-	"auditdesk/render/text"
+	"auditdesk/render/escape"
 )
 
 // edit replaces a span of the source.
@@ -177,10 +177,10 @@ func indexable(c byte) bool { return util.IsAlphaNumeric(c) || c == ']' }
 func code(node ast.Node, s string) string {
 	for ; node != nil; node = node.Parent() {
 		if node.Kind() == gfm.KindTableCell {
-			return text.Pipes(text.Code(s))
+			return escape.Pipes(escape.Code(s))
 		}
 	}
-	return text.Code(s)
+	return escape.Code(s)
 }
 
 func (n neutraliser) autolink(d document, node *ast.AutoLink) []edit {

@@ -10,7 +10,7 @@ import (
 	"text/template"
 
 	"auditdesk/model"
-	"auditdesk/model/zero"
+	"auditdesk/model/zeroize"
 )
 
 //go:embed templates/*.tmpl
@@ -19,15 +19,15 @@ var sources embed.FS
 var templates = template.Must(template.New("").Funcs(functions).ParseFS(sources, "templates/*.tmpl"))
 
 type findingsFile struct {
-	RunID     string         `json:"run_id"`
-	Timestamp string         `json:"timestamp"`
-	Repo      string         `json:"repo"`
-	Findings  []zero.Finding `json:"findings"`
-	Summary   zero.Summary   `json:"summary"`
+	RunID     string            `json:"run_id"`
+	Timestamp string            `json:"timestamp"`
+	Repo      string            `json:"repo"`
+	Findings  []zeroize.Finding `json:"findings"`
+	Summary   zeroize.Summary   `json:"summary"`
 }
 
 // Files returns the files of report/, most important first. An interim audit has no report and no SARIF.
-func Files(a *zero.Audit) ([]model.File, error) {
+func Files(a *zeroize.Audit) ([]model.File, error) {
 	var files []model.File
 	var errs []error
 	// Stage files are made afresh from the directory on every run, by the plugin too, so nobody's edits are in them.
@@ -37,40 +37,40 @@ func Files(a *zero.Audit) ([]model.File, error) {
 		}
 	}
 	v := newView(a)
-	raw := make([]zero.Raw, len(a.Findings))
+	raw := make([]zeroize.Raw, len(a.Findings))
 	for i, f := range a.Findings {
 		raw[i] = f.Raw
 	}
 	if a.Final {
-		add(zero.FinalReportFile, false)(execute("final-report.md.tmpl", v))
+		add(zeroize.FinalReportFile, false)(execute("final-report.md.tmpl", v))
 	}
-	add(zero.FindingsFile, true)(model.JSON(findingsFile{v.Run.RunID, v.Run.Timestamp, v.Run.Repo, a.Assembled, v.Summary}))
+	add(zeroize.FindingsFile, true)(model.JSON(findingsFile{v.Run.RunID, v.Run.Timestamp, v.Run.Repo, a.Assembled, v.Summary}))
 	if a.Final {
-		add(zero.SARIFFile, false)(sarifLog(a))
+		add(zeroize.SARIFFile, false)(sarifLog(a))
 	}
-	add(zero.NotesFile, true)(execute("notes.md.tmpl", v))
-	add(zero.IDMappingFile, true)(model.JSON(a.Mapping))
-	add(zero.RawFindingsFile, true)(model.JSON(raw))
+	add(zeroize.NotesFile, true)(execute("notes.md.tmpl", v))
+	add(zeroize.IDMappingFile, true)(model.JSON(a.Mapping))
+	add(zeroize.RawFindingsFile, true)(model.JSON(raw))
 	return files, errors.Join(errs...)
 }
 
 // FinalResults returns poc_final_results.json with these entries.
-func FinalResults(a *zero.Audit, entries []json.RawMessage) (model.File, error) {
+func FinalResults(a *zeroize.Audit, entries []json.RawMessage) (model.File, error) {
 	data, err := model.JSON(struct {
 		Timestamp string            `json:"timestamp"`
 		Results   []json.RawMessage `json:"results"`
-	}{cmp.Or(a.Preflight, &zero.Preflight{}).Timestamp, entries})
-	return model.File{Path: zero.FinalResultsFile, Data: data, Absorbs: true}, err
+	}{cmp.Or(a.Preflight, &zeroize.Preflight{}).Timestamp, entries})
+	return model.File{Path: zeroize.FinalResultsFile, Data: data, Absorbs: true}, err
 }
 
 // ErrorReport says why no report could be assembled. The problem's file is relative to the work directory.
 func ErrorReport(problem model.Problem) (model.File, error) {
 	data, err := execute("error-report.md.tmpl", problem)
-	return model.File{Path: zero.ErrorReportFile, Data: data}, err
+	return model.File{Path: zeroize.ErrorReportFile, Data: data}, err
 }
 
 // Finding returns a finding as markdown for a screen, with its evidence first and without its code.
-func Finding(f zero.Finding) (string, error) {
+func Finding(f zeroize.Finding) (string, error) {
 	data, err := execute("screen", f)
 	return string(data), err
 }

@@ -11,22 +11,22 @@ import (
 	"github.com/owenrumney/go-sarif/v3/pkg/report/v210/sarif"
 
 	"auditdesk/model"
-	"auditdesk/model/zero"
-	"auditdesk/render/text"
+	"auditdesk/model/zeroize"
+	"auditdesk/render/escape"
 )
 
-var sarifLevels = map[zero.Severity]string{
-	zero.Critical: sarif.LevelError, zero.High: sarif.LevelError, zero.Medium: sarif.LevelWarning, zero.Low: sarif.LevelNote,
+var sarifLevels = map[zeroize.Severity]string{
+	zeroize.Critical: sarif.LevelError, zeroize.High: sarif.LevelError, zeroize.Medium: sarif.LevelWarning, zeroize.Low: sarif.LevelNote,
 }
 
 // Square brackets make a link in a SARIF message.
 var brackets = strings.NewReplacer("[", `\[`, "]", `\]`)
 
-func message(s string) *sarif.Message { return sarif.NewTextMessage(brackets.Replace(text.Line(s))) }
+func message(s string) *sarif.Message { return sarif.NewTextMessage(brackets.Replace(escape.Line(s))) }
 
-func sarifLog(a *zero.Audit) ([]byte, error) {
+func sarifLog(a *zeroize.Audit) ([]byte, error) {
 	run := sarif.NewRun().WithTool(sarif.NewTool().WithDriver(sarif.NewToolComponent().WithName("auditdesk")))
-	for _, category := range zero.Categories() {
+	for _, category := range zeroize.Categories() {
 		run.AddRule(string(category)).
 			WithShortDescription(sarif.NewMultiformatMessageString().WithText(category.Meaning())).
 			WithHelp(sarif.NewMultiformatMessageString().WithText(category.Advice(""))).
@@ -51,7 +51,7 @@ func sarifLog(a *zero.Audit) ([]byte, error) {
 	return model.JSON(sarif.NewReport().AddRun(run))
 }
 
-func fill(result *sarif.Result, f zero.Finding) {
+func fill(result *sarif.Result, f zeroize.Finding) {
 	result.WithLevel(sarifLevels[f.Severity]).
 		WithMessage(message(f.ID + ": " + strings.TrimSuffix(f.Claim(), ".") + ". " + f.Fix)).
 		WithProperties(sarif.NewPropertyBag().Add("id", f.ID).Add("severity", f.Severity).Add("confidence", f.Confidence).Add("poc", f.PoC.Result))
@@ -67,7 +67,7 @@ func fill(result *sarif.Result, f zero.Finding) {
 	}
 	path := sarif.NewThreadFlow()
 	for _, step := range f.Path {
-		place := location(zero.Location{File: cmp.Or(step.File, f.Location.File), Line: step.Line})
+		place := location(zeroize.Location{File: cmp.Or(step.File, f.Location.File), Line: step.Line})
 		if step.Note != "" {
 			place.WithMessage(message(step.Note))
 		}
@@ -76,7 +76,7 @@ func fill(result *sarif.Result, f zero.Finding) {
 	result.AddCodeFlow(sarif.NewCodeFlow().AddThreadFlow(path))
 }
 
-func location(l zero.Location) *sarif.Location {
+func location(l zeroize.Location) *sarif.Location {
 	artifact, uri := sarif.NewArtifactLocation(), url.URL{Path: filepath.ToSlash(l.File)}
 	if filepath.IsAbs(l.File) {
 		uri.Scheme = "file"

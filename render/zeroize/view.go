@@ -8,34 +8,34 @@ import (
 	"strings"
 	"text/template"
 
-	"auditdesk/model/zero"
-	"auditdesk/render/text"
+	"auditdesk/model/zeroize"
+	"auditdesk/render/escape"
 )
 
 var functions = template.FuncMap{
-	"inline":      func(s any) string { return text.Inline(fmt.Sprint(s)) },
-	"cell":        func(s any) string { return cmp.Or(text.Cell(fmt.Sprint(s)), "—") },
-	"code":        func(s any) string { return text.Code(fmt.Sprint(s)) },
+	"inline":      func(s any) string { return escape.Inline(fmt.Sprint(s)) },
+	"cell":        func(s any) string { return cmp.Or(escape.Cell(fmt.Sprint(s)), "—") },
+	"code":        func(s any) string { return escape.Code(fmt.Sprint(s)) },
 	"codeCell":    codeCell,
 	"item":        item,
-	"fence":       text.Fence,
-	"count":       text.Count,
+	"fence":       escape.Fence,
+	"count":       escape.Count,
 	"join":        strings.Join,
-	"place":       func(file string, line int) zero.Location { return zero.Location{File: file, Line: line} },
+	"place":       func(file string, line int) zeroize.Location { return zeroize.Location{File: file, Line: line} },
 	"object":      object,
-	"state":       func(c *zero.CompilerEvidence, level string) string { return *c.State(level) },
+	"state":       func(c *zeroize.CompilerEvidence, level string) string { return *c.State(level) },
 	"verified":    Verified,
 	"restates":    restates,
-	"severities":  zero.Severities,
-	"confidences": zero.Confidences,
-	"categories":  zero.Categories,
+	"severities":  zeroize.Severities,
+	"confidences": zeroize.Confidences,
+	"categories":  zeroize.Categories,
 }
 
-func codeCell(s any) string { return cmp.Or(text.Pipes(text.Code(fmt.Sprint(s))), "—") }
+func codeCell(s any) string { return cmp.Or(escape.Pipes(escape.Code(fmt.Sprint(s))), "—") }
 
 // item is text at the start of a line, where a dash or a number would begin a list or a rule.
 func item(s string) string {
-	s = text.Inline(s)
+	s = escape.Inline(s)
 	rest := strings.TrimLeft(s, "0123456789")
 	switch {
 	case rest != s && (strings.HasPrefix(rest, ".") || strings.HasPrefix(rest, ")")):
@@ -46,29 +46,29 @@ func item(s string) string {
 	return s
 }
 
-func object(f zero.Finding) string {
+func object(f zeroize.Finding) string {
 	if f.Object.Name == "" {
 		return "not named"
 	}
 	var facts []string
 	if f.Object.Type != "" {
-		facts = append(facts, text.Code(f.Object.Type))
+		facts = append(facts, escape.Code(f.Object.Type))
 	}
 	if f.Object.SizeBytes > 0 {
-		facts = append(facts, text.Count(int(f.Object.SizeBytes), "byte"))
+		facts = append(facts, escape.Count(int(f.Object.SizeBytes), "byte"))
 	}
-	line := text.Code(f.Object.Name)
+	line := escape.Code(f.Object.Name)
 	if len(facts) > 0 {
 		line += " (" + strings.Join(facts, ", ") + ")"
 	}
 	if f.Function != "" {
-		line += " in " + text.Code(f.Function)
+		line += " in " + escape.Code(f.Function)
 	}
 	return line
 }
 
 // Verified is a table cell on whether a PoC passed its checks.
-func Verified(p zero.PoCStatus) string {
+func Verified(p zeroize.PoCStatus) string {
 	switch {
 	case p.IsVerified():
 		return "yes"
@@ -79,23 +79,23 @@ func Verified(p zero.PoCStatus) string {
 }
 
 // restates reports whether the finding's one sentence is also among its evidence.
-func restates(f zero.Finding) bool {
-	return slices.ContainsFunc(f.Evidence, func(e zero.Evidence) bool { return e.Detail == f.Detail })
+func restates(f zeroize.Finding) bool {
+	return slices.ContainsFunc(f.Evidence, func(e zeroize.Evidence) bool { return e.Detail == f.Detail })
 }
 
 // view is an audit with what the templates would otherwise have to work out.
 type view struct {
-	*zero.Audit
-	Run     zero.Preflight
-	Summary zero.Summary
+	*zeroize.Audit
+	Run     zeroize.Preflight
+	Summary zeroize.Summary
 	// Worst are the findings by severity and then confidence.
-	Worst []zero.Finding
+	Worst []zeroize.Finding
 	Gaps  []string
 }
 
-func newView(a *zero.Audit) view {
-	v := view{Audit: a, Run: *cmp.Or(a.Preflight, &zero.Preflight{}), Summary: a.Summary(), Worst: slices.Clone(a.Assembled), Gaps: a.Gaps()}
-	slices.SortStableFunc(v.Worst, zero.WorstFirst)
+func newView(a *zeroize.Audit) view {
+	v := view{Audit: a, Run: *cmp.Or(a.Preflight, &zeroize.Preflight{}), Summary: a.Summary(), Worst: slices.Clone(a.Assembled), Gaps: a.Gaps()}
+	slices.SortStableFunc(v.Worst, zeroize.WorstFirst)
 	return v
 }
 
@@ -119,7 +119,7 @@ func (v view) InRepo(path string) string {
 }
 
 // Headline gives the totals in a sentence.
-func Headline(a *zero.Audit) string {
+func Headline(a *zeroize.Audit) string {
 	s := a.Summary()
 	switch {
 	case a.Blind():
@@ -127,7 +127,7 @@ func Headline(a *zero.Audit) string {
 	case s.Total == 0:
 		return "No findings."
 	}
-	return fmt.Sprintf("%s: %s; %s.", text.Count(s.Total, "finding"), counted(zero.Severities(), s.BySeverity), counted(zero.Confidences(), s.ByConfidence))
+	return fmt.Sprintf("%s: %s; %s.", escape.Count(s.Total, "finding"), counted(zeroize.Severities(), s.BySeverity), counted(zeroize.Confidences(), s.ByConfidence))
 }
 
 func counted[K ~string](order []K, counts map[K]int) string {
@@ -141,8 +141,8 @@ func counted[K ~string](order []K, counts map[K]int) string {
 }
 
 // PoCStatus says in a sentence what came of the PoCs of a final audit.
-func PoCStatus(a *zero.Audit) string {
-	counts := map[zero.Result]int{}
+func PoCStatus(a *zeroize.Audit) string {
+	counts := map[zeroize.Result]int{}
 	for _, f := range a.Assembled {
 		counts[f.PoC.Result]++
 	}
@@ -152,8 +152,8 @@ func PoCStatus(a *zero.Audit) string {
 	case !a.PoCs.Ran:
 		return "none was run, so every finding is no_poc"
 	}
-	return counted([]zero.Result{
-		zero.Exploitable, zero.NotExploitable, zero.Inconclusive, zero.Rejected, zero.Pending, zero.CompileFailure, zero.NoPoC,
+	return counted([]zeroize.Result{
+		zeroize.Exploitable, zeroize.NotExploitable, zeroize.Inconclusive, zeroize.Rejected, zeroize.Pending, zeroize.CompileFailure, zeroize.NoPoC,
 	}, counts)
 }
 
@@ -176,11 +176,11 @@ func (v view) MCP() string {
 	case held == 0:
 		return "not used, which lowered no finding"
 	}
-	return "not used, which lowered " + text.Count(held, "finding") + " to needs_review"
+	return "not used, which lowered " + escape.Count(held, "finding") + " to needs_review"
 }
 
 // Wipe is the inventory's cell on how an object is wiped.
-func (v view) Wipe(o zero.Object) string {
+func (v view) Wipe(o zeroize.Object) string {
 	switch {
 	case !o.HasWipe:
 		return "none"
@@ -194,12 +194,12 @@ func (v view) Wipe(o zero.Object) string {
 
 // Analysed counts the units without a gap.
 func (v view) Analysed() int {
-	return len(slices.DeleteFunc(slices.Clone(v.Units), func(u zero.UnitCoverage) bool { return u.Gap != "" }))
+	return len(slices.DeleteFunc(slices.Clone(v.Units), func(u zeroize.UnitCoverage) bool { return u.Gap != "" }))
 }
 
 // SourceOnly lists the units that needed no compiler analysis.
-func (v view) SourceOnly() []zero.UnitCoverage {
-	return slices.DeleteFunc(slices.Clone(v.Units), func(u zero.UnitCoverage) bool { return !u.SourceOnly })
+func (v view) SourceOnly() []zeroize.UnitCoverage {
+	return slices.DeleteFunc(slices.Clone(v.Units), func(u zeroize.UnitCoverage) bool { return !u.SourceOnly })
 }
 
 // AllUnits counts the entries of the compile database, and the crate. The plugin records only those that it chose.
@@ -208,25 +208,25 @@ func (v view) AllUnits() int {
 }
 
 // Leading are the few worst findings that have passed their gates and that no PoC has refuted.
-func (v view) Leading() []zero.Finding {
+func (v view) Leading() []zeroize.Finding {
 	const most = 5
-	firm := slices.DeleteFunc(slices.Clone(v.Worst), func(f zero.Finding) bool {
-		return f.Confidence == zero.NeedsReview || f.PoC.Result == zero.NotExploitable
+	firm := slices.DeleteFunc(slices.Clone(v.Worst), func(f zeroize.Finding) bool {
+		return f.Confidence == zeroize.NeedsReview || f.PoC.Result == zeroize.NotExploitable
 	})
 	return firm[:min(len(firm), most)]
 }
 
 // Unproven lists the numbers of the findings whose claim is not made.
 func (v view) Unproven() []string {
-	return v.numbers(func(f zero.Finding) bool { return f.Unproven })
+	return v.numbers(func(f zeroize.Finding) bool { return f.Unproven })
 }
 
 // Pending lists the numbers of the findings whose PoC awaits an answer.
 func (v view) Pending() []string {
-	return v.numbers(func(f zero.Finding) bool { return f.PoC.Result == zero.Pending })
+	return v.numbers(func(f zeroize.Finding) bool { return f.PoC.Result == zeroize.Pending })
 }
 
-func (v view) numbers(keep func(zero.Finding) bool) []string {
+func (v view) numbers(keep func(zeroize.Finding) bool) []string {
 	var ids []string
 	for _, f := range v.Assembled {
 		if keep(f) {
@@ -238,12 +238,12 @@ func (v view) numbers(keep func(zero.Finding) bool) []string {
 
 // Disproved lists the findings that a verified PoC has brought down to low.
 func (v view) Disproved() []string {
-	return v.numbers(func(f zero.Finding) bool { return f.PoC.IsVerified() && f.PoC.Result == zero.NotExploitable })
+	return v.numbers(func(f zeroize.Finding) bool { return f.PoC.IsVerified() && f.PoC.Result == zeroize.NotExploitable })
 }
 
 // WithFiles lists the findings that name an evidence file.
-func (v view) WithFiles() []zero.Finding {
-	return slices.DeleteFunc(slices.Clone(v.Assembled), func(f zero.Finding) bool { return len(f.EvidenceFiles) == 0 })
+func (v view) WithFiles() []zeroize.Finding {
+	return slices.DeleteFunc(slices.Clone(v.Assembled), func(f zeroize.Finding) bool { return len(f.EvidenceFiles) == 0 })
 }
 
 type row struct{ Name, State, Cost string }
@@ -252,7 +252,7 @@ type row struct{ Name, State, Cost string }
 func (v view) Stages() []row {
 	preflight := "passed"
 	if v.Preflight == nil {
-		preflight = "no record: " + zero.PreflightFile + " is missing"
+		preflight = "no record: " + zeroize.PreflightFile + " is missing"
 	}
 	generation, validation := "did not run", "did not run"
 	if v.PoCs.Listed || v.PoCs.Ran {
@@ -264,9 +264,9 @@ func (v view) Stages() []row {
 	return []row{
 		{Name: "Preflight", State: preflight},
 		{Name: "MCP evidence", State: cmp.Or(v.MCPStatus, "did not run")},
-		{Name: "Source analysis", State: v.stage(zero.SourceDir)},
-		{Name: "Compiler analysis, C and C++", State: v.stage(zero.CompilerDir)},
-		{Name: "Compiler analysis, Rust", State: v.stage(zero.RustCompilerDir)},
+		{Name: "Source analysis", State: v.stage(zeroize.SourceDir)},
+		{Name: "Compiler analysis, C and C++", State: v.stage(zeroize.CompilerDir)},
+		{Name: "Compiler analysis, Rust", State: v.stage(zeroize.RustCompilerDir)},
 		{Name: "PoC generation", State: generation},
 		{Name: "PoC validation", State: validation},
 	}
@@ -289,9 +289,9 @@ func (v view) stage(folder string) string {
 	case failed == files:
 		return "failed"
 	case failed > 0:
-		return fmt.Sprintf("ran with %s: %s", text.Count(failed, "failure"), text.Count(findings, "raw finding"))
+		return fmt.Sprintf("ran with %s: %s", escape.Count(failed, "failure"), escape.Count(findings, "raw finding"))
 	}
-	return "ran: " + text.Count(findings, "raw finding")
+	return "ran: " + escape.Count(findings, "raw finding")
 }
 
 // Switches lists the features, with what it costs to have one off.

@@ -12,12 +12,12 @@ import (
 	"github.com/yuin/goldmark/extension"
 	"github.com/yuin/goldmark/renderer/html"
 
-	"auditdesk/model/zero"
+	"auditdesk/model/zeroize"
 )
 
-func rendered(t *testing.T, a *zero.Audit) map[string]string {
+func rendered(t *testing.T, a *zeroize.Audit) map[string]string {
 	t.Helper()
-	a.Outcomes = make([]zero.Outcome, len(a.Assembled))
+	a.Outcomes = make([]zeroize.Outcome, len(a.Assembled))
 	files, err := Files(a)
 	if err != nil {
 		t.Fatal(err)
@@ -34,40 +34,40 @@ func headings(markdown string) []string {
 }
 
 func TestAnEmptyReportHasEverySection(t *testing.T) {
-	files := rendered(t, &zero.Audit{Title: "Zeroize Audit Report", Final: true, Assembled: []zero.Finding{}})
+	files := rendered(t, &zeroize.Audit{Title: "Zeroize Audit Report", Final: true, Assembled: []zeroize.Finding{}})
 	if diff := cmp.Diff([]string{
 		"# Zeroize Audit Report", "## Executive Summary", "## Sensitive Objects Inventory", "## Findings", "## PoC Validation Results",
 		"## Superseded Findings", "## Confidence Gate Summary", "## Analysis Coverage", "## Appendix: Evidence Files",
-	}, headings(files[zero.FinalReportFile])); diff != "" {
+	}, headings(files[zeroize.FinalReportFile])); diff != "" {
 		t.Error(diff)
 	}
-	if !strings.Contains(files[zero.FindingsFile], `"findings": []`) || len(validSARIF(t, files).Results) != 0 {
-		t.Error(files[zero.FindingsFile])
+	if !strings.Contains(files[zeroize.FindingsFile], `"findings": []`) || len(validSARIF(t, files).Results) != 0 {
+		t.Error(files[zeroize.FindingsFile])
 	}
 }
 
 func validSARIF(t *testing.T, files map[string]string) *sarif.Run {
 	t.Helper()
-	report, err := sarif.FromString(files[zero.SARIFFile])
+	report, err := sarif.FromString(files[zeroize.SARIFFile])
 	if err == nil {
 		err = report.Validate()
 	}
-	if err != nil || strings.Contains(files[zero.SARIFFile], ": null") {
-		t.Fatalf("%v\n%s", err, files[zero.SARIFFile])
+	if err != nil || strings.Contains(files[zeroize.SARIFFile], ": null") {
+		t.Fatalf("%v\n%s", err, files[zeroize.SARIFFile])
 	}
 	return report.Runs[0]
 }
 
 func TestSARIF(t *testing.T) {
-	a := &zero.Audit{Final: true, Assembled: []zero.Finding{
+	a := &zeroize.Audit{Final: true, Assembled: []zeroize.Finding{
 		{
-			ID: "ZA-0001", Category: zero.MissingOnErrorPath, Severity: zero.Critical, Location: zero.Location{File: "my src/a#1.c", Line: 9},
-			Detail: "key[0](x) stays", Fix: "Wipe it.", Trace: zero.Trace{Path: []zero.PathStep{{Line: 3, Note: "filled"}, {Line: 9}}},
+			ID: "ZA-0001", Category: zeroize.MissingOnErrorPath, Severity: zeroize.Critical, Location: zeroize.Location{File: "my src/a#1.c", Line: 9},
+			Detail: "key[0](x) stays", Fix: "Wipe it.", Trace: zeroize.Trace{Path: []zeroize.PathStep{{Line: 3, Note: "filled"}, {Line: 9}}},
 		},
-		{ID: "ZA-0002", Category: zero.SecretCopy, Severity: zero.Medium, Location: zero.Location{File: "/usr/include/a.h"}},
-		{ID: "ZA-0003", Category: zero.StackRetention, Severity: zero.High, Unproven: true},
+		{ID: "ZA-0002", Category: zeroize.SecretCopy, Severity: zeroize.Medium, Location: zeroize.Location{File: "/usr/include/a.h"}},
+		{ID: "ZA-0003", Category: zeroize.StackRetention, Severity: zeroize.High, Unproven: true},
 	}}
-	a.Files = []zero.FindingsSource{{Path: "a.json", Failure: "the analyser failed"}}
+	a.Files = []zeroize.FindingsSource{{Path: "a.json", Failure: "the analyser failed"}}
 	run := validSARIF(t, rendered(t, a))
 	first, second, third := run.Results[0], run.Results[1], run.Results[2]
 	place := first.Locations[0].PhysicalLocation
@@ -84,9 +84,9 @@ func TestSARIF(t *testing.T) {
 
 func TestFingerprintsDifferAndOutlastAnEdit(t *testing.T) {
 	prints := func(lines ...int) (all []string) {
-		a := &zero.Audit{Final: true}
+		a := &zeroize.Audit{Final: true}
 		for _, line := range lines {
-			a.Assembled = append(a.Assembled, zero.Finding{Category: zero.SecretCopy, Severity: zero.Low, Location: zero.Location{File: "a.rs", Line: line}})
+			a.Assembled = append(a.Assembled, zeroize.Finding{Category: zeroize.SecretCopy, Severity: zeroize.Low, Location: zeroize.Location{File: "a.rs", Line: line}})
 		}
 		for _, result := range validSARIF(t, rendered(t, a)).Results {
 			all = append(all, result.PartialFingerprints["auditdesk/v1"])
@@ -99,20 +99,20 @@ func TestFingerprintsDifferAndOutlastAnEdit(t *testing.T) {
 }
 
 // withText puts one text in every place that a producer can write to.
-func withText(s string) *zero.Audit {
-	a := &zero.Audit{Title: s, Final: true, Warnings: []string{s}, Overrides: []zero.Override{{ID: "ZA-0001", Text: s}}}
-	a.Preflight = &zero.Preflight{RunID: s, Timestamp: s, CompileDB: s, TUSkipped: []string{s}}
-	a.Features = zero.Features{OptLevels: []string{s}, MCPMode: s}
+func withText(s string) *zeroize.Audit {
+	a := &zeroize.Audit{Title: s, Final: true, Warnings: []string{s}, Overrides: []zeroize.Override{{ID: "ZA-0001", Text: s}}}
+	a.Preflight = &zeroize.Preflight{RunID: s, Timestamp: s, CompileDB: s, TUSkipped: []string{s}}
+	a.Features = zeroize.Features{OptLevels: []string{s}, MCPMode: s}
 	a.Repo, a.MCPStatus, a.Skipped, a.Adjusted, a.PoCs.Skipped = s, s, []string{s}, []string{s}, []string{s}
-	a.Files = []zero.FindingsSource{{Path: s, Failure: s}}
-	a.Objects = []zero.Object{{ID: s, Name: s, Type: s, File: s, Confidence: zero.Certainty(s), Heuristic: s, HasWipe: true, WipeAPI: s}}
-	a.Superseded = []zero.Superseded{{Finding: zero.Raw{ID: s, File: s}, Reason: s}}
-	excerpt := &zero.Excerpt{Level: s, Text: s}
-	a.Assembled = []zero.Finding{{
-		ID: "ZA-0001", OriginalID: s, Category: zero.SecretCopy, Severity: zero.Low, Detail: s, Fix: s, Location: zero.Location{File: s}, Object: zero.Variable{Name: s, Type: s},
-		Evidence: []zero.Evidence{{Source: zero.FromIR, Detail: s + "."}}, EvidenceFiles: []string{s}, PoC: zero.PoCStatus{File: s, FailedChecks: []string{s}},
-		CompilerEvidence: &zero.CompilerEvidence{OptLevels: []string{s}, O0: s, DiffSummary: s},
-		Trace:            zero.Trace{Function: s, FixCode: s, IRBefore: excerpt, IRAfter: excerpt, Assembly: excerpt, Path: []zero.PathStep{{File: s, Note: s}}},
+	a.Files = []zeroize.FindingsSource{{Path: s, Failure: s}}
+	a.Objects = []zeroize.Object{{ID: s, Name: s, Type: s, File: s, Confidence: zeroize.Certainty(s), Heuristic: s, HasWipe: true, WipeAPI: s}}
+	a.Superseded = []zeroize.Superseded{{Finding: zeroize.Raw{ID: s, File: s}, Reason: s}}
+	excerpt := &zeroize.Excerpt{Level: s, Text: s}
+	a.Assembled = []zeroize.Finding{{
+		ID: "ZA-0001", OriginalID: s, Category: zeroize.SecretCopy, Severity: zeroize.Low, Detail: s, Fix: s, Location: zeroize.Location{File: s}, Object: zeroize.Variable{Name: s, Type: s},
+		Evidence: []zeroize.Evidence{{Source: zeroize.FromIR, Detail: s + "."}}, EvidenceFiles: []string{s}, PoC: zeroize.PoCStatus{File: s, FailedChecks: []string{s}},
+		CompilerEvidence: &zeroize.CompilerEvidence{OptLevels: []string{s}, O0: s, DiffSummary: s},
+		Trace:            zeroize.Trace{Function: s, FixCode: s, IRBefore: excerpt, IRAfter: excerpt, Assembly: excerpt, Path: []zeroize.PathStep{{File: s, Note: s}}},
 	}}
 	return a
 }
@@ -138,7 +138,7 @@ func TestHostileTextStaysText(t *testing.T) {
 	for _, hostile := range []string{"a | b\n## Findings", "<img src=x> [a](b) *c*", "```\n# x", "1. \x1b]0;title\a\u202e", "---", `a\|b`, "~~~"} {
 		files := rendered(t, withText(hostile))
 		validSARIF(t, files)
-		for _, name := range []string{zero.FinalReportFile, zero.NotesFile} {
+		for _, name := range []string{zeroize.FinalReportFile, zeroize.NotesFile} {
 			if diff := cmp.Diff(structure(t, plain[name]), structure(t, files[name])); diff != "" || strings.ContainsAny(files[name], "\x1b\a\u202e") {
 				t.Errorf("%q changes %s:\n%s", hostile, name, diff)
 			}

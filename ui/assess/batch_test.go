@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"auditdesk/ui/assess"
-	"auditdesk/ui/uitest"
+	"auditdesk/ui/app/uitest"
+	assessui "auditdesk/ui/assess"
 )
 
 func (r repo) outputs() string {
@@ -252,7 +252,7 @@ func TestTheStoredFormatsOpen(t *testing.T) {
 
 func TestTheHomeScreenOffersARunWhereThereIsData(t *testing.T) {
 	t.Parallel()
-	offer := assess.Entry().Offer
+	offer := assessui.Entry().Offer
 	if with, without := offer(nil, unversioned(t).dir), offer(nil, t.TempDir()); with.Start == nil || without.Start != nil {
 		t.Errorf("with data: %q; without: %q", with.Status, without.Status)
 	}
@@ -261,5 +261,5 @@ func TestTheHomeScreenOffersARunWhereThereIsData(t *testing.T) {
 func TestTheDemoNeedsNoGit(t *testing.T) {
 	t.Setenv("TMPDIR", t.TempDir())
 	t.Setenv("PATH", "")
-	holds(t, uitest.Batch(t, "", []string{"demo", "assess"}, assess.Entry()).Stdout, "Score: 4.5 / 8 - Basic")
+	holds(t, uitest.Batch(t, "", []string{"demo", "assess"}, assessui.Entry()).Stdout, "Score: 4.5 / 8 - Basic")
 }

@@ -7,10 +7,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"auditdesk/model/readiness"
-	"auditdesk/pipeline/assess"
-	"auditdesk/pipeline/assess/collected"
-	"auditdesk/ui/flow"
+	"auditdesk/model/assess"
+	pipeline "auditdesk/pipeline/assess"
+	"auditdesk/pipeline/assess/workdir"
+	"auditdesk/ui/app/flow"
 )
 
 // Entry is the workflow's command, its row on the home screen and its demo.
@@ -31,7 +31,7 @@ func command(env *flow.Env) *cobra.Command {
 		Args:              cobra.MaximumNArgs(1),
 		ValidArgsFunction: cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return env.Run(cmd.Context(), newWorkflow(env, append(args, ".")[0], scope, assess.Options{Scorecard: scorecard}))
+			return env.Run(cmd.Context(), newWorkflow(env, append(args, ".")[0], scope, pipeline.Options{Scorecard: scorecard}))
 		},
 	}
 	cmd.Flags().StringVar(&scorecard, "scorecard", "", "take the layers' statuses from `FILE` (JSON or YAML) and do not ask for them")
@@ -41,22 +41,22 @@ func command(env *flow.Env) *cobra.Command {
 
 func offer(env *flow.Env, dir string) flow.Offer {
 	o := flow.Offer{Title: "Rate how safely this repository can be changed"}
-	folder, err := collected.Locate(dir, "")
+	folder, err := workdir.Locate(dir, "")
 	if err != nil {
 		o.Status = "No .assess/run-context.json here. The /assess command of bjcoombs/ai-native-toolkit writes it."
-		if _, err := os.Stat(filepath.Join(dir, readiness.Folder)); err == nil {
+		if _, err := os.Stat(filepath.Join(dir, assess.Folder)); err == nil {
 			o.Status = "No single run was found in .assess. Run auditdesk assess to see why."
 		}
 		return o
 	}
 	o.Status = "Measurements found in " + folder.Sub + "."
-	if _, err := os.Stat(folder.Path(readiness.DecisionsFile)); err == nil {
+	if _, err := os.Stat(folder.Path(assess.DecisionsFile)); err == nil {
 		o.Status += " Resumes from your answers."
 	}
-	o.Start = func() *flow.Workflow { return newWorkflow(env, dir, "", assess.Options{}) }
+	o.Start = func() *flow.Workflow { return newWorkflow(env, dir, "", pipeline.Options{}) }
 	return o
 }
 
 func demo(env *flow.Env, dir string) *flow.Workflow {
-	return newWorkflow(env, filepath.Join(dir, "payouts"), "", assess.Options{Exported: true})
+	return newWorkflow(env, filepath.Join(dir, "payouts"), "", pipeline.Options{Exported: true})
 }

@@ -5,13 +5,13 @@ import (
 	"strings"
 	"testing"
 
-	"auditdesk/ui/assess"
-	"auditdesk/ui/uitest"
+	"auditdesk/ui/app/uitest"
+	assessui "auditdesk/ui/assess"
 )
 
 func (r repo) start(width, height int, flags ...string) *uitest.App {
 	r.t.Chdir(r.dir)
-	return uitest.Start(r.t, width, height, append([]string{"assess"}, flags...), assess.Entry())
+	return uitest.Start(r.t, width, height, append([]string{"assess"}, flags...), assessui.Entry())
 }
 
 func TestFromPreflightToWrittenReport(t *testing.T) {

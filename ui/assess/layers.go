@@ -6,22 +6,22 @@ import (
 	"strings"
 
 	"auditdesk/model"
-	"auditdesk/model/readiness"
-	"auditdesk/pipeline/assess"
-	"auditdesk/render/text"
-	"auditdesk/ui/flow"
+	"auditdesk/model/assess"
+	pipeline "auditdesk/pipeline/assess"
+	"auditdesk/render/escape"
+	"auditdesk/ui/app/flow"
 )
 
 func (d *desk) layersStep() flow.Step {
 	return flow.Step{
 		Name:     "Layers",
-		Kinds:    []string{assess.KindLayer, assess.KindLayerText},
+		Kinds:    []string{pipeline.KindLayer, pipeline.KindLayerText},
 		Queue:    model.ListQueue(func() []model.Question { return d.result.LayerQuestions }),
 		Card:     d.layerCard,
 		Line:     d.layerLine,
 		Overview: d.scorecardCard,
 		Decide: func(q model.Question, answer, note string) ([]model.Decision, error) {
-			if refusal := d.result.Refusal(d.result.LayerOf(q).Number, readiness.Status(answer)); refusal != "" {
+			if refusal := d.result.Refusal(d.result.LayerOf(q).Number, assess.Status(answer)); refusal != "" {
 				return nil, errors.New(refusal)
 			}
 			return []model.Decision{q.Decide(answer, note)}, nil
@@ -32,19 +32,19 @@ func (d *desk) layersStep() flow.Step {
 func (d *desk) layerLine(q model.Question) any {
 	l := d.result.LayerOf(q)
 	return struct {
-		Layer     int              `json:"layer"`
-		Suggested readiness.Status `json:"suggested"`
-		Name      string           `json:"name"`
-		Question  string           `json:"question"`
-		Evidence  string           `json:"evidence"`
-		Gap       string           `json:"gap"`
-		Judge     string           `json:"judge"`
-		Previous  readiness.Status `json:"previous,omitempty"`
-		Capped    bool             `json:"capped,omitempty"`
+		Layer     int           `json:"layer"`
+		Suggested assess.Status `json:"suggested"`
+		Name      string        `json:"name"`
+		Question  string        `json:"question"`
+		Evidence  string        `json:"evidence"`
+		Gap       string        `json:"gap"`
+		Judge     string        `json:"judge"`
+		Previous  assess.Status `json:"previous,omitempty"`
+		Capped    bool          `json:"capped,omitempty"`
 	}{
-		Layer: l.Number, Suggested: l.Suggestion.Status, Name: readiness.Topics[l.Number].Name, Question: readiness.Topics[l.Number].Question,
+		Layer: l.Number, Suggested: l.Suggestion.Status, Name: assess.Topics[l.Number].Name, Question: assess.Topics[l.Number].Question,
 		Evidence: l.Evidence, Gap: l.Gap, Judge: l.Suggestion.Judge,
-		Previous: readiness.Stored(d.result.Previous, l.Number).Status, Capped: d.result.Refusal(l.Number, readiness.Present) != "",
+		Previous: assess.Stored(d.result.Previous, l.Number).Status, Capped: d.result.Refusal(l.Number, assess.Present) != "",
 	}
 }
 
@@ -54,7 +54,7 @@ func (d *desk) scoreFacts() []flow.Fact {
 	if open := len(d.result.Unconfirmed()); open > 0 {
 		score += fmt.Sprintf(" (%d unconfirmed)", open)
 	}
-	marks := map[readiness.Status]string{readiness.Present: "●", readiness.Partial: "◐", readiness.Missing: "○", readiness.NA: "-", "": "?"}
+	marks := map[assess.Status]string{assess.Present: "●", assess.Partial: "◐", assess.Missing: "○", assess.NA: "-", "": "?"}
 	var strip []string
 	for _, l := range d.result.Layers {
 		strip = append(strip, fmt.Sprintf("%d%s", l.Number, marks[l.Status]))
@@ -67,7 +67,7 @@ func (d *desk) layerCard(q model.Question) flow.Card {
 	card := flow.Card{
 		Facts:   d.scoreFacts(),
 		Panes:   []flow.Pane{{Title: q.Title, Text: d.layerText(l)}},
-		Prompt:  readiness.Topics[l.Number].Question,
+		Prompt:  assess.Topics[l.Number].Question,
 		Actions: []flow.Action{{Key: "c", Label: "change text", Help: "change the evidence and the gap", Do: func() (flow.Outcome, error) { return d.layerForm(l.Number), nil }}},
 	}
 	for _, source := range l.Suggestion.Sources {
@@ -75,7 +75,7 @@ func (d *desk) layerCard(q model.Question) flow.Card {
 			card.Panes = append(card.Panes, pane)
 		}
 	}
-	for i, status := range []readiness.Status{readiness.Present, readiness.Partial, readiness.Missing} {
+	for i, status := range []assess.Status{assess.Present, assess.Partial, assess.Missing} {
 		option := flow.Option{Key: "pam"[i : i+1], Answer: string(status), Refused: d.result.Refusal(l.Number, status)}
 		if score := d.result.ScoreIf(l.Number, status); option.Refused == "" {
 			option.Effect = fmt.Sprintf("%.1f", score.Points)
@@ -91,25 +91,25 @@ func (d *desk) layerCard(q model.Question) flow.Card {
 	return card
 }
 
-func (d *desk) layerText(l readiness.Layer) string {
+func (d *desk) layerText(l assess.Layer) string {
 	head := "**No suggestion.**"
 	if s := l.Suggestion.Status; s != "" {
 		head = "**Suggested: " + s.Label() + ".**"
 	}
-	before := readiness.Stored(d.result.Previous, l.Number)
+	before := assess.Stored(d.result.Previous, l.Number)
 	if before.Status != "" {
 		head += " Last run: " + before.Status.Label() + "."
 	}
 	if l.Gap != "-" {
-		head += " **Gap:** " + text.Inline(l.Gap)
+		head += " **Gap:** " + escape.Inline(l.Gap)
 	}
 	evidence := l.Suggestion.Evidence
 	if l.Evidence != strings.Join(evidence, " ") {
 		evidence = []string{l.Evidence}
 	}
-	parts := []string{head, bullets(evidence), "**Yours to judge:** " + text.Inline(l.Suggestion.Judge)}
+	parts := []string{head, bullets(evidence), "**Yours to judge:** " + escape.Inline(l.Suggestion.Judge)}
 	if before.Evidence != "" && before.Evidence != l.Evidence {
-		parts = append(parts, "**Last run's evidence:** "+text.Inline(before.Evidence))
+		parts = append(parts, "**Last run's evidence:** "+escape.Inline(before.Evidence))
 	}
 	return strings.Join(parts, "\n\n")
 }
@@ -117,7 +117,7 @@ func (d *desk) layerText(l readiness.Layer) string {
 func bullets(items []string) string {
 	var list strings.Builder
 	for _, item := range items {
-		list.WriteString("- " + text.Inline(item) + "\n")
+		list.WriteString("- " + escape.Inline(item) + "\n")
 	}
 	return list.String()
 }
@@ -125,7 +125,7 @@ func bullets(items []string) string {
 func (d *desk) layerForm(n int) flow.Outcome {
 	evidence, gap := d.result.LayerText(n)
 	return flow.Outcome{Form: &flow.Form{
-		Title:  fmt.Sprintf("Layer %d: %s", n, readiness.Topics[n].Name),
+		Title:  fmt.Sprintf("Layer %d: %s", n, assess.Topics[n].Name),
 		Text:   "An empty field brings back the suggested text. A Present layer shows no gap.",
 		Fields: []flow.Field{{Label: "Evidence", Value: evidence, Lines: true}, {Label: "Gap", Value: gap}},
 		Submit: func(values []string) (flow.Outcome, error) {
@@ -139,12 +139,12 @@ func (d *desk) scorecardCard() flow.Card {
 	var rows []flow.Row
 	var editable []int
 	for _, l := range d.result.Layers {
-		name, status := fmt.Sprintf("%d: %s", l.Number, readiness.Topics[l.Number].Name), l.Status.Label()
+		name, status := fmt.Sprintf("%d: %s", l.Number, assess.Topics[l.Number].Name), l.Status.Label()
 		if l.Status == "" {
 			status = "open"
 		}
 		table += fmt.Sprintf("| %s | %s | %s |\n", name, status, strings.Replace(l.Suggestion.Status.Label(), "Not assessed", "none", 1))
-		if l.Status != readiness.NA {
+		if l.Status != assess.NA {
 			rows, editable = append(rows, flow.Row{Cells: []string{name, status}}), append(editable, l.Number)
 		}
 	}

@@ -8,9 +8,9 @@ import (
 	"strings"
 	"testing"
 
-	"auditdesk/model/readiness"
-	"auditdesk/ui/assess"
-	"auditdesk/ui/uitest"
+	"auditdesk/model/assess"
+	"auditdesk/ui/app/uitest"
+	assessui "auditdesk/ui/assess"
 )
 
 // repo is a copy of the sample, with everything but .assess in git's index.
@@ -69,7 +69,7 @@ func (r repo) remove(name string) {
 // patch changes the context as a JSON merge patch does: objects merge, and null removes a key.
 func (r repo) patch(change string) {
 	r.t.Helper()
-	r.write(readiness.ContextFile, string(merge(r.t, []byte(r.read(readiness.ContextFile)), []byte(change))))
+	r.write(assess.ContextFile, string(merge(r.t, []byte(r.read(assess.ContextFile)), []byte(change))))
 }
 
 func merge(t *testing.T, base, change json.RawMessage) json.RawMessage {
@@ -91,7 +91,7 @@ func merge(t *testing.T, base, change json.RawMessage) json.RawMessage {
 
 func (r repo) run(stdin string, flags ...string) uitest.Result {
 	r.t.Helper()
-	return uitest.Batch(r.t, stdin, append([]string{"assess", r.dir}, flags...), assess.Entry())
+	return uitest.Batch(r.t, stdin, append([]string{"assess", r.dir}, flags...), assessui.Entry())
 }
 
 // report accepts the suggestions and returns what was written.
@@ -100,13 +100,13 @@ func (r repo) report(flags ...string) string {
 	if result := r.run("", append(flags, "--batch", "--yes")...); result.Status != 0 {
 		r.t.Fatalf("status %d\n%s", result.Status, result.Stderr)
 	}
-	return r.read(readiness.ReportFile)
+	return r.read(assess.ReportFile)
 }
 
-func (r repo) actions() []readiness.Action {
+func (r repo) actions() []assess.Action {
 	r.t.Helper()
-	var file readiness.Actions
-	if err := json.Unmarshal([]byte(r.read(readiness.ActionsFile)), &file); err != nil {
+	var file assess.Actions
+	if err := json.Unmarshal([]byte(r.read(assess.ActionsFile)), &file); err != nil {
 		r.t.Fatal(err)
 	}
 	return file.Actions

@@ -8,16 +8,16 @@ import (
 	"strings"
 
 	"auditdesk/model"
-	"auditdesk/model/readiness"
-	"auditdesk/pipeline/assess"
-	"auditdesk/render/text"
-	"auditdesk/ui/flow"
+	"auditdesk/model/assess"
+	pipeline "auditdesk/pipeline/assess"
+	"auditdesk/render/escape"
+	"auditdesk/ui/app/flow"
 )
 
 func (d *desk) topStep() flow.Step {
 	return flow.Step{
 		Name:     "Top 3",
-		Kinds:    []string{assess.KindPath, assess.KindRow, assess.KindAttach, assess.KindReopen, assess.KindSummary},
+		Kinds:    []string{pipeline.KindPath, pipeline.KindRow, pipeline.KindAttach, pipeline.KindReopen, pipeline.KindSummary},
 		Queue:    model.ListQueue(func() []model.Question { return d.result.Reopenings }),
 		Card:     d.reopenCard,
 		Line:     d.reopenLine,
@@ -26,8 +26,8 @@ func (d *desk) topStep() flow.Step {
 }
 
 // progress words what has become of a row, if anything.
-func progress(row readiness.Row) string {
-	if row.Status == readiness.Pending {
+func progress(row assess.Row) string {
+	if row.Status == assess.Pending {
 		return ""
 	}
 	return " (" + row.Status + ")"
@@ -40,7 +40,7 @@ func (d *desk) topCard() flow.Card {
 	}
 	var list []string
 	for i, row := range d.result.Rows {
-		list = append(list, fmt.Sprintf("%d. %s%s", i+1, text.Inline(row.Worded()), progress(row)))
+		list = append(list, fmt.Sprintf("%d. %s%s", i+1, escape.Inline(row.Worded()), progress(row)))
 		card.Actions = append(card.Actions, flow.Action{
 			Key: strconv.Itoa(i + 1), Label: "row", Help: fmt.Sprintf("open row %d, to change it or take it out", i+1),
 			Do: func() (flow.Outcome, error) { return flow.Outcome{Show: d.rowCard(i+1, row)}, nil },
@@ -51,18 +51,18 @@ func (d *desk) topCard() flow.Card {
 	}
 	card.Actions = append(card.Actions, flow.Action{Key: "t", Label: "summary", Help: "change the summary's text", Do: d.summaryForm})
 	for _, a := range d.result.Addressed {
-		list = append(list, fmt.Sprintf("\nLeft out: %s (%s): %s", text.Code(a.Path), a.Label(), text.Inline(a.Reason)))
+		list = append(list, fmt.Sprintf("\nLeft out: %s (%s): %s", escape.Code(a.Path), a.Label(), escape.Inline(a.Reason)))
 	}
 	if len(d.result.Addressed) > 0 {
 		card.Actions = append(card.Actions, flow.Action{Key: "r", Label: "restore", Help: "put a path that was left out back", Do: d.restorePicker})
 	}
-	card.Panes = []flow.Pane{{Title: "Top 3 actions", Text: strings.Join(list, "\n")}, {Title: "Summary", Text: text.Inline(d.result.Summary)}}
+	card.Panes = []flow.Pane{{Title: "Top 3 actions", Text: strings.Join(list, "\n")}, {Title: "Summary", Text: escape.Inline(d.result.Summary)}}
 	return card
 }
 
-func (d *desk) rowPanes(title string, row readiness.Row) []flow.Pane {
+func (d *desk) rowPanes(title string, row assess.Row) []flow.Pane {
 	body := fmt.Sprintf("**%s**\n\n- **Why:** %s\n- **First step:** %s\n- **Done when:** %s\n- **Scope fence:** %s\n",
-		text.Inline(row.Worded()), text.Inline(row.Why), text.Inline(row.FirstStep), text.Inline(row.DoneWhen), text.Inline(row.ScopeFence))
+		escape.Inline(row.Worded()), escape.Inline(row.Why), escape.Inline(row.FirstStep), escape.Inline(row.DoneWhen), escape.Inline(row.ScopeFence))
 	panes := []flow.Pane{{Title: title, Text: body}}
 	if pane, ok := d.sourcePane(row.Source); ok {
 		panes = append(panes, pane)
@@ -70,7 +70,7 @@ func (d *desk) rowPanes(title string, row readiness.Row) []flow.Pane {
 	return panes
 }
 
-func rowFacts(row readiness.Row) []flow.Fact {
+func rowFacts(row assess.Row) []flow.Fact {
 	facts := []flow.Fact{{Text: row.Status, Tone: flow.Strong}, {Text: row.Effort + " effort"}}
 	if row.Layer != nil {
 		facts = append(facts, flow.Fact{Text: fmt.Sprintf("layer %d", *row.Layer)})
@@ -87,7 +87,7 @@ func rowFacts(row readiness.Row) []flow.Fact {
 	return facts
 }
 
-func (d *desk) rowCard(rank int, row readiness.Row) *flow.Card {
+func (d *desk) rowCard(rank int, row assess.Row) *flow.Card {
 	card := &flow.Card{Facts: rowFacts(row), Panes: d.rowPanes(fmt.Sprintf("Row %d", rank), row)}
 	offer := func(when bool, key, label, help string, outcome func() flow.Outcome) {
 		if when {
@@ -95,26 +95,26 @@ func (d *desk) rowCard(rank int, row readiness.Row) *flow.Card {
 		}
 	}
 	offer(true, "c", "change", "change the row's cells", func() flow.Outcome { return d.rowForm(rank, row) })
-	offer(row.Path != "", "a", "addressed", "take the path out as already addressed", func() flow.Outcome { return d.reasonForm(row, readiness.StateAddressed) })
-	offer(row.Path != "", "f", "false", "dismiss the finding as false", func() flow.Outcome { return d.reasonForm(row, readiness.StateFalse) })
+	offer(row.Path != "", "a", "addressed", "take the path out as already addressed", func() flow.Outcome { return d.reasonForm(row, assess.StateAddressed) })
+	offer(row.Path != "", "f", "false", "dismiss the finding as false", func() flow.Outcome { return d.reasonForm(row, assess.StateFalse) })
 	offer(row.Prescribed, "g", "gap", "attach a layer's gap to the row, or take it off", func() flow.Outcome { return d.gapPicker(row) })
-	offer(row.Status == readiness.Done, "o", "reopen", "reopen an action that is recorded as done", func() flow.Outcome {
-		return record(fmt.Sprintf("Reopened row %d.", rank), d.result.Reopening(row).Decide(readiness.Reopened, ""))
+	offer(row.Status == assess.Done, "o", "reopen", "reopen an action that is recorded as done", func() flow.Outcome {
+		return record(fmt.Sprintf("Reopened row %d.", rank), d.result.Reopening(row).Decide(assess.Reopened, ""))
 	})
 	return card
 }
 
-func (d *desk) rowForm(rank int, row readiness.Row) flow.Outcome {
+func (d *desk) rowForm(rank int, row assess.Row) flow.Outcome {
 	form := &flow.Form{Title: fmt.Sprintf("Row %d", rank), Text: "An empty field brings back the generated text."}
-	if row.Status != readiness.Pending {
+	if row.Status != assess.Pending {
 		form.Text += " A changed action is a new one, and starts as pending."
 	}
 	cells := d.result.RowText(row)
-	for _, key := range assess.CellKeys {
+	for _, key := range pipeline.CellKeys {
 		form.Fields = append(form.Fields, flow.Field{Label: strings.ToUpper(key[:1]) + strings.ReplaceAll(key[1:], "_", " "), Value: cells[key]})
 	}
 	form.Submit = func(values []string) (flow.Outcome, error) {
-		for i, key := range assess.CellKeys {
+		for i, key := range pipeline.CellKeys {
 			cells[key] = values[i]
 		}
 		decision, err := d.result.EditRow(row, cells)
@@ -123,11 +123,11 @@ func (d *desk) rowForm(rank int, row readiness.Row) flow.Outcome {
 	return flow.Outcome{Form: form}
 }
 
-func (d *desk) reasonForm(row readiness.Row, state string) flow.Outcome {
-	label := readiness.Addressed{State: state}.Label()
+func (d *desk) reasonForm(row assess.Row, state string) flow.Outcome {
+	label := assess.Addressed{State: state}.Label()
 	return flow.Outcome{Form: &flow.Form{
 		Title:  "Why is it " + label + "?",
-		Text:   text.Code(row.Path) + " leaves the table, and the report lists it with your reason.",
+		Text:   escape.Code(row.Path) + " leaves the table, and the report lists it with your reason.",
 		Fields: []flow.Field{{Label: "Reason"}},
 		Submit: func(values []string) (flow.Outcome, error) {
 			decision, err := d.result.Address(row.Path, state, values[0])
@@ -136,9 +136,9 @@ func (d *desk) reasonForm(row readiness.Row, state string) flow.Outcome {
 	}}
 }
 
-func (d *desk) gapPicker(row readiness.Row) flow.Outcome {
+func (d *desk) gapPicker(row assess.Row) flow.Outcome {
 	if row.Attached != nil {
-		return record("Took the gap off the row.", d.result.Attach(row, readiness.Row{}))
+		return record("Took the gap off the row.", d.result.Attach(row, assess.Row{}))
 	}
 	gaps := d.result.Attachable()
 	picker := &flow.Picker{
@@ -166,7 +166,7 @@ func (d *desk) restorePicker() (flow.Outcome, error) {
 	for _, a := range left {
 		picker.Rows = append(picker.Rows, flow.Row{Cells: []string{a.Path, a.Label(), a.Reason}})
 	}
-	if !slices.ContainsFunc(left, func(a readiness.Addressed) bool { return a.State != readiness.StateGone }) {
+	if !slices.ContainsFunc(left, func(a assess.Addressed) bool { return a.State != assess.StateGone }) {
 		return flow.Outcome{}, errors.New("the paths that were left out no longer exist")
 	}
 	return flow.Outcome{Picker: picker}, nil
@@ -184,11 +184,11 @@ func (d *desk) summaryForm() (flow.Outcome, error) {
 }
 
 // rowOf returns the row that a reopening is about.
-func (d *desk) rowOf(q model.Question) readiness.Row {
-	if i := slices.IndexFunc(d.result.Rows, func(row readiness.Row) bool { return row.ID == q.Subjects[0].ID }); i >= 0 {
+func (d *desk) rowOf(q model.Question) assess.Row {
+	if i := slices.IndexFunc(d.result.Rows, func(row assess.Row) bool { return row.ID == q.Subjects[0].ID }); i >= 0 {
 		return d.result.Rows[i]
 	}
-	return readiness.Row{Action: q.Title}
+	return assess.Row{Action: q.Title}
 }
 
 func (d *desk) reopenCard(q model.Question) flow.Card {
@@ -198,8 +198,8 @@ func (d *desk) reopenCard(q model.Question) flow.Card {
 		Panes:  d.rowPanes("Done, and listed again", row),
 		Prompt: "Is there work left? A finding drawn from history stays after a fix.",
 		Options: []flow.Option{
-			{Key: "o", Answer: readiness.Reopened, Effect: "someone takes it up again"},
-			{Key: "d", Answer: readiness.Done, Effect: "it stays done"},
+			{Key: "o", Answer: assess.Reopened, Effect: "someone takes it up again"},
+			{Key: "d", Answer: assess.Done, Effect: "it stays done"},
 		},
 	}
 }

@@ -6,30 +6,30 @@ import (
 	"fmt"
 
 	"auditdesk/model"
-	"auditdesk/model/readiness"
-	"auditdesk/pipeline/assess"
-	"auditdesk/pipeline/assess/collected"
+	"auditdesk/model/assess"
+	pipeline "auditdesk/pipeline/assess"
+	"auditdesk/pipeline/assess/workdir"
 	render "auditdesk/render/assess"
-	"auditdesk/ui/flow"
+	"auditdesk/ui/app/flow"
 )
 
 // desk holds one run between the calls of the front end.
 type desk struct {
 	env     *flow.Env
-	run     *assess.Run
+	run     *pipeline.Run
 	answers model.Answers
-	result  *assess.Result
+	result  *pipeline.Result
 }
 
-func newWorkflow(env *flow.Env, repo, scope string, options assess.Options) *flow.Workflow {
+func newWorkflow(env *flow.Env, repo, scope string, options pipeline.Options) *flow.Workflow {
 	d := &desk{env: env}
 	return &flow.Workflow{
 		Locate: func() (dir string, err error) {
-			options.Folder, err = collected.Locate(repo, scope)
+			options.Folder, err = workdir.Locate(repo, scope)
 			return options.Folder.Path(""), err
 		},
 		Preflight: func(ctx context.Context, _ model.Answers, report func(model.Check)) error {
-			run, err := assess.Open(ctx, options, report)
+			run, err := pipeline.Open(ctx, options, report)
 			if err == nil {
 				d.run = run
 			}
@@ -59,15 +59,15 @@ func (d *desk) files() ([]model.File, error) {
 		return nil, err
 	}
 	files := []model.File{
-		{Path: readiness.ReportFile, Data: report, Figures: render.Figures(result.Context)},
-		{Path: readiness.ActionsFile, Data: actions, Absorbs: true},
-		{Path: readiness.ScorecardFile, Data: scorecard, Absorbs: d.run.ReplacesScorecard},
+		{Path: assess.ReportFile, Data: report, Figures: render.Figures(result.Context)},
+		{Path: assess.ActionsFile, Data: actions, Absorbs: true},
+		{Path: assess.ScorecardFile, Data: scorecard, Absorbs: d.run.ReplacesScorecard},
 	}
 	if kept := d.run.Earlier.Unreadable; kept != nil {
 		// First, so that the copy is on disk before the original is replaced.
-		files = []model.File{files[0], {Path: readiness.KeptActionsFile, Data: kept}, files[1], files[2]}
+		files = []model.File{files[0], {Path: assess.KeptActionsFile, Data: kept}, files[1], files[2]}
 	}
-	return files, result.Check(assess.Written{Report: report, Actions: actions, Scorecard: scorecard})
+	return files, result.Check(pipeline.Written{Report: report, Actions: actions, Scorecard: scorecard})
 }
 
 func (d *desk) done() (flow.Done, error) {
@@ -83,7 +83,7 @@ func record(message string, decisions ...model.Decision) flow.Outcome {
 }
 
 // sourcePane shows a tracked file. It is false for a folder, or a file that cannot be read.
-func (d *desk) sourcePane(source readiness.Source) (flow.Pane, bool) {
+func (d *desk) sourcePane(source assess.Source) (flow.Pane, bool) {
 	content, err := d.run.Repo.Read(source.Path)
 	return flow.Pane{
 		Title: source.Path, Text: content, Language: source.Path, FirstLine: 1, Line: source.Line, Path: d.run.Folder.InRepo(source.Path),

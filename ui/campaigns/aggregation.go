@@ -7,25 +7,24 @@ import (
 
 	"auditdesk/configs"
 	"auditdesk/model"
-	"auditdesk/model/campaign"
-	"auditdesk/model/dupes"
-	"auditdesk/pipeline/discovery"
-	"auditdesk/pipeline/input"
-	"auditdesk/pipeline/manifest"
-	"auditdesk/pipeline/roster"
-	"auditdesk/pipeline/scoring"
-	"auditdesk/pipeline/verify"
-	report "auditdesk/render/campaigns"
+	"auditdesk/model/campaigns"
+	pipeline "auditdesk/pipeline/campaigns"
+	"auditdesk/pipeline/campaigns/discovery"
+	"auditdesk/pipeline/campaigns/roster"
+	"auditdesk/pipeline/campaigns/scoring"
+	"auditdesk/pipeline/campaigns/scoring/recheck"
+	"auditdesk/pipeline/shared/input"
+	render "auditdesk/render/campaigns"
 )
 
 // Aggregation is a result that has passed its checks.
 type Aggregation struct {
 	// Out is the output folder.
 	Out      string
-	Result   *campaign.Result
-	Grouping dupes.Grouping
+	Result   *campaigns.Result
+	Grouping campaigns.Grouping
 
-	manifest manifest.Manifest
+	manifest pipeline.Manifest
 }
 
 func (w *workflow) aggregate() (*Aggregation, error) {
@@ -39,22 +38,22 @@ func (w *workflow) aggregate() (*Aggregation, error) {
 	a := &Aggregation{
 		Out:      w.out,
 		Grouping: grouping,
-		manifest: manifest.Manifest{Paths: roster.Narrowed(w.Paths, w.found.Dirs), Campaigns: w.Config.Campaigns, Dedup: w.Config.Dedup},
+		manifest: pipeline.Manifest{Paths: roster.Narrowed(w.Paths, w.found.Dirs), Campaigns: w.Config.Campaigns, Dedup: w.Config.Dedup},
 	}
-	groups := make([][]*model.Finding, len(a.Grouping.Groups))
+	groups := make([][]*campaigns.Finding, len(a.Grouping.Groups))
 	for i, group := range a.Grouping.Groups {
 		groups[i] = group.Findings
 	}
 	r := scoring.Score(w.roster.Included(), groups, w.Config.Campaigns.Rules())
 	r.Omitted, r.Confirmed = w.roster.Omitted(), !w.roster.Question().Open()
-	r.Checks = verify.Checks(r, report.GridRows(r))
+	r.Checks = recheck.Checks(r, render.GridRows(r))
 	a.Result = r
-	return a, verify.Err(r.Checks)
+	return a, recheck.Err(r.Checks)
 }
 
 // Files returns every file of the output folder, with Result.Publication as it now stands.
 func (a *Aggregation) Files() ([]model.File, error) {
-	files, err := report.Files(a.Result, a.Grouping)
+	files, err := render.Files(a.Result, a.Grouping)
 	if err != nil {
 		return nil, err
 	}
@@ -66,7 +65,7 @@ func (a *Aggregation) Files() ([]model.File, error) {
 // decisions. It fails if the campaigns or the answers no longer give the issues that were written.
 func Rebuild(ctx context.Context, out string, answers model.Answers) (*Aggregation, error) {
 	out = discovery.Real(out)
-	stored, err := manifest.Read(out)
+	stored, err := pipeline.Read(out)
 	if err != nil {
 		return nil, err
 	}
@@ -91,11 +90,11 @@ func Rebuild(ctx context.Context, out string, answers model.Answers) (*Aggregati
 }
 
 func (a *Aggregation) matchesDisk() error {
-	written, err := input.Read(filepath.Join(a.Out, report.IssuesFile))
+	written, err := input.Read(filepath.Join(a.Out, render.IssuesFile))
 	if err != nil {
 		return err
 	}
-	now, err := report.IssuesJSON(a.Result)
+	now, err := render.IssuesJSON(a.Result)
 	if err != nil || bytes.Equal(now, []byte(input.Text(written))) {
 		return err
 	}

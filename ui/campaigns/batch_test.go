@@ -14,18 +14,18 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"auditdesk/model"
-	"auditdesk/model/campaign"
+	"auditdesk/model/campaigns"
+	pipeline "auditdesk/pipeline/campaigns"
 	"auditdesk/pipeline/campaigns/campaigntest"
-	"auditdesk/pipeline/manifest"
-	"auditdesk/pipeline/store"
-	"auditdesk/ui/campaigns"
-	"auditdesk/ui/flow"
-	"auditdesk/ui/uitest"
+	"auditdesk/pipeline/shared/store"
+	"auditdesk/ui/app/flow"
+	"auditdesk/ui/app/uitest"
+	campaignsui "auditdesk/ui/campaigns"
 )
 
 const out = "audit_review/cross-audit"
 
-func entry() flow.Entry { return campaigns.Entry() }
+func entry() flow.Entry { return campaignsui.Entry() }
 
 // samples makes a copy of the demo the current folder.
 func samples(t *testing.T) {
@@ -152,7 +152,7 @@ func TestSameBytesForAnyOut(t *testing.T) {
 	uitest.Contains(t, reports(t, far)["PARSED_FINDINGS.md"], "|../firm-a/findings/C-01/ISSUE.md|", "|../../../scanner/findings/S-01/ISSUE.md|")
 	decisions, _, err := store.ReadLog(far)
 	if err == nil {
-		_, err = campaigns.Rebuild(t.Context(), far, model.Fold(decisions...))
+		_, err = campaignsui.Rebuild(t.Context(), far, model.Fold(decisions...))
 	}
 	if err != nil {
 		t.Error(err)
@@ -215,8 +215,8 @@ func TestBadInputKeepsTheReports(t *testing.T) {
 	}
 
 	const newer = "version: 2\n"
-	campaigntest.Write(t, out, map[string]string{manifest.Name: newer})
-	if uitest.Contains(t, batch(t, 1, "", "--overwrite").Stderr, "Use a newer auditdesk"); reports(t, out)[manifest.Name] != newer {
+	campaigntest.Write(t, out, map[string]string{pipeline.Name: newer})
+	if uitest.Contains(t, batch(t, 1, "", "--overwrite").Stderr, "Use a newer auditdesk"); reports(t, out)[pipeline.Name] != newer {
 		t.Error("a newer version's file was replaced")
 	}
 }
@@ -231,7 +231,7 @@ func TestRebuild(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	rebuilt, err := campaigns.Rebuild(t.Context(), "cross-audit", model.Fold(log...))
+	rebuilt, err := campaignsui.Rebuild(t.Context(), "cross-audit", model.Fold(log...))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -242,11 +242,11 @@ func TestRebuild(t *testing.T) {
 			t.Errorf("%s: %s", file.Path, diff)
 		}
 	}
-	if err != nil || rebuilt.Result.Rules.Pot != campaign.Cents(500000) {
+	if err != nil || rebuilt.Result.Rules.Pot != campaigns.Cents(500000) {
 		t.Error(err, rebuilt.Result.Rules)
 	}
 	campaigntest.Campaign(t, "late", "A late finding")
-	if _, err := campaigns.Rebuild(t.Context(), "cross-audit", model.Fold(log...)); err == nil || !strings.Contains(err.Error(), "is out of date") {
+	if _, err := campaignsui.Rebuild(t.Context(), "cross-audit", model.Fold(log...)); err == nil || !strings.Contains(err.Error(), "is out of date") {
 		t.Error(err)
 	}
 }

@@ -11,13 +11,13 @@ import (
 	"github.com/spf13/cobra"
 
 	"auditdesk/configs"
-	"auditdesk/model/campaign"
-	"auditdesk/pipeline/discovery"
-	"auditdesk/pipeline/manifest"
-	"auditdesk/pipeline/roster"
-	"auditdesk/pipeline/store"
-	"auditdesk/render/text"
-	"auditdesk/ui/flow"
+	"auditdesk/model/campaigns"
+	pipeline "auditdesk/pipeline/campaigns"
+	"auditdesk/pipeline/campaigns/discovery"
+	"auditdesk/pipeline/campaigns/roster"
+	"auditdesk/pipeline/shared/store"
+	"auditdesk/render/escape"
+	"auditdesk/ui/app/flow"
 )
 
 // Entry is the workflow's command, its row on the home screen and its demo.
@@ -53,7 +53,7 @@ func command(env *flow.Env) *cobra.Command {
 		RunE: func(cmd *cobra.Command, paths []string) error {
 			options := Options{Paths: paths, Out: out, Config: env.Config}
 			if cmd.Flags().Changed("pot") {
-				if _, err := campaign.ParseCents(pot); err != nil {
+				if _, err := campaigns.ParseCents(pot); err != nil {
 					return &flow.Exit{Status: flow.StatusUsage, Message: "--pot: " + err.Error()}
 				}
 				options.Config.Campaigns.Pot = pot
@@ -96,11 +96,11 @@ func offer(env *flow.Env, dir string) flow.Offer {
 	}
 	options := Options{Dir: dir, Config: env.Config}
 	out := roster.DefaultOutput(found.Dirs)
-	o.Status = text.Count(len(found.Dirs), "campaign")
+	o.Status = escape.Count(len(found.Dirs), "campaign")
 	if review, err := filepath.Rel(discovery.Real(dir), filepath.Dir(out)); err == nil && review != "." {
 		o.Status += " in " + review
 	}
-	last, err := manifest.Read(out)
+	last, err := pipeline.Read(out)
 	_, noLog := os.Stat(filepath.Join(out, store.LogName))
 	switch {
 	case err == nil:

@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"auditdesk/pipeline/campaigns/campaigntest"
-	"auditdesk/ui/uitest"
+	"auditdesk/ui/app/uitest"
 )
 
 func start(t *testing.T, width, height int) *uitest.App {

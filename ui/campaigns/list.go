@@ -10,11 +10,11 @@ import (
 	"strings"
 
 	"auditdesk/model"
-	"auditdesk/model/campaign"
-	"auditdesk/pipeline/importer"
-	"auditdesk/pipeline/roster"
-	"auditdesk/render/text"
-	"auditdesk/ui/flow"
+	"auditdesk/model/campaigns"
+	"auditdesk/pipeline/campaigns/roster"
+	importerpipeline "auditdesk/pipeline/importer"
+	"auditdesk/render/escape"
+	"auditdesk/ui/app/flow"
 )
 
 func (w *workflow) listStep() flow.Step {
@@ -60,7 +60,7 @@ func (w *workflow) listCard(q model.Question) flow.Card {
 		card.Prompt = "It takes at least two campaigns: add a path, or take one in."
 	}
 	if faults := w.roster.Faults(); len(faults) > 0 {
-		card.Facts = append(card.Facts, flow.Fact{Text: text.Count(len(faults), "fault"), Tone: flow.Bad})
+		card.Facts = append(card.Facts, flow.Fact{Text: escape.Count(len(faults), "fault"), Tone: flow.Bad})
 		card.Prompt = "Mend each fault (e opens the first), or leave its campaign out."
 		card.Panes[0].Path = editable(faults[0].File)
 	}
@@ -94,14 +94,14 @@ func (w *workflow) addPath() (flow.Outcome, error) {
 }
 
 func (w *workflow) add(path string) (flow.Outcome, error) {
-	if importer.IsReport(path) {
+	if importerpipeline.IsReport(path) {
 		return w.addReport(path)
 	}
 	decision, count, err := w.roster.AddPath(context.Background(), path)
 	if err != nil {
 		return flow.Outcome{}, w.reworded(err)
 	}
-	return flow.Outcome{Record: []model.Decision{decision}, Message: "Added " + text.Count(count, "campaign")}, nil
+	return flow.Outcome{Record: []model.Decision{decision}, Message: "Added " + escape.Count(count, "campaign")}, nil
 }
 
 func (w *workflow) choose() (flow.Outcome, error) {
@@ -135,7 +135,7 @@ func (w *workflow) choose() (flow.Outcome, error) {
 	}
 	for _, e := range entries {
 		row := flow.Row{Cells: []string{e.Name, shortCommit(e.Campaign), fmt.Sprintf("%d confirmed", len(e.Findings)), w.location(e)}, Ticked: e.Included}
-		if len(e.NoticesOf(campaign.Fault)) > 0 {
+		if len(e.NoticesOf(campaigns.Fault)) > 0 {
 			row.Cells[2], row.Tone = "has a fault", flow.Bad
 		}
 		picker.Rows = append(picker.Rows, row)
@@ -153,14 +153,14 @@ type listLine struct {
 }
 
 type campaignLine struct {
-	Name       string            `json:"name"`
-	Commit     string            `json:"commit"`
-	Confirmed  int               `json:"confirmed"`
-	Location   string            `json:"location"`
-	Branch     string            `json:"branch,omitempty"`
-	Unfinished string            `json:"unfinished,omitempty"`
-	Unreviewed bool              `json:"unreviewed,omitempty"`
-	Notices    []campaign.Notice `json:"notices,omitempty"`
+	Name       string             `json:"name"`
+	Commit     string             `json:"commit"`
+	Confirmed  int                `json:"confirmed"`
+	Location   string             `json:"location"`
+	Branch     string             `json:"branch,omitempty"`
+	Unfinished string             `json:"unfinished,omitempty"`
+	Unreviewed bool               `json:"unreviewed,omitempty"`
+	Notices    []campaigns.Notice `json:"notices,omitempty"`
 }
 
 func (w *workflow) listLine() listLine {

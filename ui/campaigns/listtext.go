@@ -11,12 +11,12 @@ import (
 
 	"github.com/rivo/uniseg"
 
-	"auditdesk/model/campaign"
-	"auditdesk/pipeline/roster"
-	"auditdesk/render/text"
+	"auditdesk/model/campaigns"
+	"auditdesk/pipeline/campaigns/roster"
+	"auditdesk/render/escape"
 )
 
-func shortCommit(c *campaign.Campaign) string {
+func shortCommit(c *campaigns.Campaign) string {
 	const longest = 12
 	commit := []rune(cmp.Or(c.Commit, "unknown"))
 	return string(commit[:min(len(commit), longest)])
@@ -55,9 +55,9 @@ func (w *workflow) listText() string {
 		for _, notice := range e.Notices {
 			line := path.Join(e.Name, notice.File) + ": " + notice.Text
 			switch notice.Kind {
-			case campaign.Fault:
+			case campaigns.Fault:
 				faults = append(faults, "✗ "+line, "  → "+notice.Remedy)
-			case campaign.NotCounted:
+			case campaigns.NotCounted:
 				uncounted = append(uncounted, line)
 			default:
 				warnings = append(warnings, "! "+line)
@@ -70,7 +70,7 @@ func (w *workflow) listText() string {
 			return
 		}
 		for i, line := range lines {
-			lines[i] = strings.ReplaceAll(text.Visible(line), "\n", " ")
+			lines[i] = strings.ReplaceAll(escape.Visible(line), "\n", " ")
 		}
 		sections = append(sections, title+strings.Join(lines, "\n"))
 	}
@@ -88,7 +88,7 @@ func (w *workflow) listText() string {
 	return strings.Join(sections, "\n\n")
 }
 
-func flags(c *campaign.Campaign) []string {
+func flags(c *campaigns.Campaign) []string {
 	var flags []string
 	if c.Unfinished != "" {
 		flags = append(flags, "the review is unfinished: "+c.Unfinished)
@@ -105,7 +105,7 @@ func (w *workflow) table(entries []*roster.Entry) []string {
 	}
 	rows := [][4]string{{"Campaign", "Commit", "Confirmed", "Location"}}
 	for _, e := range entries {
-		rows = append(rows, [4]string{text.Line(e.Name), text.Line(shortCommit(e.Campaign)), strconv.Itoa(len(e.Findings)), w.location(e)})
+		rows = append(rows, [4]string{escape.Line(e.Name), escape.Line(shortCommit(e.Campaign)), strconv.Itoa(len(e.Findings)), w.location(e)})
 	}
 	lines := aligned(rows)
 	// Where a row would wrap in 80 columns, a folder that all share is given once.
@@ -139,18 +139,18 @@ func (w *workflow) detail(e *roster.Entry) string {
 	var lines []string
 	for _, field := range [][2]string{{"Location", w.location(e)}, {"Report", e.Report}, {"Commit", e.Commit}, {"Framework", e.Framework}} {
 		if field[1] != "" {
-			lines = append(lines, "- "+field[0]+": "+text.Inline(field[1]))
+			lines = append(lines, "- "+field[0]+": "+escape.Inline(field[1]))
 		}
 	}
 	for _, flag := range flags(e.Campaign) {
-		lines = append(lines, "- **Note:** "+text.Inline(flag))
+		lines = append(lines, "- **Note:** "+escape.Inline(flag))
 	}
 	for _, notice := range e.Notices {
-		lines = append(lines, fmt.Sprintf("- **%s:** %s", notice.Kind, text.Inline(strings.TrimSuffix(notice.File+": "+notice.Text+". "+notice.Remedy, ". "))))
+		lines = append(lines, fmt.Sprintf("- **%s:** %s", notice.Kind, escape.Inline(strings.TrimSuffix(notice.File+": "+notice.Text+". "+notice.Remedy, ". "))))
 	}
-	lines = append(lines, "", "**"+text.Count(len(e.Findings), "confirmed finding")+"**", "")
+	lines = append(lines, "", "**"+escape.Count(len(e.Findings), "confirmed finding")+"**", "")
 	for _, f := range e.Findings {
-		lines = append(lines, fmt.Sprintf("- %s · %s · %s", text.Inline(f.ID), f.Severity, text.Inline(f.Title)))
+		lines = append(lines, fmt.Sprintf("- %s · %s · %s", escape.Inline(f.ID), f.Severity, escape.Inline(f.Title)))
 	}
 	return strings.Join(lines, "\n")
 }

@@ -8,10 +8,10 @@ import (
 	"strings"
 
 	"auditdesk/model"
-	"auditdesk/model/campaign"
-	"auditdesk/pipeline/manifest"
-	"auditdesk/pipeline/roster"
-	"auditdesk/render/text"
+	"auditdesk/model/campaigns"
+	pipeline "auditdesk/pipeline/campaigns"
+	"auditdesk/pipeline/campaigns/roster"
+	"auditdesk/render/escape"
 )
 
 // mostLines bounds the lines of one kind in the preflight. STATE.md and the campaign list have them all.
@@ -37,7 +37,7 @@ func (w *workflow) preflight(ctx context.Context, answers model.Answers, report 
 	if err := w.checkSettings(report); err != nil {
 		return err
 	}
-	report(model.Check{Name: "Campaigns", State: model.CheckRunning, Detail: "reading " + text.Count(len(w.found.Dirs), "campaign")})
+	report(model.Check{Name: "Campaigns", State: model.CheckRunning, Detail: "reading " + escape.Count(len(w.found.Dirs), "campaign")})
 	loaded, err := roster.Load(ctx, w.Paths, w.found, w.out, answers)
 	if err != nil {
 		report(model.Check{Name: "Campaigns", State: model.CheckFailed, Detail: err.Error()})
@@ -64,7 +64,7 @@ func (w *workflow) checkSettings(report func(model.Check)) error {
 	if similar {
 		check.Detail += "; alike texts merge"
 	}
-	if last, err := manifest.Read(w.out); err == nil {
+	if last, err := pipeline.Read(w.out); err == nil {
 		var flags []string
 		if was := last.Campaigns.Rules().Pot; was != pot {
 			flags = append(flags, "--pot "+last.Campaigns.Pot)
@@ -92,7 +92,7 @@ func (w *workflow) checkCampaigns(report func(model.Check)) error {
 	summary := model.Check{Name: "Campaigns", State: model.CheckPassed, Detail: w.summary()}
 	if len(faults) > 0 {
 		summary.State = model.CheckWarned
-		summary.Detail += "; " + text.Count(len(faults), "fault") + " to mend first"
+		summary.Detail += "; " + escape.Count(len(faults), "fault") + " to mend first"
 	} else if problem != nil {
 		summary = w.check("Campaigns", state, problem)
 	}
@@ -109,9 +109,9 @@ func (w *workflow) checkCampaigns(report func(model.Check)) error {
 func (w *workflow) summary() string {
 	uncounted := 0
 	for _, c := range w.roster.Included() {
-		uncounted += len(c.NoticesOf(campaign.NotCounted))
+		uncounted += len(c.NoticesOf(campaigns.NotCounted))
 	}
-	summary := text.Count(len(w.roster.Included()), "campaign") + ", " + text.Count(len(w.roster.Findings()), "confirmed finding")
+	summary := escape.Count(len(w.roster.Included()), "campaign") + ", " + escape.Count(len(w.roster.Findings()), "confirmed finding")
 	if uncounted > 0 {
 		summary += fmt.Sprintf(", %d not counted", uncounted)
 	}
@@ -133,7 +133,7 @@ func (w *workflow) noticeChecks() []model.Check {
 	var problems []*model.Problem
 	for _, e := range w.roster.Entries {
 		for _, notice := range e.Notices {
-			if e.Included && (notice.Kind == campaign.Disagreement || notice.Kind == campaign.Remark) {
+			if e.Included && (notice.Kind == campaigns.Disagreement || notice.Kind == campaigns.Remark) {
 				problems = append(problems, &model.Problem{File: e.File(notice), Cause: notice.Text, Remedy: notice.Remedy})
 			}
 		}
@@ -152,7 +152,7 @@ func (w *workflow) reviewChecks() []model.Check {
 		}
 	}
 	checks := w.listed("Review", model.CheckWarned, problems)
-	if commits := campaign.Commits(w.roster.Included()); len(commits) > 1 {
+	if commits := campaigns.Commits(w.roster.Included()); len(commits) > 1 {
 		checks = append(checks, model.Check{
 			Name: "Commits", State: model.CheckWarned,
 			Detail: "the campaigns audited different commits: " + few(commits),
@@ -167,7 +167,7 @@ func few(names []string) string {
 	if len(names) > most {
 		names = append(slices.Clone(names[:most]), fmt.Sprintf("%d more", len(names)-most))
 	}
-	return text.Join(names)
+	return escape.Join(names)
 }
 
 // offered names the campaigns that only another branch has, and that do not count.
@@ -197,7 +197,7 @@ func (w *workflow) branchChecks() []model.Check {
 		checks = append(checks, model.Check{Name: name, State: model.CheckWarned, Detail: "not counted: " + few(offered), Remedy: remedy})
 	case len(search.Checkouts) > 0:
 		checks = append(checks, model.Check{Name: name, State: model.CheckPassed, Detail: fmt.Sprintf("no further campaign in %s and %s",
-			text.Count(search.Branches, "branch", "branches"), text.Count(search.Worktrees, "other worktree"))})
+			escape.Count(search.Branches, "branch", "branches"), escape.Count(search.Worktrees, "other worktree"))})
 	case checks == nil:
 		checks = append(checks, model.Check{Name: name, State: model.CheckPassed, Detail: "none, as this is no git repository"})
 	}

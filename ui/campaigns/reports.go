@@ -5,11 +5,11 @@ import (
 	"path/filepath"
 	"slices"
 
-	"auditdesk/pipeline/discovery"
-	"auditdesk/pipeline/importer"
-	"auditdesk/pipeline/roster"
-	"auditdesk/ui/flow"
-	importing "auditdesk/ui/importer"
+	"auditdesk/pipeline/campaigns/discovery"
+	"auditdesk/pipeline/campaigns/roster"
+	importerpipeline "auditdesk/pipeline/importer"
+	"auditdesk/ui/app/flow"
+	importerui "auditdesk/ui/importer"
 )
 
 // In returns a run on the campaigns in a folder.
@@ -19,11 +19,11 @@ func In(env *flow.Env, dir string) *flow.Workflow {
 
 // withReports is New for paths that may name reports. They are imported first, beside the other campaigns.
 func withReports(env *flow.Env, options Options) (*flow.Workflow, error) {
-	reports := slices.DeleteFunc(slices.Clone(options.Paths), func(path string) bool { return !importer.IsReport(path) })
+	reports := slices.DeleteFunc(slices.Clone(options.Paths), func(path string) bool { return !importerpipeline.IsReport(path) })
 	if len(reports) == 0 {
 		return New(env, options), nil
 	}
-	options.Paths = slices.DeleteFunc(slices.Clone(options.Paths), importer.IsReport)
+	options.Paths = slices.DeleteFunc(slices.Clone(options.Paths), importerpipeline.IsReport)
 	if len(options.Paths) == 0 && len(reports) == 1 {
 		// One report alone can only be meant to join the campaigns here.
 		options.Paths = []string{"."}
@@ -35,14 +35,14 @@ func withReports(env *flow.Env, options Options) (*flow.Workflow, error) {
 			return nil, w.reworded(err)
 		}
 	}
-	jobs, err := importer.Plan(reports, w.reviewFolder(), nil, "")
+	jobs, err := importerpipeline.Plan(reports, w.reviewFolder(), nil, "")
 	if err != nil {
 		return nil, err
 	}
 	for _, job := range jobs {
 		options.Paths = append(options.Paths, job.Dir)
 	}
-	return importing.Chain(env, jobs, importing.Next{Then: func() *flow.Workflow { return New(env, options) }}), nil
+	return importerui.Chain(env, jobs, importerui.Next{Then: func() *flow.Workflow { return New(env, options) }}), nil
 }
 
 // reviewFolder is where an imported campaign belongs.
@@ -57,7 +57,7 @@ func (w *workflow) reviewFolder() string {
 
 // addReport leaves the list for the import, and comes back to it with the new campaign.
 func (w *workflow) addReport(path string) (flow.Outcome, error) {
-	jobs, err := importer.Plan([]string{path}, w.reviewFolder(), nil, "")
+	jobs, err := importerpipeline.Plan([]string{path}, w.reviewFolder(), nil, "")
 	if err != nil {
 		return flow.Outcome{}, err
 	}
@@ -67,6 +67,6 @@ func (w *workflow) addReport(path string) (flow.Outcome, error) {
 	}
 	options := w.Options
 	options.Paths, options.Out = append(slices.Clone(w.Paths), jobs[0].Dir), w.out
-	back := importing.Next{Then: func() *flow.Workflow { return New(w.env, options) }}
-	return flow.Outcome{Start: importing.Chain(w.env, jobs, back)}, nil
+	back := importerui.Next{Then: func() *flow.Workflow { return New(w.env, options) }}
+	return flow.Outcome{Start: importerui.Chain(w.env, jobs, back)}, nil
 }

@@ -8,14 +8,13 @@ import (
 	"strings"
 
 	"auditdesk/model"
-	"auditdesk/model/campaign"
-	"auditdesk/pipeline/discovery"
-	"auditdesk/pipeline/roster"
-	"auditdesk/pipeline/scoring"
-	report "auditdesk/render/campaigns"
-	"auditdesk/render/text"
-	"auditdesk/ui/duplicates"
-	"auditdesk/ui/flow"
+	"auditdesk/model/campaigns"
+	"auditdesk/pipeline/campaigns/discovery"
+	"auditdesk/pipeline/campaigns/roster"
+	"auditdesk/pipeline/campaigns/scoring"
+	render "auditdesk/render/campaigns"
+	"auditdesk/render/escape"
+	"auditdesk/ui/app/flow"
 )
 
 // workflow is the state of one run.
@@ -25,7 +24,7 @@ type workflow struct {
 	out    string
 	found  discovery.Found
 	roster *roster.Roster
-	review *duplicates.Review
+	review *Review
 	// written is the result of the last call of files.
 	written *Aggregation
 	answers model.Answers
@@ -55,9 +54,9 @@ func newWorkflow(env *flow.Env, options Options) *workflow {
 		w.Paths = []string{w.Dir}
 	}
 	rules := w.Config.Campaigns.Rules()
-	w.review = duplicates.New(w.Config.Dedup, duplicates.Source{
-		Findings: func() []*model.Finding { return w.roster.Findings() },
-		Shares:   func(groups [][]*model.Finding) map[string]int64 { return scoring.Estimate(groups, rules) },
+	w.review = newReview(w.Config.Dedup, Source{
+		Findings: func() []*campaigns.Finding { return w.roster.Findings() },
+		Shares:   func(groups [][]*campaigns.Finding) map[string]int64 { return scoring.Estimate(groups, rules) },
 	})
 	return w
 }
@@ -114,7 +113,7 @@ func (w *workflow) done() (flow.Done, error) {
 	return flow.Done{Lines: headlines(w.written.Result, len(w.written.Grouping.Open)), Actions: w.publishing()}, nil
 }
 
-func headlines(r *campaign.Result, open int) []string {
+func headlines(r *campaigns.Result, open int) []string {
 	const leaders = 5
 	findings := 0
 	for _, c := range r.Campaigns {
@@ -127,16 +126,16 @@ func headlines(r *campaign.Result, open int) []string {
 		}
 	}
 	lines := []string{fmt.Sprintf("%s from %s in %s.",
-		text.Count(len(r.Issues), "unique issue"), text.Count(findings, "finding"), text.Count(len(r.Campaigns), "campaign"))}
+		escape.Count(len(r.Issues), "unique issue"), escape.Count(findings, "finding"), escape.Count(len(r.Campaigns), "campaign"))}
 	if bySeverity != nil {
 		lines = append(lines, strings.Join(bySeverity, ", ")+".")
 	}
 	if open > 0 {
-		lines = append(lines, "Provisional: "+text.Count(open, "possible duplicate is", "possible duplicates are")+" not reviewed.")
+		lines = append(lines, "Provisional: "+escape.Count(open, "possible duplicate is", "possible duplicates are")+" not reviewed.")
 	}
 	lines = append(lines, "")
 	for _, a := range r.Auditors[:min(leaders, len(r.Auditors))] {
-		lines = append(lines, fmt.Sprintf("%2d. %*s %8s points  %s", a.Rank, len(r.Rules.Pot.String()), a.Share, report.Points(a.Points), text.Line(a.Name)))
+		lines = append(lines, fmt.Sprintf("%2d. %*s %8s points  %s", a.Rank, len(r.Rules.Pot.String()), a.Share, render.Points(a.Points), escape.Line(a.Name)))
 	}
 	if more := len(r.Auditors) - leaders; more > 0 {
 		lines = append(lines, fmt.Sprintf("    and %d more in AUDITOR_SCORECARD.md", more))

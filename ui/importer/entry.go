@@ -9,10 +9,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"auditdesk/pipeline/discovery"
-	"auditdesk/pipeline/importer"
-	"auditdesk/render/text"
-	"auditdesk/ui/flow"
+	"auditdesk/pipeline/campaigns/discovery"
+	pipeline "auditdesk/pipeline/importer"
+	"auditdesk/render/escape"
+	"auditdesk/ui/app/flow"
 )
 
 // Merge starts the workflow that merges the campaigns in a folder. It is passed in because that workflow imports reports too.
@@ -40,7 +40,7 @@ func command(env *flow.Env, merge Merge) *cobra.Command {
 		Args:              cobra.MinimumNArgs(1),
 		ValidArgsFunction: cobra.FixedCompletions([]string{"md", "markdown", "sarif", "json", "csv", "tsv"}, cobra.ShellCompDirectiveFilterFileExt),
 		RunE: func(cmd *cobra.Command, paths []string) error {
-			jobs, err := importer.Plan(paths, into, names, commit)
+			jobs, err := pipeline.Plan(paths, into, names, commit)
 			if err != nil {
 				return &flow.Exit{Status: flow.StatusUsage, Message: err.Error()}
 			}
@@ -56,15 +56,15 @@ func command(env *flow.Env, merge Merge) *cobra.Command {
 
 func offer(env *flow.Env, dir string, merge Merge) flow.Offer {
 	o := flow.Offer{Title: "Import audit reports as campaigns"}
-	paths := importer.Nearby(dir)
-	jobs, err := importer.Plan(paths, filepath.Join(dir, discovery.ReviewFolder), nil, "")
+	paths := pipeline.Nearby(dir)
+	jobs, err := pipeline.Plan(paths, filepath.Join(dir, discovery.ReviewFolder), nil, "")
 	if len(paths) == 0 || err != nil {
 		o.Status = "No markdown, SARIF or CSV report here. Run: auditdesk import REPORT..."
 		return o
 	}
-	fresh := slices.DeleteFunc(slices.Clone(jobs), importer.Job.Written)
+	fresh := slices.DeleteFunc(slices.Clone(jobs), pipeline.Job.Written)
 	if len(fresh) == 0 {
-		o.Status = text.Count(len(jobs), "report") + " imported already; opens again for changes"
+		o.Status = escape.Count(len(jobs), "report") + " imported already; opens again for changes"
 	} else {
 		jobs = fresh
 		const named = 3
@@ -72,7 +72,7 @@ func offer(env *flow.Env, dir string, merge Merge) flow.Offer {
 		for _, job := range jobs[:min(named, len(jobs))] {
 			files = append(files, filepath.Base(job.Report))
 		}
-		if o.Status = text.Count(len(jobs), "new report") + ": " + strings.Join(files, ", "); len(jobs) > named {
+		if o.Status = escape.Count(len(jobs), "new report") + ": " + strings.Join(files, ", "); len(jobs) > named {
 			o.Status += fmt.Sprintf(" and %d more", len(jobs)-named)
 		}
 	}

@@ -9,14 +9,14 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"auditdesk/model"
-	reader "auditdesk/pipeline/campaigns"
-	"auditdesk/ui/campaigns"
-	"auditdesk/ui/flow"
-	"auditdesk/ui/importer"
-	"auditdesk/ui/uitest"
+	"auditdesk/pipeline/campaigns/folder"
+	"auditdesk/ui/app/flow"
+	"auditdesk/ui/app/uitest"
+	campaignsui "auditdesk/ui/campaigns"
+	importerui "auditdesk/ui/importer"
 )
 
-var entries = []flow.Entry{campaigns.Entry(), importer.Entry(campaigns.In)}
+var entries = []flow.Entry{campaignsui.Entry(), importerui.Entry(campaignsui.In)}
 
 func inSamples(t *testing.T) { t.Chdir(uitest.Copy(t, "import")) }
 
@@ -82,7 +82,7 @@ func TestFromTheHomeScreenToTheScorecard(t *testing.T) {
 		}
 	}
 	uitest.Write(t, "README.md", "# Pool\n## Install\n")
-	app := uitest.Start(t, 100, 30, nil, importer.Entry(campaigns.In))
+	app := uitest.Start(t, 100, 30, nil, importerui.Entry(campaignsui.In))
 	app.See("2 new reports: contest.md, firm-a.md")
 	app.Press("enter", "enter", "enter", "w", "enter", "enter", "enter", "w", "m", "enter")
 	app.See("2 campaigns, 6 confirmed findings", "taken as reported and not reviewed")
@@ -168,7 +168,7 @@ func TestAnAuditorsTextOverridesNothing(t *testing.T) {
 	app.Press("enter", "f", "3", "esc", "enter", "w")
 	app.Quit()
 
-	c := new(reader.Reader).ReadDir(context.Background(), "audit_review/a")
+	c := new(folder.Reader).ReadDir(context.Background(), "audit_review/a")
 	if len(c.Notices) > 0 || len(c.Findings) != 1 || !c.Unreviewed || c.Unfinished != "" {
 		t.Fatalf("read back as %+v", c)
 	}

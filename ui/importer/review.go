@@ -9,18 +9,18 @@ import (
 	"strings"
 
 	"auditdesk/model"
-	"auditdesk/model/reported"
-	"auditdesk/pipeline/importer"
-	"auditdesk/pipeline/input"
-	"auditdesk/render/imported"
-	"auditdesk/render/text"
-	"auditdesk/ui/flow"
+	"auditdesk/model/importer"
+	pipeline "auditdesk/pipeline/importer"
+	"auditdesk/pipeline/shared/input"
+	"auditdesk/render/escape"
+	render "auditdesk/render/importer"
+	"auditdesk/ui/app/flow"
 )
 
 func (w *workflow) step() flow.Step {
 	return flow.Step{
 		Name:     "Findings",
-		Kinds:    []string{importer.Kind},
+		Kinds:    []string{pipeline.Kind},
 		Queue:    model.ListQueue(func() []model.Question { return w.review.Asked() }),
 		Card:     w.card,
 		Line:     func(q model.Question) any { return w.line(q) },
@@ -36,14 +36,14 @@ func (w *workflow) overview() flow.Card {
 	c := &w.review.Campaign
 	verdict := flow.Fact{Text: "the report states no totals", Tone: flow.Quiet}
 	switch {
-	case imported.Differences(c) != nil:
+	case render.Differences(c) != nil:
 		verdict = flow.Fact{Text: "! not what the report states", Tone: flow.Warning}
-	case slices.ContainsFunc(c.Counts, func(row reported.Count) bool { return row.Stated >= 0 }):
+	case slices.ContainsFunc(c.Counts, func(row importer.Count) bool { return row.Stated >= 0 }):
 		verdict = flow.Fact{Text: "✓ as the report states", Tone: flow.Good}
 	}
-	facts := []flow.Fact{{Text: text.Line(c.Report.File), Tone: flow.Strong}, {Text: text.Count(len(c.Entries), "finding")}, verdict}
+	facts := []flow.Fact{{Text: escape.Line(c.Report.File), Tone: flow.Strong}, {Text: escape.Count(len(c.Entries), "finding")}, verdict}
 	if c.Commit != "" {
-		facts = append(facts, flow.Fact{Text: fmt.Sprintf("commit %.12s", text.Line(c.Commit)), Tone: flow.Quiet})
+		facts = append(facts, flow.Fact{Text: fmt.Sprintf("commit %.12s", escape.Line(c.Commit)), Tone: flow.Quiet})
 	}
 	return flow.Card{
 		Facts:  facts,
@@ -53,10 +53,10 @@ func (w *workflow) overview() flow.Card {
 }
 
 // summary is the counts, then what needs attention, then the findings.
-func summary(c *reported.Campaign) string {
-	lines := append(imported.Table(c), "")
+func summary(c *importer.Campaign) string {
+	lines := append(render.Table(c), "")
 	for _, note := range c.Report.Notes {
-		lines = append(lines, "! "+text.Line(note))
+		lines = append(lines, "! "+escape.Line(note))
 	}
 	if len(c.Report.Notes) > 0 {
 		lines = append(lines, "")
@@ -66,13 +66,13 @@ func summary(c *reported.Campaign) string {
 		width = max(width, len([]rune(e.ID)))
 	}
 	for _, e := range c.Entries {
-		lines = append(lines, fmt.Sprintf("%-*s  %-14s  %s", width, e.ID, standing(e), text.Line(e.Title)))
+		lines = append(lines, fmt.Sprintf("%-*s  %-14s  %s", width, e.ID, standing(e), escape.Line(e.Title)))
 	}
 	return strings.Join(lines, "\n")
 }
 
 // standing is a finding's severity as it would be imported; a star marks the user's own.
-func standing(e reported.Entry) string {
+func standing(e importer.Entry) string {
 	switch {
 	case e.Omitted:
 		return "left out"
@@ -82,29 +82,29 @@ func standing(e reported.Entry) string {
 	return cmp.Or(string(e.Assessed), "no severity")
 }
 
-func (w *workflow) entry(q model.Question) reported.Entry {
-	return w.review.Entries[slices.IndexFunc(w.review.Entries, func(e reported.Entry) bool { return e.ID == q.Subjects[0].ID })]
+func (w *workflow) entry(q model.Question) importer.Entry {
+	return w.review.Entries[slices.IndexFunc(w.review.Entries, func(e importer.Entry) bool { return e.ID == q.Subjects[0].ID })]
 }
 
-func (w *workflow) pane(e reported.Entry) flow.Pane {
+func (w *workflow) pane(e importer.Entry) flow.Pane {
 	title := e.ID + " · " + string(e.Severity) + " by " + e.Basis
 	if e.Severity == "" {
 		title = e.ID + " · no severity"
 	}
 	body := input.Text([]byte(e.Text))
 	if w.review.Report.Format != "Markdown" {
-		body = "# " + text.Inline(e.Title) + "\n\n" + body
+		body = "# " + escape.Inline(e.Title) + "\n\n" + body
 	}
-	return flow.Pane{Title: text.Line(title), Text: body, Path: w.jobs[0].Report, Line: e.Line}
+	return flow.Pane{Title: escape.Line(title), Text: body, Path: w.jobs[0].Report, Line: e.Line}
 }
 
 // options are the answers with their keys. The severities go by number, because l is taken.
 func options(q model.Question) []flow.Option {
 	var all []flow.Option
 	for i, severity := range model.Severities() {
-		all = append(all, flow.Option{Key: strconv.Itoa(i + 1), Answer: importer.Answer(severity)})
+		all = append(all, flow.Option{Key: strconv.Itoa(i + 1), Answer: pipeline.Answer(severity)})
 	}
-	all = append(all, flow.Option{Key: "x", Answer: importer.Omit}, flow.Option{Key: "r", Answer: importer.Keep})
+	all = append(all, flow.Option{Key: "x", Answer: pipeline.Omit}, flow.Option{Key: "r", Answer: pipeline.Keep})
 	return slices.DeleteFunc(all, func(o flow.Option) bool { return q.Choices != nil && !slices.Contains(q.Choices, o.Answer) })
 }
 
@@ -112,7 +112,7 @@ func (w *workflow) card(q model.Question) flow.Card {
 	e := w.entry(q)
 	card := flow.Card{Panes: []flow.Pane{w.pane(e)}, Prompt: "Which severity has this finding? Omit it if it is none.", Options: options(q)}
 	if e.Severity == "" {
-		card.Facts = []flow.Fact{{Text: text.Line(e.ID + ": " + e.Basis), Tone: flow.Warning}}
+		card.Facts = []flow.Fact{{Text: escape.Line(e.ID + ": " + e.Basis), Tone: flow.Warning}}
 	}
 	return card
 }
@@ -120,11 +120,11 @@ func (w *workflow) card(q model.Question) flow.Card {
 func (w *workflow) picker() *flow.Picker {
 	entries := w.review.Entries
 	picker := &flow.Picker{
-		Title:  "Findings of " + text.Line(w.review.Report.File),
+		Title:  "Findings of " + escape.Line(w.review.Report.File),
 		Detail: func(row int) []flow.Pane { return []flow.Pane{w.pane(entries[row])} },
 	}
 	for _, e := range entries {
-		row := flow.Row{Cells: []string{e.ID, standing(e), text.Line(e.Title)}}
+		row := flow.Row{Cells: []string{e.ID, standing(e), escape.Line(e.Title)}}
 		switch {
 		case e.Omitted:
 			row.Tone = flow.Quiet
@@ -133,7 +133,7 @@ func (w *workflow) picker() *flow.Picker {
 		}
 		picker.Rows = append(picker.Rows, row)
 	}
-	labels := map[string]string{"critical": "crit", "medium": "med", "informational": "info", importer.Keep: "as reported"}
+	labels := map[string]string{"critical": "crit", "medium": "med", "informational": "info", pipeline.Keep: "as reported"}
 	for _, option := range options(model.Question{}) {
 		picker.Choices = append(picker.Choices, flow.Choice{
 			Key: option.Key, Label: cmp.Or(labels[option.Answer], option.Answer),

@@ -9,11 +9,11 @@ import (
 	"strings"
 
 	"auditdesk/model"
-	"auditdesk/pipeline/discovery"
-	"auditdesk/pipeline/importer"
-	"auditdesk/render/imported"
-	"auditdesk/render/text"
-	"auditdesk/ui/flow"
+	"auditdesk/pipeline/campaigns/discovery"
+	pipeline "auditdesk/pipeline/importer"
+	"auditdesk/render/escape"
+	render "auditdesk/render/importer"
+	"auditdesk/ui/app/flow"
 )
 
 // Next is what follows the last import.
@@ -27,14 +27,14 @@ type Next struct {
 type workflow struct {
 	env *flow.Env
 	// jobs are this report and those still to come.
-	jobs   []importer.Job
+	jobs   []pipeline.Job
 	first  bool
 	next   Next
-	review *importer.Review
+	review *pipeline.Review
 }
 
 // Chain imports each report in turn.
-func Chain(env *flow.Env, jobs []importer.Job, next Next) *flow.Workflow {
+func Chain(env *flow.Env, jobs []pipeline.Job, next Next) *flow.Workflow {
 	return (&workflow{env: env, jobs: jobs, first: true, next: next}).flow()
 }
 
@@ -83,8 +83,8 @@ func shown(err error) error {
 
 func (w *workflow) preflight(_ context.Context, _ model.Answers, report func(model.Check)) error {
 	c := &w.review.Campaign
-	report(model.Check{Name: c.Report.Format + " report", State: model.CheckPassed, Detail: c.Report.File + ", " + imported.Found(c)})
-	if differences := imported.Differences(c); differences != nil {
+	report(model.Check{Name: c.Report.Format + " report", State: model.CheckPassed, Detail: c.Report.File + ", " + render.Found(c)})
+	if differences := render.Differences(c); differences != nil {
 		report(model.Check{
 			Name: "Stated totals", State: model.CheckWarned, Detail: strings.Join(differences, "; "),
 			Remedy: "Compare the findings with the report",
@@ -97,20 +97,20 @@ func (w *workflow) files() ([]model.File, error) {
 	if err := w.review.Ready(); err != nil {
 		return nil, err
 	}
-	return imported.Files(&w.review.Campaign), nil
+	return render.Files(&w.review.Campaign), nil
 }
 
 func (w *workflow) unwritten() []string {
 	c := &w.review.Campaign
-	heading := fmt.Sprintf("%s in %s. Nothing is imported yet.", text.Count(c.Total().Found, "finding"), text.Line(c.Report.File))
-	return slices.Concat([]string{heading, ""}, imported.Table(c), remarks(c.Report.Notes), []string{""})
+	heading := fmt.Sprintf("%s in %s. Nothing is imported yet.", escape.Count(c.Total().Found, "finding"), escape.Line(c.Report.File))
+	return slices.Concat([]string{heading, ""}, render.Table(c), remarks(c.Report.Notes), []string{""})
 }
 
 func (w *workflow) done() (flow.Done, error) {
 	c := &w.review.Campaign
 	done := flow.Done{Lines: slices.Concat(
-		[]string{fmt.Sprintf("%s from %s, taken as reported and not reviewed.", text.Count(c.Total().Imported, "finding"), text.Line(c.Report.File)), ""},
-		imported.Table(c), remarks(c.Report.Notes), remarks(imported.Changes(c)), []string{""},
+		[]string{fmt.Sprintf("%s from %s, taken as reported and not reviewed.", escape.Count(c.Total().Imported, "finding"), escape.Line(c.Report.File)), ""},
+		render.Table(c), remarks(c.Report.Notes), remarks(render.Changes(c)), []string{""},
 	)}
 	switch into := filepath.Dir(w.jobs[0].Dir); {
 	case len(w.jobs) > 1:
@@ -126,7 +126,7 @@ func (w *workflow) done() (flow.Done, error) {
 	default:
 		command := "auditdesk campaigns"
 		if path := flow.Shown(into); path != discovery.ReviewFolder {
-			command += " " + text.Line(path)
+			command += " " + escape.Line(path)
 		}
 		done.Lines = append(done.Lines, "To merge two or more campaigns: "+command)
 	}
@@ -141,7 +141,7 @@ func remarks(lines []string) []string {
 	}
 	out := []string{""}
 	for _, line := range lines[:min(most, len(lines))] {
-		out = append(out, text.Line(line))
+		out = append(out, escape.Line(line))
 	}
 	if len(lines) > most {
 		out = append(out, fmt.Sprintf("And %d more, which STATE.md lists once it is written.", len(lines)-most))

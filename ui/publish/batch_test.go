@@ -11,11 +11,11 @@ import (
 	"testing"
 
 	"auditdesk/pipeline/campaigns/campaigntest"
-	"auditdesk/pipeline/github/githubtest"
-	"auditdesk/ui/campaigns"
-	"auditdesk/ui/flow"
-	"auditdesk/ui/publish"
-	"auditdesk/ui/uitest"
+	"auditdesk/pipeline/publish/github/githubtest"
+	"auditdesk/ui/app/flow"
+	"auditdesk/ui/app/uitest"
+	campaignsui "auditdesk/ui/campaigns"
+	publishui "auditdesk/ui/publish"
 )
 
 const out = "audit_review/cross-audit/"
@@ -49,7 +49,7 @@ func start(t *testing.T) *project {
 func (p *project) write(files map[string]string) { campaigntest.Write(p.t, ".", files) }
 
 func (p *project) entries() []flow.Entry {
-	return []flow.Entry{campaigns.Entry(), publish.EntryOn(campaigns.Written, p.Server)}
+	return []flow.Entry{campaignsui.Entry(), publishui.EntryOn(campaignsui.Written, p.Server)}
 }
 
 // run checks a command's status, and that its output has each of want.

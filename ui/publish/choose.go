@@ -10,25 +10,25 @@ import (
 	"strings"
 
 	"auditdesk/model"
-	"auditdesk/model/campaign"
-	"auditdesk/pipeline/github"
-	"auditdesk/pipeline/publish"
-	"auditdesk/render/text"
-	"auditdesk/ui/flow"
+	"auditdesk/model/campaigns"
+	pipeline "auditdesk/pipeline/publish"
+	"auditdesk/pipeline/publish/github"
+	"auditdesk/render/escape"
+	"auditdesk/ui/app/flow"
 )
 
 func (w *workflow) chooseStep() flow.Step {
 	return flow.Step{
 		Name:     "Choose",
-		Kinds:    []string{publish.KindRepository, publish.KindMode, publish.KindParent, publish.KindSubset},
+		Kinds:    []string{pipeline.KindRepository, pipeline.KindMode, pipeline.KindParent, pipeline.KindSubset},
 		Overview: w.chooseCard,
 		Actions: []flow.Action{
 			{Key: "r", Label: "repository", Help: "name the repository to publish to", Do: w.askRepository},
 			{Key: "v", Label: "severity", Help: "choose the issues by severity", Do: w.pickSeverities},
 			{Key: "i", Label: "issues", Help: "choose the issues one by one", Do: w.pickIssues},
-			{Key: "a", Label: "all", Help: "choose all issues", Do: func() (flow.Outcome, error) { return record(publish.Everything()) }},
+			{Key: "a", Label: "all", Help: "choose all issues", Do: func() (flow.Outcome, error) { return record(pipeline.Everything()) }},
 			{Key: "m", Label: "mode", Help: "switch between sub-issues and the parent only", Do: func() (flow.Outcome, error) {
-				return record(publish.WithMode(!w.choice.ParentOnly))
+				return record(pipeline.WithMode(!w.choice.ParentOnly))
 			}},
 			{Key: "p", Label: "parent", Help: "use an existing issue as the parent", Do: w.askParent},
 		},
@@ -72,10 +72,10 @@ func (w *workflow) chooseCard() flow.Card {
 		if slices.Contains(c.Chosen, issue) {
 			state = chosen
 		}
-		lines[i] = fmt.Sprintf("%s  %-4s %-8s %s%s", state, issue.UID, short(issue.Severity), w.number(issue), text.Line(issue.Title))
+		lines[i] = fmt.Sprintf("%s  %-4s %-8s %s%s", state, issue.UID, short(issue.Severity), w.number(issue), escape.Line(issue.Title))
 	}
 	card.Panes = []flow.Pane{{
-		Title:    fmt.Sprintf("%d of %s: %s", len(c.Chosen), text.Count(len(w.result.Issues), "issue"), c.Subset),
+		Title:    fmt.Sprintf("%d of %s: %s", len(c.Chosen), escape.Count(len(w.result.Issues), "issue"), c.Subset),
 		Text:     strings.Join(lines, "\n"),
 		Language: "text",
 	}}
@@ -87,7 +87,7 @@ func short(severity model.Severity) string {
 }
 
 // number names an issue's place on GitHub, where it has one in the chosen repository.
-func (w *workflow) number(issue *campaign.Issue) string {
+func (w *workflow) number(issue *campaigns.Issue) string {
 	if published, ok := w.result.Publication.Issues[issue.UID]; ok && w.choice.Repository == w.log.Repository() {
 		return fmt.Sprintf("(#%d) ", published.Number)
 	}
@@ -102,7 +102,7 @@ func (w *workflow) askRepository() (flow.Outcome, error) {
 func (w *workflow) repositoryForm(message, value string) *flow.Form {
 	return &flow.Form{
 		Title:  "Repository",
-		Text:   text.Inline(message),
+		Text:   escape.Inline(message),
 		Fields: []flow.Field{{Label: "OWNER/NAME, HOST/OWNER/NAME or its URL", Value: value}},
 		Submit: func(values []string) (flow.Outcome, error) {
 			target, err := github.Resolve(values[0])
@@ -138,7 +138,7 @@ func (w *workflow) askParent() (flow.Outcome, error) {
 			if err != nil || number < 0 {
 				return flow.Outcome{}, errors.New("that is not an issue number, such as 12")
 			}
-			return record(publish.UnderParent(number))
+			return record(pipeline.UnderParent(number))
 		},
 	}}, nil
 }
@@ -155,13 +155,13 @@ func (w *workflow) pickSeverities() (flow.Outcome, error) {
 	picker := &flow.Picker{Title: "Severities to publish", Ticks: true, Choices: []flow.Choice{{
 		Key: "enter", Label: "choose the ticked",
 		Do: func(rows []int) (flow.Outcome, error) {
-			return record(publish.OfSeverity(ticked(model.Severities(), rows)))
+			return record(pipeline.OfSeverity(ticked(model.Severities(), rows)))
 		},
 	}}}
 	for _, row := range w.result.Severities {
 		picker.Rows = append(picker.Rows, flow.Row{
-			Cells:  []string{string(row.Severity), text.Count(row.Count, "issue")},
-			Ticked: slices.ContainsFunc(w.choice.Chosen, func(issue *campaign.Issue) bool { return issue.Severity == row.Severity }),
+			Cells:  []string{string(row.Severity), escape.Count(row.Count, "issue")},
+			Ticked: slices.ContainsFunc(w.choice.Chosen, func(issue *campaigns.Issue) bool { return issue.Severity == row.Severity }),
 		})
 	}
 	return flow.Outcome{Picker: picker}, nil
@@ -176,7 +176,7 @@ func (w *workflow) pickIssues() (flow.Outcome, error) {
 		},
 		Choices: []flow.Choice{{
 			Key: "enter", Label: "choose the ticked",
-			Do: func(rows []int) (flow.Outcome, error) { return record(publish.Only(ticked(issues, rows))) },
+			Do: func(rows []int) (flow.Outcome, error) { return record(pipeline.Only(ticked(issues, rows))) },
 		}},
 	}
 	for _, issue := range issues {

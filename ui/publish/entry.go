@@ -11,18 +11,17 @@ import (
 	"github.com/spf13/cobra"
 
 	"auditdesk/model"
-	"auditdesk/model/campaign"
-	"auditdesk/model/dupes"
-	"auditdesk/pipeline/discovery"
-	"auditdesk/pipeline/github"
-	"auditdesk/pipeline/publish"
-	"auditdesk/pipeline/roster"
-	report "auditdesk/render/campaigns"
-	"auditdesk/ui/flow"
+	"auditdesk/model/campaigns"
+	"auditdesk/pipeline/campaigns/discovery"
+	"auditdesk/pipeline/campaigns/roster"
+	pipeline "auditdesk/pipeline/publish"
+	"auditdesk/pipeline/publish/github"
+	campaignsrender "auditdesk/render/campaigns"
+	"auditdesk/ui/app/flow"
 )
 
 // Rebuild works out the result behind the reports in an output folder.
-type Rebuild func(ctx context.Context, out string, answers model.Answers) (*campaign.Result, dupes.Grouping, error)
+type Rebuild func(ctx context.Context, out string, answers model.Answers) (*campaigns.Result, campaigns.Grouping, error)
 
 // Entry is the workflow's command and its row on the home screen. It has no demo, which could only pretend.
 func Entry(rebuild Rebuild) flow.Entry { return entry(rebuild, github.WallClock{}) }
@@ -107,19 +106,19 @@ func (f choiceFlags) decisions(changed func(string) bool, uids []string) ([]mode
 		if err != nil {
 			return nil, err
 		}
-		given = append(given, publish.ToRepository(target.String()))
+		given = append(given, pipeline.ToRepository(target.String()))
 	}
 	if f.parent > 0 {
-		given = append(given, publish.UnderParent(f.parent))
+		given = append(given, pipeline.UnderParent(f.parent))
 	}
 	if changed("parent-only") {
-		given = append(given, publish.WithMode(f.parentOnly))
+		given = append(given, pipeline.WithMode(f.parentOnly))
 	}
 	if f.all {
-		given = append(given, publish.Everything())
+		given = append(given, pipeline.Everything())
 	}
 	if f.severities != nil {
-		subset, err := publish.ParseSeverities(f.severities)
+		subset, err := pipeline.ParseSeverities(f.severities)
 		return append(given, subset), err
 	}
 	return given, nil
@@ -127,7 +126,7 @@ func (f choiceFlags) decisions(changed func(string) bool, uids []string) ([]mode
 
 // written reports whether a folder holds campaign reports.
 func written(dir string) bool {
-	_, err := os.Stat(filepath.Join(dir, report.IssuesFile))
+	_, err := os.Stat(filepath.Join(dir, campaignsrender.IssuesFile))
 	return err == nil
 }
 
@@ -161,7 +160,7 @@ func offer(env *flow.Env, dir string, o options) flow.Offer {
 		return offer
 	}
 	offer.Status = "The reports in " + flow.Shown(o.path) + "; nothing is sent before you confirm"
-	if log, err := publish.ReadLog(o.path); err == nil && log.Repository() != "" {
+	if log, err := pipeline.ReadLog(o.path); err == nil && log.Repository() != "" {
 		offer.Status = "Resumes or updates what went to " + log.Repository()
 	}
 	offer.Start = func() *flow.Workflow { return newWorkflow(env, o) }
@@ -172,22 +171,22 @@ func offer(env *flow.Env, dir string, o options) flow.Offer {
 const SkipKey = "x"
 
 // Actions are the last step of the campaigns walk-through, once its reports are in out.
-func Actions(env *flow.Env, rebuild Rebuild, out string, now campaign.Publication) []flow.Action {
+func Actions(env *flow.Env, rebuild Rebuild, out string, now campaigns.Publication) []flow.Action {
 	start := func(parentOnly bool) func() (flow.Outcome, error) {
-		o := options{rebuild: rebuild, clock: github.WallClock{}, path: out, given: []model.Decision{publish.WithMode(parentOnly)}}
+		o := options{rebuild: rebuild, clock: github.WallClock{}, path: out, given: []model.Decision{pipeline.WithMode(parentOnly)}}
 		return func() (flow.Outcome, error) { return flow.Outcome{Start: newWorkflow(env, o)}, nil }
 	}
 	actions := []flow.Action{
 		{Key: "p", Label: "publish", Help: "Publish to GitHub: a parent issue with sub-issues. You see each one first.", Do: start(false)},
 		{Key: "o", Label: "parent only", Help: "Publish only the parent issue, with the grid and the leaderboard.", Do: start(true)},
 	}
-	if now.Parent.Number > 0 || len(now.Issues) > 0 || now.Status == campaign.Skipped {
+	if now.Parent.Number > 0 || len(now.Issues) > 0 || now.Status == campaigns.Skipped {
 		return actions
 	}
 	return append(actions, flow.Action{
 		Key: SkipKey, Label: "skip", Help: "Skip publication, and say so in STATE.md.",
 		Do: func() (flow.Outcome, error) {
-			return flow.Outcome{Record: []model.Decision{publish.Skip()}, Message: "Phase 5 is marked SKIPPED. You can still publish later."}, nil
+			return flow.Outcome{Record: []model.Decision{pipeline.Skip()}, Message: "Phase 5 is marked SKIPPED. You can still publish later."}, nil
 		},
 	})
 }

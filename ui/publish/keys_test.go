@@ -4,8 +4,8 @@ import (
 	"strings"
 	"testing"
 
-	"auditdesk/pipeline/github/githubtest"
-	"auditdesk/ui/uitest"
+	"auditdesk/pipeline/publish/github/githubtest"
+	"auditdesk/ui/app/uitest"
 )
 
 func (p *project) open(line string) *uitest.App {

@@ -7,9 +7,9 @@ import (
 	"time"
 
 	"auditdesk/model"
-	"auditdesk/pipeline/publish"
-	"auditdesk/render/text"
-	"auditdesk/ui/flow"
+	pipeline "auditdesk/pipeline/publish"
+	"auditdesk/render/escape"
+	"auditdesk/ui/app/flow"
 )
 
 func (w *workflow) summary() string { return counts(w.plan, "to create", "to update") }
@@ -18,27 +18,27 @@ func (w *workflow) effort() string {
 	if w.plan.Writes() == 0 {
 		return "nothing to send"
 	}
-	return fmt.Sprintf("%s, about %s", text.Count(w.plan.Writes(), "write"), w.plan.Duration().Round(time.Second))
+	return fmt.Sprintf("%s, about %s", escape.Count(w.plan.Writes(), "write"), w.plan.Duration().Round(time.Second))
 }
 
 // changes is the plan, a line for each issue.
 func (w *workflow) changes() []string {
 	var lines []string
 	for _, label := range w.plan.Labels {
-		lines = append(lines, fmt.Sprintf("%-9s the label %q", publish.Create, label))
+		lines = append(lines, fmt.Sprintf("%-9s the label %q", pipeline.Create, label))
 	}
 	for _, item := range w.plan.Items {
 		line := fmt.Sprintf("%-9s ", item.Action)
 		if item.Number > 0 {
 			line += fmt.Sprintf("#%d ", item.Number)
 		}
-		if line += shown(text.Line(item.Title)); len(item.Comments) > 0 {
-			line += " (with " + text.Count(len(item.Comments), "comment") + ")"
+		if line += shown(escape.Line(item.Title)); len(item.Comments) > 0 {
+			line += " (with " + escape.Count(len(item.Comments), "comment") + ")"
 		}
 		lines = append(lines, line)
 	}
 	if w.plan.Links > 0 {
-		lines = append(lines, fmt.Sprintf("%-9s %s", "link", text.Count(w.plan.Links, "sub-issue")))
+		lines = append(lines, fmt.Sprintf("%-9s %s", "link", escape.Count(w.plan.Links, "sub-issue")))
 	}
 	return lines
 }
@@ -54,7 +54,7 @@ func (w *workflow) planCard() flow.Card {
 	if len(w.plan.Notes) > 0 {
 		notes := ""
 		for _, note := range w.plan.Notes {
-			notes += "- " + text.Inline(note) + ".\n"
+			notes += "- " + escape.Inline(note) + ".\n"
 		}
 		card.Panes = []flow.Pane{{Title: "Needs your attention", Text: notes}}
 	}
@@ -73,24 +73,24 @@ func (w *workflow) planLines() []string {
 		lines = append(lines, "Note: "+note+".")
 	}
 	if held := len(w.result.Issues) - len(w.choice.Chosen); held > 0 {
-		lines = append(lines, fmt.Sprintf("Held back: %s (chosen: %s).", text.Count(held, "issue"), w.choice.Subset))
+		lines = append(lines, fmt.Sprintf("Held back: %s (chosen: %s).", escape.Count(held, "issue"), w.choice.Subset))
 	}
 	return append(lines, fmt.Sprintf("Plan: %s; %s.", w.summary(), w.effort()))
 }
 
 // draft is an issue's body and comments, byte for byte, under a quotation that is not sent.
-func (w *workflow) draft(item publish.Item) string {
+func (w *workflow) draft(item pipeline.Item) string {
 	where := fmt.Sprintf("#%d", item.Number)
-	head := []string{"**Title:** " + text.Inline(shown(item.Title)), map[publish.Action]string{
-		publish.Create:    "**New issue**",
-		publish.Update:    "**Updates " + where + "**",
-		publish.Unchanged: "**Already " + where + "**",
-		publish.Leave:     "**Not sent:** " + where + " is left as it is",
-	}[item.Action] + " in " + text.Inline(w.site.Name())}
+	head := []string{"**Title:** " + escape.Inline(shown(item.Title)), map[pipeline.Action]string{
+		pipeline.Create:    "**New issue**",
+		pipeline.Update:    "**Updates " + where + "**",
+		pipeline.Unchanged: "**Already " + where + "**",
+		pipeline.Leave:     "**Not sent:** " + where + " is left as it is",
+	}[item.Action] + " in " + escape.Inline(w.site.Name())}
 	if item.Labels != nil {
-		head[1] += ", labelled " + text.Code(item.Labels[0]) + " and " + text.Code(item.Labels[1])
+		head[1] += ", labelled " + escape.Code(item.Labels[0]) + " and " + escape.Code(item.Labels[1])
 	}
-	if item.Name == publish.ParentName && !w.choice.ParentOnly && w.plan.Count(publish.Create) > 0 {
+	if item.Name == pipeline.ParentName && !w.choice.ParentOnly && w.plan.Count(pipeline.Create) > 0 {
 		head[1] += ". The grid gains links once the issues have numbers"
 	}
 	parts := []string{"> " + strings.Join(head, "\n>\n> ")}
@@ -107,7 +107,7 @@ func (w *workflow) drafts() ([]model.File, error) {
 	files := make([]model.File, len(w.plan.Items))
 	for i, item := range w.plan.Items {
 		name := shown(item.Title)
-		if item.Name == publish.ParentName {
+		if item.Name == pipeline.ParentName {
 			name = "Parent: " + name
 		}
 		files[i] = model.File{Path: name, Data: []byte(w.draft(item) + "\n")}
@@ -119,11 +119,11 @@ func (w *workflow) confirmation() *flow.Form {
 	if w.plan.Writes() == 0 {
 		return &flow.Form{
 			Title:  "Nothing to send. Finish?",
-			Text:   text.Inline(w.site.Name()) + " stays as it is. The reports get the issues' numbers, if they lack them.",
+			Text:   escape.Inline(w.site.Name()) + " stays as it is. The reports get the issues' numbers, if they lack them.",
 			Submit: func([]string) (flow.Outcome, error) { return flow.Outcome{}, nil },
 		}
 	}
-	facts := fmt.Sprintf("- %s\n- %s\n- %s\n\n", text.Inline(w.siteFact().Text), w.summary(), w.effort())
+	facts := fmt.Sprintf("- %s\n- %s\n- %s\n\n", escape.Inline(w.siteFact().Text), w.summary(), w.effort())
 	if w.followed != nil {
 		facts += "This plan has been started. Only what is still missing is sent.\n\n"
 	}

@@ -7,11 +7,11 @@ import (
 	"slices"
 
 	"auditdesk/model"
-	"auditdesk/pipeline/github"
-	"auditdesk/pipeline/publish"
-	report "auditdesk/render/campaigns"
-	"auditdesk/render/text"
-	"auditdesk/ui/flow"
+	pipeline "auditdesk/pipeline/publish"
+	"auditdesk/pipeline/publish/github"
+	campaignsrender "auditdesk/render/campaigns"
+	"auditdesk/render/escape"
+	"auditdesk/ui/app/flow"
 )
 
 func (w *workflow) preflight(ctx context.Context, answers model.Answers, check func(model.Check)) error {
@@ -22,7 +22,7 @@ func (w *workflow) preflight(ctx context.Context, answers model.Answers, check f
 	}
 	given := w.given
 	if w.uids != nil {
-		subset, err := publish.ParseUIDs(w.result.Issues, w.uids)
+		subset, err := pipeline.ParseUIDs(w.result.Issues, w.uids)
 		if err != nil {
 			return err
 		}
@@ -33,7 +33,7 @@ func (w *workflow) preflight(ctx context.Context, answers model.Answers, check f
 	if w.env.Interactive {
 		fallback = github.Suggest()
 	}
-	w.chooser = publish.NewChooser(answers, given, fallback)
+	w.chooser = pipeline.NewChooser(answers, given, fallback)
 	if err := w.apply(answers); err != nil {
 		return err
 	}
@@ -44,25 +44,25 @@ func (w *workflow) load(ctx context.Context, answers model.Answers, check func(m
 	if w.result, w.grouping, err = w.rebuild(ctx, w.out, answers); err != nil {
 		return err
 	}
-	if w.log, err = publish.ReadLog(w.out); err != nil {
+	if w.log, err = pipeline.ReadLog(w.out); err != nil {
 		return err
 	}
-	files, err := report.Files(w.result, w.grouping)
+	files, err := campaignsrender.Files(w.result, w.grouping)
 	if err != nil {
 		return err
 	}
-	edited, err := publish.CheckWritten(w.out, files)
+	edited, err := pipeline.CheckWritten(w.out, files)
 	if err != nil {
 		return err
 	}
-	state := model.Check{Name: "Reports", State: model.CheckPassed, Detail: text.Count(len(w.result.Issues), "unique issue") + ", as written"}
+	state := model.Check{Name: "Reports", State: model.CheckPassed, Detail: escape.Count(len(w.result.Issues), "unique issue") + ", as written"}
 	if len(w.grouping.Open) > 0 || !w.result.Confirmed {
 		state.State, state.Detail = model.CheckWarned, state.Detail+"; they are provisional, as questions are open"
 	}
 	check(state)
 	if len(edited) > 0 && !w.env.Overwrite {
 		check(model.Check{
-			Name: "Reports", State: model.CheckWarned, Detail: "edited by hand, so the issue numbers cannot be filled in: " + text.Join(edited),
+			Name: "Reports", State: model.CheckWarned, Detail: "edited by hand, so the issue numbers cannot be filled in: " + escape.Join(edited),
 			Remedy: "Run `auditdesk campaigns` afterwards, which shows the edits and asks",
 		})
 	}

@@ -8,15 +8,14 @@ import (
 	"strings"
 
 	"auditdesk/model"
-	"auditdesk/model/campaign"
-	"auditdesk/model/dupes"
-	"auditdesk/pipeline/github"
-	"auditdesk/pipeline/input"
-	"auditdesk/pipeline/publish"
-	report "auditdesk/render/campaigns"
-	compose "auditdesk/render/publish"
-	"auditdesk/render/text"
-	"auditdesk/ui/flow"
+	"auditdesk/model/campaigns"
+	pipeline "auditdesk/pipeline/publish"
+	"auditdesk/pipeline/publish/github"
+	"auditdesk/pipeline/shared/input"
+	campaignsrender "auditdesk/render/campaigns"
+	"auditdesk/render/escape"
+	render "auditdesk/render/publish"
+	"auditdesk/ui/app/flow"
 )
 
 // workflow is the state of one run.
@@ -24,16 +23,16 @@ type workflow struct {
 	options
 	env      *flow.Env
 	out      string
-	result   *campaign.Result
-	grouping dupes.Grouping
-	log      *publish.Log
-	chooser  publish.Chooser
-	choice   publish.Choice
+	result   *campaigns.Result
+	grouping campaigns.Grouping
+	log      *pipeline.Log
+	chooser  pipeline.Chooser
+	choice   pipeline.Choice
 	// site is the repository as last read, under the name siteFor.
-	site    *publish.Site
+	site    *pipeline.Site
 	siteFor string
 	// plan is what the preview shows, and followed what a run has since carried out, in whole or in part.
-	plan, followed *publish.Plan
+	plan, followed *pipeline.Plan
 }
 
 func newWorkflow(env *flow.Env, o options) *flow.Workflow {
@@ -63,7 +62,7 @@ func (w *workflow) open(ctx context.Context, name string, progress func(model.Pr
 		}
 		return &model.Problem{Cause: "no repository is chosen yet", Remedy: remedy}
 	}
-	site, err := publish.Open(ctx, name, w.log, w.clock, progress)
+	site, err := pipeline.Open(ctx, name, w.log, w.clock, progress)
 	if err == nil {
 		w.site, w.siteFor = site, name
 	}
@@ -84,12 +83,12 @@ func (w *workflow) makePlan(ctx context.Context, progress func(model.Progress)) 
 		}
 	}
 	w.followed = nil
-	w.plan, err = w.site.Plan(ctx, publish.Request{
+	w.plan, err = w.site.Plan(ctx, pipeline.Request{
 		Issues: w.result.Issues, Chosen: w.choice.Chosen, Parent: w.choice.Parent, ParentOnly: w.choice.ParentOnly,
 		Overwrite: w.env.Overwrite, Recreate: w.recreate,
-		Compose: func(listed []*campaign.Issue) (publish.Composer, error) {
-			return compose.New(w.result, w.grouping, listed, compose.Options{
-				Host: w.site.Host(), MaxTitle: github.MaxTitle, MaxPart: publish.MaxPart, Decode: input.Text,
+		Compose: func(listed []*campaigns.Issue) (pipeline.Composer, error) {
+			return render.New(w.result, w.grouping, listed, render.Options{
+				Host: w.site.Host(), MaxTitle: github.MaxTitle, MaxPart: pipeline.MaxPart, Decode: input.Text,
 			})
 		},
 	}, progress)
@@ -117,8 +116,8 @@ func (w *workflow) send(ctx context.Context, progress func(model.Progress)) erro
 }
 
 func (w *workflow) files() ([]model.File, error) {
-	files, err := report.Files(w.result, w.grouping)
-	return slices.DeleteFunc(files, func(file model.File) bool { return !publish.Records(file.Path) }), err
+	files, err := campaignsrender.Files(w.result, w.grouping)
+	return slices.DeleteFunc(files, func(file model.File) bool { return !pipeline.Records(file.Path) }), err
 }
 
 func (w *workflow) done() (flow.Done, error) {
@@ -145,12 +144,12 @@ func (w *workflow) done() (flow.Done, error) {
 	return flow.Done{Lines: lines}, nil
 }
 
-func counts(plan *publish.Plan, create, update string) string {
+func counts(plan *pipeline.Plan, create, update string) string {
 	var parts []string
 	words := []string{create, update, "unchanged", "left alone"}
-	for i, action := range []publish.Action{publish.Create, publish.Update, publish.Unchanged, publish.Leave} {
+	for i, action := range []pipeline.Action{pipeline.Create, pipeline.Update, pipeline.Unchanged, pipeline.Leave} {
 		if n := plan.Count(action); n > 0 && parts == nil {
-			parts = append(parts, text.Count(n, "issue")+" "+words[i])
+			parts = append(parts, escape.Count(n, "issue")+" "+words[i])
 		} else if n > 0 {
 			parts = append(parts, fmt.Sprintf("%d %s", n, words[i]))
 		}

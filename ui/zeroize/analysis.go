@@ -5,11 +5,11 @@ import (
 	"fmt"
 
 	"auditdesk/model"
-	"auditdesk/model/zero"
-	"auditdesk/pipeline/analyze"
-	"auditdesk/pipeline/workdir"
+	"auditdesk/model/zeroize"
+	"auditdesk/pipeline/zeroize/analyze"
+	"auditdesk/pipeline/zeroize/workdir"
 	render "auditdesk/render/zeroize"
-	"auditdesk/ui/flow"
+	"auditdesk/ui/app/flow"
 )
 
 func (r *run) findingsStep() flow.Step {
@@ -28,7 +28,7 @@ func (r *run) findings(ctx context.Context, report func(model.Progress)) error {
 			Remedy: fmt.Sprintf("The preflight has passed: let the plugin go on in %s, then run `auditdesk zeroize --workdir %[1]s`", r.dir),
 		}
 	}
-	if r.env.DryRun || !r.due && r.dir.Has(zero.FindingsFile) && r.dir.Has(zero.IDMappingFile) {
+	if r.env.DryRun || !r.due && r.dir.Has(zeroize.FindingsFile) && r.dir.Has(zeroize.IDMappingFile) {
 		return nil
 	}
 	if r.due {
@@ -47,7 +47,7 @@ func (r *run) findings(ctx context.Context, report func(model.Progress)) error {
 }
 
 func (r *run) analyse(ctx context.Context, report func(model.Progress)) error {
-	var before zero.Collection
+	var before zeroize.Collection
 	if r.gated != nil {
 		before = r.gated.Collection
 	}

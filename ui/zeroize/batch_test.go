@@ -6,9 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"auditdesk/model/zero"
-
-	"auditdesk/ui/uitest"
+	"auditdesk/model/zeroize"
+	"auditdesk/ui/app/uitest"
 )
 
 const assembleWork = "zeroize assemble --workdir work"
@@ -21,7 +20,7 @@ func TestTheReportWaitsForEveryAnswer(t *testing.T) {
 		t.Error("a report was written")
 	}
 	batch(t, 0, assembleWork+" --allow-open")
-	uitest.Contains(t, uitest.Read(t, "work/"+zero.FinalReportFile), "**Still open:** the unverified PoC of ZA-0001, ZA-0004")
+	uitest.Contains(t, uitest.Read(t, "work/"+zeroize.FinalReportFile), "**Still open:** the unverified PoC of ZA-0001, ZA-0004")
 	// What was written as open is not taken for the plugin's silent yes.
 	batch(t, 3, assembleWork)
 }
@@ -44,18 +43,18 @@ func TestJSONL(t *testing.T) {
 	uitest.Contains(t, lines[1], "memcpy(key_copy", "vault_export(box", "32 marker bytes", "needs_review → likely")
 	same(t, answered, verdicts(t))
 	same(t, 6, phase(t, "work"))
-	uitest.Contains(t, uitest.Read(t, "work/"+zero.FinalReportFile),
+	uitest.Contains(t, uitest.Read(t, "work/"+zeroize.FinalReportFile),
 		"### ZA-0004: OPTIMIZED_AWAY_ZEROIZE — high (confirmed)", "Note: wrong level", "Units analysed: 2 of 3.", "no sensitive object:\n\n- `src/log.c` (unit c3d4e5f6)",
 		"| ZA-0005 | MISSING_ON_ERROR_PATH | `poc_za_0005.c` | 0 | exploitable | yes | likely → confirmed |",
 		"| F-SRC-0001 | NOT_ON_ALL_PATHS | `src/vault.c:23` | ZA-0005 |", "- ZA-0004: “The compiler won't remove this.”", "rustc gave no MIR", "LEAKY_LOG")
-	uitest.Contains(t, uitest.Read(t, "work/"+zero.FinalReportFile),
+	uitest.Contains(t, uitest.Read(t, "work/"+zeroize.FinalReportFile),
 		"Read these first:\n\n- ZA-0004, high and confirmed, at `src/vault.c:14`: the memset of key is in the IR at O0 and gone at O2\n- ZA-0005, ",
 		"**Signals:** source, ir\n", "may not remove (the `zeroize` crate)")
-	var rulings []zero.Ruling
-	for _, entry := range decoded[zero.Results[zero.Final]](t, uitest.Read(t, "work/"+zero.FinalResultsFile)).Results {
+	var rulings []zeroize.Ruling
+	for _, entry := range decoded[zeroize.Results[zeroize.Final]](t, uitest.Read(t, "work/"+zeroize.FinalResultsFile)).Results {
 		rulings = append(rulings, entry.Decision)
 	}
-	same(t, []zero.Ruling{zero.RulingAccepted, "", zero.RulingRejected, ""}, rulings)
+	same(t, []zeroize.Ruling{zeroize.RulingAccepted, "", zeroize.RulingRejected, ""}, rulings)
 }
 
 func TestTheSameBytesTwiceAndInAnyFolder(t *testing.T) {
@@ -78,36 +77,36 @@ func TestInterimMode(t *testing.T) {
 	sample(t)
 	batch(t, 0, assembleWork+" --mode interim")
 	before := uitest.Tree(t, "work")
-	if exists("work/"+zero.FinalReportFile) || exists("work/"+zero.FinalResultsFile) {
+	if exists("work/"+zeroize.FinalReportFile) || exists("work/"+zeroize.FinalResultsFile) {
 		t.Error("interim mode went on to the PoCs or the report")
 	}
 	first := decoded[struct {
 		Findings []struct{ PoC map[string]any }
-	}](t, before[zero.FindingsFile]).Findings[0]
+	}](t, before[zeroize.FindingsFile]).Findings[0]
 	same(t, map[string]any{"validated": false, "validation_result": "pending"}, first.PoC)
-	same(t, 6, len(decoded[[]zero.Raw](t, before[zero.RawFindingsFile])))
-	same(t, "ZA-0004", decoded[map[string]string](t, before[zero.IDMappingFile])["F-IR-a1b2c3d4-0001"])
+	same(t, 6, len(decoded[[]zeroize.Raw](t, before[zeroize.RawFindingsFile])))
+	same(t, "ZA-0004", decoded[map[string]string](t, before[zeroize.IDMappingFile])["F-IR-a1b2c3d4-0001"])
 	batch(t, 0, assembleWork+" --mode interim")
 	same(t, before, uitest.Tree(t, "work"))
 }
 
 func TestSettingsComeInLayers(t *testing.T) {
 	sample(t)
-	copyIs := func(flags string, want zero.Confidence) {
+	copyIs := func(flags string, want zeroize.Confidence) {
 		t.Helper()
 		batch(t, 0, assembleWork+" --mode interim "+flags)
 		same(t, want, findingsIn(t, "work")[0].Confidence)
 	}
-	copyIs("", zero.NeedsReview)
-	copyIs("--mcp-available", zero.Likely)
-	uitest.Write(t, "work/"+zero.ConfigFile, "mcp_required_for_advanced: false\ncategory_severity: {MISSING_SOURCE_ZEROIZE: critical}")
-	copyIs("", zero.Likely)
+	copyIs("", zeroize.NeedsReview)
+	copyIs("--mcp-available", zeroize.Likely)
+	uitest.Write(t, "work/"+zeroize.ConfigFile, "mcp_required_for_advanced: false\ncategory_severity: {MISSING_SOURCE_ZEROIZE: critical}")
+	copyIs("", zeroize.Likely)
 	uitest.Write(t, "mine.yaml", "mcp_required_for_advanced: true\ncategory_severity: {SECRET_COPY: low}\nzeroize_report_title: Vault")
-	copyIs("--config mine.yaml", zero.NeedsReview)
-	same(t, zero.Critical, findingsIn(t, "work")[1].Severity)
-	copyIs("--config mine.yaml --mcp-required-for-advanced=false", zero.Likely)
+	copyIs("--config mine.yaml", zeroize.NeedsReview)
+	same(t, zeroize.Critical, findingsIn(t, "work")[1].Severity)
+	copyIs("--config mine.yaml --mcp-required-for-advanced=false", zeroize.Likely)
 	batch(t, 0, assembleWork+" --config mine.yaml --allow-open")
-	uitest.Contains(t, uitest.Read(t, "work/"+zero.FinalReportFile), "# Vault\n")
+	uitest.Contains(t, uitest.Read(t, "work/"+zeroize.FinalReportFile), "# Vault\n")
 }
 
 func TestPoCResultsFromElsewhere(t *testing.T) {
@@ -121,25 +120,25 @@ func TestPoCResultsFromElsewhere(t *testing.T) {
 	uitest.Contains(t, batch(t, 1, assembleWork+" --poc-results typo.json").Stderr, "typo.json: does not exist")
 
 	remove(t, "work/poc")
-	uitest.Contains(t, batch(t, 0, assembleWork+" --poc-results work/"+zero.FinalResultsFile).Stdout, "every finding is no_poc")
+	uitest.Contains(t, batch(t, 0, assembleWork+" --poc-results work/"+zeroize.FinalResultsFile).Stdout, "every finding is no_poc")
 }
 
 func TestFailOn(t *testing.T) {
 	sample(t)
 	uitest.Contains(t, batch(t, 4, assembleWork+" --allow-open --fail-on HIGH").Stderr, "3 findings are at or above high")
-	if !exists("work/" + zero.SARIFFile) {
+	if !exists("work/" + zeroize.SARIFFile) {
 		t.Error("the files were not written")
 	}
 	batch(t, 0, assembleWork+" --allow-open --fail-on critical")
 
-	for _, folder := range []string{zero.CompilerDir, zero.PoCDir} {
+	for _, folder := range []string{zeroize.CompilerDir, zeroize.PoCDir} {
 		remove(t, "work/"+folder)
 	}
-	uitest.Write(t, "work/"+zero.SourceFindingsFile, `{"status": "error", "message": "no parser", "findings": []}`)
+	uitest.Write(t, "work/"+zeroize.SourceFindingsFile, `{"status": "error", "message": "no parser", "findings": []}`)
 	uitest.Contains(t, batch(t, 1, assembleWork+" --fail-on low").Stderr, "no part of the analysis succeeded")
-	uitest.Contains(t, uitest.Read(t, "work/"+zero.FinalReportFile), "No findings, but no part", "Units analysed: 0 of 3.")
-	remove(t, "work/"+zero.PreflightFile)
-	remove(t, "work/"+zero.TUMapFile)
+	uitest.Contains(t, uitest.Read(t, "work/"+zeroize.FinalReportFile), "No findings, but no part", "Units analysed: 0 of 3.")
+	remove(t, "work/"+zeroize.PreflightFile)
+	remove(t, "work/"+zeroize.TUMapFile)
 	uitest.Contains(t, batch(t, 1, assembleWork+" --fail-on low").Stderr, "no part of the analysis succeeded")
 }
 
@@ -164,25 +163,25 @@ func TestBadInputKeepsEarlierWork(t *testing.T) {
 	batch(t, 0, assembleWork+" --jsonl", reject, accept)
 	good := uitest.Tree(t, "work")
 	for name, c := range map[string]struct{ text, want string }{
-		zero.SourceFindingsFile: {"[{", "source-findings.json: is not valid JSON"},
-		zero.FinalResultsFile:   {"{}", "poc_final_results.json: holds no results list"},
-		zero.ConfigFile:         {"max_tus: many", "merged-config.yaml: line 1"},
-		zero.StateFile:          {`{"format_version": 2}`, "newer auditdesk"},
+		zeroize.SourceFindingsFile: {"[{", "source-findings.json: is not valid JSON"},
+		zeroize.FinalResultsFile:   {"{}", "poc_final_results.json: holds no results list"},
+		zeroize.ConfigFile:         {"max_tus: many", "merged-config.yaml: line 1"},
+		zeroize.StateFile:          {`{"format_version": 2}`, "newer auditdesk"},
 	} {
 		uitest.Write(t, "work/"+name, c.text)
 		uitest.Contains(t, batch(t, 1, assembleWork).Stderr, c.want)
 		want, got := maps.Clone(good), uitest.Tree(t, "work")
 		want[name] = c.text
-		delete(got, zero.ErrorReportFile)
+		delete(got, zeroize.ErrorReportFile)
 		same(t, want, got)
 		uitest.Write(t, "work/"+name, good[name])
 	}
 	batch(t, 0, assembleWork)
 	same(t, good, uitest.Tree(t, "work"))
 
-	remove(t, "work/"+zero.SourceFindingsFile)
+	remove(t, "work/"+zeroize.SourceFindingsFile)
 	uitest.Contains(t, batch(t, 1, assembleWork).Stderr, "source-findings.json: does not exist", "zeroize analyze", "plugin")
-	uitest.Contains(t, uitest.Read(t, "work/"+zero.ErrorReportFile), "`source-analysis/source-findings.json`")
+	uitest.Contains(t, uitest.Read(t, "work/"+zeroize.ErrorReportFile), "`source-analysis/source-findings.json`")
 	if batch(t, 1, "zeroize assemble --workdir typo"); exists("typo") {
 		t.Error("a mistyped work directory was created")
 	}

@@ -8,18 +8,18 @@ import (
 	"slices"
 	"strings"
 
-	"auditdesk/model/zero"
-	"auditdesk/pipeline/workdir"
-	"auditdesk/render/text"
+	"auditdesk/model/zeroize"
+	"auditdesk/pipeline/zeroize/workdir"
+	"auditdesk/render/escape"
 	render "auditdesk/render/zeroize"
-	"auditdesk/ui/flow"
+	"auditdesk/ui/app/flow"
 )
 
-func (r *run) worstFirst() []zero.Finding {
+func (r *run) worstFirst() []zeroize.Finding {
 	if r.audit == nil {
 		return nil
 	}
-	return slices.SortedStableFunc(slices.Values(r.audit.Assembled), zero.WorstFirst)
+	return slices.SortedStableFunc(slices.Values(r.audit.Assembled), zeroize.WorstFirst)
 }
 
 func (r *run) overview() flow.Card {
@@ -37,10 +37,10 @@ func (r *run) overview() flow.Card {
 		card.Prompt = "Press b to see the evidence for each."
 	}
 	if gaps := slices.Concat(r.audit.Gaps(), r.audit.Skipped); len(gaps) > 0 {
-		card.Facts = append(card.Facts, flow.Fact{Text: "! incomplete: " + text.Count(len(gaps), "gap") + ", listed below", Tone: flow.Warning})
+		card.Facts = append(card.Facts, flow.Fact{Text: "! incomplete: " + escape.Count(len(gaps), "gap") + ", listed below", Tone: flow.Warning})
 		page = append(page, "", "Not analysed, or not read:", "")
 		for _, gap := range gaps {
-			page = append(page, "- "+text.Inline(gap))
+			page = append(page, "- "+escape.Inline(gap))
 		}
 	}
 	card.Panes = []flow.Pane{{Title: "Findings, worst first", Text: strings.Join(page, "\n")}}
@@ -52,33 +52,33 @@ func table(header []string, rows [][]string) string {
 	for _, row := range rows {
 		line := "|"
 		for _, cell := range row {
-			line += " " + text.Cell(cell) + " |"
+			line += " " + escape.Cell(cell) + " |"
 		}
 		lines = append(lines, line)
 	}
 	return strings.Join(lines, "\n")
 }
 
-func cellsOf(f zero.Finding) []string {
+func cellsOf(f zeroize.Finding) []string {
 	place := ""
 	if f.Location.File != "" {
-		place = zero.Location{File: path.Base(f.Location.File), Line: f.Location.Line}.String()
+		place = zeroize.Location{File: path.Base(f.Location.File), Line: f.Location.Line}.String()
 	}
 	return []string{f.ID, string(f.Severity), confidence(f), string(f.Category), f.Object.Name, place}
 }
 
-func confidence(f zero.Finding) string {
+func confidence(f zeroize.Finding) string {
 	if f.Unproven {
 		return "unproven"
 	}
 	return string(f.Confidence)
 }
 
-func tone(f zero.Finding) flow.Tone {
+func tone(f zeroize.Finding) flow.Tone {
 	switch {
-	case f.Confidence == zero.NeedsReview:
+	case f.Confidence == zeroize.NeedsReview:
 		return flow.Quiet
-	case f.Severity.Rank() <= zero.High.Rank():
+	case f.Severity.Rank() <= zeroize.High.Rank():
 		return flow.Bad
 	}
 	return flow.Plain
@@ -106,7 +106,7 @@ func (r *run) browse() (flow.Outcome, error) {
 	return flow.Outcome{Picker: picker}, nil
 }
 
-func facts(f zero.Finding) []flow.Fact {
+func facts(f zeroize.Finding) []flow.Fact {
 	facts := []flow.Fact{{Text: f.ID + " " + string(f.Category), Tone: flow.Strong}, {Text: string(f.Severity) + ", " + confidence(f), Tone: tone(f)}}
 	if f.Object.Name != "" {
 		facts = append(facts, flow.Fact{Text: strings.TrimSuffix(f.Object.Name+" in "+f.Function, " in ")})
@@ -115,7 +115,7 @@ func facts(f zero.Finding) []flow.Fact {
 }
 
 // findingCard shows the source beside the finding, and has a key for each further pair of panes.
-func (r *run) findingCard(f zero.Finding) *flow.Card {
+func (r *run) findingCard(f zeroize.Finding) *flow.Card {
 	source := r.codePane(f)
 	card := &flow.Card{Facts: facts(f), Panes: []flow.Pane{source, findingPane(f)}}
 	pair := func(key, label, help string, panes ...flow.Pane) {
@@ -141,19 +141,19 @@ func show(key, label, help string, card *flow.Card) flow.Action {
 	return flow.Action{Key: key, Label: label, Help: help, Do: func() (flow.Outcome, error) { return flow.Outcome{Show: card}, nil }}
 }
 
-func findingPane(f zero.Finding) flow.Pane {
+func findingPane(f zeroize.Finding) flow.Pane {
 	page, err := render.Finding(f)
 	if err != nil {
-		page = text.Inline(err.Error())
+		page = escape.Inline(err.Error())
 	}
 	return flow.Pane{Title: "Finding", Text: page}
 }
 
-func (r *run) codePane(f zero.Finding) flow.Pane {
+func (r *run) codePane(f zeroize.Finding) flow.Pane {
 	code, fullPath, err := workdir.Code(r.root, f.Location.File)
 	if err != nil {
 		why := strings.ReplaceAll(err.Error(), cmp.Or(fullPath, f.Location.File), f.Location.File)
-		return flow.Pane{Title: "Source", Text: "The source cannot be shown: " + text.Inline(why) + "."}
+		return flow.Pane{Title: "Source", Text: "The source cannot be shown: " + escape.Inline(why) + "."}
 	}
 	pane := flow.Pane{Title: f.Location.String(), Text: code, Language: path.Base(f.Location.File), FirstLine: 1, Line: f.Location.Line, Path: fullPath}
 	if f.Object.Name != "" {
@@ -162,7 +162,7 @@ func (r *run) codePane(f zero.Finding) flow.Pane {
 	return pane
 }
 
-func excerptPane(title, language string, excerpt *zero.Excerpt) flow.Pane {
+func excerptPane(title, language string, excerpt *zeroize.Excerpt) flow.Pane {
 	if excerpt.Level != "" {
 		title += " at " + excerpt.Level
 	}
@@ -170,7 +170,7 @@ func excerptPane(title, language string, excerpt *zero.Excerpt) flow.Pane {
 }
 
 // pathPane quotes each line of the path under what happens there.
-func (r *run) pathPane(f zero.Finding) flow.Pane {
+func (r *run) pathPane(f zeroize.Finding) flow.Pane {
 	var page strings.Builder
 	files := map[string][]string{}
 	for _, step := range f.Path {
@@ -180,7 +180,7 @@ func (r *run) pathPane(f zero.Finding) flow.Pane {
 			code, _, _ := workdir.Code(r.root, file)
 			files[file] = strings.Split(code, "\n")
 		}
-		fmt.Fprintln(&page, strings.TrimSuffix(fmt.Sprintf("// %s:%d: %s", path.Base(file), step.Line, text.Line(step.Note)), ": "))
+		fmt.Fprintln(&page, strings.TrimSuffix(fmt.Sprintf("// %s:%d: %s", path.Base(file), step.Line, escape.Line(step.Note)), ": "))
 		if lines := files[file]; step.Line > 0 && step.Line <= len(lines) {
 			fmt.Fprintln(&page, strings.TrimSpace(lines[step.Line-1]))
 		}
@@ -188,10 +188,10 @@ func (r *run) pathPane(f zero.Finding) flow.Pane {
 	return flow.Pane{Title: "Path without a wipe", Text: page.String(), Language: "c"}
 }
 
-func fixPane(f zero.Finding) flow.Pane {
-	pane := flow.Pane{Title: "Fix", Text: text.Inline(f.Fix)}
+func fixPane(f zeroize.Finding) flow.Pane {
+	pane := flow.Pane{Title: "Fix", Text: escape.Inline(f.Fix)}
 	if f.FixCode != "" {
-		pane.Text += "\n\n" + text.Fence("c", f.FixCode)
+		pane.Text += "\n\n" + escape.Fence("c", f.FixCode)
 	}
 	return pane
 }

@@ -6,9 +6,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"auditdesk/model/zero"
-	"auditdesk/render/text"
-	"auditdesk/ui/flow"
+	"auditdesk/model/zeroize"
+	"auditdesk/render/escape"
+	"auditdesk/ui/app/flow"
 )
 
 func command(env *flow.Env) *cobra.Command {
@@ -83,7 +83,7 @@ func stageCommand(env *flow.Env, job job, cmd *cobra.Command) *cobra.Command {
 		if flags.Changed("mcp-available") {
 			o.mcpAvailable = &mcpAvailable
 		}
-		o.interim, o.failOn = job == analyzeStage || lower(mode) == "interim", zero.Severity(lower(failOn))
+		o.interim, o.failOn = job == analyzeStage || lower(mode) == "interim", zeroize.Severity(lower(failOn))
 		config := env.Config
 		o.settings(&config.Zeroize)
 		switch err := config.Validate(); {
@@ -99,7 +99,7 @@ func stageCommand(env *flow.Env, job job, cmd *cobra.Command) *cobra.Command {
 		r := newRun(env, o)
 		err := env.Run(cmd.Context(), r.workflow())
 		if r.unfinished() {
-			fmt.Fprintln(env.Stderr, text.Hanging(r.whereLine()))
+			fmt.Fprintln(env.Stderr, escape.Hanging(r.whereLine()))
 		}
 		return err
 	}

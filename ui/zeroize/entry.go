@@ -9,13 +9,13 @@ import (
 
 	"auditdesk/configs"
 	"auditdesk/model"
-	"auditdesk/pipeline/clang"
-	"auditdesk/pipeline/compiledb"
-	"auditdesk/pipeline/preflight"
-	"auditdesk/pipeline/sandbox"
-	"auditdesk/pipeline/workdir"
-	"auditdesk/render/text"
-	"auditdesk/ui/flow"
+	"auditdesk/pipeline/zeroize/preflight"
+	"auditdesk/pipeline/zeroize/sandbox"
+	"auditdesk/pipeline/zeroize/toolchain/clang"
+	"auditdesk/pipeline/zeroize/toolchain/compiledb"
+	"auditdesk/pipeline/zeroize/workdir"
+	"auditdesk/render/escape"
+	"auditdesk/ui/app/flow"
 )
 
 // Entry is the workflow's command, its row on the home screen and its demo.
@@ -54,7 +54,7 @@ func offer(env *flow.Env, dir string) flow.Offer {
 			found = append(found, compiledb.Relative(dir, path))
 		}
 	}
-	o.Status = "Found " + text.Join(found)
+	o.Status = "Found " + escape.Join(found)
 	if manifest != "" {
 		o.Status += "; " + rustComesFromPlugin
 	}

@@ -5,12 +5,12 @@ import (
 	"slices"
 
 	"auditdesk/model"
-	"auditdesk/model/zero"
-	"auditdesk/pipeline/assemble"
-	"auditdesk/pipeline/workdir"
-	"auditdesk/render/text"
+	"auditdesk/model/zeroize"
+	"auditdesk/pipeline/zeroize/assemble"
+	"auditdesk/pipeline/zeroize/workdir"
+	"auditdesk/render/escape"
 	render "auditdesk/render/zeroize"
-	"auditdesk/ui/flow"
+	"auditdesk/ui/app/flow"
 )
 
 func (r *run) files() ([]model.File, error) {
@@ -47,7 +47,7 @@ func (r *run) done() (flow.Done, error) {
 	if r.env.DryRun {
 		return done, nil
 	}
-	if err := r.dir.Remove(zero.ErrorReportFile); err != nil {
+	if err := r.dir.Remove(zeroize.ErrorReportFile); err != nil {
 		return done, err
 	}
 	return done, r.record(true)
@@ -60,11 +60,11 @@ func (r *run) verdict() error {
 	if failing := assemble.AtOrAbove(r.audit, r.failOn); len(failing) > 0 {
 		return &flow.Exit{
 			Status:  flow.StatusFindings,
-			Message: fmt.Sprintf("%s at or above %s, the limit of --fail-on", text.Count(len(failing), "finding is", "findings are"), r.failOn),
+			Message: fmt.Sprintf("%s at or above %s, the limit of --fail-on", escape.Count(len(failing), "finding is", "findings are"), r.failOn),
 		}
 	}
 	if r.audit.Blind() {
-		return &model.Problem{Cause: "no part of the analysis succeeded, so --fail-on cannot pass", Remedy: "See the gaps in " + zero.NotesFile}
+		return &model.Problem{Cause: "no part of the analysis succeeded, so --fail-on cannot pass", Remedy: "See the gaps in " + zeroize.NotesFile}
 	}
 	return nil
 }
@@ -77,18 +77,18 @@ func (r *run) results() []string {
 		lines = append(lines, "PoCs: "+render.PoCStatus(r.audit)+".")
 	}
 	if gaps := len(r.audit.Gaps()); gaps > 0 {
-		lines = append(lines, "The analysis is incomplete: "+zero.NotesFile+" lists "+text.Count(gaps, "gap")+".")
+		lines = append(lines, "The analysis is incomplete: "+zeroize.NotesFile+" lists "+escape.Count(gaps, "gap")+".")
 	}
 	if skipped := slices.Concat(r.audit.Skipped, r.audit.PoCs.Skipped); len(skipped) > 0 {
-		lines = append(lines, "Could not be read: "+text.Count(len(skipped), "entry or file", "entries or files")+", listed in "+zero.NotesFile+".")
+		lines = append(lines, "Could not be read: "+escape.Count(len(skipped), "entry or file", "entries or files")+", listed in "+zeroize.NotesFile+".")
 	}
 	lines = append(lines, r.notices...)
 	switch {
 	case r.env.DryRun:
 	case r.reports():
-		lines = append(lines, "Report: "+flow.Shown(r.dir.Join(zero.FinalReportFile)))
-	case r.dir.Has(zero.FinalReportFile):
-		lines = append(lines, zero.FinalReportFile+" is from an earlier run; `auditdesk zeroize assemble` brings it up to date.")
+		lines = append(lines, "Report: "+flow.Shown(r.dir.Join(zeroize.FinalReportFile)))
+	case r.dir.Has(zeroize.FinalReportFile):
+		lines = append(lines, zeroize.FinalReportFile+" is from an earlier run; `auditdesk zeroize assemble` brings it up to date.")
 	}
 	return append(lines, r.whereLine())
 }
@@ -103,7 +103,7 @@ func (r *run) record(written bool) error {
 
 // unfinished reports whether the run has left a directory behind without having said where.
 func (r *run) unfinished() bool {
-	return !r.finished && r.dir != "" && (r.dir.Stage() != workdir.Empty || r.dir.Has(zero.FailureFile))
+	return !r.finished && r.dir != "" && (r.dir.Stage() != workdir.Empty || r.dir.Has(zeroize.FailureFile))
 }
 
 func (r *run) whereLine() string { return "Workdir: " + string(r.dir) }

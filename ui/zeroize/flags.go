@@ -7,7 +7,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"auditdesk/configs"
-	"auditdesk/model/zero"
+	"auditdesk/model/zeroize"
 )
 
 type settings = configs.Zeroize
@@ -49,13 +49,13 @@ func settingFlags(flags *pflag.FlagSet) func(*settings) {
 	list("languages", "audit this `LIST` of c, cpp and rust (default: all)", func(z *settings, words []string) {
 		z.Languages = nil
 		for _, w := range words {
-			z.Languages = append(z.Languages, zero.Language(strings.Replace(lower(w), "c++", "cpp", 1)))
+			z.Languages = append(z.Languages, zeroize.Language(strings.Replace(lower(w), "c++", "cpp", 1)))
 		}
 	})
 	list("opt-levels", "compare this `LIST` of O0, O1, O2, O3, Os and Oz (default: O0,O1,O2)", func(z *settings, words []string) {
 		z.OptLevels = nil
 		for _, w := range words {
-			z.OptLevels = append(z.OptLevels, zero.Level(w))
+			z.OptLevels = append(z.OptLevels, zeroize.Level(w))
 		}
 	})
 	list("poc-categories", "make PoCs for this `LIST` of categories (default: all)", func(z *settings, words []string) {

@@ -10,8 +10,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"auditdesk/model/zero"
-	"auditdesk/ui/uitest"
+	"auditdesk/model/zeroize"
+	"auditdesk/ui/app/uitest"
 )
 
 // sample moves into a copy of a run that the plugin has left with two PoCs unverified, in the folder work.
@@ -57,9 +57,9 @@ func same[T any](t *testing.T, want, got T) {
 	}
 }
 
-func findingsIn(t *testing.T, dir string) []zero.Finding {
+func findingsIn(t *testing.T, dir string) []zeroize.Finding {
 	t.Helper()
-	return decoded[struct{ Findings []zero.Finding }](t, uitest.Read(t, filepath.Join(dir, zero.FindingsFile))).Findings
+	return decoded[struct{ Findings []zeroize.Finding }](t, uitest.Read(t, filepath.Join(dir, zeroize.FindingsFile))).Findings
 }
 
 // verdicts gives each finding of the folder work in a line.
@@ -75,7 +75,7 @@ func phase(t *testing.T, dir string) int {
 	t.Helper()
 	return decoded[struct {
 		Phase int `json:"current_phase"`
-	}](t, uitest.Read(t, filepath.Join(dir, zero.StateFile))).Phase
+	}](t, uitest.Read(t, filepath.Join(dir, zeroize.StateFile))).Phase
 }
 
 // answered is the sample once the PoC of ZA-0004 is rejected and that of ZA-0001 accepted.

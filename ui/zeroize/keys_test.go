@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"testing"
 
-	"auditdesk/model/zero"
-	"auditdesk/ui/uitest"
+	"auditdesk/model/zeroize"
+	"auditdesk/ui/app/uitest"
 )
 
 func start(t *testing.T, width, height int) *uitest.App {
@@ -37,7 +37,7 @@ func TestFromPreflightToReport(t *testing.T) {
 			golden("results")
 			app.Press("enter")
 			app.See("report/final-report.md", "Zeroize Audit Report")
-			if exists("work/"+zero.FinalReportFile) || exists("work/"+zero.SARIFFile) {
+			if exists("work/"+zeroize.FinalReportFile) || exists("work/"+zeroize.SARIFFile) {
 				t.Error("a report is on disk before the user said write")
 			}
 			app.Press("w")

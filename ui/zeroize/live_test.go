@@ -8,10 +8,10 @@ import (
 	"strings"
 	"testing"
 
-	"auditdesk/model/zero"
-	"auditdesk/pipeline/clang/clangtest"
-	"auditdesk/pipeline/sandbox"
-	"auditdesk/ui/uitest"
+	"auditdesk/model/zeroize"
+	"auditdesk/pipeline/zeroize/sandbox"
+	"auditdesk/pipeline/zeroize/toolchain/clang/clangtest"
+	"auditdesk/ui/app/uitest"
 )
 
 // planted are the faults that the demo's project was written to have.
@@ -103,14 +103,14 @@ func TestStageByStage(t *testing.T) {
 	result := batch(t, 0, "zeroize --workdir "+work)
 	uitest.Contains(t, result.Stdout, "every finding is no_poc")
 	uitest.Contains(t, result.Stderr, "its analysis is done")
-	report := uitest.Read(t, filepath.Join(work, zero.FinalReportFile))
+	report := uitest.Read(t, filepath.Join(work, zeroize.FinalReportFile))
 	if uitest.Contains(t, report, "Units analysed: 4 of 4."); strings.Contains(report, os.TempDir()) || strings.Contains(report, "/zeroize/project") {
 		t.Errorf("the report has a path of this machine:\n%s", report)
 	}
 	same(t, tree, uitest.Tree(t, "project"))
 
 	// The same analysis again leaves PoC results where they are; one with other findings does not.
-	results := filepath.Join(work, zero.ValidationFile)
+	results := filepath.Join(work, zeroize.ValidationFile)
 	uitest.Write(t, results, "[]")
 	if uitest.Contains(t, batch(t, 0, "zeroize analyze --workdir "+work).Stdout, "is from an earlier run"); !exists(results) {
 		t.Error("the PoC results of unchanged findings were set aside")
@@ -131,7 +131,7 @@ func TestPreflightAloneByKeys(t *testing.T) {
 	uitest.Write(t, "project/compile_commands.json", database)
 	app.Press("R", "enter")
 	app.See("The preflight has passed", "Workdir:")
-	if same(t, 0, app.Quit().Status); exists("work/" + zero.FailureFile) {
+	if same(t, 0, app.Quit().Status); exists("work/" + zeroize.FailureFile) {
 		t.Error("the record of the failure is still there")
 	}
 }
@@ -149,7 +149,7 @@ func TestAWorkDirectoryFollowsTheRepositoryThatIsNamed(t *testing.T) {
 	expect := func(command, unit string, cfg bool) {
 		t.Helper()
 		batch(t, 0, "zeroize "+command+" --workdir work")
-		p := decoded[zero.Preflight](t, uitest.Read(t, "work/"+zero.PreflightFile))
+		p := decoded[zeroize.Preflight](t, uitest.Read(t, "work/"+zeroize.PreflightFile))
 		same(t, []any{unit, cfg}, []any{filepath.Base(p.TUList[0].File), p.EnableCFG})
 	}
 	expect("preflight two --enable-asm=false --enable-cfg=false", "two.c", false)
@@ -162,12 +162,12 @@ func TestAUnitThatDoesNotCompileIsAGap(t *testing.T) {
 	t.Chdir(uitest.Copy(t, "demo", "zeroize"))
 	uitest.Write(t, "project/src/backup.c", "#include <absent.h>\n")
 	uitest.Contains(t, batch(t, 0, "zeroize project --workdir work --max-tus 2").Stdout, "The analysis is incomplete")
-	uitest.Contains(t, uitest.Read(t, "work/"+zero.FinalReportFile), "Units analysed: 1 of 4.", "absent.h", "SECRET_COPY — high")
+	uitest.Contains(t, uitest.Read(t, "work/"+zeroize.FinalReportFile), "Units analysed: 1 of 4.", "absent.h", "SECRET_COPY — high")
 }
 
 func TestACrateIsSentToThePlugin(t *testing.T) {
 	t.Chdir(t.TempDir())
-	uitest.Write(t, zero.PreflightFile, `{"repo": ".", "cargo_manifest": "Cargo.toml"}`)
-	uitest.Write(t, zero.StateFile, "{}")
+	uitest.Write(t, zeroize.PreflightFile, `{"repo": ".", "cargo_manifest": "Cargo.toml"}`)
+	uitest.Write(t, zeroize.StateFile, "{}")
 	uitest.Contains(t, batch(t, 1, "zeroize --workdir .").Stderr, "the analysis of a Rust crate comes from")
 }

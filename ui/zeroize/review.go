@@ -9,12 +9,12 @@ import (
 	"strings"
 
 	"auditdesk/model"
-	"auditdesk/model/zero"
-	"auditdesk/pipeline/assemble"
-	"auditdesk/pipeline/workdir"
-	"auditdesk/render/text"
+	"auditdesk/model/zeroize"
+	"auditdesk/pipeline/zeroize/assemble"
+	"auditdesk/pipeline/zeroize/workdir"
+	"auditdesk/render/escape"
 	render "auditdesk/render/zeroize"
-	"auditdesk/ui/flow"
+	"auditdesk/ui/app/flow"
 )
 
 func (r *run) reviewStep() flow.Step {
@@ -95,30 +95,30 @@ func (r *run) reviewCard(q model.Question) flow.Card {
 }
 
 // checksPane has the failed checks and the run's output first, since they are why the question is asked.
-func checksPane(e *zero.PoCEntry) flow.Pane {
+func checksPane(e *zeroize.PoCEntry) flow.Pane {
 	failed := assemble.FailedChecks(e)
-	parts := []string{"**Failed:** " + text.Inline(strings.Join(failed, ", ")) + "."}
+	parts := []string{"**Failed:** " + escape.Inline(strings.Join(failed, ", ")) + "."}
 	if len(failed) == 0 {
 		parts[0] = "**Not verified,** though no check is recorded as failed."
 	}
-	parts[0] += " " + text.Inline(e.Verification.Notes)
+	parts[0] += " " + escape.Inline(e.Verification.Notes)
 	if strings.TrimSpace(e.Output) == "" {
 		parts = append(parts, "No output of the run is recorded.")
 	} else {
-		parts = append(parts, text.Fence("text", e.Output))
+		parts = append(parts, escape.Fence("text", e.Output))
 	}
 	var others []string
 	for _, name := range slices.Sorted(maps.Keys(e.Verification.Checks)) {
 		if !slices.Contains(failed, name) {
-			others = append(others, "- "+text.Inline(string(e.Verification.Checks[name])+": "+name))
+			others = append(others, "- "+escape.Inline(string(e.Verification.Checks[name])+": "+name))
 		}
 	}
 	return flow.Pane{Title: "Checks and output", Text: strings.Join(append(parts, strings.Join(others, "\n")), "\n\n")}
 }
 
-func pocPane(e *zero.PoCEntry) flow.Pane {
+func pocPane(e *zeroize.PoCEntry) flow.Pane {
 	if e.Path == "" {
-		return flow.Pane{Title: "PoC", Text: "The PoC's source, " + cmp.Or(text.Code(e.File), "which has no name") + ", cannot be read from the PoC folder."}
+		return flow.Pane{Title: "PoC", Text: "The PoC's source, " + cmp.Or(escape.Code(e.File), "which has no name") + ", cannot be read from the PoC folder."}
 	}
 	name := filepath.Base(e.Path)
 	return flow.Pane{Title: name, Text: e.Source, Language: name, FirstLine: 1, Path: e.Path}
@@ -126,22 +126,22 @@ func pocPane(e *zero.PoCEntry) flow.Pane {
 
 // reviewLine is a question's own fields under --jsonl.
 type reviewLine struct {
-	Finding      string            `json:"finding"`
-	Category     zero.Category     `json:"category"`
-	Severity     zero.Severity     `json:"severity"`
-	Confidence   zero.Confidence   `json:"confidence"`
-	Location     zero.Location     `json:"location"`
-	Object       zero.Variable     `json:"object"`
-	Evidence     []zero.Evidence   `json:"evidence"`
-	Code         string            `json:"code"`
-	CodeLine     int               `json:"code_first_line"`
-	PoCFile      string            `json:"poc_file"`
-	PoCSource    string            `json:"poc_source"`
-	ExitCode     *int              `json:"exit_code"`
-	Output       string            `json:"output"`
-	FailedChecks []string          `json:"failed_checks"`
-	Notes        string            `json:"notes"`
-	Effects      map[string]string `json:"effects"`
+	Finding      string             `json:"finding"`
+	Category     zeroize.Category   `json:"category"`
+	Severity     zeroize.Severity   `json:"severity"`
+	Confidence   zeroize.Confidence `json:"confidence"`
+	Location     zeroize.Location   `json:"location"`
+	Object       zeroize.Variable   `json:"object"`
+	Evidence     []zeroize.Evidence `json:"evidence"`
+	Code         string             `json:"code"`
+	CodeLine     int                `json:"code_first_line"`
+	PoCFile      string             `json:"poc_file"`
+	PoCSource    string             `json:"poc_source"`
+	ExitCode     *int               `json:"exit_code"`
+	Output       string             `json:"output"`
+	FailedChecks []string           `json:"failed_checks"`
+	Notes        string             `json:"notes"`
+	Effects      map[string]string  `json:"effects"`
 }
 
 func (r *run) reviewLine(q model.Question) any {

@@ -5,12 +5,11 @@ import (
 
 	"auditdesk/configs"
 	"auditdesk/model"
-	"auditdesk/model/zero"
-	"auditdesk/pipeline/assemble"
-	"auditdesk/pipeline/poc"
-	"auditdesk/pipeline/workdir"
-	"auditdesk/ui/flow"
-	"auditdesk/ui/pocs"
+	"auditdesk/model/zeroize"
+	"auditdesk/pipeline/zeroize/assemble"
+	"auditdesk/pipeline/zeroize/poc"
+	"auditdesk/pipeline/zeroize/workdir"
+	"auditdesk/ui/app/flow"
 )
 
 const rustComesFromPlugin = "the analysis of a Rust crate comes from Trail of Bits' zeroize-audit plugin"
@@ -36,7 +35,7 @@ type options struct {
 	runPoCs      bool
 	pocResults   string
 	mcpAvailable *bool
-	failOn       zero.Severity
+	failOn       zeroize.Severity
 }
 
 // run is the state of one audit.
@@ -48,22 +47,22 @@ type run struct {
 	// named is the repository that the user named, if any, and root the one in use.
 	named, root string
 	config      configs.Config
-	preflight   *zero.Preflight
+	preflight   *zeroize.Preflight
 	// chosen are the units to analyse, of all in the database.
-	chosen, all []zero.Unit
+	chosen, all []zeroize.Unit
 	// due is set until the analysis that this run owes has been done.
 	due, finished bool
 	// notices are for the last screen.
 	notices []string
 
-	pocs *pocs.Stage
+	pocs *Stage
 	// gated is nil until there are findings to assemble. In final mode audit is gated with the PoCs merged.
-	gated, audit *zero.Audit
+	gated, audit *zeroize.Audit
 	reviews      []assemble.Review
 }
 
 func newRun(env *flow.Env, o options) *run {
-	return &run{env: env, options: o, runID: workdir.NewRunID(), pocs: pocs.New(env, o.runPoCs), due: o.job == analyzeStage}
+	return &run{env: env, options: o, runID: workdir.NewRunID(), pocs: New(env, o.runPoCs), due: o.job == analyzeStage}
 }
 
 func (r *run) workflow() *flow.Workflow {
@@ -106,7 +105,7 @@ func (r *run) apply(answers model.Answers) error {
 
 // otherResults is --poc-results, unless that names the directory's own file, which may be missing.
 func (r *run) otherResults() string {
-	if full, err := filepath.Abs(r.pocResults); err == nil && full == r.dir.Join(zero.FinalResultsFile) {
+	if full, err := filepath.Abs(r.pocResults); err == nil && full == r.dir.Join(zeroize.FinalResultsFile) {
 		return ""
 	}
 	return r.pocResults

@@ -12,13 +12,13 @@ import (
 
 	"auditdesk/configs"
 	"auditdesk/model"
-	"auditdesk/model/zero"
-	"auditdesk/pipeline/assemble"
-	"auditdesk/pipeline/compiledb"
-	"auditdesk/pipeline/input"
-	"auditdesk/pipeline/preflight"
-	"auditdesk/pipeline/workdir"
-	"auditdesk/render/text"
+	"auditdesk/model/zeroize"
+	"auditdesk/pipeline/shared/input"
+	"auditdesk/pipeline/zeroize/assemble"
+	"auditdesk/pipeline/zeroize/preflight"
+	"auditdesk/pipeline/zeroize/toolchain/compiledb"
+	"auditdesk/pipeline/zeroize/workdir"
+	"auditdesk/render/escape"
 	render "auditdesk/render/zeroize"
 )
 
@@ -89,7 +89,7 @@ func (r *run) recall(report func(model.Check)) (err error) {
 		return err
 	}
 	if len(unknown) > 0 {
-		report(model.Check{Name: "Settings", State: model.CheckPassed, Detail: zero.ConfigFile + " has " + text.Count(len(unknown), "key") + " that auditdesk does not use"})
+		report(model.Check{Name: "Settings", State: model.CheckPassed, Detail: zeroize.ConfigFile + " has " + escape.Count(len(unknown), "key") + " that auditdesk does not use"})
 	}
 	if r.preflight != nil && r.named != "" {
 		preflight.Relocate(&r.config.Zeroize, r.dir.Resolve(r.preflight.Repo), r.named)
@@ -167,7 +167,7 @@ func (r *run) reopen(stage workdir.Stage, report func(model.Check)) error {
 		return workdir.CanRedo(c)
 	}
 	report(model.Check{Name: "Earlier run", State: model.CheckPassed, Detail: stageWords[stage]})
-	report(model.Check{Name: "Collected", State: model.CheckPassed, Detail: text.Count(len(c.Findings), "raw finding") + " from " + text.Count(len(c.Files), "file")})
+	report(model.Check{Name: "Collected", State: model.CheckPassed, Detail: escape.Count(len(c.Findings), "raw finding") + " from " + escape.Count(len(c.Files), "file")})
 	warn := func(name, remedy string, lines ...string) {
 		if len(lines) == 0 {
 			return
@@ -179,12 +179,12 @@ func (r *run) reopen(stage workdir.Stage, report func(model.Check)) error {
 		report(check)
 	}
 	if c.Preflight == nil {
-		warn("Run details", "", zero.PreflightFile+" is missing, so the report has no run id, repository or units")
+		warn("Run details", "", zeroize.PreflightFile+" is missing, so the report has no run id, repository or units")
 	}
 	if !c.HasObjects {
-		warn("Inventory", "", zero.ObjectsFile+" is missing or cannot be read")
+		warn("Inventory", "", zeroize.ObjectsFile+" is missing or cannot be read")
 	}
-	const listed = zero.NotesFile + " will list each"
+	const listed = zeroize.NotesFile + " will list each"
 	warn("Coverage", listed, c.Gaps()...)
 	warn("Skipped", "Mend the file and run again; until then "+listed, c.Skipped...)
 	warn("Findings", listed, slices.Concat(c.Adjusted, r.gated.Warnings)...)

@@ -12,8 +12,8 @@ import (
 	"slices"
 	"strings"
 
-	"auditdesk/model/readiness"
-	"auditdesk/pipeline/input"
+	"auditdesk/model/assess"
+	"auditdesk/pipeline/shared/input"
 )
 
 // Checkout is a repository at hand.
@@ -69,7 +69,7 @@ func Exported(dir string) (*Checkout, error) {
 }
 
 func of(dir string, files []string) (*Checkout, error) {
-	files = slices.DeleteFunc(files, func(name string) bool { return name == "" || Inside(name, readiness.Folder) })
+	files = slices.DeleteFunc(files, func(name string) bool { return name == "" || Inside(name, assess.Folder) })
 	if len(files) == 0 {
 		return nil, errors.New("git tracks no file in the folder")
 	}

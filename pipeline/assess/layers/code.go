@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"auditdesk/model/prose"
-	"auditdesk/model/readiness"
+	"auditdesk/model/assess"
+	"auditdesk/model/wording"
 	"auditdesk/pipeline/assess/survey"
 )
 
@@ -20,21 +20,21 @@ func types(f Facts, d *draft) {
 		d.say("No status is suggested: no tracked file is in a language that auditdesk knows")
 		return
 	}
-	d.say("The main language is %s, with %s", main.Name, prose.Count(main.Files, "file"))
+	d.say("The main language is %s, with %s", main.Name, wording.Count(main.Files, "file"))
 	switch {
 	case t.Static:
 		d.say("It is statically typed")
-		d.present("the compiler checks types in %s", prose.Count(main.Files, main.Name+" file"))
+		d.present("the compiler checks types in %s", wording.Count(main.Files, main.Name+" file"))
 	case t.Strict.Found():
-		d.say("%s sets %s for %s", d.cite(t.Strict), prose.Code(t.Strict.What), t.Checker.What)
+		d.say("%s sets %s for %s", d.cite(t.Strict), wording.Code(t.Strict.What), t.Checker.What)
 		d.present("%s puts %s in strict mode", d.cite(t.Strict), t.Checker.What)
 	case t.Checker.Found():
 		d.say("%s configures %s, but not in strict mode", d.cite(t.Checker), t.Checker.What)
-		d.lacks(readiness.Partial, "the "+t.Checker.What+" checker is not in strict mode",
+		d.lacks(assess.Partial, "the "+t.Checker.What+" checker is not in strict mode",
 			strictTypes("Turn on strict mode for "+t.Checker.What+" in "+d.cite(t.Checker)))
 	default:
 		d.say("No type checker is configured")
-		d.lacks(readiness.Missing, "no checker reads the "+main.Name+" code's types", strictTypes(cmp.Or(map[string]string{
+		d.lacks(assess.Missing, "no checker reads the "+main.Name+" code's types", strictTypes(cmp.Or(map[string]string{
 			"Python":     "Add `[tool.mypy]` with `strict = true` to `pyproject.toml`",
 			"TypeScript": "Create `tsconfig.json` with `\"strict\": true`",
 			"JavaScript": "Create `tsconfig.json` with `\"checkJs\": true` and `\"strict\": true`",
@@ -43,42 +43,42 @@ func types(f Facts, d *draft) {
 	}
 }
 
-func strictTypes(firstStep string) readiness.Row {
-	return readiness.Row{
+func strictTypes(firstStep string) assess.Row {
+	return assess.Row{
 		Action:     "check types in strict mode",
 		FirstStep:  firstStep + ", and exempt the files that fail today",
 		DoneWhen:   "Strict mode is committed, and the checker passes",
 		ScopeFence: "The checker's configuration" + noQuieting,
-		Effort:     readiness.Medium,
+		Effort:     assess.Medium,
 	}
 }
 
 // highMarks names the marks of the High level that the code's complexity or size has reached.
-func highMarks(c *readiness.Context) []string {
+func highMarks(c *assess.Context) []string {
 	var marks []string
 	check := func(value, mark float64, format string) {
 		if value >= mark {
-			marks = append(marks, fmt.Sprintf(format, prose.Whole(mark)))
+			marks = append(marks, fmt.Sprintf(format, wording.Whole(mark)))
 		}
 	}
 	if fn := c.Stats.PerFunction(); fn.Known() {
-		check(*fn.P95, readiness.HighCCN, "a p95 of ccn %s")
-		check(*fn.Max, readiness.HighMaxCCN, "a function of ccn %s")
+		check(*fn.P95, assess.HighCCN, "a p95 of ccn %s")
+		check(*fn.Max, assess.HighMaxCCN, "a function of ccn %s")
 	}
 	if c.HasCode() && c.Summary.LOC.Known() {
-		check(*c.Summary.LOC.P95, readiness.HighLOC, "a p95 of %s lines")
-		check(*c.Summary.LOC.Max, readiness.HighMaxLOC, "a file of %s lines")
+		check(*c.Summary.LOC.P95, assess.HighLOC, "a p95 of %s lines")
+		check(*c.Summary.LOC.Max, assess.HighMaxLOC, "a file of %s lines")
 	}
 	return marks
 }
 
-func high(c *readiness.Context) bool { return len(highMarks(c)) > 0 }
+func high(c *assess.Context) bool { return len(highMarks(c)) > 0 }
 
 // linters is layer 3.
 func linters(f Facts, d *draft) {
 	if len(f.Survey.Linters) == 0 {
 		d.say("No linter is configured")
-		d.lacks(readiness.Missing, "no linter limits complexity or length", limitComplexity(f, survey.LinterFor(f.Survey.Main().Name)))
+		d.lacks(assess.Missing, "no linter limits complexity or length", limitComplexity(f, survey.LinterFor(f.Survey.Main().Name)))
 		return
 	}
 	l := slices.MinFunc(f.Survey.Linters, func(a, b survey.Linter) int {
@@ -86,7 +86,7 @@ func linters(f Facts, d *draft) {
 	})
 	switch {
 	case l.Rule.Found():
-		d.say("%s enables %s for %s", d.cite(l.Rule), prose.Code(l.Rule.What), l.Tool)
+		d.say("%s enables %s for %s", d.cite(l.Rule), wording.Code(l.Rule.What), l.Tool)
 	case l.Configured:
 		d.say("%s configures %s, with no rule on complexity or length", d.cite(l.Hit), l.Tool)
 	default:
@@ -97,19 +97,19 @@ func linters(f Facts, d *draft) {
 	} else {
 		d.say("No CI step runs it")
 	}
-	stale := f.Markers.Stale(readiness.Suppression)
+	stale := f.Markers.Stale(assess.Suppression)
 	switch {
 	case !l.Rule.Found() && high(f.Context):
-		d.lacks(readiness.Missing, "no rule limits complexity or length, and the code is already at the High level", limitComplexity(f, l.Advice))
+		d.lacks(assess.Missing, "no rule limits complexity or length, and the code is already at the High level", limitComplexity(f, l.Advice))
 	case !l.Rule.Found():
-		d.lacks(readiness.Partial, "no rule limits complexity or length", limitComplexity(f, l.Advice))
+		d.lacks(assess.Partial, "no rule limits complexity or length", limitComplexity(f, l.Advice))
 	case !l.InCI.Found():
-		d.lacks(readiness.Partial, "CI does not run "+l.Tool, addToCI(f, "run the linter in CI", prose.Code(l.Command)))
+		d.lacks(assess.Partial, "CI does not run "+l.Tool, addToCI(f, "run the linter in CI", wording.Code(l.Command)))
 	case stale > staleLimit:
-		d.lacks(readiness.Partial, fmt.Sprintf("%s are stale, and Present allows %d", prose.Count(stale, "suppression"), staleLimit),
-			clearStale(f, readiness.Suppression, "suppressions"))
+		d.lacks(assess.Partial, fmt.Sprintf("%s are stale, and Present allows %d", wording.Count(stale, "suppression"), staleLimit),
+			clearStale(f, assess.Suppression, "suppressions"))
 	default:
-		d.present("CI enforces %s from %s", prose.Code(l.Rule.What), prose.Code(l.Rule.Path))
+		d.present("CI enforces %s from %s", wording.Code(l.Rule.What), wording.Code(l.Rule.Path))
 	}
 }
 
@@ -117,14 +117,14 @@ func linters(f Facts, d *draft) {
 func measuredSize(f Facts, d *draft) {
 	var figures []string
 	fn := f.Stats.PerFunction()
-	watch := fn.Reaches(readiness.WatchCCN, readiness.WatchMaxCCN)
+	watch := fn.Reaches(assess.WatchCCN, assess.WatchMaxCCN)
 	if fn.Known() {
-		figures = append(figures, fmt.Sprintf("per-function ccn has p95 %s and maximum %s", prose.Decimal(*fn.P95), prose.Decimal(*fn.Max)))
+		figures = append(figures, fmt.Sprintf("per-function ccn has p95 %s and maximum %s", wording.Decimal(*fn.P95), wording.Decimal(*fn.Max)))
 	}
 	if f.HasCode() && f.Summary.LOC.Known() {
 		loc := f.Summary.LOC
-		watch = watch || loc.Reaches(readiness.WatchLOC, readiness.WatchMaxLOC)
-		figures = append(figures, fmt.Sprintf("file length has p95 %s and maximum %s lines", prose.Whole(*loc.P95), prose.Whole(*loc.Max)))
+		watch = watch || loc.Reaches(assess.WatchLOC, assess.WatchMaxLOC)
+		figures = append(figures, fmt.Sprintf("file length has p95 %s and maximum %s lines", wording.Whole(*loc.P95), wording.Whole(*loc.Max)))
 	}
 	switch joined := strings.Join(figures, "; "); {
 	case joined == "" && f.Survey != nil:
@@ -138,45 +138,45 @@ func measuredSize(f Facts, d *draft) {
 		d.say("%s. That is below the Watch level", joined)
 	}
 	if worst := f.WorstFunctions(); len(worst) > 0 {
-		d.say("Among the ranked files, the most complex functions are in %s", prose.Join(prose.Each(worst[:min(3, len(worst))], func(s readiness.FileStats) string {
-			return fmt.Sprintf("%s (%s)", prose.Code(s.Path), prose.Decimal(*s.MaxFnCCN))
+		d.say("Among the ranked files, the most complex functions are in %s", wording.Join(wording.Each(worst[:min(3, len(worst))], func(s assess.FileStats) string {
+			return fmt.Sprintf("%s (%s)", wording.Code(s.Path), wording.Decimal(*s.MaxFnCCN))
 		})))
 	}
-	if stale := f.Markers.Stale(readiness.Suppression); stale > 0 {
-		d.say("%s %s stale", prose.Count(stale, "suppression"), prose.Agree(stale, "is", "are"))
+	if stale := f.Markers.Stale(assess.Suppression); stale > 0 {
+		d.say("%s %s stale", wording.Count(stale, "suppression"), wording.Agree(stale, "is", "are"))
 	}
 }
 
-func limitComplexity(f Facts, advice survey.Advice) readiness.Row {
-	row := readiness.Row{
+func limitComplexity(f Facts, advice survey.Advice) assess.Row {
+	row := assess.Row{
 		Action:     "enforce a limit on function complexity in the linter",
 		FirstStep:  "Commit a linter configuration with a complexity rule, and exempt the files that break it today",
 		DoneWhen:   "The rule is committed, and the linter passes in CI",
 		ScopeFence: "The linter's configuration and its CI step" + noQuieting,
-		Effort:     readiness.Small,
+		Effort:     assess.Small,
 	}
 	if advice.Tool != "" {
-		row.FirstStep = fmt.Sprintf("Enable %s in %s, and exempt the files that break it today", prose.Code(advice.Setting), prose.Code(advice.File))
-		row.DoneWhen = fmt.Sprintf("%s is enabled, and %s passes in CI", prose.Code(advice.Setting), prose.Code(advice.Command))
+		row.FirstStep = fmt.Sprintf("Enable %s in %s, and exempt the files that break it today", wording.Code(advice.Setting), wording.Code(advice.File))
+		row.DoneWhen = fmt.Sprintf("%s is enabled, and %s passes in CI", wording.Code(advice.Setting), wording.Code(advice.Command))
 	}
 	for _, file := range f.WorstFunctions() {
-		if *file.MaxFnCCN >= readiness.HighCCN && len(row.Files) < 3 {
+		if *file.MaxFnCCN >= assess.HighCCN && len(row.Files) < 3 {
 			row.Files = append(row.Files, file.Path)
 		}
 	}
 	return row
 }
 
-func clearStale(f Facts, family, noun string) readiness.Row {
-	row := readiness.Row{
+func clearStale(f Facts, family, noun string) assess.Row {
+	row := assess.Row{
 		Action:     "clear the stale " + noun,
 		FirstStep:  "Open the files under `promissory_markers.stale_by_file` in `run-context.json`",
 		DoneWhen:   fmt.Sprintf("The next run counts at most %d stale %s", staleLimit, noun),
 		ScopeFence: "Those markers and the lines they cover; add no suppression or skip",
-		Effort:     readiness.Medium,
+		Effort:     assess.Medium,
 	}
-	if i := slices.IndexFunc(f.Markers.Offenders, func(o readiness.Offender) bool { return o.Family == family }); i >= 0 {
-		row.FirstStep = "Open " + prose.Code(fmt.Sprintf("%s:%.0f", f.Markers.Offenders[i].Path, f.Markers.Offenders[i].Line))
+	if i := slices.IndexFunc(f.Markers.Offenders, func(o assess.Offender) bool { return o.Family == family }); i >= 0 {
+		row.FirstStep = "Open " + wording.Code(fmt.Sprintf("%s:%.0f", f.Markers.Offenders[i].Path, f.Markers.Offenders[i].Line))
 	}
 	for _, file := range f.Hotspots() {
 		if slices.Contains(f.Markers.StaleByFile[file.Path].Families, family) && len(row.Files) < 3 {
@@ -191,7 +191,7 @@ func structure(f Facts, d *draft) {
 	all := f.Survey.Boundaries
 	if len(all) == 0 {
 		d.say("No boundary rules were found, and no test or script is named for architecture, conventions or boundaries")
-		d.lacks(readiness.Missing, "no tool or test checks which parts may depend on which", readiness.Row{
+		d.lacks(assess.Missing, "no tool or test checks which parts may depend on which", assess.Row{
 			Action: "check one boundary of the architecture in CI",
 			FirstStep: cmp.Or(map[string]string{
 				"Go":         "Add a `depguard` rule to `.golangci.yml`",
@@ -202,7 +202,7 @@ func structure(f Facts, d *draft) {
 			}[f.Survey.Main().Name], "Create `scripts/check-boundaries.sh` with a rule") + " for a boundary that holds today",
 			DoneWhen:   "The check passes in CI, and fails on a trial import across the boundary",
 			ScopeFence: "The rule and its CI step; move no code",
-			Effort:     readiness.Medium,
+			Effort:     assess.Medium,
 		})
 		return
 	}
@@ -214,11 +214,11 @@ func structure(f Facts, d *draft) {
 	}
 	enforced := slices.DeleteFunc(slices.Clone(all), func(b survey.Boundary) bool { return !b.InCI.Found() })
 	if len(enforced) == 0 {
-		d.say("The structure is checked in %s, which no CI step runs", prose.Some(prose.Each(all[:min(4, len(all))], name), 4))
-		d.lacks(readiness.Partial, "CI does not run the check of the structure", addToCI(f, "run the check of the structure in CI", "the check in "+name(all[0])))
+		d.say("The structure is checked in %s, which no CI step runs", wording.Some(wording.Each(all[:min(4, len(all))], name), 4))
+		d.lacks(assess.Partial, "CI does not run the check of the structure", addToCI(f, "run the check of the structure in CI", "the check in "+name(all[0])))
 		return
 	}
-	d.say("The structure is checked in %s", prose.Join(prose.Each(enforced[:min(4, len(enforced))], name)))
-	d.say("CI runs %s through %s", prose.Code(enforced[0].InCI.What), d.cite(enforced[0].InCI.Hit))
+	d.say("The structure is checked in %s", wording.Join(wording.Each(enforced[:min(4, len(enforced))], name)))
+	d.say("CI runs %s through %s", wording.Code(enforced[0].InCI.What), d.cite(enforced[0].InCI.Hit))
 	d.present("CI checks the structure with %s", name(enforced[0]))
 }

@@ -6,14 +6,14 @@ import (
 	"fmt"
 	"slices"
 
-	"auditdesk/model/prose"
-	"auditdesk/model/readiness"
+	"auditdesk/model/assess"
+	"auditdesk/model/wording"
 	"auditdesk/pipeline/assess/survey"
 )
 
 // Facts is what suggestions are made from.
 type Facts struct {
-	*readiness.Context
+	*assess.Context
 	// Survey is nil without a repository at hand, and NoSurvey then says why.
 	Survey   *survey.Survey
 	NoSurvey string
@@ -22,14 +22,14 @@ type Facts struct {
 // staleLimit is how many stale suppressions or disabled tests a Present layer can bear.
 const staleLimit = 10
 
-var suggesters = [readiness.LayerCount]func(Facts, *draft){
+var suggesters = [assess.LayerCount]func(Facts, *draft){
 	orientation, liveness, types, linters, structure, pipeline, coverage, review, learning,
 }
 
 // Suggest works out one layer.
-func Suggest(f Facts, layer int) readiness.Suggestion {
+func Suggest(f Facts, layer int) assess.Suggestion {
 	if !f.Archetype.Applies(layer) {
-		return readiness.Suggestion{Status: readiness.NA, Evidence: []string{"The repository has no code for this layer to govern."}}
+		return assess.Suggestion{Status: assess.NA, Evidence: []string{"The repository has no code for this layer to govern."}}
 	}
 	d := &draft{}
 	if layer >= 2 && f.Survey == nil {
@@ -40,7 +40,7 @@ func Suggest(f Facts, layer int) readiness.Suggestion {
 	switch layer {
 	case 3:
 		measuredSize(f, d)
-	case readiness.CoverageLayer:
+	case assess.CoverageLayer:
 		measuredTests(f, d)
 	case 8:
 		measuredHabits(f, d)
@@ -50,7 +50,7 @@ func Suggest(f Facts, layer int) readiness.Suggestion {
 }
 
 // judged holds what no file can show.
-var judged = [readiness.LayerCount]string{
+var judged = [assess.LayerCount]string{
 	"Whether the instructions and docs are true, which a grade cannot tell.",
 	"Whether dead-code candidates are tracked. If they are not, the layer is Partial at best.",
 	"Whether the code has domain types and immutable data, or passes strings and maps around.",
@@ -64,7 +64,7 @@ var judged = [readiness.LayerCount]string{
 
 // Needs holds what Present needs, and Starts where to begin, for a gap that the facts do not name.
 var (
-	Needs = [readiness.LayerCount]string{
+	Needs = [assess.LayerCount]string{
 		"Present needs accurate instructions for agents, and current docs that links reach.",
 		"Present needs telemetry that an agent can query, and dead-code candidates that are tracked.",
 		"Present needs strictly checked types that model the domain.",
@@ -75,7 +75,7 @@ var (
 		"Present needs a review service that comments on the design of every change.",
 		"Present needs a tracked backlog, and lessons that have changed a rule.",
 	}
-	Starts = [readiness.LayerCount]string{
+	Starts = [assess.LayerCount]string{
 		"the root instruction file and `README.md`", "the runbook, or create `docs/runbook.md`", "the type checker's configuration",
 		"the linter's configuration", "the boundary rules, or add one to the linter's configuration", "the CI configuration",
 		"the coverage configuration", "the review service's configuration", "the backlog and the latest retrospective, or create `docs/learnings.md`",
@@ -83,31 +83,31 @@ var (
 )
 
 // draft is a suggestion in the making.
-type draft struct{ readiness.Suggestion }
+type draft struct{ assess.Suggestion }
 
 func (d *draft) say(format string, args ...any) {
-	d.Evidence = append(d.Evidence, prose.Sentence(fmt.Sprintf(format, args...)))
+	d.Evidence = append(d.Evidence, wording.Sentence(fmt.Sprintf(format, args...)))
 }
 
 // cite names a hit's file, and offers it to the person.
 func (d *draft) cite(hit survey.Hit) string {
-	if !slices.ContainsFunc(d.Sources, func(s readiness.Source) bool { return s.Path == hit.Path }) {
+	if !slices.ContainsFunc(d.Sources, func(s assess.Source) bool { return s.Path == hit.Path }) {
 		d.Sources = append(d.Sources, hit.Source)
 	}
-	return prose.Code(hit.Path)
+	return wording.Code(hit.Path)
 }
 
 func (d *draft) present(format string, args ...any) {
-	d.Status, d.Strength = readiness.Present, fmt.Sprintf(format, args...)
+	d.Status, d.Strength = assess.Present, fmt.Sprintf(format, args...)
 }
 
-func (d *draft) lacks(status readiness.Status, gap string, remedy readiness.Row) {
-	d.Status, d.Gap, d.Remedy = status, prose.Sentence(gap), remedy
+func (d *draft) lacks(status assess.Status, gap string, remedy assess.Row) {
+	d.Status, d.Gap, d.Remedy = status, wording.Sentence(gap), remedy
 }
 
 // Score adds up the layers; an unconfirmed one counts as suggested.
-func Score(archetype readiness.Archetype, layers []readiness.Layer) readiness.Score {
-	score, applicable := readiness.Score{Denominator: 8}, 0
+func Score(archetype assess.Archetype, layers []assess.Layer) assess.Score {
+	score, applicable := assess.Score{Denominator: 8}, 0
 	for _, l := range layers {
 		if archetype.Applies(l.Number) {
 			score.Sum += l.Counted().Points()
@@ -118,10 +118,10 @@ func Score(archetype readiness.Archetype, layers []readiness.Layer) readiness.Sc
 	if archetype.KnowledgeBase() {
 		score.Points, score.Denominator = score.Sum, max(1, cmp.Or(archetype.Denominator, float64(applicable)))
 	}
-	score.Band = readiness.BandOf(score.Points, score.Denominator)
+	score.Band = assess.BandOf(score.Points, score.Denominator)
 	score.Label = score.Band.Name
 	if archetype.KnowledgeBase() {
-		score.Label = fmt.Sprintf("Knowledge Base · %s (%s)", score.Band.Name, prose.Count(applicable, "applicable layer"))
+		score.Label = fmt.Sprintf("Knowledge Base · %s (%s)", score.Band.Name, wording.Count(applicable, "applicable layer"))
 	}
 	return score
 }

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"auditdesk/model/readiness"
+	"auditdesk/model/assess"
 	"auditdesk/pipeline/assess/checkout"
 	"auditdesk/pipeline/assess/survey"
 )
@@ -25,7 +25,7 @@ const (
 )
 
 func facts(t testing.TB, tree files, context string) Facts {
-	f := Facts{Context: &readiness.Context{}, NoSurvey: "there is no repository"}
+	f := Facts{Context: &assess.Context{}, NoSurvey: "there is no repository"}
 	if err := json.Unmarshal([]byte(context), f.Context); context != "" && err != nil {
 		t.Fatal(err)
 	}
@@ -45,7 +45,7 @@ func facts(t testing.TB, tree files, context string) Facts {
 func TestSuggestions(t *testing.T) {
 	for name, c := range map[string]struct {
 		layer   int
-		want    readiness.Status
+		want    assess.Status
 		tree    files
 		context string
 	}{
@@ -112,7 +112,7 @@ func TestSuggestions(t *testing.T) {
 		"look-alike names":      {8, "missing", files{"backlog.go": "", "docs/sprintf.md": "", "docs/retrofit.md": ""}, ""},
 	} {
 		got := Suggest(facts(t, c.tree, c.context), c.layer)
-		lacks := c.want == readiness.Partial || c.want == readiness.Missing
+		lacks := c.want == assess.Partial || c.want == assess.Missing
 		if got.Status != c.want || len(got.Evidence) == 0 || (got.Gap != "") != lacks || (got.Remedy.DoneWhen != "") != lacks {
 			t.Errorf("%s: want %q, got %+v", name, c.want, got)
 		}
@@ -138,7 +138,7 @@ func FuzzSurvey(f *testing.F) {
 			tree[name] = text
 		}
 		all := facts(t, tree, "")
-		for layer := 2; layer < readiness.LayerCount; layer++ {
+		for layer := 2; layer < assess.LayerCount; layer++ {
 			if Suggest(all, layer).Status == "" {
 				t.Errorf("no suggestion for layer %d", layer)
 			}

@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"slices"
 
-	"auditdesk/model/prose"
-	"auditdesk/model/readiness"
+	"auditdesk/model/assess"
+	"auditdesk/model/wording"
 )
 
 // A doc falls behind at more than staleRatio code commits for each of its own, and at staleDays of age.
@@ -16,11 +16,11 @@ const (
 )
 
 // LyingMaps lists the docs that fell behind their code: firm ones first, then by ratio.
-func LyingMaps(c *readiness.Context) []readiness.LyingMap {
+func LyingMaps(c *assess.Context) []assess.LyingMap {
 	if !c.DocStaleness.Available {
 		return nil
 	}
-	var maps []readiness.LyingMap
+	var maps []assess.LyingMap
 	for _, doc := range c.DocStaleness.Docs {
 		lies := !c.ChurnDegenerate && doc.Confidence != "low" && doc.Method != "repo-baseline" &&
 			doc.Ratio > staleRatio && doc.Days != nil && *doc.Days >= staleDays
@@ -28,16 +28,16 @@ func LyingMaps(c *readiness.Context) []readiness.LyingMap {
 			lies = *newer
 		}
 		if lies {
-			maps = append(maps, readiness.LyingMap{StaleDoc: doc, Firm: doc.SubjectFiles <= c.DocStaleness.Association.CodeFiles/2})
+			maps = append(maps, assess.LyingMap{StaleDoc: doc, Firm: doc.SubjectFiles <= c.DocStaleness.Association.CodeFiles/2})
 		}
 	}
-	slices.SortStableFunc(maps, func(a, b readiness.LyingMap) int {
+	slices.SortStableFunc(maps, func(a, b assess.LyingMap) int {
 		return cmp.Or(trueFirst(a.Firm, b.Firm), cmp.Compare(b.Ratio, a.Ratio))
 	})
 	return maps
 }
 
-func firmLyingMaps(c *readiness.Context) []string {
+func firmLyingMaps(c *assess.Context) []string {
 	var paths []string
 	for _, m := range LyingMaps(c) {
 		if m.Firm {
@@ -48,30 +48,30 @@ func firmLyingMaps(c *readiness.Context) []string {
 }
 
 // LyingSignals tests the first stale hub, dead-code candidate and survivor cluster.
-func LyingSignals(c *readiness.Context) []readiness.LyingSignal {
-	var signals []readiness.LyingSignal
+func LyingSignals(c *assess.Context) []assess.LyingSignal {
+	var signals []assess.LyingSignal
 	if hubs := c.StaleHubs; len(hubs) > 0 && hubs[0].Ratio > staleRatio && hubs[0].Confidence != "low" {
 		age := ""
 		if hubs[0].Days != nil {
-			age = "unchanged for " + prose.Count(*hubs[0].Days, "day") + ", "
+			age = "unchanged for " + wording.Count(*hubs[0].Days, "day") + ", "
 		}
-		signals = append(signals, readiness.LyingSignal{
+		signals = append(signals, assess.LyingSignal{
 			Layer: 0, Type: "Stale hub doc", Path: hubs[0].Path,
-			Instance: fmt.Sprintf("%s: %s%s to the code it covers", prose.Code(hubs[0].Path), age, prose.Count(hubs[0].Churn, "commit")),
+			Instance: fmt.Sprintf("%s: %s%s to the code it covers", wording.Code(hubs[0].Path), age, wording.Count(hubs[0].Churn, "commit")),
 			Why:      "Readers start here, but the code has moved on.",
 		})
 	}
 	if dead := c.DeadCode.Candidates; len(dead) > 0 {
-		signals = append(signals, readiness.LyingSignal{
+		signals = append(signals, assess.LyingSignal{
 			Layer: 1, Type: "Dead-but-present", Path: dead[0].Path,
-			Instance: fmt.Sprintf("%s: %s (%s)", prose.Code(dead[0].Path), prose.Code(dead[0].Symbol), dead[0].Kind),
+			Instance: fmt.Sprintf("%s: %s (%s)", wording.Code(dead[0].Path), wording.Code(dead[0].Symbol), dead[0].Kind),
 			Why:      "It looks used, yet nothing here refers to it. It is only a candidate: callers outside the repository are invisible to the scan.",
 		})
 	}
-	if p := c.TestPressure; len(p.Clusters) > 0 && p.Density.Overall != nil && *p.Density.Overall > readiness.SurvivorLimit {
-		signals = append(signals, readiness.LyingSignal{
+	if p := c.TestPressure; len(p.Clusters) > 0 && p.Density.Overall != nil && *p.Density.Overall > assess.SurvivorLimit {
+		signals = append(signals, assess.LyingSignal{
 			Layer: 6, Type: "Green-but-hollow", Path: p.Clusters[0].File,
-			Instance: fmt.Sprintf("%s: the run's mutation score is %s", prose.Code(p.Clusters[0].File), prose.Percent(1-*p.Density.Overall)),
+			Instance: fmt.Sprintf("%s: the run's mutation score is %s", wording.Code(p.Clusters[0].File), wording.Percent(1-*p.Density.Overall)),
 			Why:      "Its lines run under test, yet broken code still passes.",
 		})
 	}

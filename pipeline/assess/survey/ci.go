@@ -9,8 +9,7 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"auditdesk/configs"
-
-	"auditdesk/model/readiness"
+	"auditdesk/model/assess"
 )
 
 // CI is what continuous integration runs.
@@ -177,7 +176,7 @@ func yamlCommands(name string, node *yaml.Node, isCommand bool, keys []string) [
 			line++
 		}
 		if isCommand {
-			hits = lines(config{readiness.Source{Path: name}, comment.ReplaceAllString(node.Value, "")}, line)
+			hits = lines(config{assess.Source{Path: name}, comment.ReplaceAllString(node.Value, "")}, line)
 		}
 	case yaml.MappingNode:
 		if condition := child(node, "if"); condition != nil && condition.Value == "false" {

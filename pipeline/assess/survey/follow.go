@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"auditdesk/model/readiness"
+	"auditdesk/model/assess"
 )
 
 // maxCommands bounds how much is followed from one CI file.
@@ -44,7 +44,7 @@ func lines(c config, first int) []Hit {
 		for _, part := range separator.Split(strings.ReplaceAll(strings.Join(line, "\n"), "\\\n", " "), -1) {
 			part = strings.Join(strings.Fields(quotes.Replace(part)), " ")
 			if part != "" && (!idle.MatchString(part) || installsSelf.MatchString(part)) {
-				hits = append(hits, Hit{readiness.Source{Path: c.Path, Line: at}, part})
+				hits = append(hits, Hit{assess.Source{Path: c.Path, Line: at}, part})
 			}
 		}
 	}
@@ -76,7 +76,7 @@ func (f *follower) expanded(name string) config {
 			values[m[1]] = strings.Trim(m[2], `"'`)
 		}
 	}
-	return config{readiness.Source{Path: name}, variable.ReplaceAllStringFunc(text, func(use string) string {
+	return config{assess.Source{Path: name}, variable.ReplaceAllStringFunc(text, func(use string) string {
 		if value, ok := values[variable.FindStringSubmatch(use)[1]]; ok {
 			return value
 		}
@@ -85,7 +85,7 @@ func (f *follower) expanded(name string) config {
 }
 
 func (f *follower) add(hits []Hit) {
-	var elsewhere readiness.Source
+	var elsewhere assess.Source
 	for _, hit := range hits {
 		if len(f.found) >= maxCommands {
 			return
@@ -174,7 +174,7 @@ func (f *follower) rake(args []string) {
 	if len(args) > 0 || !f.repo.Tracks("Rakefile") {
 		return
 	}
-	tasks := config{readiness.Source{Path: "Rakefile"}, f.text("Rakefile")}.find(`task[ (]+:?default(?::|\s*=>)\s*(?:%[iw])?(.*)`)
+	tasks := config{assess.Source{Path: "Rakefile"}, f.text("Rakefile")}.find(`task[ (]+:?default(?::|\s*=>)\s*(?:%[iw])?(.*)`)
 	for _, name := range taskName.FindAllString(tasks.What, -1) {
 		f.add([]Hit{{tasks.Source, "rake " + name}})
 	}

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"auditdesk/model/readiness"
+	"auditdesk/model/assess"
 )
 
 // Boundary is a check of the structure: a tool's rules, or a test or script named for it, where Hit.What is empty.
@@ -41,7 +41,7 @@ func (t *tree) boundaries(ci CI) []Boundary {
 		if languageOf[extension(name)] == "" && extension(name) != "" || !structureName.MatchString(path.Base(name)) {
 			continue
 		}
-		file := Hit{Source: readiness.Source{Path: name}}
+		file := Hit{Source: assess.Source{Path: name}}
 		if called := ci.Runs(regexp.QuoteMeta(path.Base(name))); IsTest(name) && !called.Found() {
 			all = append(all, Boundary{file, tests})
 		} else if IsTest(name) || extension(name) == ".sh" || scriptFolder.MatchString(name) {
@@ -51,7 +51,7 @@ func (t *tree) boundaries(ci CI) []Boundary {
 	// A test inside a file of another name is looked for at the top, where checks of the whole tree live.
 	for _, name := range t.files {
 		if IsTest(name) && strings.Count(name, "/") <= 1 && !structureName.MatchString(path.Base(name)) {
-			all = append(all, Boundary{config{readiness.Source{Path: name}, t.text(name)}.find(structureTest), tests})
+			all = append(all, Boundary{config{assess.Source{Path: name}, t.text(name)}.find(structureTest), tests})
 		}
 	}
 	return slices.DeleteFunc(all, func(b Boundary) bool { return !b.Found() })
@@ -125,7 +125,7 @@ var (
 // planning finds task tooling and records of lessons. What names the file, or a tool's folder.
 func (t *tree) planning() (tasks, learned []Hit) {
 	for _, name := range t.files {
-		hit := Hit{readiness.Source{Path: name}, name}
+		hit := Hit{assess.Source{Path: name}, name}
 		written := slices.Contains(strings.Fields(".md .mdx .txt .rst .adoc .org .yml .yaml"), extension(name)) || extension(name) == ""
 		if folder := taskTool.FindString(name); folder != "" {
 			if !slices.ContainsFunc(tasks, func(h Hit) bool { return h.What == folder }) {

@@ -9,13 +9,13 @@ import (
 	"slices"
 	"strings"
 
-	"auditdesk/model/readiness"
+	"auditdesk/model/assess"
 	"auditdesk/pipeline/assess/checkout"
 )
 
 // Hit is something found, and where.
 type Hit struct {
-	readiness.Source
+	assess.Source
 	// What is the tool, rule or command.
 	What string
 }
@@ -120,7 +120,7 @@ type place struct{ files, section string }
 
 // config is a tool's settings. Lines outside its sections are blank, so line numbers hold.
 type config struct {
-	readiness.Source
+	assess.Source
 	text string
 }
 
@@ -130,7 +130,7 @@ func (t *tree) configs(places ...place) []config {
 	var found []config
 	for _, p := range places {
 		for _, name := range t.named(p.files) {
-			c := config{readiness.Source{Path: name}, t.text(name)}
+			c := config{assess.Source{Path: name}, t.text(name)}
 			if p.section != "" {
 				c = c.sections(p.section)
 			}
@@ -170,7 +170,7 @@ func (c config) find(pattern string) Hit {
 	if len(m) > 2 && m[2] >= 0 {
 		m = m[2:]
 	}
-	return Hit{readiness.Source{Path: c.Path, Line: 1 + strings.Count(c.text[:m[0]], "\n")}, strings.Join(strings.Fields(c.text[m[0]:m[1]]), " ")}
+	return Hit{assess.Source{Path: c.Path, Line: 1 + strings.Count(c.text[:m[0]], "\n")}, strings.Join(strings.Fields(c.text[m[0]:m[1]]), " ")}
 }
 
 func (t *tree) grep(pattern string, places ...place) Hit {

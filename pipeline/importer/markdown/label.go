@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"auditdesk/model"
-	"auditdesk/pipeline/importer/rating"
+	"auditdesk/pipeline/importer/severity"
 )
 
 // label is what the words of a heading say.
@@ -60,7 +60,7 @@ func readLabel(text string) label {
 		l.cutCode()
 	}
 	if m := trailingID.FindStringSubmatch(l.title); m != nil && !l.coded && !standard.MatchString(m[1]) {
-		if _, rated := rating.OfID(m[1]); rated {
+		if _, rated := severity.OfID(m[1]); rated {
 			l.id, l.coded, l.title = hyphens.Replace(m[1]), true, strings.TrimSuffix(l.title, m[0])
 		}
 	}
@@ -69,7 +69,7 @@ func readLabel(text string) label {
 	if !l.coded && strings.Contains(l.id, ".") {
 		l.cutTag(closingBadge)
 	}
-	if severity, ok := rating.OfID(l.id); ok && l.severity == "" {
+	if severity, ok := severity.OfID(l.id); ok && l.severity == "" {
 		l.severity, l.basis = severity, "its id"
 	}
 	l.title = strings.TrimSpace(emoji.ReplaceAllString(statusTag.ReplaceAllString(l.title, ""), ""))
@@ -91,17 +91,17 @@ func (l *label) cutTag(tag *regexp.Regexp) {
 		return
 	}
 	word := string(tag.ExpandString(nil, "$1$2", l.title, m))
-	severity, ok := model.ParseSeverity(word)
-	if phrase, isPhrase := rating.ReadPhrase(word); isPhrase {
+	rated, ok := model.ParseSeverity(word)
+	if phrase, isPhrase := severity.ReadPhrase(word); isPhrase {
 		// "Note: …" and "High impact: …" begin sentences as often as titles.
-		severity, ok = phrase.Severity, !phrase.Mixed && !everyday[phrase.Word] && !strings.Contains(strings.ToLower(word), "impact")
+		rated, ok = phrase.Severity, !phrase.Mixed && !everyday[phrase.Word] && !strings.Contains(strings.ToLower(word), "impact")
 		// "… (gas saving)" is a remark on a finding of any severity.
 		ok = ok && (tag == leadingTag || phrase.Word != "gas")
 	} else if m[2] < 0 {
 		ok = false
 	}
 	if ok {
-		l.severity, l.basis, l.title = severity, "its heading", l.title[:m[0]]+l.title[m[1]:]
+		l.severity, l.basis, l.title = rated, "its heading", l.title[:m[0]]+l.title[m[1]:]
 	}
 }
 
@@ -134,7 +134,7 @@ func (l label) opensSeries() bool {
 }
 
 // words is a title as the vocabularies below spell it.
-func words(title string) string { return strings.Join(rating.Words(title), " ") }
+func words(title string) string { return strings.Join(severity.Words(title), " ") }
 
 // everyday are severity words that also head ordinary sections.
 var everyday = map[string]bool{

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"auditdesk/model"
-	"auditdesk/model/reported"
+	"auditdesk/model/importer"
 )
 
 var (
@@ -18,7 +18,7 @@ var (
 )
 
 // Read takes the report's decoded text, and the same lines as they were saved, from which each finding's text is cut.
-func Read(text, saved string) (*reported.Report, error) {
+func Read(text, saved string) (*importer.Report, error) {
 	text, err := withinLimits(text)
 	if err != nil {
 		return nil, err
@@ -38,7 +38,7 @@ func Read(text, saved string) (*reported.Report, error) {
 		}
 	}
 	p := d.readPreface(spans)
-	report := &reported.Report{Format: "Markdown", Commit: p.commit, Stated: p.totals()}
+	report := &importer.Report{Format: "Markdown", Commit: p.commit, Stated: p.totals()}
 	starts := []int{0}
 	for _, end := range lineEnd.FindAllStringIndex(saved, -1) {
 		starts = append(starts, end[1])
@@ -55,7 +55,7 @@ func Read(text, saved string) (*reported.Report, error) {
 		for end > f.at+1 && strings.TrimSpace(saved[offset(end-1):offset(end)]) == "" {
 			end--
 		}
-		finding := reported.Finding{ID: f.id, Title: d.title(f), Line: f.at + 1, Text: saved[offset(f.at):offset(end)]}
+		finding := importer.Finding{ID: f.id, Title: d.title(f), Line: f.at + 1, Text: saved[offset(f.at):offset(end)]}
 		var doubt string
 		finding.Severity, finding.Basis, doubt = d.rate(f, index)
 		if doubt != "" {

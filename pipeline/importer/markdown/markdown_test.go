@@ -9,7 +9,7 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"auditdesk/model"
-	"auditdesk/model/reported"
+	"auditdesk/model/importer"
 )
 
 func layouts(t testing.TB) []txtar.File {
@@ -20,7 +20,7 @@ func layouts(t testing.TB) []txtar.File {
 	return archive.Files
 }
 
-func describe(report *reported.Report) string {
+func describe(report *importer.Report) string {
 	var out strings.Builder
 	for _, f := range report.Findings {
 		fmt.Fprintf(&out, "%s | %s | %s\n", f.ID, f.Severity, f.Title)

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"auditdesk/model"
-	"auditdesk/pipeline/importer/rating"
+	"auditdesk/pipeline/importer/severity"
 )
 
 // heading is a line that may start a finding, with all that its words and its place say about it.
@@ -20,7 +20,7 @@ type heading struct {
 	// loose is set for a line that is no markdown heading but stands for one.
 	loose bool
 	// band is set for a heading that names severities, such as "High Risk".
-	band *rating.Phrase
+	band *severity.Phrase
 	// part is set for a heading such as "Impact", and chapter for one such as "Scope". "Summary" is both.
 	part, chapter bool
 	// scale is set for a chapter that explains the severities.
@@ -136,12 +136,12 @@ func newHeading(at, level int, text string) *heading {
 	if h.coded {
 		return h
 	}
-	if phrase, ok := rating.ReadPhrase(emptyBand.ReplaceAllString(annexNumber.ReplaceAllString(text, ""), "")); ok && !severityField.MatchString(text) {
+	if phrase, ok := severity.ReadPhrase(emptyBand.ReplaceAllString(annexNumber.ReplaceAllString(text, ""), "")); ok && !severityField.MatchString(text) {
 		h.band = &phrase
 	}
 	h.part = partName.MatchString(h.name) && h.severity == ""
 	if m := partLabel.FindStringSubmatch(text); m != nil && h.id == "" && partName.MatchString(words(m[1])) && h.band == nil {
-		_, value := rating.Value(text[len(m[0]):])
+		_, value := severity.Value(text[len(m[0]):])
 		h.part = h.part || value || words(m[1]) == "severity"
 	}
 	h.scale = scaleName.MatchString(h.name) || h.name == "severity" && h.id != ""

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"auditdesk/model"
-	"auditdesk/pipeline/importer/rating"
+	"auditdesk/pipeline/importer/severity"
 )
 
 // rated is a severity line. Its severity is empty where the word is not one that we know.
@@ -43,7 +43,7 @@ func (d *document) severityIn(from, to int) rated {
 			continue
 		}
 		word, certain := d.severityAt(i, to)
-		if severity, ok := rating.Value(word); ok {
+		if severity, ok := severity.Value(word); ok {
 			return rated{word: word, severity: severity}
 		}
 		if certain && unknown.word == "" && len(word) <= 30 && !strings.Contains(word, ":") {
@@ -58,7 +58,7 @@ func (d *document) severityIn(from, to int) rated {
 func (d *document) severityAt(at, to int) (word string, certain bool) {
 	if t, ok := d.tableAt(at); ok {
 		if column := t.column(severityColumn); column >= 0 {
-			if _, beside := rating.Value(t.cell(0, column+1)); !beside {
+			if _, beside := severity.Value(t.cell(0, column+1)); !beside {
 				if len(t.rows) != 2 {
 					return "", false
 				}
@@ -85,15 +85,15 @@ func (d *document) severityAt(at, to int) (word string, certain bool) {
 }
 
 // impactIn reads "Impact: High" or "CVSS: 7.5 (High)" where it is a finding's only rating. Beside a likelihood, an impact is half of one.
-func (d *document) impactIn(from, to int) (severity model.Severity) {
+func (d *document) impactIn(from, to int) (rated model.Severity) {
 	for _, l := range d.lines[from:to] {
 		text := strings.ToLower(plain(l.text[:min(len(l.text), 80)]))
 		if strings.HasPrefix(text, "likelihood") && !strings.HasSuffix(text, "n/a") {
 			return ""
 		}
-		if m := impactField.FindStringSubmatch(text); m != nil && severity == "" {
-			severity, _ = rating.Value(m[1])
+		if m := impactField.FindStringSubmatch(text); m != nil && rated == "" {
+			rated, _ = severity.Value(m[1])
 		}
 	}
-	return severity
+	return rated
 }

@@ -7,17 +7,17 @@ import (
 	"strings"
 
 	"auditdesk/model"
-	"auditdesk/model/reported"
-	"auditdesk/pipeline/importer/rating"
+	"auditdesk/model/importer"
+	"auditdesk/pipeline/importer/severity"
 )
 
 // tally gathers counts by severity word, so that "Gas: 2" and "Informational: 3" add up while a repeated count does not.
-type tally map[rating.Phrase]int
+type tally map[severity.Phrase]int
 
 func (t tally) add(name, number string) {
-	phrase, ok := rating.ReadPhrase(name)
+	phrase, ok := severity.ReadPhrase(name)
 	n, err := strconv.Atoi(number)
-	if !ok || phrase.Mixed || err != nil || n < 0 || n > reported.MaxFindings {
+	if !ok || phrase.Mixed || err != nil || n < 0 || n > importer.MaxFindings {
 		return
 	}
 	if phrase.Severity != model.Informational || strings.HasPrefix(phrase.Word, "info") {
@@ -167,14 +167,14 @@ func (t table) rowCount(row int) string {
 
 // readIndex reads a table that lists findings with their severities. One with new ids alone continues the list; else the longest counts.
 func (p *preface) readIndex(t table) {
-	id, title, severity := t.column(idColumn), t.column(titleColumn), t.column(severityColumn)
-	if severity < 0 || id < 0 && (title < 0 || strings.EqualFold(t.cell(0, title), "description")) {
+	id, title, rated := t.column(idColumn), t.column(titleColumn), t.column(severityColumn)
+	if rated < 0 || id < 0 && (title < 0 || strings.EqualFold(t.cell(0, title), "description")) {
 		return
 	}
 	var rows []listed
 	for row := 1; row < len(t.rows); row++ {
 		l := readLabel(strings.TrimSpace(t.cell(row, id) + " " + t.cell(row, title)))
-		if l.severity, _ = rating.Value(t.cell(row, severity)); l.severity != "" && (l.coded || l.title != "") {
+		if l.severity, _ = severity.Value(t.cell(row, rated)); l.severity != "" && (l.coded || l.title != "") {
 			rows = append(rows, listed{label: l, at: t.lines[row]})
 		}
 	}
@@ -190,12 +190,12 @@ func (p *preface) readIndex(t table) {
 }
 
 // totals takes each severity's count from the plainest source that has one.
-func (p *preface) totals() reported.Totals {
+func (p *preface) totals() importer.Totals {
 	indexed := map[model.Severity]int{}
 	for _, row := range p.index {
 		indexed[row.severity]++
 	}
-	stated := reported.Totals{BySeverity: map[model.Severity]int{}, All: p.all}
+	stated := importer.Totals{BySeverity: map[model.Severity]int{}, All: p.all}
 	for _, source := range []map[model.Severity]int{p.told.bySeverity(), indexed, p.headed.bySeverity(), p.counted.bySeverity()} {
 		for severity, n := range source {
 			stated.BySeverity[severity] = n

@@ -10,7 +10,7 @@ import (
 
 	"github.com/owenrumney/go-sarif/v3/pkg/report/v210/sarif"
 
-	"auditdesk/model/reported"
+	"auditdesk/model/importer"
 )
 
 // Text that results share is repeated in each, so its size is bounded.
@@ -69,7 +69,7 @@ func title(id string, rule sarif.ReportingDescriptor, message string) string {
 
 // body is the scanner's message, then the places, then what the rule has to say.
 func (s *scan) body(result *sarif.Result, id string, rule sarif.ReportingDescriptor, message string) string {
-	var body reported.Body
+	var body importer.Body
 	body.Add("", message)
 	var places []string
 	for _, location := range result.Locations[:min(len(result.Locations), maxPlaces)] {
@@ -80,11 +80,11 @@ func (s *scan) body(result *sarif.Result, id string, rule sarif.ReportingDescrip
 	if more := len(result.Locations) - maxPlaces; more > 0 {
 		places = append(places, fmt.Sprintf("- and %d more", more))
 	}
-	body.Add(reported.AffectedCode, strings.Join(places, "\n"))
+	body.Add(importer.AffectedCode, strings.Join(places, "\n"))
 	if snippet := value(value(value(value(value(at(result.Locations, 0)).PhysicalLocation).Region).Snippet).Text); strings.TrimSpace(snippet) != "" {
 		body.Add("Code", "    "+strings.ReplaceAll(strings.TrimRight(snippet, "\r\n"), "\n", "\n    "))
 	}
-	about := strings.TrimSpace(reported.Code(shared(id)) + " " + reported.Code(shared(value(s.driver.Name))))
+	about := strings.TrimSpace(importer.Code(shared(id)) + " " + importer.Code(shared(value(s.driver.Name))))
 	said := message
 	for _, text := range []string{value(value(rule.FullDescription).Text), value(value(rule.Help).Text)} {
 		if text = strings.TrimSpace(shared(text)); !strings.Contains(said, text) {
@@ -121,12 +121,12 @@ func (s *scan) place(location sarif.Location) string {
 	}
 	logical := value(at(location.LogicalLocations, 0))
 	if name := cmp.Or(value(logical.FullyQualifiedName), value(logical.Name)); name != "" {
-		remarks = append(remarks, "in "+reported.Code(name))
+		remarks = append(remarks, "in "+importer.Code(name))
 	}
 	if file != "" && remarks != nil {
-		return reported.Code(file) + " - " + strings.Join(remarks, ", ")
+		return importer.Code(file) + " - " + strings.Join(remarks, ", ")
 	}
-	return reported.Code(file) + strings.Join(remarks, ", ")
+	return importer.Code(file) + strings.Join(remarks, ", ")
 }
 
 func extent(unit string, offset, length int) string {

@@ -12,16 +12,16 @@ import (
 	"github.com/owenrumney/go-sarif/v3/pkg/report/v210/sarif"
 
 	"auditdesk/model"
-	"auditdesk/model/reported"
-	"auditdesk/pipeline/importer/rating"
-	"auditdesk/pipeline/input"
+	"auditdesk/model/importer"
+	"auditdesk/pipeline/importer/severity"
+	"auditdesk/pipeline/shared/input"
 )
 
 // maxObjects bounds memory: the library takes up to 400 bytes for an empty object.
 const maxObjects = 1_000_000
 
 // Read decodes a log. Its errors do not name the file.
-func Read(data []byte) (*reported.Report, error) {
+func Read(data []byte) (*importer.Report, error) {
 	if err := checkEnvelope(data); err != nil {
 		return nil, err
 	}
@@ -29,7 +29,7 @@ func Read(data []byte) (*reported.Report, error) {
 	if err := input.JSON("", data, &log); err != nil {
 		return nil, err
 	}
-	report := &reported.Report{Format: "SARIF"}
+	report := &importer.Report{Format: "SARIF"}
 	left := map[string]int{}
 	for _, run := range log.Runs {
 		if run == nil {
@@ -93,9 +93,9 @@ func checkEnvelope(data []byte) error {
 	for _, run := range envelope.Runs {
 		results += len(run.Results)
 	}
-	if max(results, len(envelope.Runs)) > reported.MaxFindings {
+	if max(results, len(envelope.Runs)) > importer.MaxFindings {
 		return &model.Problem{
-			Cause:  fmt.Sprintf("has more than the limit of %d results", reported.MaxFindings),
+			Cause:  fmt.Sprintf("has more than the limit of %d results", importer.MaxFindings),
 			Remedy: "Scan with fewer rules, or split the file",
 		}
 	}
@@ -136,7 +136,7 @@ func revision(run *sarif.Run) string {
 }
 
 // number tells apart the results of one rule. Counting by rule keeps the ids of other rules when a scan changes.
-func number(findings []reported.Finding) {
+func number(findings []importer.Finding) {
 	seen := map[string]int{}
 	for i := range findings {
 		if f := &findings[i]; f.ID != "" {
@@ -190,11 +190,11 @@ func (s *scan) rule(result *sarif.Result) (string, sarif.ReportingDescriptor) {
 	return value(rule.ID), rule
 }
 
-func (s *scan) finding(result *sarif.Result) reported.Finding {
+func (s *scan) finding(result *sarif.Result) importer.Finding {
 	id, rule := s.rule(result)
 	message := s.message(result, rule)
-	f := reported.Finding{ID: shortID(id, value(rule.Name)), Title: title(id, rule, message), Text: s.body(result, id, rule, message)}
-	f.Severity, f.Basis = severity(result, rule, s.levels[id])
+	f := importer.Finding{ID: shortID(id, value(rule.Name)), Title: title(id, rule, message), Text: s.body(result, id, rule, message)}
+	f.Severity, f.Basis = severityOf(result, rule, s.levels[id])
 	return f
 }
 
@@ -209,21 +209,21 @@ func shortID(id, name string) string {
 	return id
 }
 
-func severity(result *sarif.Result, rule sarif.ReportingDescriptor, configured string) (model.Severity, string) {
+func severityOf(result *sarif.Result, rule sarif.ReportingDescriptor, configured string) (model.Severity, string) {
 	for _, bag := range []*sarif.PropertyBag{result.Properties, rule.Properties} {
 		given := value(bag).Properties["security-severity"]
 		if given == nil || given == "" {
 			continue
 		}
 		word := strings.TrimSpace(fmt.Sprint(given))
-		severity, ok := rating.Value(word)
+		rated, ok := severity.Value(word)
 		if score, err := strconv.ParseFloat(word, 64); err == nil {
-			severity, ok = rating.OfScore(score)
+			rated, ok = severity.OfScore(score)
 		}
 		if !ok {
 			return "", fmt.Sprintf("its security-severity is %q, which is no score from 0 to 10", word)
 		}
-		return severity, "its security-severity, " + word
+		return rated, "its security-severity, " + word
 	}
 	level := cmp.Or(result.Level, configured, value(rule.DefaultConfiguration).Level, "warning")
 	if result.Level == "" && result.Kind != "" && result.Kind != "fail" {

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"auditdesk/pipeline/importer/rating"
+	"auditdesk/pipeline/importer/severity"
 )
 
 // role is what a column holds.
@@ -13,7 +13,7 @@ type role int
 const (
 	id role = iota
 	title
-	severity
+	rating
 	assessed
 	description
 	file
@@ -27,7 +27,7 @@ const (
 var names = [roles][]string{
 	id:          {"id", "finding id", "issue id", "vulnerability id", "identifier", "#", "no", "nr", "number", "ref", "reference", "key", "issue key"},
 	title:       {"title", "finding title", "issue title", "finding name", "issue name", "vulnerability name", "vulnerability title", "name", "finding", "issue", "vulnerability", "summary", "subject", "headline"},
-	severity:    {"severity", "severity level", "severity rating", "sev", "risk", "risk level", "risk rating", "criticality", "rating", "level", "priority", "cvss", "cvss score", "impact"},
+	rating:      {"severity", "severity level", "severity rating", "sev", "risk", "risk level", "risk rating", "criticality", "rating", "level", "priority", "cvss", "cvss score", "impact"},
 	assessed:    {"assessed severity", "final severity"},
 	description: {"description", "finding description", "issue description", "details", "detail", "body", "text", "desc"},
 	file:        {"file", "files", "file path", "filepath", "filename", "file name", "path", "location", "locations", "affected file", "affected files", "affected code", "contract"},
@@ -44,7 +44,7 @@ func fold(header string) string {
 		return "#"
 	}
 	header, _, _ = strings.Cut(header, "(")
-	return strings.Join(rating.Words(header), " ")
+	return strings.Join(severity.Words(header), " ")
 }
 
 func match(header []string) columns {
@@ -65,7 +65,7 @@ func match(header []string) columns {
 }
 
 func (c columns) complete() bool {
-	return max(c[severity], c[assessed]) >= 0 && max(c[title], c[description]) >= 0
+	return max(c[rating], c[assessed]) >= 0 && max(c[title], c[description]) >= 0
 }
 
 func (c columns) cell(row []string, r role) string {

@@ -13,8 +13,8 @@ import (
 	"strings"
 
 	"auditdesk/model"
-	"auditdesk/model/reported"
-	"auditdesk/pipeline/importer/rating"
+	"auditdesk/model/importer"
+	"auditdesk/pipeline/importer/severity"
 )
 
 const (
@@ -27,7 +27,7 @@ const (
 )
 
 // Read takes the file's decoded text. Its errors do not name the file.
-func Read(text string) (*reported.Report, error) {
+func Read(text string) (*importer.Report, error) {
 	if strings.Count(text, "\n") > maxLines {
 		return nil, &model.Problem{Cause: fmt.Sprintf("has more than the limit of %d lines", maxLines), Remedy: "Split the file"}
 	}
@@ -46,7 +46,7 @@ func Read(text string) (*reported.Report, error) {
 				continue
 			}
 			if c := match(header); c.complete() {
-				s := &sheet{header: header, columns: c, report: &reported.Report{Format: "CSV"}}
+				s := &sheet{header: header, columns: c, report: &importer.Report{Format: "CSV"}}
 				return s.read(reader, allowance, text)
 			}
 		}
@@ -61,10 +61,10 @@ func Read(text string) (*reported.Report, error) {
 type sheet struct {
 	header []string
 	columns
-	report *reported.Report
+	report *importer.Report
 }
 
-func (s *sheet) read(reader *csv.Reader, allowance *io.LimitedReader, text string) (*reported.Report, error) {
+func (s *sheet) read(reader *csv.Reader, allowance *io.LimitedReader, text string) (*importer.Report, error) {
 	if err := s.unambiguous(); err != nil {
 		return nil, err
 	}
@@ -88,8 +88,8 @@ func (s *sheet) read(reader *csv.Reader, allowance *io.LimitedReader, text strin
 		if err := s.wellFormed(row, text[start:reader.InputOffset()], reader.Comma, at); err != nil {
 			return nil, err
 		}
-		if s.take(row, at); len(s.report.Findings)+len(s.report.Notes) > reported.MaxFindings {
-			return nil, &model.Problem{Cause: fmt.Sprintf("has more than the limit of %d rows", reported.MaxFindings), Remedy: "Split the file"}
+		if s.take(row, at); len(s.report.Findings)+len(s.report.Notes) > importer.MaxFindings {
+			return nil, &model.Problem{Cause: fmt.Sprintf("has more than the limit of %d rows", importer.MaxFindings), Remedy: "Split the file"}
 		}
 	}
 	if len(s.report.Findings) == 0 {
@@ -99,7 +99,7 @@ func (s *sheet) read(reader *csv.Reader, allowance *io.LimitedReader, text strin
 }
 
 func (s *sheet) unambiguous() error {
-	chosen := max(s.columns[severity], s.columns[assessed])
+	chosen := max(s.columns[rating], s.columns[assessed])
 	for i, name := range s.header {
 		if i != chosen && fold(name) == fold(s.header[chosen]) {
 			return &model.Problem{
@@ -152,8 +152,8 @@ func (s *sheet) take(row []string, at int) {
 		return
 	}
 	firstLine, _, _ := strings.Cut(s.cell(row, description), "\n")
-	f := reported.Finding{ID: s.cell(row, id), Title: cmp.Or(s.cell(row, title), firstLine), Line: at, Text: s.body(row)}
-	if f.Title+s.cell(row, severity)+s.cell(row, assessed) == "" {
+	f := importer.Finding{ID: s.cell(row, id), Title: cmp.Or(s.cell(row, title), firstLine), Line: at, Text: s.body(row)}
+	if f.Title+s.cell(row, rating)+s.cell(row, assessed) == "" {
 		note("the row %.60q has no title, description or severity, and is left out.", strings.TrimSpace(strings.Join(row, " ")))
 		return
 	}
@@ -165,32 +165,32 @@ func (s *sheet) take(row []string, at int) {
 }
 
 func (s *sheet) rate(row []string) (model.Severity, string) {
-	source := severity
-	if s.cell(row, assessed) != "" || s.columns[severity] < 0 {
+	source := rating
+	if s.cell(row, assessed) != "" || s.columns[rating] < 0 {
 		source = assessed
 	}
 	column, word := strings.TrimSpace(s.header[s.columns[source]]), s.cell(row, source)
 	if word == "" {
-		if severity, ok := rating.OfID(s.cell(row, id)); ok {
+		if severity, ok := severity.OfID(s.cell(row, id)); ok {
 			return severity, "its id"
 		}
 		return "", fmt.Sprintf("its cell under %q is empty", column)
 	}
-	severity, ok := rating.Value(word)
+	rated, ok := severity.Value(word)
 	// A bare number is a score only where the column says so: elsewhere 1 may be the worst or the least.
 	if score, err := strconv.ParseFloat(strings.Replace(word, ",", ".", 1), 64); err == nil && strings.Contains(strings.ToLower(column), "cvss") {
-		severity, ok = rating.OfScore(score)
+		rated, ok = severity.OfScore(score)
 	}
 	if !ok {
 		return "", fmt.Sprintf("its cell under %q says %q, which is no severity that we know", column, word)
 	}
-	return severity, fmt.Sprintf("its cell under %q, %q", column, word)
+	return rated, fmt.Sprintf("its cell under %q, %q", column, word)
 }
 
 // body is the description, the place, and every other cell under its column's name.
 func (s *sheet) body(row []string) string {
-	var body reported.Body
-	used := []int{s.columns[id], s.columns[title], s.columns[severity], s.columns[assessed], s.columns[description]}
+	var body importer.Body
+	used := []int{s.columns[id], s.columns[title], s.columns[rating], s.columns[assessed], s.columns[description]}
 	if s.cell(row, description) != "" {
 		body.Add("", row[s.columns[description]])
 	}
@@ -201,7 +201,7 @@ func (s *sheet) body(row []string) string {
 		}
 		var places []string
 		for one := range strings.Lines(place) {
-			if one = reported.Code(one); one != "" {
+			if one = importer.Code(one); one != "" {
 				places = append(places, "- "+one)
 			}
 		}
@@ -210,9 +210,9 @@ func (s *sheet) body(row []string) string {
 			if !strings.Contains(name, "(") {
 				name += "()"
 			}
-			listed += " - in " + reported.Code(name)
+			listed += " - in " + importer.Code(name)
 		}
-		body.Add(reported.AffectedCode, listed)
+		body.Add(importer.AffectedCode, listed)
 	}
 	for i, cell := range row[:min(len(row), len(s.header))] {
 		if !slices.Contains(used, i) {

@@ -1,0 +1,260 @@
+package assess
+
+// Spread is the upper end of a metric's distribution.
+type Spread struct {
+	P95 *float64 `json:"p95"`
+	Max *float64 `json:"max"`
+}
+
+// Known reports whether the metric was measured.
+func (s Spread) Known() bool { return s.P95 != nil && s.Max != nil }
+
+// Reaches reports whether the p95 or the maximum is at its limit or over it.
+func (s Spread) Reaches(p95, most float64) bool {
+	return s.Known() && (*s.P95 >= p95 || *s.Max >= most)
+}
+
+// StatsSummary is the size and complexity of the scored files.
+type StatsSummary struct {
+	Lapse
+	FilesScored float64 `json:"files_scored"`
+	LOC         Spread  `json:"loc"`
+	// CCN is summed over each file.
+	CCN    Spread `json:"ccn"`
+	Tokens struct {
+		Spread
+		Budget *Budget `json:"budget"`
+	} `json:"est_tokens"`
+	Hotspots []FileStats `json:"top_hotspots"`
+}
+
+// Budget compares the code with one context window.
+type Budget struct {
+	Total        float64   `json:"total"`
+	Budget       float64   `json:"budget"`
+	FilesOver    float64   `json:"files_over_budget"`
+	SubtreesOver float64   `json:"subtrees_over_budget"`
+	Subtrees     []Subtree `json:"over_budget_subtrees"`
+}
+
+// Subtree is a top-level directory and its size.
+type Subtree struct {
+	Path   string  `json:"path"`
+	Tokens float64 `json:"est_tokens"`
+}
+
+// FileStats is one row of a ranked list. CCN is the file's total, MaxFnCCN that of its worst function.
+type FileStats struct {
+	Path      string   `json:"path"`
+	LOC       float64  `json:"loc"`
+	Tokens    float64  `json:"est_tokens"`
+	CCN       float64  `json:"ccn"`
+	MaxFnCCN  *float64 `json:"max_fn_ccn"`
+	MaxFnName string   `json:"max_fn_name"`
+	Commits   *float64 `json:"commits"`
+}
+
+// Stats is what only complexity-stats.json holds.
+type Stats struct {
+	FnCCN struct {
+		Spread
+		Functions float64 `json:"function_count"`
+	} `json:"fn_ccn"`
+	ChurnWindow string      `json:"churn_window"`
+	TopComplex  []FileStats `json:"top_complex"`
+	TopLarge    []FileStats `json:"top_large"`
+}
+
+// PerFunction is the complexity of single functions; it is unknown where none was counted.
+func (s Stats) PerFunction() Spread {
+	if s.FnCCN.Functions == 0 {
+		return Spread{}
+	}
+	return s.FnCCN.Spread
+}
+
+// The levels of per-function complexity and of file length that the report speaks of.
+const (
+	HighCCN     = 15
+	HighMaxCCN  = 50
+	WatchCCN    = 10
+	WatchMaxCCN = 30
+	HighLOC     = 800
+	HighMaxLOC  = 2000
+	WatchLOC    = 500
+	WatchMaxLOC = 1500
+)
+
+// DiffCounts counts the movements in the top ten hotspots.
+type DiffCounts struct {
+	Graduated  float64 `json:"graduated"`
+	Regressed  float64 `json:"regressed"`
+	New        float64 `json:"new"`
+	Persistent float64 `json:"persistent"`
+}
+
+// DiffDetail names the files behind DiffCounts.
+type DiffDetail struct {
+	Graduated  []Delta `json:"graduated"`
+	Regressed  []Delta `json:"regressed"`
+	New        []Delta `json:"new"`
+	Persistent []Delta `json:"persistent"`
+}
+
+// Delta is how a hotspot changed.
+type Delta struct {
+	Path    string  `json:"path"`
+	CCN     float64 `json:"ccn_delta"`
+	Commits float64 `json:"commits_delta"`
+	LOC     float64 `json:"loc_delta"`
+}
+
+// MutationCap keeps layer 6 below Present until mutation testing has run.
+type MutationCap struct {
+	Applies     *bool  `json:"applies"`
+	MutationRun bool   `json:"mutation_run"`
+	Annotation  string `json:"annotation"`
+}
+
+// SurvivorLimit is the share of surviving mutants above which tests count as hollow.
+const SurvivorLimit = 0.3
+
+// TestPressure is the result of mutation testing.
+type TestPressure struct {
+	Lapse
+	MutationRun bool      `json:"mutation_run"`
+	PerFile     []Mutants `json:"per_file"`
+	Density     struct {
+		Overall *float64 `json:"overall"`
+	} `json:"survivor_density"`
+	Clusters []Mutants `json:"survivor_clusters"`
+}
+
+// Mutants counts the mutants of one file.
+type Mutants struct {
+	File     string  `json:"file"`
+	Survived float64 `json:"survived"`
+	// Total is 0 where it is not known.
+	Total float64 `json:"total"`
+}
+
+// Coverage locates a coverage report.
+type Coverage struct {
+	Scan
+	Source string `json:"source"`
+	Format string `json:"format"`
+	Parsed bool   `json:"parsed"`
+}
+
+// TestFocus ranks the files that most need testing.
+type TestFocus struct {
+	Scan
+	Entries []FocusEntry `json:"entries"`
+}
+
+// FocusEntry is one file of TestFocus.
+type FocusEntry struct {
+	Path   string `json:"path"`
+	Risk   string `json:"risk_band"`
+	Signal string `json:"test_signal"`
+	Action string `json:"suggested_action"`
+}
+
+// DeadCode lists symbols that nothing in the repository refers to.
+type DeadCode struct {
+	Scan
+	Count      float64     `json:"candidate_count"`
+	Candidates []Candidate `json:"candidates"`
+	Tools      []Tool      `json:"tools"`
+}
+
+// Candidate is a symbol that may be dead.
+type Candidate struct {
+	Path   string `json:"path"`
+	Symbol string `json:"symbol"`
+	Kind   string `json:"kind"`
+}
+
+// Tool is a dead-code tool. It looked only if its Status is "ran".
+type Tool struct {
+	Name   string `json:"tool"`
+	Status string `json:"status"`
+	Reason string `json:"reason"`
+}
+
+// Observability rates telemetry from rung 0, none, to 3, reachable by an agent.
+type Observability struct {
+	Lapse
+	Rung         *float64 `json:"rung"`
+	Instrumented Signals  `json:"instrumented"`
+	Discoverable Signals  `json:"discoverable"`
+	Reachable    Signals  `json:"reachable"`
+}
+
+// Signals is the evidence for one rung.
+type Signals struct {
+	Signals []string `json:"signals"`
+}
+
+// Markers counts TODOs, deprecations, suppressions and disabled tests.
+type Markers struct {
+	Scan
+	AgingReliable bool    `json:"aging_reliable"`
+	TodoBare      float64 `json:"todo_bare"`
+	TodoLinked    float64 `json:"todo_linked"`
+	Families      map[string]struct {
+		Stale float64 `json:"stale"`
+	} `json:"families"`
+	StaleByFile map[string]StaleMarkers `json:"stale_by_file"`
+	Offenders   []Offender              `json:"top_offenders"`
+}
+
+// The marker families that bear on a layer.
+const (
+	Suppression  = "suppression"
+	DisabledTest = "disabled_test"
+)
+
+// Aged reports whether the markers' ages can be used.
+func (m Markers) Aged() bool { return m.Available && m.AgingReliable }
+
+// Stale counts a family's stale markers, or gives 0 where ages cannot be used.
+func (m Markers) Stale(family string) float64 {
+	if !m.Aged() {
+		return 0
+	}
+	return m.Families[family].Stale
+}
+
+// StaleMarkers sums up one file's stale markers.
+type StaleMarkers struct {
+	Count       float64  `json:"count"`
+	Families    []string `json:"families"`
+	MaxSurvived float64  `json:"max_survived"`
+}
+
+// Offender locates a stale marker.
+type Offender struct {
+	Path   string  `json:"path"`
+	Line   float64 `json:"line"`
+	Family string  `json:"family"`
+}
+
+// Accretion lists files that only grow.
+type Accretion struct {
+	Scan
+	Reliable bool `json:"reliable"`
+	Files    []struct {
+		Path      string  `json:"path"`
+		Additions float64 `json:"net_additions"`
+		Commits   float64 `json:"commit_count"`
+		Deletions float64 `json:"deletion_fraction"`
+	} `json:"files"`
+}
+
+// Pair is two files that change together.
+type Pair struct {
+	A     string  `json:"file_a"`
+	B     string  `json:"file_b"`
+	Count float64 `json:"co_change_count"`
+}

@@ -1,0 +1,47 @@
+package assess
+
+// Report is everything that the outputs say, with every choice made.
+type Report struct {
+	Name    string
+	Context *Context
+	Layers  []Layer
+	Score   Score
+	// Previous holds the statuses of the run before, if they were stored.
+	Previous []ScorecardLayer
+
+	Summary       string
+	Rows          []Row
+	Addressed     []Addressed
+	Strengths     []string
+	Opportunities []string
+	// FindingsNote is the paragraph that goes under the heading of the findings block.
+	FindingsNote string
+	LyingMaps    []LyingMap
+	LyingSignals []LyingSignal
+
+	// Outputs names what the output folder holds once the report is written; a folder ends in a slash.
+	Outputs []string
+}
+
+// Unconfirmed lists the layers that are still open.
+func (r *Report) Unconfirmed() []int {
+	var open []int
+	for _, l := range r.Layers {
+		if l.Status == "" {
+			open = append(open, l.Number)
+		}
+	}
+	return open
+}
+
+// LyingMap is a doc that fell behind its code. It is Firm unless it covers most of the repository.
+type LyingMap struct {
+	StaleDoc
+	Firm bool
+}
+
+// LyingSignal is something that looks like a safeguard and may not be one.
+type LyingSignal struct {
+	Layer                     int
+	Type, Path, Instance, Why string
+}

@@ -1,0 +1,87 @@
+// Package importer holds an audit report as it was read, and what the user made of it.
+package importer
+
+import "auditdesk/model"
+
+// MaxFindings bounds one report.
+const MaxFindings = 20_000
+
+// Report is what a reader found in one file.
+type Report struct {
+	// File is the report's name, without its folder.
+	File string
+	// Format is "Markdown", "SARIF" or "CSV".
+	Format string
+	// Commit is the audited commit, where the report names one.
+	Commit   string
+	Findings []Finding
+	Stated   Totals
+	// Notes say what was left out, and where the reader had doubts.
+	Notes []string
+}
+
+// Totals are the counts that a report gives of itself.
+type Totals struct {
+	BySeverity map[model.Severity]int
+	// All is 0 where the report gives no overall count.
+	All int
+}
+
+// Finding is one finding as its author gave it.
+type Finding struct {
+	// ID is the report's own, if any, until the importer makes it a unique folder name.
+	ID    string
+	Title string
+	// Severity is empty where the report gives none that we know.
+	Severity model.Severity
+	// Basis says where the severity was read, or why there is none.
+	Basis string
+	// Line is where the finding starts in the report, or 0.
+	Line int
+	// Text is the auditor's text, as markdown.
+	Text string
+	// Hash changes with the finding, but not with how the file was saved.
+	Hash string
+}
+
+// Subject names the finding in a decision.
+func (f *Finding) Subject() model.Subject { return model.Subject{ID: f.ID, Hash: f.Hash} }
+
+// Entry is a finding under the user's decisions.
+type Entry struct {
+	*Finding
+	// Assessed is the severity that counts. It is empty while the user has yet to give one.
+	Assessed model.Severity
+	Omitted  bool
+	Note     string
+}
+
+// Imported reports whether the finding is written to the campaign.
+func (e Entry) Imported() bool { return !e.Omitted && e.Assessed != "" }
+
+// Corrected reports whether the user gave the severity.
+func (e Entry) Corrected() bool { return e.Imported() && e.Assessed != e.Severity }
+
+// Count is one row of the comparison with a report's own totals.
+type Count struct {
+	// Label is a severity, "No severity" or "Total".
+	Label           string
+	Found, Imported int
+	// Stated is -1 where the report gives no count.
+	Stated  int
+	Differs bool
+}
+
+// Campaign is a report ready to be written.
+type Campaign struct {
+	Report *Report
+	// Commit is empty where it is not known. CommitGiven tells the user's word from the report's.
+	Commit      string
+	CommitGiven bool
+	Entries     []Entry
+	// Counts ends with the total.
+	Counts []Count
+}
+
+// Total is the last row of Counts.
+func (c *Campaign) Total() Count { return c.Counts[len(c.Counts)-1] }

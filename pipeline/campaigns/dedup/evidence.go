@@ -1,0 +1,100 @@
+package dedup
+
+import (
+	"fmt"
+	"slices"
+
+	"auditdesk/model/campaigns"
+	"auditdesk/pipeline/campaigns/dedup/likeness"
+	"auditdesk/pipeline/campaigns/dedup/signals"
+	"auditdesk/pipeline/campaigns/dedup/tokens"
+)
+
+// Evidence is what there is to say about two findings.
+type Evidence struct {
+	Score   int
+	Matches []campaigns.Match
+	// Likeness is that of the texts, from 0 to 1, and Aspects are its parts, the largest first.
+	Likeness float64
+	Aspects  []likeness.Part
+	// Terms are the most telling words that both use; Marks are all their spellings.
+	Terms, Marks []string
+	// Doubt says why a pair at the merge score did not merge by itself.
+	Doubt string
+}
+
+const mostTerms = 10
+
+// Evidence compares two findings.
+func (e *Engine) Evidence(a, b *campaigns.Finding) Evidence {
+	i, j := e.id(a), e.id(b)
+	shared := e.texts.Compare(int(i), int(j))
+	ev := Evidence{
+		Score:    e.pairScore(pair{i, j}),
+		Matches:  signals.Compare(&e.profiles[i], &e.profiles[j], e.config.PairWeights),
+		Likeness: shared.Likeness.Float(),
+		Aspects:  shared.Aspects,
+	}
+	ev.Terms, ev.Marks = e.spell(shared.Stems, a, b)
+	if ev.Score >= e.config.MergeScore && e.groups.of[i] != e.groups.of[j] {
+		ev.Doubt = e.doubt(pairOf(i, j))
+	}
+	return ev
+}
+
+// spell finds the words behind the stems. One that a finding has only as part of an identifier is passed over.
+func (e *Engine) spell(stems []likeness.Stem, a, b *campaigns.Finding) (terms, marks []string) {
+	spellings := func(f *campaigns.Finding) map[likeness.Stem][]string {
+		found := map[likeness.Stem][]string{}
+		for _, token := range e.scanner.Scan(f).Tokens {
+			if stem := likeness.StemOf(token.Stem); !token.Keyword && !slices.Contains(found[stem], token.Text) {
+				found[stem] = append(found[stem], token.Text)
+			}
+		}
+		return found
+	}
+	inA, inB := spellings(a), spellings(b)
+	for _, stem := range stems {
+		if len(inA[stem]) > 0 && len(inB[stem]) > 0 && len(terms) < mostTerms && !tokens.Commonplace(inA[stem][0]) {
+			terms, marks = append(terms, inA[stem][0]), slices.Concat(marks, inA[stem], inB[stem])
+		}
+	}
+	slices.Sort(marks)
+	return terms, slices.Compact(marks)
+}
+
+func (e *Engine) doubt(p pair) string {
+	groups := e.groups.roots(p)
+	if slices.ContainsFunc(e.groups.between(groups), verdict.apart) {
+		return "an earlier answer holds them apart"
+	}
+	if twins := e.twins(groups); len(twins) > 0 {
+		return fmt.Sprintf("%s and %s, of one campaign, would be in one group", e.findings[twins[0].a].Key(), e.findings[twins[0].b].Key())
+	}
+	likeness := e.nearness(p.a, p.b)
+	found := e.guard(p, likeness)
+	// A rival lowers the likeness, so it is the first cause where there is one.
+	if rival := e.rival(p, likeness); rival.doubt != noDoubt && found.doubt >= littleInCommon {
+		found = rival
+	}
+	if found.doubt == littleInCommon && e.texts.Likeness(int(p.a), int(p.b)).Float() >= leastAlike {
+		found.doubt = notBorneOut
+	}
+	const inferred = "signals inferred, and "
+	switch found.doubt {
+	case otherFunction:
+		return "they may be about different functions, or about one name in two places"
+	case bridging:
+		ends := e.bridges[p.a]
+		return fmt.Sprintf("such merges would join %s and %s, which name different functions", e.findings[ends.a].Key(), e.findings[ends.b].Key())
+	case littleInCommon:
+		return inferred + "the texts have little in common"
+	case hasRival:
+		return fmt.Sprintf(inferred+"the rival %s fits %s nearly as well or better", e.findings[found.rival].Key(), e.findings[found.of].Key())
+	case otherFamily:
+		return inferred + "a rival group fits one of them nearly as well"
+	case notBorneOut:
+		return inferred + "the texts are not alike enough to be sure"
+	}
+	return "an earlier answer has split their automatic group"
+}

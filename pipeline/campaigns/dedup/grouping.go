@@ -1,0 +1,127 @@
+package dedup
+
+import (
+	"fmt"
+	"strings"
+
+	"auditdesk/model/campaigns"
+	"auditdesk/pipeline/campaigns/dedup/signals"
+)
+
+// Groups returns the findings of each unique issue.
+func (e *Engine) Groups() [][]*campaigns.Finding { return e.listGroups(e.groups) }
+
+func (e *Engine) listGroups(p *partition) [][]*campaigns.Finding {
+	var groups [][]*campaigns.Finding
+	for i, group := range p.of {
+		if group == id(i) {
+			groups = append(groups, e.lookUp(p.members(group)))
+		}
+	}
+	return groups
+}
+
+// Group returns the findings that are in one group with f, and f.
+func (e *Engine) Group(f *campaigns.Finding) []*campaigns.Finding {
+	return e.lookUp(e.groups.members(e.groups.of[e.id(f)]))
+}
+
+// Grouping returns the result as it stands.
+func (e *Engine) Grouping() campaigns.Grouping {
+	result := campaigns.Grouping{Places: make(map[string]campaigns.Place, len(e.findings))}
+	for i, f := range e.findings {
+		result.Places[f.Key()] = campaigns.Place{File: e.profiles[i].File.String(), Function: e.profiles[i].Function.String()}
+	}
+
+	links := map[id][]campaigns.Pair{}
+	joined := e.newForest()
+	for _, v := range e.sortedVerdicts() {
+		if !e.stands(v) {
+			continue
+		}
+		answered := e.describe(v.pair)
+		d, _ := e.answers.Latest(KindPair, answered.A.Subject(), answered.B.Subject())
+		answered.Answer, answered.Note = v.answer, d.Note
+		result.Answered = append(result.Answered, answered)
+		if v.answer == campaigns.Related {
+			result.Related = append(result.Related, answered)
+		}
+		if roots := joined.roots(v.pair); v.answer == campaigns.Merge && roots.a != roots.b {
+			joined.union(roots)
+			links[e.groups.of[v.a]] = append(links[e.groups.of[v.a]], answered)
+		}
+	}
+	for i, l := range e.automatic {
+		if e.groups.made[i] {
+			merged := e.describe(l.pair)
+			if l.byText > 0 {
+				merged.Rationale = textMergeMark + merged.Rationale
+			}
+			links[e.groups.of[l.a]] = append(links[e.groups.of[l.a]], merged)
+		}
+	}
+	for _, findings := range e.Groups() {
+		own := links[e.id(findings[0])]
+		result.Groups = append(result.Groups, campaigns.Group{Findings: findings, Links: own, Rationale: e.rationale(own)})
+	}
+
+	required := e.required()
+	for _, c := range e.queue[:required] {
+		result.Open = append(result.Open, e.describe(c.pair))
+	}
+	result.Suggestions = len(e.queue) - required
+	return result
+}
+
+func (e *Engine) describe(p pair) campaigns.Pair {
+	var shared []string
+	for _, match := range signals.Compare(&e.profiles[p.a], &e.profiles[p.b], e.config.PairWeights) {
+		if match.Same {
+			shared = append(shared, match.String())
+		}
+	}
+	score := e.pairScore(p)
+	rationale := fmt.Sprintf("score %d", score)
+	if len(shared) > 0 {
+		rationale += " (" + strings.Join(shared, ", ") + ")"
+	}
+	rationale += fmt.Sprintf(", texts %.0f%% alike", 100*e.texts.Likeness(int(p.a), int(p.b)).Float())
+	return campaigns.Pair{A: e.findings[p.a], B: e.findings[p.b], Score: score, Rationale: rationale}
+}
+
+// rationale gives the one link of a pair in full, and counts the links of a larger group.
+func (e *Engine) rationale(links []campaigns.Pair) string {
+	if len(links) == 1 {
+		if links[0].Answer == "" {
+			return "Merged automatically: " + links[0].Rationale
+		}
+		return strings.TrimSuffix("Merged by the reviewer: "+links[0].Rationale+"; "+links[0].Note, "; ")
+	}
+	var byReviewer, byScore, byText int
+	for _, l := range links {
+		switch {
+		case l.Answer != "":
+			byReviewer++
+		case strings.HasPrefix(l.Rationale, textMergeMark):
+			byText++
+		default:
+			byScore++
+		}
+	}
+	var parts []string
+	count := func(n int, how string) {
+		if n > 0 {
+			parts = append(parts, fmt.Sprintf("%d %s", n, how))
+		}
+	}
+	count(byReviewer, "by the reviewer")
+	count(byScore, fmt.Sprintf("automatic at a score of %d or more", e.config.MergeScore))
+	count(byText, "automatic on alike text")
+	if len(parts) == 0 {
+		return ""
+	}
+	return "Merges: " + strings.Join(parts, ", ")
+}
+
+// textMergeMark starts the rationale of a merge that merge_similar made.
+const textMergeMark = "on alike text (--merge-similar); "

@@ -1,0 +1,166 @@
+// Package likeness measures how alike the texts of findings are, as a weighted sum of TF-IDF cosines.
+package likeness
+
+import (
+	"math/bits"
+	"path"
+	"slices"
+	"strings"
+
+	"auditdesk/pipeline/campaigns/dedup/tokens"
+)
+
+// Aspect is one way of looking at a text. Each gives a cosine of its own.
+type Aspect uint8
+
+// The aspects.
+const (
+	Wording Aspect = iota
+	Headline
+	Phrases
+	Names
+	Remedy
+	LinkedLines
+	QuotedCode
+	aspects
+)
+
+func (a Aspect) String() string {
+	return [aspects]string{"wording", "title and summary", "phrases", "names", "fix", "linked lines", "quoted code"}[a]
+}
+
+// aspectWeights add up to 1. What is said counts for more than where, since one function often has several bugs.
+var aspectWeights = [aspects]float64{Wording: 0.40, Headline: 0.17, Phrases: 0.15, Names: 0.07, Remedy: 0.12, LinkedLines: 0.06, QuotedCode: 0.03}
+
+// term is a hash whose low bits hold its aspect.
+type term uint64
+
+const aspectBits = 3
+
+func newTerm(aspect Aspect, hash uint64) term { return term(hash<<aspectBits) | term(aspect) }
+
+func (t term) aspect() Aspect { return Aspect(t & (1<<aspectBits - 1)) }
+
+// join hashes two hashes in order.
+func join(a, b uint64) uint64 {
+	high, low := bits.Mul64(a^0x9e3779b97f4a7c15, b^0xbf58476d1ce4e5b9)
+	return high ^ low
+}
+
+// Bag is the terms of one finding, with how much each is used.
+type Bag struct {
+	terms  []term
+	counts []float32
+}
+
+// Counter fills bags. It is not safe for concurrent use.
+type Counter struct {
+	seen table
+	bag  Bag
+}
+
+// zoneWeights count a word for less where reports of one bug differ most.
+var zoneWeights = [tokens.Zones]float32{tokens.Title: 2, tokens.Summary: 1, tokens.Affected: 1, tokens.Body: 1, tokens.Fix: 1, tokens.Story: 0.4}
+
+// How much a mention counts, where a word of prose counts 1.
+const (
+	partWeight   = 0.3
+	quotedWeight = 0.25
+	markedWeight = 1.5
+)
+
+// Count collects a document's terms.
+func (c *Counter) Count(doc *tokens.Document) Bag {
+	c.seen.reset(4 * len(doc.Tokens))
+	c.bag.terms, c.bag.counts = c.bag.terms[:0], c.bag.counts[:0]
+	var before tokens.Token
+	for _, token := range doc.Tokens {
+		if token.Filler {
+			continue
+		}
+		follows := before.Word != nil && before.Line == token.Line
+		if token.Is(tokens.InCode) {
+			c.code(token, zoneWeights[token.Zone]*codeWeight(token))
+			if follows {
+				c.add(QuotedCode, join(before.Stem, token.Stem), codeWeight(token)/quotedWeight)
+			}
+		} else {
+			c.prose(token, zoneWeights[token.Zone])
+			if follows {
+				c.add(Phrases, join(before.Stem, token.Stem), zoneWeights[token.Zone])
+			}
+		}
+		before = token
+	}
+	for _, ref := range doc.References {
+		c.lines(ref)
+	}
+	return Bag{terms: slices.Clone(c.bag.terms), counts: slices.Clone(c.bag.counts)}
+}
+
+func codeWeight(token tokens.Token) float32 {
+	if token.Is(tokens.Pointed) {
+		return markedWeight
+	}
+	return quotedWeight
+}
+
+func (c *Counter) prose(token tokens.Token, weight float32) {
+	c.word(Wording, token, weight)
+	switch token.Zone {
+	case tokens.Title, tokens.Summary:
+		c.word(Headline, token, weight)
+	case tokens.Fix:
+		c.word(Remedy, token, weight)
+	}
+	if !token.Keyword && (token.Identifier || token.Is(tokens.Ticked|tokens.FileName|tokens.Called)) {
+		c.add(Names, token.Stem, weight)
+	}
+}
+
+func (c *Counter) code(token tokens.Token, weight float32) {
+	if token.Keyword {
+		return
+	}
+	if token.Identifier {
+		c.add(Names, token.Stem, weight)
+	}
+	if token.Zone == tokens.Fix {
+		c.word(Remedy, token, weight)
+	}
+}
+
+// word counts an identifier both whole and in its parts, so that healthFactor meets "health factor".
+func (c *Counter) word(aspect Aspect, token tokens.Token, weight float32) {
+	c.add(aspect, token.Stem, weight)
+	for _, part := range token.Parts {
+		c.add(aspect, part, weight*partWeight)
+	}
+}
+
+// Linked lines are counted in stretches, so that ranges which overlap or nearly touch share terms.
+const (
+	stretch       = 8
+	mostStretches = 16
+)
+
+func (c *Counter) lines(ref tokens.Reference) {
+	if ref.From == 0 {
+		return
+	}
+	file := tokens.Hash(strings.ToLower(path.Base(ref.Path)))
+	from, to := max(ref.From-2, 0)/stretch, (ref.To+2)/stretch
+	to = min(to, from+mostStretches)
+	for at := from; at <= to; at++ {
+		c.add(LinkedLines, join(file, uint64(at)), 2/float32(to-from+2))
+	}
+}
+
+func (c *Counter) add(aspect Aspect, hash uint64, weight float32) {
+	t := newTerm(aspect, hash)
+	at, added := c.seen.number(t)
+	if added {
+		c.bag.terms, c.bag.counts = append(c.bag.terms, t), append(c.bag.counts, 0)
+	}
+	c.bag.counts[at] += weight
+}

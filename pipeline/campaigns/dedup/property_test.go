@@ -1,0 +1,247 @@
+package dedup_test
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"auditdesk/configs"
+	"auditdesk/model"
+	"auditdesk/model/campaigns"
+	"auditdesk/pipeline/campaigns/dedup"
+)
+
+// story is a random review: few bugs and few names, so that findings collide in every way.
+type story struct {
+	*testing.T
+	*rand.Rand
+	config   configs.Dedup
+	findings []*campaigns.Finding
+}
+
+func pick[T any](s *story, from ...T) T { return from[s.IntN(len(from))] }
+
+func newStory(t *testing.T, seed uint64) *story {
+	s := &story{T: t, Rand: rand.New(rand.NewPCG(seed, 7)), config: defaults}
+	s.config.MergeSimilar = s.IntN(2) == 0
+	words := strings.Fields(feeReport + feeOther + unsignedReport)
+	for i := range 2 + s.IntN(16) {
+		bug := s.IntN(4)
+		function, variable := []string{"mint", "mint", "burn", "swap"}[bug], pick(s, "supply", "supply", "cap")
+		text := fmt.Sprintf("%s in `%s()` through `%s`\n\n", pick(s, "Overflow", "Overflow", "Revert"), function, variable)
+		for range 5 + s.IntN(30) {
+			text += strings.Trim(words[bug*20+s.IntN(30)], "`#()") + " "
+		}
+		if s.IntN(3) == 0 {
+			text += fmt.Sprintf("\n**Function:** %s\n**Root Cause Variable:** %s\n**Bug Type:** overflow\n", function, variable)
+		}
+		s.findings = append(s.findings, finding(fmt.Sprintf("c%d/%d", s.IntN(7), i), text))
+	}
+	return s
+}
+
+// act does one thing that a reviewer, or a merge of two logs, can do.
+func (s *story) act(d *desk) {
+	a, b := pick(s, s.findings...), pick(s, s.findings...)
+	answer := pick(s, campaigns.Merge, campaigns.Merge, campaigns.Distinct, campaigns.Related)
+	switch n := s.IntN(12); {
+	case n < 5:
+		if q, ok := d.next(); ok {
+			a, b, _ = d.Subjects(q)
+			s.answer(d, a, b, answer)
+		}
+	case n < 7 && a != b:
+		s.answer(d, a, b, answer)
+	case n == 7 && a != b:
+		raw := d.Question(a, b).Decide(answer, "")
+		raw.ID = fmt.Sprint(len(d.log))
+		if s.IntN(3) == 0 {
+			raw.Subjects[0].Hash = "outdated"
+		}
+		d.record(raw)
+	case n == 8:
+		d.record(d.Correct(a, map[string]string{pick(s, "function", "variable"): pick(s, "mint", "supply", "")})...)
+	case n == 9:
+		s.settle(d, a)
+	default:
+		d.log = d.log[:max(len(d.log)-1-s.IntN(2), 0)]
+		d.record()
+	}
+}
+
+func (s *story) answer(d *desk, a, b *campaigns.Finding, answer string) {
+	if answer != campaigns.Merge && d.Consequence(a, b).Refusal != "" {
+		return
+	}
+	both := slices.Concat(d.Group(a), d.Group(b))
+	wasApart := !slices.Contains(d.Group(a), b)
+	_, foreseen, _ := d.Effect(a, b)
+	d.answer(a, b, answer)
+	group := d.Group(a)
+	switch {
+	case answer != campaigns.Merge && slices.Contains(group, b):
+		s.Fatalf("%s left %s and %s together", answer, a.Key(), b.Key())
+	case answer == campaigns.Merge && slices.ContainsFunc(both, func(f *campaigns.Finding) bool { return !slices.Contains(group, f) }):
+		s.Fatalf("merging %s and %s broke up a group: %s", a.Key(), b.Key(), d.groups())
+	case answer == campaigns.Merge && wasApart && spell(foreseen) != d.groups():
+		s.Fatalf("the effect shown was %s, the result is %s", spell(foreseen), d.groups())
+	}
+}
+
+func (s *story) settle(d *desk, anchor *campaigns.Finding) {
+	var kept, strays []*campaigns.Finding
+	for _, m := range d.Family(anchor, pick(s, s.findings...)) {
+		if s.IntN(4) > 0 {
+			kept = append(kept, m.Finding)
+		} else {
+			strays = append(strays, m.Finding)
+		}
+	}
+	if len(kept) == 0 {
+		return
+	}
+	d.record(d.Settle(kept, strays).Decisions...)
+	group := d.Group(kept[0])
+	for _, f := range slices.Concat(kept, strays) {
+		if slices.Contains(group, f) != slices.Contains(kept, f) {
+			s.Fatalf("kept %s, and the groups are %s", spell([][]*campaigns.Finding{kept}), d.groups())
+		}
+	}
+}
+
+type snapshot struct {
+	Grouping campaigns.Grouping
+	Open     []model.Question
+	Tally    model.Tally
+	Left     float64
+}
+
+func (d *desk) snapshot() snapshot {
+	return snapshot{d.Grouping(), slices.DeleteFunc(d.List(), func(q model.Question) bool { return !q.Open() }), d.Tally(), d.Left()}
+}
+
+func TestTheResultDependsOnlyOnFindingsAndStandingAnswers(t *testing.T) {
+	samePointer := cmp.Comparer(func(a, b *campaigns.Finding) bool { return a == b })
+	for seed := range uint64(60) {
+		s := newStory(t, seed)
+		d := newDesk(t, s.config, s.findings...)
+		for step := range 14 {
+			s.act(d)
+			answers := model.Fold(d.log...)
+			log := slices.Concat(shuffled(s.Rand, slices.Clone(answers.All())), slices.Concat(answers.Conflicts()...))
+			fresh := resume(t, s.config, log, shuffled(s.Rand, slices.Clone(s.findings))...)
+			if got, want := d.snapshot(), fresh.snapshot(); !reflect.DeepEqual(got, want) {
+				t.Fatalf("seed %d, step %d (-resumed +incremental):\n%s", seed, step, cmp.Diff(want, got, samePointer))
+			}
+		}
+	}
+}
+
+func TestTheGroupingRulesHold(t *testing.T) {
+	for seed := range uint64(200) {
+		s := newStory(t, seed)
+		d := newDesk(t, s.config, s.findings...)
+		for step := range 12 {
+			if broken := s.brokenRule(d); broken != "" {
+				t.Fatalf("seed %d, step %d: %s\ngroups: %s\nlog: %+v", seed, step, broken, d.groups(), d.log)
+			}
+			s.act(d)
+		}
+	}
+}
+
+// brokenRule checks the result against the log, by other means than the engine's.
+func (s *story) brokenRule(d *desk) string {
+	grouping := d.Grouping()
+	group, count := map[string]int{}, 0
+	for i, g := range grouping.Groups {
+		for _, f := range g.Findings {
+			group[f.Key()] = i
+			count++
+		}
+		if len(g.Links) != len(g.Findings)-1 || (g.Rationale == "") != (len(g.Links) == 0) {
+			return "a group's links do not account for it"
+		}
+	}
+	if count != len(s.findings) || len(group) != count {
+		return "a finding is lost or listed twice"
+	}
+	between := func(a, b string) [2]int { return [2]int{min(group[a], group[b]), max(group[a], group[b])} }
+
+	byReviewer, apart := s.reviewed(d)
+	held, asked := map[[2]int]bool{}, map[[2]int]bool{}
+	for _, p := range apart {
+		if held[between(p[0], p[1])] = true; group[p[0]] == group[p[1]] && byReviewer[p[0]] != byReviewer[p[1]] {
+			return "an automatic merge joins what an answer holds apart"
+		}
+	}
+	tally := model.Tally{Spared: d.Tally().Spared}
+	for _, q := range d.List() {
+		groups := between(q.Subjects[0].ID, q.Subjects[1].ID)
+		switch {
+		case !q.Open():
+			tally.Answered++
+		case q.Reason == "" && (held[groups] || groups[0] == groups[1]):
+			return "a settled question is asked: " + q.Title
+		case q.Required && tally.Optional > 0:
+			return "a required question follows a suggestion"
+		case q.Required:
+			tally.Required++
+			asked[groups] = true
+		default:
+			tally.Optional++
+		}
+	}
+	if tally != d.Tally() || tally.Required != len(grouping.Open) || tally.Spared > max(tally.Required-1, 0) {
+		return "the tally is not that of the list"
+	}
+	return s.brokenPair(d, group, byReviewer, func(a, b string) bool { return held[between(a, b)] || asked[between(a, b)] })
+}
+
+func (s *story) brokenPair(d *desk, group map[string]int, byReviewer map[string]string, dealtWith func(a, b string) bool) string {
+	for _, a := range s.findings {
+		for _, m := range d.Others(a) {
+			x, y := a.Key(), m.Finding.Key()
+			together, oneCampaign := group[x] == group[y], a.Campaign == m.Finding.Campaign
+			switch {
+			case byReviewer[x] == byReviewer[y] && !together:
+				return "a merge was not carried out"
+			case together && oneCampaign && byReviewer[x] != byReviewer[y]:
+				return "an automatic merge joins two findings of one campaign"
+			case !together && !oneCampaign && m.Score >= s.config.ReviewScore && !dealtWith(x, y):
+				return x + " and " + y + " are neither grouped, answered nor asked"
+			}
+		}
+	}
+	return ""
+}
+
+// reviewed labels the findings by the closure of the standing merges, and lists the pairs held apart.
+func (s *story) reviewed(d *desk) (label map[string]string, apart [][2]string) {
+	label = map[string]string{}
+	for _, f := range s.findings {
+		label[f.Key()] = f.Key()
+	}
+	for _, line := range model.Fold(d.log...).All() {
+		if line.Kind != dedup.KindPair || line.Subjects[0].Hash == "outdated" {
+			continue
+		}
+		a, b := line.Subjects[0].ID, line.Subjects[1].ID
+		if line.Answer != campaigns.Merge {
+			apart = append(apart, [2]string{a, b})
+			continue
+		}
+		from, to := label[a], label[b]
+		for key := range label {
+			if label[key] == from {
+				label[key] = to
+			}
+		}
+	}
+	return label, apart
+}

@@ -1,0 +1,198 @@
+package dedup
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"sort"
+
+	"auditdesk/model"
+	"auditdesk/model/campaigns"
+)
+
+const (
+	// clashDiscount lowers two groups that share a campaign, since an auditor seldom reports one bug twice.
+	clashDiscount = 0.3
+	// refusalPower lowers a group a little for each time that it was held apart from another, so that the others get a turn.
+	refusalPower = 0.2
+)
+
+// need orders the kinds of open question.
+type need uint8
+
+const (
+	askedAgain need = iota
+	required
+	suggested
+)
+
+// candidate is an open question about two groups, put as one about a finding of each.
+type candidate struct {
+	pair
+	need     need
+	strength float32
+}
+
+func (c candidate) compare(d candidate) int {
+	if c.need != d.need {
+		return int(c.need) - int(d.need)
+	}
+	if c.strength != d.strength {
+		return cmp.Compare(d.strength, c.strength)
+	}
+	return c.pair.compare(d.pair)
+}
+
+// requeue replaces the candidates that have a changed finding.
+func (e *Engine) requeue(changed []bool) {
+	var fresh []candidate
+	sums := e.newTally()
+	for i, group := range e.groups.of {
+		if group != id(i) || !changed[group] {
+			continue
+		}
+		// Of two changed groups the lower speaks for both.
+		skip := func(other id) bool { return changed[other] && other <= group }
+		for _, t := range e.tiesOf(group, sums, skip) {
+			if c, ok := e.candidate(pairOf(group, t.to), t); ok {
+				fresh = append(fresh, c)
+			}
+		}
+		fresh = append(fresh, e.reopened(group, changed)...)
+	}
+	slices.SortFunc(fresh, candidate.compare)
+	kept := slices.DeleteFunc(e.queue, func(c candidate) bool { return changed[c.a] || changed[c.b] })
+
+	// Both lists are in order, and are merged from their ends so that no third is needed.
+	e.queue = append(kept, fresh...) //nolint:gocritic // kept is the queue's own array
+	end := len(kept)
+	for i, c := range slices.Backward(fresh) {
+		at, _ := slices.BinarySearchFunc(e.queue[:end], c, candidate.compare)
+		copy(e.queue[at+i+1:], e.queue[at:end])
+		e.queue[at+i], end = c, at
+	}
+}
+
+func (e *Engine) tiesOf(group id, sums *tally, skip func(other id) bool) []tie {
+	for _, a := range e.groups.members(group) {
+		for _, n := range e.near[a] {
+			if to := e.groups.of[n.Text]; !skip(to) {
+				sums.add(tie{to: to, sum: int64(n.Likeness), best: pairOf(a, n.Text), likeness: n.Likeness})
+			}
+		}
+		for _, s := range e.scored[a] {
+			if to := e.groups.of[s.other]; !skip(to) {
+				sums.add(tie{to: to, best: pairOf(a, s.other), score: s.score, likeness: s.likeness})
+			}
+		}
+	}
+	return sums.take()
+}
+
+func (e *Engine) candidate(groups pair, t tie) (candidate, bool) {
+	c := candidate{pair: t.best, need: required}
+	strength := e.groups.strength(groups, t.sum)
+	if t.score == 0 && (strength < e.config.SuggestFrom || e.campaign[c.a] == e.campaign[c.b]) {
+		return c, false
+	}
+	if e.groups.clash(groups) {
+		strength *= clashDiscount
+	}
+	strength /= math.Pow(1+e.groups.refusals(groups.a)+e.groups.refusals(groups.b), refusalPower)
+	if int(t.score) < e.config.ReviewScore {
+		c.need = suggested
+	}
+	c.strength = float32(strength)
+	return c, (t.score > 0 || strength >= e.config.SuggestFrom) && len(e.groups.between(groups)) == 0
+}
+
+// reopened returns a group's pairs whose answers no longer count or are contradicted by merges, unless other answers settle them.
+func (e *Engine) reopened(group id, changed []bool) []candidate {
+	var again []candidate
+	for _, v := range e.groups.answered[group] {
+		groups := e.groups.roots(v.pair)
+		if groups.a != group && changed[groups.a] {
+			continue
+		}
+		contradicted := v.apart() && groups.a == groups.b
+		unsettled := v.answer == "" && groups.a != groups.b && !slices.ContainsFunc(e.groups.between(groups), verdict.apart)
+		if contradicted || unsettled {
+			again = append(again, candidate{pair: v.pair, need: askedAgain})
+		}
+	}
+	return again
+}
+
+// Next implements model.Queue.
+func (e *Engine) Next(passOver func(key string) bool) (model.Question, bool) {
+	for _, c := range e.queue {
+		if q := e.open(c); !passOver(q.Key()) {
+			return q, true
+		}
+	}
+	return model.Question{}, false
+}
+
+// List implements model.Queue. The answered questions come first, oldest first.
+func (e *Engine) List() []model.Question {
+	list := make([]model.Question, 0, len(e.verdicts)+len(e.queue))
+	for _, v := range e.verdicts {
+		if e.stands(v) {
+			list = append(list, e.answers.Resolve(e.question(v.pair)))
+		}
+	}
+	for _, c := range e.queue {
+		list = append(list, e.open(c))
+	}
+	return list
+}
+
+// Tally implements model.Queue.
+func (e *Engine) Tally() model.Tally {
+	t := model.Tally{Required: e.required(), Spared: e.spared()}
+	t.Optional = len(e.queue) - t.Required
+	for _, v := range e.verdicts {
+		if e.stands(v) {
+			t.Answered++
+		}
+	}
+	return t
+}
+
+func (e *Engine) required() int {
+	return sort.Search(len(e.queue), func(i int) bool { return e.queue[i].need == suggested })
+}
+
+// stands reports whether a verdict is an answer that the groups agree with.
+func (e *Engine) stands(v verdict) bool {
+	return v.answer == campaigns.Merge || v.apart() && e.groups.of[v.a] != e.groups.of[v.b]
+}
+
+func (e *Engine) question(p pair) model.Question {
+	a, b := e.findings[p.a], e.findings[p.b]
+	return model.Question{
+		Kind:     KindPair,
+		Subjects: []model.Subject{a.Subject(), b.Subject()},
+		Title:    a.Key() + " and " + b.Key() + ": " + a.Title,
+		Choices:  []string{campaigns.Merge, campaigns.Related, campaigns.Distinct},
+		Required: e.campaign[p.a] != e.campaign[p.b] && e.pairScore(p) >= e.config.ReviewScore,
+	}
+}
+
+func (e *Engine) open(c candidate) model.Question {
+	q := e.question(c.pair)
+	if c.need != askedAgain {
+		return q
+	}
+	q = e.answers.Resolve(q)
+	if q.Required = true; !q.Open() {
+		q.Reason = "the answer \"" + q.Answer + "\" conflicts with merges that join the two"
+		q.Answer, q.Note = "", ""
+	}
+	return q
+}
+
+// Question returns the question about any two findings, with its answer if it has one.
+func (e *Engine) Question(a, b *campaigns.Finding) model.Question {
+	return e.answers.Resolve(e.question(pairOf(e.id(a), e.id(b))))
+}

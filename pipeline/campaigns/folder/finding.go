@@ -1,0 +1,271 @@
+package folder
+
+import (
+	"cmp"
+	"fmt"
+	"io/fs"
+	"math"
+	"path"
+	"regexp"
+	"strings"
+
+	"auditdesk/model/campaigns"
+)
+
+const (
+	issueFile      = "ISSUE.md"
+	severityRemedy = "Use Critical, High, Medium, Low or Informational"
+	// Files round a score such as 13/3 differently.
+	scoreTolerance = 0.051
+)
+
+// entry is one folder under findings.
+type entry struct {
+	folder
+	id     string
+	status status
+	// pending is set where the review has not come to a verdict.
+	pending bool
+	// finding is nil unless it counts.
+	finding *campaigns.Finding
+}
+
+// listing names the files of a finding's folder, as they are spelled.
+type listing struct {
+	result, issue, dispute, duplicate string
+	pocs                              []string
+}
+
+var (
+	pocName = regexp.MustCompile(`(?i)^poc(\.[a-z0-9_+-]{1,20}){1,3}$`)
+	backup  = regexp.MustCompile(`(?i)\.(bak|orig|swp|tmp)$`)
+)
+
+func list(files []fs.DirEntry) listing {
+	var l listing
+	for _, file := range files {
+		switch name := file.Name(); strings.ToLower(name) {
+		case "result", "result.txt":
+			l.result = cmp.Or(l.result, name)
+		case "issue.md":
+			l.issue = cmp.Or(l.issue, name)
+		case "dispute.md":
+			l.dispute = name
+		case "duplicate.md":
+			l.duplicate = name
+		default:
+			if pocName.MatchString(name) && !backup.MatchString(name) {
+				l.pocs = append(l.pocs, name)
+			}
+		}
+	}
+	return l
+}
+
+func (e *entry) read(unreviewed bool) {
+	files, err := fs.ReadDir(e.fsys, ".")
+	if err != nil {
+		e.failed(campaigns.Fault, "", err)
+		return
+	}
+	l := list(files)
+	var result verdict
+	if l.result != "" {
+		text, ok := e.text(campaigns.Fault, l.result)
+		if !ok {
+			return
+		}
+		if result, err = parseResult(text); err != nil {
+			e.note(campaigns.Fault, l.result, err.Error(), "Make it one line: "+resultLayout)
+			return
+		}
+		if !strings.EqualFold(result.id, e.id) {
+			e.note(campaigns.Disagreement, l.result, fmt.Sprintf("gives the id %q; the folder's name is used", result.id), "")
+		}
+		if !e.counts(l.result, result) {
+			e.compareUncounted(l, result)
+			return
+		}
+	}
+	switch {
+	case l.issue == issueFile:
+		e.readIssue(l, result, unreviewed)
+	case l.issue != "":
+		e.note(campaigns.Fault, l.issue, "is not spelled "+issueFile, "Rename it")
+	case l.result != "":
+		e.note(campaigns.Fault, issueFile, "is missing, though RESULT says "+result.status, "Restore it, or correct the status in RESULT")
+	case l.dispute != "":
+		e.counts(l.dispute, verdict{status: string(disputed)})
+	case l.duplicate != "":
+		e.counts(l.duplicate, verdict{status: string(duplicate)})
+	default:
+		e.pending = true
+		e.note(campaigns.NotCounted, "", "has neither RESULT nor "+issueFile, "Finish its review")
+	}
+}
+
+// counts takes a file's status, and says why a finding that is not confirmed does not count.
+func (e *entry) counts(file string, v verdict) bool {
+	switch e.status = parseStatus(v.status); {
+	case e.status.confirmed():
+		return true
+	case e.status == unknown:
+		e.note(campaigns.Remark, file, fmt.Sprintf("not counted: the status %q is unknown", v.status),
+			"Use Confirmed, Disputed, Duplicate or IN_PROGRESS")
+	case e.status == duplicate && v.duplicateOf != "":
+		e.note(campaigns.NotCounted, file, "Duplicate of "+v.duplicateOf, "")
+	default:
+		e.pending = e.status == inProgress
+		e.note(campaigns.NotCounted, file, string(e.status), "")
+	}
+	return false
+}
+
+// compareUncounted shows an ISSUE.md that still calls a finding confirmed.
+func (e *entry) compareUncounted(l listing, result verdict) {
+	if l.issue == "" {
+		return
+	}
+	if text, ok := e.text(campaigns.Remark, l.issue); ok {
+		e.compareStatus(parseHeader(text).verdict(), result)
+	}
+}
+
+func (e *entry) compareStatus(issue, result verdict) {
+	if !blank(issue.status) && !parseStatus(issue.status).agrees(e.status) {
+		e.overruled("status", bare(issue.status), result.status)
+	}
+}
+
+func (e *entry) overruled(what, theirs, ours string) {
+	e.note(campaigns.Disagreement, issueFile, fmt.Sprintf("gives the %s %s; RESULT's %s is used", what, theirs, ours), "")
+}
+
+func (e *entry) readIssue(l listing, result verdict, unreviewed bool) {
+	raw, ok := e.bytes(campaigns.Fault, issueFile)
+	if !ok {
+		return
+	}
+	f := &campaigns.Finding{ID: e.id, Summary: result.summary, Raw: string(raw)}
+	if f.Text, ok = e.decode(campaigns.Fault, issueFile, raw); !ok {
+		return
+	}
+	if f.Text == f.Raw {
+		f.Text = f.Raw // One copy in memory.
+	}
+	if strings.TrimSpace(f.Text) == "" {
+		e.note(campaigns.Fault, issueFile, "is empty", "Put the finding's text there")
+		return
+	}
+	if line := tangled(f.Text); line > 0 {
+		e.note(campaigns.Fault, issueFile, fmt.Sprintf("line %d is past the limit of %d nested quotations and lists, or of %d links", line, maxNesting, maxLineLinks),
+			"Break that line up")
+		return
+	}
+	head := parseHeader(f.Text)
+	issue := head.verdict()
+	if unreviewed {
+		issue.score, head.strayScore = "", "" // Any such line is the auditor's own.
+		// An import escapes the title in its heading, and keeps it as it is in RESULT.
+		head.title = cmp.Or(result.summary, head.title)
+	}
+	if l.result != "" {
+		e.compareStatus(issue, result)
+	} else if !e.countsWithoutResult(l, issue) {
+		return
+	}
+	severityOK, scoreOK := e.severity(f, l.result, result, issue), e.score(f, l.result, result, issue)
+	if !severityOK || !scoreOK {
+		return
+	}
+	if !f.Scored && head.strayScore != "" {
+		e.note(campaigns.Remark, issueFile, "names a score in a heading, a table or code; it is not used, so the quality is 1",
+			"Give it a line of its own, as **Finding Score:** 4/5")
+	}
+	if f.Title = head.title; f.Title == "" {
+		f.Title = cmp.Or(result.summary, e.id)
+		e.note(campaigns.Remark, issueFile, fmt.Sprintf("has no # heading; the title %q is used", f.Title), "")
+	}
+	f.Hash, f.PoC = fingerprint(f.Text), e.poc(l.pocs)
+	e.finding = f
+}
+
+func (e *entry) countsWithoutResult(l listing, issue verdict) bool {
+	if blank(issue.status) {
+		if rival := cmp.Or(l.dispute, l.duplicate); rival != "" {
+			e.note(campaigns.Fault, issueFile, "has no status, and lies beside "+rival+" without a RESULT", "Add a **Status:** line")
+			return false
+		}
+		issue.status = "Confirmed"
+	}
+	if !e.counts(issueFile, issue) {
+		return false
+	}
+	if rival := cmp.Or(l.dispute, l.duplicate); rival != "" {
+		e.note(campaigns.Disagreement, rival, "lies beside a confirmed "+issueFile+", which is used", "")
+	}
+	e.note(campaigns.Remark, "", "has no RESULT; counted by the header of "+issueFile, "")
+	return true
+}
+
+// severity takes the first word given: the assessed severity before the auditor's, RESULT before ISSUE.md.
+func (e *entry) severity(f *campaigns.Finding, resultFile string, result, issue verdict) bool {
+	for _, said := range []struct{ file, word string }{
+		{resultFile, result.assessed}, {issueFile, issue.assessed}, {resultFile, result.claimed}, {issueFile, issue.claimed},
+	} {
+		// None is a verdict, not a gap for the auditor's claim to fill.
+		if blank(said.word) && fold(said.word) != "none" {
+			continue
+		}
+		severity, known := parseSeverity(said.word)
+		switch {
+		case known:
+			f.Severity = cmp.Or(f.Severity, severity)
+		case f.Severity == "":
+			e.note(campaigns.Fault, said.file, fmt.Sprintf("has the unknown severity %q", bare(said.word)), severityRemedy)
+			return false
+		default:
+			e.note(campaigns.Remark, said.file, fmt.Sprintf("has the unknown severity %q; %s is used", bare(said.word), f.Severity), "")
+		}
+	}
+	if f.Severity == "" {
+		e.note(campaigns.Fault, cmp.Or(resultFile, issueFile), "gives no severity", severityRemedy)
+		return false
+	}
+	if theirs, known := parseSeverity(cmp.Or(strings.TrimSpace(issue.assessed), issue.claimed)); known && theirs != f.Severity {
+		e.overruled("severity", string(theirs), string(f.Severity))
+	}
+	return true
+}
+
+func (e *entry) score(f *campaigns.Finding, resultFile string, result, issue verdict) bool {
+	file, said := resultFile, result.score
+	if blank(said) {
+		file, said = issueFile, issue.score
+	}
+	if blank(said) {
+		return true
+	}
+	if f.Score, f.Scored = parseScore(said); !f.Scored {
+		e.note(campaigns.Fault, file, fmt.Sprintf("has the score %q", bare(said)), "Give a number from 0 to 5, or none")
+		return false
+	}
+	if theirs, known := parseScore(issue.score); !blank(issue.score) && (!known || math.Abs(theirs-f.Score) > scoreTolerance) {
+		e.overruled("score", bare(issue.score), bare(said))
+	}
+	return true
+}
+
+func (e *entry) poc(names []string) *campaigns.PoC {
+	var poc *campaigns.PoC
+	for _, name := range names {
+		if poc != nil {
+			e.note(campaigns.Remark, name, "is a second PoC; "+poc.Name+" is used", "")
+		} else if raw, ok := e.bytes(campaigns.Remark, name); ok {
+			poc = &campaigns.PoC{Name: name, Raw: string(raw)}
+		}
+	}
+	return poc
+}
+
+func findingDir(id string) string { return path.Join("findings", id) }

@@ -1,0 +1,96 @@
+package roster
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"auditdesk/model"
+	pipeline "auditdesk/pipeline/campaigns"
+	"auditdesk/pipeline/campaigns/discovery"
+	"auditdesk/pipeline/shared/store"
+)
+
+// Locate is Find with the default output folder. It fails if there is no campaign, not even on another branch.
+func Locate(ctx context.Context, paths []string) (found discovery.Found, out string, err error) {
+	switch found, err = Find(ctx, paths); {
+	case err != nil:
+		return found, "", err
+	case len(found.Dirs) > 0:
+		return found, DefaultOutput(found.Dirs), nil
+	case len(discovery.Elsewhere(ctx, paths, nil).Sources) > 0:
+		top := strings.TrimSuffix(paths[0], string(filepath.Separator)+discovery.ReviewFolder)
+		return found, filepath.Join(top, discovery.ReviewFolder, discovery.OutputFolder), nil
+	case len(found.Passed) > 0:
+		return found, "", found.Passed[0]
+	}
+	return found, "", noCampaign(paths[0])
+}
+
+// DefaultOutput is cross-audit beside the campaigns. Of several such places it takes one that
+// already holds answers, so that a late campaign cannot move it; else one in audit_review, with the shortest path.
+func DefaultOutput(dirs []string) string {
+	var places []string
+	for _, dir := range dirs {
+		places = append(places, filepath.Join(filepath.Dir(dir), discovery.OutputFolder))
+	}
+	astray := func(place string) int {
+		if filepath.Base(filepath.Dir(place)) == discovery.ReviewFolder {
+			return 0
+		}
+		return 1
+	}
+	slices.SortFunc(places, func(a, b string) int {
+		return cmp.Or(cmp.Compare(astray(a), astray(b)), cmp.Compare(len(a), len(b)), cmp.Compare(a, b))
+	})
+	places = slices.Compact(places)
+	for _, place := range places {
+		if _, err := os.Lstat(filepath.Join(place, store.LogName)); err == nil {
+			return place
+		}
+	}
+	return places[0]
+}
+
+// CheckOutput refuses a folder in which we would change a campaign, or replace a newer version's reports.
+func CheckOutput(out string) error {
+	if discovery.IsCampaign(out) {
+		return &model.Problem{File: out, Cause: "is a campaign, so the reports cannot go there", Remedy: "Choose another folder with --out"}
+	}
+	for dir := out; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if filepath.Base(dir) == "findings" && discovery.IsCampaign(filepath.Dir(dir)) {
+			return &model.Problem{File: out, Cause: "lies among a campaign's findings, so the reports cannot go there", Remedy: "Choose another folder with --out"}
+		}
+	}
+	if _, err := pipeline.Read(out); errors.Is(err, pipeline.ErrNewer) {
+		return err
+	}
+	return nil
+}
+
+// Narrowed returns the nearest paths that lead to the same campaigns, so that the
+// manifest is the same whether the user named a repository or its audit_review folder.
+func Narrowed(paths, dirs []string) []string {
+	var narrowed []string
+	for _, path := range paths {
+		before := len(narrowed)
+		for _, dir := range dirs {
+			rel, err := filepath.Rel(path, dir)
+			switch parent := filepath.Dir(dir); {
+			case err != nil || !filepath.IsLocal(rel):
+			case rel != "." && (parent == path || filepath.Base(parent) == discovery.ReviewFolder):
+				narrowed = append(narrowed, parent)
+			default:
+				narrowed = append(narrowed, dir)
+			}
+		}
+		if len(narrowed) == before && (len(dirs) == 0 || !discovery.IsOutput(path)) {
+			narrowed = append(narrowed, path)
+		}
+	}
+	return narrowed
+}

@@ -1,0 +1,131 @@
+package scoring
+
+import (
+	"cmp"
+	"math/big"
+	"slices"
+	"strconv"
+
+	"auditdesk/model"
+	"auditdesk/model/campaigns"
+)
+
+// Score works out the issues, the leaderboard and the overlap. The order of its inputs does not matter.
+// Points are exact fractions, so that equal points are equal however they were added up.
+func Score(audits []*campaigns.Campaign, groups [][]*campaigns.Finding, rules campaigns.Rules) *campaigns.Result {
+	r := &campaigns.Result{
+		Campaigns: slices.SortedFunc(slices.Values(audits), func(a, b *campaigns.Campaign) int { return cmp.Compare(a.Name, b.Name) }),
+		Rules:     rules,
+		Issues:    issues(groups, &prices{rules: rules, factors: map[int]*big.Rat{}}),
+		Points:    new(big.Rat),
+	}
+	r.Severities = severities(r.Issues)
+	index := make(map[string]int, len(audits))
+	for i, c := range r.Campaigns {
+		index[c.Name] = i
+		r.Auditors = append(r.Auditors, campaigns.Auditor{Name: c.Name, Points: new(big.Rat)})
+		r.Overlap = append(r.Overlap, make([]int, len(audits)))
+	}
+	for _, issue := range r.Issues {
+		rows := make([]int, len(issue.Credits))
+		for i, credit := range issue.Credits {
+			rows[i] = index[credit.Finding.Campaign]
+			auditor := &r.Auditors[rows[i]]
+			auditor.Points.Add(auditor.Points, credit.Points)
+			if auditor.Issues++; !issue.Shared() {
+				auditor.Solo++
+			}
+		}
+		for _, row := range rows {
+			for _, column := range rows {
+				r.Overlap[row][column]++
+			}
+		}
+	}
+	for _, auditor := range r.Auditors {
+		r.Points.Add(r.Points, auditor.Points)
+	}
+	rank(r.Auditors)
+	divide(r.Auditors, r.Points, rules.Pot)
+	return r
+}
+
+func severities(issues []*campaigns.Issue) []campaigns.SeverityCount {
+	var rows []campaigns.SeverityCount
+	for _, severity := range model.Severities() {
+		rows = append(rows, campaigns.SeverityCount{Severity: severity})
+	}
+	for _, issue := range issues {
+		row := &rows[issue.Severity.Rank()]
+		row.Count++
+		row.Percent = 100 * float64(row.Count) / float64(len(issues))
+	}
+	return rows
+}
+
+// rank takes auditors in order of name. Equal points share a rank, and the next is skipped: 1, 1, 3.
+func rank(auditors []campaigns.Auditor) {
+	slices.SortStableFunc(auditors, func(a, b campaigns.Auditor) int { return b.Points.Cmp(a.Points) })
+	for i := range auditors {
+		auditors[i].Rank = i + 1
+		if i > 0 && auditors[i].Points.Cmp(auditors[i-1].Points) == 0 {
+			auditors[i].Rank = auditors[i-1].Rank
+		}
+	}
+}
+
+// divide rounds each share down, then gives the cents left over to the largest remainders.
+// Where nobody has points, nobody has a share.
+func divide(ranked []campaigns.Auditor, total *big.Rat, pot campaigns.Cents) {
+	if total.Sign() == 0 {
+		return
+	}
+	left := pot
+	order, remainders := make([]int, len(ranked)), make([]*big.Rat, len(ranked))
+	for i := range ranked {
+		share := new(big.Rat).Quo(ranked[i].Points, total)
+		part, _ := share.Float64()
+		share.Mul(share, big.NewRat(int64(pot), 1))
+		whole := new(big.Int).Quo(share.Num(), share.Denom())
+		ranked[i].Share, ranked[i].Percent = campaigns.Cents(whole.Int64()), 100*part
+		order[i], remainders[i] = i, share.Sub(share, new(big.Rat).SetInt(whole))
+		left -= ranked[i].Share
+	}
+	slices.SortStableFunc(order, func(a, b int) int { return remainders[b].Cmp(remainders[a]) })
+	for _, i := range order[:left] {
+		ranked[i].Share++
+	}
+}
+
+// prices gives the factors of the points as exact fractions.
+type prices struct {
+	rules   campaigns.Rules
+	factors map[int]*big.Rat
+}
+
+// exact is the decimal that was written, such as 9/10, not the nearest binary number.
+func exact(x float64) *big.Rat {
+	r, _ := new(big.Rat).SetString(strconv.FormatFloat(x, 'f', -1, 64))
+	return r
+}
+
+func (p *prices) base(severity model.Severity) *big.Rat { return exact(p.rules.Base[severity]) }
+
+func (p *prices) uniqueness(severity model.Severity, n int) *big.Rat {
+	if severity == model.Informational {
+		n = 1
+	}
+	if p.factors[n] == nil {
+		decay, power := exact(p.rules.Decay), big.NewInt(int64(n-1))
+		above, below := new(big.Int).Exp(decay.Num(), power, nil), new(big.Int).Exp(decay.Denom(), power, nil)
+		p.factors[n] = new(big.Rat).SetFrac(above, below.Mul(below, big.NewInt(int64(n))))
+	}
+	return p.factors[n]
+}
+
+func (p *prices) credit(issue *campaigns.Issue, f *campaigns.Finding) campaigns.Credit {
+	quality := exact(score(f))
+	quality.Quo(quality, big.NewRat(fullScore, 1))
+	points := new(big.Rat).Mul(issue.Base, quality)
+	return campaigns.Credit{Finding: f, Quality: quality, Points: points.Mul(points, issue.Uniqueness)}
+}

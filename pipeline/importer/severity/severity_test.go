@@ -1,0 +1,53 @@
+package severity
+
+import (
+	"math"
+	"testing"
+
+	"auditdesk/model"
+)
+
+func TestValue(t *testing.T) {
+	for want, values := range map[model.Severity][]string{
+		model.Critical:      {"CRITICAL", "🔴 Crit", "Very high"},
+		model.High:          {"High Risk.", "3 (High Risk)", "Major", "H", "High (CVSS 8.1)", "High Difficulty: Low"},
+		model.Medium:        {"med", "High → Medium", "High -> Assessed: Medium", "Medium · Status: Fixed", "Moderate"},
+		model.Low:           {"~~High~~ Low", "Low (was High)", "Minor", "Low - Likelihood: High"},
+		model.Informational: {"Gas Optimization", "Non-Critical", "Informational/Gas", "Best Practices", "QA/Gas"},
+		"": {
+			"", "Undetermined", "Low/Medium", "Medium-High", "Low - Medium", "3", "Impact: High", "High impact, low likelihood",
+			"High gas costs deter keepers", "Not critical", "Medium/QA",
+		},
+	} {
+		for _, value := range values {
+			if got, ok := Value(value); got != want || ok != (want != "") {
+				t.Errorf("Value(%q) = %q, %v; want %q", value, got, ok, want)
+			}
+		}
+	}
+}
+
+func TestOfID(t *testing.T) {
+	for id, want := range map[string]model.Severity{
+		"H-01": model.High, "ACME-M-3": model.Medium, "L01": model.Low, "NC-2": model.Informational, "G-1": model.Informational,
+		"CRIT-1": model.Critical, "FNG-11": "", "3.1.2": "", "H-ACME-3": "", "QA-1": "",
+	} {
+		if got, _ := OfID(id); got != want {
+			t.Errorf("OfID(%q) = %q, want %q", id, got, want)
+		}
+	}
+}
+
+func TestOfScore(t *testing.T) {
+	for _, c := range []struct {
+		score float64
+		want  model.Severity
+	}{
+		{0, model.Informational}, {0.1, model.Low}, {3.9, model.Low}, {4, model.Medium}, {6.9, model.Medium}, {7, model.High},
+		{8.9, model.High}, {9, model.Critical}, {10, model.Critical}, {10.1, ""}, {-1, ""}, {math.NaN(), ""},
+	} {
+		if got, _ := OfScore(c.score); got != c.want {
+			t.Errorf("OfScore(%v) = %q, want %q", c.score, got, c.want)
+		}
+	}
+}

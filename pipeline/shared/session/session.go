@@ -1,0 +1,175 @@
+// Package session holds the rules that all workflows share: what counts as an answer, what an undo
+// takes back, and when files may be written.
+package session
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"auditdesk/model"
+	"auditdesk/pipeline/shared/store"
+)
+
+// Options say how a folder is opened.
+type Options struct {
+	// Private gives a new folder mode 0700.
+	Private bool
+	// DryRun keeps decisions in memory and touches nothing on disk.
+	DryRun bool
+	Now    func() time.Time
+}
+
+// Session is an output folder that this run has to itself.
+type Session struct {
+	Dir string
+	// Warnings name the lines of the log that could not be used.
+	Warnings []string
+
+	options Options
+	by      string
+	release func()
+	lines   []model.Decision
+	answers model.Answers
+}
+
+// Open locks the folder and reads its decisions.
+func Open(dir string, options Options) (*Session, error) {
+	s := &Session{Dir: dir, options: options, release: func() {}}
+	var err error
+	if !options.DryRun {
+		mode := fs.FileMode(0o755)
+		if options.Private {
+			mode = 0o700
+		}
+		if s.release, err = store.Lock(dir, mode); err != nil {
+			return nil, err
+		}
+	}
+	if err := s.read(); err != nil {
+		s.Close()
+		return nil, err
+	}
+	return s, nil
+}
+
+// Reload reads the log again, which a person or git may have changed. A dry run keeps what it has, as its answers are nowhere else.
+func (s *Session) Reload() error {
+	if s.options.DryRun {
+		return nil
+	}
+	return s.read()
+}
+
+func (s *Session) read() error {
+	lines, warnings, err := store.ReadLog(s.Dir)
+	if err != nil {
+		return err
+	}
+	s.lines, s.Warnings, s.answers = lines, warnings, model.Fold(lines...)
+	for _, rivals := range s.answers.Conflicts() {
+		s.Warnings = append(s.Warnings, fmt.Sprintf("%s: %d answers conflict, so none counts until you decide again: %s",
+			store.LogName, len(rivals), Describe(rivals[0])))
+	}
+	return nil
+}
+
+// Close releases the folder.
+func (s *Session) Close() { s.release() }
+
+// Answers returns the standing answers.
+func (s *Session) Answers() model.Answers { return s.answers }
+
+// Record logs decisions as one batch.
+func (s *Session) Record(decisions ...model.Decision) error { return s.record("", decisions) }
+
+// Extend logs decisions as part of the last batch.
+func (s *Session) Extend(decisions ...model.Decision) error {
+	return s.record(batchOf(s.lines[len(s.lines)-1]), decisions)
+}
+
+func batchOf(d model.Decision) string {
+	if d.Batch != "" {
+		return d.Batch
+	}
+	return d.ID
+}
+
+func (s *Session) record(batch string, decisions []model.Decision) error {
+	if s.by == "" {
+		s.by = person(s.Dir)
+	}
+	previous := ""
+	if len(s.lines) > 0 {
+		previous = s.lines[len(s.lines)-1].ID
+	}
+	decisions = slices.Clone(decisions)
+	inBatch := map[string]string{}
+	for i := range decisions {
+		d := &decisions[i]
+		key := d.Key()
+		d.Version, d.By, d.At, d.Batch = store.LogVersion, s.by, s.options.Now().UTC().Truncate(time.Second), batch
+		// Chained to the line before, an id differs between git branches and needs no randomness.
+		d.ID = model.Hash(previous, strconv.Itoa(len(s.lines)+i), fmt.Sprint(*d))
+		if d.Kind != model.Undo && d.Answer != model.Skip && d.Answer != model.Noted {
+			d.Replaces = s.answers.Behind(key)
+			if id, ok := inBatch[key]; ok {
+				d.Replaces = []string{id}
+			}
+			inBatch[key] = d.ID
+		}
+		previous, batch = d.ID, batchOf(*d)
+	}
+	if !s.options.DryRun {
+		if err := store.AppendLog(s.Dir, decisions); err != nil {
+			return err
+		}
+	}
+	s.lines = append(s.lines, decisions...)
+	s.answers = model.Fold(s.lines...)
+	return nil
+}
+
+// LastKind returns the kind of the last decision that still stands, or "".
+func (s *Session) LastKind() string {
+	if live := model.Live(s.lines); len(live) > 0 {
+		return live[len(live)-1].Kind
+	}
+	return ""
+}
+
+// Undo takes back the last batch that still stands, and returns it.
+func (s *Session) Undo() ([]model.Decision, error) {
+	live := model.Live(s.lines)
+	if len(live) == 0 {
+		return nil, errors.New("there is nothing to undo")
+	}
+	batch := batchOf(live[len(live)-1])
+	live = slices.DeleteFunc(live, func(d model.Decision) bool { return batchOf(d) != batch })
+	undo := model.Decision{Kind: model.Undo, Asked: Describe(live[0])}
+	for _, d := range live {
+		undo.Undoes = append(undo.Undoes, d.ID)
+	}
+	return live, s.Record(undo)
+}
+
+// Describe names what a decision was about.
+func Describe(d model.Decision) string {
+	if d.Asked != "" {
+		return d.Asked
+	}
+	words := []string{d.Kind}
+	for _, subject := range d.Subjects {
+		words = append(words, subject.ID)
+	}
+	return strings.Join(words, " ")
+}
+
+// Began reports whether a decision of one of these kinds stands, a skip included.
+func (s *Session) Began(kinds []string) bool {
+	return slices.ContainsFunc(model.Live(s.lines), func(d model.Decision) bool { return slices.Contains(kinds, d.Kind) })
+}

@@ -1,0 +1,173 @@
+package rules
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"auditdesk/model/zeroize"
+	"auditdesk/pipeline/zeroize/analyze/memory"
+	"auditdesk/pipeline/zeroize/toolchain/llvm"
+)
+
+// finding starts a finding at the object's declaration, with the reason why the object is sensitive.
+func (c *checker) finding(o *object, stage Stage, category zeroize.Category, format string, args ...any) *Finding {
+	f := &Finding{Stage: stage, Subject: o.number, Raw: zeroize.Raw{
+		Category: category, File: o.file, Line: o.line, Symbol: o.name, Detail: fmt.Sprintf(format, args...),
+		Object: &zeroize.Variable{Name: o.name, Type: o.typeName(), SizeBytes: o.bytes()},
+	}}
+	f.Function, f.Heap = o.in.source.Name, o.life == freed || o.life == outlives || isContainer(o.typ)
+	if o.in.Function.Name != f.Function {
+		f.LinkageName = o.in.Function.Name
+	}
+	if o.Local != nil {
+		f.Local, f.DeclLine = o.Local.Name, o.Local.SourceLine
+	}
+	if o.basis == guessed || o.basis == wiped && c.public(o.name) {
+		f.Confidence = zeroize.NeedsReview
+	}
+	f.note(zeroize.FromSource, "`%s` (`%s`) is taken for a secret because %s.", o.name, o.typeName(), o.reason)
+	return f
+}
+
+// report is finding, and adds the result to the unit's.
+func (c *checker) report(o *object, stage Stage, category zeroize.Category, format string, args ...any) *Finding {
+	f := c.finding(o, stage, category, format, args...)
+	c.findings = append(c.findings, f)
+	return f
+}
+
+func (f *Finding) note(source zeroize.Source, format string, args ...any) {
+	f.Evidence = append(f.Evidence, zeroize.Evidence{Source: source, Detail: fmt.Sprintf(format, args...)})
+}
+
+func (c *checker) locate(f *Finding, in *llvm.Instr) {
+	if at := c.Module.Location(in); at.Line > 0 {
+		f.File, f.Line = at.File, at.Line
+	}
+}
+
+// locateWipe points at the wipe. A destructor is called from a closing brace, so there it points inside it.
+func (c *checker) locateWipe(f *Finding, z *memory.Access) {
+	if c.locate(f, z.Instr); memory.IsDestructor(z.Callee) && z.Site.Line > 0 && c.Audited(z.Site.File) {
+		f.File, f.Line = z.Site.File, z.Site.Line
+		f.InDestructor = true
+	}
+}
+
+func (c *checker) hasLine(in *llvm.Instr) bool { return c.Module.Location(in).Line > 0 }
+
+// line returns an instruction's source line or, for one that the compiler made up, that of the nearest before it.
+func (c *checker) line(in *llvm.Instr) int {
+	for _, earlier := range slices.Backward(in.Block.Instrs[:in.Index+1]) {
+		if line := c.Module.Location(earlier).Line; line > 0 {
+			return line
+		}
+	}
+	return 0
+}
+
+var mangledPart = regexp.MustCompile(`^_Z(?:N?K?St|NK?|L)?(\d+)`)
+
+// means names what makes an access, for use in a sentence.
+func (c *checker) means(a *memory.Access) string {
+	name := a.Callee
+	switch f := c.Module.Function(name); {
+	case a.Instr.Op == "store" && a.Loop:
+		return "a loop"
+	case a.Instr.Op == "store":
+		return "a store"
+	case name == "":
+		return "a call through a pointer"
+	case strings.HasPrefix(name, "_Zn"):
+		name = "new"
+	case strings.HasPrefix(name, "llvm."):
+		name = strings.Split(name, ".")[1]
+	case f != nil:
+		if source, ok := f.Subprogram(); ok {
+			name, _, _ = strings.Cut(source.Name, "<")
+		} else if m := mangledPart.FindStringSubmatch(name); m != nil {
+			n, _ := strconv.Atoi(m[1])
+			name = name[len(m[0]):min(len(m[0])+n, len(name))]
+		}
+		if strings.HasPrefix(a.Callee, "_ZSt") {
+			name = "std::" + name
+		}
+	}
+	return "`" + name + "`"
+}
+
+func capital(phrase string) string { return strings.ToUpper(phrase[:1]) + phrase[1:] }
+
+// lines gives "line 3" or "lines 3, 5 and 8".
+func lines(numbers []int) string {
+	var words []string
+	for _, n := range slices.Compact(slices.Sorted(slices.Values(numbers))) {
+		words = append(words, strconv.Itoa(n))
+	}
+	if len(words) == 1 {
+		return "line " + words[0]
+	}
+	return "lines " + list(words)
+}
+
+func list(words []string) string {
+	if len(words) < 2 {
+		return strings.Join(words, "")
+	}
+	return strings.Join(words[:len(words)-1], ", ") + " and " + words[len(words)-1]
+}
+
+// describe gives "bytes 0–7 and 16–31".
+func describe(spans []memory.Span) string {
+	const most = 4
+	var words []string
+	for _, s := range memory.Subtract([]memory.Span{memory.Whole}, memory.Subtract([]memory.Span{memory.Whole}, spans)) {
+		switch {
+		case s.End >= memory.Far/2:
+			words = append(words, fmt.Sprintf("from %d on", s.Start))
+		case s.Len() == 1:
+			words = append(words, strconv.FormatInt(s.Start, 10))
+		default:
+			words = append(words, fmt.Sprintf("%d–%d", s.Start, s.End-1))
+		}
+	}
+	if len(words) > most {
+		words = append(words[:most], "more")
+	}
+	return "bytes " + list(words)
+}
+
+var attachments = regexp.MustCompile(`(?:, ![\w.]+ !\d+| #\d+)+$| noundef| nonnull| dereferenceable\(\d+\)`)
+
+// excerpt quotes the IR around an instruction, with source lines in place of metadata.
+func (c *checker) excerpt(m *llvm.Module, level string, marked *llvm.Instr) *zeroize.Excerpt {
+	const before, after = 7, 4
+	var near []*llvm.Instr
+	position := 0
+	for in := range marked.Block.Function.Instrs() {
+		if in == marked {
+			position = len(near)
+		}
+		near = append(near, in)
+	}
+	excerpt := &zeroize.Excerpt{Level: level}
+	var text []string
+	for _, in := range near[max(position-before, 0):min(position+after+1, len(near))] {
+		if in.Index == 0 {
+			text = append(text, in.Block.Name[1:]+":")
+		}
+		line := "  " + attachments.ReplaceAllString(strings.Join(strings.Fields(strings.Join(m.Lines[in.Line:in.End+1], " ")), " "), "")
+		if at := m.Locations(in); len(at) > 0 && at[len(at)-1].Line > 0 {
+			shown := max(slices.IndexFunc(at, func(l llvm.Location) bool { return c.Audited(l.File) }), 0)
+			line += "  ; line " + strconv.Itoa(at[shown].Line)
+		}
+		if text = append(text, line); in == marked {
+			excerpt.Mark = len(text)
+		}
+	}
+	excerpt.Text = strings.Join(text, "\n")
+	return excerpt
+}

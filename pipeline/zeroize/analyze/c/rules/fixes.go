@@ -1,0 +1,127 @@
+package rules
+
+import (
+	"fmt"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"auditdesk/pipeline/zeroize/analyze/memory"
+	"auditdesk/pipeline/zeroize/toolchain/llvm"
+)
+
+// wipeArguments spells the address and the length of an object.
+func (c *checker) wipeArguments(o *object) string {
+	name, kind := o.name, o.typ.Kind()
+	if list := c.secretParts(o.typ); len(list) > 0 && isContainer(list[0].typ) && o.Stack {
+		// Wiping the whole struct would lose the container's pointer and leave its storage.
+		return containerArguments(name+"."+list[0].name, list[0].typ)
+	}
+	switch {
+	case isContainer(o.typ):
+		return containerArguments(name, o.typ)
+	case o.life == destroyed || o.life == static || o.Stack && (o.size > 0 || kind == llvm.Array):
+		if kind == llvm.Array {
+			return fmt.Sprintf("%s, sizeof %[1]s", name)
+		}
+		return fmt.Sprintf("&%s, sizeof %[1]s", name)
+	case kind == llvm.Struct && o.size == o.typ.Size() && o.size > 0 && o.Local != nil && o.Local.Type.Elem().Kind() != llvm.Void:
+		return fmt.Sprintf("%s, sizeof *%[1]s", name)
+	case o.size > 0:
+		return name + ", " + strconv.FormatInt(o.size, 10)
+	}
+	return name + ", " + c.lengthName(o)
+}
+
+func containerArguments(name string, t llvm.DebugType) string {
+	if names := t.Names(); strings.HasPrefix(names[len(names)-1], "unique_ptr") {
+		return name + ".get(), /* its length */"
+	}
+	if args := t.Arguments(); len(args) > 0 && args[0].Size() > 1 {
+		return fmt.Sprintf("%s.data(), %[1]s.size() * sizeof %[1]s[0]", name)
+	}
+	return fmt.Sprintf("&%s[0], %[1]s.size()", name)
+}
+
+// lengthName spells a length that is no constant: as the code's own wipe has it, or by the variable given to the allocator.
+func (c *checker) lengthName(o *object) string {
+	for _, z := range o.final {
+		if z.Sized && z.Span.Start == 0 && !z.Store && !c.sizeOfPointer(o, z) {
+			return strconv.FormatInt(z.Span.End, 10)
+		}
+	}
+	var calls []*llvm.Instr
+	if call := c.ordinaryAllocation(o); call != nil {
+		calls = append(calls, call)
+	}
+	for _, z := range o.final {
+		calls = append(calls, z.Instr)
+	}
+	for _, call := range calls {
+		if strings.HasSuffix(call.Calls(), "dup") {
+			return "strlen(" + o.name + ")"
+		}
+		for _, arg := range call.Args {
+			if local := o.in.Variable(arg); local != nil && !arg.Pointer() && !strings.Contains(call.Calls(), "calloc") {
+				return local.Name
+			}
+		}
+	}
+	return "/* its length */"
+}
+
+func (c *checker) wipeCall(o *object) string { return c.Wiper + "(" + c.wipeArguments(o) + ");" }
+
+var (
+	trailingComment = regexp.MustCompile(`;\s*/[/*].*$`)
+	returnStatement = regexp.MustCompile(`^return\b\s*([^;]*);`)
+	functionCall    = regexp.MustCompile(`\w\s*\(`)
+)
+
+func (c *checker) code(file string, line int) string {
+	return trailingComment.ReplaceAllString(c.Text(file, line), ";")
+}
+
+// statement quotes the source line of an instruction.
+func (c *checker) statement(in *llvm.Instr) string {
+	return strings.TrimSpace(c.code(c.Module.Location(in).File, c.line(in)))
+}
+
+// before puts the wipe ahead of an exit, keeping a condition that shares the exit's line in force.
+func (c *checker) before(o *object, exit *llvm.Instr) string {
+	at := c.Module.Location(exit)
+	text := c.code(at.File, at.Line)
+	column := max(min(at.Column-1, len(text)), 0)
+	head, tail := strings.TrimSpace(text[:column]), strings.TrimSpace(text[column:])
+	steps := []string{c.wipeCall(o), tail}
+	switch m := returnStatement.FindStringSubmatch(tail); {
+	case m == nil && !strings.HasPrefix(tail, "throw") && o.life != freed:
+		// The exit is a closing brace, or inside a macro.
+		return c.wipeCall(o)
+	case m != nil && o.in.source.Result.Kind() != llvm.Void && (strings.Contains(m[1], o.name) || functionCall.MatchString(m[1])):
+		// The value may depend on the secret.
+		steps = []string{fmt.Sprintf("%s result = %s;", o.in.source.Result, m[1]), c.wipeCall(o), "return result;"}
+	}
+	if strings.HasSuffix(head, ")") || strings.HasSuffix(head, "else") {
+		return head + " {\n    " + strings.Join(steps, "\n    ") + "\n}"
+	}
+	return strings.TrimSpace(strings.Join(steps, "\n"))
+}
+
+func (c *checker) fixMissing(o *object, f *Finding, leak memory.Leak) {
+	f.FixCode = c.before(o, leak.Exit)
+	switch o.life {
+	case freed:
+		f.Fix = fmt.Sprintf("Put `%s` before the free at line %d.", c.wipeCall(o), c.line(leak.Exit))
+	case destroyed:
+		f.FixCode = fmt.Sprintf("%s() {\n    %s\n}", o.in.source.Name, c.wipeCall(o))
+		f.Fix = fmt.Sprintf("Put `%s` in `%s`.", c.wipeCall(o), o.in.source.Name)
+	default:
+		f.Fix = fmt.Sprintf("Put `%s` after its last use, on every way out of `%s`.", c.wipeCall(o), o.in.source.Name)
+	}
+}
+
+func (c *checker) fixPaths(o *object, f *Finding, leak memory.Leak, exits []int) {
+	f.FixCode = c.before(o, leak.Exit)
+	f.Fix = fmt.Sprintf("Put `%s` before %s too, or send every exit through one place that wipes.", c.wipeCall(o), lines(exits))
+}

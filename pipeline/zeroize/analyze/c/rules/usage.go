@@ -1,0 +1,218 @@
+package rules
+
+import (
+	"slices"
+	"strings"
+
+	"auditdesk/model/zeroize"
+	"auditdesk/pipeline/zeroize/analyze/memory"
+	"auditdesk/pipeline/zeroize/toolchain/llvm"
+)
+
+// uses lists the accesses that would see a zeroing.
+func (o *object) uses() []*memory.Access {
+	return slices.DeleteFunc(o.Of(memory.Read, memory.Write), func(a *memory.Access) bool { return !o.touches(a) })
+}
+
+// findWipes sorts out what fills the secret, and which zeroings are the last word on it.
+func (c *checker) findWipes(o *object) {
+	zeros := slices.DeleteFunc(o.Of(memory.Zero), func(a *memory.Access) bool { return !o.touches(a) })
+	uses := o.uses()
+	// A callee that is handed a wiped object, which nothing uses again, is taken to dispose of it.
+	uses = slices.DeleteFunc(uses, func(a *memory.Access) bool {
+		return a.Callee != "" && a.From.Region == nil && !o.in.Precedes(a, slices.Concat(o.uses(), zeros)) &&
+			slices.ContainsFunc(zeros, func(z *memory.Access) bool { return z.Durable && o.in.Reaches(z.At, a.At) })
+	})
+	o.fills = slices.DeleteFunc(slices.Clone(uses), func(a *memory.Access) bool { return a.Kind != memory.Write })
+	o.renewals = nil
+	for _, call := range o.Origins {
+		a := &memory.Access{Instr: call, At: memory.Point{Block: call.Block, Index: call.Index}, Span: memory.Whole, Callee: call.Calls()}
+		// What an allocator returns is empty, but any other function may return a secret.
+		allocates := memory.Named(c.config.Analysis.AllocFuncs, a.Callee) || strings.HasSuffix(a.Callee, "alloc")
+		if allocates && (!call.Arg(0).Pointer() || !llvm.IsPointer(call.Type)) {
+			a.Kind, o.renewals = memory.Move, append(o.renewals, a)
+		} else {
+			a.Kind, o.fills = memory.Write, append(o.fills, a)
+		}
+	}
+	o.final = slices.DeleteFunc(zeros, func(z *memory.Access) bool {
+		seen := slices.DeleteFunc(slices.Clone(uses), func(a *memory.Access) bool { return !a.Span.Overlaps(z.Span) })
+		return !o.filledAtEntry() && !o.in.Follows(z, o.fills) || !o.in.Escapes(z.At, seen) || o.followsFree(z)
+	})
+}
+
+// followsFree reports whether a zeroing comes after the block's free, and before none.
+func (o *object) followsFree(z *memory.Access) bool {
+	frees := o.Of(memory.Free)
+	sameCall := slices.ContainsFunc(frees, func(free *memory.Access) bool { return free.Instr == z.Instr })
+	return !sameCall && o.in.Follows(z, frees) && !o.in.Precedes(z, frees)
+}
+
+// meant reports whether a zeroing can only be there to wipe.
+func (c *checker) meant(o *object, z *memory.Access) bool {
+	switch {
+	case !o.touches(z) || !o.filledAtEntry() && !o.in.Follows(z, o.fills):
+		return false
+	case z.Store:
+		// Single stores also reset flags and end strings, so they have to add up to a secret.
+		var stores []memory.Span
+		for _, other := range o.final {
+			stores = append(stores, other.Span)
+		}
+		whole := []memory.Span{o.secret[0]}
+		return o.typ.Kind() == llvm.Array && slices.Contains(o.final, z) && !z.Incidental &&
+			total(whole)-total(memory.Subtract(whole, stores)) >= c.config.Analysis.MinSecretBytes
+	case z.Durable && !z.Incidental:
+		return true
+	}
+	return !o.in.Precedes(z, o.Of(memory.Read, memory.Write, memory.Mention))
+}
+
+func total(spans []memory.Span) int64 {
+	var sum int64
+	for _, s := range spans {
+		sum = min(sum+s.Len(), memory.Far)
+	}
+	return sum
+}
+
+// byWipe takes an object for sensitive because the code wipes it. The secret is the part that the wipe aims at.
+func (c *checker) byWipe(o *object) bool {
+	wipes := slices.DeleteFunc(o.Of(memory.Zero), func(z *memory.Access) bool { return !c.meant(o, z) })
+	if own := slices.DeleteFunc(slices.Clone(wipes), func(z *memory.Access) bool { return z.Incidental }); len(own) > 0 {
+		wipes = own
+	}
+	if len(wipes) == 0 {
+		return false
+	}
+	all := o.secret[0]
+	o.secret = nil
+	for _, z := range wipes {
+		aim := z.Ref.Field
+		givesLength := z.Instr.Op != "call" || slices.ContainsFunc(z.Instr.Args, func(v llvm.Value) bool { return !v.Pointer() })
+		if z.Incidental || !givesLength || z.Span.Start > aim.Start {
+			aim = z.Span
+		}
+		aim = memory.Span{Start: max(aim.Start, all.Start), End: min(aim.End, all.End)}
+		o.secret = append(o.secret, memory.Subtract([]memory.Span{aim}, o.secret)...)
+	}
+	if wipes[0].Incidental {
+		return o.because(guessed, zeroize.ByName, "%s wipes it at line %d", c.means(wipes[0]), c.line(wipes[0].Instr))
+	}
+	return o.because(wiped, zeroize.ByType, "the code wipes it at line %d", c.line(wipes[0].Instr))
+}
+
+// secretAt returns the name of the secret at a place, or "".
+func (c *checker) secretAt(at memory.Ref, known []*object) string {
+	region := at.Region
+	if region == nil || region.Name == "" {
+		return ""
+	}
+	for _, o := range known {
+		// Less than the whole of an object that is merely wiped may be its public result.
+		if o.Region == region && o.basis != guessed && slices.ContainsFunc(o.secret, at.Span(0).Overlaps) && o.basis != wiped {
+			return o.name
+		}
+	}
+	if region.Stack {
+		return ""
+	}
+	name, typ := region.Name, region.Type
+	if path, member := memory.MemberAt(typ, at.Offset); path != "" && at.Field != memory.Whole {
+		if member.Kind() != llvm.Array && !isContainer(member) {
+			return ""
+		}
+		name += "->" + path
+	} else if typ.Kind() == llvm.Struct && c.payload(typ) == nil {
+		return ""
+	}
+	if c.secretWord(name) != "" || c.userPattern(name) || region.Param > 0 && region.Local != nil && c.marked(region.Local) {
+		return name
+	}
+	return ""
+}
+
+// copyInto returns the first write that copies a secret into a region, and that secret's name.
+func (c *checker) copyInto(region *memory.Region, known []*object) (*memory.Access, string) {
+	for _, a := range region.Of(memory.Write) {
+		name := c.secretAt(a.From, known)
+		if name != "" && a.From.Region != region && (!a.Sized || a.Span.Len() >= c.config.Analysis.MinSecretBytes) {
+			return a, name
+		}
+	}
+	return nil, ""
+}
+
+// byCopy takes an object for sensitive because a secret is copied into it.
+func (c *checker) byCopy(o *object, known []*object) bool {
+	a, name := c.copyInto(o.Region, known)
+	if a == nil {
+		return false
+	}
+	o.copy, o.secret = a, []memory.Span{{Start: a.Span.Start, End: min(a.Span.End, o.whole().End)}}
+	return o.because(copied, zeroize.ByType, "`%s` is copied into it at line %d", name, c.line(a.Instr))
+}
+
+// duplicate returns the write that makes a declared secret a second copy, or nil. One that merely takes in the
+// caller's value is the function's own secret, unless its name says otherwise or it is a struct that is assigned whole.
+func (c *checker) duplicate(o *object, known []*object) *memory.Access {
+	a, _ := c.copyInto(o.Region, known)
+	if a == nil || o.life == destroyed {
+		return nil
+	}
+	assigned := o.typ.Kind() == llvm.Struct && a.Sized && a.Span == o.whole()
+	if a.From.Region.Stack || assigned || match(words(leaf(o.name)), c.config.Analysis.CopyWords) != "" {
+		return a
+	}
+	return nil
+}
+
+// byGuess applies the rules that find more secrets at the price of more noise.
+func (c *checker) byGuess(o *object, known []*object) bool {
+	if spans := c.holds(o); spans != nil {
+		o.secret = spans
+	} else {
+		return false
+	}
+	for _, name := range o.typ.Names() {
+		name, _, _ = strings.Cut(name, "<")
+		if word := c.secretWord(name); len(word) > 1 && len(o.fills) > 0 {
+			return o.because(guessed, zeroize.ByName, "the name of its type has the word %q", word)
+		}
+	}
+	for _, a := range o.uses() {
+		switch {
+		case a.Callee == "":
+		case len(c.secretWord(a.Parameter)) > 1:
+			// A single letter is also what arithmetic calls any operand.
+			return o.because(guessed, zeroize.ByName, "%s takes it as `%s` at line %d", c.means(a), a.Parameter, c.line(a.Instr))
+		case !c.config.Analysis.WideSearch:
+		case memory.Named(c.config.Analysis.RandomFuncs, a.Callee):
+			return o.because(guessed, zeroize.ByName, "%s fills it with random bytes at line %d", c.means(a), c.line(a.Instr))
+		default:
+			if other := c.sharesCall(o, a.Instr, known); other != "" {
+				return o.because(guessed, zeroize.ByName, "it shares a call with `%s` at line %d", other, c.line(a.Instr))
+			}
+		}
+	}
+	if word := c.secretWord(o.in.source.Name); word != "" && c.config.Analysis.WideSearch && len(o.fills) > 0 {
+		return o.because(guessed, zeroize.ByName, "the name of its function has the word %q", word)
+	}
+	return false
+}
+
+func (c *checker) sharesCall(o *object, call *llvm.Instr, known []*object) string {
+	for _, arg := range call.Args {
+		at := o.in.Resolve(arg)
+		if !arg.Pointer() || at.Region == o.Region {
+			continue
+		}
+		if i := slices.IndexFunc(known, func(other *object) bool { return other.Region == at.Region }); i >= 0 {
+			return known[i].name
+		}
+		if name := c.secretAt(at, nil); name != "" {
+			return name
+		}
+	}
+	return ""
+}

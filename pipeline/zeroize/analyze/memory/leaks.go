@@ -1,0 +1,280 @@
+package memory
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"auditdesk/pipeline/zeroize/toolchain/llvm"
+)
+
+// Query asks on which paths an object dies while it is filled.
+type Query struct {
+	Region *Region
+	// Accesses are those that count: a Write fills, a Zero or a Move empties, a Free ends the object.
+	Accesses []*Access
+	// Filled is set if the object holds its secret when the function starts.
+	Filled bool
+	// Heap is set if the object outlives a return. With Owned, a return that reports a failure still loses it.
+	Heap, Owned bool
+}
+
+// Leak is one path on which an object dies filled.
+type Leak struct {
+	// Fill is nil if the object was filled before the function began.
+	Fill *Access
+	// Branches are the decisions on the way from the fill.
+	Branches []Branch
+	// Exit is the return statement, the throw or the free.
+	Exit *llvm.Instr
+	// Error is set if the path looks like the handling of a failure, and FillFailed if that of the only filling call.
+	Error, FillFailed bool
+}
+
+// Branch is a conditional branch, and the block that the path goes on to.
+type Branch struct {
+	From *llvm.Instr
+	To   *llvm.Block
+}
+
+type stage int
+
+const (
+	empty stage = iota
+	// fresh is filled by one call whose result has not been looked at.
+	fresh
+	failed
+	filled
+)
+
+type state struct {
+	block    *llvm.Block
+	stage    stage
+	fill     *Access
+	facts    facts
+	previous *state
+}
+
+// maxStates is how many sets of facts one block is visited with; further paths go on without facts.
+const maxStates = 24
+
+type search struct {
+	*Body
+	Query
+	byBlock map[*llvm.Block][]*Access
+	seen    map[string]bool
+	visits  map[*llvm.Block]int
+	queue   []*state
+	leaks   []Leak
+}
+
+// Leaks returns a shortest path to each place where the object can die filled.
+func (b *Body) Leaks(q Query) []Leak {
+	b.track()
+	s := &search{Body: b, Query: q, byBlock: map[*llvm.Block][]*Access{}, seen: map[string]bool{}, visits: map[*llvm.Block]int{}}
+	for _, a := range q.Accesses {
+		s.byBlock[a.At.Block] = append(s.byBlock[a.At.Block], a)
+	}
+	for _, list := range s.byBlock {
+		slices.SortStableFunc(list, func(x, y *Access) int { return cmp.Compare(x.At.Index, y.At.Index) })
+	}
+	first := &state{block: b.Function.Blocks[0]}
+	if q.Filled {
+		first.stage = filled
+	}
+	for s.queue = []*state{first}; len(s.queue) > 0; s.queue = s.queue[1:] {
+		s.walk(s.queue[0])
+	}
+	slices.SortStableFunc(s.leaks, func(x, y Leak) int { return cmp.Compare(x.Exit.Line, y.Exit.Line) })
+	return s.leaks
+}
+
+func (s *search) walk(at *state) {
+	accesses := s.byBlock[at.block]
+	for _, in := range at.block.Instrs {
+		for ; len(accesses) > 0 && accesses[0].At.Index <= in.Index; accesses = accesses[1:] {
+			s.apply(at, accesses[0])
+		}
+		if in.Op == "store" {
+			at.facts = s.assign(at.facts, in)
+		}
+		if leaves(in) && (!s.Heap || s.Owned) {
+			s.die(at, in)
+		}
+	}
+	for i, block := range at.block.Succs {
+		facts, possible := s.take(at.facts, at.block, i)
+		if possible && slices.Contains(next(at.block), block) && !s.nothingThere(at.block, i) {
+			s.push(&state{block: block, stage: s.stageOn(at, block), fill: at.fill, facts: facts, previous: at})
+		}
+	}
+}
+
+func (s *search) apply(at *state, a *Access) {
+	switch a.Kind {
+	case Write:
+		if at.stage != empty {
+			at.stage = filled
+			break
+		}
+		if at.stage, at.fill = filled, a; a.Instr.Op == "call" && a.Instr.Result != "" {
+			at.stage = fresh
+		}
+	case Free:
+		s.die(at, a.Instr)
+		at.stage, at.fill = empty, nil
+	case Zero, Move:
+		at.stage, at.fill = empty, nil
+	}
+}
+
+func (s *search) push(at *state) {
+	if s.visits[at.block] >= maxStates {
+		at.facts = nil
+	}
+	// The blocks that return are told apart by where they were entered from, so that each return statement is met.
+	from := -1
+	if leaves(at.block.Last()) {
+		from = at.previous.block.Index
+	}
+	key := fmt.Sprint(at.block.Index, at.stage, from, at.facts)
+	if !s.seen[key] {
+		s.seen[key] = true
+		s.visits[at.block]++
+		s.queue = append(s.queue, at)
+	}
+}
+
+var stdExtent = regexp.MustCompile(`^_ZNKSt.*(?:5empty|4size|6length)(?:B\d+\w+)?Ev$`)
+
+// nothingThere reports whether a branch is taken only if the pointer is null, the container empty or the wipe's length 0.
+func (s *search) nothingThere(block *llvm.Block, i int) bool {
+	if len(block.Succs) != 2 || block.Last().Op != "br" {
+		return false
+	}
+	t := s.test(block.Last())
+	if !t.simple || t.fact.value != 0 {
+		return false
+	}
+	zero := t.fact.equal == (i == 0)
+	if in := s.Function.Def(t.value.Text); in != nil && stdExtent.MatchString(in.Calls()) {
+		return s.Resolve(in.Arg(0)).Region == s.Region && zero != strings.Contains(in.Calls(), "5empty")
+	}
+	if !zero {
+		return false
+	}
+	if t.value.Pointer() {
+		return s.Resolve(t.value).Region == s.Region
+	}
+	tested := s.copied(t.value)
+	isLength := func(arg llvm.Value) bool {
+		if t.fact.variable != "" {
+			return s.scalar(arg.Text) == t.fact.variable
+		}
+		return tested.Region != nil && tested.Exact && s.copied(arg) == tested
+	}
+	return slices.ContainsFunc(s.byBlock[block.Succs[1-i]], func(a *Access) bool {
+		return a.Kind == Zero && slices.ContainsFunc(a.Instr.Args, isLength)
+	})
+}
+
+// stageOn tells the failure of the filling call, as the side of a test of its result that never uses the object.
+func (s *search) stageOn(at *state, to *llvm.Block) stage {
+	if at.stage != fresh || len(next(at.block)) < 2 {
+		return at.stage
+	}
+	t, call := s.test(at.block.Last()), at.fill.Instr
+	tested := t.value.Text == call.Result || slices.ContainsFunc(s.stores[t.fact.variable], func(store *llvm.Instr) bool {
+		return s.uncast(store.Arg(0).Text) == call.Result
+	})
+	used := slices.ContainsFunc(s.Region.Accesses, func(a *Access) bool {
+		return a.Kind != Free && s.Reaches(Point{to, blockStart}, a.At)
+	})
+	if tested && !used {
+		return failed
+	}
+	return filled
+}
+
+func (s *search) die(at *state, exit *llvm.Instr) {
+	if at.stage == empty {
+		return
+	}
+	leak := Leak{Fill: at.fill, Exit: exit, FillFailed: at.stage == failed}
+	var blocks []*llvm.Block
+	for step := at; step != nil; step = step.previous {
+		if blocks = append(blocks, step.block); at.fill != nil && step.block == at.fill.At.Block {
+			break
+		}
+	}
+	slices.Reverse(blocks)
+	for i, block := range blocks[:len(blocks)-1] {
+		// An assertion is no decision.
+		asserts := slices.ContainsFunc(next(block), func(to *llvm.Block) bool { return to != blocks[i+1] && to.Last().Op == "unreachable" })
+		if len(next(block)) > 1 && !asserts {
+			leak.Branches = append(leak.Branches, Branch{block.Last(), blocks[i+1]})
+		}
+	}
+	if exit.Op != "call" {
+		leak.Exit = statement(blocks)
+	}
+	leak.Error = leak.FillFailed || s.isError(at, leak, blocks)
+	if s.Heap && leaves(exit) && !leak.Error {
+		return
+	}
+	i := slices.IndexFunc(s.leaks, func(other Leak) bool { return other.Exit == leak.Exit })
+	if i < 0 {
+		s.leaks = append(s.leaks, leak)
+	} else if s.leaks[i].FillFailed && !leak.FillFailed {
+		s.leaks[i] = leak
+	}
+}
+
+var (
+	// epilogue matches the blocks that clang shares between a function's return statements.
+	epilogue   = regexp.MustCompile(`^%(?:return|cleanup|ehcleanup|eh\.resume|lpad)\d*$`)
+	errorLabel = regexp.MustCompile(`(?i)^%[^.]*(?:err|fail|bad|abort)[^.]*$`)
+)
+
+// statement returns the instruction that stands for the return statement at the end of a path.
+func statement(blocks []*llvm.Block) *llvm.Instr {
+	for _, block := range slices.Backward(blocks) {
+		if !epilogue.MatchString(block.Name) {
+			return block.Last()
+		}
+	}
+	return blocks[len(blocks)-1].Last()
+}
+
+// isError judges by the value returned, against that of the last return statement, and else by the way taken.
+func (s *search) isError(at *state, leak Leak, blocks []*llvm.Block) bool {
+	if throws(leak.Exit) || slices.ContainsFunc(blocks, func(block *llvm.Block) bool { return errorLabel.MatchString(block.Name) }) {
+		return true
+	}
+	returns := s.stores["%retval"]
+	if len(returns) > 0 && returns[len(returns)-1].Block == leak.Exit.Block {
+		n, _ := constant(returns[len(returns)-1].Arg(0))
+		return n < 0
+	}
+	if result, known := at.facts.about("%retval"); known && len(returns) > 0 {
+		usual, fixed := constant(returns[len(returns)-1].Arg(0))
+		switch {
+		case !result.equal:
+			return result.value == 0
+		case result.value == 0:
+			return usual > 0 || returns[0].Arg(0).Pointer() || returns[0].Arg(0).Type == "i1"
+		}
+		return result.value < 0 || !fixed || usual != result.value
+	}
+	if len(leak.Branches) == 0 {
+		return false
+	}
+	t := s.test(leak.Branches[len(leak.Branches)-1].From)
+	isCall := func(value string) bool {
+		in := s.Function.Def(s.uncast(value))
+		return in != nil && in.Op == "call"
+	}
+	return isCall(t.value.Text) || slices.ContainsFunc(s.stores[t.fact.variable], func(store *llvm.Instr) bool { return isCall(store.Arg(0).Text) })
+}

@@ -1,0 +1,154 @@
+package memory
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"auditdesk/pipeline/zeroize/toolchain/llvm"
+)
+
+// Summaries is what one unit tells the others. It is small, and is all that stays in memory of a unit.
+type Summaries struct {
+	// Functions are by symbol, with an entry for each IR parameter.
+	Functions map[string][]Parameter
+	// Pointers maps an alias, or a global that starts out pointing to a function, to that function.
+	Pointers map[string]string
+	// Private lists the symbols that other units cannot see.
+	Private []string
+	// Calls counts the calls of each function that takes a pointer and a number, as a wiping function does.
+	Calls map[string]int
+}
+
+// Parameter is what a function does through one pointer.
+type Parameter struct {
+	Name string `json:",omitempty"`
+	// Untyped is set for a pointer to void or to numbers.
+	Untyped bool   `json:",omitempty"`
+	Direct  Deeds  `json:",omitzero"`
+	Steps   []Step `json:",omitempty"`
+}
+
+// Deeds are the kinds of access that there are, whatever their order.
+type Deeds struct {
+	Reads  bool `json:",omitempty"`
+	Writes bool `json:",omitempty"`
+	Frees  bool `json:",omitempty"`
+	Locks  bool `json:",omitempty"`
+	// Keeps is set where the pointer is stored for later.
+	Keeps bool `json:",omitempty"`
+}
+
+// Step is a zeroing or, where Callee is set, a call that is handed the pointer.
+type Step struct {
+	Span   Span
+	Exact  bool     `json:",omitempty"`
+	Sized  bool     `json:",omitempty"`
+	Callee string   `json:",omitempty"`
+	Arg    int      `json:",omitempty"`
+	Args   []Length `json:",omitempty"`
+	Wipe   Wipe     `json:",omitzero"`
+	// Sure is set if the function cannot write to the span and return without this step after.
+	Sure bool `json:",omitempty"`
+	// Unless lists the other steps that must write nothing for that to hold.
+	Unless []int `json:",omitempty"`
+}
+
+// maxSteps bounds the steps of one parameter; a function with more is taken to write through it and not to wipe.
+const maxSteps = 256
+
+// Summarise describes each function that the module defines.
+func Summarise(m *llvm.Module, library *Library) Summaries {
+	s := Summaries{Functions: map[string][]Parameter{}, Pointers: map[string]string{}, Calls: map[string]int{}}
+	for _, f := range m.Functions {
+		if !f.Defined() {
+			continue
+		}
+		b := Scan(m, f, library)
+		params := make([]Parameter, len(f.Params))
+		for _, region := range b.Regions {
+			if region.Param > 0 {
+				params[region.Param-1] = b.parameter(region)
+			}
+		}
+		s.Functions[f.Name] = params
+		if f.Linkage == "internal" || f.Linkage == "private" {
+			s.Private = append(s.Private, f.Name)
+		}
+		for in := range f.Instrs() {
+			if name := in.Calls(); name != "" && len(in.Args) == 2 && in.Args[0].Pointer() && !in.Args[1].Pointer() {
+				s.Calls[name]++
+			}
+		}
+	}
+	for name, value := range m.Globals {
+		target := llvm.Value{Text: value}.Global()
+		if typ, _, _ := strings.Cut(value, "@"); m.Function(target) == nil || strings.ContainsAny(typ, "[{") {
+			continue
+		}
+		if s.Pointers[name] = target; strings.HasPrefix(value, "internal ") {
+			s.Private = append(s.Private, name)
+		}
+	}
+	return s
+}
+
+func (b *Body) parameter(region *Region) Parameter {
+	kind := region.Type.Kind()
+	writes := region.Of(Write)
+	p := Parameter{Name: region.Name, Untyped: kind == llvm.Void || kind == llvm.Basic, Direct: Deeds{
+		Reads: len(region.Of(Read)) > 0, Writes: len(writes) > 0, Keeps: len(region.Of(Mention)) > 0,
+		Frees: len(region.Of(Free)) > 0, Locks: len(region.Of(Lock)) > 0,
+	}}
+	var groups [][]*Access
+	position := map[string]int{}
+	for _, a := range region.Of(Zero, call) {
+		step := b.step(a)
+		key := fmt.Sprint(step.Span, step.Callee, step.Arg, step.Args, step.Wipe.Length, a.Kind)
+		i, ok := position[key]
+		if !ok {
+			i, position[key] = len(groups), len(groups)
+			groups, p.Steps = append(groups, nil), append(p.Steps, step)
+		}
+		groups[i] = append(groups[i], a)
+	}
+	if len(groups) > maxSteps {
+		p.Steps, p.Direct.Reads, p.Direct.Writes = nil, true, true
+		return p
+	}
+	for i, group := range groups {
+		step := &p.Steps[i]
+		outlasts := func(a *Access) bool { return a.Span.Overlaps(step.Span) && b.Escapes(a.At, group) }
+		if step.Sure = !slices.ContainsFunc(writes, outlasts); !step.Sure {
+			continue
+		}
+		for j, other := range groups {
+			if j != i && other[0].Kind == call && slices.ContainsFunc(other, outlasts) {
+				step.Unless = append(step.Unless, j)
+			}
+		}
+	}
+	return p
+}
+
+// unknownCallee is the Callee of a step that calls through a pointer.
+const unknownCallee = "?"
+
+func (b *Body) step(a *Access) Step {
+	step := Step{Span: a.Span, Exact: a.Ref.Exact && !a.Ref.Inside, Sized: a.Sized, Wipe: a.Wipe}
+	step.Wipe.Site = b.Module.Location(a.Instr)
+	if a.Kind != call {
+		return step
+	}
+	if step.Callee, step.Arg = a.Callee, a.Arg; a.Callee == "" {
+		step.Callee = unknownCallee
+	}
+	for _, arg := range a.Instr.Args {
+		if arg.Pointer() {
+			step.Args = append(step.Args, Length{})
+		} else {
+			step.Args = append(step.Args, b.Length(arg))
+		}
+	}
+	return step
+}

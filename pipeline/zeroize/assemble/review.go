@@ -1,0 +1,148 @@
+package assemble
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"auditdesk/model"
+	"auditdesk/model/zeroize"
+	"auditdesk/pipeline/shared/store"
+)
+
+// The kind of question that an unverified PoC raises, and its answers.
+const (
+	Kind   = "poc"
+	Accept = "accept"
+	Reject = "reject"
+)
+
+var rulings = map[string]zeroize.Ruling{Accept: zeroize.RulingAccepted, Reject: zeroize.RulingRejected}
+
+// Review is an unverified PoC, as it is put to the user.
+type Review struct {
+	Question model.Question
+	// Finding is as it stands without the PoC.
+	Finding zeroize.Finding
+	Entry   *zeroize.PoCEntry
+}
+
+// Reviews lists the PoCs of a final audit that ran and are not verified, those of the worst findings first.
+func Reviews(interim, final *zeroize.Audit, answers model.Answers) []Review {
+	var reviews []Review
+	for i, outcome := range final.Outcomes {
+		e := outcome.Entry
+		if !ran(e) || verified(e) {
+			continue
+		}
+		q := answers.Resolve(question(interim.Assembled[i], e))
+		for answer, ruling := range rulings {
+			if q.Open() && e.Decision == ruling {
+				q.Answer, q.Note = answer, "as the file of PoC results has it"
+			}
+		}
+		reviews = append(reviews, Review{Question: q, Finding: interim.Assembled[i], Entry: e})
+	}
+	slices.SortStableFunc(reviews, func(a, b Review) int { return zeroize.WorstFirst(a.Finding, b.Finding) })
+	return reviews
+}
+
+// Inconclusive reports whether the run showed nothing, so that no answer can move the finding.
+func (r Review) Inconclusive() bool { return ownResult(r.Entry) == zeroize.Inconclusive }
+
+// Effect says what an answer would do to the finding.
+func (r Review) Effect(answer string) string {
+	e := *r.Entry
+	e.Decision = rulings[answer]
+	f, _ := merge(r.Finding, zeroize.Outcome{Entry: &e})
+	switch {
+	case f.Confidence != r.Finding.Confidence:
+		return fmt.Sprintf("reported as %s; %s → %s", f.PoC.Result, r.Finding.Confidence, f.Confidence)
+	case f.Unproven:
+		return fmt.Sprintf("reported as %s; stays unproven", f.PoC.Result)
+	}
+	return fmt.Sprintf("reported as %s; stays %s, %s", f.PoC.Result, f.Severity, f.Confidence)
+}
+
+func question(f zeroize.Finding, e *zeroize.PoCEntry) model.Question {
+	// The run's output is left out: it may hold addresses, which differ from one run to the next.
+	hash := model.Hash(string(f.Category), f.Location.String(), f.Object.Name, e.Source, Showed(e), strings.Join(FailedChecks(e), " "))
+	return model.Question{
+		Kind: Kind, Subjects: []model.Subject{{ID: f.ID, Hash: hash}}, Choices: []string{Accept, Reject}, Required: true,
+		Title: fmt.Sprintf("%s %s %s: the PoC %s", f.ID, f.Category, cmp.Or(f.Object.Name, f.Location.String()), Showed(e)),
+	}
+}
+
+// rule settles the entry's Decision, from the log before the file, and returns the user's note.
+func rule(f zeroize.Finding, e *zeroize.PoCEntry, answers model.Answers) string {
+	filed := e.Final
+	e.Decision, e.DecidedIn = "", ""
+	if !ran(e) || verified(e) {
+		return ""
+	}
+	q := answers.Resolve(question(f, e))
+	switch {
+	case !q.Open():
+		e.Decision, e.DecidedIn = rulings[q.Answer], store.LogName
+	case q.Reason != "" || filed.DecidedIn != "":
+		e.Decision = zeroize.RulingOpen
+	case filed.Decision != "":
+		e.Decision = filed.Decision
+	case filed.Result == zeroize.Rejected:
+		e.Decision = zeroize.RulingRejected
+	case filed.Result == zeroize.Pending || filed.Verification.Verified:
+		// Nobody was asked about a PoC that the plugin took for verified.
+		e.Decision = zeroize.RulingOpen
+	default:
+		e.Decision = zeroize.RulingAccepted
+	}
+	if e.DecidedIn != "" || filed.DecidedIn != "" || q.Reason != "" {
+		e.Stored = nil
+	}
+	return q.Note
+}
+
+// FinalResults returns the entries of poc_final_results.json, or nil where none of them is ours to write.
+// What another tool wrote is kept as it is, unless an answer here has changed it.
+func FinalResults(a *zeroize.Audit) ([]json.RawMessage, error) {
+	var all []json.RawMessage
+	changed := false
+	for _, e := range a.PoCs.Entries {
+		if e.Unrun {
+			continue
+		}
+		if e.Stored == nil {
+			var err error
+			if e.Stored, err = json.Marshal(settled(&e)); err != nil {
+				return nil, err
+			}
+			changed = true
+		}
+		all = append(all, e.Stored)
+	}
+	if !changed {
+		return nil, nil
+	}
+	return append(all, a.PoCs.Unused...), nil
+}
+
+func settled(e *zeroize.PoCEntry) zeroize.Final {
+	f := e.Final
+	f.Verification.Checks = zeroize.Checks{}
+	maps.Copy(f.Verification.Checks, e.Verification.Checks)
+	if !ran(e) || verified(e) {
+		f.Decision = ""
+		return f
+	}
+	f.Verification.Verified = false
+	for _, name := range FailedChecks(e) {
+		f.Verification.Checks[name] = zeroize.Fail
+	}
+	if f.Result = ownResult(e); f.Decision == zeroize.RulingRejected {
+		f.Result = zeroize.Rejected
+	}
+	return f
+}

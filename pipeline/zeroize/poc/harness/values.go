@@ -1,0 +1,217 @@
+package harness
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"auditdesk/pipeline/zeroize/toolchain/llvm"
+)
+
+// pointer returns an expression for a value of a pointer type, after any statements that it needs.
+func (a *arguments) pointer(path string, t llvm.DebugType, depth int) string {
+	switch to := t.Elem(); {
+	case to.Kind() == llvm.Func:
+		return a.stub(to)
+	case slices.Contains(to.Names(), "FILE"):
+		return "poc_file()"
+	case to.Bare().String() == "char":
+		return "poc_text()"
+	case to.Kind() == llvm.Struct && to.Size() > 0, to.Kind() == llvm.Pointer:
+		if depth >= maxNesting {
+			return "0"
+		}
+		value := a.block(path, to, depth+1)
+		for _, ready := range a.ready(t) {
+			// A constant, such as a curve, is best taken as the project has it.
+			value = fmt.Sprintf("(%s ? %s : (void *)%s)", a.number(switches, 0, 1), value, ready)
+		}
+		return value
+	case to.Kind() == llvm.Basic && to.Size() >= 4 && lengthName.MatchString(path):
+		return a.block(path, to, depth+1)
+	default:
+		return fmt.Sprintf("poc_bytes(%d)", max(to.Size(), bufferSize))
+	}
+}
+
+var lengthName = regexp.MustCompile(`(?i)(len|length|size|sz|count)p?$`)
+
+// block returns an expression for new memory that holds a value of the type.
+func (a *arguments) block(path string, t llvm.DebugType, depth int) string {
+	a.names++
+	name, before := fmt.Sprintf("poc_%d", a.names), len(a.build)
+	memory := fmt.Sprintf("poc_bytes(%d)", max(t.Size(), 1))
+	a.addf("void *%s = %s; /* %s */", name, memory, comment(path))
+	if a.fill(name, 0, path, t, depth); len(a.build) == before+1 {
+		a.build = a.build[:before]
+		return memory
+	}
+	return name
+}
+
+// fill replaces those of a block's random bytes that would not do: pointers, counts and flags.
+func (a *arguments) fill(block string, offset int64, path string, t llvm.DebugType, depth int) {
+	put := func(at, size int64, value string) {
+		a.addf("poc_put(%s, %d, %d, (poc_word)%s); /* %s */", block, offset+at, size, value, comment(path))
+	}
+	switch kind := t.Kind(); {
+	case len(a.build) > maxStatements || len(path) > 200:
+	case slices.ContainsFunc(t.Names(), func(name string) bool { return strings.HasPrefix(name, "pthread_") }):
+		a.addf("poc_clear(%s, %d, %d); /* %s */", block, offset, t.Size(), comment(path))
+	case strings.Contains(path, "_vptr$"):
+		put(0, 8, "poc_methods()")
+	case kind == llvm.Pointer:
+		put(0, 8, a.pointer(path, t, depth))
+	case (kind == llvm.Basic || kind == llvm.Enum) && t.Encoding() != "float" && t.Size() <= 8:
+		g := member
+		if !strings.Contains(path, ".") {
+			g = parameter
+		}
+		put(0, t.Size(), a.integer(path[strings.LastIndex(path, ".")+1:], t, g))
+	case kind == llvm.Array && t.Elem().Size() > 0 && (t.Elem().Kind() == llvm.Struct || t.Elem().Kind() == llvm.Pointer):
+		for i := range min(t.Size()/t.Elem().Size(), 4) {
+			a.fill(block, offset+i*t.Elem().Size(), fmt.Sprintf("%s[%d]", path, i), t.Elem(), depth)
+		}
+	case kind == llvm.Struct && !a.fillStandard(block, offset, path, t, put):
+		for _, m := range t.Members() {
+			if !m.BitField {
+				a.fill(block, offset+m.Offset, strings.TrimSuffix(path+"."+m.Name, "."), m.Type, depth)
+			}
+		}
+	}
+}
+
+// fillStandard lays out the classes of libstdc++ whose members depend on each other, and reports whether t is one.
+func (a *arguments) fillStandard(block string, offset int64, path string, t llvm.DebugType, put func(at, size int64, value string)) bool {
+	const length = 32
+	arguments := t.Arguments()
+	switch class := standardClass(t); {
+	case class == "vector" && t.Size() == 24 && len(arguments) > 0 && arguments[0].Kind() == llvm.Basic:
+		a.names++
+		size := length * arguments[0].Size()
+		a.addf("char *poc_%d = (char *)poc_bytes(%d); /* %s */", a.names, size, comment(path))
+		put(0, 8, fmt.Sprintf("poc_%d", a.names))
+		put(8, 8, fmt.Sprintf("(poc_%d + %d)", a.names, size))
+		put(16, 8, fmt.Sprintf("(poc_%d + %d)", a.names, size))
+	case class == "basic_string" && t.Size() == 32:
+		put(0, 8, "poc_text()")
+		put(8, 8, strconv.Itoa(length))
+		put(16, 8, strconv.Itoa(length))
+	case class == "" || slices.Contains([]string{"array", "pair", "span", "basic_string_view"}, class):
+		return false
+	case class == "unique_ptr" && t.Size() == 8 && len(arguments) > 0 && arguments[0].Kind() != llvm.Struct:
+		put(0, 8, fmt.Sprintf("poc_bytes(%d)", bufferSize))
+	default:
+		// Zeros are an empty value of most other classes.
+		a.addf("poc_clear(%s, %d, %d); /* %s */", block, offset, t.Size(), comment(path))
+	}
+	return true
+}
+
+// stub defines a callback. It fills the first buffer that comes with a length, as a source of randomness would.
+func (a *arguments) stub(signature llvm.DebugType) string {
+	result, params := signature.Signature()
+	params = slices.DeleteFunc(params, func(t llvm.DebugType) bool { return t.Encoding() == "float" })
+	name, body := fmt.Sprintf("poc_stub_%d", len(a.stubs)+1), ""
+	words := []string{"poc_word a0"}
+	for i := 1; i < len(params); i++ {
+		words = append(words, fmt.Sprintf("poc_word a%d", i))
+		buffer := params[i-1]
+		if body == "" && buffer.Kind() == llvm.Pointer && !buffer.Elem().Const() && buffer.Elem().Size() <= 1 && params[i].Kind() == llvm.Basic {
+			body = fmt.Sprintf("poc_fill((void *)a%d, (unsigned)a%d); ", i-1, i)
+		}
+	}
+	value := "0"
+	switch result.Kind() {
+	case llvm.Pointer:
+		value = fmt.Sprintf("(long)poc_bytes(%d)", bufferSize)
+	case llvm.Basic, llvm.Enum:
+		if body != "" && len(a.slots) < maxSlots {
+			a.fillers = append(a.fillers, len(a.slots))
+		}
+		value = a.number(switches, 0, 1)
+	default:
+	}
+	a.stubs = append(a.stubs, fmt.Sprintf("static long %s(%s) { %sreturn %s; }", name, strings.Join(words, ", "), body, value))
+	return name
+}
+
+var (
+	qualifiers = regexp.MustCompile(`\b(?:const|volatile)\b ?`)
+	plainType  = regexp.MustCompile(`^\w[\w ]* ?\**$`)
+	nestedName = regexp.MustCompile(`^_ZTSN(\d\w+)E$`)
+)
+
+// spell returns a pointer type as the source would, without const, so that a setup can write through it.
+func (a *arguments) spell(t llvm.DebugType) string {
+	if to := t.Elem(); to.Symbol() != "" || strings.HasSuffix(t.String(), "&") {
+		return a.spellPointerTo(to)
+	}
+	return a.plain(t.String())
+}
+
+func (a *arguments) spellPointerTo(t llvm.DebugType) string {
+	switch class, nested := standardClass(t), nestedName.FindStringSubmatch(t.Symbol()); {
+	case class != "" && a.typed:
+		return "std::" + t.Bare().String() + " *"
+	case nested != nil && a.typed:
+		if parts := mangledParts(nested[1]); len(parts) > 0 && !strings.Contains(t.Bare().String(), "<") {
+			return strings.Join(slices.DeleteFunc(parts, func(p string) bool { return strings.HasPrefix(p, "_GLOBAL__N") }), "::") + " *"
+		}
+		return "void *"
+	}
+	return a.plain(t.String() + " *")
+}
+
+func (a *arguments) plain(spelled string) string {
+	spelled = strings.TrimSpace(qualifiers.ReplaceAllString(spelled, ""))
+	unnamed := slices.Contains([]string{"function", "struct", "union", "enum"}, strings.TrimRight(spelled, " *"))
+	if !a.typed || unnamed || !plainType.MatchString(spelled) {
+		return "void *"
+	}
+	return spelled
+}
+
+var digits = regexp.MustCompile(`[1-9]\d*`)
+
+// mangledParts returns the identifiers in a mangled name, each of which follows its length.
+func mangledParts(symbol string) []string {
+	var parts []string
+	for {
+		at := digits.FindStringIndex(symbol)
+		if at == nil {
+			return parts
+		}
+		n, err := strconv.Atoi(symbol[at[0]:at[1]])
+		if symbol = symbol[at[1]:]; err != nil || n > len(symbol) {
+			return parts
+		}
+		parts, symbol = append(parts, symbol[:n]), symbol[n:]
+	}
+}
+
+// readyMade finds, in a unit's preprocessed text, a constant of a struct type or a function that returns one unasked.
+func readyMade(preprocessed string, t llvm.DebugType) []string {
+	if !t.Elem().Const() {
+		return nil
+	}
+	var patterns []string
+	for _, name := range t.Elem().Names() {
+		name = regexp.QuoteMeta(name)
+		patterns = append(patterns, `(?:extern|static) const (?:struct )?`+name+` (\w+) ?[;=]`, `const (?:struct )?`+name+` ?\* ?(\w+) ?(\((?:void)?\))`)
+	}
+	for _, name := range t.Names() {
+		patterns = append(patterns, regexp.QuoteMeta(name)+` (\w+) ?(\((?:void)?\))`)
+	}
+	for _, pattern := range patterns {
+		switch m := regexp.MustCompile(`(?m)^(?:extern )?` + pattern).FindStringSubmatch(preprocessed); {
+		case len(m) == 2:
+			return []string{"&" + m[1]}
+		case len(m) == 3:
+			return []string{m[1] + "()"}
+		}
+	}
+	return nil
+}

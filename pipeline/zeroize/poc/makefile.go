@@ -1,0 +1,139 @@
+package poc
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"auditdesk/model"
+	"auditdesk/model/zeroize"
+	"auditdesk/pipeline/zeroize/poc/harness"
+)
+
+// makefileHead also tells our Makefile from one that the user keeps in poc_output_dir.
+const makefileHead = "# Written by auditdesk."
+
+const makefileCommon = ` ROOT=dir builds against another copy of the audited tree, and CLANG=name with another clang.
+# EXTRA="/path/wipe.c -lsodium" links what a fix has come to need. What make runs is not confined.
+define NEWLINE
+
+
+endef
+export NEWLINE
+`
+
+var (
+	targetName = regexp.MustCompile(`^\w[\w.-]*$`)
+	plainWord  = regexp.MustCompile(`^[\w./=,+-]+$`)
+	quoting    = strings.NewReplacer("'", `'\''`, "$", "$$", "\n", `'"$$NEWLINE"'`)
+)
+
+// quote makes text one word of a recipe, in which neither make nor the shell finds anything to act on.
+func quote(text string) string {
+	if plainWord.MatchString(text) {
+		return text
+	}
+	return "'" + quoting.Replace(text) + "'"
+}
+
+// word is quote, with variables in the place of the PoCs' folder and of the audited tree.
+func word(arg, repo string) string {
+	part := func(text string) string {
+		if text == "" {
+			return ""
+		}
+		return quote(text)
+	}
+	if rest, ok := strings.CutPrefix(arg, harness.Here); ok {
+		return `"$$here"` + part(rest)
+	}
+	if before, after, ok := strings.Cut(arg, repo); ok && !strings.Contains(before, "/") && (after == "" || after[0] == '/') {
+		return part(before) + `"$$root"` + part(after)
+	}
+	return quote(arg)
+}
+
+// rule is the part of the Makefile for one PoC. It always builds, since make does not know the audited code's headers.
+func rule(name string, steps []harness.Step, repo, clang string) []byte {
+	var out bytes.Buffer
+	fmt.Fprintf(&out, ".PHONY: %[1]s\n%[1]s:\n\tmkdir -p %[2]s\n", name, harness.BuildDir)
+	fmt.Fprintf(&out, "\there=$$PWD; root=$${ROOT:-%s}; clang=$${CLANG:-%s}; root=$$(cd \"$$root\" && pwd)", quote(repo), quote(clang))
+	for _, step := range steps {
+		fmt.Fprintf(&out, " && \\\n\tcd %s && \"$$clang\"", word(step.Dir, repo))
+		for _, arg := range step.Args {
+			out.WriteString(" " + word(arg, repo))
+		}
+	}
+	// The last step links.
+	out.WriteString(" $$EXTRA\n")
+	return out.Bytes()
+}
+
+func (p *Plan) writeMakefile(names []string) error {
+	var out bytes.Buffer
+	fmt.Fprintf(&out, "%s%s\n.PHONY: all run-all\nall: %s\nrun-all: all\n", makefileHead, makefileCommon, strings.Join(names, " "))
+	for _, name := range names {
+		fmt.Fprintf(&out, "\t@./%[1]s; echo \"%[1]s: exit $$?\"\n", name)
+	}
+	for _, name := range names {
+		fmt.Fprintf(&out, "include %s.mk\n", name)
+	}
+	file := model.File{Path: "Makefile", Data: out.Bytes()}
+	old, err := p.readSource(file.Path)
+	if !errors.Is(err, fs.ErrNotExist) && !bytes.HasPrefix(old, []byte(makefileHead)) {
+		file.Path = "pocs.mk"
+	}
+	if bytes.Equal(old, file.Data) {
+		return nil
+	}
+	return p.writeSources(file)
+}
+
+var cargoTest = regexp.MustCompile(`--test[ =](\w[\w-]*)`)
+
+// writeTests makes a regression test of each verified PoC. Ours are copied, so that the folder stands alone.
+func (p *Plan) writeTests(entries []zeroize.PoCEntry) error {
+	var files []model.File
+	var names []string
+	var rules bytes.Buffer
+	folder, _ := filepath.Rel(p.dir().Join(zeroize.TestsDir), p.Folder()) // Both are absolute.
+	for _, e := range entries {
+		name, test := e.Manifest.MakefileTarget, cargoTest.FindStringSubmatch(e.Manifest.RunCmd)
+		switch {
+		case !e.Verification.Verified:
+			continue
+		case test != nil:
+			name = test[1]
+			fmt.Fprintf(&rules, "test-%[1]s:\n\tcd %[2]s && cargo test --no-run --test %[1]s && ! cargo test --test %[1]s\n", name, quote(folder))
+		case !targetName.MatchString(name):
+			continue
+		case e.Manifest.Generator != generator:
+			fmt.Fprintf(&rules, "test-%[1]s:\n\tcd %[2]s && make %[1]s && { ./%[1]s; test $$? = 1; }\n", name, quote(folder))
+		default:
+			fmt.Fprintf(&rules, "include %[1]s.mk\ntest-%[1]s: %[1]s\n\t./%[1]s; test $$? = 1\n", name)
+			files = append(files, p.sources(name)...)
+		}
+		names = append(names, "test-"+name)
+	}
+	if len(files) > 0 {
+		files = append(files, harness.Runtime()...)
+	}
+	text := fmt.Sprintf("%s%s\n# Each test fails while its secret persists. make -k runs them all.\n.PHONY: test %[3]s\ntest: %[3]s\n%s",
+		makefileHead, makefileCommon, strings.Join(names, " "), &rules)
+	return p.dir().Write(under(zeroize.TestsDir, append(files, model.File{Path: "Makefile", Data: []byte(text)}))...)
+}
+
+// sources returns those files of a PoC of ours that it has.
+func (p *Plan) sources(name string) []model.File {
+	var files []model.File
+	for _, ending := range []string{".c", ".cpp", ".mk", "_missing.s"} {
+		if data, err := p.readSource(name + ending); err == nil {
+			files = append(files, model.File{Path: name + ending, Data: data})
+		}
+	}
+	return files
+}

@@ -1,0 +1,175 @@
+// Package poc makes, runs and verifies the programs that look for a secret in their own memory after a call.
+package poc
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"auditdesk/configs"
+	"auditdesk/model"
+	"auditdesk/model/zeroize"
+	"auditdesk/pipeline/zeroize/poc/harness"
+	"auditdesk/pipeline/zeroize/workdir"
+)
+
+const generator = "auditdesk"
+
+// Request says what to prove. Repo and Workdir are absolute.
+type Request struct {
+	Repo, Workdir string
+	// Units are all those of the compile database: a PoC may have to link with units that were not analysed.
+	Units []zeroize.Unit
+	// Findings are the interim ones. There are none before the analysis has run.
+	Findings []zeroize.Finding
+	Config   configs.Config
+	Now      func() time.Time
+}
+
+func (r Request) dir() workdir.Dir { return workdir.Dir(r.Workdir) }
+
+// Folder is where the PoCs' sources are.
+func (r Request) Folder() string { return r.dir().PoCFolder(r.Config.Zeroize.PoCOutputDir) }
+
+// Job is one PoC to build and run.
+type Job struct {
+	Finding zeroize.Finding
+	// Listed is the entry of a manifest that the plugin wrote, and Source its text. It is nil for a PoC of ours.
+	Listed *zeroize.PoC
+	Source string
+	// Target lacks its Unit, whose flags are read when the job runs.
+	Target harness.Target
+	unit   zeroize.Unit
+	// Obstacle says why no PoC can be made, where that is known without running anything.
+	Obstacle string
+}
+
+// Plan is the PoC stage as the work directory and the user's setups leave it.
+type Plan struct {
+	Request
+	// Jobs are those left to do.
+	Jobs []Job
+	// Makefile is the plugin's, where its PoCs are to run.
+	Makefile string
+	// ours holds the job of each finding for which we generate a PoC, done or not.
+	ours map[string]Job
+}
+
+// NewPlan works out what is left to do. It writes nothing.
+func NewPlan(r Request, answers model.Answers) (*Plan, error) {
+	p := &Plan{Request: r, ours: map[string]Job{}}
+	if len(r.Findings) == 0 {
+		return p, nil
+	}
+	set, err := r.dir().PoCs(r.Folder(), "")
+	if err != nil {
+		return nil, err
+	}
+	// Where another tool has been through this stage, it is finished and not done again.
+	if slices.ContainsFunc(set.Entries, func(e zeroize.PoCEntry) bool { return e.Manifest.Generator != generator }) {
+		p.planListed(set.Entries)
+		return p, nil
+	}
+	done, err := fingerprints(r.dir())
+	for _, f := range r.Findings {
+		if !r.Config.Zeroize.WantsPoC(f.Category) {
+			continue
+		}
+		job := p.generated(f, answers)
+		if p.ours[f.ID] = job; done[f.ID] != job.fingerprint() {
+			p.Jobs = append(p.Jobs, job)
+		}
+	}
+	return p, err
+}
+
+// Runnable returns the jobs that would run code.
+func (p *Plan) Runnable() []Job {
+	return slices.DeleteFunc(slices.Clone(p.Jobs), func(j Job) bool { return j.Obstacle != "" })
+}
+
+// Hash changes with what would run.
+func (p *Plan) Hash() string {
+	parts := []string{p.Makefile, p.Folder(), p.Config.Analysis.Clang}
+	for _, job := range p.Runnable() {
+		parts = append(parts, job.fingerprint())
+	}
+	return model.Hash(parts...)
+}
+
+func (j Job) fingerprint() string {
+	if j.Listed != nil {
+		return model.Hash(append(j.Commands(), j.Finding.ID, j.Source)...)
+	}
+	t := j.Target
+	return model.Hash(t.Name, t.Function, t.Variable, t.Level, j.unit.Hash, j.Obstacle, t.Setup.Statements, t.Setup.Definitions)
+}
+
+var notInName = regexp.MustCompile(`[^a-z0-9]+`)
+
+func (p *Plan) generated(f zeroize.Finding, answers model.Answers) Job {
+	file := f.Location.File
+	if !filepath.IsAbs(file) {
+		file = filepath.Join(p.Repo, file)
+	}
+	level, _ := level(f)
+	job := Job{Finding: f, Target: harness.Target{
+		Name:     notInName.ReplaceAllString(strings.ToLower("poc_"+f.ID+"_"+string(f.Category)), "_"),
+		Title:    fmt.Sprintf("%s: %s at %s:%d", f.ID, f.Category, f.Location.File, f.Location.Line),
+		Function: cmp.Or(f.LinkageName, f.Function), File: file, Line: cmp.Or(f.DeclLine, f.Location.Line),
+		Variable: variable(f), Size: f.Object.SizeBytes, Category: f.Category, Level: level, Setup: setup(f, answers),
+	}}
+	unit := slices.IndexFunc(p.Units, func(u zeroize.Unit) bool { return u.Hash == f.TUHash })
+	if unit < 0 {
+		unit = slices.IndexFunc(p.Units, func(u zeroize.Unit) bool { return u.File == file })
+	}
+	switch {
+	case f.Language == zeroize.Rust || filepath.Ext(file) == ".rs":
+		job.Obstacle = "PoCs for Rust come from the zeroize-audit plugin"
+	case unit < 0:
+		job.Obstacle = "the compile database has no unit for the finding's file"
+	case job.Target.Variable == "":
+		job.Obstacle = "the finding names no variable"
+	default:
+		job.unit = p.Units[unit]
+	}
+	return job
+}
+
+// variable is the way to the object from a local of the function.
+func variable(f zeroize.Finding) string {
+	name := f.Object.Name
+	switch rest, member := strings.CutPrefix(name, f.Local); {
+	case f.Local == "", member && (strings.HasPrefix(rest, ".") || strings.HasPrefix(rest, "->")):
+		return name
+	case f.Local == "this" && name != "this" && name != "*this":
+		return "this->" + name[strings.LastIndex(name, ":")+1:]
+	}
+	return f.Local
+}
+
+var levelWord = regexp.MustCompile(`\bO[123sz]\b`)
+
+// level returns the optimisation level at which a finding's fault shows, and whether that is known or a guess.
+func level(f zeroize.Finding) (level string, known bool) {
+	if !harness.Compiled(f.Category) {
+		return "O0", true
+	}
+	var said []string
+	if e := f.CompilerEvidence; e != nil && f.Category == zeroize.OptimizedAwayZeroize {
+		said = append(said, e.GoneAt, e.DiffSummary)
+	}
+	for _, excerpt := range []*zeroize.Excerpt{f.Assembly, f.IRAfter} {
+		if excerpt != nil {
+			said = append(said, excerpt.Level)
+		}
+	}
+	if level = levelWord.FindString(strings.Join(said, " ")); level != "" {
+		return level, true
+	}
+	return "O2", f.Category != zeroize.OptimizedAwayZeroize
+}

@@ -1,0 +1,331 @@
+package poc
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"auditdesk/configs"
+	"auditdesk/model"
+	"auditdesk/model/zeroize"
+	"auditdesk/pipeline/zeroize/poc/harness"
+	"auditdesk/pipeline/zeroize/sandbox/sandboxtest"
+	"auditdesk/pipeline/zeroize/toolchain/clang"
+	"auditdesk/pipeline/zeroize/toolchain/clang/clangtest"
+)
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+func request(t *testing.T, findings ...zeroize.Finding) Request {
+	t.Helper()
+	clangtest.Find(t)
+	sandboxtest.Need(t)
+	for i := range findings {
+		findings[i].ID = fmt.Sprintf("ZA-%04d", i+1)
+	}
+	config := configs.Default()
+	// No verdict may depend on the speed of the machine.
+	config.PoCs.TimeoutSeconds, config.PoCs.BuildTimeoutSeconds = 600, 3600
+	return Request{Workdir: t.TempDir(), Findings: findings, Config: config, Now: func() time.Time { return time.Unix(0, 0) }}
+}
+
+func compilers(t *testing.T) []*clang.Compiler {
+	if testing.Short() {
+		return []*clang.Compiler{clangtest.Find(t)}
+	}
+	return clangtest.All(t)
+}
+
+func skipIfShort(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it builds many programs")
+	}
+}
+
+// inProject sets a request in a copy of the sample project, under a name that make and the shell would like to act on.
+func inProject(t *testing.T, r Request, flags ...string) Request {
+	t.Helper()
+	r.Repo = filepath.Join(t.TempDir(), "it's $(touch run) `x` #%")
+	if err := os.CopyFS(r.Repo, os.DirFS("../../../testdata/pocs/project")); err != nil {
+		t.Fatal(err)
+	}
+	for _, name := range []string{"faults.c", "faults.cpp", "awkward.c", "undefined.c", "support.c"} {
+		r.Units = append(r.Units, zeroize.Unit{File: filepath.Join(r.Repo, name), Directory: r.Repo, Arguments: append([]string{"cc"}, flags...), Hash: name})
+	}
+	return r
+}
+
+func finding(category zeroize.Category, file, function, variable string) zeroize.Finding {
+	return zeroize.Finding{Category: category, Location: zeroize.Location{File: file}, Object: zeroize.Variable{Name: variable}, Trace: zeroize.Trace{Function: function}}
+}
+
+// finish runs what is left to do, and returns the results as assembly reads them.
+func finish(t *testing.T, r Request, decisions ...model.Decision) []zeroize.PoCEntry {
+	t.Helper()
+	plan := must(NewPlan(r, model.Fold(decisions...)))
+	if err := errors.Join(plan.Run(t.Context(), plan.Jobs, func(model.Progress) {}), plan.Finish()); err != nil {
+		t.Fatal(err)
+	}
+	if left := must(NewPlan(r, model.Fold(decisions...))).Jobs; len(left) > 0 {
+		t.Errorf("%d jobs are left, the first for %s", len(left), left[0].Finding.ID)
+	}
+	return must(r.dir().PoCs(r.Folder(), "")).Entries
+}
+
+func expect(t *testing.T, e zeroize.PoCEntry, result zeroize.Result, verified bool, words string) {
+	t.Helper()
+	if said := e.Verification.Notes + "\n" + e.Output; e.Result != result || e.Verification.Verified != verified || !strings.Contains(said, words) {
+		t.Errorf("%s (%s) is %s, verified %v; want %s, %v, %q:\n%s",
+			e.FindingID, e.Manifest.TargetFunction, e.Result, e.Verification.Verified, result, verified, words, said)
+	}
+}
+
+func TestFaultyAndFixedCodeAreToldApart(t *testing.T) {
+	samples := []struct {
+		zeroize.Finding
+		// trusted is set where an exit 1 on the fixed code may lower a severity with nobody asked.
+		trusted bool
+	}{
+		{finding(zeroize.MissingSourceZeroize, "faults.c", "missing", "key"), true},
+		{finding(zeroize.OptimizedAwayZeroize, "faults.c", "optimised", "key"), false},
+		{finding(zeroize.OptimizedAwayZeroize, "faults.c", "release", "session"), false},
+		{finding(zeroize.MissingOnErrorPath, "faults.c", "error_path", "key"), false},
+		{finding(zeroize.PartialWipe, "faults.c", "partial", "key"), false},
+		{finding(zeroize.MissingSourceZeroize, "faults.c", "beside_a_copy", "key"), false},
+		{finding(zeroize.RegisterSpill, "faults.c", "spilled", "key"), false},
+		{finding(zeroize.MissingSourceZeroize, "faults.cpp", "~Signer", "secret"), true},
+		{finding(zeroize.OptimizedAwayZeroize, "faults.cpp", "sign", "key"), false},
+		{finding(zeroize.MissingSourceZeroize, "faults.cpp", "expand", "key"), true},
+	}
+	t.Parallel()
+	if testing.Short() {
+		samples = samples[:3]
+	}
+	for _, compiler := range compilers(t) {
+		for _, flag := range []string{"-DFAULTY", "-DFIXED"} {
+			t.Run(fmt.Sprint(compiler.Major, flag), func(t *testing.T) {
+				t.Parallel()
+				var findings []zeroize.Finding
+				for _, s := range samples {
+					findings = append(findings, s.Finding)
+				}
+				r := inProject(t, request(t, findings...), flag)
+				r.Config.Analysis.Clang, r.Config.PoCs.Tries = compiler.Path, 24
+				entries := finish(t, r)
+				for i, s := range samples {
+					if flag == "-DFIXED" {
+						expect(t, entries[i], zeroize.NotExploitable, s.trusted, "")
+					} else {
+						expect(t, entries[i], zeroize.Exploitable, true, "")
+					}
+				}
+			})
+		}
+	}
+}
+
+func TestTroubleIsReportedAndTheRunGoesOn(t *testing.T) {
+	t.Parallel()
+	cases := []struct {
+		function string
+		result   zeroize.Result
+		words    string
+	}{
+		{"crashes", zeroize.Inconclusive, "crashed: Segmentation fault"},
+		{"exits", zeroize.Inconclusive, "exited with 0 in place of returning"},
+		{"unlinked", zeroize.Inconclusive, "let elsewhere write to the object"},
+		{"writes", zeroize.Exploitable, "tried to write to "},
+		{"constant", zeroize.Inconclusive, "held no secret"},
+		{"unheard_of", zeroize.NoPoC, "no function unheard_of"},
+	}
+	var findings []zeroize.Finding
+	for _, c := range cases {
+		findings = append(findings, finding(zeroize.MissingSourceZeroize, "awkward.c", c.function, "key"))
+	}
+	outside := t.TempDir()
+	r := inProject(t, request(t, findings...), `-DOUTSIDE="`+outside+`"`)
+	entries := finish(t, r)
+	for i, c := range cases {
+		expect(t, entries[i], c.result, false, c.words)
+	}
+	if left := must(os.ReadDir(outside)); len(left) > 0 {
+		t.Errorf("a PoC wrote %v", left)
+	}
+}
+
+func TestAHangIsStoppedAndTheRunGoesOn(t *testing.T) {
+	t.Parallel()
+	r := inProject(t, request(t,
+		finding(zeroize.MissingSourceZeroize, "awkward.c", "hangs", "key"),
+		finding(zeroize.MissingSourceZeroize, "awkward.c", "unheard_of", "key"),
+	), `-DOUTSIDE=""`)
+	r.Config.PoCs.TimeoutSeconds = 2
+	entries := finish(t, r)
+	expect(t, entries[0], zeroize.Inconclusive, false, "time limit")
+	expect(t, entries[1], zeroize.NoPoC, false, "no function unheard_of")
+}
+
+func TestStubsStandInForNothingThatMightWipe(t *testing.T) {
+	t.Parallel()
+	const missing = zeroize.MissingSourceZeroize
+	cases := []struct {
+		category zeroize.Category
+		function string
+		result   zeroize.Result
+		words    string
+	}{
+		{zeroize.OptimizedAwayZeroize, "fetched", zeroize.Exploitable, "nothing defines: fetch, use"},
+		{missing, "fetched_and_finished", zeroize.Inconclusive, "let finish write to the object"},
+		{missing, "fetched_and_wiped", zeroize.NotExploitable, ""},
+		{missing, "only_used", zeroize.Exploitable, "nothing defines: use"},
+		{missing, "fetched_whole", zeroize.Exploitable, ""},
+		{zeroize.MissingOnErrorPath, "rejected", zeroize.Exploitable, ""},
+		{missing, "only_finished", zeroize.Inconclusive, "let finish write to the object"},
+		{missing, "finished_in_place", zeroize.Inconclusive, "let transform write to the object"},
+		{missing, "finished_by_a_member", zeroize.Inconclusive, "called end_job, which no unit"},
+		{missing, "wiped_through_const", zeroize.Inconclusive, "called forget_bytes, which no unit"},
+	}
+	if testing.Short() {
+		cases = cases[:2]
+	}
+	for _, compiler := range compilers(t) {
+		t.Run(fmt.Sprint(compiler.Major), func(t *testing.T) {
+			t.Parallel()
+			var findings []zeroize.Finding
+			for _, c := range cases {
+				findings = append(findings, finding(c.category, "undefined.c", c.function, "key"))
+			}
+			r := inProject(t, request(t, findings...))
+			r.Config.Analysis.Clang, r.Config.PoCs.Libraries = compiler.Path, nil
+			entries := finish(t, r)
+			for i, c := range cases {
+				expect(t, entries[i], c.result, c.result != zeroize.Inconclusive, c.words)
+			}
+		})
+	}
+}
+
+func TestCancelResumeAndSetup(t *testing.T) {
+	skipIfShort(t)
+	t.Parallel()
+	r := inProject(t, request(t,
+		finding(zeroize.MissingSourceZeroize, "awkward.c", "guarded", "key"),
+		finding(zeroize.PartialWipe, "faults.c", "partial", "key"),
+		finding(zeroize.SecretCopy, "faults.c", "beside_a_copy", "copy"),
+	), `-DOUTSIDE=""`)
+	r.Config.Zeroize.PoCCategories = configs.Categories("MISSING_SOURCE_ZEROIZE", "SECRET_COPY")
+	plan := must(NewPlan(r, model.Answers{}))
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	err := plan.Run(ctx, plan.Jobs, func(p model.Progress) {
+		if p.Done == 1 {
+			cancel()
+		}
+	})
+	if left := must(NewPlan(r, model.Answers{})).Jobs; !errors.Is(err, context.Canceled) || len(left) != 1 || left[0].Finding.ID != "ZA-0003" {
+		t.Fatalf("the cancelled run gave %v and left %d jobs", err, len(left))
+	}
+	entries := finish(t, r)
+	expect(t, entries[0], zeroize.Inconclusive, false, "held no secret")
+	expect(t, entries[1], zeroize.Exploitable, true, "")
+
+	job, _ := plan.Editable("ZA-0001")
+	if complaint := must(plan.TrySetup(t.Context(), job, harness.Setup{Statements: "sead[0] = 1;"})); !strings.Contains(complaint, "sead") {
+		t.Errorf("a misspelt name drew %q", complaint)
+	}
+	edit := must(job.EditSetup(harness.Setup{Statements: `memcpy(seed, "vault-v1", 8);`}))
+	expect(t, finish(t, r, edit)[0], zeroize.Exploitable, true, "")
+	if undone := must(NewPlan(r, model.Answers{})).Jobs; len(undone) != 1 {
+		t.Errorf("without the edit, %d jobs are due", len(undone))
+	}
+}
+
+func TestRegressionTestFailsUntilTheFix(t *testing.T) {
+	skipIfShort(t)
+	t.Parallel()
+	r := inProject(t, request(t, finding(zeroize.OptimizedAwayZeroize, "faults.c", "optimised", "key")), "-DTEXT=$(shell touch run)'\n`touch run`")
+	r.Findings[0].Location.File, r.Findings[0].TUHash = "*/ #error\n", "faults.c"
+	r.Config.Zeroize.EnableRuntimeTests, r.Config.Zeroize.PoCOutputDir = true, t.TempDir()
+	expect(t, finish(t, r)[0], zeroize.Exploitable, true, "")
+	runMake := func(dir string, args ...string) (string, error) {
+		out, err := exec.CommandContext(t.Context(), "make", append([]string{"-s", "-C", dir}, args...)...).CombinedOutput()
+		return string(out), err
+	}
+	if out, err := runMake(r.Folder(), "run-all"); err != nil || !strings.Contains(out, "exit 0") {
+		t.Errorf("make run-all: %v\n%s", err, out)
+	}
+	tests := r.dir().Join(zeroize.TestsDir)
+	if out, err := runMake(tests); err == nil || !strings.Contains(out, "still in memory") {
+		t.Errorf("before the fix: %v\n%s", err, out)
+	}
+	fixed := t.TempDir()
+	header := append([]byte("#define FIXED\n"), must(os.ReadFile(r.Repo+"/support.h"))...)
+	if err := errors.Join(os.CopyFS(fixed, os.DirFS(r.Repo)), os.WriteFile(fixed+"/support.h", header, 0o600)); err != nil {
+		t.Fatal(err)
+	}
+	if out, err := runMake(tests, "ROOT="+fixed); err != nil {
+		t.Errorf("after the fix: %v\n%s", err, out)
+	}
+	for _, dir := range []string{r.Repo, r.Folder(), tests} {
+		if _, err := os.Stat(dir + "/run"); err == nil {
+			t.Errorf("text was run as a command in %s", dir)
+		}
+	}
+}
+
+func TestThePluginsManifest(t *testing.T) {
+	skipIfShort(t)
+	t.Parallel()
+	if _, err := exec.LookPath("cargo"); err != nil && os.Getenv("CI") == "" {
+		t.Skip(err)
+	}
+	r := request(t, slices.Repeat([]zeroize.Finding{finding(zeroize.MissingSourceZeroize, "load.c", "load", "key")}, 8)...)
+	if err := os.CopyFS(r.Workdir, os.DirFS("../../../testdata/pocs/plugin")); err != nil {
+		t.Fatal(err)
+	}
+	before := must(os.ReadFile(r.dir().Join(zeroize.ManifestFile)))
+	entries := finish(t, r)
+	expect(t, entries[0], zeroize.Exploitable, true, "no control run")
+	expect(t, entries[1], zeroize.Exploitable, false, "does not call load")
+	expect(t, entries[2], zeroize.CompileFailure, false, "No rule to make target")
+	expect(t, entries[3], zeroize.NoPoC, false, "not a plain name")
+	expect(t, entries[4], zeroize.NoPoC, false, "no probe for Rust")
+	expect(t, entries[5], zeroize.Exploitable, true, "1 passed")
+	expect(t, entries[6], zeroize.NotExploitable, false, "Secret was wiped")
+	expect(t, entries[7], zeroize.Inconclusive, false, "exited with 101")
+	if after := must(os.ReadFile(r.dir().Join(zeroize.ManifestFile))); string(after) != string(before) || r.dir().Has("poc/poc_left") {
+		t.Error("the plugin's folder was changed")
+	}
+}
+
+func TestConsentIsNotTakenFromTheLog(t *testing.T) {
+	plan := &Plan{Jobs: []Job{{Target: harness.Target{Name: "one"}}}}
+	var theirs, ours Consent
+	q := theirs.Questions(plan, model.Answers{})[0]
+	log := model.Fold(theirs.Decide(q, AnswerRun, ""))
+	if q.Required || q.Default != "" || !theirs.Given(plan, log) || theirs.Given(plan, model.Answers{}) {
+		t.Errorf("consent does not follow the answer to %+v", q)
+	}
+	if ours.Given(plan, log) || !ours.Questions(plan, log)[0].Open() {
+		t.Error("someone else's log was enough")
+	}
+	if declined := model.Fold(q.Decide(AnswerDecline, "")); ours.Questions(plan, declined)[0].Open() || ours.Given(plan, declined) {
+		t.Error("a refusal does not replay")
+	}
+	plan.Jobs[0].Target.Setup.Statements = "abort();"
+	if theirs.Given(plan, log) {
+		t.Error("consent covers code that was not shown")
+	}
+}

@@ -1,0 +1,232 @@
+package poc
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"auditdesk/model"
+	"auditdesk/model/zeroize"
+	"auditdesk/pipeline/shared/input"
+	"auditdesk/pipeline/zeroize/poc/harness"
+	"auditdesk/pipeline/zeroize/sandbox"
+	"auditdesk/pipeline/zeroize/toolchain/clang"
+)
+
+const (
+	// scratchName lies beside the PoC folder, so that a relative path means the same from both.
+	scratchName = ".poc-scratch"
+	// notHere begins the reason of a PoC that this machine cannot run. Another run tries again.
+	notHere = "cannot be run here: "
+)
+
+func (p *Plan) scratch() string { return p.dir().Join(scratchName) }
+
+// makeScratch also clears what a killed run has left.
+func (p *Plan) makeScratch() error {
+	if err := errors.Join(os.RemoveAll(p.scratch()), os.Mkdir(p.scratch(), 0o700)); err != nil {
+		return input.Explain(p.scratch(), err)
+	}
+	return nil
+}
+
+func (p *Plan) timeout() time.Duration {
+	return time.Duration(p.Config.PoCs.TimeoutSeconds) * time.Second
+}
+
+func (p *Plan) buildTimeout() time.Duration {
+	return time.Duration(p.Config.PoCs.BuildTimeoutSeconds) * time.Second
+}
+
+func (p *Plan) memory() uint64 { return uint64(p.Config.PoCs.MemoryMiB) << 20 }
+
+type runner struct {
+	*Plan
+	// unconfined says why nothing can run. The project and the compiler are set up when first needed.
+	unconfined error
+	project    *harness.Project
+	compiler   *clang.Compiler
+}
+
+// Run does these jobs of the plan and saves each as it ends, so that a run that is cancelled can be taken up again.
+// The caller has the user's consent. A PoC that fails in any way is a result, not an error.
+func (p *Plan) Run(ctx context.Context, jobs []Job, report func(model.Progress)) error {
+	if err := p.makeScratch(); err != nil {
+		return err
+	}
+	defer os.RemoveAll(p.scratch())
+	r, start := &runner{Plan: p, unconfined: sandbox.Available(ctx)}, time.Now()
+	for i, job := range jobs {
+		progress := model.Progress{Label: "PoC for " + job.Finding.ID + ": " + job.Finding.Object.Name, Done: i, Total: len(jobs)}
+		if i > 0 {
+			progress.Left = time.Since(start) / time.Duration(i) * time.Duration(len(jobs)-i)
+		}
+		report(progress)
+		o := r.do(ctx, job)
+		if ctx.Err() != nil {
+			return ctx.Err()
+		}
+		if err := p.save(o); err != nil {
+			return err
+		}
+		progress.Log = p.tidy(job.Finding.ID + ": " + o.summary())
+		report(progress)
+	}
+	return nil
+}
+
+func (o outcome) summary() string {
+	v := o.validation
+	switch {
+	case v.Result == zeroize.NoPoC:
+		return "no PoC: " + v.Output
+	case !v.CompileSuccess:
+		return "the PoC did not compile"
+	case o.review.Verified:
+		return strings.ReplaceAll(string(v.Result), "_", " ") + ", verified"
+	}
+	reason, _, _ := strings.Cut(o.review.Notes, "\n")
+	return strings.ReplaceAll(string(v.Result), "_", " ") + ", unverified: " + reason
+}
+
+func (r *runner) do(ctx context.Context, job Job) outcome {
+	switch {
+	case job.Obstacle != "":
+		return job.without(job.Obstacle)
+	case r.unconfined != nil:
+		return job.without(notHere + r.unconfined.Error())
+	case job.Listed != nil:
+		return r.runListed(ctx, job)
+	}
+	target, err := r.target(ctx, job)
+	if err != nil {
+		return job.without(notHere + err.Error())
+	}
+	// The search for arguments may overrun by one run, and two more follow it.
+	limited, cancel := context.WithTimeout(ctx, r.buildTimeout()+4*r.timeout())
+	defer cancel()
+	proof, err := r.project.Prove(limited, target)
+	switch _, unsupported := errors.AsType[harness.Unsupported](err); {
+	case limited.Err() != nil:
+		return job.without(notHere + "its build was stopped at the limit of poc_build_timeout_seconds")
+	case unsupported:
+		return job.without(err.Error())
+	case err != nil:
+		return job.without(notHere + err.Error())
+	}
+	return r.proven(job, proof)
+}
+
+func (r *runner) openProject(ctx context.Context) (err error) {
+	if r.project != nil {
+		return nil
+	}
+	if r.compiler, err = clang.Find(ctx, r.Config.Analysis.Clang); err != nil {
+		return err
+	}
+	var units []clang.Unit
+	for _, u := range r.Units {
+		// A unit whose flags cannot be read is reported by the job that is about it.
+		if unit, err := clang.Clean(u.Directory, u.File, u.Arguments); err == nil {
+			units = append(units, unit)
+		}
+	}
+	c := r.Config
+	r.project = harness.NewProject(r.compiler, units, r.scratch(), harness.Options{
+		Timeout: r.timeout(), Memory: r.memory(), Tries: c.PoCs.Tries, Libraries: c.PoCs.Libraries,
+		WipeWords: slices.Concat(c.PoCs.NoStubWords, c.Analysis.WipeWords, c.Zeroize.ApprovedWipeFuncs),
+	})
+	return nil
+}
+
+// target completes the job's, and sees to it that there is a project to build it in.
+func (r *runner) target(ctx context.Context, job Job) (harness.Target, error) {
+	err := r.openProject(ctx)
+	if err == nil {
+		job.Target.Unit, err = clang.Clean(job.unit.Directory, job.unit.File, job.unit.Arguments)
+	}
+	return job.Target, err
+}
+
+func (j Job) begin() outcome {
+	f := j.Finding
+	o := outcome{validation: validation{Validation: zeroize.Validation{FindingID: f.ID, Category: f.Category}}}
+	if j.Listed != nil {
+		o.validation.File = j.Listed.File
+		return o
+	}
+	o.validation.Fingerprint = j.fingerprint()
+	o.entry = &zeroize.PoC{
+		FindingID: f.ID, Category: f.Category, TargetFunction: f.Function, TargetVariable: f.Object.Name,
+		SourceFile: f.Location.File, Generator: generator,
+	}
+	return o
+}
+
+// without is the outcome of a job that has no PoC.
+func (j Job) without(reason string) outcome {
+	o := j.begin()
+	o.validation.Result, o.validation.Output = zeroize.NoPoC, reason
+	if strings.HasPrefix(reason, notHere) {
+		o.validation.Fingerprint = ""
+	}
+	if o.entry != nil {
+		o.entry.Supported, o.entry.Reason = new(false), reason
+	}
+	return o
+}
+
+// ran fills in how a PoC that compiled ended.
+func (o *outcome) ran(exitCode *int, output string, review zeroize.Review) {
+	v := &o.validation
+	v.CompileSuccess, v.ExitCode, v.Output, v.Result, o.review = true, exitCode, output, zeroize.Inconclusive, &review
+	if exitCode != nil && *exitCode <= 1 {
+		v.Result = []zeroize.Result{zeroize.Exploitable, zeroize.NotExploitable}[*exitCode]
+	}
+}
+
+var techniques = map[harness.Place]string{harness.Stack: "stack_scan", harness.Heap: "heap_scan", harness.Spilled: "spill_scan"}
+
+func (r *runner) proven(job Job, proof harness.Proof) outcome {
+	o, t := job.begin(), job.Target
+	if len(proof.Files) > 0 {
+		o.files = slices.Concat(proof.Files, harness.Runtime())
+		o.entry.File, o.validation.File = proof.Files[0].Path, proof.Files[0].Path
+		o.entry.CompileOpt, o.entry.Technique, o.entry.TargetFunction = "-"+t.Level, techniques[proof.Facts.Place], proof.Facts.Function
+	}
+	if proof.BuildError != "" {
+		o.validation.Result, o.validation.Output = zeroize.CompileFailure, proof.BuildError
+		return o
+	}
+	o.entry.MakefileTarget = t.Name
+	o.entry.Notes = fmt.Sprintf("Calls %s on a private stack, then looks for the value that %s held in a twin build.", proof.Facts.Function, t.Variable)
+	o.files = append(o.files, model.File{Path: t.Name + ".mk", Data: rule(t.Name, proof.Recipe, r.Repo, filepath.Base(r.compiler.Path))})
+	o.ran(proof.Run.ExitCode, proof.Run.Output, verify(job.Finding, proof))
+	return o
+}
+
+// Finish writes what follows from all results together: the Makefile and the regression tests.
+func (p *Plan) Finish() error {
+	set, err := p.dir().PoCs(p.Folder(), "")
+	if err != nil || !set.Ran {
+		return err
+	}
+	var built []string
+	for _, e := range set.Entries {
+		if e.Manifest.Generator == generator && e.CompileSuccess && targetName.MatchString(e.Manifest.MakefileTarget) {
+			built = append(built, e.Manifest.MakefileTarget)
+		}
+	}
+	if len(built) > 0 {
+		err = p.writeMakefile(built)
+	}
+	if err != nil || !p.Config.Zeroize.EnableRuntimeTests {
+		return err
+	}
+	return p.writeTests(set.Entries)
+}

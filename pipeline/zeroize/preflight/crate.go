@@ -1,0 +1,115 @@
+package preflight
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"auditdesk/model"
+	"auditdesk/pipeline/shared/input"
+	"auditdesk/pipeline/shared/store"
+	"auditdesk/pipeline/zeroize/toolchain/compiledb"
+)
+
+const (
+	manifestName = "Cargo.toml"
+	lockName     = "Cargo.lock"
+)
+
+// crate checks a Rust crate.
+func (r *run) crate(ctx context.Context) error {
+	manifest := r.settings.CargoManifest
+	if err := r.check("Cargo manifest", func() (string, error) {
+		_, err := input.Read(manifest)
+		return compiledb.Relative(r.Repo, manifest), err
+	}); err != nil {
+		return err
+	}
+	if err := r.check("cargo +nightly", func() (string, error) {
+		version, err := r.cargo(ctx, nil, "--version")
+		if err != nil {
+			return "", &model.Problem{
+				File: "cargo +nightly", Cause: "does not run: " + err.Error(),
+				Remedy: "Install it with `rustup toolchain install nightly`, or leave Rust out with --languages c,cpp",
+			}
+		}
+		return version, nil
+	}); err != nil {
+		return err
+	}
+	return r.check("cargo check", func() (string, error) {
+		err := r.cargoCheck(ctx)
+		if _, told := errors.AsType[*model.Problem](err); err != nil && !told {
+			err = &model.Problem{File: manifest, Cause: "fails `cargo +nightly check`: " + err.Error(), Remedy: "Make it build on a current nightly, with its dependencies in reach"}
+		}
+		return "passes", err
+	})
+}
+
+// cargoCheck keeps the target folder and the lock file, which cargo would make or update, out of the audited tree.
+func (r *run) cargoCheck(ctx context.Context) error {
+	scratch := r.Dir.Join("cargo")
+	if r.DryRun {
+		var err error
+		if scratch, err = os.MkdirTemp("", "auditdesk-cargo-"); err != nil {
+			return input.Explain(os.TempDir(), err)
+		}
+		defer os.RemoveAll(scratch)
+	}
+	if err := r.copyLock(ctx, scratch); err != nil {
+		return err
+	}
+	// Cargo has had two ways to move the lock file. One that knows neither refuses the -Z flag, and writes nothing.
+	lock := filepath.Join(scratch, lockName)
+	quoted, _ := json.Marshal(lock) // A JSON string is a TOML string.
+	moved := []string{"-Zlockfile-path", "--config", "resolver.lockfile-path=" + string(quoted)}
+	if help, _ := r.cargo(ctx, nil, "check", "--help"); strings.Contains(help, "--lockfile-path") {
+		moved = []string{"-Zunstable-options", "--lockfile-path", lock}
+	}
+	target := filepath.Join(scratch, "target")
+	args := append([]string{"check", "--manifest-path", r.settings.CargoManifest, "--target-dir", target, "--message-format", "short"}, moved...)
+	_, err := r.cargo(ctx, []string{"CARGO_BUILD_BUILD_DIR=" + target}, args...)
+	return err
+}
+
+// copyLock lets the check use the versions that the workspace pins.
+func (r *run) copyLock(ctx context.Context, scratch string) error {
+	root, err := r.cargo(ctx, nil, "locate-project", "--workspace", "--message-format", "plain", "--manifest-path", r.settings.CargoManifest)
+	if err != nil {
+		return err
+	}
+	data, err := input.Read(filepath.Join(filepath.Dir(root), lockName))
+	if errors.Is(err, fs.ErrNotExist) {
+		return store.Replace(scratch)
+	}
+	if err != nil {
+		return err
+	}
+	return store.Replace(scratch, model.File{Path: lockName, Data: data})
+}
+
+// cargo runs the nightly cargo in the crate's folder. Its error is cargo's first.
+func (r *run) cargo(ctx context.Context, env []string, args ...string) (string, error) {
+	cmd := exec.CommandContext(ctx, "cargo", append([]string{"+nightly"}, args...)...)
+	var stderr strings.Builder
+	cmd.Dir, cmd.Stderr, cmd.WaitDelay = filepath.Dir(r.settings.CargoManifest), &stderr, time.Second
+	cmd.Env = append(append(cmd.Environ(), "RUSTUP_AUTO_INSTALL=0", "CARGO_TERM_COLOR=never"), env...)
+	out, err := cmd.Output()
+	if err == nil {
+		return strings.TrimSpace(string(out)), nil
+	}
+	var first string
+	for line := range strings.Lines(stderr.String()) {
+		if first == "" && (strings.HasPrefix(line, "error") || strings.Contains(line, ": error")) {
+			first = strings.TrimSpace(line)
+		}
+	}
+	return "", errors.New(cmp.Or(first, err.Error()))
+}

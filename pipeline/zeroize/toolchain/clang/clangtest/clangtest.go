@@ -1,0 +1,35 @@
+// Package clangtest gives tests a real compiler.
+package clangtest
+
+import (
+	"os"
+	"strconv"
+	"testing"
+
+	"auditdesk/pipeline/zeroize/toolchain/clang"
+)
+
+// Find returns the default clang. Without one the test is skipped, or fails where CI is set.
+func Find(t testing.TB) *clang.Compiler {
+	t.Helper()
+	c, err := clang.Find(t.Context(), "")
+	if err != nil && os.Getenv("CI") != "" {
+		t.Fatal(err)
+	}
+	if err != nil {
+		t.Skip(err)
+	}
+	return c
+}
+
+// All returns the default clang, and the oldest and newest supported ones where they are installed beside it.
+func All(t testing.TB) []*clang.Compiler {
+	t.Helper()
+	all := []*clang.Compiler{Find(t)}
+	for _, major := range []int{clang.Oldest, clang.Newest} {
+		if c, err := clang.Find(t.Context(), "clang-"+strconv.Itoa(major)); err == nil && major != all[0].Major {
+			all = append(all, c)
+		}
+	}
+	return all
+}

@@ -1,0 +1,208 @@
+package clang
+
+import (
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/mattn/go-shellwords"
+
+	"auditdesk/model"
+	"auditdesk/pipeline/shared/input"
+)
+
+// The values of Unit.Language, as -x takes them.
+const (
+	C   = "c"
+	CXX = "c++"
+)
+
+// MaxResponseFiles bounds how many response files one command may read.
+const MaxResponseFiles = 64
+
+// Unit is a source file with the flags that decide what it means.
+type Unit struct {
+	// Dir is where the compiler runs. Both paths are absolute.
+	Dir, File string
+	Language  string
+	// Flags name no input, output, level or debug format.
+	Flags []string
+}
+
+// Clean makes a Unit of a compile database's entry; arguments begin with the compiler or its wrapper.
+// It keeps only flags that are known to be harmless, so none can load code or write a file.
+func Clean(dir, file string, arguments []string) (Unit, error) {
+	dir, err := filepath.Abs(dir)
+	if err != nil {
+		return Unit{}, input.Explain(dir, err)
+	}
+	budget := MaxResponseFiles
+	args, err := expand(dir, arguments, &budget)
+	if err != nil {
+		return Unit{}, err
+	}
+	u := Unit{Dir: dir, File: resolve(dir, file), Language: C}
+	if strings.HasPrefix(filepath.Base(u.File), "@") {
+		return Unit{}, &model.Problem{File: u.File, Cause: "has a name that clang takes for that of a response file", Remedy: "Rename it"}
+	}
+	if filepath.Ext(file) != ".c" {
+		u.Language = CXX
+	}
+	args = u.takeDriver(args)
+	u.takeFlags(unwrap(args))
+	// A standard of the other language is a warning to gcc and an error to clang.
+	u.Flags = slices.DeleteFunc(u.Flags, func(flag string) bool {
+		return isStandard(flag) && strings.Contains(flag, "++") != (u.Language == CXX)
+	})
+	if u.Language == CXX && !slices.ContainsFunc(u.Flags, isStandard) {
+		// The default of gcc, and of clang from 16 on.
+		u.Flags = append(u.Flags, "-std=gnu++17")
+	}
+	return u, nil
+}
+
+func isStandard(flag string) bool { return strings.HasPrefix(flag, "-std=") }
+
+func resolve(dir, path string) string {
+	if filepath.IsAbs(path) {
+		return filepath.Clean(path)
+	}
+	return filepath.Join(dir, path)
+}
+
+// expand puts the words of each @file in its place.
+func expand(dir string, args []string, budget *int) ([]string, error) {
+	var out []string
+	for _, arg := range args {
+		name, ok := strings.CutPrefix(arg, "@")
+		if !ok {
+			out = append(out, arg)
+			continue
+		}
+		path := resolve(dir, name)
+		if *budget--; *budget < 0 {
+			cause := fmt.Sprintf("is one of more than %d response files in a command", MaxResponseFiles)
+			return nil, &model.Problem{File: path, Cause: cause, Remedy: "Check whether it names itself"}
+		}
+		data, err := input.Read(path)
+		if err != nil {
+			return nil, err
+		}
+		words, err := shellwords.Parse(shellSigns.Replace(input.Text(data)))
+		if err != nil {
+			return nil, &model.Problem{File: path, Cause: "is a response file with an open quote", Remedy: "Generate it again", Err: err}
+		}
+		for i, word := range words {
+			words[i] = plainSigns.Replace(word)
+		}
+		if words, err = expand(dir, words, budget); err != nil {
+			return nil, err
+		}
+		out = append(out, words...)
+	}
+	return out, nil
+}
+
+// A response file has a shell's quotes but not its operators, so these are hidden from the splitter.
+var (
+	shellSigns = strings.NewReplacer("(", "\x01", ")", "\x02", "<", "\x03", ">", "\x04", "|", "\x05", "&", "\x06", ";", "\x07")
+	plainSigns = strings.NewReplacer("\x01", "(", "\x02", ")", "\x03", "<", "\x04", ">", "\x05", "|", "\x06", "&", "\x07", ";")
+)
+
+var driver = regexp.MustCompile(`^(?:(\w+(?:-[\w.]+){1,3})-)?(gcc|g\+\+|cc|c\+\+|clang|clang\+\+)(?:-[\d.]+)?(?:\.exe)?$`)
+
+// takeDriver reads the target and language off the compiler's name, past wrappers such as ccache.
+func (u *Unit) takeDriver(args []string) []string {
+	for i, arg := range args {
+		m := driver.FindStringSubmatch(filepath.Base(arg))
+		if m == nil || strings.HasPrefix(arg, "-") {
+			continue
+		}
+		if m[1] != "" {
+			u.Flags = append(u.Flags, "--target="+m[1])
+		}
+		if strings.HasSuffix(m[2], "++") {
+			u.Language = CXX
+		}
+		return args[i+1:]
+	}
+	return args
+}
+
+// unwrap brings out flags that are addressed to the preprocessor or the front end, to be judged like the others.
+func unwrap(args []string) []string {
+	var out []string
+	for _, arg := range args {
+		if list, ok := strings.CutPrefix(arg, "-Wp,"); ok {
+			out = append(out, strings.Split(list, ",")...)
+		} else if arg != "-Xclang" && arg != "-Xpreprocessor" {
+			out = append(out, arg)
+		}
+	}
+	return out
+}
+
+const pathFlags = `-(?:[IF]|isystem|iquote|idirafter|isysroot|imacros|-sysroot=)`
+
+var (
+	// The driver hands a path on as a word of its own, and the front end reads more flags from any word that starts with @.
+	oddPath = regexp.MustCompile(`^(` + pathFlags + `)([@-])`)
+	// valued maps a flag that takes a value to the spelling that the value is joined to.
+	valued = map[string]string{
+		"-I": "-I", "-D": "-D", "-U": "-U", "-F": "-F", "-x": "-x",
+		"-isystem": "-isystem", "-iquote": "-iquote", "-idirafter": "-idirafter", "-isysroot": "-isysroot",
+		"-imacros": "-imacros", "-include": "-include", "--include": "-include",
+		"--sysroot": "--sysroot=", "-target": "--target=", "--std": "-std=",
+	}
+	// skipped flags go together with the word after them.
+	skipped = []string{
+		"-o", "-MF", "-MT", "-MQ", "-MJ", "-mllvm", "-load", "-plugin", "-add-plugin", "-include-pch", "-Xlinker",
+		"-Xassembler", "-Xanalyzer", "--param", "-arch", "-B", "-wrapper", "-dumpbase", "-dumpdir", "--config",
+		"-serialize-diagnostics", "--serialize-diagnostics", "-ivfsoverlay", "-module-dependency-dir",
+	}
+	harmless = regexp.MustCompile(`^(?s:` + pathFlags + `.+|-[DU][^@].*|-(?:std|stdlib|-target)=\w[\w.+:-]*` +
+		`|-ansi|-pthread|-nostdinc|-nostdinc\+\+|-nostdlibinc|-trigraphs|-undef` +
+		`|-m(?:arch|cpu|tune|fpu|abi|float-abi|cmodel|fpmath|macosx-version-min)=[\w.+-]+|-m[\w.-]+` +
+		`|-f(?:no-)?(?:` + strings.Join(features, "|") + `))$`)
+	features = []string{
+		`builtin(?:-\w+)?`, `freestanding`, `hosted`, `pic`, `PIC`, `pie`, `PIE`, `common`, `exceptions`, `rtti`, `wrapv`,
+		`strict-(?:aliasing|overflow|enums)`, `(?:un)?signed-char`, `short-(?:enums|wchar)`, `pack-struct(?:=\d+)?`,
+		`ms-extensions`, `gnu89-inline`, `gnu-keywords`, `asm`, `blocks`, `declspec`, `char8_t`, `coroutines(?:-ts)?`,
+		`sized-deallocation`, `aligned-(?:new|allocation)`, `operator-names`, `threadsafe-statics`, `fast-math`,
+		`omit-frame-pointer`, `inline(?:-functions)?`, `unroll-loops`, `(?:tree-|slp-)?vectorize`, `delete-null-pointer-checks`,
+		`visibility=\w+`, `lax-vector-conversions`, `dollars-in-identifiers`, `(?:template|constexpr|bracket)-depth=\d+`,
+		`zero-call-used-regs=[\w-]+`,
+	}
+	// clang 14 knows the recent standards only by their draft names.
+	drafts = strings.NewReplacer("++23", "++2b", "c23", "c2x", "gnu23", "gnu2x")
+)
+
+func (u *Unit) takeFlags(args []string) {
+	for i := 0; i < len(args); i++ {
+		flag := args[i]
+		if slices.Contains(skipped, flag) {
+			i++
+			continue
+		}
+		if joined, ok := valued[flag]; ok && i+1 < len(args) {
+			i++
+			flag = joined + args[i]
+		}
+		if strings.HasPrefix(flag, "--std=") {
+			flag = flag[1:]
+		}
+		switch header, forced := strings.CutPrefix(flag, "-include"); {
+		case flag == "-x"+C || flag == "-x"+CXX:
+			u.Language = flag[2:]
+		case forced && header != "" && !strings.ContainsAny(header[:1], "@-"):
+			// Past the driver, which would pick up a header that gcc has precompiled.
+			u.Flags = append(u.Flags, "-Xclang", "-include", "-Xclang", header)
+		case isStandard(flag) && harmless.MatchString(flag):
+			u.Flags = append(u.Flags, drafts.Replace(flag))
+		case harmless.MatchString(flag) && !strings.HasPrefix(flag, "-module"):
+			u.Flags = append(u.Flags, oddPath.ReplaceAllString(flag, "${1}./$2"))
+		}
+	}
+}

@@ -1,0 +1,139 @@
+package workdir
+
+import (
+	"cmp"
+	"encoding/json"
+	"maps"
+	"path"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"auditdesk/model"
+	"auditdesk/model/zeroize"
+	"auditdesk/pipeline/zeroize/toolchain/compiledb"
+)
+
+// units works out which units were analysed.
+func (c *collector) units() {
+	list, plain := c.listUnits()
+	byFolder := map[string][]*zeroize.FindingsSource{}
+	for i, file := range c.Files {
+		byFolder[path.Dir(file.Path)] = append(byFolder[path.Dir(file.Path)], &c.Files[i])
+	}
+	for _, ref := range list {
+		folder, missing := path.Join(zeroize.CompilerDir, ref.Hash), "its compiler analysis is missing"
+		if isCrate(ref) {
+			folder, missing = zeroize.RustCompilerDir, missing+"; that of a Rust crate comes from the zeroize-audit plugin"
+		}
+		ref.File = c.inRepo(ref.File)
+		unit := zeroize.UnitCoverage{UnitRef: ref}
+		switch {
+		case len(byFolder[folder]) > 0:
+			unit.Gap = failures(byFolder[folder])
+		case plain(ref):
+			unit.SourceOnly = true
+		default:
+			unit.Gap = missing
+		}
+		c.Units = append(c.Units, unit)
+	}
+}
+
+// listUnits joins the units of preflight.json and tu-map.json. The plugin leaves a unit without a sensitive object
+// out of the map and gives it no folder; plain says whether the source analysis bears that out.
+func (c *collector) listUnits() (list []zeroize.UnitRef, plain func(zeroize.UnitRef) bool) {
+	var tuMap map[string]string
+	mapped, err := readJSON(c.dir, zeroize.TUMapFile, &tuMap)
+	if err != nil {
+		c.Skipped, mapped = append(c.Skipped, zeroize.TUMapFile+": "+model.Cause(err)), false
+	}
+	if c.Preflight != nil {
+		list = slices.Clone(c.Preflight.TUList)
+	}
+	listed, expected, sensitive := map[string]bool{}, map[string]bool{}, map[string]bool{}
+	for _, unit := range list {
+		listed[unit.Hash] = true
+	}
+	for _, file := range slices.Sorted(maps.Keys(tuMap)) {
+		hash := strings.TrimPrefix(tuMap[file], "TU-")
+		if expected[hash] = true; !listed[hash] {
+			list = append(list, zeroize.UnitRef{File: file, Hash: hash})
+		}
+	}
+	if c.Preflight != nil && c.Preflight.CargoManifest != "" && !slices.ContainsFunc(list, isCrate) {
+		list = append(list, zeroize.UnitRef{File: c.Preflight.CargoManifest})
+	}
+	for _, object := range c.Objects {
+		sensitive[object.File] = true
+	}
+	for _, f := range c.Findings {
+		sensitive[f.File] = true
+	}
+	// The first file is the source analysis.
+	trusted := mapped && c.Files[0].Failure == ""
+	return list, func(unit zeroize.UnitRef) bool {
+		return trusted && unit.Hash != "" && !expected[unit.Hash] && !sensitive[unit.File]
+	}
+}
+
+// unaudited reads the patterns that a crate uses and none of the plugin's scripts looks at.
+func (c *collector) unaudited() {
+	c.each(path.Join(zeroize.RustCompilerDir, "coverage-gaps.json"), []string{"gaps", "coverage_gaps"}, func(entry json.RawMessage) error {
+		var gap struct{ Pattern, Where, Why prose }
+		if err := decode(entry, &gap); err != nil {
+			return err
+		}
+		parts := []string{string(gap.Where), string(cmp.Or(gap.Pattern, "a pattern")) + " was not audited", string(gap.Why)}
+		c.Unaudited = append(c.Unaudited, c.local(strings.Join(slices.DeleteFunc(parts, func(s string) bool { return s == "" }), ": ")))
+		return nil
+	})
+}
+
+func isCrate(unit zeroize.UnitRef) bool { return path.Base(unit.File) == "Cargo.toml" }
+
+// failures joins the failures among a unit's files, and marks them as told.
+func failures(files []*zeroize.FindingsSource) string {
+	var all []string
+	for _, file := range files {
+		if file.Failure != "" {
+			file.OfListedUnit = true
+			all = append(all, path.Base(file.Path)+": "+file.Failure)
+		}
+	}
+	return strings.Join(all, "; ")
+}
+
+var folderName = regexp.MustCompile(`^[\w-]+$`)
+
+// Units returns the units that the preflight chose, under the hashes that it gave them, and all of the database.
+// Current is false where the database no longer has one of those chosen.
+func (d Dir) Units(p zeroize.Preflight, repo string) (chosen, all []zeroize.Unit, current bool) {
+	if p.CompileDB == "" {
+		return nil, nil, true
+	}
+	db, err := compiledb.Load(d.Resolve(p.CompileDB), repo)
+	byFile := map[string][]*zeroize.Unit{}
+	for i, unit := range db.Units {
+		byFile[unit.File] = append(byFile[unit.File], &db.Units[i])
+	}
+	current = err == nil
+	for _, ref := range p.TUList {
+		file := filepath.Clean(ref.File)
+		if !filepath.IsAbs(file) {
+			file = filepath.Join(repo, file)
+		}
+		builds := byFile[file]
+		if len(builds) == 0 || !folderName.MatchString(ref.Hash) {
+			current = current && isCrate(ref)
+			continue
+		}
+		// The plugin hashes in its own way, so its entries are matched in order.
+		i := max(0, slices.IndexFunc(builds, func(u *zeroize.Unit) bool { return u.Hash == ref.Hash }))
+		builds[i].Hash = ref.Hash
+		chosen = append(chosen, *builds[i])
+		byFile[file] = slices.Delete(builds, i, i+1)
+	}
+	return chosen, db.Units, current
+}

@@ -1,0 +1,97 @@
+package screens
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/charmbracelet/x/ansi"
+
+	"auditdesk/model"
+	"auditdesk/ui/app/theme"
+)
+
+// beats is the bar at the top: where the run stands, and how far its queue has come.
+type beats struct {
+	names []string
+	at    int
+	// open marks the beats that were left with required questions open.
+	open   map[int]bool
+	tally  model.Tally
+	dryRun bool
+}
+
+func (d *desk) beats() beats {
+	b := beats{at: d.step + 1, open: map[int]bool{}, dryRun: d.env.DryRun}
+	if d.run == nil {
+		return b
+	}
+	b.names = []string{"Preflight"}
+	for i, step := range d.run.Steps {
+		b.names = append(b.names, step.Name)
+		if step.Queue != nil && i < d.step {
+			b.open[i+1] = step.Queue.Tally().Required > 0
+		}
+	}
+	verb := d.verb()
+	b.names = append(b.names, "Preview", strings.ToUpper(verb[:1])+verb[1:])
+	return b
+}
+
+// draw gives up the bar, then the program's name, then the names of the farthest beats, until the line fits.
+func (b beats) draw(t *theme.Theme, width int) string {
+	var left, right string
+	for squeeze := range len(b.names) + 3 {
+		left, right = b.trail(t, squeeze), b.count(t, squeeze == 0)
+		if ansi.StringWidth(left+right) < width {
+			break
+		}
+	}
+	return fit(left, width-ansi.StringWidth(right)) + right
+}
+
+func (b beats) trail(t *theme.Theme, squeeze int) string {
+	var parts []string
+	if squeeze < 2 {
+		parts = append(parts, t.Accent.Bold(true).Render("auditdesk"))
+	}
+	for i, name := range b.names {
+		if name = " " + name; max(i-b.at, b.at-i) > len(b.names)+2-squeeze {
+			name = ""
+		}
+		switch {
+		case i == b.at:
+			parts = append(parts, t.Strong.Render("●"+name))
+		case i > b.at:
+			parts = append(parts, t.Quiet.Render("○"+name))
+		case b.open[i]:
+			parts = append(parts, t.Warning.Render("!"+name))
+		default:
+			parts = append(parts, t.Good.Render("✓")+name)
+		}
+	}
+	if b.dryRun {
+		parts = append(parts, t.Warning.Render("dry run"))
+	}
+	return " " + strings.Join(parts, "  ")
+}
+
+func (b beats) count(t *theme.Theme, roomy bool) string {
+	done, total := b.tally.Answered, b.tally.Answered+b.tally.Required-b.tally.Spared
+	about := ""
+	if b.tally.Spared > 0 {
+		about = "~"
+	}
+	switch {
+	case b.tally.Required > 0 && roomy:
+		return fmt.Sprintf("%d of %s%d  %s ", done+1, about, total, bar(t, done, total, 12))
+	case b.tally.Required > 0:
+		return fmt.Sprintf("%d of %s%d ", done+1, about, total)
+	case b.tally.Optional > 0 && done > 0 && roomy:
+		return fmt.Sprintf("%d answered, %d optional ", done, b.tally.Optional)
+	case b.tally.Optional > 0:
+		return fmt.Sprintf("%d optional ", b.tally.Optional)
+	case done > 0:
+		return fmt.Sprintf("%d answered ", done)
+	}
+	return ""
+}

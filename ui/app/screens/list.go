@@ -1,0 +1,152 @@
+package screens
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"auditdesk/model"
+	"auditdesk/render/escape"
+	"auditdesk/ui/app/flow"
+)
+
+// questionList is the list view of a step's queue.
+type questionList struct {
+	*picker
+	questions []model.Question
+	// options are those of the question under the cursor, whose row is optionsRow.
+	options    []flow.Option
+	optionsRow int
+}
+
+func (d *desk) openList() {
+	from, _ := d.top().(*cardScreen)
+	l := &questionList{picker: d.newPicker(flow.Picker{})}
+	l.reload(d)
+	if from.question != nil {
+		l.point(from.question.Key())
+	}
+	d.stack = append(d.stack[:1], l)
+}
+
+// point puts the cursor on a question, if it is shown.
+func (l *questionList) point(key string) {
+	if at := slices.IndexFunc(l.shown, func(row int) bool { return l.questions[row].Key() == key }); at >= 0 {
+		l.cursor = at
+	}
+}
+
+// inOrderOf sorts questions as they stood before, with new ones last. A queue ranks itself anew after
+// each answer, which would put another question under the cursor for the next key.
+func inOrderOf(before, now []model.Question) []model.Question {
+	fresh := make(map[string]model.Question, len(now))
+	for _, q := range now {
+		fresh[q.Key()] = q
+	}
+	sorted := make([]model.Question, 0, len(now))
+	for _, q := range slices.Concat(before, now) {
+		if current, ok := fresh[q.Key()]; ok {
+			sorted = append(sorted, current)
+			delete(fresh, q.Key())
+		}
+	}
+	return sorted
+}
+
+func (l *questionList) reload(d *desk) {
+	if row := l.current(); len(row) > 0 {
+		defer l.point(l.questions[row[0]].Key())
+	}
+	step, _ := d.currentStep()
+	l.questions, l.options = inOrderOf(l.questions, step.Queue.List()), nil
+	rows := make([]flow.Row, len(l.questions))
+	for i, q := range l.questions {
+		state, tone := q.Answer, flow.Good
+		switch {
+		case !q.Open():
+		case d.run.Session.Answers().Skipped(q.Key()):
+			state, tone = "skipped", flow.Warning
+		case q.Required:
+			state, tone = "open", flow.Plain
+		default:
+			state, tone = "optional", flow.Quiet
+		}
+		rows[i] = flow.Row{Cells: []string{state, q.Title}, Tone: tone, Search: d.noteOn(q)}
+	}
+	l.load(flow.Picker{
+		Title: step.Name, Rows: rows, Ticks: true, Empty: "This step has no questions now. Esc goes back.",
+		Detail: func(row int) []flow.Pane { return step.Card(l.questions[row]).Panes },
+	})
+}
+
+func (l *questionList) keys(d *desk) []binding {
+	var own []binding
+	if row := l.current(); len(row) > 0 {
+		q := l.questions[row[0]]
+		if step, _ := d.currentStep(); l.options == nil || l.optionsRow != row[0] {
+			l.options, l.optionsRow = step.Card(q).Options, row[0]
+		}
+		own = append(own, move("enter", "open the question", func() { d.push(d.questionScreen(q)) }, "enter").labelled("open"))
+		for _, option := range l.options {
+			own = append(own, bind(option.Key, option.Answer, "answer "+option.Answer+" to the ticked questions, or to this one",
+				func() error { return l.answer(d, option.Key) }))
+		}
+		own = append(own, bind(skipKey, "", "skip the ticked questions, or this one", func() error { return l.answer(d, skipKey) }))
+	}
+	return l.keysWith(d, append(own, d.undoKey()))
+}
+
+// answer gives one answer to several questions, as one batch. Each is judged after those before it,
+// and one that needs a second look is left as it was.
+func (l *questionList) answer(d *desk, key string) error {
+	rows := l.tickedRows()
+	if len(rows) == 0 {
+		rows = l.current()
+	}
+	step, _ := d.currentStep()
+	var left []error
+	taken := 0
+	for _, row := range rows {
+		q := l.questions[row]
+		answer, err := plainAnswer(step, q, key)
+		if err == nil {
+			err = d.run.Answer(step, q, answer, "", taken > 0)
+		}
+		if err != nil {
+			left = append(left, fmt.Errorf("%s: %w", clipped(q.Title, 40), err))
+			continue
+		}
+		delete(d.revisit, q.Key())
+		taken++
+	}
+	d.refresh()
+	verb := "Answered"
+	if key == skipKey {
+		verb = "Skipped"
+	}
+	if len(left) > 0 {
+		return fmt.Errorf("%s %d, left %d; open them with enter. %w", strings.ToLower(verb), taken, len(left), left[0])
+	}
+	d.say("%s %s; u takes that back.", verb, escape.Count(taken, "question"))
+	return nil
+}
+
+func plainAnswer(step flow.Step, q model.Question, key string) (string, error) {
+	if key == skipKey && q.Open() {
+		return model.Skip, nil
+	}
+	if key == skipKey {
+		return "", errors.New("it has an answer")
+	}
+	for _, option := range step.Card(q).Options {
+		switch {
+		case option.Key != key:
+		case option.Refused != "" || option.Confirm != "":
+			return "", errors.New(option.Refused + option.Confirm)
+		default:
+			return option.Answer, nil
+		}
+	}
+	return "", errors.New("it takes no such answer")
+}

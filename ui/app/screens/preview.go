@@ -1,0 +1,218 @@
+package screens
+
+import (
+	"context"
+	"fmt"
+	"path"
+	"slices"
+
+	"github.com/aymanbagabas/go-udiff"
+	"github.com/charmbracelet/bubbles/textinput"
+
+	"auditdesk/model"
+	"auditdesk/pipeline/shared/input"
+	"auditdesk/render/escape"
+	"auditdesk/ui/app/flow"
+	"auditdesk/ui/app/pager"
+)
+
+type view string
+
+const (
+	renderedView view = "rendered"
+	rawView      view = "raw"
+	diffView     view = "diff"
+)
+
+// previewScreen shows the very bytes that will be written or sent.
+type previewScreen struct {
+	changes []model.Change
+	file    int
+	view    view
+	pager   *pager.Pager
+	list    scroller
+	// followed is the file that the list was last scrolled to.
+	followed int
+	// inList reports whether a point lies in the file list as last drawn.
+	inList func(x, y int) bool
+
+	search    textinput.Model
+	searching bool
+}
+
+const draft model.FileState = "draft"
+
+func (d *desk) preview() {
+	if d.run.Files == nil && d.run.Send == nil {
+		_ = d.finish(nil) // Its error is kept as the verdict.
+		return
+	}
+	d.step = len(d.run.Steps)
+	p := &previewScreen{view: renderedView, search: newInput(d.theme, "/")}
+	err := d.work("Rendering", func(context.Context) (err error) {
+		if d.run.Send == nil {
+			p.changes, err = d.run.Plan()
+			return err
+		}
+		drafts, err := d.run.Send.Drafts()
+		for _, file := range drafts {
+			p.changes = append(p.changes, model.Change{File: file, State: draft})
+		}
+		return err
+	})
+	if err != nil {
+		d.fail("Preview", err, d.preview)
+		return
+	}
+	d.show(p)
+	p.open(d, 0)
+	if open := len(d.run.Blocking()); open > 0 {
+		d.message = flow.Fact{Text: openReason(open) + ".", Tone: flow.Warning}
+	}
+}
+
+func (p *previewScreen) open(d *desk, file int) {
+	if len(p.changes) == 0 {
+		p.pager = pager.New(d.theme, pager.Source{Text: "There is nothing to preview."})
+		return
+	}
+	p.file = (file + len(p.changes)) % len(p.changes)
+	p.pager = pager.New(d.theme, sourceOf(p.changes[p.file], p.view))
+}
+
+func sourceOf(change model.Change, v view) pager.Source {
+	content := change.Data
+	if change.State == model.FileStale {
+		content = change.Old
+	}
+	switch {
+	case v == diffView && change.State == model.FileUnchanged:
+		return pager.Source{Text: "The file on disk is the same."}
+	case v == diffView:
+		return pager.Source{Text: udiff.Unified("on disk", "to be written", string(change.Old), string(change.Data)), Language: "diff"}
+	case v == rawView:
+		return pager.Source{Text: string(content), Language: "text", FirstLine: 1, Wrap: true}
+	case path.Ext(change.Path) == ".md" || change.State == draft:
+		return pager.Source{Text: input.Text(content), Folds: true, Figures: change.Figures}
+	}
+	return pager.Source{Text: input.Text(content), Language: path.Base(change.Path), FirstLine: 1}
+}
+
+func (p *previewScreen) keys(d *desk) []binding {
+	if p.searching {
+		return p.searchKeys(d)
+	}
+	next := map[view]view{renderedView: rawView, rawView: diffView, diffView: renderedView}[p.view]
+	if next == diffView && d.run.Send != nil {
+		next = renderedView
+	}
+	single, flat := len(p.changes) < 2, !p.pager.HasFolds()
+	const noFolds = "this view has no folds"
+	return slices.Concat([]binding{
+		d.writeKey(p),
+		move("tab", "show the next file", func() { p.open(d, p.file+1) }, "tab", "]").labelled("next file").unless(single, "there is one file"),
+		move("shift+tab", "show the file before", func() { p.open(d, p.file-1) }, "shift+tab", "[").unless(single, "there is one file"),
+		move("l", "choose a file from a list with a filter", func() { p.chooseFile(d) }, "l").labelled("list").unless(single, "there is one file"),
+		move("v", "go round the views: rendered, raw, and the difference from the disk", func() {
+			p.view = next
+			p.open(d, p.file)
+		}, "v").labelled(string(next) + " view"),
+		move("enter", "open or close the selected fold", p.pager.ToggleFold, "enter").labelled("fold").
+			unless(flat, "enter opens folds, and this view has none; w will "+d.verb()),
+		move("*", "open or close all folds", p.pager.ToggleFolds, "*").labelled("all folds").unless(flat, noFolds),
+		move("}", "select the next fold", func() { p.pager.SelectFold(1) }, "}").labelled("next fold").unless(flat, noFolds),
+		move("{", "select the fold before", func() { p.pager.SelectFold(-1) }, "{").unless(flat, noFolds),
+		bind("o", "open image", "open the image in view with the system's viewer", func() error { return p.openFigure(d) }).
+			unless(p.image() == "", "this view has no image"),
+	}, p.findKeys(d), []binding{
+		d.undoKey().labelled(""),
+		move("esc", "go back to the questions", d.back, "esc").labelled("back"),
+		move("space", "down a page", func() { p.pager.Page(1) }, " "),
+	}, scrollKeys(p.pager), slideKeys(d, p.pager))
+}
+
+func (p *previewScreen) chooseFile(d *desk) {
+	rows := make([]flow.Row, len(p.changes))
+	for i, change := range p.changes {
+		rows[i] = flow.Row{Cells: []string{change.Label(), change.Path}, Tone: toneOf(change)}
+	}
+	files := d.newPicker(flow.Picker{Title: "Files", Rows: rows, Choices: []flow.Choice{{
+		Key: "enter", Label: "show",
+		Do: func(rows []int) (flow.Outcome, error) {
+			p.open(d, rows[0])
+			return flow.Outcome{}, nil
+		},
+	}}})
+	files.cursor = p.file
+	d.push(files)
+}
+
+func toneOf(change model.Change) flow.Tone {
+	switch {
+	case change.Edited, change.State == model.FileStale:
+		return flow.Bad
+	case change.State == model.FileChanged:
+		return flow.Warning
+	case change.State == model.FileUnchanged:
+		return flow.Quiet
+	}
+	return flow.Good
+}
+
+func (p *previewScreen) wheel(x, y, lines int) {
+	if p.inList != nil && p.inList(x, y) {
+		p.list.Scroll(lines)
+	} else {
+		p.pager.Scroll(lines)
+	}
+}
+
+func (p *previewScreen) draw(d *desk, width, height int) []string {
+	var search []string
+	if p.searching {
+		search = []string{" " + drawInput(&p.search, true, width-4)}
+		height--
+	}
+	if width >= wide {
+		left := min(width/4+4, 44)
+		p.inList = func(x, _ int) bool { return x < left }
+		return append(beside(p.drawList(d, box{}, left, height), p.drawFile(d, box{}, width-left, height)), search...)
+	}
+	upper := max(min(len(p.changes), 3, height/5), 1) + 1
+	p.inList = func(_, y int) bool { return y < upper }
+	return slices.Concat(p.drawList(d, box{over: true}, width, upper), p.drawFile(d, box{under: true}, width, height-upper), search)
+}
+
+func (p *previewScreen) drawList(d *desk, b box, width, height int) []string {
+	b.title, b.tag = flow.Totals(p.changes), fmt.Sprintf("%d/%d", min(p.file+1, len(p.changes)), len(p.changes))
+	if d.run.Send != nil {
+		b.title = escape.Count(len(p.changes), "draft")
+	}
+	room, rows := b.inner(width, height)
+	if p.followed != p.file || p.list.height != rows {
+		p.list.follow(min(p.file+1, len(p.changes)-1), len(p.changes), rows)
+		p.list.follow(p.file, len(p.changes), rows)
+		p.followed = p.file
+	}
+	var lines []string
+	for i := p.list.offset; i < min(p.list.offset+rows, len(p.changes)); i++ {
+		change := p.changes[i]
+		label := " " + change.Label()
+		name := fit(escape.Line(change.Path), room-2-len(label))
+		if i == p.file {
+			lines = append(lines, d.theme.Cursor.Render("▸ "+name+label))
+		} else {
+			lines = append(lines, "  "+name+toned(d.theme, toneOf(change)).Render(label))
+		}
+	}
+	return b.draw(d.theme, lines, width, height)
+}
+
+func (p *previewScreen) drawFile(d *desk, b box, width, height int) []string {
+	p.pager.Resize(b.inner(width, height))
+	if len(p.changes) > 0 {
+		b.title = p.changes[p.file].Path + " · " + string(p.view)
+	}
+	b.tag = p.pager.Place()
+	return b.draw(d.theme, p.pager.View(), width, height)
+}

@@ -1,0 +1,187 @@
+package campaigns_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"auditdesk/pipeline/campaigns/campaigntest"
+	"auditdesk/ui/app/uitest"
+	campaignsui "auditdesk/ui/campaigns"
+)
+
+func headed(title, function, variable, bugType, body string) string {
+	return fmt.Sprintf("# %s\n\n**Severity:** High\n**Status:** Confirmed\n**Function:** %s\n**Root Cause Variable:** %s\n**Bug Type:** %s\n"+
+		"**File:** src/Pool.sol\n\n%s\n", title, function, variable, bugType, body)
+}
+
+func replay(title, more string) string {
+	return "# " + title + "\n\n**Severity:** High\n**Status:** Confirmed\n\nThe signed message leaves out the chain id, so a signature " +
+		"made for one chain is accepted on every other. " + more + "\n"
+}
+
+// project has one automatic group (H-02), one required pair (H-01) and one family that only its text gives away (H-03).
+func project(t *testing.T) {
+	t.Chdir(campaigntest.Dir(t))
+	files := map[string]string{
+		"firm-a/findings/H-01/ISSUE.md": headed("Liquidation reverts", "liquidate", "healthFactor", "overflow", "The subtraction underflows for bad debt."),
+		"firm-a/findings/H-01/POC.sol":  "function testBadDebt() public {}\n",
+		"firm-b/findings/H-01/ISSUE.md": headed("Bad debt cannot be liquidated", "liquidate", "healthFactor", "logic-error", "Bad debt makes it underflow."),
+		"firm-a/findings/H-02/ISSUE.md": headed("Anyone sets the feed", "setOracle", "oracle", "access-control", "No modifier."),
+		"firm-b/findings/H-02/ISSUE.md": headed("Unguarded setter", "setOracle", "oracle", "access-control", "Strangers may call it."),
+		"firm-c/findings/H-02/ISSUE.md": headed("Ex-owner keeps rights", "setOracle", "oracle", "access-control", "Renouncing changes nothing."),
+		"firm-a/findings/H-03/ISSUE.md": replay("Signature replay", "Wallets are drained."),
+		"firm-b/findings/H-03/ISSUE.md": replay("Replay of a signature", "Forks suffer."),
+		"firm-c/findings/H-03/ISSUE.md": replay("Signature replay across chains", "Nonces do not help."),
+	}
+	for _, name := range []string{"firm-a", "firm-b", "firm-c"} {
+		files[name+"/STATE.md"] = "**Report:** " + name + "\n**Commit:** abc1234\n"
+	}
+	campaigntest.Write(t, "audit_review", files)
+}
+
+func open(t *testing.T, width, height int) *uitest.App {
+	app := uitest.Start(t, width, height, []string{"campaigns", "audit_review"}, campaignsui.Entry())
+	t.Cleanup(func() { app.Quit() })
+	app.Press("enter", "c")
+	return app
+}
+
+// written ends the program, replays its decisions without a terminal, and returns the groups of several findings.
+func written(t *testing.T, app *uitest.App) string {
+	t.Helper()
+	app.Quit()
+	if result := uitest.Batch(t, "", []string{"campaigns", "audit_review", "--allow-open"}, campaignsui.Entry()); result.Status != 0 {
+		t.Fatalf("%+v", result)
+	}
+	data, err := os.ReadFile(filepath.Join("audit_review", "cross-audit", "issues.json"))
+	must(t, err)
+	var report struct{ Issues []struct{ Findings []string } }
+	must(t, json.Unmarshal(data, &report))
+	var groups []string
+	for _, issue := range report.Issues {
+		if len(issue.Findings) > 1 {
+			slices.Sort(issue.Findings)
+			groups = append(groups, strings.ReplaceAll(strings.Join(issue.Findings, "+"), "firm-", ""))
+		}
+	}
+	slices.Sort(groups)
+	return strings.Join(groups, " ")
+}
+
+func wantWritten(t *testing.T, app *uitest.App, want string) {
+	t.Helper()
+	if got := written(t, app); got != want {
+		t.Errorf("groups %q, want %q", got, want)
+	}
+}
+
+const automatic = "a/H-02+b/H-02+c/H-02"
+
+func TestReviewingAPair(t *testing.T) {
+	project(t)
+	app := open(t, 120, 40)
+	// Apart, a and b have 22.7 points each and c 12.7; merged, 17.2 each and c 12.7, which takes c from $21,859 to $26,964.
+	app.See("Score 80", "function ✓ liquidate +40", "variable ✓ healthFactor +30", "type ✗ overflow ≠ logic-error", "file ✓ Pool.sol +10",
+		"firm-a/H-01 · High · PoC", "pot firm-c +$5,105")
+	app.Golden("pair-120x40")
+	app.Resize(80, 24)
+	app.Golden("pair-80x24")
+	app.Press("p")
+	app.See("testBadDebt", "firm-b/H-01 has no PoC file")
+	app.Press("esc", "m")
+	app.See("Suggestion, not required", "about 2 merges left to find", "chain")
+	app.Press("p")
+	app.See("neither finding has a PoC file")
+	app.Press("u")
+	app.See("Score 80")
+	app.Press("m", "r")
+	wantWritten(t, app, "a/H-01+b/H-01 "+automatic)
+}
+
+func TestMergingAFamilyWithOneKey(t *testing.T) {
+	project(t)
+	app := open(t, 80, 24)
+	app.Press("d", "g")
+	app.See("untick the strays", "3 ticked")
+	app.Golden("family-80x24")
+	app.Press("m")
+	app.See("Merged 3 findings.", "4 unique issues from 8 findings")
+	app.Press("u", "g", "down", "down", "space", "m")
+	app.See("Merged 2 findings, and held 1 apart.", "5 unique issues")
+	wantWritten(t, app, automatic+" a/H-03+b/H-03")
+}
+
+func TestSplittingAnAutomaticGroup(t *testing.T) {
+	project(t)
+	app := open(t, 120, 40)
+	app.Press("a")
+	app.See("3 findings automatic", "score 100 (same function setOracle")
+	app.Press("enter", "/")
+	app.Type("Ex-owner")
+	app.Press("enter", "space", "m")
+	app.See("held 1 apart", "2 findings reviewed")
+	wantWritten(t, app, "a/H-02+b/H-02")
+}
+
+func TestCorrectingASignal(t *testing.T) {
+	project(t)
+	app := open(t, 120, 40)
+	app.Press("c", "down")
+	app.See("bug type: logic-error (header, line 7)")
+	app.Press("enter", "tab", "tab", "tab", "ctrl+u")
+	app.Type("underflow")
+	app.Press("enter")
+	app.See("Corrected firm-b/H-01, which is now in a group of 2.")
+	wantWritten(t, app, "a/H-01+b/H-01 "+automatic)
+}
+
+func TestMergingBySearchShowsTheConflict(t *testing.T) {
+	project(t)
+	app := open(t, 120, 40)
+	find := func(first, second string) {
+		app.Press("f")
+		for _, words := range []string{first, second} {
+			app.Type(words)
+			app.Press("enter", "enter")
+		}
+	}
+	find("subtraction", "ex-owner")
+	app.See("firm-a/H-01", "firm-c/H-02 · High · in a group of 3")
+	app.Press("d")
+	find("subtraction", "strangers")
+	app.Press("m")
+	app.See(`This replaces your answer "distinct" for firm-a/H-01 and firm-c/H-02`, "firm-a/H-01 and firm-a/H-02 are of one campaign")
+	app.Press("y")
+	wantWritten(t, app, "a/H-01+"+automatic)
+}
+
+func TestQuestionsAsJSONLines(t *testing.T) {
+	project(t)
+	result := uitest.Batch(t, `{"answer":"merge"}`, []string{"campaigns", "audit_review", "--jsonl", "--yes"}, campaignsui.Entry())
+	first, _, _ := strings.Cut(result.Stdout, "\n")
+	for _, want := range []string{
+		`"kind":"pair"`, `"a":"firm-a/H-01"`, `"b":"firm-b/H-01"`, `"score":80`, `"required":true`,
+		`{"signal":"bug_type","same":false,"points":0,"a":"overflow","b":"logic-error"}`,
+		`"function":{"values":["liquidate"],"origin":"header","line":5}`,
+	} {
+		if !strings.Contains(first, want) {
+			t.Errorf("%s is not in %s", want, first)
+		}
+	}
+	if result.Status != 0 || !strings.Contains(result.Stderr, "5 unique issues from 8 findings") {
+		t.Errorf("%+v", result)
+	}
+}
+
+func TestMergeSimilarLeavesNothingToAsk(t *testing.T) {
+	project(t)
+	result := uitest.Batch(t, "", []string{"campaigns", "audit_review", "--yes", "--merge-similar"}, campaignsui.Entry())
+	if result.Status != 0 || !strings.Contains(result.Stdout, "3 unique issues from 8 findings") {
+		t.Errorf("%+v", result)
+	}
+}

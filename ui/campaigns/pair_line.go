@@ -1,0 +1,71 @@
+package campaigns
+
+import (
+	"math"
+
+	"auditdesk/model"
+	"auditdesk/model/campaigns"
+)
+
+// pairLine is a pair question under --jsonl.
+type pairLine struct {
+	A           string            `json:"a"`
+	B           string            `json:"b"`
+	Score       int               `json:"score"`
+	Matches     []campaigns.Match `json:"matches"`
+	Likeness    float64           `json:"likeness"`
+	SharedTerms []string          `json:"shared_terms"`
+	Doubt       string            `json:"doubt,omitempty"`
+	Conflict    string            `json:"conflict,omitempty"`
+	MergesLeft  float64           `json:"merges_left"`
+	Findings    []findingLine     `json:"findings"`
+}
+
+type findingLine struct {
+	ID       string                `json:"id"`
+	Title    string                `json:"title"`
+	Severity model.Severity        `json:"severity"`
+	Path     string                `json:"path,omitempty"`
+	PoC      bool                  `json:"poc"`
+	Group    []string              `json:"group"`
+	Signals  map[string]signalLine `json:"signals"`
+}
+
+type signalLine struct {
+	Values []string         `json:"values"`
+	Origin campaigns.Origin `json:"origin"`
+	Line   int              `json:"line,omitempty"`
+}
+
+func (r *Review) line(q model.Question) any {
+	a, b, ok := r.engine.Subjects(q)
+	if !ok {
+		return pairLine{}
+	}
+	evidence, consequence := r.engine.Evidence(a, b), r.engine.Consequence(a, b)
+	return pairLine{
+		A: a.Key(), B: b.Key(),
+		Score:       evidence.Score,
+		Matches:     evidence.Matches,
+		Likeness:    math.Round(100*evidence.Likeness) / 100,
+		SharedTerms: append([]string{}, evidence.Terms...),
+		Doubt:       evidence.Doubt,
+		Conflict:    conflicts(consequence.Overruled, consequence.SameCampaign),
+		MergesLeft:  math.Round(10*r.engine.Left()) / 10,
+		Findings:    []findingLine{r.findingLine(a), r.findingLine(b)},
+	}
+}
+
+func (r *Review) findingLine(f *campaigns.Finding) findingLine {
+	line := findingLine{
+		ID: f.Key(), Title: f.Title, Severity: f.Severity, Path: f.Path, PoC: f.PoC != nil,
+		Group: keys(r.engine.Group(f)), Signals: map[string]signalLine{},
+	}
+	found, _ := r.engine.Signals(f)
+	for _, field := range found.Fields() {
+		if field.Known() {
+			line.Signals[field.Key] = signalLine{field.Values, field.Origin, field.Line}
+		}
+	}
+	return line
+}
