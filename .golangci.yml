@@ -12,7 +12,9 @@ linters:
     - errorlint
     - gocognit
     - gocritic
+    - gocyclo
     - intrange
+    - lll
     - nilerr
     - nolintlint
     - revive
@@ -22,6 +24,11 @@ linters:
   settings:
     gocognit:
       min-complexity: 30
+    gocyclo:
+      min-complexity: 15
+    lll:
+      line-length: 140
+      tab-width: 4
     nolintlint:
       require-explanation: true
       require-specific: true

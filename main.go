@@ -31,7 +31,7 @@ func workflows() []flow.Entry {
 	return []flow.Entry{
 		campaigns.Entry(),
 		importer.Entry(campaigns.In),
-		publish.Entry(campaigns.Written),
+		publish.Entry(),
 		zeroize.Entry(),
 		assess.Entry(),
 	}

@@ -20,60 +20,6 @@ import (
 	"auditdesk/ui/app/uitest"
 )
 
-// layers lists, for each top-level folder, the folders that it may import.
-var layers = map[string][]string{
-	"model":    {"model"},
-	"configs":  {"configs", "model"},
-	"pipeline": {"pipeline", "model", "configs"},
-	"render":   {"render", "model"},
-	"ui":       {"ui", "model", "configs", "pipeline", "render"},
-	"main.go":  {"ui"},
-}
-
-func forbidden(layer, imported string) bool {
-	if ours, ok := strings.CutPrefix(imported, "auditdesk/"); ok {
-		top, _, _ := strings.Cut(ours, "/")
-		return !slices.Contains(layers[layer], top)
-	}
-	if strings.HasPrefix(imported, "github.com/charmbracelet/bubble") {
-		return layer != "ui"
-	}
-	doesIO := slices.Contains([]string{"os", "os/exec", "net", "net/http"}, imported)
-	return imported == "C" || doesIO && (layer == "model" || layer == "render")
-}
-
-func TestImportsRunOneWay(t *testing.T) {
-	files := 0
-	err := filepath.WalkDir(".", func(path string, entry fs.DirEntry, err error) error {
-		switch {
-		case err != nil:
-			return err
-		case entry.Name() == "testdata" || entry.Name() == ".git":
-			return fs.SkipDir
-		case !strings.HasSuffix(path, ".go") || strings.HasSuffix(path, "_test.go"):
-			return nil
-		}
-		layer, _, _ := strings.Cut(filepath.ToSlash(path), "/")
-		if layers[layer] == nil {
-			t.Errorf("%s lies in no layer", path)
-		}
-		file, err := parser.ParseFile(token.NewFileSet(), path, nil, parser.ImportsOnly)
-		if err != nil {
-			return err
-		}
-		files++
-		for _, spec := range file.Imports {
-			if imported, _ := strconv.Unquote(spec.Path.Value); forbidden(layer, imported) {
-				t.Errorf("%s may not import %s", path, imported)
-			}
-		}
-		return nil
-	})
-	if err != nil || files == 0 {
-		t.Fatalf("read %d files: %v", files, err)
-	}
-}
-
 // generated checks the part of a page that is made from the code: all between its two marker comments.
 func generated(t *testing.T, page, content string) {
 	t.Helper()
@@ -217,5 +163,109 @@ func TestWhatVersion1StoredStillCounts(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+// layers lists, for each top-level folder, the folders that it may import.
+var layers = map[string][]string{
+	"model":    {"model"},
+	"configs":  {"configs", "model"},
+	"pipeline": {"pipeline", "model", "configs"},
+	"render":   {"render", "model"},
+	"ui":       {"ui", "model", "configs", "pipeline", "render"},
+	"main.go":  {"ui"},
+}
+
+func forbidden(layer, imported string) bool {
+	if ours, ok := strings.CutPrefix(imported, "auditdesk/"); ok {
+		top, _, _ := strings.Cut(ours, "/")
+		return !slices.Contains(layers[layer], top)
+	}
+	if strings.HasPrefix(imported, "github.com/charmbracelet/bubble") {
+		return layer != "ui"
+	}
+	doesIO := slices.Contains([]string{"os", "os/exec", "net", "net/http"}, imported)
+	return imported == "C" || doesIO && (layer == "model" || layer == "render")
+}
+
+var workflowNames = []string{"assess", "campaigns", "importer", "publish", "zeroize"}
+
+// reachesBelow reports whether the screens of a workflow import more of the pipeline than that workflow's top package.
+// The shared front end may import only the shared packages.
+func reachesBelow(file, imported string) bool {
+	place := strings.Split(file, "/")
+	if place[0] != "ui" || !strings.HasPrefix(imported, "auditdesk/pipeline/") {
+		return false
+	}
+	if place[1] == "app" {
+		return !strings.HasPrefix(imported, "auditdesk/pipeline/shared/")
+	}
+	return imported != "auditdesk/pipeline/"+place[1]
+}
+
+// aliasFor returns the name under which a file has to import a workflow's package, as all layers use the same
+// words: its own workflow's goes by the layer, and another's by both. A model keeps its name.
+func aliasFor(file, imported string) string {
+	from, to := strings.Split(file, "/"), strings.Split(imported, "/")
+	if len(from) < 2 || len(to) != 3 || to[0] != "auditdesk" || to[1] == "model" || !slices.Contains(workflowNames, to[2]) {
+		return ""
+	}
+	if from[1] == to[2] {
+		return to[1]
+	}
+	return to[2] + to[1]
+}
+
+func TestEachLayerListsTheSameWorkflows(t *testing.T) {
+	for layer, shared := range map[string]string{"model": "wording", "pipeline": "shared", "render": "escape", "ui": "app"} {
+		entries, err := os.ReadDir(layer)
+		if err != nil {
+			t.Fatal(err)
+		}
+		var folders []string
+		for _, entry := range entries {
+			if entry.IsDir() && entry.Name() != shared {
+				folders = append(folders, entry.Name())
+			}
+		}
+		if !slices.Equal(folders, workflowNames) {
+			t.Errorf("%s has %v beside %s", layer, folders, shared)
+		}
+	}
+}
+
+func TestImportsRunOneWay(t *testing.T) {
+	files := 0
+	err := filepath.WalkDir(".", func(path string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil:
+			return err
+		case entry.IsDir() && (entry.Name() == "testdata" || entry.Name() == ".git"):
+			return fs.SkipDir
+		case !strings.HasSuffix(path, ".go") || strings.HasSuffix(path, "_test.go"):
+			return nil
+		}
+		layer, _, _ := strings.Cut(filepath.ToSlash(path), "/")
+		if layers[layer] == nil {
+			t.Errorf("%s lies in no layer", path)
+		}
+		file, err := parser.ParseFile(token.NewFileSet(), path, nil, parser.ImportsOnly)
+		if err != nil {
+			return err
+		}
+		files++
+		for _, spec := range file.Imports {
+			imported, _ := strconv.Unquote(spec.Path.Value)
+			if forbidden(layer, imported) || reachesBelow(filepath.ToSlash(path), imported) {
+				t.Errorf("%s may not import %s", path, imported)
+			}
+			if alias := aliasFor(filepath.ToSlash(path), imported); alias != "" && (spec.Name == nil || spec.Name.Name != alias) {
+				t.Errorf("%s should import %s as %s", path, imported, alias)
+			}
+		}
+		return nil
+	})
+	if err != nil || files == 0 {
+		t.Fatalf("read %d files: %v", files, err)
 	}
 }

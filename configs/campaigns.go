@@ -40,12 +40,22 @@ func (c Campaigns) Rules() campaigns.Rules {
 
 const maxSeverityPoints = 1e6
 
+// PotFault says what is wrong with the pot, if anything.
+func (c Campaigns) PotFault() string {
+	pot, err := campaigns.ParseCents(c.Pot)
+	if err != nil {
+		return "pot: " + err.Error()
+	}
+	if pot <= 0 || pot > campaigns.MaxPot {
+		return fmt.Sprintf("pot is %s, but must be positive and at most %s", c.Pot, campaigns.MaxPot)
+	}
+	return ""
+}
+
 func (c Campaigns) faults() []string {
 	var faults []string
-	if pot, err := campaigns.ParseCents(c.Pot); err != nil {
-		faults = append(faults, "pot: "+err.Error())
-	} else if pot <= 0 || pot > campaigns.MaxPot {
-		faults = append(faults, fmt.Sprintf("pot is %s, but must be positive and at most %s", c.Pot, campaigns.MaxPot))
+	if fault := c.PotFault(); fault != "" {
+		faults = append(faults, fault)
 	}
 	base := c.Rules().Base
 	for _, severity := range model.Severities() {

@@ -28,7 +28,8 @@ type Finding struct {
 type PoC struct {
 	// Name is the file's name, such as POC.sol.
 	Name string
-	Raw  string
+	// Raw is the file byte for byte, and Text the same decoded.
+	Raw, Text string
 }
 
 // Key names a finding across campaigns, as campaign/id.

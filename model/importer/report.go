@@ -1,7 +1,13 @@
 // Package importer holds an audit report as it was read, and what the user made of it.
 package importer
 
-import "auditdesk/model"
+import (
+	"fmt"
+	"strings"
+
+	"auditdesk/model"
+	"auditdesk/model/wording"
+)
 
 // MaxFindings bounds one report.
 const MaxFindings = 20_000
@@ -85,3 +91,25 @@ type Campaign struct {
 
 // Total is the last row of Counts.
 func (c *Campaign) Total() Count { return c.Counts[len(c.Counts)-1] }
+
+// Found sums up what the reader found: "12 findings: 2 Critical, 10 Low".
+func (c *Campaign) Found() string {
+	var parts []string
+	for _, row := range c.Counts[:len(c.Counts)-1] {
+		if row.Found > 0 {
+			parts = append(parts, fmt.Sprintf("%d %s", row.Found, strings.Replace(row.Label, "No ", "without a ", 1)))
+		}
+	}
+	return wording.Count(c.Total().Found, "finding") + ": " + strings.Join(parts, ", ")
+}
+
+// Differences lists the counts that are not what the report states.
+func (c *Campaign) Differences() []string {
+	var lines []string
+	for _, row := range c.Counts {
+		if row.Differs {
+			lines = append(lines, fmt.Sprintf("%s: %d found, %d stated", row.Label, row.Found, row.Stated))
+		}
+	}
+	return lines
+}

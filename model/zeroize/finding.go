@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
+
+	"auditdesk/model"
 )
 
 // Finding is an entry of findings.json: gated, and numbered ZA-0001 onwards.
@@ -50,6 +52,12 @@ type PoCStatus struct {
 
 // IsVerified reports whether the PoC passed its checks.
 func (p PoCStatus) IsVerified() bool { return p.Verified != nil && *p.Verified }
+
+// Identity is the same for a fault wherever its lines move and whatever number it has.
+// Several findings share one where a function has the same fault twice.
+func (f Finding) Identity() string {
+	return model.Hash(string(f.Category), f.Location.File, f.Function, f.Object.Name)
+}
 
 // Claim is the finding in one sentence.
 func (f Finding) Claim() string {

@@ -18,6 +18,8 @@ import (
 // Written is the three outputs as they would go to disk.
 type Written struct {
 	Report, Actions, Scorecard []byte
+	// Figures stand in for the report's images in the preview.
+	Figures []model.Figure
 }
 
 // Check reads the outputs back as another tool would, and refuses those that break a promise of the format.
@@ -146,10 +148,10 @@ func (r *Result) checkWords(report string) (faults []string) {
 		return faults
 	}
 	var tracked []string
-	if r.run.Repo != nil {
-		tracked = r.run.Repo.Files
+	if r.inputs.Repo != nil {
+		tracked = r.inputs.Repo.Files
 	}
-	given := stringsOf(r.Context, r.Context.Stats, r.answers.All(), r.run.supplied, r.run.Earlier.Lifecycles, r.Name, r.Outputs, r.run.Survey, tracked)
+	given := stringsOf(r.Context, r.Context.Stats, r.answers.All(), r.inputs.supplied, r.inputs.Earlier.Lifecycles, r.Name, r.Outputs, r.inputs.Survey, tracked)
 	for _, word := range slices.Compact(found) {
 		if !strings.Contains(given, html.UnescapeString(word)) {
 			faults = append(faults, "it holds the unfilled value "+word)

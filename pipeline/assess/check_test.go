@@ -14,7 +14,7 @@ const (
 )
 
 func TestEachCheckRefusesItsFault(t *testing.T) {
-	run, err := Open(t.Context(), Options{Folder: workdir.Folder{Repo: "../../testdata/demo/assess/payouts", Sub: ".assess"}, Exported: true}, func(model.Check) {})
+	run, err := Open(t.Context(), workdir.Folder{Repo: "../../testdata/demo/assess/payouts", Sub: ".assess"}, Options{Exported: true}, func(model.Check) {})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -36,7 +36,7 @@ func TestEachCheckRefusesItsFault(t *testing.T) {
 		{"A note", "In `/home/a/b`", "absolute path"},
 	} {
 		change := func(s string) []byte { return []byte(strings.Replace(s, c[0], c[1], 1)) }
-		err := result.Check(Written{change(report), []byte(listed), change(`{"run_id": "20260914093000-5a1c07de"}`)})
+		err := result.Check(Written{Report: change(report), Actions: []byte(listed), Scorecard: change(`{"run_id": "20260914093000-5a1c07de"}`)})
 		if (err == nil) != (c[2] == "") || err != nil && !strings.Contains(err.Error(), c[2]) {
 			t.Errorf("want %q, got %v", c[2], err)
 		}

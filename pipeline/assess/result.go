@@ -37,7 +37,7 @@ type Result struct {
 	// Notices say which recorded edits no longer apply.
 	Notices []string
 
-	run     *Run
+	inputs  *Inputs
 	answers model.Answers
 	// drafts holds each candidate row before any edit, by id.
 	drafts       map[string]assess.Row
@@ -46,8 +46,8 @@ type Result struct {
 }
 
 // Apply works out the report.
-func (r *Run) Apply(answers model.Answers) *Result {
-	result := &Result{run: r, answers: answers, Report: assess.Report{
+func (r *Inputs) Apply(answers model.Answers) *Result {
+	result := &Result{inputs: r, answers: answers, Report: assess.Report{
 		Name: r.Folder.Name(), Context: r.Context, Previous: r.previous,
 		LyingMaps: layers.LyingMaps(r.Context), LyingSignals: layers.LyingSignals(r.Context),
 	}}
@@ -85,14 +85,14 @@ func (r *Result) noteConflict(kind string, subject model.Subject, what string) {
 func (r *Result) cleaned(fields map[string]string) map[string]string {
 	clean := make(map[string]string, len(fields))
 	for key, value := range fields {
-		clean[key] = r.run.Folder.Clean(value)
+		clean[key] = r.inputs.Folder.Clean(value)
 	}
 	return clean
 }
 
 func (r *Result) layerSubject(n int) model.Subject {
-	s := r.run.suggestions[n]
-	return model.Subject{ID: fmt.Sprintf("layer/%d", n), Hash: model.Hash(append([]string{r.run.RunID, string(s.Status)}, s.Evidence...)...)}
+	s := r.inputs.suggestions[n]
+	return model.Subject{ID: fmt.Sprintf("layer/%d", n), Hash: model.Hash(append([]string{r.inputs.RunID, string(s.Status)}, s.Evidence...)...)}
 }
 
 // Refusal says why a layer cannot have a status, or is empty.
@@ -120,7 +120,7 @@ func (r *Result) layerQuestion(n int) model.Question {
 		Kind: KindLayer, Subjects: []model.Subject{r.layerSubject(n)}, Required: true,
 		Title:   fmt.Sprintf("Layer %d: %s", n, assess.Topics[n].Name),
 		Choices: []string{string(assess.Present), string(assess.Partial), string(assess.Missing)},
-		Default: string(r.run.suggestions[n].Status),
+		Default: string(r.inputs.suggestions[n].Status),
 	})
 	if earlier, was := r.answers.Latest(KindLayer, q.Subjects...); was && q.Open() && slices.Contains(q.Choices, earlier.Answer) {
 		q.Reason = fmt.Sprintf("the run or its evidence has changed since the answer %q", earlier.Answer)
@@ -132,17 +132,17 @@ func (r *Result) layerQuestion(n int) model.Question {
 }
 
 func (r *Result) layer(n int) assess.Layer {
-	s := r.run.suggestions[n]
+	s := r.inputs.suggestions[n]
 	l := assess.Layer{Number: n, Suggestion: s, Evidence: strings.Join(s.Evidence, " ")}
 	if s.Status == assess.NA {
 		l.Status, l.Gap = assess.NA, "-"
 		return l
 	}
-	given, note := assess.Stored(r.run.supplied.Layers, n), ""
+	given, note := assess.Stored(r.inputs.supplied.Layers, n), ""
 	if l.Status = given.Status; l.Status == "" {
 		q := r.layerQuestion(n)
 		r.LayerQuestions = append(r.LayerQuestions, q)
-		l.Status, note = assess.Status(q.Answer), r.run.Folder.Clean(q.Note)
+		l.Status, note = assess.Status(q.Answer), r.inputs.Folder.Clean(q.Note)
 	}
 	if l.Status != "" && l.Status != s.Status {
 		verdict := "Set to " + l.Status.Label() + " by the assessor"
@@ -177,7 +177,7 @@ func stated(gap string) string {
 func (r *Result) edit(kind string, subject model.Subject, asked string, values, drafts map[string]string) model.Decision {
 	fields := r.cleaned(values)
 	for key, value := range fields {
-		if value == "" || value == r.run.Folder.Clean(drafts[key]) {
+		if value == "" || value == r.inputs.Folder.Clean(drafts[key]) {
 			delete(fields, key)
 		}
 	}
@@ -199,13 +199,13 @@ func (r *Result) LayerText(n int) (evidence, gap string) {
 // EditLayer replaces a layer's evidence and gap. Empty text brings back the suggestion's.
 func (r *Result) EditLayer(n int, evidence, gap string) model.Decision {
 	others := slices.DeleteFunc(slices.Clone(r.answers.All()), func(d model.Decision) bool { return d.Kind == KindLayerText })
-	draft := r.run.Apply(model.Fold(others...)).Layers[n]
+	draft := r.inputs.Apply(model.Fold(others...)).Layers[n]
 	return r.edit(KindLayerText, r.layerSubject(n), fmt.Sprintf("Evidence and gap of layer %d", n),
 		map[string]string{"evidence": evidence, "gap": gap}, map[string]string{"evidence": draft.Evidence, "gap": draft.Gap})
 }
 
 func (r *Result) summarySubject() model.Subject {
-	return model.Subject{ID: "summary", Hash: model.Hash(r.run.RunID, strings.ReplaceAll(r.draftSummary, wording.Code(r.Name), ""))}
+	return model.Subject{ID: "summary", Hash: model.Hash(r.inputs.RunID, strings.ReplaceAll(r.draftSummary, wording.Code(r.Name), ""))}
 }
 
 // SummaryText is the summary to start an edit from.

@@ -2,217 +2,132 @@
 package assess
 
 import (
-	"cmp"
 	"context"
-	"fmt"
+	"errors"
 	"os"
-	"slices"
-	"strings"
+	"path/filepath"
 
 	"auditdesk/model"
 	"auditdesk/model/assess"
-	"auditdesk/model/wording"
-	"auditdesk/pipeline/assess/checkout"
-	"auditdesk/pipeline/assess/layers"
-	"auditdesk/pipeline/assess/survey"
 	"auditdesk/pipeline/assess/workdir"
+	"auditdesk/pipeline/shared/session"
+)
+
+// The steps of a run.
+const (
+	StepLayers = "Layers"
+	StepTop    = "Top 3"
 )
 
 // Options say what is assessed.
 type Options struct {
-	Folder workdir.Folder
+	// Repo is the repository's folder, and Scope the slug of a subtree's measurements, if any.
+	Repo, Scope string
 	// Scorecard is a file that takes the place of the layer questions.
 	Scorecard string
 	// Exported takes every file as tracked, for samples that have no history.
 	Exported bool
+	// Render makes the three outputs.
+	Render func(*assess.Report) (Written, error)
 }
 
-// Run holds one assessment's inputs.
+// Run is one assessment. It is a session.Workflow.
 type Run struct {
 	Options
-	layers.Facts
-	// Repo is nil without a repository at hand.
-	Repo *checkout.Checkout
-	// Earlier is the actions.json on disk.
-	Earlier workdir.Earlier
-	// ReplacesScorecard is set where scorecard.json on disk may be replaced without asking.
-	ReplacesScorecard bool
+	// Inputs and Result are nil until the preflight has passed.
+	Inputs *Inputs
+	Result *Result
 
-	suggestions [assess.LayerCount]assess.Suggestion
-	previous    []assess.ScorecardLayer
-	supplied    assess.Scorecard
+	folder  workdir.Folder
+	answers model.Answers
 }
 
-// Open reads and checks the inputs, and reports each check.
-func Open(ctx context.Context, options Options, report func(model.Check)) (*Run, error) {
-	r := &Run{Options: options}
-	var err error
-	if r.Context, err = r.Folder.Context(); err != nil {
-		return nil, err
-	}
-	r.checkMeasurements(report)
-	report(model.Check{Name: "Repository", State: model.CheckRunning})
-	r.openRepository(ctx, report)
-	if err := ctx.Err(); err != nil {
-		return nil, err
-	}
-	for layer := range r.suggestions {
-		s := layers.Suggest(r.Facts, layer)
-		// Evidence quotes the repository's commands.
-		s.Evidence = wording.Each(s.Evidence, r.Folder.Clean)
-		r.suggestions[layer] = s
-	}
-	return r, cmp.Or(r.readSupplied(report), r.readEarlier(report))
+// New returns a run that has read nothing yet.
+func New(options Options) *Run { return &Run{Options: options} }
+
+// Locate finds the folder of the measurements.
+func (r *Run) Locate(context.Context) (output session.Output, err error) {
+	r.folder, err = workdir.Locate(r.Repo, r.Scope)
+	// Partial, because the copy of an unreadable actions.json has to outlive the run that made it.
+	return session.Output{Dir: r.folder.Path(""), Partial: true}, err
 }
 
-func passed(name, detail string) model.Check {
-	return model.Check{Name: name, State: model.CheckPassed, Detail: detail}
-}
-
-func warned(name, detail, remedy string) model.Check {
-	return model.Check{Name: name, State: model.CheckWarned, Detail: detail, Remedy: remedy}
-}
-
-const measureAgain = "Run the collector again for current figures"
-
-func (r *Run) checkMeasurements(report func(model.Check)) {
-	facts := []string{"software"}
-	if r.Archetype.KnowledgeBase() {
-		facts[0] = "a knowledge base"
-	}
-	if r.HasCode() {
-		facts = append(facts, wording.Count(r.Summary.FilesScored, "file")+" scored")
-	}
-	facts = append(facts, wording.Count(len(r.Prescribed), "prescribed action"))
-	if r.RunDate != "" {
-		facts = append(facts, "measured on "+r.RunDate)
-	}
-	report(passed("Measurements", strings.Join(facts, ", ")))
-	for _, anomaly := range r.Anomalies {
-		if anomaly.Code != "ZERO_FILES_SCORED" || !r.Archetype.KnowledgeBase() {
-			report(warned("Collector", anomaly.Code+": "+anomaly.Description, ""))
-		}
-	}
-	wanted := []string{assess.DocGraphFile}
-	if r.HasCode() {
-		wanted = append(wanted, assess.HeatmapFile, assess.StatsFile)
-	}
-	have, _ := r.Folder.List() // Files reports a folder that cannot be listed.
-	if lacking := slices.DeleteFunc(wanted, func(name string) bool { return slices.Contains(have, name) }); len(lacking) > 0 {
-		report(warned("Optional files", wording.Join(lacking)+wording.Agree(len(lacking), " is", " are")+" missing", "The report leaves out what would come from there"))
-	}
-}
-
-func (r *Run) openRepository(ctx context.Context, report func(model.Check)) {
-	var err error
-	if r.Exported {
-		r.Repo, err = checkout.Exported(r.Folder.Repo)
-	} else {
-		r.Repo, err = checkout.Open(ctx, r.Folder.Repo)
-	}
-	if err != nil {
-		r.NoSurvey = err.Error()
-		report(warned("Repository", r.NoSurvey+", so layers 2 to 8 get no suggestion", "Run in the repository that was measured, or judge those layers yourself"))
-		return
-	}
-	r.Survey = survey.Take(r.Repo, r.Scope)
-	detail := wording.Count(len(r.Repo.Files), "tracked file")
-	if main := r.Survey.Main(); main.Name != "" {
-		detail += ", mainly " + main.Name
-	}
-	report(passed("Repository", detail))
-	if unread := r.Survey.Unread; len(unread) > 0 {
-		report(warned("Tracked files", wording.Some(unread, 3), "The suggestions take no account of what could not be read"))
-	}
-	if !r.Exported {
-		report(r.checkCommit())
-	}
-}
-
-func (r *Run) checkCommit() model.Check {
-	const name = "Commit"
-	c, head := r.Commit, r.Repo.Head
-	measured := cmp.Or(c.SHA, c.Short)
-	short := func(sha string) string { return sha[:min(len(sha), 12)] }
-	switch {
-	case !c.Available || measured == "":
-		return warned(name, "the measurements name no commit: "+c.Why(), "")
-	case !strings.HasPrefix(head, measured):
-		return warned(name, fmt.Sprintf("measured at %s, but HEAD is %s", short(measured), cmp.Or(short(head), "not a commit")), measureAgain)
-	case c.Dirty:
-		return warned(name, "measured at HEAD ("+short(head)+") with uncommitted changes", "")
-	case c.Behind > 0:
-		return warned(name, fmt.Sprintf("measured at HEAD (%s), which was %s behind %s", short(head), wording.Count(c.Behind, "commit"), c.Upstream), "")
-	}
-	return passed(name, "measured at HEAD ("+short(head)+")")
-}
-
-func (r *Run) readSupplied(report func(model.Check)) error {
-	if r.Scorecard == "" {
-		return nil
-	}
-	supplied, warnings, err := r.Folder.Supplied(r.Scorecard, r.Context)
+// Preflight reads and checks the inputs.
+func (r *Run) Preflight(ctx context.Context, _ model.Answers, report func(model.Check)) error {
+	inputs, err := Open(ctx, r.folder, r.Options, report)
 	if err != nil {
 		return err
 	}
-	r.supplied = supplied
-	report(passed("Scorecard", r.Scorecard+" gives "+wording.Count(len(supplied.Layers), "layer")))
-	for _, warning := range warnings {
-		report(warned("Scorecard", warning, ""))
-	}
-	given, _ := os.Stat(r.Scorecard)
-	stored, _ := os.Stat(r.Folder.Path(assess.ScorecardFile))
-	r.ReplacesScorecard = os.SameFile(given, stored)
+	r.Inputs = inputs
 	return nil
 }
 
-func (r *Run) readEarlier(report func(model.Check)) error {
-	previous, err := r.Folder.Previous(r.RunID)
-	if err != nil {
-		return err
-	}
-	r.previous, r.ReplacesScorecard = previous.Layers, r.ReplacesScorecard || previous.Superseded
-	if previous.Warning != "" {
-		report(warned("Earlier scorecard", previous.Warning, "The statuses of the last run are not shown"))
-	}
-	if r.Earlier, err = r.Folder.Actions(); err != nil {
-		return err
-	}
-	if r.Earlier.Warning != "" {
-		report(warned("Earlier actions", r.Earlier.Warning, "No status carries over; the file is kept as "+assess.KeptActionsFile))
-	} else if n := len(r.Earlier.Lifecycles); n > 0 {
-		report(passed("Earlier actions", wording.Count(n, "action")+" in "+assess.ActionsFile+"; one that recurs keeps its status"))
-	}
+// Apply works out the report.
+func (r *Run) Apply(_ context.Context, answers model.Answers) error {
+	r.answers, r.Result = answers, r.Inputs.Apply(answers)
 	return nil
 }
 
-// Final is Apply for the moment of writing. It looks at the folder again, because others may have
-// claimed or finished an action since the run began.
-func (r *Run) Final(answers model.Answers) (*Result, error) {
-	var err error
-	if r.Earlier, err = r.Folder.Actions(); err != nil {
-		return nil, err
+// Steps are the nine layers, then the Top 3 actions.
+func (r *Run) Steps() []session.Step {
+	return []session.Step{{
+		Name:   StepLayers,
+		Kinds:  []string{KindLayer, KindLayerText},
+		Queue:  model.ListQueue(func() []model.Question { return r.Result.LayerQuestions }),
+		Decide: r.decideLayer,
+	}, {
+		Name:  StepTop,
+		Kinds: []string{KindPath, KindRow, KindAttach, KindReopen, KindSummary},
+		Queue: model.ListQueue(func() []model.Question { return r.Result.Reopenings }),
+	}}
+}
+
+func (r *Run) decideLayer(q model.Question, answer, note string) ([]model.Decision, error) {
+	if refusal := r.Result.Refusal(r.Result.LayerOf(q).Number, assess.Status(answer)); refusal != "" {
+		return nil, errors.New(refusal)
 	}
-	result := r.Apply(answers)
-	if len(result.faults) > 0 {
-		return nil, &model.Problem{
-			File:   r.Folder.Path(assess.DecisionsFile),
-			Cause:  strings.Join(result.faults, "; "),
-			Remedy: "Edit the row again in the Top 3 step, or correct that line",
-		}
-	}
-	names, err := r.Folder.List()
+	return []model.Decision{q.Decide(answer, note)}, nil
+}
+
+// Files returns the report, the actions and the scorecard.
+func (r *Run) Files(context.Context) ([]model.File, error) {
+	result, err := r.Inputs.Final(r.answers)
 	if err != nil {
 		return nil, err
 	}
-	names = append(names, assess.ReportFile, assess.ActionsFile, assess.ScorecardFile)
-	if len(answers.All()) > 0 {
-		names = append(names, assess.DecisionsFile)
+	written, err := r.Render(&result.Report)
+	if err != nil {
+		return nil, err
 	}
-	if r.Earlier.Unreadable != nil {
-		names = append(names, assess.KeptActionsFile)
+	files := []model.File{{Path: assess.ReportFile, Data: written.Report, Figures: written.Figures}}
+	if kept := r.Inputs.Earlier.Unreadable; kept != nil {
+		// Before actions.json, so that the copy is on disk before the original is replaced.
+		files = append(files, model.File{Path: assess.KeptActionsFile, Data: kept})
 	}
-	slices.Sort(names)
-	result.Outputs = slices.Compact(names)
-	return result, nil
+	files = append(files,
+		model.File{Path: assess.ActionsFile, Data: written.Actions, Absorbs: true},
+		model.File{Path: assess.ScorecardFile, Data: written.Scorecard, Absorbs: r.Inputs.ReplacesScorecard})
+	return files, result.Check(written)
+}
+
+// Nearby is what a quick look at a repository finds.
+type Nearby struct {
+	// Measurements is their folder, from the repository. It is empty where no single run was found.
+	Measurements string
+	// HasFolder is set where there is a folder for measurements, and Answered where the run has decisions.
+	HasFolder, Answered bool
+}
+
+// Look finds a repository's measurements, and writes nothing.
+func Look(repo string) Nearby {
+	exists := func(path string) bool {
+		_, err := os.Stat(path)
+		return err == nil
+	}
+	nearby := Nearby{HasFolder: exists(filepath.Join(repo, assess.Folder))}
+	if folder, err := workdir.Locate(repo, ""); err == nil {
+		nearby.Measurements = folder.Sub
+		nearby.Answered = exists(folder.Path(assess.DecisionsFile))
+	}
+	return nearby
 }

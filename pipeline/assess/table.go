@@ -81,7 +81,7 @@ func (r *Result) addressed(row assess.Row) (assess.Addressed, bool) {
 	if row.Path == "" {
 		return assess.Addressed{}, false
 	}
-	if r.run.Repo.Gone(row.Path) {
+	if r.inputs.Repo.Gone(row.Path) {
 		return assess.Addressed{Path: row.Path, State: assess.StateGone, Reason: "It no longer exists in the repository."}, true
 	}
 	subject := r.pathSubject(row.Path)
@@ -91,14 +91,14 @@ func (r *Result) addressed(row assess.Row) (assess.Addressed, bool) {
 		r.Notices = append(r.Notices, fmt.Sprintf("%s was marked %s, but its findings have changed since, so it is listed again.", row.Path, earlier.Answer))
 	}
 	if decided {
-		state := assess.Addressed{Path: row.Path, State: d.Answer, Reason: r.run.Folder.Clean(d.Note)}
+		state := assess.Addressed{Path: row.Path, State: d.Answer, Reason: r.inputs.Folder.Clean(d.Note)}
 		valid := (d.Answer == assess.StateAddressed || d.Answer == assess.StateFalse) && state.Reason != ""
 		if !valid && d.Answer != restored {
 			r.faults = append(r.faults, row.Path+` can leave the table only as "addressed" or "false", with a reason in the note`)
 		}
 		return state, valid
 	}
-	supplied := r.run.supplied.Addressed
+	supplied := r.inputs.supplied.Addressed
 	if i := slices.IndexFunc(supplied, func(a assess.Addressed) bool { return a.Path == row.Path }); i >= 0 {
 		return supplied[i], true
 	}
@@ -107,7 +107,7 @@ func (r *Result) addressed(row assess.Row) (assess.Addressed, bool) {
 
 // Address takes a path out of the table, as addressed or as a false finding.
 func (r *Result) Address(path, state, reason string) (model.Decision, error) {
-	if r.run.Folder.Clean(reason) == "" {
+	if r.inputs.Folder.Clean(reason) == "" {
 		return model.Decision{}, errors.New("give a reason: the report shows it under the table")
 	}
 	return model.Decision{Kind: KindPath, Subjects: []model.Subject{r.pathSubject(path)}, Asked: path, Answer: state, Note: strings.TrimSpace(reason)}, nil
@@ -194,8 +194,8 @@ func (r *Result) Attach(row, gap assess.Row) model.Decision {
 
 // Reopening is the question whether a row that was done stays done.
 func (r *Result) Reopening(row assess.Row) model.Question {
-	was := r.run.Earlier.Lifecycles[row.Action]
-	finished := []string{r.run.RunID, row.Action}
+	was := r.inputs.Earlier.Lifecycles[row.Action]
+	finished := []string{r.inputs.RunID, row.Action}
 	for _, field := range []*string{was.ClaimedBy, was.CompletedSHA} {
 		finished = append(finished, *cmp.Or(field, new("")))
 	}
@@ -207,7 +207,7 @@ func (r *Result) Reopening(row assess.Row) model.Question {
 
 // lifecycle hands on the status of the earlier action with exactly this text. Only a person reopens one.
 func (r *Result) lifecycle(row assess.Row) assess.Lifecycle {
-	was, ok := r.run.Earlier.Lifecycles[row.Action]
+	was, ok := r.inputs.Earlier.Lifecycles[row.Action]
 	if !ok {
 		return assess.Lifecycle{Status: assess.Pending}
 	}
@@ -215,7 +215,7 @@ func (r *Result) lifecycle(row assess.Row) assess.Lifecycle {
 		return was
 	}
 	q := r.Reopening(row)
-	returned := was.Status == assess.Done && r.run.Earlier.RunID != r.run.RunID
+	returned := was.Status == assess.Done && r.inputs.Earlier.RunID != r.inputs.RunID
 	if returned || !q.Open() {
 		r.Reopenings = append(r.Reopenings, q)
 	}

@@ -1,10 +1,8 @@
-// Package campaigns stores, beside the reports, the paths and settings that they were made from.
 package campaigns
 
 import (
 	"bytes"
 	"errors"
-	"fmt"
 	"io/fs"
 	"path/filepath"
 	"slices"
@@ -14,11 +12,10 @@ import (
 
 	"auditdesk/configs"
 	"auditdesk/model"
+	"auditdesk/model/campaigns"
 	"auditdesk/pipeline/shared/input"
+	"auditdesk/pipeline/shared/paths"
 )
-
-// Name is the file in the output folder. It is hidden because it is no report: it changes with where that folder lies.
-const Name = ".auditdesk-inputs.yaml"
 
 const version = 1
 
@@ -35,41 +32,25 @@ type stored struct {
 	Manifest `yaml:",inline"`
 }
 
-// Relative spells a path from an output folder, with forward slashes.
-func Relative(out, path string) string {
-	if rel, err := filepath.Rel(out, path); err == nil {
-		path = rel
-	}
-	return filepath.ToSlash(path)
-}
-
-// Absolute is the reverse of Relative.
-func Absolute(out, path string) string {
-	if path = filepath.FromSlash(path); filepath.IsAbs(path) {
-		return path
-	}
-	return filepath.Join(out, path)
-}
-
 // File returns the manifest as it is written to the output folder.
 func (m Manifest) File(out string) (model.File, error) {
-	paths := make([]string, len(m.Paths))
+	relative := make([]string, len(m.Paths))
 	for i, path := range m.Paths {
-		paths[i] = Relative(out, path)
+		relative[i] = paths.Relative(out, path)
 	}
-	slices.Sort(paths)
-	m.Paths = slices.Compact(paths)
+	slices.Sort(relative)
+	m.Paths = slices.Compact(relative)
 	m.Campaigns.Pot = m.Campaigns.Rules().Pot.Plain() // One spelling for one amount.
 	data := bytes.NewBufferString("# The paths and settings that these reports were made from. auditdesk writes this file.\n")
 	encoder := yaml.NewEncoder(data)
 	encoder.SetIndent(2)
 	err := errors.Join(encoder.Encode(stored{version, m}), encoder.Close())
-	return model.File{Path: Name, Data: data.Bytes()}, err
+	return model.File{Path: campaigns.ManifestFile, Data: data.Bytes()}, err
 }
 
-// Read returns the manifest of an output folder. Where there is none, the error matches fs.ErrNotExist.
-func Read(out string) (Manifest, error) {
-	file := filepath.Join(out, Name)
+// ReadManifest returns the manifest of an output folder. Where there is none, the error matches fs.ErrNotExist.
+func ReadManifest(out string) (Manifest, error) {
+	file := filepath.Join(out, campaigns.ManifestFile)
 	data, err := input.Read(file)
 	if errors.Is(err, fs.ErrNotExist) {
 		return Manifest{}, &model.Problem{File: out, Cause: "holds no written reports", Remedy: "Run `auditdesk campaigns` first, or name its output folder", Err: err}
@@ -89,7 +70,7 @@ func Read(out string) (Manifest, error) {
 	err = yaml.Unmarshal([]byte(text), &s)
 	switch {
 	case s.Version > version:
-		return Manifest{}, &model.Problem{File: file, Cause: fmt.Sprintf("has version %d", s.Version), Remedy: "Use a newer auditdesk", Err: ErrNewer}
+		return Manifest{}, model.Newer(file, s.Version)
 	case err != nil:
 		return broken("cannot be read: " + strings.TrimPrefix(err.Error(), "yaml: "))
 	case s.Version < 1 || len(s.Paths) == 0:
@@ -100,10 +81,7 @@ func Read(out string) (Manifest, error) {
 		return broken(problem.Cause)
 	}
 	for i, path := range s.Paths {
-		s.Paths[i] = Absolute(out, path)
+		s.Paths[i] = paths.Absolute(out, path)
 	}
 	return s.Manifest, nil
 }
-
-// ErrNewer marks a manifest that a newer version wrote, and that must be left alone.
-var ErrNewer = errors.New("written by a newer version")

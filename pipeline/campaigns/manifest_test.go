@@ -9,11 +9,13 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+
+	"auditdesk/model/campaigns"
 )
 
 func write(t *testing.T, content string) string {
 	dir := t.TempDir()
-	if err := os.WriteFile(filepath.Join(dir, Name), []byte(content), 0o644); err != nil {
+	if err := os.WriteFile(filepath.Join(dir, campaigns.ManifestFile), []byte(content), 0o644); err != nil {
 		t.Fatal(err)
 	}
 	return dir
@@ -21,7 +23,7 @@ func write(t *testing.T, content string) string {
 
 func TestVersion1OpensAndMoves(t *testing.T) {
 	const out = "../../testdata/campaigns"
-	m, err := Read(out)
+	m, err := ReadManifest(out)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -33,7 +35,7 @@ func TestVersion1OpensAndMoves(t *testing.T) {
 		t.Fatal(err)
 	}
 	moved := write(t, string(file.Data))
-	again, err := Read(moved)
+	again, err := ReadManifest(moved)
 	m.Paths = []string{filepath.Join(moved, "../demo/campaigns/audit_review")}
 	if diff := cmp.Diff(m, again); err != nil || diff != "" {
 		t.Error(err, diff)
@@ -42,16 +44,16 @@ func TestVersion1OpensAndMoves(t *testing.T) {
 
 func TestRefusals(t *testing.T) {
 	for content, want := range map[string]string{
-		"version: 2\npaths: {a: b}":       "Use a newer auditdesk",
+		"version: 2\npaths: {a: b}":       "written by a newer auditdesk",
 		"version: 1":                      "lacks its version or its paths",
 		"version: 1\npaths: [a]\npot: -1": "must be positive",
 		"version: 1\npaths: [a\n":         "cannot be read",
 	} {
-		if _, err := Read(write(t, content)); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := ReadManifest(write(t, content)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q gives %v", content, err)
 		}
 	}
-	if _, err := Read(t.TempDir()); !errors.Is(err, fs.ErrNotExist) {
+	if _, err := ReadManifest(t.TempDir()); !errors.Is(err, fs.ErrNotExist) {
 		t.Error(err)
 	}
 }

@@ -15,9 +15,6 @@ import (
 
 	"auditdesk/model"
 	"auditdesk/model/importer"
-	"auditdesk/pipeline/importer/markdown"
-	"auditdesk/pipeline/importer/sarif"
-	"auditdesk/pipeline/importer/sheet"
 	"auditdesk/pipeline/shared/input"
 )
 
@@ -45,21 +42,7 @@ func Parse(name string, data []byte) (*importer.Report, error) {
 	if bytes.HasPrefix(data, []byte{0xff, 0xfe}) || bytes.HasPrefix(data, []byte{0xfe, 0xff}) {
 		saved = text
 	}
-	var report *importer.Report
-	var err error
-	switch extension := strings.ToLower(filepath.Ext(name)); {
-	case extension == ".csv" || extension == ".tsv":
-		report, err = sheet.Read(text)
-	case extension == ".sarif" || extension == ".json" || strings.HasPrefix(strings.TrimSpace(text), "{") && strings.Contains(text, `"runs"`):
-		report, err = sarif.Read(data)
-	default:
-		if report, err = markdown.Read(text, saved); err != nil && extension == ".txt" {
-			// Spreadsheets give this name to text with tabs.
-			if rows, notRows := sheet.Read(text); notRows == nil {
-				report, err = rows, nil
-			}
-		}
-	}
+	report, err := readAs(importer.Source{Name: name, Data: data, Text: text, Saved: saved})
 	if err != nil {
 		return nil, err
 	}

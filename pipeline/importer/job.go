@@ -11,9 +11,10 @@ import (
 	"strings"
 
 	"auditdesk/model"
+	"auditdesk/model/campaigns"
 	"auditdesk/model/importer"
-	"auditdesk/pipeline/campaigns/discovery"
 	"auditdesk/pipeline/shared/input"
+	"auditdesk/pipeline/shared/paths"
 )
 
 // Job is one report to import.
@@ -33,19 +34,19 @@ func Plan(reports []string, into string, names []string, commit string) ([]Job, 
 	if commit = strings.TrimSpace(commit); commit != "" && !commitForm.MatchString(commit) {
 		return nil, &model.Problem{Cause: "--commit is no hash, tag or branch name", Remedy: "Give one such as 1a2b3c4 or v1.2.0"}
 	}
-	var paths []string
+	var files []string
 	for _, report := range reports {
 		if path, err := filepath.Abs(report); err != nil {
 			return nil, input.Explain(report, err)
-		} else if len(names) > 0 || !slices.Contains(paths, path) {
-			paths = append(paths, path)
+		} else if len(names) > 0 || !slices.Contains(files, path) {
+			files = append(files, path)
 		}
 	}
 	named := len(names) > 0
 	if !named {
-		names = defaultNames(paths)
+		names = defaultNames(files)
 	}
-	jobs := make([]Job, len(paths))
+	jobs := make([]Job, len(files))
 	for i, name := range names {
 		if err := checkName(name); err != nil {
 			return nil, err
@@ -53,14 +54,14 @@ func Plan(reports []string, into string, names []string, commit string) ([]Job, 
 		if slices.ContainsFunc(names[:i], func(other string) bool { return strings.EqualFold(name, other) }) {
 			return nil, &model.Problem{Cause: "two reports would both be named " + name, Remedy: "Give each its own with --name"}
 		}
-		jobs[i] = Job{Report: paths[i], Dir: filepath.Join(discovery.Real(into), name), commit: commit, named: named}
+		jobs[i] = Job{Report: files[i], Dir: filepath.Join(paths.Real(into), name), commit: commit, named: named}
 	}
 	return jobs, nil
 }
 
 // Written reports whether the job's campaign exists.
 func (j Job) Written() bool {
-	_, err := os.Stat(filepath.Join(j.Dir, "STATE.md"))
+	_, err := os.Stat(filepath.Join(j.Dir, campaigns.StateFile))
 	return err == nil
 }
 
@@ -99,7 +100,7 @@ func (j Job) earlier(report *importer.Report) (string, error) {
 		return "", input.Explain(j.Dir, err)
 	}
 	defer root.Close()
-	data, err := input.ReadFS(root.FS(), "STATE.md", filepath.Join(j.Dir, "STATE.md"))
+	data, err := input.ReadFS(root.FS(), campaigns.StateFile, filepath.Join(j.Dir, campaigns.StateFile))
 	if errors.Is(err, fs.ErrNotExist) {
 		return "", nil
 	}

@@ -6,13 +6,14 @@ import (
 	"slices"
 	"strings"
 
+	"auditdesk/model/campaigns"
 	"auditdesk/model/importer"
 )
 
 // IsReport tells a report from the other paths that lead to campaigns: folders, and a campaign's STATE.md.
 func IsReport(path string) bool {
 	info, err := os.Stat(path)
-	return err == nil && info.Mode().IsRegular() && !strings.EqualFold(info.Name(), "STATE.md")
+	return err == nil && info.Mode().IsRegular() && !strings.EqualFold(info.Name(), campaigns.StateFile)
 }
 
 // The home screen has to open at once, so the search for reports is bounded.
@@ -29,8 +30,7 @@ func Nearby(dir string) []string {
 		entries, _ := os.ReadDir(filepath.Join(dir, folder)) // Most of them do not exist.
 		for _, entry := range entries {
 			info, err := entry.Info()
-			if err != nil || !info.Mode().IsRegular() || info.Size() > budget || files == offerFiles ||
-				!slices.Contains([]string{".md", ".markdown", ".sarif", ".csv", ".tsv"}, strings.ToLower(filepath.Ext(entry.Name()))) {
+			if err != nil || !info.Mode().IsRegular() || info.Size() > budget || files == offerFiles || !namedAsReport(entry.Name()) {
 				continue
 			}
 			files, budget = files+1, budget-info.Size()

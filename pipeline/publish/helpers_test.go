@@ -10,6 +10,7 @@ import (
 
 	"auditdesk/model"
 	"auditdesk/model/campaigns"
+	"auditdesk/model/publish"
 	"auditdesk/pipeline/publish/github/githubtest"
 )
 
@@ -70,7 +71,7 @@ func (c composer) Parent(links map[string]campaigns.GitHubIssue) (string, []stri
 func (composer) Group(n int) (string, []string) { return fmt.Sprint("Group ", n), []string{"group"} }
 
 func ask(issues []*campaigns.Issue) Request {
-	return Request{Issues: issues, Chosen: issues, Compose: func(listed []*campaigns.Issue) (Composer, error) { return composer(listed), nil }}
+	return Request{Issues: issues, Chosen: issues, Compose: func(listed []*campaigns.Issue) (publish.Composer, error) { return composer(listed), nil }}
 }
 
 // desk is an output folder and a GitHub. Each attempt starts afresh from them, as a new process would.
@@ -113,7 +114,7 @@ func (d *desk) attempt(ctx context.Context, request Request) (*Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	return plan.Run(ctx, d.report)
+	return plan.Run(ctx, Consent{Send: true, Disclose: true}, d.report)
 }
 
 func (d *desk) publish(request Request) *Plan {

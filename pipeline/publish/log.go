@@ -98,11 +98,9 @@ func parseLog(dir string, lines []string) (*Log, error) {
 		case errors.Is(err, io.ErrUnexpectedEOF):
 			log.Warnings = append(log.Warnings, fmt.Sprintf("%s: line %d was cut short and is ignored; you may delete it", file, i+1))
 		case r.Version > version:
-			return nil, &model.Problem{
-				File:   file,
-				Cause:  fmt.Sprintf("line %d was written by a newer auditdesk (format %d)", i+1, r.Version),
-				Remedy: "Upgrade auditdesk; the file was left as it is",
-			}
+			problem := model.Newer(file, r.Version)
+			problem.Cause = fmt.Sprintf("line %d %s", i+1, problem.Cause)
+			return nil, problem
 		case err != nil || int(decoder.InputOffset()) < len(line) || !r.complete():
 			return nil, &model.Problem{
 				File:   file,

@@ -10,17 +10,9 @@ import (
 
 	"auditdesk/model"
 	"auditdesk/model/campaigns"
+	"auditdesk/model/publish"
 	"auditdesk/pipeline/publish/github"
 )
-
-// Composer writes the texts, as a title and parts of at most MaxPart characters: the body, then comments.
-type Composer interface {
-	Issue(issue *campaigns.Issue) (title string, parts []string, err error)
-	// Parent's links are keyed by UID.
-	Parent(links map[string]campaigns.GitHubIssue) (title string, parts []string)
-	// Group is an intermediate parent, counted from 1.
-	Group(n int) (title string, parts []string)
-}
 
 // Request is what to publish.
 type Request struct {
@@ -32,7 +24,7 @@ type Request struct {
 	// Overwrite replaces what people have changed on GitHub. Recreate makes again what they have deleted.
 	Overwrite, Recreate bool
 	// Compose returns a Composer whose texts name only the issues listed.
-	Compose func(listed []*campaigns.Issue) (Composer, error)
+	Compose func(listed []*campaigns.Issue) (publish.Composer, error)
 }
 
 // Action is what happens to an issue.
@@ -84,7 +76,7 @@ type Plan struct {
 	matched map[*campaigns.Issue]*post
 	// listed are the chosen issues and those already published. No other title gets out.
 	listed   []*campaigns.Issue
-	composer Composer
+	composer publish.Composer
 	// steps make a write each. The parent's last update follows them, once the numbers are known.
 	steps      []step
 	lastWrites int

@@ -47,7 +47,7 @@ func TestAPlanOfNoWritesSendsNothingWhateverHappensNext(t *testing.T) {
 	}
 	requests := len(d.Requests)
 	d.Issues[1].Labels = nil
-	if _, err := plan.Run(t.Context(), d.report); err != nil || len(d.Requests) != requests {
+	if _, err := plan.Run(t.Context(), Consent{}, d.report); err != nil || len(d.Requests) != requests {
 		t.Errorf("%d more requests, error %v", len(d.Requests)-requests, err)
 	}
 }

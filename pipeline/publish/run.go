@@ -2,118 +2,195 @@ package publish
 
 import (
 	"context"
-	"fmt"
 	"slices"
-	"time"
 
 	"auditdesk/model"
+	"auditdesk/model/campaigns"
+	"auditdesk/model/publish"
+	campaignspipeline "auditdesk/pipeline/campaigns"
 	"auditdesk/pipeline/publish/github"
+	"auditdesk/pipeline/shared/input"
+	"auditdesk/pipeline/shared/session"
 )
 
-// Run carries out the plan's request, and returns the plan that it followed: a preview may have been open
-// for hours, so it looks at the repository again first. Whatever stops it, what is done is kept.
-// A plan of no writes only brings the log up to date, so it needs no confirmation.
-func (p *Plan) Run(ctx context.Context, report func(model.Progress)) (*Plan, error) {
-	if p.Writes() == 0 {
-		if err := p.catchUp(); err != nil {
-			return p, err
-		}
-		return p, p.finish()
-	}
-	s := p.site
-	s.announce("Reading "+s.Name(), report)
-	repo, err := s.read(ctx)
-	if err != nil {
-		return nil, err
-	}
-	if repo.ID != s.repo.ID || repo.Public() != s.repo.Public() || repo.Visibility != s.repo.Visibility {
-		return nil, s.problem("has changed its visibility or been replaced since the preview, so nothing was sent", "Start publishing again")
-	}
-	if last := s.history().last(); last.Event == sending && !slices.ContainsFunc(p.posts, func(o *post) bool { return o.Sum == last.Sum }) {
-		report(model.Progress{Label: "Waiting for the last run's unanswered request to settle"})
-		if err := s.client.Clock.Sleep(ctx, github.Settle); err != nil {
-			return nil, err
-		}
-	}
-	fresh, err := s.Plan(ctx, p.request, report)
-	if err != nil {
-		return nil, err
-	}
-	return fresh, fresh.run(ctx, report)
+// The steps of a run.
+const (
+	StepChoose = "Choose"
+	StepPlan   = "Plan"
+)
+
+// Clock paces the requests.
+type Clock = github.Clock
+
+// Consent is what the user has agreed to.
+type Consent struct {
+	Send bool
+	// Disclose is needed as well where the repository is public.
+	Disclose bool
 }
 
-func (p *Plan) run(ctx context.Context, report func(model.Progress)) error {
-	if err := p.catchUp(); err != nil {
-		return err
+// Options are the inputs of one run.
+type Options struct {
+	// Path is the output folder of the campaigns, or a folder above it.
+	Path string
+	// Given are the choices made by flags, and UIDs the issues named by one. They hold for this run and are not recorded.
+	Given []model.Decision
+	UIDs  []string
+	// Unattended is the consent given by flags. It counts only where nobody is there to ask.
+	Unattended Consent
+	// Recreate makes again the issues that were deleted on GitHub.
+	Recreate bool
+	Mode     session.Mode
+	// Clock is nil for the real one.
+	Clock Clock
+	// Reports renders the campaigns' reports, and Compose the issues.
+	Reports func(*campaigns.Result, campaigns.Grouping) ([]model.File, error)
+	Compose func(publish.Source) (publish.Composer, error)
+}
+
+// Run is one publication. It is a session.Workflow and a session.Sender.
+type Run struct {
+	Options
+	// Out is the folder of the reports.
+	Out    string
+	Result *campaigns.Result
+	Log    *Log
+	Choice Choice
+	// Site is the repository as last read, under the name SiteFor.
+	Site    *Site
+	SiteFor string
+	// Plan is what the preview shows, and Followed what Send has since carried out, in whole or in part.
+	Plan, Followed *Plan
+
+	grouping campaigns.Grouping
+	chooser  Chooser
+	// agreed is the consent that a person has given to Plan.
+	agreed Consent
+}
+
+// New returns a run that has read nothing yet.
+func New(options Options) *Run {
+	if options.Clock == nil {
+		options.Clock = github.WallClock{}
 	}
-	if err := p.take(ctx, p.steps, 0, report); err != nil {
-		return err
+	return &Run{Options: options}
+}
+
+// Locate finds the written reports.
+func (r *Run) Locate(ctx context.Context) (output session.Output, err error) {
+	r.Out, err = campaignspipeline.FindWritten(ctx, r.Path)
+	return session.Output{Dir: r.Out, Partial: true}, err
+}
+
+// Apply brings the choice up to date.
+func (r *Run) Apply(_ context.Context, answers model.Answers) (err error) {
+	r.Result.Publication = r.Log.Publication(r.Result.Issues, answers)
+	r.Choice, err = r.chooser.Choose(r.Result.Issues, r.Log, answers)
+	return err
+}
+
+// Steps are the choice of where and what, then the plan.
+func (r *Run) Steps() []session.Step {
+	return []session.Step{
+		{Name: StepChoose, Kinds: []string{KindRepository, KindMode, KindParent, KindSubset}},
+		{Name: StepPlan, Work: r.makePlan},
 	}
-	_, steps, err := p.sync(ctx, p.parent, p.parentDraft())
+}
+
+// Open reads a repository, and makes it the Site. It writes nothing.
+func (r *Run) Open(ctx context.Context, name string, report func(model.Progress)) error {
+	if name == "" {
+		remedy := "Pass --repo OWNER/NAME"
+		if r.Mode.Interactive {
+			remedy = "Go back with esc, and name one with r"
+		}
+		return &model.Problem{Cause: "no repository is chosen yet", Remedy: remedy}
+	}
+	site, err := Open(ctx, name, r.Log, r.Clock, report)
 	if err != nil {
 		return err
 	}
-	p.lastWrites = len(steps)
-	if err := p.take(ctx, steps, len(p.steps), report); err != nil {
-		return err
-	}
-	return p.finish()
-}
-
-func (p *Plan) finish() error {
-	result := fingerprint(p.request.Issues)
-	if last := p.site.log.latest().last(); last.Event == finished && last.Result == result && last.Repository == p.site.Name() {
-		return nil
-	}
-	return p.site.record(finished, record{Result: result})
-}
-
-// catchUp records what GitHub holds and the log does not: the work of a lost reply, or of another copy of the folder.
-func (p *Plan) catchUp() error {
-	known := p.site.history().issues()
-	for _, o := range p.posts {
-		state := found
-		if o.gone {
-			state = gone
-		}
-		if r := known[o.number()]; r.Sum != o.Sum || r.URL != o.issue.URL || (r.Event == gone) != o.gone {
-			if err := p.site.recordPost(state, o); err != nil {
-				return err
-			}
-		}
-	}
-	if number := p.parent.number(); number > 0 && number != p.site.history().parent().Number {
-		return p.site.recordPost(found, p.parent)
-	}
+	r.Site, r.SiteFor = site, name
 	return nil
 }
 
-func (p *Plan) take(ctx context.Context, steps []step, done int, report func(model.Progress)) error {
-	client := p.site.client
-	for i, step := range steps {
-		if err := ctx.Err(); err != nil {
-			return err
-		}
-		left := p.Writes() - done - i
-		progress := model.Progress{Label: step.label, Done: done + i, Total: p.Writes(), Left: client.Estimate(left)}
-		report(progress)
-		client.Waiting = func(why string, d time.Duration) {
-			progress.Log, progress.Left = waiting(why, d), max(client.Estimate(left), d+time.Duration(left)*time.Second)
-			report(progress)
-		}
-		if err := step.run(ctx); err != nil {
+func (r *Run) makePlan(ctx context.Context, report func(model.Progress)) (err error) {
+	r.Followed, r.agreed = nil, Consent{}
+	// On a terminal, the repository may have changed since the preflight, or be another one.
+	if r.Mode.Interactive || r.SiteFor != r.Choice.Repository {
+		if err := r.Open(ctx, r.Choice.Repository, report); err != nil {
 			return err
 		}
 	}
-	return nil
+	r.Plan, err = r.Site.Plan(ctx, Request{
+		Issues:     r.Result.Issues,
+		Chosen:     r.Choice.Chosen,
+		Parent:     r.Choice.Parent,
+		ParentOnly: r.Choice.ParentOnly,
+		Overwrite:  r.Mode.Overwrite,
+		Recreate:   r.Recreate,
+		Compose:    r.compose,
+	}, report)
+	return err
 }
 
-// announce reports reading whose length is not known, and any wait in the course of it.
-func (s *Site) announce(label string, report func(model.Progress)) {
-	report(model.Progress{Label: label})
-	s.client.Waiting = func(why string, d time.Duration) { report(model.Progress{Label: label, Log: waiting(why, d)}) }
+func (r *Run) compose(listed []*campaigns.Issue) (publish.Composer, error) {
+	return r.Compose(publish.Source{
+		Result:   r.Result,
+		Grouping: r.grouping,
+		Listed:   listed,
+		Host:     r.Site.Host(),
+		MaxTitle: github.MaxTitle,
+		MaxPart:  MaxPart,
+		Decode:   input.Text,
+	})
 }
 
-func waiting(why string, d time.Duration) string {
-	return fmt.Sprintf("%s: waiting %s", why, d.Round(time.Second))
+// Agree records a person's consent to the plan as it stands. A new plan needs it again.
+func (r *Run) Agree(consent Consent) { r.agreed = consent }
+
+// Send carries out the plan, if the user has agreed to it.
+func (r *Run) Send(ctx context.Context, report func(model.Progress)) error {
+	consent := r.Unattended
+	if r.Mode.Interactive {
+		consent = r.agreed
+	}
+	followed, err := r.Plan.Run(ctx, consent, report)
+	if followed != nil {
+		r.Followed = followed
+	}
+	return err
+}
+
+// Files returns the reports that tell of the publication.
+func (r *Run) Files(context.Context) ([]model.File, error) {
+	files, err := r.Reports(r.Result, r.grouping)
+	return slices.DeleteFunc(files, func(file model.File) bool { return !records(file.Path) }), err
+}
+
+// Published tells what has become of the issues of an output folder on GitHub, or that they are not to go there.
+func Published(out string, issues []*campaigns.Issue, answers model.Answers) (campaigns.Publication, error) {
+	log, err := ReadLog(out)
+	if err != nil {
+		return campaigns.Publication{}, err
+	}
+	return log.Publication(issues, answers), nil
+}
+
+// Look finds the written reports under a folder, and the repository that they last went to, if any.
+func Look(ctx context.Context, dir string) (out, repository string, err error) {
+	if out, err = campaignspipeline.FindWritten(ctx, dir); err != nil {
+		return "", "", err
+	}
+	// The preflight says what is wrong with a log that cannot be read.
+	if log, err := ReadLog(out); err == nil {
+		repository = log.Repository()
+	}
+	return out, repository, nil
+}
+
+// Resolve gives a repository's name as HOST/OWNER/NAME, however it was typed. It sends nothing.
+func Resolve(name string) (string, error) {
+	target, err := github.Resolve(name)
+	return target.String(), err
 }

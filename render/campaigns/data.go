@@ -13,9 +13,6 @@ import (
 	"auditdesk/render/escape"
 )
 
-// IssuesFile is the result for other programs.
-const IssuesFile = "issues.json"
-
 type issuesDocument struct {
 	Version  int           `json:"version"`
 	Issues   []issueRecord `json:"issues"`
@@ -37,7 +34,7 @@ type auditorRow struct {
 	ShareCents int64       `json:"share_cents"`
 }
 
-// IssuesJSON returns the content of IssuesFile.
+// IssuesJSON returns the content of campaigns.IssuesFile.
 func IssuesJSON(r *campaigns.Result) ([]byte, error) {
 	document := issuesDocument{Version: 1, Issues: []issueRecord{}, Auditors: []auditorRow{}}
 	for _, issue := range r.Issues {

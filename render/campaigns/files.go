@@ -42,7 +42,7 @@ func Files(r *campaigns.Result, grouping campaigns.Grouping) ([]model.File, erro
 	}
 	render(model.File{Path: "AUDITOR_SCORECARD.md", Figures: []model.Figure{{Target: leaderboardChart, Drawing: leaderboardDrawing(r)}}}, v)
 	render(model.File{Path: "COVERAGE_GRID.md", Figures: []model.Figure{{Target: overlapChart, Drawing: overlapDrawing(r)}}}, v)
-	for _, name := range []string{"DEDUP_GROUPS.md", "STATE.md", "SCORING_RULES.md", "PARSED_FINDINGS.md"} {
+	for _, name := range []string{"DEDUP_GROUPS.md", campaigns.StateFile, "SCORING_RULES.md", "PARSED_FINDINGS.md"} {
 		render(model.File{Path: name}, v)
 	}
 	if r.Publication.Parent.Number != 0 || len(r.Publication.Issues) > 0 {
@@ -50,7 +50,7 @@ func Files(r *campaigns.Result, grouping campaigns.Grouping) ([]model.File, erro
 	}
 	render(model.File{Path: "ISSUE_MAPPING.sh", Executable: true}, v)
 	document, err := IssuesJSON(r)
-	files = append(files, model.File{Path: IssuesFile, Data: document},
+	files = append(files, model.File{Path: campaigns.IssuesFile, Data: document},
 		model.File{Path: leaderboardChart, Data: leaderboardSVG(r)}, model.File{Path: overlapChart, Data: overlapSVG(r)})
 	if long(r) {
 		files = append(files, model.File{Path: "coverage_grid.csv", Data: gridCSV(r)}, model.File{Path: "overlap_matrix.csv", Data: overlapCSV(r)})

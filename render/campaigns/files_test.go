@@ -55,7 +55,7 @@ func (s *sample) render(t testing.TB) output {
 	}
 	r := scoring.Score(s.campaigns, groups, configs.Default().Campaigns.Rules())
 	r.Confirmed, r.Publication = true, s.published
-	if rows := render.GridRows(r); rows != len(groups) {
+	if rows := gridRows(r); rows != len(groups) {
 		t.Errorf("the grid has %d rows for %d issues", rows, len(groups))
 	}
 	files, err := render.Files(r, s.grouping)
@@ -252,4 +252,14 @@ func TestADescriptionFullOfMarkupIsShownAsCode(t *testing.T) {
 	if !strings.Contains(s.render(t)["issues/U01/ISSUE.md"], "### a/1: Title of 1\n\n```markdown\n"+body+"```\n") {
 		t.Error("the description is not a code block")
 	}
+}
+
+// gridRows reads the rendered grid back, and counts its issues.
+func gridRows(r *campaigns.Result) int {
+	uids := map[string]bool{}
+	for _, line := range strings.Split(render.Grid(r, nil), "\n")[2:] {
+		uid, _, _ := strings.Cut(strings.TrimPrefix(line, "| "), " ")
+		uids[uid] = true
+	}
+	return len(uids)
 }

@@ -51,16 +51,6 @@ func Grid(r *campaigns.Result, first func(*campaigns.Issue) string) string {
 	return t.String()
 }
 
-// GridRows counts the issues in the grid as Grid renders it, for the check that none is missing.
-func GridRows(r *campaigns.Result) int {
-	uids := map[string]bool{}
-	for _, line := range strings.Split(Grid(r, nil), "\n")[2:] {
-		uid, _, _ := strings.Cut(strings.TrimPrefix(line, "| "), " ")
-		uids[uid] = true
-	}
-	return len(uids)
-}
-
 func names(r *campaigns.Result, prefix string) []string {
 	columns := make([]string, len(r.Campaigns))
 	for i, c := range r.Campaigns {

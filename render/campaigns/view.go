@@ -141,7 +141,7 @@ func (v *view) Notes() string {
 	empty := t.Len()
 	for _, c := range v.Campaigns {
 		if c.Unfinished != "" {
-			t.row(escape.Cell(c.Name), "STATE.md", "unfinished", escape.Cell(c.Unfinished))
+			t.row(escape.Cell(c.Name), campaigns.StateFile, "unfinished", escape.Cell(c.Unfinished))
 		}
 		for _, notice := range c.Notices {
 			t.row(escape.Cell(c.Name), escape.Cell(notice.File), string(notice.Kind), escape.Cell(notice.Text))

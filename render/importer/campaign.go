@@ -9,13 +9,14 @@ import (
 	"strings"
 
 	"auditdesk/model"
+	"auditdesk/model/campaigns"
 	"auditdesk/model/importer"
 	"auditdesk/render/escape"
 )
 
 // Files returns STATE.md, and the ISSUE.md and RESULT of each imported finding.
 func Files(c *importer.Campaign) []model.File {
-	files := []model.File{{Path: "STATE.md", Data: []byte(state(c))}}
+	files := []model.File{{Path: campaigns.StateFile, Data: []byte(state(c))}}
 	for _, e := range c.Entries {
 		if e.Imported() {
 			files = append(files,
@@ -145,28 +146,6 @@ func Table(c *importer.Campaign) []string {
 			line += "  ! differs"
 		}
 		lines = append(lines, line)
-	}
-	return lines
-}
-
-// Found sums up what the reader found: "12 findings: 2 Critical, 10 Low".
-func Found(c *importer.Campaign) string {
-	var parts []string
-	for _, row := range c.Counts[:len(c.Counts)-1] {
-		if row.Found > 0 {
-			parts = append(parts, fmt.Sprintf("%d %s", row.Found, strings.Replace(row.Label, "No ", "without a ", 1)))
-		}
-	}
-	return escape.Count(c.Total().Found, "finding") + ": " + strings.Join(parts, ", ")
-}
-
-// Differences lists the counts that are not what the report states.
-func Differences(c *importer.Campaign) []string {
-	var lines []string
-	for _, row := range c.Counts {
-		if row.Differs {
-			lines = append(lines, fmt.Sprintf("%s: %d found, %d stated", row.Label, row.Found, row.Stated))
-		}
 	}
 	return lines
 }

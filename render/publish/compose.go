@@ -8,6 +8,7 @@ import (
 
 	"auditdesk/model"
 	"auditdesk/model/campaigns"
+	"auditdesk/model/publish"
 	campaignsrender "auditdesk/render/campaigns"
 	"auditdesk/render/escape"
 )
@@ -15,26 +16,18 @@ import (
 // maxText bounds an issue with its PoC, at some 35 comments.
 const maxText = 2 << 20
 
-// Options are what a Composer needs to know of the place where the texts go.
-type Options struct {
-	Host string
-	// MaxTitle and MaxPart count characters.
-	MaxTitle, MaxPart int
-	// Decode turns a file's bytes into text.
-	Decode func([]byte) string
-}
-
 // Composer writes the issues of one result.
 type Composer struct {
-	options Options
-	result  *campaigns.Result
-	open    int
-	listed  []*campaigns.Issue
-	files   map[string][]byte
+	source publish.Source
+	result *campaigns.Result
+	open   int
+	listed []*campaigns.Issue
+	files  map[string][]byte
 }
 
 // New returns a Composer whose texts name no issue but those listed.
-func New(result *campaigns.Result, grouping campaigns.Grouping, listed []*campaigns.Issue, options Options) (*Composer, error) {
+func New(source publish.Source) (*Composer, error) {
+	result, grouping, listed := source.Result, source.Grouping, source.Listed
 	named := map[string]bool{}
 	for _, issue := range listed {
 		for _, finding := range issue.Findings {
@@ -43,7 +36,7 @@ func New(result *campaigns.Result, grouping campaigns.Grouping, listed []*campai
 	}
 	grouping.Related = slices.DeleteFunc(slices.Clone(grouping.Related), func(p campaigns.Pair) bool { return !named[p.A.Key()] || !named[p.B.Key()] })
 	files, err := campaignsrender.Files(result, grouping)
-	c := &Composer{options: options, result: result, open: len(grouping.Open), listed: listed, files: map[string][]byte{}}
+	c := &Composer{source: source, result: result, open: len(grouping.Open), listed: listed, files: map[string][]byte{}}
 	for _, file := range files {
 		c.files[file.Path] = file.Data
 	}
@@ -53,8 +46,8 @@ func New(result *campaigns.Result, grouping campaigns.Grouping, listed []*campai
 // title is cut to fit; the body's heading has all of it.
 func (c *Composer) title(s string) string {
 	title := []rune(line(escape.Line(s)))
-	if len(title) > c.options.MaxTitle {
-		title = append(title[:c.options.MaxTitle-1], '…')
+	if len(title) > c.source.MaxTitle {
+		title = append(title[:c.source.MaxTitle-1], '…')
 	}
 	return string(title)
 }
@@ -70,7 +63,7 @@ func (c *Composer) Issue(issue *campaigns.Issue) (title string, parts []string, 
 		}
 	}
 	// The primary's byte order mark lies inside the file, where it would spoil a heading.
-	body := strings.ReplaceAll(c.options.Decode(file), "\n\ufeff", "\n")
+	body := strings.ReplaceAll(c.source.Decode(file), "\n\ufeff", "\n")
 	if tangled(body) {
 		return "", nil, &model.Problem{
 			File:   campaignsrender.IssuePath(issue),
@@ -78,16 +71,16 @@ func (c *Composer) Issue(issue *campaigns.Issue) (title string, parts []string, 
 			Remedy: "Simplify it in its campaign, or leave the issue out",
 		}
 	}
-	n := neutraliser{host: c.options.Host}
+	n := neutraliser{host: c.source.Host}
 	body = n.markdown(body)
 	if poc != nil {
 		body = strings.TrimRight(body, "\n") + "\n\n## Proof of Concept: " + escape.Inline(poc.Name) + "\n\n" + c.poc(poc) + "\n"
 	}
-	return c.title(issue.UID + ": " + issue.Title), n.split(body, c.options.MaxPart), nil
+	return c.title(issue.UID + ": " + issue.Title), n.split(body, c.source.MaxPart), nil
 }
 
 func (c *Composer) poc(poc *campaigns.PoC) string {
-	code := c.options.Decode([]byte(poc.Raw))
+	code := c.source.Decode([]byte(poc.Raw))
 	if strings.Contains(code, "\x00") {
 		return "*This file is not text, so it cannot be shown here. It lies beside the issue's ISSUE.md.*"
 	}
@@ -103,7 +96,7 @@ var inLink = strings.NewReplacer(" ", "%20", "(", "%28", ")", "%29", "|", "%7C",
 // Parent is the overview. Its grid links to the issues that have a number.
 func (c *Composer) Parent(links map[string]campaigns.GitHubIssue) (title string, parts []string) {
 	r := c.result
-	n := neutraliser{host: c.options.Host, own: map[string]bool{}}
+	n := neutraliser{host: c.source.Host, own: map[string]bool{}}
 	listed := *r
 	listed.Issues = c.listed
 	grid := campaignsrender.Grid(&listed, func(issue *campaigns.Issue) string {
@@ -129,7 +122,7 @@ func (c *Composer) Parent(links map[string]campaigns.GitHubIssue) (title string,
 		"## Key Insights", campaignsrender.Insights(r),
 	}
 	body := strings.Join(slices.DeleteFunc(sections, func(s string) bool { return s == "" }), "\n\n") + "\n"
-	return fmt.Sprintf("Cross-Audit Aggregation: %d Unique Issues from %d Campaigns", len(r.Issues), len(r.Campaigns)), n.split(body, c.options.MaxPart)
+	return fmt.Sprintf("Cross-Audit Aggregation: %d Unique Issues from %d Campaigns", len(r.Issues), len(r.Campaigns)), n.split(body, c.source.MaxPart)
 }
 
 // Group is an intermediate parent. It names no UID, so it stays true when they change.

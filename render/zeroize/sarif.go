@@ -42,9 +42,8 @@ func sarifLog(a *zeroize.Audit) ([]byte, error) {
 	for _, f := range a.Assembled {
 		result := run.CreateResultForRule(string(f.Category))
 		fill(result, f)
-		// Without the line and the number, a finding keeps its identity while the code around it changes.
 		// The count keeps apart those that are alike in all else, which a viewer would show as one.
-		identity := model.Hash(string(f.Category), f.Location.File, f.Function, f.Object.Name)
+		identity := f.Identity()
 		alike[identity]++
 		result.PartialFingerprints = map[string]string{"auditdesk/v1": identity + ":" + strconv.Itoa(alike[identity])}
 	}

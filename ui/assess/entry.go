@@ -2,14 +2,12 @@
 package assess
 
 import (
-	"os"
+	"context"
 	"path/filepath"
 
 	"github.com/spf13/cobra"
 
-	"auditdesk/model/assess"
 	pipeline "auditdesk/pipeline/assess"
-	"auditdesk/pipeline/assess/workdir"
 	"auditdesk/ui/app/flow"
 )
 
@@ -31,7 +29,7 @@ func command(env *flow.Env) *cobra.Command {
 		Args:              cobra.MaximumNArgs(1),
 		ValidArgsFunction: cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return env.Run(cmd.Context(), newWorkflow(env, append(args, ".")[0], scope, pipeline.Options{Scorecard: scorecard}))
+			return env.Run(cmd.Context(), newWorkflow(env, pipeline.Options{Repo: append(args, ".")[0], Scope: scope, Scorecard: scorecard}))
 		},
 	}
 	cmd.Flags().StringVar(&scorecard, "scorecard", "", "take the layers' statuses from `FILE` (JSON or YAML) and do not ask for them")
@@ -41,22 +39,22 @@ func command(env *flow.Env) *cobra.Command {
 
 func offer(env *flow.Env, dir string) flow.Offer {
 	o := flow.Offer{Title: "Rate how safely this repository can be changed"}
-	folder, err := workdir.Locate(dir, "")
-	if err != nil {
+	nearby := pipeline.Look(dir)
+	if nearby.Measurements == "" {
 		o.Status = "No .assess/run-context.json here. The /assess command of bjcoombs/ai-native-toolkit writes it."
-		if _, err := os.Stat(filepath.Join(dir, assess.Folder)); err == nil {
+		if nearby.HasFolder {
 			o.Status = "No single run was found in .assess. Run auditdesk assess to see why."
 		}
 		return o
 	}
-	o.Status = "Measurements found in " + folder.Sub + "."
-	if _, err := os.Stat(folder.Path(assess.DecisionsFile)); err == nil {
+	o.Status = "Measurements found in " + nearby.Measurements + "."
+	if nearby.Answered {
 		o.Status += " Resumes from your answers."
 	}
-	o.Start = func() *flow.Workflow { return newWorkflow(env, dir, "", pipeline.Options{}) }
+	o.Start = func() *flow.Workflow { return newWorkflow(env, pipeline.Options{Repo: dir}) }
 	return o
 }
 
-func demo(env *flow.Env, dir string) *flow.Workflow {
-	return newWorkflow(env, filepath.Join(dir, "payouts"), "", pipeline.Options{Exported: true})
+func demo(_ context.Context, env *flow.Env, dir string) *flow.Workflow {
+	return newWorkflow(env, pipeline.Options{Repo: filepath.Join(dir, "payouts"), Exported: true})
 }

@@ -1,36 +1,17 @@
 package assess
 
 import (
-	"errors"
 	"fmt"
 	"strings"
 
 	"auditdesk/model"
 	"auditdesk/model/assess"
-	pipeline "auditdesk/pipeline/assess"
 	"auditdesk/render/escape"
 	"auditdesk/ui/app/flow"
 )
 
-func (d *desk) layersStep() flow.Step {
-	return flow.Step{
-		Name:     "Layers",
-		Kinds:    []string{pipeline.KindLayer, pipeline.KindLayerText},
-		Queue:    model.ListQueue(func() []model.Question { return d.result.LayerQuestions }),
-		Card:     d.layerCard,
-		Line:     d.layerLine,
-		Overview: d.scorecardCard,
-		Decide: func(q model.Question, answer, note string) ([]model.Decision, error) {
-			if refusal := d.result.Refusal(d.result.LayerOf(q).Number, assess.Status(answer)); refusal != "" {
-				return nil, errors.New(refusal)
-			}
-			return []model.Decision{q.Decide(answer, note)}, nil
-		},
-	}
-}
-
-func (d *desk) layerLine(q model.Question) any {
-	l := d.result.LayerOf(q)
+func (w *workflow) layerLine(q model.Question) any {
+	l := w.Result.LayerOf(q)
 	return struct {
 		Layer     int           `json:"layer"`
 		Suggested assess.Status `json:"suggested"`
@@ -44,42 +25,42 @@ func (d *desk) layerLine(q model.Question) any {
 	}{
 		Layer: l.Number, Suggested: l.Suggestion.Status, Name: assess.Topics[l.Number].Name, Question: assess.Topics[l.Number].Question,
 		Evidence: l.Evidence, Gap: l.Gap, Judge: l.Suggestion.Judge,
-		Previous: assess.Stored(d.result.Previous, l.Number).Status, Capped: d.result.Refusal(l.Number, assess.Present) != "",
+		Previous: assess.Stored(w.Result.Previous, l.Number).Status, Capped: w.Result.Refusal(l.Number, assess.Present) != "",
 	}
 }
 
 // scoreFacts gives the score, and a mark for each layer.
-func (d *desk) scoreFacts() []flow.Fact {
-	score := "Score " + d.result.Score.String()
-	if open := len(d.result.Unconfirmed()); open > 0 {
+func (w *workflow) scoreFacts() []flow.Fact {
+	score := "Score " + w.Result.Score.String()
+	if open := len(w.Result.Unconfirmed()); open > 0 {
 		score += fmt.Sprintf(" (%d unconfirmed)", open)
 	}
 	marks := map[assess.Status]string{assess.Present: "●", assess.Partial: "◐", assess.Missing: "○", assess.NA: "-", "": "?"}
 	var strip []string
-	for _, l := range d.result.Layers {
+	for _, l := range w.Result.Layers {
 		strip = append(strip, fmt.Sprintf("%d%s", l.Number, marks[l.Status]))
 	}
 	return []flow.Fact{{Text: score, Tone: flow.Strong}, {Text: strings.Join(strip, " "), Tone: flow.Quiet}}
 }
 
-func (d *desk) layerCard(q model.Question) flow.Card {
-	l := d.result.LayerOf(q)
+func (w *workflow) layerCard(q model.Question) flow.Card {
+	l := w.Result.LayerOf(q)
 	card := flow.Card{
-		Facts:   d.scoreFacts(),
-		Panes:   []flow.Pane{{Title: q.Title, Text: d.layerText(l)}},
+		Facts:   w.scoreFacts(),
+		Panes:   []flow.Pane{{Title: q.Title, Text: w.layerText(l)}},
 		Prompt:  assess.Topics[l.Number].Question,
-		Actions: []flow.Action{{Key: "c", Label: "change text", Help: "change the evidence and the gap", Do: func() (flow.Outcome, error) { return d.layerForm(l.Number), nil }}},
+		Actions: []flow.Action{{Key: "c", Label: "change text", Help: "change the evidence and the gap", Do: func() (flow.Outcome, error) { return w.layerForm(l.Number), nil }}},
 	}
 	for _, source := range l.Suggestion.Sources {
-		if pane, ok := d.sourcePane(source); ok {
+		if pane, ok := w.sourcePane(source); ok {
 			card.Panes = append(card.Panes, pane)
 		}
 	}
 	for i, status := range []assess.Status{assess.Present, assess.Partial, assess.Missing} {
-		option := flow.Option{Key: "pam"[i : i+1], Answer: string(status), Refused: d.result.Refusal(l.Number, status)}
-		if score := d.result.ScoreIf(l.Number, status); option.Refused == "" {
+		option := flow.Option{Key: "pam"[i : i+1], Answer: string(status), Refused: w.Result.Refusal(l.Number, status)}
+		if score := w.Result.ScoreIf(l.Number, status); option.Refused == "" {
 			option.Effect = fmt.Sprintf("%.1f", score.Points)
-			if score.Band != d.result.Score.Band {
+			if score.Band != w.Result.Score.Band {
 				option.Effect += " " + score.Band.Name
 			}
 		}
@@ -91,12 +72,12 @@ func (d *desk) layerCard(q model.Question) flow.Card {
 	return card
 }
 
-func (d *desk) layerText(l assess.Layer) string {
+func (w *workflow) layerText(l assess.Layer) string {
 	head := "**No suggestion.**"
 	if s := l.Suggestion.Status; s != "" {
 		head = "**Suggested: " + s.Label() + ".**"
 	}
-	before := assess.Stored(d.result.Previous, l.Number)
+	before := assess.Stored(w.Result.Previous, l.Number)
 	if before.Status != "" {
 		head += " Last run: " + before.Status.Label() + "."
 	}
@@ -122,23 +103,23 @@ func bullets(items []string) string {
 	return list.String()
 }
 
-func (d *desk) layerForm(n int) flow.Outcome {
-	evidence, gap := d.result.LayerText(n)
+func (w *workflow) layerForm(n int) flow.Outcome {
+	evidence, gap := w.Result.LayerText(n)
 	return flow.Outcome{Form: &flow.Form{
 		Title:  fmt.Sprintf("Layer %d: %s", n, assess.Topics[n].Name),
 		Text:   "An empty field brings back the suggested text. A Present layer shows no gap.",
 		Fields: []flow.Field{{Label: "Evidence", Value: evidence, Lines: true}, {Label: "Gap", Value: gap}},
 		Submit: func(values []string) (flow.Outcome, error) {
-			return record(fmt.Sprintf("Changed the text of layer %d.", n), d.result.EditLayer(n, values[0], values[1])), nil
+			return record(fmt.Sprintf("Changed the text of layer %d.", n), w.Result.EditLayer(n, values[0], values[1])), nil
 		},
 	}}
 }
 
-func (d *desk) scorecardCard() flow.Card {
+func (w *workflow) scorecardCard() flow.Card {
 	table := "| Layer | Status | Suggested |\n|---|---|---|\n"
 	var rows []flow.Row
 	var editable []int
-	for _, l := range d.result.Layers {
+	for _, l := range w.Result.Layers {
 		name, status := fmt.Sprintf("%d: %s", l.Number, assess.Topics[l.Number].Name), l.Status.Label()
 		if l.Status == "" {
 			status = "open"
@@ -151,12 +132,12 @@ func (d *desk) scorecardCard() flow.Card {
 	picker := &flow.Picker{
 		Title: "Change a layer's evidence and gap", Rows: rows,
 		Detail: func(row int) []flow.Pane {
-			return []flow.Pane{{Title: rows[row].Cells[0], Text: d.layerText(d.result.Layers[editable[row]])}}
+			return []flow.Pane{{Title: rows[row].Cells[0], Text: w.layerText(w.Result.Layers[editable[row]])}}
 		},
-		Choices: []flow.Choice{{Key: "enter", Label: "change", Do: func(rows []int) (flow.Outcome, error) { return d.layerForm(editable[rows[0]]), nil }}},
+		Choices: []flow.Choice{{Key: "enter", Label: "change", Do: func(rows []int) (flow.Outcome, error) { return w.layerForm(editable[rows[0]]), nil }}},
 	}
 	return flow.Card{
-		Facts: d.scoreFacts(),
+		Facts: w.scoreFacts(),
 		Panes: []flow.Pane{{Title: "Scorecard", Text: table}},
 		Actions: []flow.Action{{Key: "c", Label: "change text", Help: "change a layer's evidence and gap", Do: func() (flow.Outcome, error) {
 			return flow.Outcome{Picker: picker}, nil

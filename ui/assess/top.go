@@ -14,17 +14,6 @@ import (
 	"auditdesk/ui/app/flow"
 )
 
-func (d *desk) topStep() flow.Step {
-	return flow.Step{
-		Name:     "Top 3",
-		Kinds:    []string{pipeline.KindPath, pipeline.KindRow, pipeline.KindAttach, pipeline.KindReopen, pipeline.KindSummary},
-		Queue:    model.ListQueue(func() []model.Question { return d.result.Reopenings }),
-		Card:     d.reopenCard,
-		Line:     d.reopenLine,
-		Overview: d.topCard,
-	}
-}
-
 // progress words what has become of a row, if anything.
 func progress(row assess.Row) string {
 	if row.Status == assess.Pending {
@@ -33,38 +22,38 @@ func progress(row assess.Row) string {
 	return " (" + row.Status + ")"
 }
 
-func (d *desk) topCard() flow.Card {
-	card := flow.Card{Facts: d.scoreFacts()[:1]}
-	for _, notice := range d.result.Notices {
+func (w *workflow) topCard() flow.Card {
+	card := flow.Card{Facts: w.scoreFacts()[:1]}
+	for _, notice := range w.Result.Notices {
 		card.Facts = append(card.Facts, flow.Fact{Text: notice, Tone: flow.Warning})
 	}
 	var list []string
-	for i, row := range d.result.Rows {
+	for i, row := range w.Result.Rows {
 		list = append(list, fmt.Sprintf("%d. %s%s", i+1, escape.Inline(row.Worded()), progress(row)))
 		card.Actions = append(card.Actions, flow.Action{
 			Key: strconv.Itoa(i + 1), Label: "row", Help: fmt.Sprintf("open row %d, to change it or take it out", i+1),
-			Do: func() (flow.Outcome, error) { return flow.Outcome{Show: d.rowCard(i+1, row)}, nil },
+			Do: func() (flow.Outcome, error) { return flow.Outcome{Show: w.rowCard(i+1, row)}, nil },
 		})
 	}
 	if len(list) == 0 {
 		list = append(list, "Nothing is left to act on.")
 	}
-	card.Actions = append(card.Actions, flow.Action{Key: "t", Label: "summary", Help: "change the summary's text", Do: d.summaryForm})
-	for _, a := range d.result.Addressed {
+	card.Actions = append(card.Actions, flow.Action{Key: "t", Label: "summary", Help: "change the summary's text", Do: w.summaryForm})
+	for _, a := range w.Result.Addressed {
 		list = append(list, fmt.Sprintf("\nLeft out: %s (%s): %s", escape.Code(a.Path), a.Label(), escape.Inline(a.Reason)))
 	}
-	if len(d.result.Addressed) > 0 {
-		card.Actions = append(card.Actions, flow.Action{Key: "r", Label: "restore", Help: "put a path that was left out back", Do: d.restorePicker})
+	if len(w.Result.Addressed) > 0 {
+		card.Actions = append(card.Actions, flow.Action{Key: "r", Label: "restore", Help: "put a path that was left out back", Do: w.restorePicker})
 	}
-	card.Panes = []flow.Pane{{Title: "Top 3 actions", Text: strings.Join(list, "\n")}, {Title: "Summary", Text: escape.Inline(d.result.Summary)}}
+	card.Panes = []flow.Pane{{Title: "Top 3 actions", Text: strings.Join(list, "\n")}, {Title: "Summary", Text: escape.Inline(w.Result.Summary)}}
 	return card
 }
 
-func (d *desk) rowPanes(title string, row assess.Row) []flow.Pane {
+func (w *workflow) rowPanes(title string, row assess.Row) []flow.Pane {
 	body := fmt.Sprintf("**%s**\n\n- **Why:** %s\n- **First step:** %s\n- **Done when:** %s\n- **Scope fence:** %s\n",
 		escape.Inline(row.Worded()), escape.Inline(row.Why), escape.Inline(row.FirstStep), escape.Inline(row.DoneWhen), escape.Inline(row.ScopeFence))
 	panes := []flow.Pane{{Title: title, Text: body}}
-	if pane, ok := d.sourcePane(row.Source); ok {
+	if pane, ok := w.sourcePane(row.Source); ok {
 		panes = append(panes, pane)
 	}
 	return panes
@@ -87,29 +76,29 @@ func rowFacts(row assess.Row) []flow.Fact {
 	return facts
 }
 
-func (d *desk) rowCard(rank int, row assess.Row) *flow.Card {
-	card := &flow.Card{Facts: rowFacts(row), Panes: d.rowPanes(fmt.Sprintf("Row %d", rank), row)}
+func (w *workflow) rowCard(rank int, row assess.Row) *flow.Card {
+	card := &flow.Card{Facts: rowFacts(row), Panes: w.rowPanes(fmt.Sprintf("Row %d", rank), row)}
 	offer := func(when bool, key, label, help string, outcome func() flow.Outcome) {
 		if when {
 			card.Actions = append(card.Actions, flow.Action{Key: key, Label: label, Help: help, Do: func() (flow.Outcome, error) { return outcome(), nil }})
 		}
 	}
-	offer(true, "c", "change", "change the row's cells", func() flow.Outcome { return d.rowForm(rank, row) })
-	offer(row.Path != "", "a", "addressed", "take the path out as already addressed", func() flow.Outcome { return d.reasonForm(row, assess.StateAddressed) })
-	offer(row.Path != "", "f", "false", "dismiss the finding as false", func() flow.Outcome { return d.reasonForm(row, assess.StateFalse) })
-	offer(row.Prescribed, "g", "gap", "attach a layer's gap to the row, or take it off", func() flow.Outcome { return d.gapPicker(row) })
+	offer(true, "c", "change", "change the row's cells", func() flow.Outcome { return w.rowForm(rank, row) })
+	offer(row.Path != "", "a", "addressed", "take the path out as already addressed", func() flow.Outcome { return w.reasonForm(row, assess.StateAddressed) })
+	offer(row.Path != "", "f", "false", "dismiss the finding as false", func() flow.Outcome { return w.reasonForm(row, assess.StateFalse) })
+	offer(row.Prescribed, "g", "gap", "attach a layer's gap to the row, or take it off", func() flow.Outcome { return w.gapPicker(row) })
 	offer(row.Status == assess.Done, "o", "reopen", "reopen an action that is recorded as done", func() flow.Outcome {
-		return record(fmt.Sprintf("Reopened row %d.", rank), d.result.Reopening(row).Decide(assess.Reopened, ""))
+		return record(fmt.Sprintf("Reopened row %d.", rank), w.Result.Reopening(row).Decide(assess.Reopened, ""))
 	})
 	return card
 }
 
-func (d *desk) rowForm(rank int, row assess.Row) flow.Outcome {
+func (w *workflow) rowForm(rank int, row assess.Row) flow.Outcome {
 	form := &flow.Form{Title: fmt.Sprintf("Row %d", rank), Text: "An empty field brings back the generated text."}
 	if row.Status != assess.Pending {
 		form.Text += " A changed action is a new one, and starts as pending."
 	}
-	cells := d.result.RowText(row)
+	cells := w.Result.RowText(row)
 	for _, key := range pipeline.CellKeys {
 		form.Fields = append(form.Fields, flow.Field{Label: strings.ToUpper(key[:1]) + strings.ReplaceAll(key[1:], "_", " "), Value: cells[key]})
 	}
@@ -117,35 +106,35 @@ func (d *desk) rowForm(rank int, row assess.Row) flow.Outcome {
 		for i, key := range pipeline.CellKeys {
 			cells[key] = values[i]
 		}
-		decision, err := d.result.EditRow(row, cells)
+		decision, err := w.Result.EditRow(row, cells)
 		return record(fmt.Sprintf("Changed row %d.", rank), decision), err
 	}
 	return flow.Outcome{Form: form}
 }
 
-func (d *desk) reasonForm(row assess.Row, state string) flow.Outcome {
+func (w *workflow) reasonForm(row assess.Row, state string) flow.Outcome {
 	label := assess.Addressed{State: state}.Label()
 	return flow.Outcome{Form: &flow.Form{
 		Title:  "Why is it " + label + "?",
 		Text:   escape.Code(row.Path) + " leaves the table, and the report lists it with your reason.",
 		Fields: []flow.Field{{Label: "Reason"}},
 		Submit: func(values []string) (flow.Outcome, error) {
-			decision, err := d.result.Address(row.Path, state, values[0])
+			decision, err := w.Result.Address(row.Path, state, values[0])
 			return record(row.Path+" is "+label+".", decision), err
 		},
 	}}
 }
 
-func (d *desk) gapPicker(row assess.Row) flow.Outcome {
+func (w *workflow) gapPicker(row assess.Row) flow.Outcome {
 	if row.Attached != nil {
-		return record("Took the gap off the row.", d.result.Attach(row, assess.Row{}))
+		return record("Took the gap off the row.", w.Result.Attach(row, assess.Row{}))
 	}
-	gaps := d.result.Attachable()
+	gaps := w.Result.Attachable()
 	picker := &flow.Picker{
 		Title: "Attach a gap to " + row.Path, Empty: "No layer has a gap.",
-		Detail: func(i int) []flow.Pane { return d.rowPanes("Gap", gaps[i]) },
+		Detail: func(i int) []flow.Pane { return w.rowPanes("Gap", gaps[i]) },
 		Choices: []flow.Choice{{Key: "enter", Label: "attach", Do: func(picked []int) (flow.Outcome, error) {
-			return record("Attached the gap.", d.result.Attach(row, gaps[picked[0]])), nil
+			return record("Attached the gap.", w.Result.Attach(row, gaps[picked[0]])), nil
 		}}},
 	}
 	for _, gap := range gaps {
@@ -154,12 +143,12 @@ func (d *desk) gapPicker(row assess.Row) flow.Outcome {
 	return flow.Outcome{Picker: picker}
 }
 
-func (d *desk) restorePicker() (flow.Outcome, error) {
-	left := d.result.Addressed
+func (w *workflow) restorePicker() (flow.Outcome, error) {
+	left := w.Result.Addressed
 	picker := &flow.Picker{
 		Title: "Put a path back",
 		Choices: []flow.Choice{{Key: "enter", Label: "restore", Do: func(picked []int) (flow.Outcome, error) {
-			decision, err := d.result.Restore(left[picked[0]])
+			decision, err := w.Result.Restore(left[picked[0]])
 			return record(left[picked[0]].Path+" is back.", decision), err
 		}}},
 	}
@@ -172,30 +161,30 @@ func (d *desk) restorePicker() (flow.Outcome, error) {
 	return flow.Outcome{Picker: picker}, nil
 }
 
-func (d *desk) summaryForm() (flow.Outcome, error) {
+func (w *workflow) summaryForm() (flow.Outcome, error) {
 	return flow.Outcome{Form: &flow.Form{
 		Title:  "Summary",
 		Text:   "Two or three sentences. An empty field brings back the generated ones.",
-		Fields: []flow.Field{{Label: "Summary", Value: d.result.SummaryText(), Lines: true}},
+		Fields: []flow.Field{{Label: "Summary", Value: w.Result.SummaryText(), Lines: true}},
 		Submit: func(values []string) (flow.Outcome, error) {
-			return record("Changed the summary.", d.result.EditSummary(values[0])), nil
+			return record("Changed the summary.", w.Result.EditSummary(values[0])), nil
 		},
 	}}, nil
 }
 
 // rowOf returns the row that a reopening is about.
-func (d *desk) rowOf(q model.Question) assess.Row {
-	if i := slices.IndexFunc(d.result.Rows, func(row assess.Row) bool { return row.ID == q.Subjects[0].ID }); i >= 0 {
-		return d.result.Rows[i]
+func (w *workflow) rowOf(q model.Question) assess.Row {
+	if i := slices.IndexFunc(w.Result.Rows, func(row assess.Row) bool { return row.ID == q.Subjects[0].ID }); i >= 0 {
+		return w.Result.Rows[i]
 	}
 	return assess.Row{Action: q.Title}
 }
 
-func (d *desk) reopenCard(q model.Question) flow.Card {
-	row := d.rowOf(q)
+func (w *workflow) reopenCard(q model.Question) flow.Card {
+	row := w.rowOf(q)
 	return flow.Card{
 		Facts:  rowFacts(row),
-		Panes:  d.rowPanes("Done, and listed again", row),
+		Panes:  w.rowPanes("Done, and listed again", row),
 		Prompt: "Is there work left? A finding drawn from history stays after a fix.",
 		Options: []flow.Option{
 			{Key: "o", Answer: assess.Reopened, Effect: "someone takes it up again"},
@@ -204,8 +193,8 @@ func (d *desk) reopenCard(q model.Question) flow.Card {
 	}
 }
 
-func (d *desk) reopenLine(q model.Question) any {
-	row := d.rowOf(q)
+func (w *workflow) reopenLine(q model.Question) any {
+	row := w.rowOf(q)
 	return struct {
 		Action       string  `json:"action"`
 		Finding      string  `json:"finding,omitempty"`

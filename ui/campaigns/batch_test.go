@@ -18,6 +18,7 @@ import (
 	pipeline "auditdesk/pipeline/campaigns"
 	"auditdesk/pipeline/campaigns/campaigntest"
 	"auditdesk/pipeline/shared/store"
+	render "auditdesk/render/campaigns"
 	"auditdesk/ui/app/flow"
 	"auditdesk/ui/app/uitest"
 	campaignsui "auditdesk/ui/campaigns"
@@ -152,7 +153,7 @@ func TestSameBytesForAnyOut(t *testing.T) {
 	uitest.Contains(t, reports(t, far)["PARSED_FINDINGS.md"], "|../firm-a/findings/C-01/ISSUE.md|", "|../../../scanner/findings/S-01/ISSUE.md|")
 	decisions, _, err := store.ReadLog(far)
 	if err == nil {
-		_, err = campaignsui.Rebuild(t.Context(), far, model.Fold(decisions...))
+		_, err = pipeline.Rebuild(t.Context(), far, model.Fold(decisions...))
 	}
 	if err != nil {
 		t.Error(err)
@@ -215,8 +216,8 @@ func TestBadInputKeepsTheReports(t *testing.T) {
 	}
 
 	const newer = "version: 2\n"
-	campaigntest.Write(t, out, map[string]string{pipeline.Name: newer})
-	if uitest.Contains(t, batch(t, 1, "", "--overwrite").Stderr, "Use a newer auditdesk"); reports(t, out)[pipeline.Name] != newer {
+	campaigntest.Write(t, out, map[string]string{campaigns.ManifestFile: newer})
+	if uitest.Contains(t, batch(t, 1, "", "--overwrite").Stderr, "written by a newer auditdesk"); reports(t, out)[campaigns.ManifestFile] != newer {
 		t.Error("a newer version's file was replaced")
 	}
 }
@@ -231,11 +232,11 @@ func TestRebuild(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	rebuilt, err := campaignsui.Rebuild(t.Context(), "cross-audit", model.Fold(log...))
+	rebuilt, err := pipeline.Rebuild(t.Context(), "cross-audit", model.Fold(log...))
 	if err != nil {
 		t.Fatal(err)
 	}
-	files, err := rebuilt.Files()
+	files, err := render.Files(rebuilt.Result, rebuilt.Grouping)
 	written := reports(t, "cross-audit")
 	for _, file := range files {
 		if diff := cmp.Diff(written[file.Path], string(file.Data)); diff != "" {
@@ -246,8 +247,9 @@ func TestRebuild(t *testing.T) {
 		t.Error(err, rebuilt.Result.Rules)
 	}
 	campaigntest.Campaign(t, "late", "A late finding")
-	if _, err := campaignsui.Rebuild(t.Context(), "cross-audit", model.Fold(log...)); err == nil || !strings.Contains(err.Error(), "is out of date") {
-		t.Error(err)
+	later, err := pipeline.Rebuild(t.Context(), "cross-audit", model.Fold(log...))
+	if err != nil || len(later.Result.Issues) != len(rebuilt.Result.Issues)+1 {
+		t.Errorf("a late campaign does not add its issue: %v", err)
 	}
 }
 

@@ -4,37 +4,19 @@ package campaigns
 import (
 	"context"
 	"errors"
-	"os"
-	"path/filepath"
 	"time"
 
 	"github.com/spf13/cobra"
 
-	"auditdesk/configs"
 	"auditdesk/model/campaigns"
 	pipeline "auditdesk/pipeline/campaigns"
-	"auditdesk/pipeline/campaigns/discovery"
-	"auditdesk/pipeline/campaigns/roster"
-	"auditdesk/pipeline/shared/store"
 	"auditdesk/render/escape"
 	"auditdesk/ui/app/flow"
 )
 
 // Entry is the workflow's command, its row on the home screen and its demo.
 func Entry() flow.Entry {
-	return flow.Entry{Name: "campaigns", Command: command, Offer: offer, Demo: inFolder}
-}
-
-// Options are the inputs of one run.
-type Options struct {
-	Paths []string
-	// Out is empty for the default.
-	Out string
-	// Dir is the folder that relative paths start from, as typed and as shown. Empty is the current one.
-	Dir    string
-	Config configs.Config
-	// Demo keeps the run from publishing.
-	Demo bool
+	return flow.Entry{Name: "campaigns", Command: command, Offer: offer, Demo: demo}
 }
 
 func command(env *flow.Env) *cobra.Command {
@@ -51,7 +33,7 @@ func command(env *flow.Env) *cobra.Command {
 			"  auditdesk campaigns contest --merge-similar --out reports --batch --yes",
 		ValidArgsFunction: cobra.FixedCompletions(nil, cobra.ShellCompDirectiveDefault),
 		RunE: func(cmd *cobra.Command, paths []string) error {
-			options := Options{Paths: paths, Out: out, Config: env.Config}
+			options := pipeline.Options{Paths: paths, Out: out, Config: env.Config}
 			if cmd.Flags().Changed("pot") {
 				if _, err := campaigns.ParseCents(pot); err != nil {
 					return &flow.Exit{Status: flow.StatusUsage, Message: "--pot: " + err.Error()}
@@ -61,11 +43,11 @@ func command(env *flow.Env) *cobra.Command {
 			if cmd.Flags().Changed("merge-similar") {
 				options.Config.Dedup.MergeSimilar = mergeSimilar
 			}
-			workflow, err := withReports(env, options)
+			imports, err := pipeline.PlanImports(cmd.Context(), options)
 			if err != nil {
 				return err
 			}
-			return env.Run(cmd.Context(), workflow)
+			return env.Run(cmd.Context(), after(env, imports))
 		},
 	}
 	cmd.Flags().StringVar(&out, "out", "", "write the reports and decisions to `DIR` (default: cross-audit inside audit_review)")
@@ -75,8 +57,9 @@ func command(env *flow.Env) *cobra.Command {
 	return cmd
 }
 
-func inFolder(env *flow.Env, dir string) *flow.Workflow {
-	return New(env, Options{Dir: dir, Config: env.Config, Demo: true})
+func demo(_ context.Context, env *flow.Env, dir string) *flow.Workflow {
+	run := pipeline.New(options(env, pipeline.Options{Dir: dir, Config: env.Config}))
+	return (&workflow{Run: run, env: env, demo: true}).flow()
 }
 
 // offerTime bounds the search, so that the home screen opens at once in a large folder.
@@ -86,32 +69,29 @@ func offer(env *flow.Env, dir string) flow.Offer {
 	o := flow.Offer{Title: "Merge audit campaigns and score the auditors"}
 	ctx, cancel := context.WithTimeout(context.Background(), offerTime)
 	defer cancel()
-	found, err := roster.Find(ctx, []string{dir})
-	if len(found.Dirs) == 0 {
+	nearby, err := pipeline.Look(ctx, dir)
+	if nearby.Campaigns == 0 {
 		o.Status = "No audit_review folder here. Make campaigns with: auditdesk import REPORT..."
 		if errors.Is(err, context.DeadlineExceeded) {
 			o.Status = "This folder is too large to search at once. Run: auditdesk campaigns PATH"
 		}
 		return o
 	}
-	options := Options{Dir: dir, Config: env.Config}
-	out := roster.DefaultOutput(found.Dirs)
-	o.Status = escape.Count(len(found.Dirs), "campaign")
-	if review, err := filepath.Rel(discovery.Real(dir), filepath.Dir(out)); err == nil && review != "." {
-		o.Status += " in " + review
+	options := pipeline.Options{Dir: dir, Config: env.Config}
+	o.Status = escape.Count(nearby.Campaigns, "campaign")
+	if place := nearby.Place(dir); place != "." {
+		o.Status += " in " + place
 	}
-	last, err := pipeline.Read(out)
-	_, noLog := os.Stat(filepath.Join(out, store.LogName))
 	switch {
-	case err == nil:
+	case nearby.Written != nil:
 		o.Status += "; reopens the written reports, with their settings"
-		options.Paths, options.Out = append([]string{dir}, last.Paths...), out
+		options.Paths, options.Out = append([]string{dir}, nearby.Written.Paths...), nearby.Out
 		if env.ConfigPath == "" {
-			options.Config.Campaigns, options.Config.Dedup = last.Campaigns, last.Dedup
+			options.Config.Campaigns, options.Config.Dedup = nearby.Written.Campaigns, nearby.Written.Dedup
 		}
-	case noLog == nil:
+	case nearby.Answered:
 		o.Status += "; resumes where you stopped"
-	case len(found.Dirs) == 1:
+	case nearby.Campaigns == 1:
 		o.Status += "; it takes two, from another branch or with: auditdesk import REPORT..."
 	}
 	o.Start = func() *flow.Workflow { return New(env, options) }

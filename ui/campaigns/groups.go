@@ -8,28 +8,28 @@ import (
 	"strings"
 
 	"auditdesk/model/campaigns"
-	"auditdesk/pipeline/campaigns/dedup"
+	pipeline "auditdesk/pipeline/campaigns"
 	"auditdesk/render/escape"
 	"auditdesk/ui/app/flow"
 )
 
 // merged returns the groups of several findings, the largest first, and the number of lone findings.
-func (r *Review) merged() (groups []campaigns.Group, alone int) {
-	all := r.engine.Grouping().Groups
+func (p *pairs) merged() (groups []campaigns.Group, alone int) {
+	all := p.engine.Grouping().Groups
 	total := len(all)
 	groups = slices.DeleteFunc(all, func(g campaigns.Group) bool { return len(g.Findings) == 1 })
 	slices.SortStableFunc(groups, func(a, b campaigns.Group) int { return cmp.Compare(len(b.Findings), len(a.Findings)) })
 	return groups, total - len(groups)
 }
 
-func (r *Review) overview() flow.Card {
-	groups, alone := r.merged()
+func (p *pairs) overview() flow.Card {
+	groups, alone := p.merged()
 	facts := []flow.Fact{
-		{Text: escape.Count(len(groups)+alone, "unique issue") + " from " + escape.Count(len(r.engine.Findings()), "finding"), Tone: flow.Strong},
+		{Text: escape.Count(len(groups)+alone, "unique issue") + " from " + escape.Count(len(p.engine.Findings()), "finding"), Tone: flow.Strong},
 		{Text: escape.Count(len(groups), "group") + ", " + escape.Count(alone, "lone finding")},
 	}
-	if tally := r.engine.Tally(); tally.Required+tally.Optional > 0 {
-		facts = append(facts, flow.Fact{Text: left(r.engine.Left()), Tone: flow.Quiet})
+	if tally := p.engine.Tally(); tally.Required+tally.Optional > 0 {
+		facts = append(facts, flow.Fact{Text: left(p.engine.Left()), Tone: flow.Quiet})
 	}
 	var page strings.Builder
 	for _, g := range groups {
@@ -59,8 +59,8 @@ func madeBy(g campaigns.Group) string {
 	return "partly automatic"
 }
 
-func (r *Review) listGroups() (flow.Outcome, error) {
-	groups, _ := r.merged()
+func (p *pairs) listGroups() (flow.Outcome, error) {
+	groups, _ := p.merged()
 	rows := make([]flow.Row, len(groups))
 	for i, g := range groups {
 		rows[i] = flow.Row{Cells: []string{escape.Count(len(g.Findings), "finding"), madeBy(g), g.Findings[0].Title}}
@@ -74,11 +74,11 @@ func (r *Review) listGroups() (flow.Outcome, error) {
 		Empty:  "No two findings are merged yet.",
 		Detail: func(row int) []flow.Pane { return []flow.Pane{groupPane(groups[row])} },
 		Choices: []flow.Choice{{Key: "enter", Label: "inspect or split", Do: func(rows []int) (flow.Outcome, error) {
-			members := r.engine.Family(groups[rows[0]].Findings[0], nil)
+			members := p.engine.Family(groups[rows[0]].Findings[0], nil)
 			for i := range members {
 				members[i].Likely = members[i].Grouped
 			}
-			return r.familyPicker(members, r.listGroups), nil
+			return p.familyPicker(members, p.listGroups), nil
 		}}},
 	}}, nil
 }
@@ -100,15 +100,15 @@ func groupPane(g campaigns.Group) flow.Pane {
 }
 
 // proposeFamily builds the family round the larger of the pair's groups.
-func (r *Review) proposeFamily(a, b *campaigns.Finding) flow.Outcome {
-	if len(r.engine.Group(b)) > len(r.engine.Group(a)) {
+func (p *pairs) proposeFamily(a, b *campaigns.Finding) flow.Outcome {
+	if len(p.engine.Group(b)) > len(p.engine.Group(a)) {
 		a, b = b, a
 	}
-	return r.familyPicker(r.engine.Family(a, b), nil)
+	return p.familyPicker(p.engine.Family(a, b), nil)
 }
 
 // familyPicker ticks the likely members. Those that the reviewer unticks are held apart; those never ticked stay open.
-func (r *Review) familyPicker(members []dedup.Member, then func() (flow.Outcome, error)) flow.Outcome {
+func (p *pairs) familyPicker(members []pipeline.Member, then func() (flow.Outcome, error)) flow.Outcome {
 	anchor := members[0].Finding
 	rows := make([]flow.Row, len(members))
 	for i, m := range members {
@@ -130,31 +130,31 @@ func (r *Review) familyPicker(members []dedup.Member, then func() (flow.Outcome,
 				strays = append(strays, m.Finding)
 			}
 		}
-		return r.settle(kept, strays, then)
+		return p.settle(kept, strays, then)
 	}
 	return flow.Outcome{Picker: &flow.Picker{
 		Title:   "Family of " + anchor.Key() + ": untick the strays",
 		Rows:    rows,
 		Ticks:   true,
-		Detail:  func(row int) []flow.Pane { return r.beside(members[row].Finding, anchor) },
+		Detail:  func(row int) []flow.Pane { return p.beside(members[row].Finding, anchor) },
 		Choices: []flow.Choice{{Key: "m", Label: "merge the ticked", Do: settle}},
 	}}
 }
 
 // beside shows a finding and the one that it is compared with.
-func (r *Review) beside(f, anchor *campaigns.Finding) []flow.Pane {
+func (p *pairs) beside(f, anchor *campaigns.Finding) []flow.Pane {
 	if f == anchor {
-		return []flow.Pane{r.findingPane(f, nil)}
+		return []flow.Pane{p.findingPane(f, nil)}
 	}
-	marks := r.engine.Evidence(f, anchor).Marks
-	return []flow.Pane{r.findingPane(f, marks), r.findingPane(anchor, marks)}
+	marks := p.engine.Evidence(f, anchor).Marks
+	return []flow.Pane{p.findingPane(f, marks), p.findingPane(anchor, marks)}
 }
 
-func (r *Review) settle(kept, strays []*campaigns.Finding, then func() (flow.Outcome, error)) (flow.Outcome, error) {
+func (p *pairs) settle(kept, strays []*campaigns.Finding, then func() (flow.Outcome, error)) (flow.Outcome, error) {
 	if len(kept) == 0 {
 		return flow.Outcome{}, errors.New("tick at least one finding to keep")
 	}
-	s := r.engine.Settle(kept, strays)
+	s := p.engine.Settle(kept, strays)
 	if len(s.Decisions) == 0 {
 		return flow.Outcome{}, errors.New("that would change nothing")
 	}

@@ -11,27 +11,18 @@ import (
 
 	"auditdesk/model"
 	"auditdesk/model/campaigns"
-	"auditdesk/pipeline/campaigns/roster"
-	importerpipeline "auditdesk/pipeline/importer"
+	"auditdesk/model/wording"
+	pipeline "auditdesk/pipeline/campaigns"
 	"auditdesk/render/escape"
 	"auditdesk/ui/app/flow"
 )
 
-func (w *workflow) listStep() flow.Step {
-	return flow.Step{
-		Name:     "Campaigns",
-		Kinds:    []string{roster.KindList, roster.KindCampaign, roster.KindPath},
-		Queue:    model.ListQueue(func() []model.Question { return []model.Question{w.roster.Question()} }),
+func (w *workflow) listView() flow.View {
+	return flow.View{
 		Passing:  true,
 		Card:     w.listCard,
-		Overview: func() flow.Card { return w.listCard(w.roster.Question()) },
+		Overview: func() flow.Card { return w.listCard(w.Roster.Question()) },
 		Line:     func(model.Question) any { return w.listLine() },
-		Decide: func(q model.Question, answer, note string) ([]model.Decision, error) {
-			if problem := w.roster.Ready(); problem != nil {
-				return nil, w.reworded(problem)
-			}
-			return []model.Decision{q.Decide(answer, note)}, nil
-		},
 		Actions: []flow.Action{
 			{Key: "a", Label: "add path", Help: "add a campaign, a folder that holds some, or a report", Do: w.addPath},
 			{Key: "o", Label: "leave out/take in", Help: "see each campaign; leave one out, or take one in from another branch", Do: w.choose},
@@ -41,25 +32,25 @@ func (w *workflow) listStep() flow.Step {
 
 func (w *workflow) listCard(q model.Question) flow.Card {
 	card := flow.Card{
-		Facts:   []flow.Fact{{Text: w.summary(), Tone: flow.Strong}},
+		Facts:   []flow.Fact{{Text: w.Summary(), Tone: flow.Strong}},
 		Panes:   []flow.Pane{{Title: "Campaigns", Text: w.listText(), Language: "text"}},
 		Prompt:  "Is this every campaign? One that is missed changes every group and score.",
-		Options: []flow.Option{{Key: "c", Answer: roster.Complete}},
+		Options: []flow.Option{{Key: "c", Answer: pipeline.Complete}},
 	}
 	if !q.Open() {
 		card.Prompt = "You have confirmed that this is every campaign."
 	}
-	if n := len(w.roster.Omitted()); n > 0 {
+	if n := len(w.Roster.Omitted()); n > 0 {
 		card.Facts = append(card.Facts, flow.Fact{Text: fmt.Sprintf("%d left out", n), Tone: flow.Warning})
 	}
-	if n := len(w.offered()); n > 0 {
+	if n := len(w.Offered()); n > 0 {
 		card.Facts = append(card.Facts, flow.Fact{Text: fmt.Sprintf("%d more on other branches", n), Tone: flow.Warning})
 	}
-	if problem := w.roster.Ready(); problem != nil {
-		card.Options[0].Refused = w.reworded(problem).Error()
+	if problem := w.Roster.Ready(); problem != nil {
+		card.Options[0].Refused = w.Reworded(problem).Error()
 		card.Prompt = "It takes at least two campaigns: add a path, or take one in."
 	}
-	if faults := w.roster.Faults(); len(faults) > 0 {
+	if faults := w.Roster.Faults(); len(faults) > 0 {
 		card.Facts = append(card.Facts, flow.Fact{Text: escape.Count(len(faults), "fault"), Tone: flow.Bad})
 		card.Prompt = "Mend each fault (e opens the first), or leave its campaign out."
 		card.Panes[0].Path = editable(faults[0].File)
@@ -88,24 +79,35 @@ func (w *workflow) addPath() (flow.Outcome, error) {
 			if home, err := os.UserHomeDir(); err == nil && strings.HasPrefix(typed, "~/") {
 				typed = filepath.Join(home, typed[2:])
 			}
-			return w.add(w.absolute(typed))
+			return w.add(w.Absolute(typed))
 		},
 	}}, nil
 }
 
+// add takes in the campaigns under a path. For a report it leaves the list for the import, and comes back with the new campaign.
 func (w *workflow) add(path string) (flow.Outcome, error) {
-	if importerpipeline.IsReport(path) {
-		return w.addReport(path)
+	if pipeline.IsReport(path) {
+		imports, err := w.AddReport(path)
+		if err != nil {
+			return flow.Outcome{}, err
+		}
+		return flow.Outcome{Start: after(w.env, imports)}, nil
 	}
-	decision, count, err := w.roster.AddPath(context.Background(), path)
-	if err != nil {
-		return flow.Outcome{}, w.reworded(err)
-	}
-	return flow.Outcome{Record: []model.Decision{decision}, Message: "Added " + escape.Count(count, "campaign")}, nil
+	var decision model.Decision
+	var count int
+	return flow.Outcome{
+		Read: func(ctx context.Context, _ func(model.Progress)) (err error) {
+			decision, count, err = w.Roster.AddPath(ctx, path)
+			return w.Reworded(err)
+		},
+		Then: func() (flow.Outcome, error) {
+			return flow.Outcome{Record: []model.Decision{decision}, Message: "Added " + escape.Count(count, "campaign")}, nil
+		},
+	}, nil
 }
 
 func (w *workflow) choose() (flow.Outcome, error) {
-	entries := slices.Clone(w.roster.Entries)
+	entries := slices.Clone(w.Roster.Entries)
 	picker := &flow.Picker{
 		Title: "Campaigns that count",
 		Empty: "There is no campaign yet. Go back and add a path.",
@@ -120,7 +122,7 @@ func (w *workflow) choose() (flow.Outcome, error) {
 				if slices.Contains(ticked, i) == e.Included {
 					continue
 				}
-				outcome.Record = append(outcome.Record, w.roster.Toggle(e))
+				outcome.Record = append(outcome.Record, w.Roster.Toggle(e))
 				if e.Included {
 					changes = append(changes, "left out "+e.Name)
 				} else {
@@ -128,7 +130,7 @@ func (w *workflow) choose() (flow.Outcome, error) {
 				}
 			}
 			if outcome.Message = "Nothing changed: space ticks and unticks"; changes != nil {
-				outcome.Message = "You " + few(changes)
+				outcome.Message = "You " + wording.Some(changes, 4)
 			}
 			return outcome, nil
 		}}},
@@ -165,13 +167,13 @@ type campaignLine struct {
 
 func (w *workflow) listLine() listLine {
 	var line listLine
-	for _, problem := range w.roster.Passed {
-		line.Warnings = append(line.Warnings, w.reworded(problem).Error())
+	for _, problem := range w.Roster.Passed {
+		line.Warnings = append(line.Warnings, w.Reworded(problem).Error())
 	}
-	for _, e := range w.roster.Entries {
+	for _, e := range w.Roster.Entries {
 		row := campaignLine{e.Name, e.Commit, len(e.Findings), e.Location, e.Branch, e.Unfinished, e.Unreviewed, e.Notices}
 		if e.Dir != "" {
-			row.Location = w.shown(e.Dir)
+			row.Location = w.Shown(e.Dir)
 		}
 		if e.Included {
 			line.Campaigns = append(line.Campaigns, row)

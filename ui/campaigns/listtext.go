@@ -12,9 +12,12 @@ import (
 	"github.com/rivo/uniseg"
 
 	"auditdesk/model/campaigns"
-	"auditdesk/pipeline/campaigns/roster"
+	pipeline "auditdesk/pipeline/campaigns"
 	"auditdesk/render/escape"
 )
+
+// mostLines bounds the warnings that stand above the list.
+const mostLines = 8
 
 func shortCommit(c *campaigns.Campaign) string {
 	const longest = 12
@@ -22,24 +25,24 @@ func shortCommit(c *campaigns.Campaign) string {
 	return string(commit[:min(len(commit), longest)])
 }
 
-func (w *workflow) location(e *roster.Entry) string {
+func (w *workflow) location(e *pipeline.Entry) string {
 	switch {
 	case e.Dir == "":
 		return e.Location
 	case e.Branch != "":
-		return "worktree " + e.Branch + ": " + w.shown(e.Dir)
+		return "worktree " + e.Branch + ": " + w.Shown(e.Dir)
 	}
-	return w.shown(e.Dir)
+	return w.Shown(e.Dir)
 }
 
 // listText lays out the list. What needs attention comes first, because a long list scrolls.
 func (w *workflow) listText() string {
-	var counted, leftOut, offered []*roster.Entry
+	var counted, leftOut, offered []*pipeline.Entry
 	var faults, warnings, uncounted []string
-	for _, problem := range w.roster.Passed {
-		warnings = append(warnings, "! "+w.reworded(problem).Error())
+	for _, problem := range w.Roster.Passed {
+		warnings = append(warnings, "! "+w.Reworded(problem).Error())
 	}
-	for _, e := range w.roster.Entries {
+	for _, e := range w.Roster.Entries {
 		switch {
 		case !e.Included && e.Branch != "":
 			offered = append(offered, e)
@@ -99,7 +102,7 @@ func flags(c *campaigns.Campaign) []string {
 	return flags
 }
 
-func (w *workflow) table(entries []*roster.Entry) []string {
+func (w *workflow) table(entries []*pipeline.Entry) []string {
 	if len(entries) == 0 {
 		return nil
 	}
@@ -135,7 +138,7 @@ func aligned(rows [][4]string) []string {
 }
 
 // detail is markdown on one campaign.
-func (w *workflow) detail(e *roster.Entry) string {
+func (w *workflow) detail(e *pipeline.Entry) string {
 	var lines []string
 	for _, field := range [][2]string{{"Location", w.location(e)}, {"Report", e.Report}, {"Commit", e.Commit}, {"Framework", e.Framework}} {
 		if field[1] != "" {

@@ -1,53 +1,65 @@
 package campaigns
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
-	"maps"
 	"math"
-	"slices"
 	"strings"
 
 	"auditdesk/model"
 	"auditdesk/model/campaigns"
-	"auditdesk/pipeline/campaigns/dedup"
-	"auditdesk/pipeline/campaigns/dedup/tokens"
-	"auditdesk/pipeline/shared/input"
+	pipeline "auditdesk/pipeline/campaigns"
 	"auditdesk/render/escape"
 	"auditdesk/ui/app/flow"
 )
 
-func (r *Review) card(q model.Question) flow.Card {
-	a, b, ok := r.engine.Subjects(q)
+// pairs is how the step for duplicates looks.
+type pairs struct{ engine *pipeline.Duplicates }
+
+func (p *pairs) view() flow.View {
+	return flow.View{
+		Card:     p.card,
+		Line:     p.line,
+		Overview: p.overview,
+		Actions: []flow.Action{
+			{Key: "a", Label: "all groups", Help: "list the groups, to inspect or split one", Do: p.listGroups},
+			{Key: "f", Label: "find pair", Help: "find any two findings by search, to merge them", Do: p.findFirst},
+		},
+	}
+}
+
+func (p *pairs) card(q model.Question) flow.Card {
+	a, b, ok := p.engine.Subjects(q)
 	if !ok {
 		return flow.Card{Prompt: "These findings are no longer among the campaigns."}
 	}
-	evidence, consequence := r.engine.Evidence(a, b), r.engine.Consequence(a, b)
+	evidence, consequence := p.engine.Evidence(a, b), p.engine.Consequence(a, b)
 	merge := flow.Option{Key: "m", Answer: campaigns.Merge, Confirm: conflicts(consequence.Overruled, consequence.SameCampaign)}
 	distinct := flow.Option{Key: "d", Answer: campaigns.Distinct, Refused: consequence.Refusal}
-	together := slices.Contains(r.engine.Group(a), b)
-	if apart, merged, possible := r.engine.Effect(a, b); possible && together {
-		distinct.Effect = r.potEffect(merged, apart)
-	} else if possible {
-		merge.Effect = r.potEffect(apart, merged)
+	together := p.engine.Together(a, b)
+	moves, possible := p.engine.PotMoves(a, b)
+	switch {
+	case possible && together:
+		distinct.Effect = potEffect(moves)
+	case possible:
+		merge.Effect = potEffect(moves)
 	}
 	prompt := "Would one code change fix both?"
 	if q.Open() && !together {
-		prompt += " (" + left(r.engine.Left()) + ")"
+		prompt += " (" + left(p.engine.Left()) + ")"
 	}
 	return flow.Card{
-		Facts:   r.facts(q, evidence, together),
-		Panes:   []flow.Pane{r.findingPane(a, evidence.Marks), r.findingPane(b, evidence.Marks), r.signalsPane(a, b), r.whyPane(a, b, evidence)},
+		Facts:   p.facts(q, evidence, together),
+		Panes:   []flow.Pane{p.findingPane(a, evidence.Marks), p.findingPane(b, evidence.Marks), p.signalsPane(a, b), p.whyPane(a, b, evidence)},
 		Prompt:  prompt,
 		Options: []flow.Option{merge, {Key: "r", Answer: campaigns.Related, Refused: consequence.Refusal}, distinct},
 		Actions: []flow.Action{
 			{Key: "p", Label: "PoCs", Help: "show the proofs of concept", Do: func() (flow.Outcome, error) { return showPoCs(a, b) }},
 			{Key: "g", Label: "group", Help: "show the proposed family, to merge it with one key", Do: func() (flow.Outcome, error) {
-				return r.proposeFamily(a, b), nil
+				return p.proposeFamily(a, b), nil
 			}},
 			{Key: "c", Label: "correct", Help: "correct the function, variable, bug type or file of a finding", Do: func() (flow.Outcome, error) {
-				return r.chooseToCorrect(a, b), nil
+				return p.chooseToCorrect(a, b), nil
 			}},
 		},
 	}
@@ -56,7 +68,7 @@ func (r *Review) card(q model.Question) flow.Card {
 // termsAbove is how many shared terms stand above the panes; the pane "Why" has the rest.
 const termsAbove = 4
 
-func (r *Review) facts(q model.Question, evidence dedup.Evidence, together bool) []flow.Fact {
+func (p *pairs) facts(q model.Question, evidence pipeline.Evidence, together bool) []flow.Fact {
 	facts := []flow.Fact{{Text: fmt.Sprintf("Score %d", evidence.Score), Tone: flow.Strong}}
 	for _, match := range evidence.Matches {
 		facts = append(facts, matchFact(match))
@@ -113,18 +125,18 @@ func left(merges float64) string {
 	return "about " + escape.Count(int(math.Round(merges)), "merge") + " left to find"
 }
 
-func (r *Review) findingPane(f *campaigns.Finding, marks []string) flow.Pane {
+func (p *pairs) findingPane(f *campaigns.Finding, marks []string) flow.Pane {
 	title := f.Key() + " · " + string(f.Severity)
 	if f.PoC != nil {
 		title += " · PoC"
 	}
-	if size := len(r.engine.Group(f)); size > 1 {
+	if size := len(p.engine.Group(f)); size > 1 {
 		title += fmt.Sprintf(" · in a group of %d", size)
 	}
-	return flow.Pane{Title: title, Text: tokens.Brief(f.Text), Marks: marks, Path: f.Path}
+	return flow.Pane{Title: title, Text: pipeline.Brief(f), Marks: marks, Path: f.Path}
 }
 
-func (r *Review) whyPane(a, b *campaigns.Finding, evidence dedup.Evidence) flow.Pane {
+func (p *pairs) whyPane(a, b *campaigns.Finding, evidence pipeline.Evidence) flow.Pane {
 	var page strings.Builder
 	fmt.Fprintf(&page, "The texts are %s alike.\n\n", percent(evidence.Likeness))
 	for _, part := range evidence.Aspects {
@@ -134,7 +146,7 @@ func (r *Review) whyPane(a, b *campaigns.Finding, evidence dedup.Evidence) flow.
 		fmt.Fprintf(&page, "\nShared terms: %s\n", escape.Inline(strings.Join(evidence.Terms, ", ")))
 	}
 	for _, f := range []*campaigns.Finding{a, b} {
-		group := r.engine.Group(f)
+		group := p.engine.Group(f)
 		if len(group) == 1 {
 			continue
 		}
@@ -151,34 +163,30 @@ func (r *Review) whyPane(a, b *campaigns.Finding, evidence dedup.Evidence) flow.
 // moversShown is how many campaigns the effect on the pot names.
 const moversShown = 3
 
-func (r *Review) potEffect(before, after [][]*campaigns.Finding) string {
-	was, moved := r.source.Shares(before), map[string]int64{}
-	for name, share := range r.source.Shares(after) {
-		// A cent either way is the rounding of the estimate.
-		if change := share - was[name]; change > 1 || change < -1 {
-			moved[name] = change
-		}
-	}
-	if len(moved) == 0 {
+func potEffect(moves []pipeline.PotMove) string {
+	if len(moves) == 0 {
 		return "leaves the pot as it is"
 	}
-	size := func(name string) int64 { return max(moved[name], -moved[name]) }
-	names := slices.SortedFunc(maps.Keys(moved), func(a, b string) int { return cmp.Or(cmp.Compare(size(b), size(a)), cmp.Compare(a, b)) })
 	var parts []string
-	for _, name := range names[:min(moversShown, len(names))] {
-		sign, amount := "+", campaigns.Cents(size(name)).String()
-		if moved[name] < 0 {
+	for _, move := range moves[:min(moversShown, len(moves))] {
+		sign := "+"
+		if move.Change < 0 {
 			sign = "−"
 		}
-		if size(name) >= 10_00 {
-			amount = strings.TrimSuffix(campaigns.Cents((size(name)+50)/100*100).String(), ".00")
-		}
-		parts = append(parts, name+" "+sign+amount)
+		parts = append(parts, move.Campaign+" "+sign+roughly(move.Size()))
 	}
-	if len(names) > moversShown {
+	if len(moves) > moversShown {
 		parts = append(parts, "…")
 	}
 	return "pot " + strings.Join(parts, ", ")
+}
+
+// roughly rounds ten dollars or more to the dollar.
+func roughly(amount campaigns.Cents) string {
+	if amount < 10_00 {
+		return amount.String()
+	}
+	return strings.TrimSuffix(((amount + 50) / 100 * 100).String(), ".00")
 }
 
 // conflictsShown keeps a confirmation to one screen.
@@ -206,7 +214,7 @@ func showPoCs(findings ...*campaigns.Finding) (flow.Outcome, error) {
 			card.Facts = append(card.Facts, flow.Fact{Text: f.Key() + " has no PoC file.", Tone: flow.Quiet})
 			continue
 		}
-		card.Panes = append(card.Panes, flow.Pane{Title: f.Key() + " · " + f.PoC.Name, Text: input.Text([]byte(f.PoC.Raw)), Language: f.PoC.Name, FirstLine: 1})
+		card.Panes = append(card.Panes, flow.Pane{Title: f.Key() + " · " + f.PoC.Name, Text: f.PoC.Text, Language: f.PoC.Name, FirstLine: 1})
 	}
 	if card.Panes == nil {
 		return flow.Outcome{}, errors.New("neither finding has a PoC file")

@@ -37,12 +37,12 @@ type signalLine struct {
 	Line   int              `json:"line,omitempty"`
 }
 
-func (r *Review) line(q model.Question) any {
-	a, b, ok := r.engine.Subjects(q)
+func (p *pairs) line(q model.Question) any {
+	a, b, ok := p.engine.Subjects(q)
 	if !ok {
 		return pairLine{}
 	}
-	evidence, consequence := r.engine.Evidence(a, b), r.engine.Consequence(a, b)
+	evidence, consequence := p.engine.Evidence(a, b), p.engine.Consequence(a, b)
 	return pairLine{
 		A: a.Key(), B: b.Key(),
 		Score:       evidence.Score,
@@ -51,17 +51,17 @@ func (r *Review) line(q model.Question) any {
 		SharedTerms: append([]string{}, evidence.Terms...),
 		Doubt:       evidence.Doubt,
 		Conflict:    conflicts(consequence.Overruled, consequence.SameCampaign),
-		MergesLeft:  math.Round(10*r.engine.Left()) / 10,
-		Findings:    []findingLine{r.findingLine(a), r.findingLine(b)},
+		MergesLeft:  math.Round(10*p.engine.Left()) / 10,
+		Findings:    []findingLine{p.findingLine(a), p.findingLine(b)},
 	}
 }
 
-func (r *Review) findingLine(f *campaigns.Finding) findingLine {
+func (p *pairs) findingLine(f *campaigns.Finding) findingLine {
 	line := findingLine{
 		ID: f.Key(), Title: f.Title, Severity: f.Severity, Path: f.Path, PoC: f.PoC != nil,
-		Group: keys(r.engine.Group(f)), Signals: map[string]signalLine{},
+		Group: keys(p.engine.Group(f)), Signals: map[string]signalLine{},
 	}
-	found, _ := r.engine.Signals(f)
+	found, _ := p.engine.Signals(f)
 	for _, field := range found.Fields() {
 		if field.Known() {
 			line.Signals[field.Key] = signalLine{field.Values, field.Origin, field.Line}

@@ -6,8 +6,8 @@ import (
 )
 
 // findFirst starts a manual merge, which ends on the usual card with its evidence.
-func (r *Review) findFirst() (flow.Outcome, error) {
-	findings := r.engine.Findings()
+func (p *pairs) findFirst() (flow.Outcome, error) {
+	findings := p.engine.Findings()
 	rows := make([]flow.Row, len(findings))
 	for i, f := range findings {
 		rows[i] = flow.Row{Cells: []string{f.Key(), string(f.Severity), f.Title}, Search: f.Text}
@@ -17,15 +17,15 @@ func (r *Review) findFirst() (flow.Outcome, error) {
 		Rows:   rows,
 		Empty:  "No campaign has a confirmed finding.",
 		Search: true,
-		Detail: func(row int) []flow.Pane { return []flow.Pane{r.findingPane(findings[row], nil)} },
+		Detail: func(row int) []flow.Pane { return []flow.Pane{p.findingPane(findings[row], nil)} },
 		Choices: []flow.Choice{{Key: "enter", Label: "choose", Do: func(rows []int) (flow.Outcome, error) {
-			return r.findSecond(findings[rows[0]]), nil
+			return p.findSecond(findings[rows[0]]), nil
 		}}},
 	}}, nil
 }
 
-func (r *Review) findSecond(first *campaigns.Finding) flow.Outcome {
-	others := r.engine.Others(first)
+func (p *pairs) findSecond(first *campaigns.Finding) flow.Outcome {
+	others := p.engine.Others(first)
 	rows := make([]flow.Row, len(others))
 	for i, m := range others {
 		rows[i] = flow.Row{Cells: []string{m.Finding.Key(), percent(m.Likeness), m.Finding.Title}, Search: m.Finding.Text}
@@ -38,9 +38,9 @@ func (r *Review) findSecond(first *campaigns.Finding) flow.Outcome {
 		Rows:   rows,
 		Empty:  "There is no other finding.",
 		Search: true,
-		Detail: func(row int) []flow.Pane { return r.beside(others[row].Finding, first) },
+		Detail: func(row int) []flow.Pane { return p.beside(others[row].Finding, first) },
 		Choices: []flow.Choice{{Key: "enter", Label: "compare", Do: func(rows []int) (flow.Outcome, error) {
-			q := r.engine.Question(first, others[rows[0]].Finding)
+			q := p.engine.Question(first, others[rows[0]].Finding)
 			return flow.Outcome{Ask: &q}, nil
 		}}},
 	}}

@@ -9,10 +9,10 @@ import (
 	"auditdesk/ui/app/flow"
 )
 
-func (r *Review) signalsPane(findings ...*campaigns.Finding) flow.Pane {
+func (p *pairs) signalsPane(findings ...*campaigns.Finding) flow.Pane {
 	var page strings.Builder
 	for _, f := range findings {
-		found, outdated := r.engine.Signals(f)
+		found, outdated := p.engine.Signals(f)
 		fmt.Fprintf(&page, "**%s**\n\n", escape.Inline(f.Key()))
 		if outdated {
 			page.WriteString("Your correction is set aside, because the finding has changed since.\n\n")
@@ -39,7 +39,7 @@ func source(s campaigns.Signal) string {
 	return fmt.Sprintf("%s, line %d", s.Origin, s.Line)
 }
 
-func (r *Review) chooseToCorrect(findings ...*campaigns.Finding) flow.Outcome {
+func (p *pairs) chooseToCorrect(findings ...*campaigns.Finding) flow.Outcome {
 	rows := make([]flow.Row, len(findings))
 	for i, f := range findings {
 		rows[i] = flow.Row{Cells: []string{f.Key(), f.Title}}
@@ -48,16 +48,16 @@ func (r *Review) chooseToCorrect(findings ...*campaigns.Finding) flow.Outcome {
 		Title: "Correct the signals of which finding?",
 		Rows:  rows,
 		Detail: func(row int) []flow.Pane {
-			return []flow.Pane{r.signalsPane(findings[row]), r.findingPane(findings[row], nil)}
+			return []flow.Pane{p.signalsPane(findings[row]), p.findingPane(findings[row], nil)}
 		},
 		Choices: []flow.Choice{{Key: "enter", Label: "correct", Do: func(rows []int) (flow.Outcome, error) {
-			return flow.Outcome{Form: r.correctionForm(findings[rows[0]])}, nil
+			return flow.Outcome{Form: p.correctionForm(findings[rows[0]])}, nil
 		}}},
 	}}
 }
 
-func (r *Review) correctionForm(f *campaigns.Finding) *flow.Form {
-	found, _ := r.engine.Signals(f)
+func (p *pairs) correctionForm(f *campaigns.Finding) *flow.Form {
+	found, _ := p.engine.Signals(f)
 	form := &flow.Form{
 		Title: "Signals of " + f.Key(),
 		Text:  "Commas part several values, and an empty field means unknown. A pair that then reaches the merge score may merge by itself.",
@@ -74,14 +74,14 @@ func (r *Review) correctionForm(f *campaigns.Finding) *flow.Form {
 		for i, field := range found.Fields() {
 			values[field.Key] = typed[i]
 		}
-		decisions := r.engine.Correct(f, values)
+		decisions := p.engine.Correct(f, values)
 		if decisions == nil {
 			return flow.Outcome{Message: "Nothing was changed."}, nil
 		}
-		before := len(r.engine.Group(f))
+		before := len(p.engine.Group(f))
 		return flow.Outcome{Record: decisions, Then: func() (flow.Outcome, error) {
 			message := "Corrected " + f.Key()
-			if size := len(r.engine.Group(f)); size != before && size > 1 {
+			if size := len(p.engine.Group(f)); size != before && size > 1 {
 				message += fmt.Sprintf(", which is now in a group of %d", size)
 			} else if size != before {
 				message += ", which now stands alone"

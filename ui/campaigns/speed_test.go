@@ -12,6 +12,8 @@ import (
 	"auditdesk/configs"
 	"auditdesk/model"
 	"auditdesk/model/campaigns"
+	pipeline "auditdesk/pipeline/campaigns"
+	"auditdesk/pipeline/shared/session"
 	"auditdesk/ui/app/flow"
 	campaignsui "auditdesk/ui/campaigns"
 )
@@ -20,12 +22,11 @@ func passNone(string) bool { return false }
 
 // startRun does all that the program does between its start and the first pair's card.
 func startRun(b *testing.B, dir string) (*flow.Run, flow.Step) {
-	env := &flow.Env{Mode: flow.Mode{DryRun: true, Yes: true}, Config: configs.Default(), Now: time.Now}
-	run := flow.NewRun(env, campaignsui.New(env, campaignsui.Options{Paths: []string{dir}, Config: env.Config}))
+	env := &flow.Env{Mode: session.Mode{DryRun: true, Yes: true, Now: time.Now}, Config: configs.Default()}
+	run := flow.NewRun(env, campaignsui.New(env, pipeline.Options{Paths: []string{dir}, Config: env.Config}))
 	step := run.Steps[1]
 	must(b, run.Start(b.Context(), func(model.Check) {}))
-	must(b, run.TakeDefaults(run.Steps[0]))
-	must(b, run.Do(b.Context(), step.Work, func(model.Progress) {}))
+	must(b, run.Walk(b.Context(), func(model.Progress) {}, nil))
 	q, ok := step.Queue.Next(passNone)
 	if !ok {
 		b.Fatal("no question")
@@ -93,7 +94,7 @@ func BenchmarkAnswer(b *testing.B) {
 				answer = campaigns.Distinct
 			}
 			began := time.Now()
-			must(b, run.Answer(step, q, answer, "", false))
+			must(b, run.Answer(b.Context(), step.Step, q, session.Reply{Answer: answer}))
 			step.Queue.Tally()
 			var open bool
 			if q, open = step.Queue.Next(passNone); !open {

@@ -1,116 +1,80 @@
 package campaigns
 
 import (
-	"cmp"
-	"context"
+	"errors"
 	"fmt"
-	"path/filepath"
 	"strings"
 
-	"auditdesk/model"
 	"auditdesk/model/campaigns"
-	"auditdesk/pipeline/campaigns/discovery"
-	"auditdesk/pipeline/campaigns/roster"
-	"auditdesk/pipeline/campaigns/scoring"
+	pipeline "auditdesk/pipeline/campaigns"
 	render "auditdesk/render/campaigns"
 	"auditdesk/render/escape"
 	"auditdesk/ui/app/flow"
+	importerui "auditdesk/ui/importer"
+	publishui "auditdesk/ui/publish"
 )
 
-// workflow is the state of one run.
+// workflow is how one run looks.
 type workflow struct {
-	Options
-	env    *flow.Env
-	out    string
-	found  discovery.Found
-	roster *roster.Roster
-	review *Review
-	// written is the result of the last call of files.
-	written *Aggregation
-	answers model.Answers
+	*pipeline.Run
+	env *flow.Env
+	// demo keeps the run from publishing.
+	demo bool
+}
+
+// options completes the options of a run with the mode and the renderer.
+func options(env *flow.Env, o pipeline.Options) pipeline.Options {
+	o.Mode = env.Mode
+	o.Render = render.Files
+	o.Published = publishui.Published
+	return o
 }
 
 // New returns a run of the workflow.
-func New(env *flow.Env, options Options) *flow.Workflow {
-	w := newWorkflow(env, options)
+func New(env *flow.Env, o pipeline.Options) *flow.Workflow {
+	return (&workflow{Run: pipeline.New(options(env, o)), env: env}).flow()
+}
+
+// In returns a run on the campaigns in a folder.
+func In(env *flow.Env, dir string) *flow.Workflow {
+	return New(env, pipeline.Options{Paths: []string{dir}, Config: env.Config})
+}
+
+// after returns the imports, followed by the run that they are for.
+func after(env *flow.Env, imports pipeline.Imports) *flow.Workflow {
+	run := func() *flow.Workflow { return New(env, imports.Then) }
+	if len(imports.Jobs) == 0 {
+		return run()
+	}
+	return importerui.Chain(env, imports.Jobs, importerui.Next{Then: run})
+}
+
+func (w *workflow) flow() *flow.Workflow {
 	return &flow.Workflow{
-		Locate:    w.locate,
-		Preflight: w.preflight,
-		Apply:     w.apply,
-		Steps:     []flow.Step{w.listStep(), w.review.Step()},
-		Files:     w.files,
-		Done:      w.done,
+		Pipeline: w.Run,
+		Views: map[string]flow.View{
+			pipeline.StepList:       w.listView(),
+			pipeline.StepDuplicates: (&pairs{engine: w.Duplicates}).view(),
+		},
+		Done: w.done,
 	}
 }
 
-func newWorkflow(env *flow.Env, options Options) *workflow {
-	w := &workflow{Options: options, env: env}
-	w.Dir = discovery.Real(cmp.Or(w.Dir, "."))
-	w.Paths = nil
-	for _, path := range options.Paths {
-		w.Paths = append(w.Paths, w.absolute(path))
-	}
-	if w.Paths == nil {
-		w.Paths = []string{w.Dir}
-	}
-	rules := w.Config.Campaigns.Rules()
-	w.review = newReview(w.Config.Dedup, Source{
-		Findings: func() []*campaigns.Finding { return w.roster.Findings() },
-		Shares:   func(groups [][]*campaigns.Finding) map[string]int64 { return scoring.Estimate(groups, rules) },
-	})
-	return w
+func (w *workflow) done() flow.Done {
+	return flow.Done{Lines: headlines(w.Written.Result, len(w.Written.Grouping.Open)), Actions: w.publishing()}
 }
 
-func (w *workflow) absolute(path string) string {
-	if !filepath.IsAbs(path) {
-		path = filepath.Join(w.Dir, path)
+// publishing offers the optional last step.
+func (w *workflow) publishing() []flow.Action {
+	actions := publishui.Actions(w.env, w.Written.Out, w.Written.Result.Publication)
+	for i, action := range actions {
+		if w.demo && action.Key != publishui.SkipKey {
+			actions[i].Do = func() (flow.Outcome, error) {
+				return flow.Outcome{}, errors.New("the demo sends nothing; on your own reports this key leads to a preview")
+			}
+		}
 	}
-	return discovery.Real(path)
-}
-
-// shown shortens a path that lies under the run's folder.
-func (w *workflow) shown(path string) string {
-	if rel, err := filepath.Rel(w.Dir, path); err == nil && filepath.IsLocal(rel) && rel != "." {
-		return rel
-	}
-	return path
-}
-
-func (w *workflow) locate() (string, error) {
-	found, beside, err := roster.Locate(context.Background(), w.Paths)
-	if err != nil {
-		return "", w.reworded(err)
-	}
-	if w.Out != "" {
-		beside = w.absolute(w.Out)
-	}
-	// A second preflight stays with the answers of the first.
-	w.found, w.out = found, cmp.Or(w.out, beside)
-	return w.out, w.reworded(roster.CheckOutput(w.out))
-}
-
-func (w *workflow) apply(answers model.Answers) error {
-	w.answers = answers
-	if err := w.roster.Apply(answers); err != nil {
-		return err
-	}
-	w.review.Apply(w.roster.Renamed(answers))
-	return nil
-}
-
-func (w *workflow) files() ([]model.File, error) {
-	var err error
-	if w.written, err = w.aggregate(); err != nil {
-		return nil, err
-	}
-	if err := w.recallPublication(); err != nil {
-		return nil, err
-	}
-	return w.written.Files()
-}
-
-func (w *workflow) done() (flow.Done, error) {
-	return flow.Done{Lines: headlines(w.written.Result, len(w.written.Grouping.Open)), Actions: w.publishing()}, nil
+	return actions
 }
 
 func headlines(r *campaigns.Result, open int) []string {

@@ -9,7 +9,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"auditdesk/pipeline/campaigns/discovery"
 	pipeline "auditdesk/pipeline/importer"
 	"auditdesk/render/escape"
 	"auditdesk/ui/app/flow"
@@ -38,7 +37,7 @@ func command(env *flow.Env, merge Merge) *cobra.Command {
 		Example: "  auditdesk import firm-a.md contest.md slither.sarif\n" +
 			"  auditdesk import findings.csv --name internal --commit 1a2b3c4 --into test/audit_review --batch",
 		Args:              cobra.MinimumNArgs(1),
-		ValidArgsFunction: cobra.FixedCompletions([]string{"md", "markdown", "sarif", "json", "csv", "tsv"}, cobra.ShellCompDirectiveFilterFileExt),
+		ValidArgsFunction: cobra.FixedCompletions(pipeline.Extensions(), cobra.ShellCompDirectiveFilterFileExt),
 		RunE: func(cmd *cobra.Command, paths []string) error {
 			jobs, err := pipeline.Plan(paths, into, names, commit)
 			if err != nil {
@@ -47,7 +46,7 @@ func command(env *flow.Env, merge Merge) *cobra.Command {
 			return env.Run(cmd.Context(), Chain(env, jobs, Next{merge: merge}))
 		},
 	}
-	cmd.Flags().StringVar(&into, "into", discovery.ReviewFolder, "write each campaign's folder inside `AUDIT_REVIEW_DIR`")
+	cmd.Flags().StringVar(&into, "into", pipeline.DefaultFolder, "write each campaign's folder inside `AUDIT_REVIEW_DIR`")
 	cmd.Flags().StringArrayVar(&names, "name", nil, "call the campaign `NAME`; repeat it for several reports (default: the file's name)")
 	cmd.Flags().StringVar(&commit, "commit", "", "record this `COMMIT` as the audited one (default: the one that the report names)")
 	_ = cmd.MarkFlagDirname("into") // It fails only for a flag that does not exist.
@@ -57,7 +56,7 @@ func command(env *flow.Env, merge Merge) *cobra.Command {
 func offer(env *flow.Env, dir string, merge Merge) flow.Offer {
 	o := flow.Offer{Title: "Import audit reports as campaigns"}
 	paths := pipeline.Nearby(dir)
-	jobs, err := pipeline.Plan(paths, filepath.Join(dir, discovery.ReviewFolder), nil, "")
+	jobs, err := pipeline.Plan(paths, filepath.Join(dir, pipeline.DefaultFolder), nil, "")
 	if len(paths) == 0 || err != nil {
 		o.Status = "No markdown, SARIF or CSV report here. Run: auditdesk import REPORT..."
 		return o

@@ -11,17 +11,13 @@ import (
 	"auditdesk/model"
 	"auditdesk/model/importer"
 	pipeline "auditdesk/pipeline/importer"
-	"auditdesk/pipeline/shared/input"
 	"auditdesk/render/escape"
 	render "auditdesk/render/importer"
 	"auditdesk/ui/app/flow"
 )
 
-func (w *workflow) step() flow.Step {
-	return flow.Step{
-		Name:     "Findings",
-		Kinds:    []string{pipeline.Kind},
-		Queue:    model.ListQueue(func() []model.Question { return w.review.Asked() }),
+func (w *workflow) view() flow.View {
+	return flow.View{
 		Card:     w.card,
 		Line:     func(q model.Question) any { return w.line(q) },
 		Overview: w.overview,
@@ -33,10 +29,10 @@ func (w *workflow) step() flow.Step {
 }
 
 func (w *workflow) overview() flow.Card {
-	c := &w.review.Campaign
+	c := &w.Review.Campaign
 	verdict := flow.Fact{Text: "the report states no totals", Tone: flow.Quiet}
 	switch {
-	case render.Differences(c) != nil:
+	case c.Differences() != nil:
 		verdict = flow.Fact{Text: "! not what the report states", Tone: flow.Warning}
 	case slices.ContainsFunc(c.Counts, func(row importer.Count) bool { return row.Stated >= 0 }):
 		verdict = flow.Fact{Text: "✓ as the report states", Tone: flow.Good}
@@ -47,7 +43,7 @@ func (w *workflow) overview() flow.Card {
 	}
 	return flow.Card{
 		Facts:  facts,
-		Panes:  []flow.Pane{{Title: "What was found", Text: summary(c), Language: "text", Path: w.jobs[0].Report}},
+		Panes:  []flow.Pane{{Title: "What was found", Text: summary(c), Language: "text", Path: w.Report}},
 		Prompt: "The findings are imported as reported, without review.",
 	}
 }
@@ -83,7 +79,7 @@ func standing(e importer.Entry) string {
 }
 
 func (w *workflow) entry(q model.Question) importer.Entry {
-	return w.review.Entries[slices.IndexFunc(w.review.Entries, func(e importer.Entry) bool { return e.ID == q.Subjects[0].ID })]
+	return w.Review.Entries[slices.IndexFunc(w.Review.Entries, func(e importer.Entry) bool { return e.ID == q.Subjects[0].ID })]
 }
 
 func (w *workflow) pane(e importer.Entry) flow.Pane {
@@ -91,11 +87,11 @@ func (w *workflow) pane(e importer.Entry) flow.Pane {
 	if e.Severity == "" {
 		title = e.ID + " · no severity"
 	}
-	body := input.Text([]byte(e.Text))
-	if w.review.Report.Format != "Markdown" {
+	body := pipeline.Readable(e.Finding)
+	if w.Review.Report.Format != "Markdown" {
 		body = "# " + escape.Inline(e.Title) + "\n\n" + body
 	}
-	return flow.Pane{Title: escape.Line(title), Text: body, Path: w.jobs[0].Report, Line: e.Line}
+	return flow.Pane{Title: escape.Line(title), Text: body, Path: w.Report, Line: e.Line}
 }
 
 // options are the answers with their keys. The severities go by number, because l is taken.
@@ -118,9 +114,9 @@ func (w *workflow) card(q model.Question) flow.Card {
 }
 
 func (w *workflow) picker() *flow.Picker {
-	entries := w.review.Entries
+	entries := w.Review.Entries
 	picker := &flow.Picker{
-		Title:  "Findings of " + escape.Line(w.review.Report.File),
+		Title:  "Findings of " + escape.Line(w.Review.Report.File),
 		Detail: func(row int) []flow.Pane { return []flow.Pane{w.pane(entries[row])} },
 	}
 	for _, e := range entries {
@@ -145,14 +141,14 @@ func (w *workflow) picker() *flow.Picker {
 
 // decide records an answer, and shows the list again as it then stands.
 func (w *workflow) decide(row int, answer string) (flow.Outcome, error) {
-	q := w.review.Questions[row]
+	q := w.Review.Questions[row]
 	if !slices.Contains(q.Choices, answer) {
 		return flow.Outcome{}, errors.New("the report gives it no severity: choose one with 1 to 5")
 	}
 	return flow.Outcome{
 		Record: []model.Decision{q.Decide(answer, q.Note)},
 		Then: func() (flow.Outcome, error) {
-			e := w.review.Entries[row]
+			e := w.Review.Entries[row]
 			return flow.Outcome{Picker: w.picker(), Message: e.ID + " is " + strings.TrimSuffix(standing(e), "*")}, nil
 		},
 	}, nil
@@ -171,5 +167,5 @@ type severityLine struct {
 
 func (w *workflow) line(q model.Question) severityLine {
 	e := w.entry(q)
-	return severityLine{w.review.Report.File, e.ID, e.Title, e.Line, e.Severity, e.Basis, e.Text}
+	return severityLine{w.Review.Report.File, e.ID, e.Title, e.Line, e.Severity, e.Basis, e.Text}
 }

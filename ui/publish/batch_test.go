@@ -49,7 +49,7 @@ func start(t *testing.T) *project {
 func (p *project) write(files map[string]string) { campaigntest.Write(p.t, ".", files) }
 
 func (p *project) entries() []flow.Entry {
-	return []flow.Entry{campaignsui.Entry(), publishui.EntryOn(campaignsui.Written, p.Server)}
+	return []flow.Entry{campaignsui.Entry(), publishui.EntryOn(p.Server)}
 }
 
 // run checks a command's status, and that its output has each of want.

@@ -12,15 +12,12 @@ import (
 	"auditdesk/model"
 	"auditdesk/model/campaigns"
 	pipeline "auditdesk/pipeline/publish"
-	"auditdesk/pipeline/publish/github"
 	"auditdesk/render/escape"
 	"auditdesk/ui/app/flow"
 )
 
-func (w *workflow) chooseStep() flow.Step {
-	return flow.Step{
-		Name:     "Choose",
-		Kinds:    []string{pipeline.KindRepository, pipeline.KindMode, pipeline.KindParent, pipeline.KindSubset},
+func (w *workflow) chooseView() flow.View {
+	return flow.View{
 		Overview: w.chooseCard,
 		Actions: []flow.Action{
 			{Key: "r", Label: "repository", Help: "name the repository to publish to", Do: w.askRepository},
@@ -28,7 +25,7 @@ func (w *workflow) chooseStep() flow.Step {
 			{Key: "i", Label: "issues", Help: "choose the issues one by one", Do: w.pickIssues},
 			{Key: "a", Label: "all", Help: "choose all issues", Do: func() (flow.Outcome, error) { return record(pipeline.Everything()) }},
 			{Key: "m", Label: "mode", Help: "switch between sub-issues and the parent only", Do: func() (flow.Outcome, error) {
-				return record(pipeline.WithMode(!w.choice.ParentOnly))
+				return record(pipeline.WithMode(!w.Choice.ParentOnly))
 			}},
 			{Key: "p", Label: "parent", Help: "use an existing issue as the parent", Do: w.askParent},
 		},
@@ -40,20 +37,20 @@ func record(d model.Decision) (flow.Outcome, error) {
 }
 
 func (w *workflow) siteFact() flow.Fact {
-	fact := flow.Fact{Text: w.site.Name() + " is " + w.site.Visibility(), Tone: flow.Good}
-	if w.site.Public() {
+	fact := flow.Fact{Text: w.Site.Name() + " is " + w.Site.Visibility(), Tone: flow.Good}
+	if w.Site.Public() {
 		fact.Tone = flow.Bad
 	}
 	return fact
 }
 
 func (w *workflow) chooseCard() flow.Card {
-	c := w.choice
+	c := w.Choice
 	card := flow.Card{Prompt: "Enter works out the plan. Nothing is sent before you confirm."}
 	switch c.Repository {
 	case "":
 		card.Facts, card.Prompt = []flow.Fact{{Text: "No repository yet", Tone: flow.Warning}}, "Press r to name the repository."
-	case w.siteFor:
+	case w.SiteFor:
 		card.Facts = []flow.Fact{w.siteFact()}
 	default:
 		card.Facts = []flow.Fact{{Text: c.Repository + " (not checked)", Tone: flow.Warning}}
@@ -66,8 +63,8 @@ func (w *workflow) chooseCard() flow.Card {
 	if c.Parent > 0 {
 		card.Facts = append(card.Facts, flow.Fact{Text: fmt.Sprintf("under #%d", c.Parent)})
 	}
-	lines := make([]string, len(w.result.Issues))
-	for i, issue := range w.result.Issues {
+	lines := make([]string, len(w.Result.Issues))
+	for i, issue := range w.Result.Issues {
 		state := "hold"
 		if slices.Contains(c.Chosen, issue) {
 			state = chosen
@@ -75,7 +72,7 @@ func (w *workflow) chooseCard() flow.Card {
 		lines[i] = fmt.Sprintf("%s  %-4s %-8s %s%s", state, issue.UID, short(issue.Severity), w.number(issue), escape.Line(issue.Title))
 	}
 	card.Panes = []flow.Pane{{
-		Title:    fmt.Sprintf("%d of %s: %s", len(c.Chosen), escape.Count(len(w.result.Issues), "issue"), c.Subset),
+		Title:    fmt.Sprintf("%d of %s: %s", len(c.Chosen), escape.Count(len(w.Result.Issues), "issue"), c.Subset),
 		Text:     strings.Join(lines, "\n"),
 		Language: "text",
 	}}
@@ -88,7 +85,7 @@ func short(severity model.Severity) string {
 
 // number names an issue's place on GitHub, where it has one in the chosen repository.
 func (w *workflow) number(issue *campaigns.Issue) string {
-	if published, ok := w.result.Publication.Issues[issue.UID]; ok && w.choice.Repository == w.log.Repository() {
+	if published, ok := w.Result.Publication.Issues[issue.UID]; ok && w.Choice.Repository == w.Log.Repository() {
 		return fmt.Sprintf("(#%d) ", published.Number)
 	}
 	return ""
@@ -96,7 +93,7 @@ func (w *workflow) number(issue *campaigns.Issue) string {
 
 func (w *workflow) askRepository() (flow.Outcome, error) {
 	const intro = "Where should the issues go? These may be unfixed vulnerabilities, so prefer a private repository. For now it is only read."
-	return flow.Outcome{Form: w.repositoryForm(intro, w.choice.Repository)}, nil
+	return flow.Outcome{Form: w.repositoryForm(intro, w.Choice.Repository)}, nil
 }
 
 func (w *workflow) repositoryForm(message, value string) *flow.Form {
@@ -105,18 +102,18 @@ func (w *workflow) repositoryForm(message, value string) *flow.Form {
 		Text:   escape.Inline(message),
 		Fields: []flow.Field{{Label: "OWNER/NAME, HOST/OWNER/NAME or its URL", Value: value}},
 		Submit: func(values []string) (flow.Outcome, error) {
-			target, err := github.Resolve(values[0])
+			name, err := pipeline.Resolve(values[0])
 			var refusal error
 			return flow.Outcome{
 				Work: func(ctx context.Context, progress func(model.Progress)) error {
-					refusal = w.open(ctx, target.String(), progress)
+					refusal = w.Open(ctx, name, progress)
 					return ctx.Err()
 				},
 				Then: func() (flow.Outcome, error) {
 					if refusal != nil {
 						return flow.Outcome{Form: w.repositoryForm(refusal.Error()+".", values[0])}, nil //nolint:nilerr // The form shows it.
 					}
-					return flow.Outcome{Record: w.choice.MoveTo(w.siteFor)}, nil
+					return flow.Outcome{Record: w.Choice.MoveTo(w.SiteFor)}, nil
 				},
 			}, err
 		},
@@ -125,8 +122,8 @@ func (w *workflow) repositoryForm(message, value string) *flow.Form {
 
 func (w *workflow) askParent() (flow.Outcome, error) {
 	value := ""
-	if w.choice.Parent > 0 {
-		value = strconv.Itoa(w.choice.Parent)
+	if w.Choice.Parent > 0 {
+		value = strconv.Itoa(w.Choice.Parent)
 	}
 	return flow.Outcome{Form: &flow.Form{
 		Title: "Parent issue",
@@ -158,17 +155,17 @@ func (w *workflow) pickSeverities() (flow.Outcome, error) {
 			return record(pipeline.OfSeverity(ticked(model.Severities(), rows)))
 		},
 	}}}
-	for _, row := range w.result.Severities {
+	for _, row := range w.Result.Severities {
 		picker.Rows = append(picker.Rows, flow.Row{
 			Cells:  []string{string(row.Severity), escape.Count(row.Count, "issue")},
-			Ticked: slices.ContainsFunc(w.choice.Chosen, func(issue *campaigns.Issue) bool { return issue.Severity == row.Severity }),
+			Ticked: slices.ContainsFunc(w.Choice.Chosen, func(issue *campaigns.Issue) bool { return issue.Severity == row.Severity }),
 		})
 	}
 	return flow.Outcome{Picker: picker}, nil
 }
 
 func (w *workflow) pickIssues() (flow.Outcome, error) {
-	issues := w.result.Issues
+	issues := w.Result.Issues
 	picker := &flow.Picker{
 		Title: "Issues to publish", Ticks: true, Empty: "The result has no issue.",
 		Detail: func(row int) []flow.Pane {
@@ -182,7 +179,7 @@ func (w *workflow) pickIssues() (flow.Outcome, error) {
 	for _, issue := range issues {
 		picker.Rows = append(picker.Rows, flow.Row{
 			Cells:  []string{issue.UID, short(issue.Severity), w.number(issue) + issue.Title},
-			Ticked: slices.Contains(w.choice.Chosen, issue),
+			Ticked: slices.Contains(w.Choice.Chosen, issue),
 		})
 	}
 	return flow.Outcome{Picker: picker}, nil

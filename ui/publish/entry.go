@@ -3,8 +3,6 @@ package publish
 
 import (
 	"context"
-	"os"
-	"path/filepath"
 	"strings"
 	"time"
 
@@ -12,22 +10,15 @@ import (
 
 	"auditdesk/model"
 	"auditdesk/model/campaigns"
-	"auditdesk/pipeline/campaigns/discovery"
-	"auditdesk/pipeline/campaigns/roster"
 	pipeline "auditdesk/pipeline/publish"
-	"auditdesk/pipeline/publish/github"
-	campaignsrender "auditdesk/render/campaigns"
 	"auditdesk/ui/app/flow"
 )
 
-// Rebuild works out the result behind the reports in an output folder.
-type Rebuild func(ctx context.Context, out string, answers model.Answers) (*campaigns.Result, campaigns.Grouping, error)
-
 // Entry is the workflow's command and its row on the home screen. It has no demo, which could only pretend.
-func Entry(rebuild Rebuild) flow.Entry { return entry(rebuild, github.WallClock{}) }
+func Entry() flow.Entry { return entry(nil) }
 
-func entry(rebuild Rebuild, clock github.Clock) flow.Entry {
-	base := options{rebuild: rebuild, clock: clock}
+func entry(clock pipeline.Clock) flow.Entry {
+	base := pipeline.Options{Clock: clock}
 	return flow.Entry{
 		Name:    "publish",
 		Command: func(env *flow.Env) *cobra.Command { return command(env, base) },
@@ -35,20 +26,12 @@ func entry(rebuild Rebuild, clock github.Clock) flow.Entry {
 	}
 }
 
-// options are the inputs of one run.
-type options struct {
-	rebuild Rebuild
-	clock   github.Clock
-	path    string
-	// given are the choices made by flags. They hold for this run and are not recorded.
-	given []model.Decision
-	uids  []string
+// Published tells the campaigns' reports what has become of their issues.
+var Published = pipeline.Published
 
-	confirm, allowPublic, recreate, bodies bool
-}
-
-func command(env *flow.Env, o options) *cobra.Command {
+func command(env *flow.Env, o pipeline.Options) *cobra.Command {
 	var choices choiceFlags
+	var bodies bool
 	cmd := &cobra.Command{
 		Use:   "publish [CROSS_AUDIT]",
 		Short: "Publish written campaign reports as GitHub issues",
@@ -60,11 +43,11 @@ func command(env *flow.Env, o options) *cobra.Command {
 		Args:              cobra.MaximumNArgs(1),
 		ValidArgsFunction: cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs),
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
-			o.path = append(args, ".")[0]
-			if o.given, err = choices.decisions(cmd.Flags().Changed, o.uids); err != nil {
+			o.Path = append(args, ".")[0]
+			if o.Given, err = choices.decisions(cmd.Flags().Changed, o.UIDs); err != nil {
 				return &flow.Exit{Status: flow.StatusUsage, Message: err.Error()}
 			}
-			return env.Run(cmd.Context(), newWorkflow(env, o))
+			return env.Run(cmd.Context(), newWorkflow(env, o, bodies))
 		},
 	}
 	flags := cmd.Flags()
@@ -72,12 +55,12 @@ func command(env *flow.Env, o options) *cobra.Command {
 	flags.IntVar(&choices.parent, "parent", 0, "use the existing issue `NUMBER` as the parent; the overview goes in a comment")
 	flags.BoolVar(&choices.parentOnly, "parent-only", false, "publish the overview and no sub-issue")
 	flags.StringSliceVar(&choices.severities, "severity", nil, "publish only issues of these `LEVELS`, such as critical,high")
-	flags.StringSliceVar(&o.uids, "issues", nil, "publish only these `UIDS`, such as U01,U04")
+	flags.StringSliceVar(&o.UIDs, "issues", nil, "publish only these `UIDS`, such as U01,U04")
 	flags.BoolVar(&choices.all, "all", false, "publish every issue, whatever subset was chosen on screen")
-	flags.BoolVar(&o.confirm, "confirm", false, "without a terminal: really send")
-	flags.BoolVar(&o.allowPublic, "allow-public", false, "without a terminal: send although the repository is public")
-	flags.BoolVar(&o.recreate, "recreate", false, "make again the issues that were deleted on GitHub")
-	flags.BoolVar(&o.bodies, "bodies", false, "without a terminal: print every issue in full with the plan")
+	flags.BoolVar(&o.Unattended.Send, "confirm", false, "without a terminal: really send")
+	flags.BoolVar(&o.Unattended.Disclose, "allow-public", false, "without a terminal: send although the repository is public")
+	flags.BoolVar(&o.Recreate, "recreate", false, "make again the issues that were deleted on GitHub")
+	flags.BoolVar(&bodies, "bodies", false, "without a terminal: print every issue in full with the plan")
 	return cmd
 }
 
@@ -102,11 +85,11 @@ func (f choiceFlags) decisions(changed func(string) bool, uids []string) ([]mode
 	}
 	var given []model.Decision
 	if f.repo != "" {
-		target, err := github.Resolve(f.repo)
+		name, err := pipeline.Resolve(f.repo)
 		if err != nil {
 			return nil, err
 		}
-		given = append(given, pipeline.ToRepository(target.String()))
+		given = append(given, pipeline.ToRepository(name))
 	}
 	if f.parent > 0 {
 		given = append(given, pipeline.UnderParent(f.parent))
@@ -124,46 +107,23 @@ func (f choiceFlags) decisions(changed func(string) bool, uids []string) ([]mode
 	return given, nil
 }
 
-// written reports whether a folder holds campaign reports.
-func written(dir string) bool {
-	_, err := os.Stat(filepath.Join(dir, campaignsrender.IssuesFile))
-	return err == nil
-}
-
-// locate returns the output folder that a path is, or that the campaigns under it have.
-func locate(ctx context.Context, path string) (string, error) {
-	path = discovery.Real(path)
-	for _, below := range []string{".", discovery.OutputFolder, filepath.Join(discovery.ReviewFolder, discovery.OutputFolder)} {
-		if dir := filepath.Join(path, below); written(dir) {
-			return dir, nil
-		}
-	}
-	if found, _ := roster.Find(ctx, []string{path}); len(found.Dirs) > 0 && written(roster.DefaultOutput(found.Dirs)) {
-		return roster.DefaultOutput(found.Dirs), nil
-	}
-	return "", &model.Problem{
-		File:   path,
-		Cause:  "holds no written campaign reports",
-		Remedy: "Run `auditdesk campaigns` and write them first, or name their folder",
-	}
-}
-
 // offerTime bounds the search, so that the home screen opens at once in a large folder.
 const offerTime = time.Second / 4
 
-func offer(env *flow.Env, dir string, o options) flow.Offer {
+func offer(env *flow.Env, dir string, o pipeline.Options) flow.Offer {
 	offer := flow.Offer{Title: "Publish the unique issues to GitHub", Status: "Nothing to publish yet. Merge campaigns and write their reports first."}
 	ctx, cancel := context.WithTimeout(context.Background(), offerTime)
 	defer cancel()
-	var err error
-	if o.path, err = locate(ctx, dir); err != nil {
+	out, repository, err := pipeline.Look(ctx, dir)
+	if err != nil {
 		return offer
 	}
-	offer.Status = "The reports in " + flow.Shown(o.path) + "; nothing is sent before you confirm"
-	if log, err := pipeline.ReadLog(o.path); err == nil && log.Repository() != "" {
-		offer.Status = "Resumes or updates what went to " + log.Repository()
+	offer.Status = "The reports in " + flow.Shown(out) + "; nothing is sent before you confirm"
+	if repository != "" {
+		offer.Status = "Resumes or updates what went to " + repository
 	}
-	offer.Start = func() *flow.Workflow { return newWorkflow(env, o) }
+	o.Path = out
+	offer.Start = func() *flow.Workflow { return newWorkflow(env, o, false) }
 	return offer
 }
 
@@ -171,10 +131,10 @@ func offer(env *flow.Env, dir string, o options) flow.Offer {
 const SkipKey = "x"
 
 // Actions are the last step of the campaigns walk-through, once its reports are in out.
-func Actions(env *flow.Env, rebuild Rebuild, out string, now campaigns.Publication) []flow.Action {
+func Actions(env *flow.Env, out string, now campaigns.Publication) []flow.Action {
 	start := func(parentOnly bool) func() (flow.Outcome, error) {
-		o := options{rebuild: rebuild, clock: github.WallClock{}, path: out, given: []model.Decision{pipeline.WithMode(parentOnly)}}
-		return func() (flow.Outcome, error) { return flow.Outcome{Start: newWorkflow(env, o)}, nil }
+		o := pipeline.Options{Path: out, Given: []model.Decision{pipeline.WithMode(parentOnly)}}
+		return func() (flow.Outcome, error) { return flow.Outcome{Start: newWorkflow(env, o, false)}, nil }
 	}
 	actions := []flow.Action{
 		{Key: "p", Label: "publish", Help: "Publish to GitHub: a parent issue with sub-issues. You see each one first.", Do: start(false)},

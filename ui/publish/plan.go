@@ -12,22 +12,22 @@ import (
 	"auditdesk/ui/app/flow"
 )
 
-func (w *workflow) summary() string { return counts(w.plan, "to create", "to update") }
+func (w *workflow) summary() string { return counts(w.Plan, "to create", "to update") }
 
 func (w *workflow) effort() string {
-	if w.plan.Writes() == 0 {
+	if w.Plan.Writes() == 0 {
 		return "nothing to send"
 	}
-	return fmt.Sprintf("%s, about %s", escape.Count(w.plan.Writes(), "write"), w.plan.Duration().Round(time.Second))
+	return fmt.Sprintf("%s, about %s", escape.Count(w.Plan.Writes(), "write"), w.Plan.Duration().Round(time.Second))
 }
 
 // changes is the plan, a line for each issue.
 func (w *workflow) changes() []string {
 	var lines []string
-	for _, label := range w.plan.Labels {
+	for _, label := range w.Plan.Labels {
 		lines = append(lines, fmt.Sprintf("%-9s the label %q", pipeline.Create, label))
 	}
-	for _, item := range w.plan.Items {
+	for _, item := range w.Plan.Items {
 		line := fmt.Sprintf("%-9s ", item.Action)
 		if item.Number > 0 {
 			line += fmt.Sprintf("#%d ", item.Number)
@@ -37,8 +37,8 @@ func (w *workflow) changes() []string {
 		}
 		lines = append(lines, line)
 	}
-	if w.plan.Links > 0 {
-		lines = append(lines, fmt.Sprintf("%-9s %s", "link", escape.Count(w.plan.Links, "sub-issue")))
+	if w.Plan.Links > 0 {
+		lines = append(lines, fmt.Sprintf("%-9s %s", "link", escape.Count(w.Plan.Links, "sub-issue")))
 	}
 	return lines
 }
@@ -51,9 +51,9 @@ func (w *workflow) planCard() flow.Card {
 		Facts:  []flow.Fact{w.siteFact(), {Text: w.summary(), Tone: flow.Strong}, {Text: w.effort()}},
 		Prompt: "Enter shows every issue as it will appear.",
 	}
-	if len(w.plan.Notes) > 0 {
+	if len(w.Plan.Notes) > 0 {
 		notes := ""
-		for _, note := range w.plan.Notes {
+		for _, note := range w.Plan.Notes {
 			notes += "- " + escape.Inline(note) + ".\n"
 		}
 		card.Panes = []flow.Pane{{Title: "Needs your attention", Text: notes}}
@@ -65,15 +65,15 @@ func (w *workflow) planCard() flow.Card {
 func (w *workflow) planLines() []string {
 	lines := append([]string{"Repository: " + w.siteFact().Text}, w.changes()...)
 	if w.bodies {
-		for _, item := range w.plan.Items {
+		for _, item := range w.Plan.Items {
 			lines = append(lines, "", "===== "+item.Name+" =====", w.draft(item), "")
 		}
 	}
-	for _, note := range w.plan.Notes {
+	for _, note := range w.Plan.Notes {
 		lines = append(lines, "Note: "+note+".")
 	}
-	if held := len(w.result.Issues) - len(w.choice.Chosen); held > 0 {
-		lines = append(lines, fmt.Sprintf("Held back: %s (chosen: %s).", escape.Count(held, "issue"), w.choice.Subset))
+	if held := len(w.Result.Issues) - len(w.Choice.Chosen); held > 0 {
+		lines = append(lines, fmt.Sprintf("Held back: %s (chosen: %s).", escape.Count(held, "issue"), w.Choice.Subset))
 	}
 	return append(lines, fmt.Sprintf("Plan: %s; %s.", w.summary(), w.effort()))
 }
@@ -86,11 +86,11 @@ func (w *workflow) draft(item pipeline.Item) string {
 		pipeline.Update:    "**Updates " + where + "**",
 		pipeline.Unchanged: "**Already " + where + "**",
 		pipeline.Leave:     "**Not sent:** " + where + " is left as it is",
-	}[item.Action] + " in " + escape.Inline(w.site.Name())}
+	}[item.Action] + " in " + escape.Inline(w.Site.Name())}
 	if item.Labels != nil {
 		head[1] += ", labelled " + escape.Code(item.Labels[0]) + " and " + escape.Code(item.Labels[1])
 	}
-	if item.Name == pipeline.ParentName && !w.choice.ParentOnly && w.plan.Count(pipeline.Create) > 0 {
+	if item.Name == pipeline.ParentName && !w.Choice.ParentOnly && w.Plan.Count(pipeline.Create) > 0 {
 		head[1] += ". The grid gains links once the issues have numbers"
 	}
 	parts := []string{"> " + strings.Join(head, "\n>\n> ")}
@@ -104,8 +104,8 @@ func (w *workflow) draft(item pipeline.Item) string {
 }
 
 func (w *workflow) drafts() ([]model.File, error) {
-	files := make([]model.File, len(w.plan.Items))
-	for i, item := range w.plan.Items {
+	files := make([]model.File, len(w.Plan.Items))
+	for i, item := range w.Plan.Items {
 		name := shown(item.Title)
 		if item.Name == pipeline.ParentName {
 			name = "Parent: " + name
@@ -116,32 +116,33 @@ func (w *workflow) drafts() ([]model.File, error) {
 }
 
 func (w *workflow) confirmation() *flow.Form {
-	if w.plan.Writes() == 0 {
+	if w.Plan.Writes() == 0 {
 		return &flow.Form{
 			Title:  "Nothing to send. Finish?",
-			Text:   escape.Inline(w.site.Name()) + " stays as it is. The reports get the issues' numbers, if they lack them.",
+			Text:   escape.Inline(w.Site.Name()) + " stays as it is. The reports get the issues' numbers, if they lack them.",
 			Submit: func([]string) (flow.Outcome, error) { return flow.Outcome{}, nil },
 		}
 	}
 	facts := fmt.Sprintf("- %s\n- %s\n- %s\n\n", escape.Inline(w.siteFact().Text), w.summary(), w.effort())
-	if w.followed != nil {
+	if w.Followed != nil {
 		facts += "This plan has been started. Only what is still missing is sent.\n\n"
 	}
 	return &flow.Form{
-		Title: "Publish to " + w.site.ShortName() + "?",
+		Title: "Publish to " + w.Site.ShortName() + "?",
 		Text: facts + "Everyone who watches the repository is notified, and a notification cannot be taken back. " +
 			"You can cancel at any time: what is done is kept, and publishing again goes on from there.",
 		Submit: func([]string) (flow.Outcome, error) {
-			if w.site.Public() {
+			if w.Site.Public() {
 				return flow.Outcome{Form: w.disclosure()}, nil
 			}
+			w.Agree(pipeline.Consent{Send: true})
 			return flow.Outcome{}, nil
 		},
 	}
 }
 
 func (w *workflow) disclosure() *flow.Form {
-	name := w.site.ShortName()
+	name := w.Site.ShortName()
 	return &flow.Form{
 		Title: "This repository is PUBLIC",
 		Text: "Anyone will be able to read these findings and their proofs of concept, at once and for good. " +
@@ -151,6 +152,7 @@ func (w *workflow) disclosure() *flow.Form {
 			if !strings.EqualFold(strings.TrimSpace(values[0]), name) {
 				return flow.Outcome{}, errors.New("that is not " + name + ", so nothing was sent")
 			}
+			w.Agree(pipeline.Consent{Send: true, Disclose: true})
 			return flow.Outcome{}, nil
 		},
 	}

@@ -9,26 +9,25 @@ import (
 	"strings"
 
 	"auditdesk/model/zeroize"
-	"auditdesk/pipeline/zeroize/workdir"
 	"auditdesk/render/escape"
 	render "auditdesk/render/zeroize"
 	"auditdesk/ui/app/flow"
 )
 
-func (r *run) worstFirst() []zeroize.Finding {
-	if r.audit == nil {
+func (w *workflow) worstFirst() []zeroize.Finding {
+	if w.Audit == nil {
 		return nil
 	}
-	return slices.SortedStableFunc(slices.Values(r.audit.Assembled), zeroize.WorstFirst)
+	return slices.SortedStableFunc(slices.Values(w.Audit.Assembled), zeroize.WorstFirst)
 }
 
-func (r *run) overview() flow.Card {
-	if r.audit == nil {
+func (w *workflow) overview() flow.Card {
+	if w.Audit == nil {
 		return flow.Card{Prompt: "Nothing has been analysed."}
 	}
-	card := flow.Card{Facts: []flow.Fact{{Text: render.Headline(r.audit), Tone: flow.Strong}}}
+	card := flow.Card{Facts: []flow.Fact{{Text: render.Headline(w.Audit), Tone: flow.Strong}}}
 	page := []string{"Nothing was found in what was analysed."}
-	if findings := r.worstFirst(); len(findings) > 0 {
+	if findings := w.worstFirst(); len(findings) > 0 {
 		var rows [][]string
 		for _, f := range findings {
 			rows = append(rows, cellsOf(f))
@@ -36,7 +35,7 @@ func (r *run) overview() flow.Card {
 		page[0] = table([]string{"Finding", "Severity", "Confidence", "Category", "Object", "Place"}, rows)
 		card.Prompt = "Press b to see the evidence for each."
 	}
-	if gaps := slices.Concat(r.audit.Gaps(), r.audit.Skipped); len(gaps) > 0 {
+	if gaps := slices.Concat(w.Audit.Gaps(), w.Audit.Skipped); len(gaps) > 0 {
 		card.Facts = append(card.Facts, flow.Fact{Text: "! incomplete: " + escape.Count(len(gaps), "gap") + ", listed below", Tone: flow.Warning})
 		page = append(page, "", "Not analysed, or not read:", "")
 		for _, gap := range gaps {
@@ -84,20 +83,20 @@ func tone(f zeroize.Finding) flow.Tone {
 	return flow.Plain
 }
 
-func (r *run) browseAction() flow.Action {
-	return flow.Action{Key: "b", Label: "browse", Help: "browse the findings, with their source, IR, path or assembly, and fix", Do: r.browse}
+func (w *workflow) browseAction() flow.Action {
+	return flow.Action{Key: "b", Label: "browse", Help: "browse the findings, with their source, IR, path or assembly, and fix", Do: w.browse}
 }
 
-func (r *run) browse() (flow.Outcome, error) {
-	findings := r.worstFirst()
+func (w *workflow) browse() (flow.Outcome, error) {
+	findings := w.worstFirst()
 	if len(findings) == 0 {
 		return flow.Outcome{}, errors.New("there are no findings to browse")
 	}
 	picker := &flow.Picker{
 		Title:  "Findings",
-		Detail: func(row int) []flow.Pane { return []flow.Pane{r.codePane(findings[row]), findingPane(findings[row])} },
+		Detail: func(row int) []flow.Pane { return []flow.Pane{w.codePane(findings[row]), findingPane(findings[row])} },
 		Choices: []flow.Choice{{Key: "enter", Label: "evidence", Do: func(rows []int) (flow.Outcome, error) {
-			return flow.Outcome{Show: r.findingCard(findings[rows[0]])}, nil
+			return flow.Outcome{Show: w.findingCard(findings[rows[0]])}, nil
 		}}},
 	}
 	for _, f := range findings {
@@ -115,8 +114,8 @@ func facts(f zeroize.Finding) []flow.Fact {
 }
 
 // findingCard shows the source beside the finding, and has a key for each further pair of panes.
-func (r *run) findingCard(f zeroize.Finding) *flow.Card {
-	source := r.codePane(f)
+func (w *workflow) findingCard(f zeroize.Finding) *flow.Card {
+	source := w.codePane(f)
 	card := &flow.Card{Facts: facts(f), Panes: []flow.Pane{source, findingPane(f)}}
 	pair := func(key, label, help string, panes ...flow.Pane) {
 		card.Actions = append(card.Actions, show(key, label, help, &flow.Card{Facts: card.Facts, Panes: panes}))
@@ -128,7 +127,7 @@ func (r *run) findingCard(f zeroize.Finding) *flow.Card {
 		pair("i", "IR", "show the IR beside the source", source, excerptPane("IR", "llvm", cmp.Or(f.IRBefore, f.IRAfter)))
 	}
 	if len(f.Path) > 0 {
-		pair("p", "path", "show the path that passes no wipe, beside the source", source, r.pathPane(f))
+		pair("p", "path", "show the path that passes no wipe, beside the source", source, w.pathPane(f))
 	}
 	if f.Assembly != nil {
 		pair("a", "assembly", "show the assembly beside the source", source, excerptPane("Assembly", "gas", f.Assembly))
@@ -149,8 +148,8 @@ func findingPane(f zeroize.Finding) flow.Pane {
 	return flow.Pane{Title: "Finding", Text: page}
 }
 
-func (r *run) codePane(f zeroize.Finding) flow.Pane {
-	code, fullPath, err := workdir.Code(r.root, f.Location.File)
+func (w *workflow) codePane(f zeroize.Finding) flow.Pane {
+	code, fullPath, err := w.Code(f.Location.File)
 	if err != nil {
 		why := strings.ReplaceAll(err.Error(), cmp.Or(fullPath, f.Location.File), f.Location.File)
 		return flow.Pane{Title: "Source", Text: "The source cannot be shown: " + escape.Inline(why) + "."}
@@ -170,14 +169,14 @@ func excerptPane(title, language string, excerpt *zeroize.Excerpt) flow.Pane {
 }
 
 // pathPane quotes each line of the path under what happens there.
-func (r *run) pathPane(f zeroize.Finding) flow.Pane {
+func (w *workflow) pathPane(f zeroize.Finding) flow.Pane {
 	var page strings.Builder
 	files := map[string][]string{}
 	for _, step := range f.Path {
 		file := cmp.Or(step.File, f.Location.File)
 		if files[file] == nil {
 			// Without the code, the line numbers and notes still show the path.
-			code, _, _ := workdir.Code(r.root, file)
+			code, _, _ := w.Code(file)
 			files[file] = strings.Split(code, "\n")
 		}
 		fmt.Fprintln(&page, strings.TrimSuffix(fmt.Sprintf("// %s:%d: %s", path.Base(file), step.Line, escape.Line(step.Note)), ": "))

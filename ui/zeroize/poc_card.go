@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"auditdesk/model"
-	"auditdesk/pipeline/zeroize/poc"
+	pipeline "auditdesk/pipeline/zeroize"
 	"auditdesk/render/escape"
 	"auditdesk/ui/app/flow"
 )
@@ -23,75 +23,75 @@ type waiting struct {
 	Definitions string   `json:"definitions,omitempty"`
 }
 
-func (s *Stage) waiting() []waiting {
+func (w *workflow) waiting() []waiting {
 	var all []waiting
-	for _, job := range s.plan.Runnable() {
+	for _, job := range w.PoCs.Plan.Runnable() {
 		f, t := job.Finding, job.Target
-		w := waiting{Finding: f.ID}
+		item := waiting{Finding: f.ID}
 		if job.Listed != nil {
-			w.Commands = job.Commands()
+			item.Commands = job.Commands()
 		} else {
-			w.Function = cmp.Or(f.Function, fmt.Sprintf("%s:%d", f.Location.File, f.Location.Line))
-			w.Variable, w.Level, w.Statements, w.Definitions = t.Variable, t.Level, t.Setup.Statements, t.Setup.Definitions
+			item.Function = cmp.Or(f.Function, fmt.Sprintf("%s:%d", f.Location.File, f.Location.Line))
+			item.Variable, item.Level, item.Statements, item.Definitions = t.Variable, t.Level, t.Setup.Statements, t.Setup.Definitions
 		}
-		all = append(all, w)
+		all = append(all, item)
 	}
 	return all
 }
 
-func (s *Stage) line(model.Question) any {
+func (w *workflow) consentLine(model.Question) any {
 	return struct {
 		PoCs     []waiting `json:"pocs"`
 		Makefile string    `json:"makefile,omitempty"`
-	}{s.waiting(), s.plan.Makefile}
+	}{w.waiting(), w.PoCs.Plan.Makefile}
 }
 
-func (s *Stage) card(model.Question) flow.Card {
-	limits, jobs := s.plan.Config.PoCs, s.plan.Runnable()
+func (w *workflow) consentCard(model.Question) flow.Card {
+	limits, jobs := w.PoCs.Plan.Config.PoCs, w.PoCs.Plan.Runnable()
 	card := flow.Card{
 		Facts: []flow.Fact{
 			{Text: "PoCs run the audited code", Tone: flow.Warning},
 			{Text: "no network"}, {Text: "no writes outside a scratch folder"}, {Text: "can read your files"},
 			{Text: fmt.Sprintf("%d s and %d MiB each", limits.TimeoutSeconds, limits.MemoryMiB)},
 		},
-		Panes:  []flow.Pane{{Title: "What will run", Language: "text", Text: s.listing()}},
+		Panes:  []flow.Pane{{Title: "What will run", Language: "text", Text: w.listing()}},
 		Prompt: "Build and run " + escape.Count(len(jobs), "PoC") + "?",
 		Options: []flow.Option{
-			{Key: "r", Answer: poc.AnswerRun},
-			{Key: "d", Answer: poc.AnswerDecline, Effect: "the report has these findings without a PoC"},
+			{Key: "r", Answer: pipeline.AnswerRun},
+			{Key: "d", Answer: pipeline.AnswerDecline, Effect: "the report has these findings without a PoC"},
 		},
 	}
-	if s.plan.Makefile != "" {
-		card.Panes = append(card.Panes, flow.Pane{Title: "Makefile", Language: "Makefile", Text: s.plan.Makefile})
+	if w.PoCs.Plan.Makefile != "" {
+		card.Panes = append(card.Panes, flow.Pane{Title: "Makefile", Language: "Makefile", Text: w.PoCs.Plan.Makefile})
 	}
 	if len(jobs) > 0 && jobs[0].Listed != nil {
-		card.Actions = []flow.Action{{Key: "p", Label: "sources", Help: "read the PoCs' sources", Do: s.sources}}
+		card.Actions = []flow.Action{{Key: "p", Label: "sources", Help: "read the PoCs' sources", Do: w.sources}}
 	}
 	return card
 }
 
-func (s *Stage) listing() string {
+func (w *workflow) listing() string {
 	var out strings.Builder
-	all := s.waiting()
-	for _, w := range all {
-		if w.Commands != nil {
-			fmt.Fprintf(&out, "%s\n  $ %s\n", w.Finding, strings.Join(w.Commands, "\n  $ "))
+	all := w.waiting()
+	for _, item := range all {
+		if item.Commands != nil {
+			fmt.Fprintf(&out, "%s\n  $ %s\n", item.Finding, strings.Join(item.Commands, "\n  $ "))
 			continue
 		}
-		fmt.Fprintf(&out, "%s  calls %s at -%s, looks for %s\n", w.Finding, w.Function, w.Level, w.Variable)
-		for line := range strings.Lines(strings.TrimSpace(w.Definitions + "\n" + w.Statements)) {
+		fmt.Fprintf(&out, "%s  calls %s at -%s, looks for %s\n", item.Finding, item.Function, item.Level, item.Variable)
+		for line := range strings.Lines(strings.TrimSpace(item.Definitions + "\n" + item.Statements)) {
 			fmt.Fprintf(&out, "  setup: %s\n", strings.TrimSuffix(line, "\n"))
 		}
 	}
 	if len(all) > 0 && all[0].Commands != nil {
-		return out.String() + "\nThe commands are the manifest's. They run in a copy of\n" + flow.Shown(s.plan.Folder())
+		return out.String() + "\nThe commands are the manifest's. They run in a copy of\n" + flow.Shown(w.PoCs.Plan.Folder())
 	}
-	return out.String() + "\nThe arguments are invented. " + cmp.Or(s.plan.Config.Analysis.Clang, "clang") +
-		" builds the PoCs, whose sources go to\n" + flow.Shown(s.plan.Folder())
+	return out.String() + "\nThe arguments are invented. " + cmp.Or(w.PoCs.Plan.Config.Analysis.Clang, "clang") +
+		" builds the PoCs, whose sources go to\n" + flow.Shown(w.PoCs.Plan.Folder())
 }
 
-func (s *Stage) sources() (flow.Outcome, error) {
-	jobs := s.plan.Runnable()
+func (w *workflow) sources() (flow.Outcome, error) {
+	jobs := w.PoCs.Plan.Runnable()
 	picker := &flow.Picker{Title: "PoC sources", Detail: func(row int) []flow.Pane {
 		file := jobs[row].Listed.File
 		return []flow.Pane{{Title: file, Language: file, FirstLine: 1, Text: cmp.Or(jobs[row].Source, "The file is missing.")}}
@@ -100,4 +100,15 @@ func (s *Stage) sources() (flow.Outcome, error) {
 		picker.Rows = append(picker.Rows, flow.Row{Cells: []string{job.Finding.ID, job.Listed.File}})
 	}
 	return flow.Outcome{Picker: picker}, nil
+}
+
+func (w *workflow) waitingOverview() flow.Card {
+	status := "No PoC is waiting to run."
+	if n := len(w.PoCs.Plan.Runnable()); n > 0 {
+		status = escape.Count(n, "PoC has", "PoCs have") + " not been run. Their findings are reported without one."
+	}
+	if w.PoCs.Unconfined != nil {
+		status = "No PoC can run here: " + escape.Inline(w.PoCs.Unconfined.Error()) + "."
+	}
+	return flow.Card{Panes: []flow.Pane{{Title: "PoCs", Text: status}}}
 }

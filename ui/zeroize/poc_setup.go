@@ -3,43 +3,34 @@ package zeroize
 import (
 	"context"
 	"errors"
-	"regexp"
-	"strings"
 
 	"auditdesk/model"
-	"auditdesk/pipeline/zeroize/poc"
-	"auditdesk/pipeline/zeroize/poc/harness"
+	"auditdesk/model/wording"
+	pipeline "auditdesk/pipeline/zeroize"
 	"auditdesk/render/escape"
 	"auditdesk/ui/app/flow"
 )
 
-// Actions are for the review card of a finding's PoC. There are none where its setup cannot be edited.
-func (s *Stage) Actions(findingID string) []flow.Action {
-	if _, ok := s.plan.Editable(findingID); !ok {
+// setupActions are for the review card of a finding's PoC. There are none where its setup cannot be edited.
+func (w *workflow) setupActions(findingID string) []flow.Action {
+	if _, ok := w.PoCs.Plan.Editable(findingID); !ok {
 		return nil
 	}
 	return []flow.Action{{
 		Key: "c", Label: "change setup", Help: "add code that runs before the call, and run the PoC again",
 		Do: func() (flow.Outcome, error) {
-			job, ok := s.plan.Editable(findingID)
-			if !ok || s.env.DryRun {
+			job, ok := w.PoCs.Plan.Editable(findingID)
+			if !ok || w.Mode.DryRun {
 				return flow.Outcome{}, errors.New("a dry run starts no PoC")
 			}
-			return flow.Outcome{Form: s.form(job, job.Target.Setup, "")}, nil
+			return flow.Outcome{Form: w.setupForm(job, job.Target.Setup, "")}, nil
 		},
 	}}
 }
 
-var declaration = regexp.MustCompile(`(?m)^    ([\w:<>, *]+[ *](\w+)) = `)
-
-// form shows the compiler's complaint, if there is one, above the setup that drew it.
-func (s *Stage) form(job poc.Job, setup harness.Setup, complaint string) *flow.Form {
-	var arguments []string
-	for _, m := range declaration.FindAllStringSubmatch(s.plan.Source(job.Finding.ID), -1) {
-		if !strings.HasPrefix(m[2], "poc_") {
-			arguments = append(arguments, escape.Code(m[1]))
-		}
-	}
+// setupForm shows the compiler's complaint, if there is one, above the setup that drew it.
+func (w *workflow) setupForm(job pipeline.Job, setup pipeline.Setup, complaint string) *flow.Form {
+	arguments := wording.Each(w.PoCs.Arguments(job.Finding.ID), escape.Code)
 	intro := "Runs just before the call, with all of the audited file in scope. Saving runs the PoC again, confined."
 	if len(arguments) > 0 {
 		intro += " The arguments are " + escape.Join(arguments) + "."
@@ -54,21 +45,20 @@ func (s *Stage) form(job poc.Job, setup harness.Setup, complaint string) *flow.F
 			{Label: "Definitions, such as a missing function", Value: setup.Definitions, Lines: true},
 		},
 		Submit: func(values []string) (flow.Outcome, error) {
-			return s.submit(job, harness.Setup{Statements: values[0], Definitions: values[1]})
+			return w.submitSetup(job, pipeline.Setup{Statements: values[0], Definitions: values[1]})
 		},
 	}
 }
 
-// submit tries the setup before it is recorded, so that a slip of the hand does not take the PoC out of the review.
-func (s *Stage) submit(job poc.Job, setup harness.Setup) (flow.Outcome, error) {
+// submitSetup tries the setup before it is recorded, so that a slip of the hand does not take the PoC out of the review.
+func (w *workflow) submitSetup(job pipeline.Job, setup pipeline.Setup) (flow.Outcome, error) {
 	decision, err := job.EditSetup(setup)
 	if err != nil {
 		return flow.Outcome{}, err
 	}
 	var complaint, result string
 	rerun := func(ctx context.Context, report func(model.Progress)) error {
-		edited, _ := s.plan.Editable(job.Finding.ID)
-		return s.do(ctx, []poc.Job{edited}, func(p model.Progress) {
+		return w.PoCs.Rerun(ctx, job.Finding.ID, func(p model.Progress) {
 			if p.Log != "" {
 				result = p.Log
 			}
@@ -78,12 +68,12 @@ func (s *Stage) submit(job poc.Job, setup harness.Setup) (flow.Outcome, error) {
 	return flow.Outcome{
 		Work: func(ctx context.Context, report func(model.Progress)) error {
 			report(model.Progress{Label: "Compiling the setup"})
-			complaint, err = s.plan.TrySetup(ctx, job, setup)
+			complaint, err = w.PoCs.TrySetup(ctx, job, setup)
 			return err
 		},
 		Then: func() (flow.Outcome, error) {
 			if complaint != "" {
-				return flow.Outcome{Form: s.form(job, setup, complaint)}, nil
+				return flow.Outcome{Form: w.setupForm(job, setup, complaint)}, nil
 			}
 			return flow.Outcome{Record: []model.Decision{decision}, Work: rerun, Then: func() (flow.Outcome, error) {
 				return flow.Outcome{Message: result}, nil

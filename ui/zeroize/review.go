@@ -2,7 +2,6 @@ package zeroize
 
 import (
 	"cmp"
-	"context"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -10,93 +9,61 @@ import (
 
 	"auditdesk/model"
 	"auditdesk/model/zeroize"
-	"auditdesk/pipeline/zeroize/assemble"
-	"auditdesk/pipeline/zeroize/workdir"
+	pipeline "auditdesk/pipeline/zeroize"
 	"auditdesk/render/escape"
 	render "auditdesk/render/zeroize"
 	"auditdesk/ui/app/flow"
 )
 
-func (r *run) reviewStep() flow.Step {
-	return flow.Step{
-		Name: "Review", Kinds: []string{assemble.Kind}, Queue: model.ListQueue(r.questions), Card: r.reviewCard, Line: r.reviewLine,
-		Overview: r.pocOverview, Actions: []flow.Action{r.browseAction()},
-		Work: func(context.Context, func(model.Progress)) error {
-			if r.env.DryRun || r.job == assembleStage {
-				return nil
-			}
-			return r.record(false)
-		},
-	}
-}
-
 // pocOverview shows what each PoC has done to its finding.
-func (r *run) pocOverview() flow.Card {
-	if r.audit == nil {
+func (w *workflow) pocOverview() flow.Card {
+	if w.Audit == nil {
 		return flow.Card{Prompt: "Nothing has been analysed."}
 	}
-	card := flow.Card{Facts: []flow.Fact{{Text: "PoCs: " + render.PoCStatus(r.audit) + ".", Tone: flow.Strong}}}
-	if !r.audit.PoCs.Ran {
+	card := flow.Card{Facts: []flow.Fact{{Text: "PoCs: " + render.PoCStatus(w.Audit) + ".", Tone: flow.Strong}}}
+	if !w.Audit.PoCs.Ran {
 		return card
 	}
 	var rows [][]string
-	for i, f := range r.audit.Assembled {
-		rows = append(rows, []string{f.ID, f.Object.Name, string(f.PoC.Result), render.Verified(f.PoC), r.audit.Outcomes[i].Impact})
+	for i, f := range w.Audit.Assembled {
+		rows = append(rows, []string{f.ID, f.Object.Name, string(f.PoC.Result), render.Verified(f.PoC), w.Audit.Outcomes[i].Impact})
 	}
 	card.Panes = []flow.Pane{{Title: "PoC results", Text: table([]string{"Finding", "Object", "Result", "Verified", "Impact"}, rows)}}
 	return card
 }
 
-func (r *run) questions() []model.Question {
-	questions := make([]model.Question, len(r.reviews))
-	for i, review := range r.reviews {
-		questions[i] = review.Question
-		// Only the report waits for the answers.
-		questions[i].Required = r.job != pocsStage
-	}
-	return questions
-}
-
-func (r *run) review(q model.Question) (assemble.Review, bool) {
-	i := slices.IndexFunc(r.reviews, func(review assemble.Review) bool { return review.Finding.ID == q.Subjects[0].ID })
-	if i < 0 {
-		return assemble.Review{}, false
-	}
-	return r.reviews[i], true
-}
-
-func (r *run) reviewCard(q model.Question) flow.Card {
-	review, ok := r.review(q)
+func (w *workflow) reviewCard(q model.Question) flow.Card {
+	review, ok := w.Review(q)
 	if !ok {
 		return flow.Card{Prompt: "This PoC no longer needs an answer."}
 	}
 	f, e := review.Finding, review.Entry
-	source := r.codePane(f)
+	source := w.codePane(f)
 	card := flow.Card{
 		Facts:  append(facts(f), flow.Fact{Text: strings.ReplaceAll(f.Claim(), "`", ""), Tone: flow.Quiet}),
-		Panes:  []flow.Pane{checksPane(e), source, pocPane(e), findingPane(f)},
-		Prompt: "The PoC " + assemble.Showed(e) + ", unverified. Does it count?",
+		Panes:  []flow.Pane{checksPane(review), source, pocPane(e), findingPane(f)},
+		Prompt: "The PoC " + review.Showed() + ", unverified. Does it count?",
 		Options: []flow.Option{
-			{Key: "a", Answer: assemble.Accept, Effect: review.Effect(assemble.Accept)},
-			{Key: "r", Answer: assemble.Reject, Effect: review.Effect(assemble.Reject)},
+			{Key: "a", Answer: pipeline.Accept, Effect: review.Effect(pipeline.Accept)},
+			{Key: "r", Answer: pipeline.Reject, Effect: review.Effect(pipeline.Reject)},
 		},
 	}
 	if review.Inconclusive() {
-		card.Prompt = "The PoC " + assemble.Showed(e) + ". Keep it on record as inconclusive?"
+		card.Prompt = "The PoC " + review.Showed() + ". Keep it on record as inconclusive?"
 	}
 	card.Actions = []flow.Action{
 		show("p", "PoC", "show the PoC beside the audited code", &flow.Card{Facts: facts(f), Panes: []flow.Pane{pocPane(e), source}}),
-		show("f", "finding", "show the finding with all its evidence", r.findingCard(f)),
+		show("f", "finding", "show the finding with all its evidence", w.findingCard(f)),
 	}
-	if r.runsPoCs() {
-		card.Actions = append(card.Actions, r.pocs.Actions(f.ID)...)
+	if w.RunsPoCs() {
+		card.Actions = append(card.Actions, w.setupActions(f.ID)...)
 	}
 	return card
 }
 
 // checksPane has the failed checks and the run's output first, since they are why the question is asked.
-func checksPane(e *zeroize.PoCEntry) flow.Pane {
-	failed := assemble.FailedChecks(e)
+func checksPane(review pipeline.Review) flow.Pane {
+	e, failed := review.Entry, review.FailedChecks()
 	parts := []string{"**Failed:** " + escape.Inline(strings.Join(failed, ", ")) + "."}
 	if len(failed) == 0 {
 		parts[0] = "**Not verified,** though no check is recorded as failed."
@@ -144,17 +111,17 @@ type reviewLine struct {
 	Effects      map[string]string  `json:"effects"`
 }
 
-func (r *run) reviewLine(q model.Question) any {
+func (w *workflow) reviewLine(q model.Question) any {
 	const reach = 20
-	review, _ := r.review(q) // The queue has just listed it.
+	review, _ := w.Review(q) // The queue has just listed it.
 	f, e := review.Finding, review.Entry
 	line := reviewLine{
 		Finding: f.ID, Category: f.Category, Severity: f.Severity, Confidence: f.Confidence, Location: f.Location, Object: f.Object,
 		Evidence: f.Evidence, PoCFile: e.File, PoCSource: e.Source, ExitCode: e.ExitCode, Output: e.Output,
-		FailedChecks: append([]string{}, assemble.FailedChecks(e)...), Notes: e.Verification.Notes,
-		Effects: map[string]string{assemble.Accept: review.Effect(assemble.Accept), assemble.Reject: review.Effect(assemble.Reject)},
+		FailedChecks: append([]string{}, review.FailedChecks()...), Notes: e.Verification.Notes,
+		Effects: map[string]string{pipeline.Accept: review.Effect(pipeline.Accept), pipeline.Reject: review.Effect(pipeline.Reject)},
 	}
-	if code, _, err := workdir.Code(r.root, f.Location.File); err == nil {
+	if code, _, err := w.Code(f.Location.File); err == nil {
 		lines := strings.SplitAfter(code, "\n")
 		at := min(f.Location.Line, len(lines))
 		line.CodeLine = max(1, at-reach)

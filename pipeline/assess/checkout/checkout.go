@@ -2,17 +2,16 @@
 package checkout
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"io/fs"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"auditdesk/model/assess"
+	"auditdesk/pipeline/shared/git"
 	"auditdesk/pipeline/shared/input"
 )
 
@@ -28,27 +27,27 @@ type Checkout struct {
 
 // Open lists what git tracks in dir. The error is a clause that says why there is no repository at hand.
 func Open(ctx context.Context, dir string) (*Checkout, error) {
-	prefix, err := git(ctx, dir, "rev-parse", "--show-prefix")
+	prefix, err := git.Run(ctx, dir, "rev-parse", "--show-prefix")
 	switch {
-	case errors.Is(err, exec.ErrNotFound):
+	case errors.Is(err, git.ErrNotInstalled):
 		return nil, errors.New("git is not installed")
-	case err != nil && strings.Contains(prefix, "dubious ownership"):
+	case errors.Is(err, git.ErrDistrustOwner):
 		return nil, errors.New("git does not trust the folder's owner (see `safe.directory`)")
 	case err != nil:
 		return nil, errors.New("the folder is not a git checkout")
-	case strings.TrimSpace(prefix) != "":
+	case strings.TrimSpace(string(prefix)) != "":
 		return nil, errors.New("the folder is not the top of a git checkout")
 	}
-	list, err := git(ctx, dir, "ls-files", "-z")
+	list, err := git.Run(ctx, dir, "ls-files", "-z")
 	if err != nil {
 		return nil, errors.New("`git ls-files` fails in the folder")
 	}
-	c, err := of(dir, strings.Split(list, "\x00"))
+	c, err := of(dir, strings.Split(string(list), "\x00"))
 	if err != nil {
 		return nil, err
 	}
-	if head, err := git(ctx, dir, "rev-parse", "--verify", "--quiet", "HEAD"); err == nil {
-		c.Head = strings.TrimSpace(head)
+	if head, err := git.Run(ctx, dir, "rev-parse", "--verify", "--quiet", "HEAD"); err == nil {
+		c.Head = strings.TrimSpace(string(head))
 	}
 	return c, nil
 }
@@ -75,20 +74,6 @@ func of(dir string, files []string) (*Checkout, error) {
 	}
 	slices.Sort(files)
 	return &Checkout{Dir: dir, Files: slices.Compact(files)}, nil
-}
-
-// git returns the command's output or, when it fails, its complaint.
-func git(ctx context.Context, dir string, args ...string) (string, error) {
-	// A repository's own configuration could name a program as its file system monitor.
-	command := exec.CommandContext(ctx, "git", append([]string{"-c", "core.fsmonitor=false", "-C", dir}, args...)...)
-	command.Env = append(os.Environ(), "LC_ALL=C")
-	var complaint bytes.Buffer
-	command.Stderr = &complaint
-	out, err := command.Output()
-	if err != nil {
-		return complaint.String(), err
-	}
-	return string(out), nil
 }
 
 // Tracks reports whether a file is tracked. A nil Checkout tracks none.

@@ -2,7 +2,6 @@ package workdir
 
 import (
 	"errors"
-	"fmt"
 	"io/fs"
 
 	"auditdesk/model"
@@ -44,7 +43,7 @@ func decodeActions(shown string, data []byte) (Earlier, error) {
 	}
 	err := input.JSON(shown, data, &file)
 	if file.Schema > assess.ActionsSchema {
-		return Earlier{}, newer(shown, file.Schema, assess.ActionsSchema)
+		return Earlier{}, model.Newer(shown, file.Schema)
 	}
 	if err == nil && file.Actions == nil {
 		err = &model.Problem{File: shown, Cause: "has no list of actions"}
@@ -88,7 +87,7 @@ func (f Folder) Previous(runID string) (previous Previous, err error) {
 	unreadable := input.JSON(f.Path(assess.ScorecardFile), data, &card)
 	switch {
 	case card.Version > assess.ScorecardVersion:
-		return previous, newer(f.Path(assess.ScorecardFile), card.Version, assess.ScorecardVersion)
+		return previous, model.Newer(f.Path(assess.ScorecardFile), card.Version)
 	case unreadable != nil:
 		return Previous{Warning: cause(unreadable)}, nil
 	case card.RunID == runID || card.RunID == "":
@@ -112,12 +111,4 @@ func cause(err error) string {
 		return problem.File + " " + problem.Cause
 	}
 	return err.Error()
-}
-
-func newer(shown string, has, known int) error {
-	return &model.Problem{
-		File:   shown,
-		Cause:  fmt.Sprintf("is in version %d of its format, and this auditdesk reads up to %d", has, known),
-		Remedy: "Update auditdesk; the file was left as it is",
-	}
 }

@@ -41,7 +41,7 @@ func (f Folder) decodeSupplied(path string, data []byte, c *assess.Context) (car
 	}
 	switch {
 	case card.Version > assess.ScorecardVersion:
-		return card, nil, newer(path, card.Version, assess.ScorecardVersion)
+		return card, nil, model.Newer(path, card.Version)
 	case len(card.Layers) == 0:
 		return refuse("has no layers", shape)
 	case card.RunID != "" && card.RunID != c.RunID:

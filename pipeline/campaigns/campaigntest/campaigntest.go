@@ -7,6 +7,8 @@ import (
 	"os/exec"
 	"path/filepath"
 	"testing"
+
+	"auditdesk/model/campaigns"
 )
 
 // Dir returns a temporary folder without a symbolic link in its path.
@@ -36,7 +38,7 @@ func Write(tb testing.TB, dir string, files map[string]string) {
 // Campaign writes a campaign to dir, with a confirmed High finding H-01, H-02… for each title.
 func Campaign(tb testing.TB, dir string, titles ...string) {
 	tb.Helper()
-	files := map[string]string{"STATE.md": "**Commit:** 4f2a9c1\n"}
+	files := map[string]string{campaigns.StateFile: "**Commit:** 4f2a9c1\n"}
 	for i, title := range titles {
 		id := fmt.Sprintf("H-%02d", i+1)
 		files["findings/"+id+"/RESULT"] = id + "|Confirmed|High|High|5|High|High|" + title + "\n"

@@ -5,13 +5,15 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os/exec"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"auditdesk/model/campaigns"
+	"auditdesk/pipeline/shared/git"
 	"auditdesk/pipeline/shared/parallel"
+	"auditdesk/pipeline/shared/paths"
 )
 
 // maxBranches bounds how many branches are searched, the newest first.
@@ -48,14 +50,14 @@ type Search struct {
 func Elsewhere(ctx context.Context, folders, wanted []string) Search {
 	var s Search
 	for _, folder := range folders {
-		out, err := git(ctx, folder, "", "rev-parse", "--show-toplevel")
+		out, err := git.Run(ctx, folder, "rev-parse", "--show-toplevel")
 		switch {
-		case errors.Is(err, exec.ErrNotFound):
+		case errors.Is(err, git.ErrNotInstalled):
 			return Search{Gaps: []string{"git is not installed"}}
-		case err != nil && !strings.Contains(err.Error(), "not a git repository"):
+		case err != nil && !errors.Is(err, git.ErrNoRepository):
 			s.Gaps = append(s.Gaps, err.Error())
 		case err == nil:
-			if top := Real(strings.TrimSuffix(string(out), "\n")); !slices.Contains(s.Checkouts, top) {
+			if top := paths.Real(strings.TrimSuffix(string(out), "\n")); !slices.Contains(s.Checkouts, top) {
 				s.Checkouts = append(s.Checkouts, top)
 				s.offer(top, slices.Concat(s.worktrees(ctx, top), s.branches(ctx, top, wanted)), wanted)
 			}
@@ -77,7 +79,7 @@ func (s *Search) offer(top string, candidates []Source, wanted []string) {
 	}
 	for _, c := range candidates {
 		content := [2]string{c.Path, c.tree}
-		known := contents[content] || has(filepath.Join(top, filepath.FromSlash(c.Path)), "STATE.md")
+		known := contents[content] || has(filepath.Join(top, filepath.FromSlash(c.Path)), campaigns.StateFile)
 		if !ids[c.ID()] && (!known || slices.Contains(wanted, c.ID())) {
 			s.Sources = append(s.Sources, c)
 			ids[c.ID()], contents[content] = true, c.Dir == ""
@@ -86,7 +88,7 @@ func (s *Search) offer(top string, candidates []Source, wanted []string) {
 }
 
 func (s *Search) worktrees(ctx context.Context, top string) []Source {
-	out, err := git(ctx, top, "", "worktree", "list", "--porcelain")
+	out, err := git.Run(ctx, top, "worktree", "list", "--porcelain")
 	if err != nil {
 		s.Gaps = append(s.Gaps, err.Error())
 	}
@@ -97,7 +99,7 @@ func (s *Search) worktrees(ctx context.Context, top string) []Source {
 			key, value, _ := strings.Cut(line, " ")
 			fields[key] = value
 		}
-		dir := Real(fields["worktree"])
+		dir := paths.Real(fields["worktree"])
 		if fields["worktree"] == "" || dir == top || !has(dir, ".git") {
 			continue
 		}
@@ -122,7 +124,7 @@ type ref struct {
 }
 
 func (s *Search) refs(ctx context.Context, top string, wanted []string) []ref {
-	out, err := git(ctx, top, "", "for-each-ref", "--sort=-committerdate", "--format=%(refname) %(tree) %(symref)", "refs/heads", "refs/remotes")
+	out, err := git.Run(ctx, top, "for-each-ref", "--sort=-committerdate", "--format=%(refname) %(tree) %(symref)", "refs/heads", "refs/remotes")
 	if err != nil {
 		s.Gaps = append(s.Gaps, err.Error())
 	}
@@ -182,7 +184,7 @@ func onBranch(ctx context.Context, top string, r ref) ([]Source, error) {
 			trees[o.path] = o.id
 		case path.Base(path.Dir(dir)) == ReviewFolder:
 			paths[o.path] = true
-			if path.Base(o.path) == "STATE.md" && !slices.Contains(strings.Split(dir, "/"), "node_modules") {
+			if path.Base(o.path) == campaigns.StateFile && !slices.Contains(strings.Split(dir, "/"), "node_modules") {
 				dirs = append(dirs, dir)
 			}
 		}

@@ -12,8 +12,9 @@ import (
 	"strings"
 
 	"auditdesk/model"
-	pipeline "auditdesk/pipeline/campaigns"
+	"auditdesk/model/campaigns"
 	"auditdesk/pipeline/shared/input"
+	"auditdesk/pipeline/shared/paths"
 )
 
 // The folder that holds campaigns, and the default output folder inside it.
@@ -41,12 +42,12 @@ func Under(ctx context.Context, path string) (Found, error) {
 		return Found{}, input.Explain(path, err)
 	}
 	if !info.IsDir() {
-		if filepath.Base(path) != "STATE.md" {
+		if filepath.Base(path) != campaigns.StateFile {
 			return Found{}, &model.Problem{File: path, Cause: "is a file, not a folder", Remedy: "Name a campaign's folder, or one that holds " + ReviewFolder}
 		}
 		path = filepath.Dir(path)
 	}
-	w := walker{top: Real(path)}
+	w := walker{top: paths.Real(path)}
 	if IsCampaign(w.top) {
 		return Found{Dirs: []string{w.top}}, nil
 	}
@@ -57,31 +58,17 @@ func Under(ctx context.Context, path string) (Found, error) {
 // IsCampaign reports whether a folder is a campaign. Many a STATE.md is something else, so
 // outside audit_review it takes a findings folder too.
 func IsCampaign(dir string) bool {
-	return has(dir, "STATE.md") && !IsOutput(dir) && (has(dir, "findings") || filepath.Base(filepath.Dir(dir)) == ReviewFolder)
+	return has(dir, campaigns.StateFile) && !IsOutput(dir) && (has(dir, "findings") || filepath.Base(filepath.Dir(dir)) == ReviewFolder)
 }
 
 // IsOutput reports whether a folder holds cross-audit reports, ours or the toolkit's.
 func IsOutput(dir string) bool {
-	return filepath.Base(dir) == OutputFolder || has(dir, pipeline.Name) || has(dir, "DEDUP_GROUPS.md") && !has(dir, "findings")
+	return filepath.Base(dir) == OutputFolder || has(dir, campaigns.ManifestFile) || has(dir, "DEDUP_GROUPS.md") && !has(dir, "findings")
 }
 
 func has(dir, name string) bool {
 	_, err := os.Lstat(filepath.Join(dir, name))
 	return err == nil
-}
-
-// Real makes a path absolute and resolves the links in as much of it as exists.
-func Real(path string) string {
-	if abs, err := filepath.Abs(path); err == nil {
-		path = abs
-	}
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		return resolved
-	}
-	if parent := filepath.Dir(path); parent != path {
-		return filepath.Join(Real(parent), filepath.Base(path))
-	}
-	return path
 }
 
 type walker struct {
@@ -105,7 +92,7 @@ func (w *walker) walk(ctx context.Context, dir string) error {
 		problem, _ := errors.AsType[*model.Problem](input.Explain(dir, err))
 		w.pass(dir, "is not searched: "+problem.Cause, problem.Remedy)
 	}
-	if lists(children, "STATE.md") && lists(children, "findings") && !IsOutput(dir) {
+	if lists(children, campaigns.StateFile) && lists(children, "findings") && !IsOutput(dir) {
 		w.pass(dir, "looks like a campaign, but is not counted: it does not lie directly in "+ReviewFolder, "To count it, add it as a path")
 	}
 	inReview := filepath.Base(dir) == ReviewFolder
@@ -121,7 +108,7 @@ func (w *walker) walk(ctx context.Context, dir string) error {
 		case !child.IsDir(), inReview && name == OutputFolder:
 		case (inReview || dir == w.top) && IsCampaign(path):
 			w.Dirs = append(w.Dirs, path)
-		case inReview && has(path, "findings") && !has(path, "STATE.md"):
+		case inReview && has(path, "findings") && !has(path, campaigns.StateFile):
 			w.pass(path, "has findings but no STATE.md, so it is not read as a campaign", "Add a STATE.md with a **Commit:** line")
 		case isWorktree(path):
 		default:
@@ -142,7 +129,7 @@ func (w *walker) link(path string, inReview bool) {
 	if !inReview && filepath.Base(path) != ReviewFolder {
 		return
 	}
-	target := Real(path)
+	target := paths.Real(path)
 	switch rel, err := filepath.Rel(w.top, target); {
 	case inReview && err == nil && filepath.IsLocal(rel) && IsCampaign(target):
 		w.Dirs = append(w.Dirs, target)

@@ -61,7 +61,7 @@ type opener func(name string) (sub fs.FS, release func() error, err error)
 
 func (r *Reader) read(ctx context.Context, fsys fs.FS, open opener) *campaigns.Campaign {
 	top := &folder{fsys: fsys, total: &r.total}
-	state, _ := top.text(campaigns.Fault, "STATE.md")
+	state, _ := top.text(campaigns.Fault, campaigns.StateFile)
 	fields := parseHeader(state).fields
 	c := &campaigns.Campaign{
 		Report:     fields["report"],

@@ -29,7 +29,7 @@ func (f *folder) compareState(state string, fields map[string]string, entries []
 		case said == inProgress:
 			pending[strings.ToLower(id)] = true
 		case said.confirmed() && !present[strings.ToLower(id)]:
-			f.note(campaigns.Disagreement, "STATE.md", "lists "+id+" as confirmed, but it has no folder and is not counted", "")
+			f.note(campaigns.Disagreement, campaigns.StateFile, "lists "+id+" as confirmed, but it has no folder and is not counted", "")
 		}
 	}
 	var reasons []string
@@ -45,7 +45,7 @@ func (f *folder) compareState(state string, fields map[string]string, entries []
 		reasons = append(reasons, fmt.Sprintf("%d remaining by STATE.md", remaining))
 	}
 	if stated && total < len(entries) {
-		f.note(campaigns.Disagreement, "STATE.md", fmt.Sprintf("gives a total of %d; the %d folders are used", total, len(entries)), "")
+		f.note(campaigns.Disagreement, campaigns.StateFile, fmt.Sprintf("gives a total of %d; the %d folders are used", total, len(entries)), "")
 	}
 	return strings.Join(reasons, "; ")
 }

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"auditdesk/model/campaigns"
+	"auditdesk/pipeline/shared/input"
 )
 
 const (
@@ -262,7 +263,7 @@ func (e *entry) poc(names []string) *campaigns.PoC {
 		if poc != nil {
 			e.note(campaigns.Remark, name, "is a second PoC; "+poc.Name+" is used", "")
 		} else if raw, ok := e.bytes(campaigns.Remark, name); ok {
-			poc = &campaigns.PoC{Name: name, Raw: string(raw)}
+			poc = &campaigns.PoC{Name: name, Raw: string(raw), Text: input.Text(raw)}
 		}
 	}
 	return poc

@@ -9,8 +9,8 @@ import (
 
 	"auditdesk/model"
 	"auditdesk/model/campaigns"
-	pipeline "auditdesk/pipeline/campaigns"
 	"auditdesk/pipeline/campaigns/discovery"
+	"auditdesk/pipeline/shared/paths"
 )
 
 // The kinds of decision on the list, each with its answers.
@@ -54,7 +54,7 @@ func (r *Roster) subjects(kind, answer string) []string {
 
 // leftOut goes by name or, where a namesake has since changed the name, by location.
 func (r *Roster) leftOut(e *Entry) bool {
-	location, out := pipeline.Relative(r.home, e.Dir), false
+	location, out := paths.Relative(r.home, e.Dir), false
 	for _, d := range r.edits {
 		if d.Kind == KindCampaign && (d.Subjects[0].ID == e.id || d.Fields[fieldLocation] == location) {
 			out = d.Answer == Exclude
@@ -95,7 +95,7 @@ func (r *Roster) AddPath(ctx context.Context, path string) (model.Decision, int,
 	if len(fresh) == 0 {
 		return model.Decision{}, 0, &model.Problem{File: path, Cause: "holds only campaigns that are already on the list"}
 	}
-	id := pipeline.Relative(r.home, discovery.Real(path))
+	id := paths.Relative(r.home, paths.Real(path))
 	return model.Decision{Kind: KindPath, Subjects: []model.Subject{{ID: id}}, Answer: Add, Asked: "Search the path " + id}, len(fresh), nil
 }
 

@@ -3,32 +3,29 @@ package roster
 import (
 	"cmp"
 	"context"
-	"errors"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"auditdesk/model"
-	pipeline "auditdesk/pipeline/campaigns"
 	"auditdesk/pipeline/campaigns/discovery"
 	"auditdesk/pipeline/shared/store"
 )
 
 // Locate is Find with the default output folder. It fails if there is no campaign, not even on another branch.
-func Locate(ctx context.Context, paths []string) (found discovery.Found, out string, err error) {
-	switch found, err = Find(ctx, paths); {
+func Locate(ctx context.Context, roots []string) (found discovery.Found, out string, err error) {
+	switch found, err = Find(ctx, roots); {
 	case err != nil:
 		return found, "", err
 	case len(found.Dirs) > 0:
 		return found, DefaultOutput(found.Dirs), nil
-	case len(discovery.Elsewhere(ctx, paths, nil).Sources) > 0:
-		top := strings.TrimSuffix(paths[0], string(filepath.Separator)+discovery.ReviewFolder)
+	case len(discovery.Elsewhere(ctx, roots, nil).Sources) > 0:
+		top := strings.TrimSuffix(roots[0], string(filepath.Separator)+discovery.ReviewFolder)
 		return found, filepath.Join(top, discovery.ReviewFolder, discovery.OutputFolder), nil
 	case len(found.Passed) > 0:
 		return found, "", found.Passed[0]
 	}
-	return found, "", noCampaign(paths[0])
+	return found, "", noCampaign(roots[0])
 }
 
 // DefaultOutput is cross-audit beside the campaigns. Of several such places it takes one that
@@ -56,27 +53,11 @@ func DefaultOutput(dirs []string) string {
 	return places[0]
 }
 
-// CheckOutput refuses a folder in which we would change a campaign, or replace a newer version's reports.
-func CheckOutput(out string) error {
-	if discovery.IsCampaign(out) {
-		return &model.Problem{File: out, Cause: "is a campaign, so the reports cannot go there", Remedy: "Choose another folder with --out"}
-	}
-	for dir := out; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		if filepath.Base(dir) == "findings" && discovery.IsCampaign(filepath.Dir(dir)) {
-			return &model.Problem{File: out, Cause: "lies among a campaign's findings, so the reports cannot go there", Remedy: "Choose another folder with --out"}
-		}
-	}
-	if _, err := pipeline.Read(out); errors.Is(err, pipeline.ErrNewer) {
-		return err
-	}
-	return nil
-}
-
 // Narrowed returns the nearest paths that lead to the same campaigns, so that the
 // manifest is the same whether the user named a repository or its audit_review folder.
-func Narrowed(paths, dirs []string) []string {
+func Narrowed(roots, dirs []string) []string {
 	var narrowed []string
-	for _, path := range paths {
+	for _, path := range roots {
 		before := len(narrowed)
 		for _, dir := range dirs {
 			rel, err := filepath.Rel(path, dir)

@@ -12,10 +12,10 @@ import (
 
 	"auditdesk/model"
 	"auditdesk/model/campaigns"
-	pipeline "auditdesk/pipeline/campaigns"
 	"auditdesk/pipeline/campaigns/discovery"
 	"auditdesk/pipeline/campaigns/folder"
 	"auditdesk/pipeline/shared/parallel"
+	"auditdesk/pipeline/shared/paths"
 )
 
 // maxCampaigns bounds the list.
@@ -52,16 +52,18 @@ type Roster struct {
 	read    map[string]*campaigns.Campaign
 	answers model.Answers
 	// edits are the decisions that Entries reflects.
-	edits    []model.Decision
-	included []*campaigns.Campaign
-	findings []*campaigns.Finding
-	ready    *model.Problem
+	edits []model.Decision
+	// interrupted is set where Entries does not reflect them yet.
+	interrupted bool
+	included    []*campaigns.Campaign
+	findings    []*campaigns.Finding
+	ready       *model.Problem
 }
 
 // Find searches the paths. A campaign that several of them lead to comes once.
-func Find(ctx context.Context, paths []string) (discovery.Found, error) {
+func Find(ctx context.Context, roots []string) (discovery.Found, error) {
 	var all discovery.Found
-	for _, path := range paths {
+	for _, path := range roots {
 		found, err := discovery.Under(ctx, path)
 		all.Dirs, all.Passed = append(all.Dirs, found.Dirs...), append(all.Passed, found.Passed...)
 		if err != nil {
@@ -77,15 +79,15 @@ func Find(ctx context.Context, paths []string) (discovery.Found, error) {
 }
 
 // Load reads the campaigns that Find found under the paths, and those that exist only elsewhere in their repositories.
-func Load(ctx context.Context, paths []string, given discovery.Found, out string, answers model.Answers) (*Roster, error) {
+func Load(ctx context.Context, roots []string, given discovery.Found, out string, answers model.Answers) (*Roster, error) {
 	r := &Roster{home: out, given: given, read: map[string]*campaigns.Campaign{}, answers: answers, edits: editsIn(answers)}
 	if len(given.Dirs) > 0 {
 		// Spelled from the real output folder, the bytes would change with it and give away the folders in between.
 		r.home = DefaultOutput(given.Dirs)
 	}
 	var folders []string
-	for _, path := range paths {
-		if path = discovery.Real(path); filepath.Base(path) == "STATE.md" || discovery.IsCampaign(path) && filepath.Base(filepath.Dir(path)) == discovery.ReviewFolder {
+	for _, path := range roots {
+		if path = paths.Real(path); filepath.Base(path) == campaigns.StateFile || discovery.IsCampaign(path) && filepath.Base(filepath.Dir(path)) == discovery.ReviewFolder {
 			path = filepath.Dir(path) // Many campaigns of one folder need one look at git.
 		}
 		folders = append(folders, path)
@@ -96,14 +98,17 @@ func Load(ctx context.Context, paths []string, given discovery.Found, out string
 }
 
 // Apply brings the list up to date. Unless a decision on the list itself has changed, it reads nothing.
-func (r *Roster) Apply(answers model.Answers) error {
+func (r *Roster) Apply(ctx context.Context, answers model.Answers) error {
 	r.answers = answers
 	edits := editsIn(answers)
-	if slices.EqualFunc(edits, r.edits, func(a, b model.Decision) bool { return a.Answer == b.Answer && slices.Equal(a.Subjects, b.Subjects) }) {
+	same := func(a, b model.Decision) bool { return a.Answer == b.Answer && slices.Equal(a.Subjects, b.Subjects) }
+	if !r.interrupted && slices.EqualFunc(edits, r.edits, same) {
 		return nil
 	}
 	r.edits = edits
-	return r.rebuild(context.Background())
+	err := r.rebuild(ctx)
+	r.interrupted = err != nil
+	return err
 }
 
 // Included returns the campaigns that count, by name.
@@ -156,7 +161,7 @@ func (r *Roster) rebuild(ctx context.Context) error {
 func (r *Roster) local(ctx context.Context) (local, lost []*Entry) {
 	dirs, passed := slices.Clone(r.given.Dirs), slices.Clone(r.given.Passed)
 	for _, id := range r.subjects(KindPath, Add) {
-		found, err := discovery.Under(ctx, pipeline.Absolute(r.home, id))
+		found, err := discovery.Under(ctx, paths.Absolute(r.home, id))
 		if err == nil && len(found.Dirs) == 0 {
 			err = errors.New("holds no campaign any more")
 		}
@@ -171,7 +176,7 @@ func (r *Roster) local(ctx context.Context) (local, lost []*Entry) {
 	slices.Sort(dirs)
 	dirs = slices.Compact(dirs)
 	r.Passed = slices.DeleteFunc(passed, func(p *model.Problem) bool {
-		return slices.ContainsFunc(dirs, func(dir string) bool { return dir == discovery.Real(p.File) })
+		return slices.ContainsFunc(dirs, func(dir string) bool { return dir == paths.Real(p.File) })
 	})
 	for _, dir := range dirs {
 		local = append(local, &Entry{Dir: dir, folder: filepath.Base(dir)})
@@ -246,7 +251,7 @@ func (e *Entry) source() string { return cmp.Or(e.Dir, e.id) }
 func (r *Roster) readOne(ctx context.Context, e *Entry, source discovery.Source) *campaigns.Campaign {
 	if e.Dir != "" {
 		c := r.reader.ReadDir(ctx, e.Dir)
-		c.Location = pipeline.Relative(r.home, e.Dir)
+		c.Location = paths.Relative(r.home, e.Dir)
 		if e.Branch != "" {
 			c.Location, c.OnBranch = e.id, true // In another clone the worktree is only a branch.
 		}

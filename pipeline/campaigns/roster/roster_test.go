@@ -37,7 +37,7 @@ func load(t *testing.T, dir string, log ...model.Decision) *list {
 func (l *list) record(d model.Decision) {
 	l.t.Helper()
 	l.log = append(l.log, d)
-	if err := l.Apply(model.Fold(l.log...)); err != nil {
+	if err := l.Apply(l.t.Context(), model.Fold(l.log...)); err != nil {
 		l.t.Fatal(err)
 	}
 }

@@ -84,7 +84,7 @@ func TestLeaderboard(t *testing.T) {
 			if diff := cmp.Diff(test.want, leaderboard(r)); diff != "" {
 				t.Error(diff)
 			}
-			if err := recheck.Err(recheck.Checks(r, len(test.groups))); err != nil {
+			if err := recheck.Err(recheck.Checks(r)); err != nil {
 				t.Error(err)
 			}
 		})
@@ -159,7 +159,7 @@ func TestRandomCampaignsPassTheChecksInAnyOrder(t *testing.T) {
 		rules.Decay = float64(1+random.IntN(100)) / 100
 		campaigns := campaignsOf(groups, "idle")
 		r := scoring.Score(campaigns, groups, rules)
-		if err := recheck.Err(recheck.Checks(r, len(groups))); err != nil {
+		if err := recheck.Err(recheck.Checks(r)); err != nil {
 			t.Fatalf("seed %d: %v", seed, err)
 		}
 		estimate := scoring.Estimate(groups, rules)

@@ -17,6 +17,13 @@ var (
 	titleLine = regexp.MustCompile(`(?i)^title\s*:\s*`)
 )
 
+// Format is that of reports in markdown.
+var Format = importer.Format{
+	Extensions:      []string{".md", ".markdown"},
+	VagueExtensions: []string{".txt"},
+	Read:            func(file importer.Source) (*importer.Report, error) { return Read(file.Text, file.Saved) },
+}
+
 // Read takes the report's decoded text, and the same lines as they were saved, from which each finding's text is cut.
 func Read(text, saved string) (*importer.Report, error) {
 	text, err := withinLimits(text)

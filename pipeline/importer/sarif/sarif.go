@@ -20,6 +20,16 @@ import (
 // maxObjects bounds memory: the library takes up to 400 bytes for an empty object.
 const maxObjects = 1_000_000
 
+// Format is that of scanners' logs.
+var Format = importer.Format{
+	Extensions:      []string{".sarif"},
+	VagueExtensions: []string{".json"},
+	Recognises: func(file importer.Source) bool {
+		return strings.HasPrefix(strings.TrimSpace(file.Text), "{") && strings.Contains(file.Text, `"runs"`)
+	},
+	Read: func(file importer.Source) (*importer.Report, error) { return Read(file.Data) },
+}
+
 // Read decodes a log. Its errors do not name the file.
 func Read(data []byte) (*importer.Report, error) {
 	if err := checkEnvelope(data); err != nil {

@@ -26,6 +26,14 @@ const (
 	maxRow   = 4 << 20
 )
 
+// Format is that of spreadsheets saved as text.
+var Format = importer.Format{
+	Extensions: []string{".csv", ".tsv"},
+	// Spreadsheets give this name to text with tabs.
+	VagueExtensions: []string{".txt"},
+	Read:            func(file importer.Source) (*importer.Report, error) { return Read(file.Text) },
+}
+
 // Read takes the file's decoded text. Its errors do not name the file.
 func Read(text string) (*importer.Report, error) {
 	if strings.Count(text, "\n") > maxLines {

@@ -1,5 +1,5 @@
-// Package session holds the rules that all workflows share: what counts as an answer, what an undo
-// takes back, and when files may be written.
+// Package session runs any workflow, and holds the rules that all share: what counts as an answer, what an
+// undo takes back, and when files may be written.
 package session
 
 import (

@@ -101,7 +101,7 @@ func parseLine(line string) (model.Decision, error) {
 	case errors.Is(err, io.ErrUnexpectedEOF):
 		return d, err
 	case d.Version > LogVersion:
-		return d, newer(d.Version)
+		return d, model.Newer("", d.Version)
 	case err != nil:
 		return d, &model.Problem{Cause: "is not a decision: " + err.Error(), Remedy: mend}
 	case int(decoder.InputOffset()) < len(line):
@@ -110,13 +110,6 @@ func parseLine(line string) (model.Decision, error) {
 		return d, &model.Problem{Cause: `has no "kind"`, Remedy: mend}
 	}
 	return d, nil
-}
-
-func newer(version int) *model.Problem {
-	return &model.Problem{
-		Cause:  fmt.Sprintf("was written by a newer auditdesk (format %d)", version),
-		Remedy: "Upgrade auditdesk; the file was left as it is",
-	}
 }
 
 // AppendLog adds decisions to a folder's log. They are on disk when it returns.

@@ -42,9 +42,7 @@ func readManifest(dir string) (manifest, error) {
 		err = input.JSON(shown, data, &m)
 	}
 	if m.Version > manifestVersion {
-		problem := newer(m.Version)
-		problem.File = shown
-		return m, problem
+		return m, model.Newer(shown, m.Version)
 	}
 	if problem, ok := errors.AsType[*model.Problem](err); ok && !errors.Is(err, fs.ErrNotExist) {
 		problem.Remedy = "Delete it; you will then be asked before any file is replaced"

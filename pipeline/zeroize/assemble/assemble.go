@@ -14,7 +14,7 @@ import (
 	"auditdesk/configs"
 	"auditdesk/model"
 	"auditdesk/model/zeroize"
-	"auditdesk/pipeline/zeroize/toolchain/compiledb"
+	"auditdesk/pipeline/shared/paths"
 )
 
 // Interim assembles a collection up to the PoCs. MCPAvailable, if not nil, overrides status.json.
@@ -71,7 +71,7 @@ func finding(a *zeroize.Audit, raw zeroize.Raw, config configs.Zeroize) zeroize.
 func inside(path string, folders ...string) string {
 	for _, folder := range folders {
 		if filepath.IsAbs(path) {
-			path = compiledb.Relative(folder, path)
+			path = paths.Short(folder, path)
 		}
 	}
 	return path

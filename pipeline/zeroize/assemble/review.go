@@ -53,6 +53,12 @@ func Reviews(interim, final *zeroize.Audit, answers model.Answers) []Review {
 // Inconclusive reports whether the run showed nothing, so that no answer can move the finding.
 func (r Review) Inconclusive() bool { return ownResult(r.Entry) == zeroize.Inconclusive }
 
+// Showed words what the run showed.
+func (r Review) Showed() string { return Showed(r.Entry) }
+
+// FailedChecks names the checks that keep the PoC from being verified.
+func (r Review) FailedChecks() []string { return FailedChecks(r.Entry) }
+
 // Effect says what an answer would do to the finding.
 func (r Review) Effect(answer string) string {
 	e := *r.Entry

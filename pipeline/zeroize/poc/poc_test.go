@@ -75,7 +75,7 @@ func finding(category zeroize.Category, file, function, variable string) zeroize
 func finish(t *testing.T, r Request, decisions ...model.Decision) []zeroize.PoCEntry {
 	t.Helper()
 	plan := must(NewPlan(r, model.Fold(decisions...)))
-	if err := errors.Join(plan.Run(t.Context(), plan.Jobs, func(model.Progress) {}), plan.Finish()); err != nil {
+	if err := errors.Join(plan.run(t.Context(), plan.Jobs, func(model.Progress) {}), plan.Finish()); err != nil {
 		t.Fatal(err)
 	}
 	if left := must(NewPlan(r, model.Fold(decisions...))).Jobs; len(left) > 0 {
@@ -229,7 +229,7 @@ func TestCancelResumeAndSetup(t *testing.T) {
 	plan := must(NewPlan(r, model.Answers{}))
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
-	err := plan.Run(ctx, plan.Jobs, func(p model.Progress) {
+	err := plan.run(ctx, plan.Jobs, func(p model.Progress) {
 		if p.Done == 1 {
 			cancel()
 		}
@@ -242,7 +242,7 @@ func TestCancelResumeAndSetup(t *testing.T) {
 	expect(t, entries[1], zeroize.Exploitable, true, "")
 
 	job, _ := plan.Editable("ZA-0001")
-	if complaint := must(plan.TrySetup(t.Context(), job, harness.Setup{Statements: "sead[0] = 1;"})); !strings.Contains(complaint, "sead") {
+	if complaint := must(plan.trySetup(t.Context(), job, harness.Setup{Statements: "sead[0] = 1;"})); !strings.Contains(complaint, "sead") {
 		t.Errorf("a misspelt name drew %q", complaint)
 	}
 	edit := must(job.EditSetup(harness.Setup{Statements: `memcpy(seed, "vault-v1", 8);`}))

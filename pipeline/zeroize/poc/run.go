@@ -53,9 +53,9 @@ type runner struct {
 	compiler   *clang.Compiler
 }
 
-// Run does these jobs of the plan and saves each as it ends, so that a run that is cancelled can be taken up again.
+// run does these jobs of the plan and saves each as it ends, so that a run that is cancelled can be taken up again.
 // The caller has the user's consent. A PoC that fails in any way is a result, not an error.
-func (p *Plan) Run(ctx context.Context, jobs []Job, report func(model.Progress)) error {
+func (p *Plan) run(ctx context.Context, jobs []Job, report func(model.Progress)) error {
 	if err := p.makeScratch(); err != nil {
 		return err
 	}

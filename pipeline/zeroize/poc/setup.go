@@ -19,7 +19,7 @@ const SetupKind = "poc-setup"
 const maxSetup = 64 << 10
 
 func setupSubject(f zeroize.Finding) model.Subject {
-	return model.Subject{ID: f.ID, Hash: model.Hash(string(f.Category), f.Location.File, f.Function, f.Object.Name)}
+	return model.Subject{ID: f.ID, Hash: f.Identity()}
 }
 
 func setup(f zeroize.Finding, answers model.Answers) harness.Setup {
@@ -35,7 +35,7 @@ func (p *Plan) Editable(findingID string) (Job, bool) {
 
 // EditSetup returns the decision that gives the job's PoC another setup.
 func (j Job) EditSetup(s harness.Setup) (model.Decision, error) {
-	s.Statements, s.Definitions = strings.TrimSpace(s.Statements), strings.TrimSpace(s.Definitions)
+	s = s.Trimmed()
 	if len(s.Statements)+len(s.Definitions) > maxSetup {
 		return model.Decision{}, fmt.Errorf("a setup may have at most %d KiB", maxSetup>>10)
 	}
@@ -59,8 +59,8 @@ func (p *Plan) Source(findingID string) string {
 	return ""
 }
 
-// TrySetup compiles a job's PoC with another setup, and returns the compiler's first complaint or "". It runs nothing.
-func (p *Plan) TrySetup(ctx context.Context, job Job, s harness.Setup) (string, error) {
+// trySetup compiles a job's PoC with another setup, and returns the compiler's first complaint or "". It runs nothing.
+func (p *Plan) trySetup(ctx context.Context, job Job, s harness.Setup) (string, error) {
 	if err := p.makeScratch(); err != nil {
 		return "", err
 	}

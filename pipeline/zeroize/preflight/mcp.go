@@ -13,6 +13,7 @@ import (
 
 	"auditdesk/configs"
 	"auditdesk/model"
+	"auditdesk/pipeline/zeroize/analyze"
 )
 
 // grace is how long a server gets to leave before it is made to.
@@ -22,19 +23,19 @@ const grace = 300 * time.Millisecond
 const protocol = "2025-11-25"
 
 func (r *run) mcp(ctx context.Context) error {
-	return r.check("MCP server", func() (string, error) {
-		server, err := handshake(ctx, r.settings.MCPCommand, time.Duration(r.settings.MCPTimeoutMS)*time.Millisecond)
+	return r.Check("MCP server", func() (string, error) {
+		server, err := handshake(ctx, r.Config.Zeroize.MCPCommand, time.Duration(r.Config.Zeroize.MCPTimeoutMS)*time.Millisecond)
 		switch {
 		case err == nil:
-			r.result.MCPAvailable = true
+			r.Result.MCPAvailable = true
 			return server + " answers", nil
-		case r.settings.MCPMode == configs.MCPRequire:
+		case r.Config.Zeroize.MCPMode == configs.MCPRequire:
 			return "", &model.Problem{
 				Cause:  "the MCP server is unreachable, and mcp_mode is require: " + err.Error(),
 				Remedy: "Set --mcp-command and --mcp-timeout-ms, or go on without it with --mcp-mode prefer", Err: err,
 			}
 		}
-		return "", warning{"going on without one: " + err.Error(), "Set --mcp-command, or --mcp-mode off"}
+		return "", analyze.Warning{Detail: "going on without one: " + err.Error(), Remedy: "Set --mcp-command, or --mcp-mode off"}
 	})
 }
 

@@ -1,7 +1,6 @@
 package preflight
 
 import (
-	"context"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -9,47 +8,41 @@ import (
 	"strings"
 
 	"auditdesk/model"
+	"auditdesk/pipeline/zeroize/analyze"
 )
 
 // plugin checks the tools of the zeroize-audit plugin, for users who go on with its analysers.
-func (r *run) plugin(context.Context) error {
-	return r.check("Plugin tools", func() (string, error) {
-		tools := filepath.Join(r.settings.PluginDir, "tools")
-		if nested := filepath.Join(r.settings.PluginDir, "skills", "zeroize-audit", "tools"); !exists(tools) && exists(nested) {
-			tools = nested
-		}
-		var required, assemblers, scripts []string
-		if r.settings.CompileDB != "" {
-			required, assemblers = []string{"extract_compile_flags.py", "emit_ir.sh"}, []string{"emit_asm.sh"}
-		}
-		if r.settings.CargoManifest != "" {
-			required, assemblers = append(required, "emit_rust_mir.sh", "emit_rust_ir.sh"), append(assemblers, "emit_rust_asm.sh")
-			scripts = []string{"semantic_audit.py", "find_dangerous_apis.py", "check_mir_patterns.py", "check_llvm_patterns.py", "check_rust_asm.py"}
-		}
-		if err := r.require(tools, required); err != nil {
+func (r *run) plugin() (string, error) {
+	tools := filepath.Join(r.Config.Zeroize.PluginDir, "tools")
+	nested := filepath.Join(r.Config.Zeroize.PluginDir, "skills", "zeroize-audit", "tools")
+	if !exists(tools) && exists(nested) {
+		tools = nested
+	}
+	for _, a := range r.found {
+		if err := require(tools, a); err != nil {
 			return "", err
 		}
-		var missing []string
-		for _, name := range assemblers {
-			if !exists(filepath.Join(tools, name)) {
-				r.settings.EnableASM = false
-				missing = append(missing, name+" is missing, so enable_asm is off")
-			}
+	}
+	var missing []string
+	for _, a := range r.found {
+		if !exists(filepath.Join(tools, a.Plugin.Assembler)) {
+			r.Config.Zeroize.EnableASM = false
+			missing = append(missing, a.Plugin.Assembler+" is missing, so enable_asm is off")
 		}
-		for _, name := range scripts {
+		for _, name := range a.Plugin.Scripts {
 			if !exists(filepath.Join(tools, "scripts", name)) {
 				missing = append(missing, "scripts/"+name+" is missing, so its step will be skipped")
 			}
 		}
-		if len(missing) > 0 {
-			return "", warning{strings.Join(missing, "; "), "Install the plugin again"}
-		}
-		return "all are there", nil
-	})
+	}
+	if len(missing) > 0 {
+		return "", analyze.Warning{Detail: strings.Join(missing, "; "), Remedy: "Install the plugin again"}
+	}
+	return "all are there", nil
 }
 
-func (r *run) require(tools string, names []string) error {
-	for _, name := range names {
+func require(tools string, a analyze.Analyzer) error {
+	for _, name := range a.Plugin.Required {
 		path := filepath.Join(tools, name)
 		info, err := os.Stat(path)
 		if err != nil || info.IsDir() {
@@ -59,8 +52,8 @@ func (r *run) require(tools string, names []string) error {
 			return &model.Problem{File: path, Cause: "is not executable", Remedy: "Make it so with chmod +x"}
 		}
 	}
-	if _, err := exec.LookPath("uv"); err != nil && r.settings.CargoManifest != "" {
-		return &model.Problem{File: "uv", Cause: "is not on PATH, and the plugin's Rust analysers run through it", Remedy: "Install uv"}
+	if _, err := exec.LookPath("uv"); err != nil && len(a.Plugin.Scripts) > 0 {
+		return &model.Problem{File: "uv", Cause: "is not on PATH, and the plugin's " + a.Name + " analysers run through it", Remedy: "Install uv"}
 	}
 	return nil
 }

@@ -22,6 +22,9 @@ import (
 	"auditdesk/configs"
 	"auditdesk/model"
 	"auditdesk/model/zeroize"
+	"auditdesk/pipeline/zeroize/analyze"
+	"auditdesk/pipeline/zeroize/analyze/c"
+	"auditdesk/pipeline/zeroize/analyze/rust"
 	"auditdesk/pipeline/zeroize/toolchain/clang/clangtest"
 	"auditdesk/pipeline/zeroize/workdir"
 )
@@ -52,6 +55,8 @@ func TestMain(m *testing.M) {
 }
 
 func mock(behaviour string) string { return strconv.Quote(os.Args[0]) + " mock-" + behaviour }
+
+var analyzers = []analyze.Analyzer{c.Analyzer, rust.Analyzer}
 
 type files map[string]string
 
@@ -91,7 +96,7 @@ func check(t *testing.T, repo string, change func(*configs.Config)) outcome {
 		change(&config)
 	}
 	o, before := outcome{dir: workdir.Dir(filepath.Join(t.TempDir(), "work"))}, listing(repo)
-	request := Request{Repo: repo, Dir: o.dir, RunID: "0123456789ab", Config: config, Now: time.Unix(0, 0)}
+	request := Request{Analyzers: analyzers, Repo: repo, Dir: o.dir, RunID: "0123456789ab", Config: config, Now: time.Unix(0, 0)}
 	o.Preflight, _, o.err = Run(t.Context(), request, func(c model.Check) {
 		if c.State != model.CheckRunning {
 			o.checks = append(o.checks, c)
@@ -208,7 +213,7 @@ func TestRelocate(t *testing.T) {
 		{"db.json", "/new", "db.json"},
 	} {
 		z := configs.Zeroize{CompileDB: c.given, CargoManifest: c.given}
-		if Relocate(&z, "/old", c.to); z.CompileDB != c.want || z.CargoManifest != c.want {
+		if Relocate(analyzers, &z, "/old", c.to); z.CompileDB != c.want || z.CargoManifest != c.want {
 			t.Errorf("%+v: got %q and %q", c, z.CompileDB, z.CargoManifest)
 		}
 	}
@@ -252,13 +257,16 @@ func TestPluginTools(t *testing.T) {
 		if c.uv {
 			content["bin/uv"] = ""
 		}
-		r := &run{settings: &configs.Zeroize{CompileDB: "db", PluginDir: tree(t, content), EnableASM: true}, report: func(model.Check) {}}
-		if t.Setenv("PATH", filepath.Join(r.settings.PluginDir, "bin")); c.rust {
-			r.settings.CargoManifest = manifestName
+		r := &run{Preflight: &analyze.Preflight{Report: func(model.Check) {}}, found: analyzers[:1]}
+		r.Config.Zeroize = configs.Zeroize{PluginDir: tree(t, content), EnableASM: true}
+		if c.rust {
+			r.found = analyzers
 		}
-		err := r.plugin(t.Context())
-		if (outcome{checks: r.checks, err: err}).expect(t, "Plugin tools", c.state, c.words); r.settings.EnableASM != c.asm {
-			t.Errorf("%s: enable_asm is %v", c.tools, r.settings.EnableASM)
+		t.Setenv("PATH", filepath.Join(r.Config.Zeroize.PluginDir, "bin"))
+		err := r.Check("Plugin tools", r.plugin)
+		outcome{checks: r.Checks, err: err}.expect(t, "Plugin tools", c.state, c.words)
+		if r.Config.Zeroize.EnableASM != c.asm {
+			t.Errorf("%s: enable_asm is %v", c.tools, r.Config.Zeroize.EnableASM)
 		}
 	}
 }
@@ -267,18 +275,18 @@ func TestCrate(t *testing.T) {
 	const manifest = "[package]\nname = \"sample\"\nversion = \"0.2.0\"\nedition = \"2021\"\n"
 	t.Run("no cargo", func(t *testing.T) {
 		t.Setenv("PATH", "")
-		check(t, tree(t, files{manifestName: manifest}), nil).expect(t, "cargo +nightly", model.CheckFailed, "does not run")
+		check(t, tree(t, files{"Cargo.toml": manifest}), nil).expect(t, "cargo +nightly", model.CheckFailed, "does not run")
 	})
 	t.Setenv("RUSTUP_AUTO_INSTALL", "0")
 	if err := exec.Command("cargo", "+nightly", "--version").Run(); err != nil && os.Getenv("CI") == "" {
 		t.Skip("no nightly cargo: ", err)
 	}
 	t.Run("no lock file", func(t *testing.T) {
-		check(t, tree(t, files{manifestName: manifest, "src/lib.rs": ""}), nil).expect(t, "cargo check", model.CheckPassed, "")
+		check(t, tree(t, files{"Cargo.toml": manifest, "src/lib.rs": ""}), nil).expect(t, "cargo check", model.CheckPassed, "")
 	})
 	t.Run("a lock file that is out of date, and a fault", func(t *testing.T) {
 		lock := "version = 3\n\n[[package]]\nname = \"sample\"\nversion = \"0.1.0\"\n"
-		o := check(t, tree(t, files{manifestName: manifest, lockName: lock, "src/lib.rs": "pub fn f() -> u8 { absent }"}), nil)
+		o := check(t, tree(t, files{"Cargo.toml": manifest, "Cargo.lock": lock, "src/lib.rs": "pub fn f() -> u8 { absent }"}), nil)
 		o.expect(t, "cargo check", model.CheckFailed, "cannot find value `absent`")
 	})
 }
@@ -290,22 +298,10 @@ func TestTheLockFileIsMovedInTheWayThatCargoKnows(t *testing.T) {
 	} {
 		bin := tree(t, files{"cargo": "#!/bin/sh\ncase \"$*\" in *--help) echo '" + help + "';; *' check '*) echo \"$*\" >\"$0.args\";; esac\n"})
 		t.Setenv("PATH", bin)
-		o := check(t, tree(t, files{manifestName: ""}), nil)
+		o := check(t, tree(t, files{"Cargo.toml": ""}), nil)
 		args, _ := os.ReadFile(filepath.Join(bin, "cargo.args"))
-		if want = fmt.Sprintf(want, o.dir.Join("cargo/"+lockName)); !strings.Contains(string(args), want) {
+		if want = fmt.Sprintf(want, o.dir.Join("cargo/"+"Cargo.lock")); !strings.Contains(string(args), want) {
 			t.Errorf("%q is not in %q (%v)", want, args, o.err)
 		}
 	}
-}
-
-func FuzzScan(f *testing.F) {
-	f.Add("/* a\n */ int key = 'x'; \"open\n#include <key.h>")
-	f.Fuzz(func(t *testing.T, text string) {
-		lines := strings.Split(text, "\n")
-		for _, found := range scan("a.c", text, func(string) bool { return true }) {
-			if !strings.Contains(lines[found.Line-1], found.Name) {
-				t.Errorf("%q is not on line %d", found.Name, found.Line)
-			}
-		}
-	})
 }

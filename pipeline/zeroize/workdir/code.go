@@ -12,14 +12,14 @@ import (
 	"auditdesk/model"
 	"auditdesk/model/zeroize"
 	"auditdesk/pipeline/shared/input"
-	"auditdesk/pipeline/zeroize/toolchain/compiledb"
+	"auditdesk/pipeline/shared/paths"
 )
 
 const maxCodeLines = 1_000_000
 
 // Code returns the text and the path of an audited file. Whatever a finding names, it reads nothing outside the repository.
 func Code(repo, file string) (text, fullPath string, err error) {
-	name := path.Clean(filepath.ToSlash(compiledb.Relative(repo, file)))
+	name := path.Clean(filepath.ToSlash(paths.Short(repo, file)))
 	switch {
 	case file == "":
 		return "", "", &model.Problem{Cause: "the finding names no file"}

@@ -12,7 +12,7 @@ import (
 
 	"auditdesk/model"
 	"auditdesk/model/zeroize"
-	"auditdesk/pipeline/zeroize/toolchain/compiledb"
+	"auditdesk/pipeline/shared/paths"
 )
 
 // compilerFiles are in the order of numbering, each with the kind of its untagged evidence.
@@ -234,7 +234,7 @@ func (c *collector) mcp() {
 
 // inRepo makes a path relative to the repository, wherever that has moved.
 func (c *collector) inRepo(file string) string {
-	return compiledb.Relative(c.Repo, compiledb.Relative(c.recorded, file))
+	return paths.Short(c.Repo, paths.Short(c.recorded, file))
 }
 
 // local takes the repository's and the work directory's own paths out of a tool's message.

@@ -6,7 +6,6 @@ import (
 	"crypto/rand"
 	"encoding/hex"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -179,8 +178,6 @@ func readJSON[T any](d Dir, name string, into *T) (found bool, err error) {
 	return true, input.JSON(d.Join(name), data, into)
 }
 
-var errNewer = errors.New("written by a newer version")
-
 func readVersioned[T any](d Dir, name string, into *T) (found bool, err error) {
 	var head struct {
 		Version int `json:"format_version"`
@@ -189,12 +186,7 @@ func readVersioned[T any](d Dir, name string, into *T) (found bool, err error) {
 		return found, err
 	}
 	if head.Version > zeroize.FormatVersion {
-		return true, &model.Problem{
-			File:   d.Join(name),
-			Cause:  fmt.Sprintf("is in format %d, from a newer auditdesk; this one reads format %d", head.Version, zeroize.FormatVersion),
-			Remedy: "Upgrade auditdesk",
-			Err:    errNewer,
-		}
+		return true, model.Newer(d.Join(name), head.Version)
 	}
 	return readJSON(d, name, into)
 }

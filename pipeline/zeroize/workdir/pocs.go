@@ -15,7 +15,7 @@ import (
 	"auditdesk/model"
 	"auditdesk/model/zeroize"
 	"auditdesk/pipeline/shared/input"
-	"auditdesk/pipeline/zeroize/toolchain/compiledb"
+	"auditdesk/pipeline/shared/paths"
 )
 
 // looseResult is an entry of any of the three files of results.
@@ -239,9 +239,9 @@ func (d Dir) PoCFolder(configured string) string {
 
 // pocSource finds a PoC's text. Producers give its path from the folder, from the work directory, or in full.
 func (d Dir) pocSource(folder, file string) (text, fullPath string) {
-	name := filepath.ToSlash(compiledb.Relative(folder, file))
+	name := filepath.ToSlash(paths.Short(folder, file))
 	root, sub := folder, "."
-	if inside := compiledb.Relative(string(d), folder); !filepath.IsAbs(inside) {
+	if inside := paths.Short(string(d), folder); !filepath.IsAbs(inside) {
 		root, sub = string(d), inside
 	}
 	for _, candidate := range []string{name, path.Base(name), "tests/" + path.Base(name)} {

@@ -111,7 +111,7 @@ func (d Dir) CheckState() error {
 		return err
 	}
 	// A broken preflight.json is mended by running the preflight again.
-	if _, err := d.Preflight(); errors.Is(err, errNewer) {
+	if _, err := d.Preflight(); errors.Is(err, model.ErrNewer) {
 		return err
 	}
 	return nil

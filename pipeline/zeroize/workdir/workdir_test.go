@@ -222,7 +222,7 @@ func TestWhatIsFatal(t *testing.T) {
 	for want, content := range map[string]files{
 		"source-findings.json: is not valid JSON": {zeroize.SourceFindingsFile: "[{"},
 		"id-mapping.json: has an unexpected":      {zeroize.SourceFindingsFile: "[]", zeroize.IDMappingFile: "[]"},
-		"from a newer auditdesk":                  {zeroize.SourceFindingsFile: "[]", zeroize.PreflightFile: `{"format_version": 2, "repo": []}`},
+		"by a newer auditdesk":                    {zeroize.SourceFindingsFile: "[]", zeroize.PreflightFile: `{"format_version": 2, "repo": []}`},
 	} {
 		if _, err := directory(t, content).Collect(""); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)

@@ -75,7 +75,7 @@ func converse(t *testing.T, dir string, killAfter int, delay time.Duration) conv
 
 func TestSIGKILLLosesNothing(t *testing.T) {
 	kills := 200
-	if testing.Short() {
+	if testing.Short() || os.Getenv("CI") == "" {
 		kills = 10
 	}
 	// Earlier reports lie in the folder, so that writing has files to replace and to remove.

@@ -14,6 +14,7 @@ import (
 
 	"auditdesk/model"
 	"auditdesk/pipeline/shared/parallel"
+	"auditdesk/pipeline/shared/session"
 	"auditdesk/ui/app/cli"
 	"auditdesk/ui/app/flow"
 	"auditdesk/ui/app/screens"
@@ -21,15 +22,26 @@ import (
 
 const panicVariable = "AUDITDESK_TEST_PANIC"
 
-// runPanickingWorkflow is the program with a workflow whose first step panics in a worker.
+// panicking is a workflow whose first step panics in a worker.
+type panicking struct{}
+
+func (panicking) Locate(context.Context) (session.Output, error) {
+	return session.Output{Dir: "out"}, nil
+}
+func (panicking) Preflight(context.Context, model.Answers, func(model.Check)) error { return nil }
+func (panicking) Apply(context.Context, model.Answers) error                        { return nil }
+func (panicking) Files(context.Context) ([]model.File, error)                       { return nil, nil }
+
+func (panicking) Steps() []session.Step {
+	return []session.Step{{Name: "Break", Work: func(context.Context, func(model.Progress)) error {
+		parallel.For(2, func(int) { panic("broken") })
+		return nil
+	}}}
+}
+
+// runPanickingWorkflow is the program with that workflow.
 func runPanickingWorkflow() int {
-	workflow := &flow.Workflow{
-		Locate: func() (string, error) { return "out", nil },
-		Steps: []flow.Step{{Name: "Break", Work: func(context.Context, func(model.Progress)) error {
-			parallel.For(2, func(int) { panic("broken") })
-			return nil
-		}}},
-	}
+	workflow := &flow.Workflow{Pipeline: panicking{}}
 	entry := flow.Entry{Command: func(env *flow.Env) *cobra.Command {
 		return &cobra.Command{Use: "break", RunE: func(c *cobra.Command, _ []string) error { return env.Run(c.Context(), workflow) }}
 	}}

@@ -16,6 +16,7 @@ import (
 	"auditdesk/configs"
 	"auditdesk/model"
 	"auditdesk/pipeline/shared/input"
+	"auditdesk/pipeline/shared/session"
 	"auditdesk/render/escape"
 	"auditdesk/ui/app/flow"
 	"auditdesk/ui/app/lines"
@@ -48,9 +49,12 @@ func (a *App) Main(ctx context.Context, args []string) int {
 	}
 	status, message := 1, err.Error()
 	exit, ok := errors.AsType[*flow.Exit](err)
+	_, refused := errors.AsType[*session.ConsentError](err)
 	switch {
 	case ok:
 		status = exit.Status
+	case refused:
+		status = flow.StatusAnswersNeeded
 	case !a.parsed:
 		status = flow.StatusUsage
 	case errors.Is(err, context.Canceled):

@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"auditdesk/pipeline/shared/session"
 	"auditdesk/ui/app/flow"
 	"auditdesk/ui/app/screens"
 )
@@ -52,43 +53,43 @@ func (d *demo) run(ctx context.Context, names []string) error {
 	}()
 	if env.Interactive && len(names) == 0 {
 		return d.app.show(ctx, screens.Start{Home: func() screens.Home {
-			return screens.Home{Title: "Demo", Offers: d.offers()}
+			return screens.Home{Title: "Demo", Offers: d.offers(ctx)}
 		}})
 	}
 	if !env.Interactive && !env.JSONL {
 		env.Yes, env.AllowOpen = true, true
 	}
 	entries := slices.DeleteFunc(d.entries(), func(entry flow.Entry) bool { return len(names) > 0 && entry.Name != names[0] })
-	return env.Run(ctx, d.chain(entries))
+	return env.Run(ctx, d.chain(ctx, entries))
 }
 
 // chain returns the entries' demos, one after the other.
-func (d *demo) chain(entries []flow.Entry) *flow.Workflow {
-	workflow := d.start(entries[0])
+func (d *demo) chain(ctx context.Context, entries []flow.Entry) *flow.Workflow {
+	workflow := d.start(ctx, entries[0])
 	if len(entries) > 1 {
-		workflow.Then = func() *flow.Workflow { return d.chain(entries[1:]) }
+		workflow.Then = func() *flow.Workflow { return d.chain(ctx, entries[1:]) }
 	}
 	return workflow
 }
 
-func (d *demo) offers() []flow.Offer {
+func (d *demo) offers(ctx context.Context) []flow.Offer {
 	var offers []flow.Offer
 	for _, entry := range d.entries() {
 		offers = append(offers, flow.Offer{
 			Title:  "Demo: " + entry.Name,
 			Status: entry.Command(&flow.Env{}).Short + ", on built-in samples.",
-			Start:  func() *flow.Workflow { return d.start(entry) },
+			Start:  func() *flow.Workflow { return d.start(ctx, entry) },
 		})
 	}
 	return offers
 }
 
-func (d *demo) start(entry flow.Entry) *flow.Workflow {
+func (d *demo) start(ctx context.Context, entry flow.Entry) *flow.Workflow {
 	dir, err := d.unpack(entry.Name)
 	if err != nil {
-		return &flow.Workflow{Locate: func() (string, error) { return "", fmt.Errorf("the samples could not be copied: %w", err) }}
+		return &flow.Workflow{Pipeline: session.Failed(fmt.Errorf("the samples could not be copied: %w", err))}
 	}
-	workflow := entry.Demo(&d.app.env, dir)
+	workflow := entry.Demo(ctx, &d.app.env, dir)
 	if workflow.Resume == nil {
 		workflow.Resume = func() string { return "" } // Each demo starts on a new copy.
 	}

@@ -4,6 +4,7 @@ import (
 	"runtime"
 	"testing"
 
+	"auditdesk/pipeline/shared/session"
 	"auditdesk/ui/app/flow"
 	"auditdesk/ui/app/uitest"
 )
@@ -16,7 +17,10 @@ func TestListKeepsItsCursorOnTheQuestion(t *testing.T) {
 	app.See("open a.md ▸ [ ] drop b.md [ ] open c.md")
 }
 
-var intro = flow.Step{Name: "Intro", Overview: func() flow.Card { return flow.Card{Prompt: "Welcome."} }}
+var intro = flow.Step{
+	Step: session.Step{Name: "Intro"},
+	View: flow.View{Overview: func() flow.Card { return flow.Card{Prompt: "Welcome."} }},
+}
 
 func TestUndoShowsTheQuestionFromAnyStep(t *testing.T) {
 	s := inNotes(t)

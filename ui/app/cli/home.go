@@ -28,7 +28,7 @@ func (a *App) home(ctx context.Context) error {
 		demo := &demo{app: a}
 		return a.show(ctx, screens.Start{Home: func() screens.Home {
 			home := menu()
-			home.Offers = append(home.Offers, demo.offers()...)
+			home.Offers = append(home.Offers, demo.offers(ctx)...)
 			return home
 		}})
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"auditdesk/model"
+	"auditdesk/pipeline/shared/session"
 	"auditdesk/ui/app/flow"
 	"auditdesk/ui/app/uitest"
 )
@@ -156,22 +157,29 @@ func TestEveryScreenFillsAnySizeExactly(t *testing.T) {
 func TestSendingWaitsForItsConfirmation(t *testing.T) {
 	s := inNotes(t)
 	sent := 0
+	agreed := false
+	s.post = func(context.Context, func(model.Progress)) error {
+		if !agreed {
+			return &session.ConsentError{Message: "pass --confirm"}
+		}
+		sent++
+		return nil
+	}
 	s.send = &flow.Send{
-		Verb:       "post",
-		Drafts:     func() ([]model.File, error) { return []model.File{{Path: "letter", Data: []byte("Dear **all**")}}, nil },
-		Plan:       func() []string { return []string{"post one letter"} },
-		Unattended: func() error { return errors.New("pass --confirm") },
-		Run:        func(context.Context, func(model.Progress)) error { sent++; return nil },
+		Verb:   "post",
+		Drafts: func() ([]model.File, error) { return []model.File{{Path: "letter", Data: []byte("Dear **all**")}}, nil },
+		Plan:   func() []string { return []string{"post one letter"} },
 		Confirm: func() *flow.Form {
 			return &flow.Form{Fields: []flow.Field{{Label: "Type post"}}, Submit: func(values []string) (flow.Outcome, error) {
 				if values[0] != "post" {
 					return flow.Outcome{}, errors.New("that is not the word")
 				}
+				agreed = true
 				return flow.Outcome{}, nil
 			}}
 		},
 	}
-	wantResult(t, s.batch(t, "", "--allow-open"), 1, "post one letter", "pass --confirm")
+	wantResult(t, s.batch(t, "", "--allow-open"), 3, "post one letter", "pass --confirm")
 	wantResult(t, s.batch(t, "", "--allow-open", "--dry-run"), 0, "post one letter")
 	app := s.open(t, "--allow-open")
 	app.Press("enter")

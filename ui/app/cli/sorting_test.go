@@ -14,6 +14,7 @@ import (
 
 	"auditdesk/model"
 	"auditdesk/pipeline/shared/input"
+	"auditdesk/pipeline/shared/session"
 	"auditdesk/ui/app/flow"
 	"auditdesk/ui/app/uitest"
 )
@@ -26,10 +27,12 @@ type sorting struct {
 	answers model.Answers
 
 	// These let a test vary it.
-	work    flow.Work
+	work    model.Work
 	actions []flow.Action
 	extra   []model.File
 	send    *flow.Send
+	// post does the sending.
+	post model.Work
 	// before are steps ahead of the notes.
 	before []flow.Step
 	// ranked lists the answered questions first, as a queue that ranks itself does.
@@ -47,30 +50,50 @@ func (s *sorting) entry() flow.Entry {
 		Offer: func(*flow.Env, string) flow.Offer {
 			return flow.Offer{Title: "Sort the notes", Status: "notes/ is here", Start: s.workflow}
 		},
-		Demo: func(*flow.Env, string) *flow.Workflow { return s.workflow() },
+		Demo: func(context.Context, *flow.Env, string) *flow.Workflow { return s.workflow() },
 	}
 }
 
 func (s *sorting) workflow() *flow.Workflow {
-	return &flow.Workflow{
-		Locate:    func() (string, error) { return "out", nil },
-		Preflight: s.preflight,
-		Apply:     func(answers model.Answers) error { s.answers = answers; return nil },
-		Steps: append(s.before, flow.Step{
-			Name: "Notes", Kinds: []string{"note"}, Work: s.work, Actions: s.actions,
-			Queue: model.ListQueue(s.questions), Card: s.card,
-			Line: func(q model.Question) any {
-				return struct {
-					Name string `json:"name"`
-				}{q.Title}
-			},
-		}),
-		Files: s.files,
-		Send:  s.send,
+	line := func(q model.Question) any {
+		return struct {
+			Name string `json:"name"`
+		}{q.Title}
 	}
+	w := &flow.Workflow{Pipeline: s, Views: map[string]flow.View{"Notes": {Card: s.card, Line: line, Actions: s.actions}}}
+	for _, step := range s.before {
+		w.Views[step.Name] = step.View
+	}
+	if s.send != nil {
+		w.Pipeline, w.Send = posting{s}, s.send
+	}
+	return w
 }
 
-func (s *sorting) preflight(_ context.Context, _ model.Answers, report func(model.Check)) error {
+// posting is a sorting whose result is sent.
+type posting struct{ *sorting }
+
+func (p posting) Send(ctx context.Context, report func(model.Progress)) error {
+	return p.post(ctx, report)
+}
+
+func (s *sorting) Locate(context.Context) (session.Output, error) {
+	return session.Output{Dir: "out"}, nil
+}
+
+func (s *sorting) Apply(_ context.Context, answers model.Answers) error {
+	s.answers = answers
+	return nil
+}
+
+func (s *sorting) Steps() (steps []session.Step) {
+	for _, step := range s.before {
+		steps = append(steps, step.Step)
+	}
+	return append(steps, session.Step{Name: "Notes", Kinds: []string{"note"}, Work: s.work, Queue: model.ListQueue(s.questions)})
+}
+
+func (s *sorting) Preflight(_ context.Context, _ model.Answers, report func(model.Check)) error {
 	entries, err := os.ReadDir("notes")
 	if err != nil {
 		return &model.Problem{File: "notes", Cause: "is missing", Remedy: "Make the folder"}
@@ -112,7 +135,7 @@ func (s *sorting) card(q model.Question) flow.Card {
 	}
 }
 
-func (s *sorting) files() ([]model.File, error) {
+func (s *sorting) Files(context.Context) ([]model.File, error) {
 	files := []model.File{{Path: "report.md", Data: []byte("# Sorted\n\n")}}
 	for _, q := range s.questions() {
 		files[0].Data = fmt.Appendf(files[0].Data, "- %s: %s (%s)\n", q.Title, q.Answer, q.Note)

@@ -74,10 +74,12 @@ type Action struct {
 
 // Outcome is what follows an action, in the order of the fields. The zero value closes any dialog.
 type Outcome struct {
+	// Read is slow work that changes nothing, so that a form stays open if it fails.
+	Read model.Work
 	// Record is logged as one batch, which one undo takes back, and applied.
 	Record []model.Decision
 	// Work runs with progress, and Apply after it.
-	Work Work
+	Work model.Work
 	// Then continues once Record and Work have succeeded.
 	Then func() (Outcome, error)
 	// Message is shown in the status line.

@@ -3,11 +3,11 @@ package flow
 import (
 	"context"
 	"io"
-	"time"
 
 	"github.com/spf13/cobra"
 
 	"auditdesk/configs"
+	"auditdesk/pipeline/shared/session"
 )
 
 // Entry is all that main needs to know of a workflow.
@@ -19,7 +19,7 @@ type Entry struct {
 	// Offer says, quickly and without writing, what the workflow can do in a folder. It may be nil.
 	Offer func(env *Env, dir string) Offer
 	// Demo returns a run on the samples, which have been copied to dir. It may be nil.
-	Demo func(env *Env, dir string) *Workflow
+	Demo func(ctx context.Context, env *Env, dir string) *Workflow
 }
 
 // Offer is a row of the home screen.
@@ -31,24 +31,17 @@ type Offer struct {
 	Start func() *Workflow
 }
 
-// Mode holds the flags that every workflow takes.
-type Mode struct {
-	Batch, JSONL, Yes, AllowOpen, DryRun, Overwrite bool
-}
-
 // Env is what a command gets from main.
 type Env struct {
-	Mode
-	// Interactive is set when Run will show the full-screen app.
-	Interactive bool
+	session.Mode
+	// Batch and JSONL choose the line-based front end. Without a terminal it is chosen anyway.
+	Batch, JSONL bool
 	// Config is the defaults with the file ConfigPath, if any, merged over them.
 	Config     configs.Config
 	ConfigPath string
 	// Warnings are about that file; the preflight shows them.
-	Warnings []string
-	Version  string
-	// Now honours SOURCE_DATE_EPOCH.
-	Now            func() time.Time
+	Warnings       []string
+	Version        string
 	Stdout, Stderr io.Writer
 	// Run takes a workflow through the front end that the mode calls for.
 	Run func(context.Context, *Workflow) error

@@ -13,6 +13,7 @@ import (
 
 	"auditdesk/model"
 	"auditdesk/pipeline/shared/input"
+	"auditdesk/pipeline/shared/session"
 	"auditdesk/ui/app/flow"
 )
 
@@ -69,7 +70,7 @@ func (p *peer) interview(ctx context.Context, run *flow.Run, index int, passed m
 			return index + 1, err
 		}
 		var owner int
-		owner, refusal = take(run, step, q, line, passed)
+		owner, refusal = take(ctx, run, step, q, line, passed)
 		if cannotSave(refusal) {
 			return 0, refusal
 		}
@@ -87,14 +88,14 @@ func cannotSave(err error) bool {
 }
 
 // take acts on one line. After an undo it returns the step that the undone answer belongs to, else -1.
-func take(run *flow.Run, step flow.Step, q model.Question, line string, passed map[string]bool) (owner int, err error) {
+func take(ctx context.Context, run *flow.Run, step flow.Step, q model.Question, line string, passed map[string]bool) (owner int, err error) {
 	var reply answerLine
 	if err := json.Unmarshal([]byte(line), &reply); err != nil {
 		return -1, fmt.Errorf(`expected {"answer": "…", "note": "…"}: %w`, err)
 	}
 	switch strings.ToLower(strings.TrimSpace(reply.Answer)) {
 	case model.Undo:
-		undone, owner, err := run.Undo()
+		undone, owner, err := run.Undo(ctx)
 		for _, d := range undone {
 			delete(passed, d.Key())
 		}
@@ -102,7 +103,7 @@ func take(run *flow.Run, step flow.Step, q model.Question, line string, passed m
 	case model.Skip:
 		passed[q.Key()] = true
 	}
-	return -1, run.Answer(step, q, reply.Answer, reply.Note, false)
+	return -1, run.Answer(ctx, step.Step, q, session.Reply{Answer: reply.Answer, Note: reply.Note})
 }
 
 func (p *peer) ask(step flow.Step, q model.Question, refusal error) error {

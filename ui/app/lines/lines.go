@@ -81,41 +81,22 @@ func (f *frontEnd) run(ctx context.Context, run *flow.Run) (verdict, err error) 
 }
 
 func (f *frontEnd) steps(ctx context.Context, run *flow.Run) error {
-	passed := map[string]bool{}
-	for i := 0; i < len(run.Steps); {
-		step := run.Steps[i]
-		if step.Work != nil {
-			if err := run.Do(ctx, step.Work, f.progress); err != nil {
-				return err
-			}
-		}
-		if err := run.TakeDefaults(step); err != nil {
-			return err
-		}
-		next := i + 1
-		if f.peer != nil {
-			var err error
-			if next, err = f.peer.interview(ctx, run, i, passed); err != nil {
-				return err
-			}
-		}
-		i = next
+	if f.peer == nil {
+		return run.Walk(ctx, f.progress, nil)
 	}
-	return ctx.Err()
+	passed := map[string]bool{}
+	return run.Walk(ctx, f.progress, func(step int) (int, error) { return f.peer.interview(ctx, run, step, passed) })
 }
 
 func (f *frontEnd) write(ctx context.Context, run *flow.Run) ([]model.Change, error) {
 	if run.Send == nil {
-		return run.Save()
+		return run.Save(ctx)
 	}
 	for _, line := range run.Send.Plan() {
 		fmt.Fprintln(f.results, escape.Hanging(line))
 	}
 	if f.env.DryRun {
 		return nil, nil
-	}
-	if err := run.Send.Unattended(); err != nil {
-		return nil, err
 	}
 	return run.Deliver(ctx, f.progress)
 }

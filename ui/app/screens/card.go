@@ -32,7 +32,7 @@ func (d *desk) stepScreen() *cardScreen {
 	if q, ok := d.waiting(step); ok {
 		return d.questionScreen(q)
 	}
-	tally := tallyOf(step)
+	tally := step.Tally()
 	card := flow.Card{Facts: []flow.Fact{{Text: "No question is waiting.", Tone: flow.Good}}}
 	switch {
 	case step.Overview != nil:
@@ -72,7 +72,7 @@ func (c *cardScreen) keys(d *desk) []binding {
 	}
 	if isBase || c.question != nil {
 		bindings = append(bindings, d.undoKey(), move("l", "list the step's questions: filter, change an answer, answer several", d.openList, "l", "/").
-			labelled("list").unless(tallyOf(step) == model.Tally{}, "this step has no questions"))
+			labelled("list").unless(step.Tally() == model.Tally{}, "this step has no questions"))
 	}
 	bindings = append(bindings, d.actionKeys(c.card.Actions)...)
 	if isBase || c.question != nil {
@@ -99,8 +99,8 @@ func (c *cardScreen) continueKey(d *desk) binding {
 	step, _ := d.currentStep()
 	unanswered := c.question != nil && c.question.Open() && !d.run.Session.Answers().Skipped(c.question.Key())
 	return move("enter", "go on to the next step", func() { d.enter(d.step+1, false) }, "enter").labelled(label).
-		unless(unanswered && tallyOf(step).Required > 0 && !d.env.AllowOpen && c.question.Required,
-			escape.Count(tallyOf(step).Required, "required question is", "required questions are")+" open; answer or skip")
+		unless(unanswered && step.Tally().Required > 0 && !d.env.AllowOpen && c.question.Required,
+			escape.Count(step.Tally().Required, "required question is", "required questions are")+" open; answer or skip")
 }
 
 func (c *cardScreen) wheel(x, y, lines int) { c.panes.wheel(x, y-c.panesTop, lines) }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"auditdesk/model"
+	"auditdesk/pipeline/shared/session"
 	"auditdesk/render/escape"
 	"auditdesk/ui/app/flow"
 )
@@ -111,7 +112,7 @@ func (l *questionList) answer(d *desk, key string) error {
 		q := l.questions[row]
 		answer, err := plainAnswer(step, q, key)
 		if err == nil {
-			err = d.run.Answer(step, q, answer, "", taken > 0)
+			err = d.run.Answer(d.ctx, step.Step, q, session.Reply{Answer: answer, WithLast: taken > 0})
 		}
 		if err != nil {
 			left = append(left, fmt.Errorf("%s: %w", clipped(q.Title, 40), err))

@@ -2,6 +2,7 @@ package screens
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"slices"
 
@@ -55,7 +56,13 @@ func (d *desk) follow(outcome flow.Outcome, err error) error {
 // carryOut records and works its way along a chain of outcomes, and returns the last.
 func (d *desk) carryOut(outcome flow.Outcome) (last flow.Outcome, changed bool, err error) {
 	for {
-		if err := d.run.Record(outcome.Record...); err != nil {
+		if outcome.Read != nil {
+			read := func(ctx context.Context) error { return outcome.Read(ctx, d.monitor.report) }
+			if err := d.work("Reading", read); err != nil {
+				return outcome, changed, err
+			}
+		}
+		if err := d.run.Record(d.ctx, outcome.Record...); err != nil {
 			return outcome, changed, err
 		}
 		changed = changed || len(outcome.Record) > 0 || outcome.Work != nil
@@ -81,7 +88,7 @@ func (d *desk) afterChange() error {
 		d.refresh()
 		return nil
 	}
-	changes, err := d.run.Save()
+	changes, err := d.run.Save(d.ctx)
 	if err != nil {
 		return err
 	}

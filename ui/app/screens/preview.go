@@ -43,15 +43,15 @@ type previewScreen struct {
 const draft model.FileState = "draft"
 
 func (d *desk) preview() {
-	if d.run.Files == nil && d.run.Send == nil {
+	if d.run.Output.NoPreview {
 		_ = d.finish(nil) // Its error is kept as the verdict.
 		return
 	}
 	d.step = len(d.run.Steps)
 	p := &previewScreen{view: renderedView, search: newInput(d.theme, "/")}
-	err := d.work("Rendering", func(context.Context) (err error) {
+	err := d.work("Rendering", func(ctx context.Context) (err error) {
 		if d.run.Send == nil {
-			p.changes, err = d.run.Plan()
+			p.changes, err = d.run.Plan(ctx)
 			return err
 		}
 		drafts, err := d.run.Send.Drafts()

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"auditdesk/model"
+	"auditdesk/pipeline/shared/session"
 	"auditdesk/render/escape"
 	"auditdesk/ui/app/flow"
 )
@@ -41,7 +42,7 @@ func (d *desk) answerKeys(c *cardScreen) []binding {
 
 func (d *desk) answer(q model.Question, answer, note string) error {
 	step, _ := d.currentStep()
-	if err := d.run.Answer(step, q, answer, note, false); err != nil {
+	if err := d.run.Answer(d.ctx, step.Step, q, session.Reply{Answer: answer, Note: note}); err != nil {
 		return err
 	}
 	delete(d.revisit, q.Key())
@@ -64,7 +65,7 @@ func (d *desk) askNote(c *cardScreen) {
 	f := d.newForm(flow.Form{Title: "Note", Text: escape.Inline(c.question.Title), Fields: []flow.Field{{Label: "Note", Value: d.noteOn(*c.question)}}})
 	f.submit = func(values []string) error {
 		note := strings.TrimSpace(values[0])
-		if err := d.run.Annotate(*c.question, note); err != nil {
+		if err := d.run.Annotate(d.ctx, *c.question, note); err != nil {
 			return err
 		}
 		c.note = note

@@ -68,29 +68,17 @@ func (d *desk) enter(index int, resuming bool) {
 }
 
 func (d *desk) prepare(step flow.Step) error {
-	if step.Work != nil {
-		if err := d.slowly(step.Name, step.Work); err != nil {
-			return err
-		}
-	}
-	return d.run.TakeDefaults(step)
+	return d.work(step.Name, func(ctx context.Context) error { return d.run.Enter(ctx, step.Step, d.monitor.report) })
 }
 
-func (d *desk) slowly(title string, work flow.Work) error {
+func (d *desk) slowly(title string, work model.Work) error {
 	return d.work(title, func(ctx context.Context) error { return d.run.Do(ctx, work, d.monitor.report) })
 }
 
-func tallyOf(step flow.Step) model.Tally {
-	if step.Queue == nil {
-		return model.Tally{}
-	}
-	return step.Queue.Tally()
-}
-
 // blank steps have nothing to show.
-func blank(step flow.Step) bool { return step.Overview == nil && tallyOf(step) == model.Tally{} }
+func blank(step flow.Step) bool { return step.Overview == nil && step.Tally() == model.Tally{} }
 
-func passes(step flow.Step) bool { return blank(step) || step.Passing && tallyOf(step).Required == 0 }
+func passes(step flow.Step) bool { return blank(step) || step.Passing && step.Tally().Required == 0 }
 
 func (d *desk) decidedAfter(index int) bool {
 	return slices.ContainsFunc(d.run.Steps[index+1:], func(step flow.Step) bool { return d.run.Session.Began(step.Kinds) })
@@ -140,7 +128,7 @@ func (d *desk) answered() {
 }
 
 func (d *desk) undo() error {
-	undone, owner, err := d.run.Undo()
+	undone, owner, err := d.run.Undo(d.ctx)
 	if err != nil {
 		return err
 	}

@@ -12,17 +12,15 @@ import (
 	"auditdesk/model/campaigns"
 )
 
-// Checks runs every check. gridRows is the number of issues in the coverage grid as it was rendered.
-func Checks(r *campaigns.Result, gridRows int) []campaigns.Verification {
+// Checks runs every check.
+func Checks(r *campaigns.Result) []campaigns.Verification {
 	checks := []struct {
 		name string
 		run  func(*campaigns.Result) (string, bool)
 	}{
 		{"Every confirmed finding is in exactly one issue", findingsOnce},
 		{"No issue is empty", noneEmpty},
-		{"Grid rows equal issues", func(r *campaigns.Result) (string, bool) {
-			return fmt.Sprintf("rows %d, issues %d", gridRows, len(r.Issues)), gridRows == len(r.Issues)
-		}},
+		{"Grid rows equal issues", gridRows},
 		{"Each issue has its findings' highest severity", highestSeverity},
 		{"Severity percentages sum to 100", severityPercentages},
 		{"Pot shares sum to 100% and to the pot", potShares},
@@ -104,6 +102,17 @@ func noneEmpty(r *campaigns.Result) (string, bool) {
 		}
 	}
 	return fmt.Sprintf("0 of %d", len(r.Issues)), true
+}
+
+// gridRows counts as the coverage grid does: a row for each UID that has a finder.
+func gridRows(r *campaigns.Result) (string, bool) {
+	rows := map[string]bool{}
+	for _, issue := range r.Issues {
+		if len(issue.Credits) > 0 {
+			rows[issue.UID] = true
+		}
+	}
+	return fmt.Sprintf("rows %d, issues %d", len(rows), len(r.Issues)), len(rows) == len(r.Issues)
 }
 
 func highestSeverity(r *campaigns.Result) (string, bool) {

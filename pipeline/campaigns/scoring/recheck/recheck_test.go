@@ -36,7 +36,7 @@ func TestEveryCheckCatchesItsFault(t *testing.T) {
 		{"exactly one issue", func(r *result) { r.Issues[0].Findings = append(r.Issues[0].Findings, r.Issues[1].Primary) }},
 		{"exactly one issue", func(r *result) { r.Campaigns[0].Findings = r.Campaigns[0].Findings[1:] }},
 		{"is empty", func(r *result) { r.Issues[1].Findings = nil }},
-		{"Grid rows", func(r *result) { r.Issues = r.Issues[:2] }},
+		{"Grid rows", func(r *result) { r.Issues[1].UID = r.Issues[0].UID }},
 		{"highest severity", func(r *result) { r.Issues[0].Severity = model.Medium }},
 		{"highest severity", func(r *result) { r.Issues[0].Severity = model.Critical }},
 		{"percentages", func(r *result) { r.Severities[1].Percent += 0.02 }},
@@ -53,7 +53,7 @@ func TestEveryCheckCatchesItsFault(t *testing.T) {
 	} {
 		r := sound()
 		test.spoil(r)
-		checks := recheck.Checks(r, 3)
+		checks := recheck.Checks(r)
 		if err := recheck.Err(checks); err == nil || !strings.Contains(err.Error(), test.check) {
 			t.Errorf("fault %d is not caught by %q: %v", i, test.check, err)
 		}
@@ -61,7 +61,7 @@ func TestEveryCheckCatchesItsFault(t *testing.T) {
 			caught[check.Name] = caught[check.Name] || !check.Passed
 		}
 	}
-	for _, check := range recheck.Checks(sound(), 3) {
+	for _, check := range recheck.Checks(sound()) {
 		if !check.Passed || !caught[check.Name] {
 			t.Errorf("%q fails a sound result, or never fails: %s", check.Name, check.Value)
 		}

@@ -38,6 +38,11 @@ type Target struct {
 // Setup is the user's code: statements that run before the call, and definitions at file scope.
 type Setup struct{ Statements, Definitions string }
 
+// Trimmed is the setup as it is stored.
+func (s Setup) Trimmed() Setup {
+	return Setup{Statements: strings.TrimSpace(s.Statements), Definitions: strings.TrimSpace(s.Definitions)}
+}
+
 // Unsupported says why the technique does not apply to a target.
 type Unsupported string
 

@@ -16,6 +16,7 @@ import (
 	"auditdesk/model"
 	"auditdesk/model/zeroize"
 	"auditdesk/pipeline/shared/input"
+	"auditdesk/pipeline/shared/paths"
 )
 
 // Name is what build systems call the file.
@@ -78,7 +79,7 @@ func Load(path, repo string) (DB, error) {
 			db.Skipped = append(db.Skipped, fmt.Sprintf("entry %d: %s", i+1, strings.ReplaceAll(err.Error(), repo+string(filepath.Separator), "")))
 			continue
 		}
-		name := Relative(repo, unit.File)
+		name := paths.Short(repo, unit.File)
 		command := model.Hash(append([]string{unit.File, unit.Directory}, unit.Arguments...)...)
 		if commands[command] {
 			db.Skipped = append(db.Skipped, fmt.Sprintf("entry %d: %s repeats an earlier entry", i+1, name))
@@ -101,14 +102,6 @@ func (db DB) Select(languages []zeroize.Language, limit int) []zeroize.Unit {
 		return units[:limit]
 	}
 	return units
-}
-
-// Relative gives a path inside repo relative to it, with forward slashes, and any other path as it is.
-func Relative(repo, path string) string {
-	if rel, err := filepath.Rel(repo, path); err == nil && repo != "" && filepath.IsLocal(rel) {
-		return filepath.ToSlash(rel)
-	}
-	return path
 }
 
 func resolve(raw json.RawMessage, base string) (zeroize.Unit, error) {

@@ -22,10 +22,13 @@ func Find(t testing.TB) *clang.Compiler {
 	return c
 }
 
-// All returns the default clang, and the oldest and newest supported ones where they are installed beside it.
+// All returns the default clang, and in CI also the oldest and newest supported ones that are installed beside it.
 func All(t testing.TB) []*clang.Compiler {
 	t.Helper()
 	all := []*clang.Compiler{Find(t)}
+	if os.Getenv("CI") == "" {
+		return all
+	}
 	for _, major := range []int{clang.Oldest, clang.Newest} {
 		if c, err := clang.Find(t.Context(), "clang-"+strconv.Itoa(major)); err == nil && major != all[0].Major {
 			all = append(all, c)

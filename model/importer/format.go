@@ -1,0 +1,30 @@
+package importer
+
+import (
+	"path"
+	"strings"
+)
+
+// Source is a report's file, as a reader gets it.
+type Source struct {
+	// Name is without the folder.
+	Name string
+	Data []byte
+	// Text is Data decoded, with \n line ends. Saved has the same lines as they were saved, to cut findings from.
+	Text, Saved string
+}
+
+// Extension is the end of the name, in lower case and with its dot.
+func (s Source) Extension() string { return strings.ToLower(path.Ext(s.Name)) }
+
+// Format is a kind of report, and the means to read it.
+type Format struct {
+	// Extensions mark a file as a report of this kind.
+	Extensions []string
+	// VagueExtensions are tried too, but most files that have them are something else.
+	VagueExtensions []string
+	// Recognises, if set, knows a file by its content, whatever its name.
+	Recognises func(Source) bool
+	// Read never returns a report without findings.
+	Read func(Source) (*Report, error)
+}

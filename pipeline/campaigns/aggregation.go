@@ -1,0 +1,64 @@
+package campaigns
+
+import (
+	"context"
+
+	"auditdesk/configs"
+	"auditdesk/model"
+	"auditdesk/model/campaigns"
+	"auditdesk/pipeline/campaigns/roster"
+	"auditdesk/pipeline/campaigns/scoring"
+	"auditdesk/pipeline/campaigns/scoring/recheck"
+	"auditdesk/pipeline/shared/paths"
+)
+
+// Aggregation is a result that has passed its checks.
+type Aggregation struct {
+	// Out is the output folder.
+	Out      string
+	Result   *campaigns.Result
+	Grouping campaigns.Grouping
+}
+
+func (r *Run) aggregate(ctx context.Context) (*Aggregation, error) {
+	if problem := r.Roster.Ready(); problem != nil {
+		return nil, r.Reworded(problem)
+	}
+	if err := r.Duplicates.index(ctx, func(model.Progress) {}); err != nil {
+		return nil, err
+	}
+	grouping := r.Duplicates.Grouping()
+	groups := make([][]*campaigns.Finding, len(grouping.Groups))
+	for i, group := range grouping.Groups {
+		groups[i] = group.Findings
+	}
+	result := scoring.Score(r.Roster.Included(), groups, r.Config.Campaigns.Rules())
+	result.Omitted = r.Roster.Omitted()
+	result.Confirmed = !r.Roster.Question().Open()
+	result.Checks = recheck.Checks(result)
+	return &Aggregation{Out: r.out, Result: result, Grouping: grouping}, recheck.Err(result.Checks)
+}
+
+// Rebuild works out the result for an output folder from that folder's manifest and decisions.
+// It is that of the written reports unless a campaign or an answer has changed since.
+func Rebuild(ctx context.Context, out string, answers model.Answers) (*Aggregation, error) {
+	out = paths.Real(out)
+	stored, err := ReadManifest(out)
+	if err != nil {
+		return nil, err
+	}
+	config := configs.Default()
+	config.Campaigns, config.Dedup = stored.Campaigns, stored.Dedup
+	r := New(Options{Paths: stored.Paths, Config: config})
+	r.out = out
+	if r.found, err = roster.Find(ctx, r.Paths); err != nil {
+		return nil, r.Reworded(err)
+	}
+	if r.Roster, err = roster.Load(ctx, r.Paths, r.found, out, answers); err != nil {
+		return nil, err
+	}
+	if err := r.Apply(ctx, answers); err != nil {
+		return nil, err
+	}
+	return r.aggregate(ctx)
+}

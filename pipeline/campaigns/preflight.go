@@ -1,0 +1,189 @@
+package campaigns
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"auditdesk/model"
+	"auditdesk/model/campaigns"
+	"auditdesk/model/wording"
+	"auditdesk/pipeline/campaigns/roster"
+)
+
+// mostLines bounds the lines of one kind in the preflight. STATE.md and the campaign list have them all.
+const mostLines = 8
+
+// mostNames bounds a list within a line.
+const mostNames = 4
+
+func (r *Run) check(name string, state model.CheckState, problem *model.Problem) model.Check {
+	return model.CheckOf(name, state, r.Reworded(problem))
+}
+
+// Preflight checks the settings, and reads the campaigns.
+func (r *Run) Preflight(ctx context.Context, answers model.Answers, report func(model.Check)) error {
+	if err := r.checkSettings(report); err != nil {
+		return err
+	}
+	report(model.Check{Name: "Campaigns", State: model.CheckRunning, Detail: "reading " + wording.Count(len(r.found.Dirs), "campaign")})
+	loaded, err := roster.Load(ctx, r.Paths, r.found, r.out, answers)
+	if err != nil {
+		report(model.Check{Name: "Campaigns", State: model.CheckFailed, Detail: err.Error()})
+		return err
+	}
+	r.Roster = loaded
+	err = r.checkCampaigns(report)
+	for _, check := range slices.Concat(r.noticeChecks(), r.reviewChecks(), r.branchChecks()) {
+		report(check)
+	}
+	return err
+}
+
+func (r *Run) checkSettings(report func(model.Check)) error {
+	if problem, ok := errors.AsType[*model.Problem](r.Config.Validate()); ok {
+		if r.Config.Campaigns.PotFault() != "" {
+			problem.Remedy = "Pass an amount such as --pot 100000"
+		}
+		report(r.check("Settings", model.CheckFailed, problem))
+		return problem
+	}
+	pot, similar := r.Config.Campaigns.Rules().Pot, r.Config.Dedup.MergeSimilar
+	check := model.Check{Name: "Settings", State: model.CheckPassed, Detail: "a pot of " + pot.String()}
+	if similar {
+		check.Detail += "; alike texts merge"
+	}
+	if last, err := ReadManifest(r.out); err == nil {
+		var flags []string
+		if was := last.Campaigns.Rules().Pot; was != pot {
+			flags = append(flags, "--pot "+last.Campaigns.Pot)
+		}
+		if last.Dedup.MergeSimilar != similar {
+			flags = append(flags, strings.TrimSuffix(fmt.Sprintf("--merge-similar=%t", !similar), "=true"))
+		}
+		if flags != nil {
+			check.State = model.CheckWarned
+			check.Detail += "; the written reports used other settings"
+			check.Remedy = "To keep those, pass " + strings.Join(flags, " ")
+		}
+	}
+	report(check)
+	return nil
+}
+
+// checkCampaigns lets a person go on to the list where that can put things right. Nothing is written until it has.
+func (r *Run) checkCampaigns(report func(model.Check)) error {
+	faults, problem := r.Roster.Faults(), r.Roster.Ready()
+	state := model.CheckFailed
+	if r.Mode.Interactive && (len(r.Roster.Entries) >= 2 || len(r.found.Dirs) == 0) {
+		state = model.CheckWarned
+	}
+	summary := model.Check{Name: "Campaigns", State: model.CheckPassed, Detail: r.Summary()}
+	if len(faults) > 0 {
+		summary.State = model.CheckWarned
+		summary.Detail += "; " + wording.Count(len(faults), "fault") + " to mend first"
+	} else if problem != nil {
+		summary = r.check("Campaigns", state, problem)
+	}
+	report(summary)
+	for _, check := range r.listed("Input", state, faults) {
+		report(check)
+	}
+	if problem == nil || state == model.CheckWarned {
+		return nil
+	}
+	return r.Reworded(problem)
+}
+
+// Summary counts the campaigns that count, and their findings.
+func (r *Run) Summary() string {
+	uncounted := 0
+	for _, c := range r.Roster.Included() {
+		uncounted += len(c.NoticesOf(campaigns.NotCounted))
+	}
+	summary := wording.Count(len(r.Roster.Included()), "campaign") + ", " + wording.Count(len(r.Roster.Findings()), "confirmed finding")
+	if uncounted > 0 {
+		summary += fmt.Sprintf(", %d not counted", uncounted)
+	}
+	return summary
+}
+
+func (r *Run) listed(name string, state model.CheckState, problems []*model.Problem) []model.Check {
+	var checks []model.Check
+	for i, problem := range problems {
+		if i == mostLines && state != model.CheckFailed {
+			return append(checks, model.Check{Name: name, State: state, Detail: fmt.Sprintf("and %d more, on the campaign list", len(problems)-i)})
+		}
+		checks = append(checks, r.check(name, state, problem))
+	}
+	return checks
+}
+
+func (r *Run) noticeChecks() []model.Check {
+	var problems []*model.Problem
+	for _, e := range r.Roster.Entries {
+		for _, notice := range e.Notices {
+			if e.Included && (notice.Kind == campaigns.Disagreement || notice.Kind == campaigns.Remark) {
+				problems = append(problems, &model.Problem{File: e.File(notice), Cause: notice.Text, Remedy: notice.Remedy})
+			}
+		}
+	}
+	return slices.Concat(r.listed("Search", model.CheckWarned, r.Roster.Passed), r.listed("Input", model.CheckWarned, problems))
+}
+
+func (r *Run) reviewChecks() []model.Check {
+	var problems []*model.Problem
+	for _, c := range r.Roster.Included() {
+		if c.Unfinished != "" {
+			problems = append(problems, &model.Problem{Cause: c.Name + " is unfinished: " + c.Unfinished})
+		}
+		if c.Unreviewed {
+			problems = append(problems, &model.Problem{Cause: c.Name + " was taken as reported and not reviewed"})
+		}
+	}
+	checks := r.listed("Review", model.CheckWarned, problems)
+	if commits := campaigns.Commits(r.Roster.Included()); len(commits) > 1 {
+		checks = append(checks, model.Check{
+			Name: "Commits", State: model.CheckWarned,
+			Detail: "the campaigns audited different commits: " + wording.Some(commits, mostNames),
+			Remedy: "Check that they cover the same code, or leave one out",
+		})
+	}
+	return checks
+}
+
+// Offered names the campaigns that only another branch has, and that do not count.
+func (r *Run) Offered() []string {
+	var names []string
+	for _, e := range r.Roster.Entries {
+		if e.Branch != "" && !e.Included {
+			names = append(names, e.Name+" on "+e.Branch)
+		}
+	}
+	return names
+}
+
+func (r *Run) branchChecks() []model.Check {
+	const name = "Other branches"
+	search := r.Roster.Search
+	var checks []model.Check
+	for _, gap := range search.Gaps {
+		checks = append(checks, model.Check{Name: name, State: model.CheckWarned, Detail: gap, Remedy: "Check for yourself that no campaign lies there"})
+	}
+	switch offered := r.Offered(); {
+	case offered != nil:
+		remedy := "Take in what belongs on the campaign list"
+		if r.Mode.Interactive && !r.Roster.Question().Open() {
+			remedy += "; esc goes back to it"
+		}
+		checks = append(checks, model.Check{Name: name, State: model.CheckWarned, Detail: "not counted: " + wording.Some(offered, mostNames), Remedy: remedy})
+	case len(search.Checkouts) > 0:
+		checks = append(checks, model.Check{Name: name, State: model.CheckPassed, Detail: fmt.Sprintf("no further campaign in %s and %s",
+			wording.Count(search.Branches, "branch", "branches"), wording.Count(search.Worktrees, "other worktree"))})
+	case checks == nil:
+		checks = append(checks, model.Check{Name: name, State: model.CheckPassed, Detail: "none, as this is no git repository"})
+	}
+	return checks
+}

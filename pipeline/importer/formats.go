@@ -1,0 +1,68 @@
+package importer
+
+import (
+	"slices"
+
+	"auditdesk/model/importer"
+	"auditdesk/pipeline/importer/markdown"
+	"auditdesk/pipeline/importer/sarif"
+	"auditdesk/pipeline/importer/sheet"
+)
+
+// formats are the kinds of report that can be read. Where several may fit a file, the earlier is tried first.
+var formats = []importer.Format{
+	sarif.Format,
+	markdown.Format,
+	sheet.Format,
+}
+
+// Extensions lists the endings of the files that hold reports, without their dots.
+func Extensions() []string {
+	var all []string
+	for _, format := range formats {
+		for _, extension := range slices.Concat(format.Extensions, format.VagueExtensions) {
+			all = append(all, extension[1:])
+		}
+	}
+	slices.Sort(all)
+	return slices.Compact(all)
+}
+
+// candidates returns the formats that a file may be in: those that know it by its content, else those
+// that go by its extension, else markdown.
+func candidates(file importer.Source) []importer.Format {
+	var byName []importer.Format
+	for _, format := range formats {
+		if format.Recognises != nil && format.Recognises(file) {
+			return []importer.Format{format}
+		}
+		if slices.Contains(format.Extensions, file.Extension()) || slices.Contains(format.VagueExtensions, file.Extension()) {
+			byName = append(byName, format)
+		}
+	}
+	if byName == nil {
+		return []importer.Format{markdown.Format}
+	}
+	return byName
+}
+
+// readAs tries each format that the file may be in. If none reads it, the first one says why.
+func readAs(file importer.Source) (*importer.Report, error) {
+	var first error
+	for _, format := range candidates(file) {
+		report, err := format.Read(file)
+		if err == nil {
+			return report, nil
+		}
+		if first == nil {
+			first = err
+		}
+	}
+	return nil, first
+}
+
+// namedAsReport reports whether a file's extension alone makes it worth a look.
+func namedAsReport(name string) bool {
+	extension := importer.Source{Name: name}.Extension()
+	return slices.ContainsFunc(formats, func(format importer.Format) bool { return slices.Contains(format.Extensions, extension) })
+}

@@ -1,0 +1,35 @@
+package zeroize
+
+import (
+	pipeline "auditdesk/pipeline/zeroize"
+	render "auditdesk/render/zeroize"
+	"auditdesk/ui/app/flow"
+)
+
+// workflow is how one run looks.
+type workflow struct{ *pipeline.Run }
+
+func newWorkflow(env *flow.Env, o pipeline.Options) *workflow {
+	o.Mode = env.Mode
+	o.ConfigPath = env.ConfigPath
+	o.Render = pipeline.Renderer{Reports: render.Files, FinalResults: render.FinalResults, ErrorReport: render.ErrorReport}
+	return &workflow{pipeline.New(o)}
+}
+
+func (w *workflow) flow() *flow.Workflow {
+	browse := []flow.Action{w.browseAction()}
+	f := &flow.Workflow{
+		Pipeline: w.Run,
+		Views: map[string]flow.View{
+			pipeline.StepFindings: {Overview: w.overview, Actions: browse, Passing: w.Task == pipeline.PoCsStage},
+			pipeline.StepConsent:  {Card: w.consentCard, Line: w.consentLine, Overview: w.waitingOverview, Passing: true},
+			pipeline.StepRun:      {Overview: w.waitingOverview, Passing: true},
+			pipeline.StepReview:   {Card: w.reviewCard, Line: w.reviewLine, Overview: w.pocOverview, Actions: browse},
+		},
+		Done: w.done,
+	}
+	if w.Task != pipeline.PreflightStage {
+		f.Resume = func() string { return "Pass that folder to auditdesk zeroize --workdir to go on." }
+	}
+	return f
+}
