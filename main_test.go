@@ -123,6 +123,8 @@ func TestReadmeShowsARealFrame(t *testing.T) {
 
 func TestLinksInTheDocsLeadSomewhere(t *testing.T) {
 	pages, _ := filepath.Glob("docs/*.md")
+	nested, _ := filepath.Glob("docs/*/*.md")
+	pages = append(pages, nested...)
 	link := regexp.MustCompile(`\]\(([\w./-]+\.md)(#[\w-]+)?\)`)
 	readme := uitest.Read(t, "README.md")
 	for _, page := range append(pages, "README.md") {

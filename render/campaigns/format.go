@@ -19,31 +19,6 @@ func long(r *campaigns.Result) bool { return len(r.Campaigns) > maxColumns }
 
 const absent = "--"
 
-// table builds a markdown table of cells that are already escaped.
-type table struct{ strings.Builder }
-
-// newTable aligns the columns whose name starts with > to the right.
-func newTable(columns ...string) *table {
-	t := &table{}
-	names, rules := make([]string, len(columns)), make([]string, len(columns))
-	for i, column := range columns {
-		name, right := strings.CutPrefix(column, ">")
-		if names[i], rules[i] = name, "---"; right {
-			rules[i] = "---:"
-		}
-	}
-	t.row(names...)
-	t.row(rules...)
-	return t
-}
-
-func (t *table) row(cells ...string) {
-	if t.Len() > 0 {
-		t.WriteByte('\n')
-	}
-	t.WriteString("| " + strings.Join(cells, " | ") + " |")
-}
-
 func bold(s string) string { return "**" + s + "**" }
 
 func number(n int) string { return strconv.Itoa(n) }

@@ -13,13 +13,13 @@ import (
 // SeverityTable counts the unique issues by severity. Like the other pieces, it is markdown
 // without a heading, a final newline or a link to a local file.
 func SeverityTable(r *campaigns.Result) string {
-	t := newTable("Severity", ">Count", ">% of Total")
+	t := escape.NewTable("Severity", ">Count", ">% of Total")
 	total := 0.0
 	for _, row := range r.Severities {
-		t.row(string(row.Severity), number(row.Count), percent(row.Percent))
+		t.Row(string(row.Severity), number(row.Count), percent(row.Percent))
 		total += row.Percent
 	}
-	t.row(bold("Total"), bold(number(len(r.Issues))), bold(percent(total)))
+	t.Row(bold("Total"), bold(number(len(r.Issues))), bold(percent(total)))
 	return t.String()
 }
 
@@ -30,23 +30,23 @@ func Grid(r *campaigns.Result, first func(*campaigns.Issue) string) string {
 		first = func(issue *campaigns.Issue) string { return issue.UID }
 	}
 	if long(r) {
-		t := newTable("#", "Title", "Sev", "Campaign", "Finding")
+		t := escape.NewTable("#", "Title", "Sev", "Campaign", "Finding")
 		for _, issue := range r.Issues {
 			uid, title, severity := first(issue), escape.Cell(issue.Title), short(issue.Severity)
 			for _, credit := range issue.Credits {
-				t.row(uid, title, severity, escape.Cell(credit.Finding.Campaign), gridCell(issue, credit.Finding.Campaign))
+				t.Row(uid, title, severity, escape.Cell(credit.Finding.Campaign), gridCell(issue, credit.Finding.Campaign))
 				uid, title, severity = issue.UID, "", ""
 			}
 		}
 		return t.String()
 	}
-	t := newTable(append([]string{"#", "Title", "Sev"}, names(r, "")...)...)
+	t := escape.NewTable(append([]string{"#", "Title", "Sev"}, names(r, "")...)...)
 	for _, issue := range r.Issues {
 		row := []string{first(issue), escape.Cell(issue.Title), short(issue.Severity)}
 		for _, c := range r.Campaigns {
 			row = append(row, gridCell(issue, c.Name))
 		}
-		t.row(row...)
+		t.Row(row...)
 	}
 	return t.String()
 }
@@ -75,36 +75,36 @@ func gridCell(issue *campaigns.Issue, name string) string {
 
 // Leaderboard ranks the campaigns.
 func Leaderboard(r *campaigns.Result) string {
-	t := newTable(">Rank", "Auditor", ">Findings", ">Solo", ">Points", ">Pot Share")
+	t := escape.NewTable(">Rank", "Auditor", ">Findings", ">Solo", ">Points", ">Pot Share")
 	var issues, solo int
 	var paid campaigns.Cents
 	var whole float64
 	share := func(cents campaigns.Cents, percent float64) string { return fmt.Sprintf("%s (%.2f%%)", cents, percent) }
 	for _, a := range r.Auditors {
-		t.row(number(a.Rank), escape.Cell(a.Name), number(a.Issues), number(a.Solo), Points(a.Points), share(a.Share, a.Percent))
+		t.Row(number(a.Rank), escape.Cell(a.Name), number(a.Issues), number(a.Solo), Points(a.Points), share(a.Share, a.Percent))
 		issues, solo, paid, whole = issues+a.Issues, solo+a.Solo, paid+a.Share, whole+a.Percent
 	}
-	t.row("", bold("Total"), bold(number(issues)), bold(number(solo)), bold(Points(r.Points)), bold(share(paid, whole)))
+	t.Row("", bold("Total"), bold(number(issues)), bold(number(solo)), bold(Points(r.Points)), bold(share(paid, whole)))
 	return t.String()
 }
 
 // Overlap counts the issues that campaigns share: as a matrix or, past a dozen, with each one's closest three.
 func Overlap(r *campaigns.Result) string {
 	if long(r) {
-		t := newTable("Campaign", ">Issues", "Shares most with")
+		t := escape.NewTable("Campaign", ">Issues", "Shares most with")
 		for i, c := range r.Campaigns {
-			t.row(escape.Cell(c.Name), number(r.Overlap[i][i]), closest(r, i))
+			t.Row(escape.Cell(c.Name), number(r.Overlap[i][i]), closest(r, i))
 		}
 		return t.String()
 	}
-	t := newTable(append([]string{""}, names(r, ">")...)...)
+	t := escape.NewTable(append([]string{""}, names(r, ">")...)...)
 	for i, c := range r.Campaigns {
 		row := []string{escape.Cell(c.Name)}
 		for _, shared := range r.Overlap[i] {
 			row = append(row, number(shared))
 		}
 		row[i+1] = bold(row[i+1])
-		t.row(row...)
+		t.Row(row...)
 	}
 	return t.String()
 }
@@ -133,10 +133,10 @@ func auditors(r *campaigns.Result) map[string]campaigns.Auditor {
 }
 
 func campaignTable(r *campaigns.Result) string {
-	t, byName := newTable("Campaign", "Commit", ">Total", ">Solo", ">Shared"), auditors(r)
+	t, byName := escape.NewTable("Campaign", "Commit", ">Total", ">Solo", ">Shared"), auditors(r)
 	for _, c := range r.Campaigns {
 		a := byName[c.Name]
-		t.row(escape.Cell(c.Name), commit(c), number(a.Issues), number(a.Solo), number(a.Issues-a.Solo))
+		t.Row(escape.Cell(c.Name), commit(c), number(a.Issues), number(a.Solo), number(a.Issues-a.Solo))
 	}
 	return t.String()
 }
@@ -149,15 +149,15 @@ func pointsTable(r *campaigns.Result) string {
 	}
 	totals := []string{bold("Total"), "", "", "", "", ""}
 	if long(r) {
-		t := newTable(append(columns, "Auditor", ">Qual", ">Pts")...)
+		t := escape.NewTable(append(columns, "Auditor", ">Qual", ">Pts")...)
 		for _, issue := range r.Issues {
 			row := start(issue)
 			for _, credit := range issue.Credits {
-				t.row(append(row, escape.Cell(credit.Finding.Campaign), quality(credit), Points(credit.Points))...)
+				t.Row(append(row, escape.Cell(credit.Finding.Campaign), quality(credit), Points(credit.Points))...)
 				row = []string{issue.UID, "", "", "", "", ""}
 			}
 		}
-		t.row(append(totals, "", "", bold(Points(r.Points)))...)
+		t.Row(append(totals, "", "", bold(Points(r.Points)))...)
 		return t.String()
 	}
 	byName := auditors(r)
@@ -165,7 +165,7 @@ func pointsTable(r *campaigns.Result) string {
 		columns = append(columns, ">"+escape.Cell(c.Name)+" Qual", ">"+escape.Cell(c.Name)+" Pts")
 		totals = append(totals, "", bold(Points(byName[c.Name].Points)))
 	}
-	t := newTable(columns...)
+	t := escape.NewTable(columns...)
 	for _, issue := range r.Issues {
 		row := start(issue)
 		for _, c := range r.Campaigns {
@@ -175,17 +175,17 @@ func pointsTable(r *campaigns.Result) string {
 				row = append(row, absent, absent)
 			}
 		}
-		t.row(row...)
+		t.Row(row...)
 	}
-	t.row(totals...)
+	t.Row(totals...)
 	return t.String()
 }
 
 func splitTable(issue *campaigns.Issue) string {
-	t := newTable("Auditor", "Finding", ">Score", "Base × uniqueness × quality", ">Points")
+	t := escape.NewTable("Auditor", "Finding", ">Score", "Base × uniqueness × quality", ">Points")
 	for _, credit := range issue.Credits {
 		working := fmt.Sprintf("%s × %s × %s", factor(issue.Base), factor(issue.Uniqueness), quality(credit))
-		t.row(escape.Cell(credit.Finding.Campaign), escape.Cell(credit.Finding.ID), score(credit.Finding), working, Points(credit.Points))
+		t.Row(escape.Cell(credit.Finding.Campaign), escape.Cell(credit.Finding.ID), score(credit.Finding), working, Points(credit.Points))
 	}
 	return t.String()
 }

@@ -73,10 +73,10 @@ func (v *view) Grid() string { return Grid(v.Result, nil) }
 
 // PairTable lists pairs with the issues that their findings ended in.
 func (v *view) PairTable(pairs []campaigns.Pair) string {
-	t := newTable("Finding A", "Finding B", ">Score", "Rationale")
+	t := escape.NewTable("Finding A", "Finding B", ">Score", "Rationale")
 	side := func(f *campaigns.Finding) string { return escape.Cell(f.Key()) + " (" + v.issueOf[f.Key()].UID + ")" }
 	for _, pair := range pairs {
-		t.row(side(pair.A), side(pair.B), number(pair.Score), escape.Cell(reason(pair)))
+		t.Row(side(pair.A), side(pair.B), number(pair.Score), escape.Cell(reason(pair)))
 	}
 	return t.String()
 }
@@ -94,9 +94,9 @@ func (v *view) uniqueness(n float64) float64 { return math.Pow(v.Rules.Decay, n-
 
 // FactorTable illustrates the uniqueness formula.
 func (v *view) FactorTable() string {
-	t := newTable(">Finders (n)", ">Factor for each", ">Paid in all")
+	t := escape.NewTable(">Finders (n)", ">Factor for each", ">Paid in all")
 	for _, n := range []float64{1, 2, 3, 4, 5, 10} {
-		t.row(plain(n), rounded(v.uniqueness(n)), percent(100*n*v.uniqueness(n)))
+		t.Row(plain(n), rounded(v.uniqueness(n)), percent(100*n*v.uniqueness(n)))
 	}
 	return t.String()
 }
@@ -125,29 +125,28 @@ func (v *view) Phases() string {
 	if open := len(v.Grouping.Open); open > 0 {
 		dedup += fmt.Sprintf(", %d left open", open)
 	}
-	t := newTable("Phase", "Task", "Status", "Notes")
-	t.row("0", "Campaign enumeration", status(v.Confirmed), list)
-	t.row("1", "Cross-campaign dedup", status(len(v.Grouping.Open) == 0), dedup)
-	t.row("2", "Unique issue generation", status(true), escape.Count(len(v.Issues), "unique issue"))
-	t.row("3", "Coverage grid", status(true), fmt.Sprintf("%d shared, %d solo", len(v.Split), len(v.Issues)-len(v.Split)))
-	t.row("4", "Auditor scoring", status(true), fmt.Sprintf("%s points, a pot of %s", Points(v.Points), v.Rules.Pot))
-	t.row("5", "GitHub publication", string(cmp.Or(v.Publication.Status, campaigns.Pending)), escape.Cell(v.Publication.Note))
+	t := escape.NewTable("Phase", "Task", "Status", "Notes")
+	t.Row("0", "Campaign enumeration", status(v.Confirmed), list)
+	t.Row("1", "Cross-campaign dedup", status(len(v.Grouping.Open) == 0), dedup)
+	t.Row("2", "Unique issue generation", status(true), escape.Count(len(v.Issues), "unique issue"))
+	t.Row("3", "Coverage grid", status(true), fmt.Sprintf("%d shared, %d solo", len(v.Split), len(v.Issues)-len(v.Split)))
+	t.Row("4", "Auditor scoring", status(true), fmt.Sprintf("%s points, a pot of %s", Points(v.Points), v.Rules.Pot))
+	t.Row("5", "GitHub publication", string(cmp.Or(v.Publication.Status, campaigns.Pending)), escape.Cell(v.Publication.Note))
 	return t.String()
 }
 
 // Notes is a table of all that was left out, assumed or overruled in reading, or empty.
 func (v *view) Notes() string {
-	t := newTable("Campaign", "File", "Kind", "Note")
-	empty := t.Len()
+	t := escape.NewTable("Campaign", "File", "Kind", "Note")
 	for _, c := range v.Campaigns {
 		if c.Unfinished != "" {
-			t.row(escape.Cell(c.Name), campaigns.StateFile, "unfinished", escape.Cell(c.Unfinished))
+			t.Row(escape.Cell(c.Name), campaigns.StateFile, "unfinished", escape.Cell(c.Unfinished))
 		}
 		for _, notice := range c.Notices {
-			t.row(escape.Cell(c.Name), escape.Cell(notice.File), string(notice.Kind), escape.Cell(notice.Text))
+			t.Row(escape.Cell(c.Name), escape.Cell(notice.File), string(notice.Kind), escape.Cell(notice.Text))
 		}
 	}
-	if t.Len() == empty {
+	if t.Empty() {
 		return ""
 	}
 	return t.String()

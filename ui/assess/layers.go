@@ -116,7 +116,7 @@ func (w *workflow) layerForm(n int) flow.Outcome {
 }
 
 func (w *workflow) scorecardCard() flow.Card {
-	table := "| Layer | Status | Suggested |\n|---|---|---|\n"
+	table := escape.NewTable("Layer", "Status", "Suggested")
 	var rows []flow.Row
 	var editable []int
 	for _, l := range w.Result.Layers {
@@ -124,7 +124,7 @@ func (w *workflow) scorecardCard() flow.Card {
 		if l.Status == "" {
 			status = "open"
 		}
-		table += fmt.Sprintf("| %s | %s | %s |\n", name, status, strings.Replace(l.Suggestion.Status.Label(), "Not assessed", "none", 1))
+		table.Row(name, status, strings.Replace(l.Suggestion.Status.Label(), "Not assessed", "none", 1))
 		if l.Status != assess.NA {
 			rows, editable = append(rows, flow.Row{Cells: []string{name, status}}), append(editable, l.Number)
 		}
@@ -138,7 +138,7 @@ func (w *workflow) scorecardCard() flow.Card {
 	}
 	return flow.Card{
 		Facts: w.scoreFacts(),
-		Panes: []flow.Pane{{Title: "Scorecard", Text: table}},
+		Panes: []flow.Pane{{Title: "Scorecard", Text: table.String()}},
 		Actions: []flow.Action{{Key: "c", Label: "change text", Help: "change a layer's evidence and gap", Do: func() (flow.Outcome, error) {
 			return flow.Outcome{Picker: picker}, nil
 		}}},

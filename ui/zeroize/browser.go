@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"auditdesk/model/wording"
 	"auditdesk/model/zeroize"
 	"auditdesk/render/escape"
 	render "auditdesk/render/zeroize"
@@ -47,15 +48,11 @@ func (w *workflow) overview() flow.Card {
 }
 
 func table(header []string, rows [][]string) string {
-	lines := []string{"| " + strings.Join(header, " | ") + " |", strings.Repeat("|---", len(header)) + "|"}
+	t := escape.NewTable(header...)
 	for _, row := range rows {
-		line := "|"
-		for _, cell := range row {
-			line += " " + escape.Cell(cell) + " |"
-		}
-		lines = append(lines, line)
+		t.Row(wording.Each(row, escape.Cell)...)
 	}
-	return strings.Join(lines, "\n")
+	return t.String()
 }
 
 func cellsOf(f zeroize.Finding) []string {

@@ -35,6 +35,12 @@ type Finisher interface {
 	Finish() error
 }
 
+// Rechecker is a workflow whose preflight is too slow to repeat at the moment of writing.
+type Rechecker interface {
+	// Recheck fails if an input has changed since the result was made from it.
+	Recheck(ctx context.Context) error
+}
+
 // ConsentError says that nothing was done, because the user has not agreed to it.
 type ConsentError struct{ Message string }
 
