@@ -16,8 +16,14 @@ const MaxFindings = 20_000
 type Report struct {
 	// File is the report's name, without its folder.
 	File string
-	// Format is "Markdown", "SARIF" or "CSV".
+	// Format names the kind of file for the user, such as "Markdown", "SARIF" or "CSV".
 	Format string
+	// Author is the firm, auditor or scanner, where the report names one. The campaign is named for it.
+	Author string
+	// Scanner is set for a tool's output that nobody has reviewed.
+	Scanner bool
+	// Unfinished says why the report is incomplete, as after a scan that failed.
+	Unfinished string
 	// Commit is the audited commit, where the report names one.
 	Commit   string
 	Findings []Finding
@@ -32,26 +38,6 @@ type Totals struct {
 	// All is 0 where the report gives no overall count.
 	All int
 }
-
-// Finding is one finding as its author gave it.
-type Finding struct {
-	// ID is the report's own, if any, until the importer makes it a unique folder name.
-	ID    string
-	Title string
-	// Severity is empty where the report gives none that we know.
-	Severity model.Severity
-	// Basis says where the severity was read, or why there is none.
-	Basis string
-	// Line is where the finding starts in the report, or 0.
-	Line int
-	// Text is the auditor's text, as markdown.
-	Text string
-	// Hash changes with the finding, but not with how the file was saved.
-	Hash string
-}
-
-// Subject names the finding in a decision.
-func (f *Finding) Subject() model.Subject { return model.Subject{ID: f.ID, Hash: f.Hash} }
 
 // Entry is a finding under the user's decisions.
 type Entry struct {

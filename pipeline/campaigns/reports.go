@@ -58,7 +58,7 @@ func (r *Run) AddReport(path string) (Imports, error) {
 	if err != nil {
 		return Imports{}, err
 	}
-	if _, err := jobs[0].Begin(); err != nil {
+	if _, err := jobs[0].Begin(context.Background()); err != nil {
 		return Imports{}, r.Reworded(err)
 	}
 	options := r.Options

@@ -1,6 +1,7 @@
 package importer
 
 import (
+	"context"
 	"slices"
 
 	"auditdesk/model/importer"
@@ -36,7 +37,7 @@ func candidates(file importer.Source) []importer.Format {
 		if format.Recognises != nil && format.Recognises(file) {
 			return []importer.Format{format}
 		}
-		if slices.Contains(format.Extensions, file.Extension()) || slices.Contains(format.VagueExtensions, file.Extension()) {
+		if !format.Binary && slices.Contains(slices.Concat(format.Extensions, format.VagueExtensions), file.Extension()) {
 			byName = append(byName, format)
 		}
 	}
@@ -46,11 +47,16 @@ func candidates(file importer.Source) []importer.Format {
 	return byName
 }
 
+// isBinary reports whether a format that is not text knows the file.
+func isBinary(file importer.Source) bool {
+	return slices.ContainsFunc(formats, func(format importer.Format) bool { return format.Binary && format.Recognises(file) })
+}
+
 // readAs tries each format that the file may be in. If none reads it, the first one says why.
-func readAs(file importer.Source) (*importer.Report, error) {
+func readAs(ctx context.Context, file importer.Source) (*importer.Report, error) {
 	var first error
 	for _, format := range candidates(file) {
-		report, err := format.Read(file)
+		report, err := format.Read(ctx, file)
 		if err == nil {
 			return report, nil
 		}

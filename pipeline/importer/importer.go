@@ -4,6 +4,7 @@ package importer
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -19,12 +20,12 @@ import (
 )
 
 // Read finds the findings in a report. It never returns a report without any.
-func Read(path string) (*importer.Report, error) {
+func Read(ctx context.Context, path string) (*importer.Report, error) {
 	data, err := input.Read(path)
 	if err != nil {
 		return nil, err
 	}
-	report, err := Parse(filepath.Base(path), data)
+	report, err := Parse(ctx, filepath.Base(path), data)
 	if problem, ok := errors.AsType[*model.Problem](err); ok {
 		problem.File = path
 	}
@@ -32,24 +33,27 @@ func Read(path string) (*importer.Report, error) {
 }
 
 // Parse is Read for a file's name and bytes.
-func Parse(name string, data []byte) (*importer.Report, error) {
-	text := input.Text(data)
-	if problem := unreadable(name, data, text); problem != nil {
-		return nil, problem
+func Parse(ctx context.Context, name string, data []byte) (*importer.Report, error) {
+	file := importer.Source{Name: name, Data: data, Progress: func(model.Progress) {}}
+	if !isBinary(file) {
+		file.Text = input.Text(data)
+		if problem := unreadable(name, data, file.Text); problem != nil {
+			return nil, problem
+		}
+		// A file in UTF-16 cannot be kept byte for byte inside one in UTF-8.
+		file.Saved = strings.TrimPrefix(string(data), "\uFEFF")
+		if bytes.HasPrefix(data, []byte{0xff, 0xfe}) || bytes.HasPrefix(data, []byte{0xfe, 0xff}) {
+			file.Saved = file.Text
+		}
 	}
-	// A file in UTF-16 cannot be kept byte for byte inside one in UTF-8.
-	saved := strings.TrimPrefix(string(data), "\uFEFF")
-	if bytes.HasPrefix(data, []byte{0xff, 0xfe}) || bytes.HasPrefix(data, []byte{0xfe, 0xff}) {
-		saved = text
-	}
-	report, err := readAs(importer.Source{Name: name, Data: data, Text: text, Saved: saved})
+	report, err := readAs(ctx, file)
 	if err != nil {
 		return nil, err
 	}
 	if len(report.Findings) > importer.MaxFindings {
 		return nil, &model.Problem{Cause: fmt.Sprintf("has more than the limit of %d findings", importer.MaxFindings), Remedy: "Split the file"}
 	}
-	if !utf8.ValidString(saved) {
+	if !utf8.ValidString(file.Saved) {
 		report.Notes = slices.Insert(report.Notes, 0, "The file is not in UTF-8, so some characters show as \uFFFD. Save it as UTF-8 to mend them.")
 	}
 	report.File = name

@@ -27,7 +27,7 @@ func sample(t testing.TB, name string) string {
 
 func parse(t *testing.T, name, content string) *importer.Report {
 	t.Helper()
-	report, err := Parse(name, []byte(content))
+	report, err := Parse(t.Context(), name, []byte(content))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -150,7 +150,7 @@ func TestBadInputNamesItsCause(t *testing.T) {
 		{"a.sarif", `{"version": "2.1.0", "runs": [null, {"results": [null, {"suppressions": [{}]}]}]}`, "1 result is left out as suppressed"},
 		{"a.sarif", `{"version": "2.1.0", "runs": [{"results": [` + strings.Repeat("{},", importer.MaxFindings) + `{}]}]}`, "limit"},
 	} {
-		if _, err := Parse(c[0], []byte(c[1])); err == nil || !strings.Contains(err.Error(), c[2]) {
+		if _, err := Parse(t.Context(), c[0], []byte(c[1])); err == nil || !strings.Contains(err.Error(), c[2]) {
 			t.Errorf("%s %.40q: got %v, want %q", c[0], c[1], err, c[2])
 		}
 	}
@@ -193,7 +193,7 @@ func FuzzParse(f *testing.F) {
 		f.Add(uint8(i), sample(f, name))
 	}
 	f.Fuzz(func(t *testing.T, kind uint8, content string) {
-		report, err := Parse(samples[int(kind)%len(samples)], []byte(content))
+		report, err := Parse(t.Context(), samples[int(kind)%len(samples)], []byte(content))
 		if err != nil {
 			return
 		}

@@ -2,6 +2,7 @@ package importer
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"io/fs"
 	"os"
@@ -72,8 +73,8 @@ var (
 )
 
 // Begin reads the report and checks that it may be written to its folder. A commit given to an earlier import stands.
-func (j Job) Begin() (*Review, error) {
-	report, err := Read(j.Report)
+func (j Job) Begin(ctx context.Context) (*Review, error) {
+	report, err := Read(ctx, j.Report)
 	if err != nil {
 		return nil, err
 	}

@@ -1,6 +1,7 @@
 package importer
 
 import (
+	"context"
 	"os"
 	"path/filepath"
 	"slices"
@@ -35,7 +36,7 @@ func Nearby(dir string) []string {
 			}
 			files, budget = files+1, budget-info.Size()
 			path := filepath.Join(dir, folder, entry.Name())
-			report, err := Read(path)
+			report, err := Read(context.Background(), path)
 			if err == nil && slices.ContainsFunc(report.Findings, func(f importer.Finding) bool { return f.Severity != "" }) {
 				found = append(found, path)
 			}

@@ -30,13 +30,13 @@ type Run struct {
 }
 
 // Locate reads the report, so that no folder is made for a bad one.
-func (r *Run) Locate(context.Context) (output session.Output, err error) {
+func (r *Run) Locate(ctx context.Context) (output session.Output, err error) {
 	here := paths.Real(".")
-	if r.Review, err = r.Begin(); err != nil {
+	if r.Review, err = r.Begin(ctx); err != nil {
 		return output, paths.ShortProblem(here, err)
 	}
 	for _, job := range r.Later {
-		if _, err := job.Begin(); err != nil {
+		if _, err := job.Begin(ctx); err != nil {
 			return output, paths.ShortProblem(here, err)
 		}
 	}

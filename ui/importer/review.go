@@ -88,7 +88,7 @@ func (w *workflow) pane(e importer.Entry) flow.Pane {
 		title = e.ID + " · no severity"
 	}
 	body := pipeline.Readable(e.Finding)
-	if w.Review.Report.Format != "Markdown" {
+	if !e.Headed {
 		body = "# " + escape.Inline(e.Title) + "\n\n" + body
 	}
 	return flow.Pane{Title: escape.Line(title), Text: body, Path: w.Report, Line: e.Line}

@@ -3,6 +3,7 @@ package markdown
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"regexp"
 	"slices"
@@ -21,7 +22,9 @@ var (
 var Format = importer.Format{
 	Extensions:      []string{".md", ".markdown"},
 	VagueExtensions: []string{".txt"},
-	Read:            func(file importer.Source) (*importer.Report, error) { return Read(file.Text, file.Saved) },
+	Read: func(_ context.Context, file importer.Source) (*importer.Report, error) {
+		return Read(file.Text, file.Saved)
+	},
 }
 
 // Read takes the report's decoded text, and the same lines as they were saved, from which each finding's text is cut.
@@ -62,7 +65,7 @@ func Read(text, saved string) (*importer.Report, error) {
 		for end > f.at+1 && strings.TrimSpace(saved[offset(end-1):offset(end)]) == "" {
 			end--
 		}
-		finding := importer.Finding{ID: f.id, Title: d.title(f), Line: f.at + 1, Text: saved[offset(f.at):offset(end)]}
+		finding := importer.Finding{ID: f.id, Title: d.title(f), Line: f.at + 1, Headed: true, Text: saved[offset(f.at):offset(end)]}
 		var doubt string
 		finding.Severity, finding.Basis, doubt = d.rate(f, index)
 		if doubt != "" {

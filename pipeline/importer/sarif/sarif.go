@@ -4,6 +4,7 @@ package sarif
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"fmt"
 	"slices"
 	"strconv"
@@ -27,7 +28,9 @@ var Format = importer.Format{
 	Recognises: func(file importer.Source) bool {
 		return strings.HasPrefix(strings.TrimSpace(file.Text), "{") && strings.Contains(file.Text, `"runs"`)
 	},
-	Read: func(file importer.Source) (*importer.Report, error) { return Read(file.Data) },
+	Read: func(_ context.Context, file importer.Source) (*importer.Report, error) {
+		return Read(file.Data)
+	},
 }
 
 // Read decodes a log. Its errors do not name the file.

@@ -88,9 +88,35 @@ var (
 	remark     = regexp.MustCompile(`\s[-–—·•]\s|[(,;|.]|\s(?i:difficulty|likelihood|status|type|category|impact|confidence)\s*:`)
 )
 
-// Value reads a severity field, such as "High", "3 (Med Risk)", "~~High~~ Low" or "Low (was High)".
+// "High (downgraded to Low)", "High, lowered from High to Low after review", "High (now: Low)"
+var revision = regexp.MustCompile(`(?i)\b(?:(?:(?:down|up)graded?|lowered|raised|reduced|revised|changed|adjusted|re-?(?:classified|rated|assessed))` +
+	`(?: severity)?(?:(?: [\w-]+){0,4}? (?:to|as)\b|\s*:)|now\b|final\s*:)[\s:*_]*([\pL-]+)`)
+
+// A change that names no outcome: "High (downgraded)" may give the severity before it or after it.
+var unclearRevision = regexp.MustCompile(`(?i)\b(?:down|up)graded\W*$`)
+
+// Value reads a severity field, such as "High", "3 (Med Risk)", "~~High~~ Low", "Low (was High)" or "High (downgraded to Low)".
 // A range such as "Low/Medium" is not read.
 func Value(s string) (model.Severity, bool) {
+	if revisions := revision.FindAllStringSubmatch(s, -1); revisions != nil {
+		if phrase, ok := ReadPhrase(revisions[len(revisions)-1][1]); ok && startsAsRating(s) {
+			return phrase.Severity, true
+		}
+	}
+	if unclearRevision.MatchString(s) {
+		return "", false
+	}
+	return firstValue(s)
+}
+
+// startsAsRating tells a field from a sentence that happens to hold "now high".
+func startsAsRating(s string) bool {
+	words := Words(s)
+	_, named := word(words[0])
+	return named || revision.FindStringIndex(s)[0] <= strings.IndexFunc(s, unicode.IsLetter)
+}
+
+func firstValue(s string) (model.Severity, bool) {
 	if halfRating.MatchString(s) {
 		return "", false
 	}

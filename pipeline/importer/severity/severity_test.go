@@ -5,18 +5,22 @@ import (
 	"testing"
 
 	"auditdesk/model"
+	"auditdesk/model/importer"
 )
 
 func TestValue(t *testing.T) {
 	for want, values := range map[model.Severity][]string{
-		model.Critical:      {"CRITICAL", "🔴 Crit", "Very high"},
-		model.High:          {"High Risk.", "3 (High Risk)", "Major", "H", "High (CVSS 8.1)", "High Difficulty: Low"},
-		model.Medium:        {"med", "High → Medium", "High -> Assessed: Medium", "Medium · Status: Fixed", "Moderate"},
-		model.Low:           {"~~High~~ Low", "Low (was High)", "Minor", "Low - Likelihood: High"},
+		model.Critical: {"CRITICAL", "🔴 Crit", "Very high"},
+		model.High:     {"High Risk.", "3 (High Risk)", "Major", "H", "High (CVSS 8.1)", "High Difficulty: Low"},
+		model.Medium:   {"med", "High → Medium", "High -> Assessed: Medium", "Medium · Status: Fixed", "Moderate"},
+		model.Low: {
+			"~~High~~ Low", "Low (was High)", "Minor", "Low - Likelihood: High", "High (downgraded to Low)",
+			"Low (downgraded from High)", "Downgraded from High to Low", "High, now Low",
+		},
 		model.Informational: {"Gas Optimization", "Non-Critical", "Informational/Gas", "Best Practices", "QA/Gas"},
 		"": {
 			"", "Undetermined", "Low/Medium", "Medium-High", "Low - Medium", "3", "Impact: High", "High impact, low likelihood",
-			"High gas costs deter keepers", "Not critical", "Medium/QA",
+			"High gas costs deter keepers", "Not critical", "Medium/QA", "High (downgraded)", "The fee is now high",
 		},
 	} {
 		for _, value := range values {
@@ -48,6 +52,31 @@ func TestOfScore(t *testing.T) {
 	} {
 		if got, _ := OfScore(c.score); got != c.want {
 			t.Errorf("OfScore(%v) = %q, want %q", c.score, got, c.want)
+		}
+	}
+}
+
+func TestVerdict(t *testing.T) {
+	for want, statuses := range map[importer.Status][]string{
+		importer.Disputed: {
+			"Invalid (false positive)", "FALSE_POSITIVE", "Not an issue", "out-of-scope", "Closed: not a security issue", "Valid → Invalid",
+			"Cannot Reproduce", "Duplicate, invalid",
+		},
+		importer.Duplicate: {"Duplicate", "Dup of A-1", "Closed as duplicate of #12"},
+		"": {
+			"", "Open", "Valid", "Won't fix", "Risk accepted", "Fixed: invalid input is now refused", "Not a duplicate", "~~Invalid~~ Valid",
+			"Validated", "Resolved in the commit that now refuses invalid input",
+		},
+	} {
+		for _, status := range statuses {
+			if got := Verdict(status).Status; got != want {
+				t.Errorf("Verdict(%q) = %q, want %q", status, got, want)
+			}
+		}
+	}
+	for status, want := range map[string]string{"Dup of A-1": "A-1", "duplicate of #12.": "12", "duplicate-7": "7", "Duplicate": ""} {
+		if got := Verdict(status).Of; got != want {
+			t.Errorf("%q repeats %q, want %q", status, got, want)
 		}
 	}
 }

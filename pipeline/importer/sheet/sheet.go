@@ -3,6 +3,7 @@ package sheet
 
 import (
 	"cmp"
+	"context"
 	"encoding/csv"
 	"errors"
 	"fmt"
@@ -31,7 +32,9 @@ var Format = importer.Format{
 	Extensions: []string{".csv", ".tsv"},
 	// Spreadsheets give this name to text with tabs.
 	VagueExtensions: []string{".txt"},
-	Read:            func(file importer.Source) (*importer.Report, error) { return Read(file.Text) },
+	Read: func(_ context.Context, file importer.Source) (*importer.Report, error) {
+		return Read(file.Text)
+	},
 }
 
 // Read takes the file's decoded text. Its errors do not name the file.
