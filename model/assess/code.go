@@ -16,7 +16,7 @@ func (s Spread) Reaches(p95, most float64) bool {
 
 // StatsSummary is the size and complexity of the scored files.
 type StatsSummary struct {
-	Lapse
+	Failure
 	FilesScored float64 `json:"files_scored"`
 	LOC         Spread  `json:"loc"`
 	// CCN is summed over each file.
@@ -121,7 +121,7 @@ const SurvivorLimit = 0.3
 
 // TestPressure is the result of mutation testing.
 type TestPressure struct {
-	Lapse
+	Failure
 	MutationRun bool      `json:"mutation_run"`
 	PerFile     []Mutants `json:"per_file"`
 	Density     struct {
@@ -184,7 +184,7 @@ type Tool struct {
 
 // Observability rates telemetry from rung 0, none, to 3, reachable by an agent.
 type Observability struct {
-	Lapse
+	Failure
 	Rung         *float64 `json:"rung"`
 	Instrumented Signals  `json:"instrumented"`
 	Discoverable Signals  `json:"discoverable"`

@@ -95,17 +95,17 @@ type Scan struct {
 // Why gives the reason for a block that was not measured.
 func (s Scan) Why() string { return cmp.Or(s.Reason, "the collector gave no result") }
 
-// Lapse is the Scan of a block that states its availability only when it failed.
-type Lapse struct {
+// Failure is the Scan of a block that has an "available" key only when it failed.
+type Failure struct {
 	Available *bool  `json:"available"`
 	Reason    string `json:"reason"`
 }
 
 // Failed reports whether the scan failed.
-func (l Lapse) Failed() bool { return l.Available != nil && !*l.Available }
+func (f Failure) Failed() bool { return f.Available != nil && !*f.Available }
 
 // Why gives the reason for the failure.
-func (l Lapse) Why() string { return Scan{Reason: l.Reason}.Why() }
+func (f Failure) Why() string { return Scan{Reason: f.Reason}.Why() }
 
 // Commit is the state of the checkout that was measured.
 type Commit struct {

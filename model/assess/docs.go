@@ -116,7 +116,7 @@ type Sensitive struct {
 
 // AgentOps says which agent settings are committed.
 type AgentOps struct {
-	Lapse
+	Failure
 	Summary *struct {
 		Permissions bool `json:"permissions_encoded"`
 		Hooks       bool `json:"hooks_present"`
