@@ -1,7 +1,9 @@
 package configs
 
 import (
+	"errors"
 	"fmt"
+	"io"
 	"strings"
 
 	"gopkg.in/yaml.v3"
@@ -19,11 +21,19 @@ func ParseYAML(text string) (*yaml.Node, error) {
 	if len(text) > maxYAMLSize {
 		return nil, fmt.Errorf("is larger than the limit of %d MiB for YAML", maxYAMLSize>>20)
 	}
-	var document yaml.Node
-	if err := yaml.Unmarshal([]byte(text), &document); err != nil {
-		return nil, fmt.Errorf("is not valid YAML: %s", strings.TrimPrefix(err.Error(), "yaml: "))
+	decoder := yaml.NewDecoder(strings.NewReader(text))
+	first := &yaml.Node{}
+	for document := first; ; document = new(yaml.Node) {
+		err := decoder.Decode(document)
+		switch {
+		case errors.Is(err, io.EOF):
+			return first, nil
+		case err != nil:
+			return nil, fmt.Errorf("is not valid YAML: %s", strings.TrimPrefix(err.Error(), "yaml: "))
+		case document != first && document.Content[0].ShortTag() != "!!null":
+			return nil, fmt.Errorf("line %d starts a second YAML document, which would not be read; take out the ---", document.Line)
+		}
 	}
-	return &document, nil
 }
 
 // CheckYAML is to be called before decoding into a value. It refuses text for which that would take too long.
@@ -37,7 +47,8 @@ func CheckYAML(text string) error {
 		if node.Alias != nil {
 			node = node.Alias
 		}
-		if queue = append(queue, node.Content...); len(queue) > maxYAMLValues {
+		queue = append(queue, node.Content...)
+		if len(queue) > maxYAMLValues {
 			return fmt.Errorf("has more than the limit of %d values, with its aliases written out", maxYAMLValues)
 		}
 		if node.Kind == yaml.MappingNode {

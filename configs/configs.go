@@ -68,6 +68,9 @@ func (c *Config) Merge(file, text string) (warnings []string, err error) {
 	} else if err != nil && !errors.Is(err, io.EOF) {
 		faults = append(faults, "is not valid YAML: "+strings.TrimPrefix(err.Error(), "yaml: "))
 	}
+	if err := CheckNumbers(text, c); err != nil && len(faults) == 0 {
+		faults = append(faults, err.Error())
+	}
 	if len(faults) == 0 {
 		faults = c.faults()
 	}

@@ -9,6 +9,7 @@ import (
 	"auditdesk/model"
 	"auditdesk/model/campaigns"
 	"auditdesk/model/publish"
+	"auditdesk/model/wording/markup"
 	campaignsrender "auditdesk/render/campaigns"
 	"auditdesk/render/escape"
 )
@@ -64,10 +65,10 @@ func (c *Composer) Issue(issue *campaigns.Issue) (title string, parts []string, 
 	}
 	// The primary's byte order mark lies inside the file, where it would spoil a heading.
 	body := strings.ReplaceAll(c.source.Decode(file), "\n\ufeff", "\n")
-	if tangled(body) {
+	if err := markup.CheckInlines(body); err != nil {
 		return "", nil, &model.Problem{
 			File:   campaignsrender.IssuePath(issue),
-			Cause:  fmt.Sprintf("is past the limits for publishing: %d nested blocks or links run together, or %d brackets and emphasis marks in a paragraph", maxTangle, maxMarks),
+			Cause:  "cannot be published, because " + err.Error(),
 			Remedy: "Simplify it in its campaign, or leave the issue out",
 		}
 	}

@@ -109,14 +109,14 @@ func checkInert(t interface{ Fatalf(string, ...any) }, source string) {
 	}
 }
 
-var markup = []string{
+var sampleMarkup = []string{
 	"@a", "#1", "GH-2", "@", "#", "a", "1", " ", "    ", "\t", "\n", "\n", "\n\n", "`", "``", "```", "~~~", "> ", "- ", "1. ", "# ", "|", "|-|-|\n",
 	"[", "]", "(", ")", "](", "![", "[r]", "[r]: ", "[^1]", "[^1]: ", "<", ">", "<b>", "</b>", "<pre>", "</pre>", "<details>", "<x>", "<!--", "-->",
 	`\`, "&#64;", "&", "*", "_", `"`, "é", "x.md", "https://x.example/", "www.x.example/", "https://github.com/a/b/issues/3", "me@x.example",
 }
 
 func soup(most int) *rapid.Generator[string] {
-	return rapid.Map(rapid.SliceOfN(rapid.SampledFrom(markup), 1, most), func(s []string) string { return strings.Join(s, "") })
+	return rapid.Map(rapid.SliceOfN(rapid.SampledFrom(sampleMarkup), 1, most), func(s []string) string { return strings.Join(s, "") })
 }
 
 func TestNoMarkupLeavesATriggerLive(t *testing.T) {

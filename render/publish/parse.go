@@ -1,10 +1,6 @@
 package publish
 
 import (
-	"regexp"
-	"strconv"
-	"strings"
-
 	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/extension"
@@ -23,31 +19,6 @@ type document struct {
 	// spans holds what each inline parser consumed. For a link or image, that is from the closing bracket on.
 	// For a fenced block, it is the closing fence.
 	spans map[ast.Node]span
-}
-
-const (
-	maxTangle = 200
-	// maxMarks bounds the brackets and emphasis marks of a paragraph, which cost the square of their number.
-	maxMarks = 5_000
-)
-
-var nested = regexp.MustCompile(`(?m)^(?:[ \t]*(?:>|[-+*][ \t]|\d+[.)][ \t])){` + strconv.Itoa(maxTangle+1) + `}`)
-
-// tangled reports markup that would take minutes to parse.
-func tangled(source string) bool {
-	marks := 0
-	for line := range strings.Lines(source) {
-		if strings.Trim(line, " \t\n") == "" {
-			marks = 0
-		}
-		for word := range strings.FieldsSeq(line) {
-			marks += strings.Count(word, "*") + strings.Count(word, "[") + len(word) - len(strings.Trim(word, "_"))
-			if marks > maxMarks || strings.Count(word, "](") > maxTangle {
-				return true
-			}
-		}
-	}
-	return nested.MatchString(source)
 }
 
 func parse(source string) document {

@@ -65,15 +65,3 @@ func TestEachPartIsInertOnItsOwn(t *testing.T) {
 		}
 	}
 }
-
-func TestTangledMarkupIsRefusedBeforeItIsParsed(t *testing.T) {
-	for _, unit := range []string{"> ", ">- ", "1. ", "[a]("} {
-		if tangled("x\n"+strings.Repeat(unit, 100)) || !tangled("x\n"+strings.Repeat(unit, 201)) {
-			t.Errorf("the limit is wrong for %q", unit)
-		}
-	}
-	paragraph := strings.Repeat("*a_ ", 2_500)
-	if tangled(paragraph+"\n\n"+paragraph) || !tangled(paragraph+"\n[") {
-		t.Error("the limit is wrong for emphasis marks")
-	}
-}

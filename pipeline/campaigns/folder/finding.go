@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"auditdesk/model/campaigns"
+	"auditdesk/model/wording/markup"
 	"auditdesk/pipeline/shared/input"
 )
 
@@ -158,9 +159,8 @@ func (e *entry) readIssue(l listing, result verdict, unreviewed bool) {
 		e.note(campaigns.Fault, issueFile, "is empty", "Put the finding's text there")
 		return
 	}
-	if line := tangled(f.Text); line > 0 {
-		e.note(campaigns.Fault, issueFile, fmt.Sprintf("line %d is past the limit of %d nested quotations and lists, or of %d links", line, maxNesting, maxLineLinks),
-			"Break that line up")
+	if err := markup.Check(f.Text); err != nil {
+		e.note(campaigns.Fault, issueFile, err.Error(), "Break that line up")
 		return
 	}
 	head := parseHeader(f.Text)

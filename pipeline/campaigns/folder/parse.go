@@ -10,6 +10,7 @@ import (
 	"unicode"
 
 	"auditdesk/model"
+	"auditdesk/model/wording/markup"
 )
 
 // header is the first heading of a markdown file and the first value of each "**Key:** value" line, by lower-case key.
@@ -29,10 +30,10 @@ func parseHeader(text string) header {
 		if h.strayScore == "" && mentionsScore(line) {
 			h.strayScore = line
 		}
-		switch run := fenceRun(line); {
+		switch run := markup.Fence(line); {
 		case line == "":
 		case fence != "":
-			if run == line && strings.HasPrefix(run, fence) {
+			if markup.Closes(line, fence) {
 				fence = ""
 			}
 		case run != "":
@@ -57,23 +58,11 @@ func mentionsScore(line string) bool {
 	return len(line) > len(scoreKey) && strings.EqualFold(line[:len(scoreKey)], scoreKey) && strings.ContainsAny(line, "0123456789")
 }
 
-// fenceRun returns the backticks or tildes with which a line opens or closes a code block.
-func fenceRun(line string) string {
-	if !strings.HasPrefix(line, "```") && !strings.HasPrefix(line, "~~~") {
-		return ""
-	}
-	rest := strings.TrimLeft(line, line[:1])
-	if line[0] == '`' && strings.Contains(rest, "`") {
-		return ""
-	}
-	return line[:len(line)-len(rest)]
-}
-
 const longestKey = 40
 
 // take keeps a field. Below the first section all but the score have to be bold, or prose with a colon would pass for one.
 func (h header) take(line string, inBody bool) {
-	line = strings.TrimPrefix(strings.TrimPrefix(line, "- "), "* ")
+	line = markup.WithoutBullet(line)
 	if inBody && !strings.HasPrefix(line, "**") && !mentionsScore(line) {
 		return
 	}

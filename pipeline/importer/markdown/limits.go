@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"auditdesk/model"
+	"auditdesk/model/wording/markup"
 )
 
 // Limits, each far above any real report.
@@ -49,19 +50,19 @@ func withinLimits(text string) (string, error) {
 			return refuse("has more than the limit of %d levels of lists and quotations in all", maxMarks)
 		}
 	}
+	// What is imported has to be a finding that campaigns can read.
+	if err := markup.Check(text); err != nil {
+		return refuse("%v", err)
+	}
 	return text, nil
 }
 
-// nesting estimates a line's depth before anything is parsed, because the parser slows down with depth.
+// nesting estimates a line's depth: the levels that it opens, and those that its indent continues.
 func nesting(line string) int {
-	prefix := line[:len(line)-len(strings.TrimLeft(line, " \t>-+*0123456789.)"))]
-	prefix = strings.ReplaceAll(prefix, "\t", "    ")
-	depth := strings.Count(prefix, ">")
-	for _, mark := range []string{"- ", "+ ", "* ", ". ", ") "} {
-		depth += strings.Count(prefix, mark)
-	}
+	depth := markup.Nesting(line)
 	if depth == 0 {
 		return 0
 	}
-	return depth + (len(prefix)-len(strings.TrimLeft(prefix, " ")))/4
+	indent := line[:len(line)-len(strings.TrimLeft(line, " \t"))]
+	return depth + strings.Count(indent, "\t") + strings.Count(indent, " ")/4
 }

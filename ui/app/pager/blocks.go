@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"auditdesk/model/wording/markup"
 	"auditdesk/render/escape"
 )
 
@@ -90,11 +91,10 @@ func codeBlocks(lines []string, language string, number int) []*block {
 }
 
 var (
-	fenceStart = regexp.MustCompile("^(\\s*)(`{3,}|~{3,})\\s*([^`\\s]*)[^`]*$")
-	tableRule  = regexp.MustCompile(`^\s*\|?\s*:?-+:?\s*(\|\s*:?-+:?\s*)*\|?\s*$`)
-	foldStart  = regexp.MustCompile(`(?i)^<details( open)?>\s*(?:<summary>(.*)</summary>)?$`)
-	foldLabel  = regexp.MustCompile(`(?i)^<summary>(.*)</summary>$`)
-	image      = regexp.MustCompile(`^\[?!\[([^\]]*)\]\(([^)\s]+)\)(?:\]\([^)]*\))?$`)
+	tableRule = regexp.MustCompile(`^\s*\|?\s*:?-+:?\s*(\|\s*:?-+:?\s*)*\|?\s*$`)
+	foldStart = regexp.MustCompile(`(?i)^<details( open)?>\s*(?:<summary>(.*)</summary>)?$`)
+	foldLabel = regexp.MustCompile(`(?i)^<summary>(.*)</summary>$`)
+	image     = regexp.MustCompile(`^\[?!\[([^\]]*)\]\(([^)\s]+)\)(?:\]\([^)]*\))?$`)
 )
 
 // maxFoldDepth keeps hostile nesting cheap; deeper tags show as text.
@@ -124,10 +124,8 @@ func markdownBlocks(lines []string, source Source) []*block {
 func (s *splitter) next(lines []string) int {
 	first := strings.TrimSpace(lines[0])
 	switch {
-	case strings.HasPrefix(first, "```") || strings.HasPrefix(first, "~~~"):
-		if m := fenceStart.FindStringSubmatch(lines[0]); m != nil {
-			return s.fence(lines, m[1], m[2], m[3])
-		}
+	case markup.Fence(first) != "":
+		return s.fence(lines)
 	case strings.HasPrefix(first, "<"):
 		if used := s.fold(first, lines); used > 0 {
 			return used
@@ -178,10 +176,13 @@ func (s *splitter) add(blocks ...*block) {
 	}
 }
 
-func (s *splitter) fence(lines []string, indent, marker, language string) int {
+func (s *splitter) fence(lines []string) int {
+	marker := markup.Fence(strings.TrimSpace(lines[0]))
+	indent, info, _ := strings.Cut(lines[0], marker)
+	language, _, _ := strings.Cut(strings.TrimSpace(info), " ")
 	var code []string
 	for _, l := range lines[1:] {
-		if t := strings.TrimSpace(l); strings.HasPrefix(t, marker) && strings.Trim(t, marker[:1]) == "" {
+		if markup.Closes(strings.TrimSpace(l), marker) {
 			break
 		}
 		code = append(code, strings.TrimPrefix(l, indent))

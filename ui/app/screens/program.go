@@ -12,6 +12,7 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
+	"auditdesk/pipeline/shared/input"
 	"auditdesk/ui/app/flow"
 	"auditdesk/ui/app/theme"
 )
@@ -144,7 +145,11 @@ func (p *program) key(msg tea.KeyMsg) tea.Cmd {
 	case key == "alt+esc":
 		// Two quick presses of esc arrive as one key.
 		p.events = append(p.events, tea.KeyMsg{Type: tea.KeyEsc}, tea.KeyMsg{Type: tea.KeyEsc})
-	case msg.Type == tea.KeyRunes && !msg.Paste && !msg.Alt:
+	case msg.Paste:
+		// A terminal sends a pasted line end as a carriage return.
+		msg.Runes = []rune(input.Text([]byte(string(msg.Runes))))
+		p.events = append(p.events, msg)
+	case msg.Type == tea.KeyRunes && !msg.Alt:
 		// Fast typing arrives as one message.
 		for _, r := range msg.Runes {
 			p.events = append(p.events, tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune{r}})

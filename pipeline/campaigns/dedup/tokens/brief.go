@@ -1,6 +1,10 @@
 package tokens
 
-import "strings"
+import (
+	"strings"
+
+	"auditdesk/model/wording/markup"
+)
 
 // Brief arranges a finding for a pane of a few lines: its title in bold, run into the auditor's first paragraph.
 // What stood before that paragraph follows it, but for its own heading and the header lines that the screen shows anyway.
@@ -25,7 +29,7 @@ func Brief(text string) string {
 		case line == "":
 			before += "\n"
 		case line == title:
-		case fence(line) != "":
+		case markup.Fence(line) != "":
 			return runIn(title, "", under(before, heading)+rest)
 		case labelled && s.depth == 0 && len(line) < shortLabel || s.zone == Affected || bareLink(line) || line == "---":
 			before, heading = before+heading+raw+"\n", ""
@@ -63,7 +67,7 @@ func bareLink(line string) bool {
 func paragraphEnd(text string) int {
 	end := 0
 	for line := range strings.Lines(text) {
-		if trimmed := strings.TrimSpace(line); end > 0 && (trimmed == "" || trimmed[0] == '#' || fence(trimmed) != "") {
+		if trimmed := strings.TrimSpace(line); end > 0 && (trimmed == "" || trimmed[0] == '#' || markup.Fence(trimmed) != "") {
 			break
 		}
 		end += len(line)

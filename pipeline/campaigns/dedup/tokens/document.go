@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"auditdesk/model/campaigns"
+	"auditdesk/model/wording/markup"
 )
 
 // Zone is the part of a finding that a token is in.
@@ -134,8 +135,8 @@ func (s *Scanner) Scan(f *campaigns.Finding) *Document {
 		line = strings.TrimSpace(line)
 		switch {
 		case line == "":
-		case fence(line) != "":
-			rest = s.block(fence(line), rest)
+		case markup.Fence(line) != "":
+			rest = s.block(markup.Fence(line), rest)
 		case !titled && strings.HasPrefix(line, "# "):
 			titled = true
 		default:
@@ -143,18 +144,6 @@ func (s *Scanner) Scan(f *campaigns.Finding) *Document {
 		}
 	}
 	return s.finish()
-}
-
-// fence returns the run of backticks or tildes with which a line opens a code block.
-func fence(line string) string {
-	if !strings.HasPrefix(line, "```") && !strings.HasPrefix(line, "~~~") {
-		return ""
-	}
-	info := strings.TrimLeft(line, line[:1])
-	if strings.Contains(info, "`") {
-		return ""
-	}
-	return line[:len(line)-len(info)]
 }
 
 // block reads a fenced block, and returns the text after it.
@@ -228,21 +217,13 @@ func looksLikeCode(line string) bool {
 
 var labelMarks = strings.NewReplacer("-", " ", "_", " ", ":", "", "(s)", "")
 
-// label reads **Name:** value and **Name**: value, also as an item of a list.
+// label reads a **Name:** value line, with the name in lower case and without its punctuation.
 func label(line string) (name, value string, ok bool) {
-	if strings.HasPrefix(line, "- ") || strings.HasPrefix(line, "* ") {
-		line = strings.TrimSpace(line[2:])
-	}
-	if line, ok = strings.CutPrefix(line, "**"); !ok {
+	name, value, ok = markup.Field(line)
+	if !ok {
 		return "", "", false
 	}
-	name, value, ok = strings.Cut(line, "**")
-	name, value = strings.TrimSpace(name), strings.TrimSpace(value)
-	if !ok || value != "" && !strings.HasSuffix(name, ":") && value[0] != ':' {
-		return "", "", false
-	}
-	name = labelMarks.Replace(strings.ToLower(name))
-	return strings.Join(strings.Fields(name), " "), strings.TrimSpace(strings.TrimPrefix(value, ":")), true
+	return strings.Join(strings.Fields(labelMarks.Replace(strings.ToLower(name))), " "), value, true
 }
 
 // labelDepth ranks a bold label below every heading.
