@@ -1,9 +1,10 @@
 package assess
 
-// Spread is the upper end of a metric's distribution.
+// Spread is a metric's distribution.
 type Spread struct {
-	P95 *float64 `json:"p95"`
-	Max *float64 `json:"max"`
+	P50 *float64 `json:"p50,omitempty"`
+	P95 *float64 `json:"p95,omitempty"`
+	Max *float64 `json:"max,omitempty"`
 }
 
 // Known reports whether the metric was measured.
@@ -23,7 +24,7 @@ type StatsSummary struct {
 	CCN    Spread `json:"ccn"`
 	Tokens struct {
 		Spread
-		Budget *Budget `json:"budget"`
+		Budget *Budget `json:"budget,omitempty"`
 	} `json:"est_tokens"`
 	Hotspots []FileStats `json:"top_hotspots"`
 }
@@ -52,6 +53,12 @@ type FileStats struct {
 	MaxFnCCN  *float64 `json:"max_fn_ccn"`
 	MaxFnName string   `json:"max_fn_name"`
 	Commits   *float64 `json:"commits"`
+	// MaxFnLine is where the worst function starts, or 0.
+	MaxFnLine float64 `json:"max_fn_line"`
+	// Test marks a file of tests. Those are in no ranked list.
+	Test bool `json:"test,omitempty"`
+	// TestFile is the file that holds this one's tests, going by its name.
+	TestFile string `json:"test_file,omitempty"`
 }
 
 // Stats is what only complexity-stats.json holds.
@@ -138,12 +145,14 @@ type Mutants struct {
 	Total float64 `json:"total"`
 }
 
-// Coverage locates a coverage report.
+// Coverage locates a coverage report. Its Format is cobertura, lcov, jacoco or go.
 type Coverage struct {
 	Scan
 	Source string `json:"source"`
 	Format string `json:"format"`
 	Parsed bool   `json:"parsed"`
+	// LineRate is the share of production lines that ran.
+	LineRate *float64 `json:"line_rate,omitempty"`
 }
 
 // TestFocus ranks the files that most need testing.
@@ -170,9 +179,10 @@ type DeadCode struct {
 
 // Candidate is a symbol that may be dead.
 type Candidate struct {
-	Path   string `json:"path"`
-	Symbol string `json:"symbol"`
-	Kind   string `json:"kind"`
+	Path   string  `json:"path"`
+	Symbol string  `json:"symbol"`
+	Kind   string  `json:"kind"`
+	Line   float64 `json:"line"`
 }
 
 // Tool is a dead-code tool. It looked only if its Status is "ran".
@@ -193,24 +203,31 @@ type Observability struct {
 
 // Signals is the evidence for one rung.
 type Signals struct {
+	Present bool     `json:"present"`
 	Signals []string `json:"signals"`
 }
 
 // Markers counts TODOs, deprecations, suppressions and disabled tests.
 type Markers struct {
 	Scan
-	AgingReliable bool    `json:"aging_reliable"`
-	TodoBare      float64 `json:"todo_bare"`
-	TodoLinked    float64 `json:"todo_linked"`
-	Families      map[string]struct {
-		Stale float64 `json:"stale"`
-	} `json:"families"`
-	StaleByFile map[string]StaleMarkers `json:"stale_by_file"`
-	Offenders   []Offender              `json:"top_offenders"`
+	AgingReliable bool                    `json:"aging_reliable"`
+	TodoBare      float64                 `json:"todo_bare"`
+	TodoLinked    float64                 `json:"todo_linked"`
+	Families      map[string]Family       `json:"families"`
+	StaleByFile   map[string]StaleMarkers `json:"stale_by_file"`
+	Offenders     []Offender              `json:"top_offenders"`
 }
 
-// The marker families that bear on a layer.
+// Family counts the markers of one kind.
+type Family struct {
+	Total float64 `json:"total"`
+	Stale float64 `json:"stale"`
+}
+
+// The marker families.
 const (
+	Todo         = "todo"
+	Deprecation  = "deprecation"
 	Suppression  = "suppression"
 	DisabledTest = "disabled_test"
 )
@@ -238,18 +255,34 @@ type Offender struct {
 	Path   string  `json:"path"`
 	Line   float64 `json:"line"`
 	Family string  `json:"family"`
+	// Keyword is the marker's own word, such as FIXME or noqa, and Function the function around it, if any.
+	Keyword  string  `json:"keyword"`
+	Function string  `json:"function"`
+	Days     float64 `json:"age_days"`
+	Survived float64 `json:"survived_touches"`
 }
 
 // Accretion lists files that only grow.
 type Accretion struct {
 	Scan
-	Reliable bool `json:"reliable"`
-	Files    []struct {
-		Path      string  `json:"path"`
-		Additions float64 `json:"net_additions"`
-		Commits   float64 `json:"commit_count"`
-		Deletions float64 `json:"deletion_fraction"`
-	} `json:"files"`
+	Reliable bool     `json:"reliable"`
+	Files    []Growth `json:"files"`
+}
+
+// Growth is what happened to a file after the commit that created it.
+type Growth struct {
+	Path      string  `json:"path"`
+	Additions float64 `json:"net_additions"`
+	Commits   float64 `json:"commit_count"`
+	Deletions float64 `json:"deletion_fraction"`
+}
+
+// Behaviour is how files change together.
+type Behaviour struct {
+	Failure
+	Pairs []Pair `json:"change_coupling_pairs"`
+	// Containment is, for a folder, the share of its commits that changed no production file outside it.
+	Containment map[string]float64 `json:"containment_by_dir"`
 }
 
 // Pair is two files that change together.
@@ -257,4 +290,8 @@ type Pair struct {
 	A     string  `json:"file_a"`
 	B     string  `json:"file_b"`
 	Count float64 `json:"co_change_count"`
+	// Degree is Count divided by the mean of the two files' commits.
+	Degree float64 `json:"degree"`
+	// Hidden marks the pair behind a hidden_coupling finding on A: B lies elsewhere, and neither refers to the other.
+	Hidden bool `json:"hidden,omitempty"`
 }

@@ -12,6 +12,8 @@ const (
 	Folder        = ".assess"
 	ContextFile   = "run-context.json"
 	StatsFile     = "complexity-stats.json"
+	PriorFile     = "complexity-stats.prior.json"
+	SettingsFile  = "config.toml"
 	HeatmapFile   = "complexity-heatmap.svg"
 	DocGraphFile  = "doc-graph.svg"
 	ReportFile    = "assess-report.md"
@@ -20,6 +22,12 @@ const (
 	DecisionsFile = "decisions.jsonl"
 	// KeptActionsFile keeps an actions.json that could not be read when it was replaced.
 	KeptActionsFile = "actions.json.unreadable"
+)
+
+// ArtifactSchema is the schema of the measurements that are written, and OwnCollector the mark that they carry.
+const (
+	ArtifactSchema = "1.0.0"
+	OwnCollector   = "auditdesk"
 )
 
 // FindingsHeading starts the collector's findings block, and occurs nowhere else in a report.
@@ -31,7 +39,11 @@ type Context struct {
 	RunID         string `json:"run_id"`
 	RunDate       string `json:"run_date"`
 	PluginVersion string `json:"plugin_version"`
-	Scope         string `json:"scope"`
+	Schema        string `json:"artifact_schema_version"`
+	// Collector is OwnCollector, or empty in another tool's context.
+	Collector string `json:"collector"`
+	Scope     string `json:"scope"`
+	ScopeSlug string `json:"scope_slug"`
 
 	Commit    Commit    `json:"measured_commit"`
 	Archetype Archetype `json:"archetype"`
@@ -42,8 +54,11 @@ type Context struct {
 	FindingsMarkdown *string      `json:"findings_markdown"`
 	Keyhole          *Keyhole     `json:"keyhole_summary"`
 	Excluded         struct {
-		Count float64 `json:"count"`
+		Count float64  `json:"count"`
+		Paths []string `json:"affected_finding_paths"`
 	} `json:"excluded_by_config"`
+	// AttentionFiles holds the figures of each source file in Attention.
+	AttentionFiles []FileStats `json:"attention_files"`
 
 	Summary         *StatsSummary `json:"stats_summary"`
 	ChurnDegenerate bool          `json:"churn_degenerate"`
@@ -77,10 +92,8 @@ type Context struct {
 	Observability Observability `json:"observability"`
 	Markers       Markers       `json:"promissory_markers"`
 	Accretion     Accretion     `json:"accretion_ratchet"`
-	Behaviour     struct {
-		Pairs []Pair `json:"change_coupling_pairs"`
-	} `json:"behaviour"`
-	AgentOps AgentOps `json:"agent_ops"`
+	Behaviour     Behaviour     `json:"behaviour"`
+	AgentOps      AgentOps      `json:"agent_ops"`
 
 	Declined  []string  `json:"decline_disclosures"`
 	Anomalies []Anomaly `json:"anomalies"`
@@ -97,8 +110,8 @@ func (s Scan) Why() string { return cmp.Or(s.Reason, "the collector gave no resu
 
 // Failure is the Scan of a block that has an "available" key only when it failed.
 type Failure struct {
-	Available *bool  `json:"available"`
-	Reason    string `json:"reason"`
+	Available *bool  `json:"available,omitempty"`
+	Reason    string `json:"reason,omitempty"`
 }
 
 // Failed reports whether the scan failed.
@@ -116,12 +129,15 @@ type Commit struct {
 	Dirty    bool    `json:"dirty"`
 	Upstream string  `json:"upstream"`
 	Behind   float64 `json:"behind"`
+	// Shallow is set where the history is cut, by a shallow clone or at the limit of commits.
+	Shallow bool `json:"shallow"`
 }
 
 // Archetype tells software from a knowledge base.
 type Archetype struct {
 	Scan
 	Name          string  `json:"archetype"`
+	Layers        []int   `json:"applicable_layers"`
 	NALayers      []int   `json:"na_layers"`
 	Denominator   float64 `json:"denominator"`
 	Contradiction string  `json:"contradiction_details"`
@@ -144,13 +160,32 @@ type Finding struct {
 	Name   string   `json:"name"`
 	Paths  []string `json:"paths"`
 	Action string   `json:"action"`
+	// Evidence holds a clause for each path, where the collector gives one.
+	Evidence map[string]string `json:"evidence,omitempty"`
 }
+
+// The names of the findings, worst first. The last is good news.
+const (
+	HiddenCoupling        = "hidden_coupling"
+	LyingMapFinding       = "lying_map"
+	UnexplainedComplexity = "unexplained_complexity"
+	UntrustedHotspot      = "untrusted_hotspot"
+	SelfReferentialTests  = "self_referential_tests"
+	UnactionedIntent      = "unactioned_intent"
+	AccretionRatchet      = "accretion_ratchet"
+	OrphanedUnderstanding = "orphaned_understanding"
+	CandidateDeadWeight   = "candidate_dead_weight"
+	OverrideContradicts   = "override_contradicts_signals"
+	RefactorBoundary      = "refactor_boundary"
+)
 
 // Attention is a path with the findings that name it.
 type Attention struct {
 	Path     string   `json:"path"`
 	Findings []string `json:"findings"`
-	Score    float64  `json:"score"`
+	// Score counts the findings. Priority, which orders the rows, also weighs the risk of the file.
+	Score    float64 `json:"score"`
+	Priority float64 `json:"priority"`
 }
 
 // Prescribed is an action that the report must hold.
@@ -163,7 +198,16 @@ type Prescribed struct {
 
 // Keyhole sums up the findings.
 type Keyhole struct {
-	Text string `json:"summary_text"`
+	Text      string    `json:"summary_text"`
+	Total     float64   `json:"total_concerns"`
+	SafeZones float64   `json:"safe_zones"`
+	Concerns  []Concern `json:"concerns"`
+}
+
+// Concern counts the paths of a finding.
+type Concern struct {
+	Name  string  `json:"name"`
+	Count float64 `json:"count"`
 }
 
 // Anomaly is something that the collector doubts about its own run.
@@ -171,6 +215,9 @@ type Anomaly struct {
 	Code        string `json:"code"`
 	Description string `json:"description"`
 }
+
+// Own reports whether auditdesk made the measurement.
+func (c *Context) Own() bool { return c.Collector == OwnCollector }
 
 // Finding returns the finding of a name; it has no paths if the context lacks it.
 func (c *Context) Finding(name string) Finding {
@@ -221,7 +268,7 @@ func (c *Context) Hotspots() []FileStats {
 func (c *Context) Ranked() []FileStats {
 	var files []FileStats
 	seen := map[string]bool{}
-	for _, f := range slices.Concat(c.Hotspots(), c.Stats.TopComplex, c.Stats.TopLarge) {
+	for _, f := range slices.Concat(c.Hotspots(), c.Stats.TopComplex, c.Stats.TopLarge, c.AttentionFiles) {
 		if !seen[f.Path] {
 			seen[f.Path] = true
 			files = append(files, f)
