@@ -1,5 +1,6 @@
-// Package campaigns holds what the search for duplicates finds.
 package campaigns
+
+import "math"
 
 // The answers to a pair question.
 const (
@@ -20,9 +21,14 @@ type Grouping struct {
 	Open []Pair
 	// Suggestions counts the optional questions left unanswered, whose findings stay apart.
 	Suggestions int
+	// Left estimates how many merges the open questions, required or not, still hold.
+	Left float64
 	// Places gives each finding's affected code, by Finding.Key.
 	Places map[string]Place
 }
+
+// ProbablyLeft is the number of duplicates that are probably still counted as issues of their own.
+func (g Grouping) ProbablyLeft() int { return int(math.Round(g.Left)) }
 
 // Group is the findings that report one issue.
 type Group struct {

@@ -70,6 +70,7 @@ func (e *Engine) Grouping() campaigns.Grouping {
 		result.Open = append(result.Open, e.describe(c.pair))
 	}
 	result.Suggestions = len(e.queue) - required
+	result.Left = e.Left()
 	return result
 }
 
