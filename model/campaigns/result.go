@@ -25,6 +25,10 @@ type Result struct {
 	Rules     Rules
 	// Issues are in UID order.
 	Issues []*Issue
+	// Excluded are the findings that were ruled out, by campaign and id.
+	Excluded []Exclusion
+	// Rulings are all that stand, those made at import too.
+	Rulings []Ruling
 	// Severities has a row for each of the five, worst first.
 	Severities []SeverityCount
 	// Auditors are in order of rank, then name.
@@ -42,7 +46,8 @@ type Issue struct {
 	UID      string
 	Title    string
 	Severity model.Severity
-	Primary  *Finding
+	Fix
+	Primary *Finding
 	// Findings start with the primary; the rest go by campaign and id.
 	Findings []*Finding
 	// Base and Uniqueness are the factors that all finders share.
@@ -72,6 +77,8 @@ type SeverityCount struct {
 type Auditor struct {
 	Name string
 	Rank int
+	// Paid is unset where none of the auditor's campaigns takes part in the pot.
+	Paid bool
 	// Issues counts the unique issues that the campaign found, and Solo those that no other did.
 	Issues, Solo int
 	Points       *big.Rat

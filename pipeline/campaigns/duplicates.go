@@ -9,7 +9,6 @@ import (
 	"auditdesk/model/campaigns"
 	"auditdesk/pipeline/campaigns/dedup"
 	"auditdesk/pipeline/campaigns/dedup/tokens"
-	"auditdesk/pipeline/campaigns/scoring"
 	"auditdesk/pipeline/shared/session"
 )
 
@@ -101,9 +100,8 @@ func (d *Duplicates) PotMoves(a, b *campaigns.Finding) (moves []PotMove, possibl
 	if d.Together(a, b) {
 		before, after = after, before
 	}
-	rules := d.run.Config.Campaigns.Rules()
-	was := scoring.Estimate(before, rules)
-	for name, share := range scoring.Estimate(after, rules) {
+	was := d.run.Estimate(before)
+	for name, share := range d.run.Estimate(after) {
 		move := PotMove{Campaign: name, Change: campaigns.Cents(share - was[name])}
 		// A cent either way is the rounding of the estimate.
 		if move.Size() > 1 {

@@ -40,6 +40,7 @@ func newIssue(group []*campaigns.Finding, p *prices) *campaigns.Issue {
 	sorted := slices.SortedFunc(slices.Values(group), byKey)
 	lead := primary(sorted)
 	issue := &campaigns.Issue{Title: lead.Title, Primary: lead, Severity: severity(sorted), Findings: []*campaigns.Finding{lead}}
+	issue.Status = campaigns.Open
 	for _, f := range sorted {
 		if f != lead {
 			issue.Findings = append(issue.Findings, f)
