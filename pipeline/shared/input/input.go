@@ -12,9 +12,6 @@ import (
 	"path/filepath"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"auditdesk/model"
 )
 
@@ -89,13 +86,6 @@ func Explain(shown string, err error) error {
 		problem.Cause, problem.Remedy = "is a link that leads outside its folder", "Replace the link with the file itself"
 	}
 	return problem
-}
-
-// Text decodes UTF-8, or what a byte order mark announces, and ends every line with \n.
-func Text(data []byte) string {
-	// These decoders replace what they cannot read; they return no error.
-	decoded, _, _ := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data)
-	return strings.ReplaceAll(strings.ReplaceAll(string(decoded), "\r\n", "\n"), "\r", "\n")
 }
 
 // JSON decodes data into a value; an error names the file and the line.

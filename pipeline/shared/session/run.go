@@ -3,11 +3,11 @@ package session
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"auditdesk/model"
 	"auditdesk/model/wording"
 	"auditdesk/pipeline/shared/paths"
-	"auditdesk/pipeline/shared/store"
 )
 
 // Run joins a workflow to its output folder. Both front ends make every change through it.
@@ -70,11 +70,14 @@ func (r *Run) Start(ctx context.Context, report func(model.Check)) error {
 }
 
 func (r *Run) open(report func(model.Check)) (err error) {
-	if r.Session != nil && r.Session.Dir == r.Output.Dir {
+	if r.Session != nil && r.Session.Dir == r.Output.Dir && slices.Equal(r.Session.folders.Parts, r.Output.Parts) {
+		r.Session.folders.Others = r.Output.Others
 		err = r.Session.Reload()
 	} else {
 		r.Close()
-		r.Session, err = Open(r.Output.Dir, Options{Private: r.Output.Private, DryRun: r.mode.DryRun, Now: r.mode.Now})
+		r.Session, err = Open(r.Output.Dir, Options{
+			Private: r.Output.Private, DryRun: r.mode.DryRun, Now: r.mode.Now, Parts: r.Output.Parts, Others: r.Output.Others,
+		})
 	}
 	if err != nil {
 		return err
@@ -137,7 +140,7 @@ func (r *Run) Plan(ctx context.Context) ([]model.Change, error) {
 	if err != nil {
 		return nil, err
 	}
-	return store.Plan(r.Session.Dir, files, r.Output.Partial)
+	return r.Session.folders.Plan(files, r.Output.Partial)
 }
 
 // Save plans and writes in one go, where there is no preview in between.

@@ -5,7 +5,6 @@ package session
 import (
 	"errors"
 	"fmt"
-	"io/fs"
 	"slices"
 	"strconv"
 	"strings"
@@ -22,6 +21,8 @@ type Options struct {
 	// DryRun keeps decisions in memory and touches nothing on disk.
 	DryRun bool
 	Now    func() time.Time
+	// Parts and Others are those of an Output.
+	Parts, Others []string
 }
 
 // Session is an output folder that this run has to itself.
@@ -31,6 +32,7 @@ type Session struct {
 	Warnings []string
 
 	options Options
+	folders store.Folders
 	by      string
 	release func()
 	lines   []model.Decision
@@ -40,13 +42,13 @@ type Session struct {
 // Open locks the folder and reads its decisions.
 func Open(dir string, options Options) (*Session, error) {
 	s := &Session{Dir: dir, options: options, release: func() {}}
-	var err error
+	s.folders = store.Folders{Dir: dir, Parts: options.Parts, Others: options.Others, Mode: 0o755}
+	if options.Private {
+		s.folders.Mode = 0o700
+	}
 	if !options.DryRun {
-		mode := fs.FileMode(0o755)
-		if options.Private {
-			mode = 0o700
-		}
-		if s.release, err = store.Lock(dir, mode); err != nil {
+		var err error
+		if s.release, err = s.folders.Lock(); err != nil {
 			return nil, err
 		}
 	}
@@ -66,7 +68,7 @@ func (s *Session) Reload() error {
 }
 
 func (s *Session) read() error {
-	lines, warnings, err := store.ReadLog(s.Dir)
+	lines, warnings, err := s.folders.ReadLog()
 	if err != nil {
 		return err
 	}
@@ -125,7 +127,7 @@ func (s *Session) record(batch string, decisions []model.Decision) error {
 		previous, batch = d.ID, batchOf(*d)
 	}
 	if !s.options.DryRun {
-		if err := store.AppendLog(s.Dir, decisions); err != nil {
+		if err := s.folders.AppendLog(decisions, s.lines); err != nil {
 			return err
 		}
 	}

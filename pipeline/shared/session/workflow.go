@@ -49,6 +49,8 @@ func (e *ConsentError) Error() string { return e.Message }
 // Output is the folder that a workflow writes to, which also holds its decision log.
 type Output struct {
 	Dir string
+	// Parts and Others are set where the run has several folders in Dir, as store.Folders describes.
+	Parts, Others []string
 	// Private gives a new folder mode 0700.
 	Private bool
 	// Partial leaves alone the files that an earlier run wrote and Files does not return.

@@ -4,7 +4,6 @@ import (
 	"strings"
 
 	"auditdesk/model"
-	"auditdesk/pipeline/shared/store"
 )
 
 // Edited returns the paths of the files that writing would replace although someone has edited them.
@@ -30,5 +29,5 @@ func (s *Session) Write(changes []model.Change, overwrite bool) error {
 			Remedy: "Move your edits elsewhere, or pass --overwrite",
 		}
 	}
-	return store.Commit(s.Dir, changes)
+	return s.folders.Commit(changes)
 }

@@ -48,7 +48,7 @@ func ReadLines(dir, name string) ([]string, error) {
 }
 
 func splitLines(file string, data []byte) ([]string, error) {
-	if bytes.HasPrefix(data, []byte("\xff\xfe")) || bytes.HasPrefix(data, []byte("\xfe\xff")) {
+	if input.IsUTF16(data) {
 		return nil, &model.Problem{File: file, Cause: "is UTF-16, to which lines cannot be added", Remedy: "Save it as UTF-8"}
 	}
 	lines := strings.Split(input.Text(data), "\n")
