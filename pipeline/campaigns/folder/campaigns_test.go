@@ -201,7 +201,9 @@ func TestMarkupThatWouldTakeMinutesToParse(t *testing.T) {
 	for unit, limit := range map[string]int{">": 200, " > ": 200, "- ": 200, "12.\t": 200, "[a](": 1000} {
 		within := read(t, files{"RESULT": result, "ISSUE.md": "# The title\n" + strings.Repeat(unit, limit) + "x"})
 		past := read(t, files{"RESULT": result, "ISSUE.md": "# The title\n" + strings.Repeat(unit, limit+1) + "x"})
-		if describe(within) != "H-01 High 4: The title" || !strings.HasPrefix(describe(past), "fault in ISSUE.md: line 2 ") {
+		refused := strings.HasPrefix(describe(past), "fault in ISSUE.md: line 2 ") &&
+			strings.Contains(describe(past), fmt.Sprint("the limit of ", limit))
+		if describe(within) != "H-01 High 4: The title" || !refused {
 			t.Errorf("%q gives %q within the limit and %q past it", unit, describe(within), describe(past))
 		}
 	}

@@ -7,38 +7,39 @@ import (
 
 // failureScreen stands in for a beat whose work has failed or was cancelled.
 type failureScreen struct {
-	title string
-	err   error
-	retry func()
+	display     *display
+	title       string
+	err         error
+	retry, back func()
 	scroller
 }
 
-func (d *desk) fail(title string, err error, retry func()) {
+func (n *navigator) fail(title string, err error, retry func()) {
 	if !errors.Is(err, context.Canceled) {
-		d.verdict = err
+		n.ending.verdict = err
 	}
-	d.show(&failureScreen{title: title, err: err, retry: retry})
-}
-
-func (f *failureScreen) keys(d *desk) []binding {
 	leave := func(to func()) func() {
 		return func() {
-			d.verdict = nil
+			n.ending.verdict = nil
 			to()
 		}
 	}
+	n.show(&failureScreen{display: n.display, title: title, err: err, retry: leave(retry), back: leave(n.back)})
+}
+
+func (f *failureScreen) keys() []binding {
 	return append([]binding{
-		move("R", "try again; finished work is not redone", leave(f.retry), "R").labelled("try again"),
-		move("esc", "go back a step", leave(d.back), "esc").labelled("back"),
+		move("R", "try again; finished work is not redone", f.retry, "R").labelled("try again"),
+		move("esc", "go back a step", f.back, "esc").labelled("back"),
 	}, f.scroller.keys()...)
 }
 
-func (f *failureScreen) draw(d *desk, width, height int) []string {
-	style, title := d.theme.Bad, f.title+" failed"
+func (f *failureScreen) draw(width, height int) []string {
+	style, title := f.display.theme.Bad, f.title+" failed"
 	if errors.Is(f.err, context.Canceled) {
-		style, title = d.theme.Plain, f.title+" stopped"
+		style, title = f.display.theme.Plain, f.title+" stopped"
 	}
 	lines := append(paragraph(style, explain(f.err), "", width-3), "", "Your answers are kept.")
 	view := f.window(lines, height-2)
-	return box{title: title, tag: f.place()}.draw(d.theme, view, width, height)
+	return box{title: title, tag: f.place()}.draw(f.display.theme, view, width, height)
 }

@@ -34,21 +34,23 @@ func drawInput(input *textinput.Model, focused bool, width int) string {
 
 // form asks for text or, without fields, for a yes. Every field wraps, so that long text stays in view.
 type form struct {
-	source flow.Form
-	text   *pager.Pager
-	inputs []textarea.Model
-	focus  int
-	submit func(values []string) error
-	window scroller
+	display *display
+	source  flow.Form
+	text    *pager.Pager
+	inputs  []textarea.Model
+	focus   int
+	submit  func(values []string) error
+	window  scroller
 }
 
-func (d *desk) newForm(source flow.Form) *form {
-	f := &form{source: source, text: pager.New(d.theme, pager.Source{Text: source.Text})}
-	f.submit = func(values []string) error { return d.follow(source.Submit(values)) }
+func (d *display) newForm(source flow.Form, submit func(values []string) error) *form {
+	f := &form{display: d, source: source, submit: submit, text: pager.New(d.theme, pager.Source{Text: source.Text})}
 	for _, field := range source.Fields {
 		input := textarea.New()
-		input.Prompt, input.ShowLineNumbers, input.CharLimit, input.MaxHeight = "", false, 0, 0
-		input.FocusedStyle, input.BlurredStyle, input.Cursor.Style = textarea.Style{}, textarea.Style{}, d.theme.Plain
+		input.Prompt, input.ShowLineNumbers = "", false
+		input.CharLimit, input.MaxHeight = 0, 0
+		input.FocusedStyle, input.BlurredStyle = textarea.Style{}, textarea.Style{}
+		input.Cursor.Style = d.theme.Plain
 		input.Cursor.SetMode(cursor.CursorStatic)
 		input.SetValue(escape.Visible(field.Value))
 		f.inputs = append(f.inputs, input)
@@ -58,13 +60,11 @@ func (d *desk) newForm(source flow.Form) *form {
 }
 
 // confirm asks before a step that is hard to take back. The question is markdown.
-func (d *desk) confirm(title, question string, yes func() error) {
-	f := d.newForm(flow.Form{Title: title, Text: question})
-	f.submit = func([]string) error {
+func (d *display) confirm(title, question string, yes func() error) {
+	d.push(d.newForm(flow.Form{Title: title, Text: question}, func([]string) error {
 		d.pop()
 		return yes()
-	}
-	d.push(f)
+	}))
 }
 
 func (f *form) turn(by int) {
@@ -77,7 +77,7 @@ func (f *form) turn(by int) {
 
 func (f *form) typing() bool { return len(f.inputs) > 0 }
 
-func (f *form) typed(_ *desk, key tea.KeyMsg) {
+func (f *form) typed(key tea.KeyMsg) {
 	if key.Paste && !f.source.Fields[f.focus].Lines {
 		key.Runes = []rune(escape.Line(string(key.Runes)))
 	}
@@ -86,7 +86,7 @@ func (f *form) typed(_ *desk, key tea.KeyMsg) {
 
 func (f *form) wheel(_, _, lines int) { f.text.Scroll(lines) }
 
-func (f *form) keys(d *desk) []binding {
+func (f *form) keys() []binding {
 	save := func() error {
 		values := make([]string, len(f.inputs))
 		for i, input := range f.inputs {
@@ -97,8 +97,8 @@ func (f *form) keys(d *desk) []binding {
 	if len(f.inputs) == 0 {
 		return slices.Concat([]binding{
 			bind("y", "yes", "go ahead", save),
-			move("esc", "go back; nothing is decided", d.pop, "esc", "n").labelled("no"),
-		}, scrollKeys(f.text), slideKeys(d, f.text))
+			move("esc", "go back; nothing is decided", f.display.pop, "esc", "n").labelled("no"),
+		}, scrollKeys(f.text), f.display.slideKeys(f.text))
 	}
 	bindings := []binding{{keys: []string{"enter", "ctrl+s"}, label: cmp.Or(f.source.Verb, "save"), do: save}}
 	if f.source.Fields[f.focus].Lines {
@@ -110,14 +110,14 @@ func (f *form) keys(d *desk) []binding {
 		move("pgdown", "", func() { f.text.Page(1) }, "pgdown"),
 		move("pgup", "", func() { f.text.Page(-1) }, "pgup"),
 		binding{keys: []string{"ctrl+u"}, label: "erase", do: func() error { f.inputs[f.focus].Reset(); return nil }},
-		move("esc", "", d.pop, "esc").labelled("cancel"),
+		move("esc", "", f.display.pop, "esc").labelled("cancel"),
 	)
 }
 
-func (f *form) draw(d *desk, width, height int) []string {
+func (f *form) draw(width, height int) []string {
 	b := box{title: f.source.Title}
 	room, rows := b.inner(width, height)
-	fields, focusFrom, focusTo := f.drawFields(d, room, rows)
+	fields, focusFrom, focusTo := f.drawFields(room, rows)
 	var lines []string
 	if f.source.Text != "" {
 		f.text.Resize(room, f.text.Height(room, max(rows-len(fields)-1, rows/4)))
@@ -125,22 +125,22 @@ func (f *form) draw(d *desk, width, height int) []string {
 	}
 	f.window.follow(focusTo, len(fields), rows-len(lines))
 	f.window.follow(focusFrom, len(fields), rows-len(lines))
-	return b.draw(d.theme, append(lines, f.window.window(fields, rows-len(lines))...), width, height)
+	return b.draw(f.display.theme, append(lines, f.window.window(fields, rows-len(lines))...), width, height)
 }
 
 // drawFields also returns the first and last line of the focused field.
-func (f *form) drawFields(d *desk, width, height int) (lines []string, from, to int) {
+func (f *form) drawFields(width, height int) (lines []string, from, to int) {
 	for i, field := range f.source.Fields {
 		input := &f.inputs[i]
-		needed := len(paragraph(d.theme.Plain, input.Value()+"__", "", width-2))
+		needed := len(paragraph(f.display.theme.Plain, input.Value()+"__", "", width-2))
 		if field.Lines {
 			needed = max(needed+1, 3)
 		}
 		input.SetWidth(width - 2)
 		input.SetHeight(max(min(needed, height*2/3), 1))
-		label, edge := d.theme.Quiet.Render("  "+escape.Line(field.Label)), d.theme.Quiet.Render("▏ ")
+		label, edge := f.display.theme.Quiet.Render("  "+escape.Line(field.Label)), f.display.theme.Quiet.Render("▏ ")
 		if i == f.focus {
-			label, edge = d.theme.Strong.Render("▸ "+escape.Line(field.Label)), d.theme.Accent.Render("▌ ")
+			label, edge = f.display.theme.Strong.Render("▸ "+escape.Line(field.Label)), f.display.theme.Accent.Render("▌ ")
 			from, to = len(lines), len(lines)+input.Height()
 			// A textarea scrolls to its cursor in Update, by the content of its last View.
 			input.View()

@@ -20,19 +20,24 @@ type beats struct {
 	dryRun bool
 }
 
-func (d *desk) beats() beats {
-	b := beats{at: d.step + 1, open: map[int]bool{}, dryRun: d.env.DryRun}
-	if d.run == nil {
+func (n *navigator) beats() beats {
+	b := beats{open: map[int]bool{}, dryRun: n.env.DryRun}
+	if n.run == nil {
 		return b
 	}
+	// The preflight stands before the steps, and the beats from the preview on after them.
+	b.at = n.reached() + 1
+	if n.beat > atPreview {
+		b.at += int(n.beat - atPreview)
+	}
 	b.names = []string{"Preflight"}
-	for i, step := range d.run.Steps {
+	for i, step := range n.run.Steps {
 		b.names = append(b.names, step.Name)
-		if step.Queue != nil && i < d.step {
-			b.open[i+1] = step.Queue.Tally().Required > 0
+		if i < n.reached() {
+			b.open[i+1] = step.Tally().Required > 0
 		}
 	}
-	verb := d.verb()
+	verb := n.verb()
 	b.names = append(b.names, "Preview", strings.ToUpper(verb[:1])+verb[1:])
 	return b
 }
@@ -55,7 +60,8 @@ func (b beats) trail(t *theme.Theme, squeeze int) string {
 		parts = append(parts, t.Accent.Bold(true).Render("auditdesk"))
 	}
 	for i, name := range b.names {
-		if name = " " + name; max(i-b.at, b.at-i) > len(b.names)+2-squeeze {
+		name = " " + name
+		if distance := max(i-b.at, b.at-i); distance > len(b.names)+2-squeeze {
 			name = ""
 		}
 		switch {

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"auditdesk/ui/app/flow"
+	"auditdesk/ui/app/theme"
 )
 
 // Home is a menu of things to start.
@@ -14,13 +15,19 @@ type Home struct {
 
 type homeScreen struct {
 	Home
+	theme  *theme.Theme
+	begin  func(flow.Offer)
 	cursor int
 	window scroller
 }
 
-func (d *desk) goHome() {
-	d.leave()
-	h := &homeScreen{Home: d.start.Home()}
+func (n *navigator) goHome() {
+	n.leave()
+	h := &homeScreen{Home: n.start.Home(), theme: n.theme}
+	h.begin = func(offer flow.Offer) {
+		n.ending.farewell = nil // The new run may change what it says.
+		n.begin(offer.Start())
+	}
 	// What can be started comes first.
 	var ready, idle []flow.Offer
 	for _, offer := range h.Offers {
@@ -31,43 +38,41 @@ func (d *desk) goHome() {
 		}
 	}
 	h.Offers = slices.Concat(ready, idle)
-	d.show(h)
+	n.show(h)
 }
 
-func (d *desk) homeKey(key string) binding {
-	return move(key, "go to the home screen", d.goHome, key).labelled("home").unless(d.start.Home == nil, "this is the first screen; q quits")
+func (n *navigator) homeKey(key string) binding {
+	return move(key, "go to the home screen", n.goHome, key).labelled("home").unless(n.start.Home == nil, "this is the first screen; q quits")
 }
 
 func (h *homeScreen) Scroll(rows int)       { h.cursor = max(min(h.cursor+rows, len(h.Offers)-1), 0) }
-func (h *homeScreen) wheel(_, _, lines int) { h.Scroll(lines / 3) }
+func (h *homeScreen) wheel(_, _, lines int) { h.Scroll(lines / wheelLines) }
 
-func (h *homeScreen) keys(d *desk) []binding {
+func (h *homeScreen) keys() []binding {
 	offer := h.Offers[h.cursor]
-	start := func() {
-		d.farewell = nil // The new run may change what it says.
-		d.begin(offer.Start())
-	}
 	return []binding{
-		move("enter", "start, or resume", start, "enter").labelled("start").
+		move("enter", "start, or resume", func() { h.begin(offer) }, "enter").labelled("start").
 			unless(offer.Start == nil, "this folder has nothing for it to work on"),
 		move("↓ j", "the next entry", func() { h.Scroll(1) }, "down", "j", "tab").labelled("down"),
 		move("↑ k", "the entry before", func() { h.Scroll(-1) }, "up", "k", "shift+tab").labelled("up"),
 	}
 }
 
-func (h *homeScreen) draw(d *desk, width, height int) []string {
+func (h *homeScreen) draw(width, height int) []string {
 	var lines []string
 	var from, to int
 	for i, offer := range h.Offers {
-		title, mark, lead := d.theme.Strong, "● ", "  "
+		title, mark := h.theme.Strong, "● "
 		if offer.Start == nil {
-			title, mark = d.theme.Quiet, "○ "
+			title, mark = h.theme.Quiet, "○ "
 		}
+		lead := "  "
 		if i == h.cursor {
-			title, lead, from = d.theme.Cursor, "▸ ", len(lines)
+			title, lead = h.theme.Cursor, "▸ "
+			from = len(lines)
 		}
 		lines = append(lines, lead+mark+title.Render(offer.Title))
-		lines = append(lines, paragraph(d.theme.Quiet, offer.Status, "    ", min(width-3, wide))...)
+		lines = append(lines, paragraph(h.theme.Quiet, offer.Status, "    ", min(width-3, wide))...)
 		if i == h.cursor {
 			to = len(lines) - 1
 		}
@@ -77,5 +82,5 @@ func (h *homeScreen) draw(d *desk, width, height int) []string {
 	h.window.follow(to, len(lines), height-2)
 	h.window.follow(from, len(lines), height-2)
 	view := h.window.window(lines, height-2)
-	return box{title: h.Title, tag: h.window.place()}.draw(d.theme, view, width, height)
+	return box{title: h.Title, tag: h.window.place()}.draw(h.theme, view, width, height)
 }

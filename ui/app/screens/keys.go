@@ -45,6 +45,20 @@ func (b binding) labelled(label string) binding {
 
 func (b binding) spelled() string { return cmp.Or(b.shown, b.keys[0]) }
 
+// clash returns a key that two of the bindings claim, or "".
+func clash(bindings []binding) string {
+	taken := map[string]bool{}
+	for _, b := range bindings {
+		for _, key := range b.keys {
+			if taken[key] {
+				return key
+			}
+			taken[key] = true
+		}
+	}
+	return ""
+}
+
 // footer lists the keys that can act now, on at most two lines. The last two, help and quit, always stay.
 func footer(t *theme.Theme, bindings []binding, width int) []string {
 	var items []string
@@ -64,27 +78,28 @@ func footer(t *theme.Theme, bindings []binding, width int) []string {
 
 // helpScreen lists the keys of the screen under it.
 type helpScreen struct {
+	display  *display
 	bindings []binding
 	scroller
 }
 
-func (h *helpScreen) keys(d *desk) []binding {
-	return append(h.scroller.keys(), move("esc", "close the help", d.pop, "esc", "?", "enter").labelled("back"))
+func (h *helpScreen) keys() []binding {
+	return append(h.scroller.keys(), move("esc", "close the help", h.display.pop, "esc", "?", "enter").labelled("back"))
 }
 
-func (h *helpScreen) draw(d *desk, width, height int) []string {
+func (h *helpScreen) draw(width, height int) []string {
 	column := 0
 	for _, b := range h.bindings {
 		column = max(column, ansi.StringWidth(b.spelled()))
 	}
 	var lines []string
 	for _, b := range h.bindings {
-		help, style := cmp.Or(b.help, b.label), d.theme.Plain
+		help, style := cmp.Or(b.help, b.label), h.display.theme.Plain
 		if b.why != "" {
-			help, style = help+" (not now: "+b.why+")", d.theme.Quiet
+			help, style = help+" (not now: "+b.why+")", h.display.theme.Quiet
 		}
-		lines = append(lines, paragraph(style, help, d.theme.Accent.Bold(true).Render(fit(b.spelled(), column+2)), width-3)...)
+		lines = append(lines, paragraph(style, help, h.display.theme.Accent.Bold(true).Render(fit(b.spelled(), column+2)), width-3)...)
 	}
 	view := h.window(lines, height-2)
-	return box{title: "Keys", tag: h.place()}.draw(d.theme, view, width, height)
+	return box{title: "Keys", tag: h.place()}.draw(h.display.theme, view, width, height)
 }

@@ -15,20 +15,21 @@ import (
 // questionList is the list view of a step's queue.
 type questionList struct {
 	*picker
+	nav       *navigator
 	questions []model.Question
 	// options are those of the question under the cursor, whose row is optionsRow.
 	options    []flow.Option
 	optionsRow int
 }
 
-func (d *desk) openList() {
-	from, _ := d.top().(*cardScreen)
-	l := &questionList{picker: d.newPicker(flow.Picker{})}
-	l.reload(d)
+func (n *navigator) openList() {
+	from, _ := n.top().(*cardScreen)
+	l := &questionList{nav: n, picker: n.newPicker(flow.Picker{}, n.follow)}
+	l.reload()
 	if from.question != nil {
 		l.point(from.question.Key())
 	}
-	d.stack = append(d.stack[:1], l)
+	n.stack = append(n.stack[:1], l)
 }
 
 // point puts the cursor on a question, if it is shown.
@@ -55,25 +56,25 @@ func inOrderOf(before, now []model.Question) []model.Question {
 	return sorted
 }
 
-func (l *questionList) reload(d *desk) {
+func (l *questionList) reload() {
 	if row := l.current(); len(row) > 0 {
 		defer l.point(l.questions[row[0]].Key())
 	}
-	step, _ := d.currentStep()
+	step, _ := l.nav.currentStep()
 	l.questions, l.options = inOrderOf(l.questions, step.Queue.List()), nil
 	rows := make([]flow.Row, len(l.questions))
 	for i, q := range l.questions {
 		state, tone := q.Answer, flow.Good
 		switch {
 		case !q.Open():
-		case d.run.Session.Answers().Skipped(q.Key()):
+		case l.nav.run.Session.Answers().Skipped(q.Key()):
 			state, tone = "skipped", flow.Warning
 		case q.Required:
 			state, tone = "open", flow.Plain
 		default:
 			state, tone = "optional", flow.Quiet
 		}
-		rows[i] = flow.Row{Cells: []string{state, q.Title}, Tone: tone, Search: d.noteOn(q)}
+		rows[i] = flow.Row{Cells: []string{state, q.Title}, Tone: tone, Search: l.nav.noteOn(q)}
 	}
 	l.load(flow.Picker{
 		Title: step.Name, Rows: rows, Ticks: true, Empty: "This step has no questions now. Esc goes back.",
@@ -81,47 +82,47 @@ func (l *questionList) reload(d *desk) {
 	})
 }
 
-func (l *questionList) keys(d *desk) []binding {
+func (l *questionList) keys() []binding {
 	var own []binding
 	if row := l.current(); len(row) > 0 {
 		q := l.questions[row[0]]
-		if step, _ := d.currentStep(); l.options == nil || l.optionsRow != row[0] {
+		if step, _ := l.nav.currentStep(); l.options == nil || l.optionsRow != row[0] {
 			l.options, l.optionsRow = step.Card(q).Options, row[0]
 		}
-		own = append(own, move("enter", "open the question", func() { d.push(d.questionScreen(q)) }, "enter").labelled("open"))
+		own = append(own, move("enter", "open the question", func() { l.nav.push(l.nav.questionScreen(q)) }, "enter").labelled("open"))
 		for _, option := range l.options {
 			own = append(own, bind(option.Key, option.Answer, "answer "+option.Answer+" to the ticked questions, or to this one",
-				func() error { return l.answer(d, option.Key) }))
+				func() error { return l.answer(option.Key) }))
 		}
-		own = append(own, bind(skipKey, "", "skip the ticked questions, or this one", func() error { return l.answer(d, skipKey) }))
+		own = append(own, bind(skipKey, "", "skip the ticked questions, or this one", func() error { return l.answer(skipKey) }))
 	}
-	return l.keysWith(d, append(own, d.undoKey()))
+	return l.keysWith(append(own, l.nav.undoKey()))
 }
 
 // answer gives one answer to several questions, as one batch. Each is judged after those before it,
 // and one that needs a second look is left as it was.
-func (l *questionList) answer(d *desk, key string) error {
+func (l *questionList) answer(key string) error {
 	rows := l.tickedRows()
 	if len(rows) == 0 {
 		rows = l.current()
 	}
-	step, _ := d.currentStep()
+	step, _ := l.nav.currentStep()
 	var left []error
 	taken := 0
 	for _, row := range rows {
 		q := l.questions[row]
 		answer, err := plainAnswer(step, q, key)
 		if err == nil {
-			err = d.run.Answer(d.ctx, step.Step, q, session.Reply{Answer: answer, WithLast: taken > 0})
+			err = l.nav.run.Answer(l.nav.ctx, step.Step, q, session.Reply{Answer: answer, WithLast: taken > 0})
 		}
 		if err != nil {
 			left = append(left, fmt.Errorf("%s: %w", clipped(q.Title, 40), err))
 			continue
 		}
-		delete(d.revisit, q.Key())
+		delete(l.nav.revisit, q.Key())
 		taken++
 	}
-	d.refresh()
+	l.nav.refresh()
 	verb := "Answered"
 	if key == skipKey {
 		verb = "Skipped"
@@ -129,7 +130,7 @@ func (l *questionList) answer(d *desk, key string) error {
 	if len(left) > 0 {
 		return fmt.Errorf("%s %d, left %d; open them with enter. %w", strings.ToLower(verb), taken, len(left), left[0])
 	}
-	d.say("%s %s; u takes that back.", verb, escape.Count(taken, "question"))
+	l.nav.say("%s %s; u takes that back.", verb, escape.Count(taken, "question"))
 	return nil
 }
 

@@ -20,7 +20,12 @@ const quickWork = 150 * time.Millisecond
 type monitor struct {
 	theme *theme.Theme
 
-	mu        sync.Mutex
+	mu sync.Mutex
+	task
+}
+
+// task is the work that is running, or that ran last.
+type task struct {
 	stop      context.CancelFunc
 	cancelled bool
 	began     time.Time
@@ -34,8 +39,7 @@ type monitor struct {
 func (m *monitor) begin(b beats, title string, stop context.CancelFunc) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	m.stop, m.cancelled, m.began, m.beats, m.title = stop, false, time.Now(), b, title
-	m.progress, m.log, m.checks = model.Progress{}, nil, nil
+	m.task = task{stop: stop, began: time.Now(), beats: b, title: title}
 }
 
 func (m *monitor) end() (checks []model.Check, log []string) {

@@ -6,68 +6,72 @@ import (
 	"errors"
 	"slices"
 
+	"auditdesk/model"
 	"auditdesk/ui/app/flow"
 )
 
-func (d *desk) actionKeys(actions []flow.Action) []binding {
+func (n *navigator) actionKeys(actions []flow.Action) []binding {
 	bindings := make([]binding, len(actions))
 	for i, action := range actions {
-		bindings[i] = bind(action.Key, action.Label, action.Help, func() error { return d.follow(action.Do()) })
+		bindings[i] = bind(action.Key, action.Label, action.Help, func() error { return n.follow(action.Do()) })
 	}
 	return bindings
 }
 
 // follow carries out what an action, a choice or a form has returned.
-func (d *desk) follow(outcome flow.Outcome, err error) error {
+func (n *navigator) follow(outcome flow.Outcome, err error) error {
 	if err != nil {
 		return err
 	}
-	before := d.stack
-	outcome, changed, err := d.carryOut(outcome)
+	before := n.stack
+	outcome, changed, err := n.carryOut(outcome)
 	if changed {
-		err = errors.Join(err, d.afterChange())
+		err = errors.Join(err, n.afterChange())
 	}
 	if err != nil {
 		return err
 	}
-	if _, ok := d.top().(*form); ok {
-		d.pop()
+	if _, ok := n.top().(*form); ok {
+		n.pop()
 	}
 	if outcome.Message != "" {
-		d.say("%s", outcome.Message)
+		n.say("%s", outcome.Message)
 	}
 	switch {
 	case outcome.Show != nil:
-		d.push(d.cardScreen(*outcome.Show))
+		n.push(n.cardScreen(*outcome.Show))
 	case outcome.Picker != nil:
-		d.openPicker(*outcome.Picker, before)
+		n.openPicker(*outcome.Picker, before)
 	case outcome.Form != nil:
-		d.push(d.newForm(*outcome.Form))
+		submit := outcome.Form.Submit
+		n.push(n.newForm(*outcome.Form, func(values []string) error { return n.follow(submit(values)) }))
 	case outcome.Ask != nil:
-		d.push(d.questionScreen(*outcome.Ask))
+		n.push(n.questionScreen(*outcome.Ask))
 	case outcome.Start != nil:
-		d.begin(outcome.Start)
+		n.begin(outcome.Start)
 	case !changed:
-		d.closeDialogs()
+		n.closeDialogs()
 	}
 	return nil
 }
 
 // carryOut records and works its way along a chain of outcomes, and returns the last.
-func (d *desk) carryOut(outcome flow.Outcome) (last flow.Outcome, changed bool, err error) {
+func (n *navigator) carryOut(outcome flow.Outcome) (last flow.Outcome, changed bool, err error) {
 	for {
 		if outcome.Read != nil {
-			read := func(ctx context.Context) error { return outcome.Read(ctx, d.monitor.report) }
-			if err := d.work("Reading", read); err != nil {
+			if err := n.work("Reading", outcome.Read); err != nil {
 				return outcome, changed, err
 			}
 		}
-		if err := d.run.Record(d.ctx, outcome.Record...); err != nil {
+		if err := n.run.Record(n.ctx, outcome.Record...); err != nil {
 			return outcome, changed, err
 		}
 		changed = changed || len(outcome.Record) > 0 || outcome.Work != nil
 		if outcome.Work != nil {
-			if err := d.slowly("Working", outcome.Work); err != nil {
+			work := func(ctx context.Context, report func(model.Progress)) error {
+				return n.run.Do(ctx, outcome.Work, report)
+			}
+			if err := n.work("Working", work); err != nil {
 				return outcome, changed, err
 			}
 		}
@@ -83,40 +87,40 @@ func (d *desk) carryOut(outcome flow.Outcome) (last flow.Outcome, changed bool, 
 }
 
 // afterChange brings the screen of the beat up to date. After writing, that takes the files too.
-func (d *desk) afterChange() error {
-	if _, ok := d.currentStep(); ok {
-		d.refresh()
+func (n *navigator) afterChange() error {
+	if _, ok := n.currentStep(); ok {
+		n.refresh()
 		return nil
 	}
-	changes, err := d.run.Save(d.ctx)
+	changes, err := n.run.Save(n.ctx)
 	if err != nil {
 		return err
 	}
-	return d.finish(changes)
+	return n.finish(changes)
 }
 
 // closeDialogs returns to the step, or to its list view.
-func (d *desk) closeDialogs() {
-	d.stack = slices.Concat(d.stack[:1], slices.DeleteFunc(slices.Clone(d.stack[1:]), func(s screen) bool {
+func (n *navigator) closeDialogs() {
+	n.stack = slices.Concat(n.stack[:1], slices.DeleteFunc(slices.Clone(n.stack[1:]), func(s screen) bool {
 		_, isList := s.(*questionList)
 		return !isList
 	}))
 }
 
 // openPicker opens a picker, in place of an earlier one of the same title and with its cursor and filter.
-func (d *desk) openPicker(source flow.Picker, before []screen) {
+func (n *navigator) openPicker(source flow.Picker, before []screen) {
 	same := func(s screen) bool {
 		p, ok := s.(*picker)
 		return ok && p.source.Title == source.Title
 	}
-	p := d.newPicker(source)
+	p := n.newPicker(source, n.follow)
 	if i := slices.IndexFunc(before, same); i >= 0 {
 		p = before[i].(*picker)
 		p.load(source)
 		p.filtering = false
 	}
-	if i := slices.IndexFunc(d.stack, same); i > 0 {
-		d.stack = d.stack[:i]
+	if i := slices.IndexFunc(n.stack, same); i > 0 {
+		n.stack = n.stack[:i]
 	}
-	d.push(p)
+	n.push(p)
 }

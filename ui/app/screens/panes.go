@@ -6,30 +6,29 @@ import (
 
 	"auditdesk/ui/app/flow"
 	"auditdesk/ui/app/pager"
-	"auditdesk/ui/app/theme"
 )
 
 // panes shows a card's panes two at a time.
 type panes struct {
-	theme  *theme.Theme
-	source []flow.Pane
-	pagers []*pager.Pager
-	focus  int
-	zoomed bool
+	display *display
+	source  []flow.Pane
+	pagers  []*pager.Pager
+	focus   int
+	zoomed  bool
 	// unfocused is set while the keys go to a list above the panes.
 	unfocused bool
 	// second reports whether a point lies in the second of the two panes last drawn.
 	second func(x, y int) bool
 }
 
-func newPanes(t *theme.Theme, source []flow.Pane) *panes {
-	return &panes{theme: t, source: source, pagers: make([]*pager.Pager, len(source))}
+func newPanes(d *display, source []flow.Pane) *panes {
+	return &panes{display: d, source: source, pagers: make([]*pager.Pager, len(source))}
 }
 
 func (p *panes) pager(i int) *pager.Pager {
 	if p.pagers[i] == nil {
 		s := p.source[i]
-		p.pagers[i] = pager.New(p.theme, pager.Source{
+		p.pagers[i] = pager.New(p.display.theme, pager.Source{
 			Text: s.Text, Language: s.Language, FirstLine: s.FirstLine, Line: s.Line, Marks: s.Marks,
 			Wrap: s.Language == "text" && s.FirstLine == 0,
 		})
@@ -37,34 +36,36 @@ func (p *panes) pager(i int) *pager.Pager {
 	return p.pagers[i]
 }
 
-func (p *panes) keys(d *desk) []binding {
+func (p *panes) keys() []binding {
 	n := len(p.source)
 	if n == 0 {
 		return nil
 	}
 	focused := p.pager(p.focus)
+	const single = "there is one pane"
 	bindings := []binding{
-		move("tab", "go to the next pane", func() { p.focus = (p.focus + 1) % n }, "tab").labelled("pane").unless(n == 1, "there is one pane"),
-		move("shift+tab", "go to the pane before", func() { p.focus = (p.focus + n - 1) % n }, "shift+tab").unless(n == 1, "there is one pane"),
-		move("z", "give the pane all the room, or share it again", func() { p.zoomed = !p.zoomed }, "z").labelled("zoom").unless(n == 1, "there is one pane"),
-		p.editKey(d),
+		move("tab", "go to the next pane", func() { p.focus = (p.focus + 1) % n }, "tab").labelled("pane").unless(n == 1, single),
+		move("shift+tab", "go to the pane before", func() { p.focus = (p.focus + n - 1) % n }, "shift+tab").unless(n == 1, single),
+		move("z", "give the pane all the room, or share it again", func() { p.zoomed = !p.zoomed }, "z").labelled("zoom").
+			unless(n == 1, single),
+		p.editKey(),
 	}
-	return append(append(bindings, scrollKeys(focused)...), slideKeys(d, focused)...)
+	return append(append(bindings, scrollKeys(focused)...), p.display.slideKeys(focused)...)
 }
 
 // editKey opens the focused pane's file, or else the first that any pane has.
-func (p *panes) editKey(d *desk) binding {
+func (p *panes) editKey() binding {
 	pane := p.source[p.focus]
 	for _, other := range p.source {
 		if pane.Path == "" {
 			pane = other
 		}
 	}
-	return bind("e", "editor", "open the pane's file in $EDITOR", func() error { return d.edit(pane.Path, pane.Line) }).
+	return bind("e", "editor", "open the pane's file in $EDITOR", func() error { return p.display.editor.edit(pane.Path, pane.Line) }).
 		unless(pane.Path == "", "nothing here is a file on disk")
 }
 
-func slideKeys(d *desk, p *pager.Pager) []binding {
+func (d *display) slideKeys(p *pager.Pager) []binding {
 	slide := func(by int) func() {
 		return func() {
 			if !p.Slide(by) {
@@ -83,15 +84,19 @@ func (p *panes) wheel(x, y, lines int) {
 		return
 	}
 	if p.second != nil {
-		if p.focus &^= 1; p.second(x, y) {
+		p.focus = p.firstShown()
+		if p.second(x, y) {
 			p.focus++
 		}
 	}
 	p.pager(p.focus).Scroll(lines)
 }
 
+// firstShown is the first of the two panes that the focus is in.
+func (p *panes) firstShown() int { return p.focus - p.focus%2 }
+
 func (p *panes) draw(width, height int) []string {
-	first := p.focus &^ 1
+	first := p.firstShown()
 	p.second = nil
 	switch {
 	case len(p.source) == 0:
@@ -116,5 +121,5 @@ func (p *panes) drawOne(i int, b box, width, height int) []string {
 	if len(p.source) > 2 || p.zoomed {
 		b.tag = strings.TrimSpace(fmt.Sprintf("%s %d/%d", b.tag, i+1, len(p.source)))
 	}
-	return b.draw(p.theme, view.View(), width, height)
+	return b.draw(p.display.theme, view.View(), width, height)
 }

@@ -16,6 +16,9 @@ import (
 
 // picker is a list with a filter, above the evidence for the row under the cursor.
 type picker struct {
+	display *display
+	// follow carries out what a choice returns.
+	follow func(flow.Outcome, error) error
 	source flow.Picker
 	// cells and haystack are the rows made safe to show, and lower-cased to search.
 	cells    [][]string
@@ -37,15 +40,18 @@ type picker struct {
 	listHeight int
 }
 
-func (d *desk) newPicker(source flow.Picker) *picker {
-	p := &picker{filter: newInput(d.theme, "/"), filtering: source.Search}
+func (d *display) newPicker(source flow.Picker, follow func(flow.Outcome, error) error) *picker {
+	p := &picker{display: d, follow: follow, filter: newInput(d.theme, "/"), filtering: source.Search}
 	p.load(source)
 	return p
 }
 
 func (p *picker) load(source flow.Picker) {
 	n := len(source.Rows)
-	p.source, p.cells, p.haystack, p.ticked, p.detail = source, make([][]string, n), make([]string, n), make([]bool, n), nil
+	p.source, p.detail = source, nil
+	p.cells = make([][]string, n)
+	p.haystack = make([]string, n)
+	p.ticked = make([]bool, n)
 	for i, row := range source.Rows {
 		for _, cell := range row.Cells {
 			p.cells[i] = append(p.cells[i], escape.Line(cell))
@@ -87,7 +93,7 @@ func (p *picker) End()            { p.Scroll(len(p.shown)) }
 
 func (p *picker) typing() bool { return p.filtering }
 
-func (p *picker) typed(_ *desk, key tea.KeyMsg) {
+func (p *picker) typed(key tea.KeyMsg) {
 	p.filter, _ = p.filter.Update(key)
 	p.cursor = 0
 	p.sift()
@@ -97,7 +103,7 @@ func (p *picker) wheel(x, y, lines int) {
 	if y >= p.listHeight && p.detail != nil {
 		p.detail.wheel(x, y-p.listHeight, lines)
 	} else {
-		p.Scroll(lines / 3)
+		p.Scroll(lines / wheelLines)
 	}
 }
 
@@ -113,21 +119,21 @@ func (p *picker) tickedRows() (rows []int) {
 	return rows
 }
 
-func (p *picker) keys(d *desk) []binding {
+func (p *picker) keys() []binding {
 	var own []binding
 	for _, choice := range p.source.Choices {
 		own = append(own, bind(choice.Key, choice.Label, choice.Label, func() error {
 			if p.source.Ticks {
-				return d.follow(choice.Do(p.tickedRows()))
+				return p.follow(choice.Do(p.tickedRows()))
 			}
-			return d.follow(choice.Do(p.current()))
+			return p.follow(choice.Do(p.current()))
 		}).unless(len(p.source.Rows) == 0 || !p.source.Ticks && len(p.shown) == 0, "no row is shown"))
 	}
-	return p.keysWith(d, own)
+	return p.keysWith(own)
 }
 
 // keysWith adds the keys that every list has to its own.
-func (p *picker) keysWith(d *desk, own []binding) []binding {
+func (p *picker) keysWith(own []binding) []binding {
 	if p.filtering {
 		return []binding{
 			move("enter", "", func() { p.filtering = false }, "enter", "tab").labelled("keep the filter"),
@@ -147,10 +153,10 @@ func (p *picker) keysWith(d *desk, own []binding) []binding {
 		own = append(own, move("tab", "go between the list and its evidence", p.tab, "tab").labelled("pane"))
 	}
 	if p.inDetail && p.detail != nil {
-		own = append(own, slices.DeleteFunc(p.detail.keys(d), func(b binding) bool { return strings.HasSuffix(b.keys[0], "tab") })...)
+		own = append(own, slices.DeleteFunc(p.detail.keys(), func(b binding) bool { return strings.HasSuffix(b.keys[0], "tab") })...)
 	} else {
 		if p.detail != nil && len(p.detail.source) > 0 {
-			own = append(own, p.detail.editKey(d))
+			own = append(own, p.detail.editKey())
 		}
 		if p.source.Detail != nil {
 			own = append(own, move("z", "give the list all the room, or share it again", func() { p.zoomed = !p.zoomed }, "z").labelled("zoom"))
@@ -160,7 +166,7 @@ func (p *picker) keysWith(d *desk, own []binding) []binding {
 	if p.filter.Value() != "" {
 		return append(own, move("esc", "clear the filter", p.clearFilter, "esc").labelled("clear filter"))
 	}
-	return append(own, d.closeKey().unless(len(d.stack) == 1, "this is the first screen"))
+	return append(own, p.display.closeKey().unless(len(p.display.stack) == 1, "this is the first screen"))
 }
 
 func (p *picker) clearFilter() {
@@ -189,38 +195,45 @@ func (p *picker) tab() {
 	case p.detail.focus+1 < len(p.detail.source):
 		p.detail.focus++
 	default:
-		p.inDetail, p.detail.focus, p.detail.zoomed = false, 0, false
+		p.inDetail = false
+		p.detail.focus, p.detail.zoomed = 0, false
 	}
 }
 
-func (p *picker) draw(d *desk, width, height int) []string {
+func (p *picker) draw(width, height int) []string {
 	var search []string
 	if p.filtering || p.filter.Value() != "" {
 		search = []string{" " + drawInput(&p.filter, p.filtering, width-4)}
 	}
 	height -= len(search)
 	p.listHeight = height
-	if row := p.current(); p.source.Detail == nil || len(row) == 0 {
-		p.detail = nil
-	} else if p.detail == nil || p.detailRow != row[0] {
-		p.detail, p.detailRow = newPanes(d.theme, p.source.Detail(row[0])), row[0]
-	}
+	p.loadDetail()
 	if p.detail == nil || len(p.detail.source) == 0 || height < 10 || p.zoomed && !p.inDetail {
-		return append(p.drawList(d, width, height), search...)
+		return append(p.drawList(width, height), search...)
 	}
 	// Rows that one key acts on together should be seen together.
 	share := height * 2 / 5
 	if p.source.Ticks {
 		share = height * 3 / 5
 	}
-	if p.listHeight = min(len(p.source.Rows)+2, max(share, 5)); p.inDetail {
+	p.listHeight = min(len(p.source.Rows)+2, max(share, 5))
+	if p.inDetail {
 		p.listHeight = 3
 	}
 	p.detail.unfocused = !p.inDetail
-	return slices.Concat(p.drawList(d, width, p.listHeight), p.detail.draw(width, height-p.listHeight), search)
+	return slices.Concat(p.drawList(width, p.listHeight), p.detail.draw(width, height-p.listHeight), search)
 }
 
-func (p *picker) drawList(d *desk, width, height int) []string {
+// loadDetail keeps the evidence in step with the cursor.
+func (p *picker) loadDetail() {
+	if row := p.current(); p.source.Detail == nil || len(row) == 0 {
+		p.detail = nil
+	} else if p.detail == nil || p.detailRow != row[0] {
+		p.detail, p.detailRow = newPanes(p.display, p.source.Detail(row[0])), row[0]
+	}
+}
+
+func (p *picker) drawList(width, height int) []string {
 	b := box{title: p.source.Title, tag: fmt.Sprintf("%d/%d", min(p.cursor+1, len(p.shown)), len(p.shown))}
 	if p.source.Ticks {
 		b.tag = fmt.Sprintf("%d ticked, %s", len(p.tickedRows()), b.tag)
@@ -231,7 +244,7 @@ func (p *picker) drawList(d *desk, width, height int) []string {
 		if len(p.cells) > 0 {
 			empty = "No row matches the filter. Esc clears it."
 		}
-		return b.draw(d.theme, paragraph(d.theme.Quiet, empty, "", room), width, height)
+		return b.draw(p.display.theme, paragraph(p.display.theme.Quiet, empty, "", room), width, height)
 	}
 	p.window.follow(p.cursor, len(p.shown), rows)
 	var lines []string
@@ -242,13 +255,13 @@ func (p *picker) drawList(d *desk, width, height int) []string {
 		for c, cell := range p.cells[i] {
 			cells[c] = fit(cell, widths[c])
 		}
-		style := toned(d.theme, p.source.Rows[i].Tone)
+		style := toned(p.display.theme, p.source.Rows[i].Tone)
 		if at == p.cursor {
-			style = d.theme.Cursor
+			style = p.display.theme.Cursor
 		}
 		lines = append(lines, style.Render(fit(strings.TrimRight(p.lead(i, at == p.cursor)+strings.Join(cells, "  "), " "), room)))
 	}
-	return b.draw(d.theme, lines, width, height)
+	return b.draw(p.display.theme, lines, width, height)
 }
 
 func (p *picker) lead(row int, cursor bool) string {

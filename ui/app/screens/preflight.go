@@ -12,43 +12,46 @@ import (
 )
 
 type preflightScreen struct {
+	nav    *navigator
 	checks []model.Check
 	err    error
 	scroller
 }
 
-func (d *desk) preflight() {
-	d.step = -1
-	err := d.work("Checking", func(ctx context.Context) error { return d.run.Start(ctx, d.monitor.check) })
-	checks, _ := d.monitor.end()
-	d.verdict = err
+func (n *navigator) preflight() {
+	n.beat = atPreflight
+	err := n.work("Checking", func(ctx context.Context, _ func(model.Progress)) error {
+		return n.run.Start(ctx, n.monitor.check)
+	})
+	checks, _ := n.monitor.end()
+	n.ending.verdict = err
 	// The end is where a failure and the verdict are.
-	d.show(&preflightScreen{checks: checks, err: err, scroller: scroller{offset: 1 << 30}})
+	n.show(&preflightScreen{nav: n, checks: checks, err: err, scroller: scroller{offset: 1 << 30}})
 }
 
-func (p *preflightScreen) keys(d *desk) []binding {
+func (p *preflightScreen) keys() []binding {
 	return slices.Concat([]binding{
-		move("enter", "go on to the first open question", func() { d.enter(0, true) }, "enter").labelled("continue").
+		move("enter", "go on to the first open question", func() { p.nav.enter(0, true) }, "enter").labelled("continue").
 			unless(p.err != nil, "the preflight has not passed"),
-		move("R", "run the checks again", d.preflight, "R").labelled("check again"),
-		d.homeKey("esc"),
+		move("R", "run the checks again", p.nav.preflight, "R").labelled("check again"),
+		p.nav.homeKey("esc"),
 	}, p.scroller.keys())
 }
 
-func (p *preflightScreen) draw(d *desk, width, height int) []string {
-	verdict := d.theme.Good.Render(" Ready.")
+func (p *preflightScreen) draw(width, height int) []string {
+	verdict := p.nav.theme.Good.Render(" Ready.")
 	switch {
 	case slices.ContainsFunc(p.checks, func(c model.Check) bool { return c.State == model.CheckFailed }) && p.err != nil:
-		verdict = d.theme.Bad.Render(" Preflight failed.") + " Mend the cause, then press R."
+		verdict = p.nav.theme.Bad.Render(" Preflight failed.") + " Mend the cause, then press R."
 	case p.err == nil && slices.ContainsFunc(p.checks, func(c model.Check) bool { return c.State == model.CheckWarned }):
 		verdict += " Read the lines marked ! first."
 	case p.err != nil:
-		verdict = d.theme.Warning.Render(" Cancelled.") + " Press R to start again."
+		verdict = p.nav.theme.Warning.Render(" Cancelled.") + " Press R to start again."
 	}
-	view := p.window(append(checkLines(d.theme, p.checks, width), "", verdict), height-1)
+	view := p.window(append(checkLines(p.nav.theme, p.checks, width), "", verdict), height-1)
 	above := ""
 	if p.offset > 0 {
-		above = d.theme.Quiet.Render(" ↑ " + escape.Count(p.offset, "more line"))
+		above = p.nav.theme.Quiet.Render(" ↑ " + escape.Count(p.offset, "more line"))
 	}
 	return append([]string{above}, view...)
 }

@@ -26,6 +26,7 @@ const (
 
 // previewScreen shows the very bytes that will be written or sent.
 type previewScreen struct {
+	nav     *navigator
 	changes []model.Change
 	file    int
 	view    view
@@ -42,42 +43,42 @@ type previewScreen struct {
 
 const draft model.FileState = "draft"
 
-func (d *desk) preview() {
-	if d.run.Output.NoPreview {
-		_ = d.finish(nil) // Its error is kept as the verdict.
+func (n *navigator) preview() {
+	if n.run.Output.NoPreview {
+		_ = n.finish(nil) // Its error is kept as the verdict.
 		return
 	}
-	d.step = len(d.run.Steps)
-	p := &previewScreen{view: renderedView, search: newInput(d.theme, "/")}
-	err := d.work("Rendering", func(ctx context.Context) (err error) {
-		if d.run.Send == nil {
-			p.changes, err = d.run.Plan(ctx)
+	n.beat = atPreview
+	p := &previewScreen{nav: n, view: renderedView, search: newInput(n.theme, "/")}
+	err := n.work("Rendering", func(ctx context.Context, _ func(model.Progress)) (err error) {
+		if n.run.Send == nil {
+			p.changes, err = n.run.Plan(ctx)
 			return err
 		}
-		drafts, err := d.run.Send.Drafts()
+		drafts, err := n.run.Send.Drafts()
 		for _, file := range drafts {
 			p.changes = append(p.changes, model.Change{File: file, State: draft})
 		}
 		return err
 	})
 	if err != nil {
-		d.fail("Preview", err, d.preview)
+		n.fail("Preview", err, n.preview)
 		return
 	}
-	d.show(p)
-	p.open(d, 0)
-	if open := len(d.run.Blocking()); open > 0 {
-		d.message = flow.Fact{Text: openReason(open) + ".", Tone: flow.Warning}
+	n.show(p)
+	p.open(0)
+	if open := len(n.run.Blocking()); open > 0 {
+		n.message = flow.Fact{Text: openReason(open) + ".", Tone: flow.Warning}
 	}
 }
 
-func (p *previewScreen) open(d *desk, file int) {
+func (p *previewScreen) open(file int) {
 	if len(p.changes) == 0 {
-		p.pager = pager.New(d.theme, pager.Source{Text: "There is nothing to preview."})
+		p.pager = pager.New(p.nav.theme, pager.Source{Text: "There is nothing to preview."})
 		return
 	}
 	p.file = (file + len(p.changes)) % len(p.changes)
-	p.pager = pager.New(d.theme, sourceOf(p.changes[p.file], p.view))
+	p.pager = pager.New(p.nav.theme, sourceOf(p.changes[p.file], p.view))
 }
 
 func sourceOf(change model.Change, v view) pager.Source {
@@ -98,53 +99,53 @@ func sourceOf(change model.Change, v view) pager.Source {
 	return pager.Source{Text: input.Text(content), Language: path.Base(change.Path), FirstLine: 1}
 }
 
-func (p *previewScreen) keys(d *desk) []binding {
+func (p *previewScreen) keys() []binding {
 	if p.searching {
-		return p.searchKeys(d)
+		return p.searchKeys()
 	}
 	next := map[view]view{renderedView: rawView, rawView: diffView, diffView: renderedView}[p.view]
-	if next == diffView && d.run.Send != nil {
+	if next == diffView && p.nav.run.Send != nil {
 		next = renderedView
 	}
 	single, flat := len(p.changes) < 2, !p.pager.HasFolds()
 	const noFolds = "this view has no folds"
 	return slices.Concat([]binding{
-		d.writeKey(p),
-		move("tab", "show the next file", func() { p.open(d, p.file+1) }, "tab", "]").labelled("next file").unless(single, "there is one file"),
-		move("shift+tab", "show the file before", func() { p.open(d, p.file-1) }, "shift+tab", "[").unless(single, "there is one file"),
-		move("l", "choose a file from a list with a filter", func() { p.chooseFile(d) }, "l").labelled("list").unless(single, "there is one file"),
+		p.writeKey(),
+		move("tab", "show the next file", func() { p.open(p.file + 1) }, "tab", "]").labelled("next file").unless(single, "there is one file"),
+		move("shift+tab", "show the file before", func() { p.open(p.file - 1) }, "shift+tab", "[").unless(single, "there is one file"),
+		move("l", "choose a file from a list with a filter", func() { p.chooseFile() }, "l").labelled("list").unless(single, "there is one file"),
 		move("v", "go round the views: rendered, raw, and the difference from the disk", func() {
 			p.view = next
-			p.open(d, p.file)
+			p.open(p.file)
 		}, "v").labelled(string(next) + " view"),
 		move("enter", "open or close the selected fold", p.pager.ToggleFold, "enter").labelled("fold").
-			unless(flat, "enter opens folds, and this view has none; w will "+d.verb()),
+			unless(flat, "enter opens folds, and this view has none; w will "+p.nav.verb()),
 		move("*", "open or close all folds", p.pager.ToggleFolds, "*").labelled("all folds").unless(flat, noFolds),
 		move("}", "select the next fold", func() { p.pager.SelectFold(1) }, "}").labelled("next fold").unless(flat, noFolds),
 		move("{", "select the fold before", func() { p.pager.SelectFold(-1) }, "{").unless(flat, noFolds),
-		bind("o", "open image", "open the image in view with the system's viewer", func() error { return p.openFigure(d) }).
+		bind("o", "open image", "open the image in view with the system's viewer", func() error { return p.openFigure() }).
 			unless(p.image() == "", "this view has no image"),
-	}, p.findKeys(d), []binding{
-		d.undoKey().labelled(""),
-		move("esc", "go back to the questions", d.back, "esc").labelled("back"),
+	}, p.findKeys(), []binding{
+		p.nav.undoKey().labelled(""),
+		move("esc", "go back to the questions", p.nav.back, "esc").labelled("back"),
 		move("space", "down a page", func() { p.pager.Page(1) }, " "),
-	}, scrollKeys(p.pager), slideKeys(d, p.pager))
+	}, scrollKeys(p.pager), p.nav.slideKeys(p.pager))
 }
 
-func (p *previewScreen) chooseFile(d *desk) {
+func (p *previewScreen) chooseFile() {
 	rows := make([]flow.Row, len(p.changes))
 	for i, change := range p.changes {
 		rows[i] = flow.Row{Cells: []string{change.Label(), change.Path}, Tone: toneOf(change)}
 	}
-	files := d.newPicker(flow.Picker{Title: "Files", Rows: rows, Choices: []flow.Choice{{
+	files := p.nav.newPicker(flow.Picker{Title: "Files", Rows: rows, Choices: []flow.Choice{{
 		Key: "enter", Label: "show",
 		Do: func(rows []int) (flow.Outcome, error) {
-			p.open(d, rows[0])
+			p.open(rows[0])
 			return flow.Outcome{}, nil
 		},
-	}}})
+	}}}, p.nav.follow)
 	files.cursor = p.file
-	d.push(files)
+	p.nav.push(files)
 }
 
 func toneOf(change model.Change) flow.Tone {
@@ -167,7 +168,7 @@ func (p *previewScreen) wheel(x, y, lines int) {
 	}
 }
 
-func (p *previewScreen) draw(d *desk, width, height int) []string {
+func (p *previewScreen) draw(width, height int) []string {
 	var search []string
 	if p.searching {
 		search = []string{" " + drawInput(&p.search, true, width-4)}
@@ -176,16 +177,16 @@ func (p *previewScreen) draw(d *desk, width, height int) []string {
 	if width >= wide {
 		left := min(width/4+4, 44)
 		p.inList = func(x, _ int) bool { return x < left }
-		return append(beside(p.drawList(d, box{}, left, height), p.drawFile(d, box{}, width-left, height)), search...)
+		return append(beside(p.drawList(box{}, left, height), p.drawFile(box{}, width-left, height)), search...)
 	}
 	upper := max(min(len(p.changes), 3, height/5), 1) + 1
 	p.inList = func(_, y int) bool { return y < upper }
-	return slices.Concat(p.drawList(d, box{over: true}, width, upper), p.drawFile(d, box{under: true}, width, height-upper), search)
+	return slices.Concat(p.drawList(box{over: true}, width, upper), p.drawFile(box{under: true}, width, height-upper), search)
 }
 
-func (p *previewScreen) drawList(d *desk, b box, width, height int) []string {
+func (p *previewScreen) drawList(b box, width, height int) []string {
 	b.title, b.tag = flow.Totals(p.changes), fmt.Sprintf("%d/%d", min(p.file+1, len(p.changes)), len(p.changes))
-	if d.run.Send != nil {
+	if p.nav.run.Send != nil {
 		b.title = escape.Count(len(p.changes), "draft")
 	}
 	room, rows := b.inner(width, height)
@@ -200,19 +201,19 @@ func (p *previewScreen) drawList(d *desk, b box, width, height int) []string {
 		label := " " + change.Label()
 		name := fit(escape.Line(change.Path), room-2-len(label))
 		if i == p.file {
-			lines = append(lines, d.theme.Cursor.Render("▸ "+name+label))
+			lines = append(lines, p.nav.theme.Cursor.Render("▸ "+name+label))
 		} else {
-			lines = append(lines, "  "+name+toned(d.theme, toneOf(change)).Render(label))
+			lines = append(lines, "  "+name+toned(p.nav.theme, toneOf(change)).Render(label))
 		}
 	}
-	return b.draw(d.theme, lines, width, height)
+	return b.draw(p.nav.theme, lines, width, height)
 }
 
-func (p *previewScreen) drawFile(d *desk, b box, width, height int) []string {
+func (p *previewScreen) drawFile(b box, width, height int) []string {
 	p.pager.Resize(b.inner(width, height))
 	if len(p.changes) > 0 {
 		b.title = p.changes[p.file].Path + " · " + string(p.view)
 	}
 	b.tag = p.pager.Place()
-	return b.draw(d.theme, p.pager.View(), width, height)
+	return b.draw(p.nav.theme, p.pager.View(), width, height)
 }

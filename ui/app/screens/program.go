@@ -24,6 +24,8 @@ type Terminal struct {
 	// Started gets the program before it runs, and Drawn each frame and whether events are still pending.
 	Started func(*tea.Program)
 	Drawn   func(frame string, busy bool)
+	// Clashed is told of a key that has two meanings on one screen.
+	Clashed func(key string)
 }
 
 // Start says what the app opens on: a workflow, or else a home screen.
@@ -39,7 +41,9 @@ func Run(ctx context.Context, env *flow.Env, terminal Terminal, start Start) (fa
 	}
 	work, cancel := context.WithCancel(ctx)
 	defer cancel()
-	d := &desk{ctx: work, env: env, theme: terminal.Theme, start: start, monitor: &monitor{theme: terminal.Theme}}
+	shown := &display{theme: terminal.Theme}
+	nav := &navigator{display: shown, ctx: work, env: env, start: start, monitor: &monitor{theme: terminal.Theme}}
+	d := &desk{display: shown, nav: nav, clashed: terminal.Clashed}
 	options := append([]tea.ProgramOption{tea.WithAltScreen(), tea.WithMouseCellMotion(), tea.WithoutSignalHandler()}, terminal.Options...)
 	app := tea.NewProgram(&program{desk: d, cancel: cancel, drawn: terminal.Drawn, width: 80, height: 24}, options...)
 	defer context.AfterFunc(ctx, func() { app.Send(stopMsg{}) })()
@@ -50,7 +54,7 @@ func Run(ctx context.Context, env *flow.Env, terminal Terminal, start Start) (fa
 	if p, ok := last.(*program); err != nil || !ok || p.busy {
 		return nil, errors.Join(err, errors.New("stopped before the work was finished; your answers are saved"))
 	}
-	return d.close()
+	return nav.close()
 }
 
 type (
@@ -98,7 +102,7 @@ func (p *program) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		cmd = tea.Batch(cmd, tea.Tick(tickEvery, func(time.Time) tea.Msg { return tickMsg{} }))
 	}
 	if p.drawn != nil {
-		p.drawn(p.frame, p.busy || p.desk.lent.Load())
+		p.drawn(p.frame, p.busy || p.desk.editor.lent.Load())
 	}
 	return p, cmd
 }
@@ -106,11 +110,12 @@ func (p *program) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 func (p *program) receive(msg tea.Msg) tea.Cmd {
 	switch msg := msg.(type) {
 	case frameMsg:
-		p.frame, p.busy, p.watching = msg.frame, false, false
+		p.frame = msg.frame
+		p.busy, p.watching = false, false
 		return msg.then
 	case tickMsg:
 		p.ticking = false
-		if frame, ok := p.desk.monitor.draw(p.width, p.height); ok && p.busy {
+		if frame, ok := p.desk.nav.monitor.draw(p.width, p.height); ok && p.busy {
 			p.frame, p.watching = frame, true
 			// Keys pressed during a wait must not answer a question that has not been seen.
 			p.events = slices.DeleteFunc(p.events, func(event tea.Msg) bool { _, isKey := event.(tea.KeyMsg); return isKey })
@@ -140,7 +145,7 @@ func (p *program) key(msg tea.KeyMsg) tea.Cmd {
 		return p.stop()
 	case p.watching:
 		if key == "esc" {
-			p.desk.monitor.cancel()
+			p.desk.nav.monitor.cancel()
 		}
 	case key == "alt+esc":
 		// Two quick presses of esc arrive as one key.

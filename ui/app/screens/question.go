@@ -12,48 +12,49 @@ import (
 
 const skipKey = "s"
 
-func (d *desk) questionScreen(q model.Question) *cardScreen {
-	step, _ := d.currentStep()
-	c := d.cardScreen(step.Card(q))
+func (n *navigator) questionScreen(q model.Question) *cardScreen {
+	step, _ := n.currentStep()
+	c := n.cardScreen(step.Card(q))
 	c.question = &q
 	return c
 }
 
-func (d *desk) answerKeys(c *cardScreen) []binding {
+func (c *cardScreen) answerKeys() []binding {
 	q := *c.question
 	var bindings []binding
 	for _, option := range c.card.Options {
-		answer := func() error { return d.answer(q, option.Answer, c.note) }
+		answer := func() error { return c.answer(option.Answer, c.note) }
 		do := answer
 		if option.Confirm != "" {
 			do = func() error {
-				d.confirm("Answer "+option.Answer+"?", escape.Inline(option.Confirm), answer)
+				c.nav.confirm("Answer "+option.Answer+"?", escape.Inline(option.Confirm), answer)
 				return nil
 			}
 		}
 		bindings = append(bindings, bind(option.Key, option.Answer, "answer "+option.Answer, do).unless(option.Refused != "", option.Refused))
 	}
 	return append(bindings,
-		bind(skipKey, "skip", "leave the question open and go on", func() error { return d.answer(q, model.Skip, "") }).
+		bind(skipKey, "skip", "leave the question open and go on", func() error { return c.answer(model.Skip, "") }).
 			unless(!q.Open(), "the question has an answer"),
-		move("n", "write a note, which is stored with the answer", func() { d.askNote(c) }, "n").labelled("note"),
+		move("n", "write a note, which is stored with the answer", func() { c.askNote() }, "n").labelled("note"),
 	)
 }
 
-func (d *desk) answer(q model.Question, answer, note string) error {
-	step, _ := d.currentStep()
-	if err := d.run.Answer(d.ctx, step.Step, q, session.Reply{Answer: answer, Note: note}); err != nil {
+func (c *cardScreen) answer(answer, note string) error {
+	q := *c.question
+	step, _ := c.nav.currentStep()
+	if err := c.nav.run.Answer(c.nav.ctx, step.Step, q, session.Reply{Answer: answer, Note: note}); err != nil {
 		return err
 	}
-	delete(d.revisit, q.Key())
-	d.message = flow.Fact{Text: clipped("Saved “"+answer+"” for: "+q.Title, d.width-2), Tone: flow.Quiet}
-	d.answered()
+	delete(c.nav.revisit, q.Key())
+	c.nav.message = flow.Fact{Text: clipped("Saved “"+answer+"” for: "+q.Title, c.nav.width-2), Tone: flow.Quiet}
+	c.nav.answered()
 	return nil
 }
 
 // noteOn asks the log, since a screen may hold the question as it was before the note.
-func (d *desk) noteOn(q model.Question) string {
-	answers := d.run.Session.Answers()
+func (n *navigator) noteOn(q model.Question) string {
+	answers := n.run.Session.Answers()
 	if standing, ok := answers.Lookup(q.Kind, q.Subjects...); ok && !q.Open() {
 		q.Note = standing.Note
 	}
@@ -61,16 +62,19 @@ func (d *desk) noteOn(q model.Question) string {
 }
 
 // askNote stores a note at once, so that quitting does not lose it, and stays on the question.
-func (d *desk) askNote(c *cardScreen) {
-	f := d.newForm(flow.Form{Title: "Note", Text: escape.Inline(c.question.Title), Fields: []flow.Field{{Label: "Note", Value: d.noteOn(*c.question)}}})
-	f.submit = func(values []string) error {
+func (c *cardScreen) askNote() {
+	source := flow.Form{
+		Title:  "Note",
+		Text:   escape.Inline(c.question.Title),
+		Fields: []flow.Field{{Label: "Note", Value: c.nav.noteOn(*c.question)}},
+	}
+	c.nav.push(c.nav.newForm(source, func(values []string) error {
 		note := strings.TrimSpace(values[0])
-		if err := d.run.Annotate(d.ctx, *c.question, note); err != nil {
+		if err := c.nav.run.Annotate(c.nav.ctx, *c.question, note); err != nil {
 			return err
 		}
 		c.note = note
-		d.pop()
+		c.nav.pop()
 		return nil
-	}
-	d.push(f)
+	}))
 }

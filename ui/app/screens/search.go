@@ -13,11 +13,11 @@ import (
 
 func (p *previewScreen) typing() bool { return p.searching }
 
-func (p *previewScreen) typed(_ *desk, key tea.KeyMsg) { p.search, _ = p.search.Update(key) }
+func (p *previewScreen) typed(key tea.KeyMsg) { p.search, _ = p.search.Update(key) }
 
 func (p *previewScreen) query() string { return strings.TrimSpace(p.search.Value()) }
 
-func (p *previewScreen) findKeys(d *desk) []binding {
+func (p *previewScreen) findKeys() []binding {
 	const idle = "nothing has been searched for; press /"
 	return []binding{
 		move("/", "search this file and the others", func() {
@@ -25,16 +25,16 @@ func (p *previewScreen) findKeys(d *desk) []binding {
 			p.pager.Forget()
 			p.searching = true
 		}, "/").labelled("search"),
-		bind("n", "next match", "go to the next match", func() error { return p.find(d, 1) }).unless(p.query() == "", idle),
-		bind("N", "", "go to the match before", func() error { return p.find(d, -1) }).unless(p.query() == "", idle),
+		bind("n", "next match", "go to the next match", func() error { return p.find(1) }).unless(p.query() == "", idle),
+		bind("N", "", "go to the match before", func() error { return p.find(-1) }).unless(p.query() == "", idle),
 	}
 }
 
-func (p *previewScreen) searchKeys(d *desk) []binding {
+func (p *previewScreen) searchKeys() []binding {
 	return []binding{
 		bind("enter", "find", "", func() error {
 			p.searching = false
-			return p.find(d, 1)
+			return p.find(1)
 		}),
 		move("esc", "", func() {
 			p.search.Reset()
@@ -43,7 +43,7 @@ func (p *previewScreen) searchKeys(d *desk) []binding {
 	}
 }
 
-func (p *previewScreen) find(d *desk, by int) error {
+func (p *previewScreen) find(by int) error {
 	query, n := p.query(), len(p.changes)
 	if query == "" || p.pager.Find(query, by) {
 		return nil
@@ -51,7 +51,7 @@ func (p *previewScreen) find(d *desk, by int) error {
 	for distance := 1; distance <= n; distance++ {
 		file, candidate := (p.file+distance*by+n)%n, p.pager
 		if file != p.file {
-			candidate = pager.New(d.theme, sourceOf(p.changes[file], p.view))
+			candidate = pager.New(p.nav.theme, sourceOf(p.changes[file], p.view))
 			candidate.Resize(p.pager.Size())
 		}
 		if candidate.FindFirst(query, by) {

@@ -95,6 +95,7 @@ func Start(t testing.TB, width, height int, args []string, entries ...flow.Entry
 		Theme:   theme.New(theme.Dark()),
 		Options: []tea.ProgramOption{tea.WithInput(strings.NewReader("")), tea.WithOutput(io.Discard)},
 		Started: func(p *tea.Program) { started <- p },
+		Clashed: func(key string) { t.Errorf("the key %q has two meanings on one screen", key) },
 		Drawn: func(frame string, busy bool) {
 			a.mu.Lock()
 			defer a.mu.Unlock()
