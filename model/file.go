@@ -3,6 +3,7 @@ package model
 import (
 	"bytes"
 	"encoding/json"
+	"io/fs"
 )
 
 // File is one output, held in memory until the user says write.
@@ -11,12 +12,17 @@ type File struct {
 	Path       string
 	Data       []byte
 	Executable bool
+	// Withheld are permissions that the file must not have, as with a umask.
+	Withheld fs.FileMode
 	// Absorbs is set where Data already takes in whatever others may have written to the file,
 	// so that replacing it loses nothing and needs no question.
 	Absorbs bool
 	// Figures stand in for the file's images in the preview.
 	Figures []Figure
 }
+
+// OwnerOnly is the Withheld of a file that only its owner may read.
+const OwnerOnly fs.FileMode = 0o077
 
 // JSON encodes a value as our JSON files have it: indented by two spaces, with a final newline.
 func JSON[T any](value T) ([]byte, error) {

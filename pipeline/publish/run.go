@@ -1,7 +1,9 @@
 package publish
 
 import (
+	"bytes"
 	"context"
+	"path/filepath"
 	"slices"
 
 	"auditdesk/model"
@@ -64,6 +66,7 @@ type Run struct {
 
 	grouping campaigns.Grouping
 	chooser  Chooser
+	answers  model.Answers
 	// agreed is the consent that a person has given to Plan.
 	agreed Consent
 }
@@ -84,6 +87,7 @@ func (r *Run) Locate(ctx context.Context) (output session.Output, err error) {
 
 // Apply brings the choice up to date.
 func (r *Run) Apply(_ context.Context, answers model.Answers) (err error) {
+	r.answers = answers
 	r.Result.Publication = r.Log.Publication(r.Result.Issues, answers)
 	r.Choice, err = r.chooser.Choose(r.Result.Issues, r.Log, answers)
 	return err
@@ -145,6 +149,41 @@ func (r *Run) compose(listed []*campaigns.Issue) (publish.Composer, error) {
 		Decode:   input.Text,
 	})
 }
+
+// Recheck fails unless the plan is still that of the written reports, and of the choice in the log.
+func (r *Run) Recheck(ctx context.Context) error {
+	rebuilt, err := campaignspipeline.Rebuild(ctx, r.Out, r.answers)
+	if err != nil {
+		return err
+	}
+	rebuilt.Result.Publication = r.Result.Publication
+	now, err := r.Reports(rebuilt.Result, rebuilt.Grouping)
+	if err != nil {
+		return err
+	}
+	planned, err := r.Reports(r.Result, r.grouping)
+	if err != nil {
+		return err
+	}
+	sameFile := func(a, b model.File) bool { return a.Path == b.Path && bytes.Equal(a.Data, b.Data) }
+	if !slices.EqualFunc(now, planned, sameFile) || !r.planIsChosen() {
+		return &model.Problem{
+			Cause:  "a campaign or the decision log has changed since the plan was made, so nothing was sent",
+			Remedy: "Start publishing again",
+		}
+	}
+	_, err = checkWritten(r.Out, now)
+	return err
+}
+
+func (r *Run) planIsChosen() bool {
+	request := r.Plan.request
+	return r.Choice.Repository == r.SiteFor && r.Choice.Parent == request.Parent && r.Choice.ParentOnly == request.ParentOnly &&
+		slices.Equal(r.Choice.Chosen, request.Chosen)
+}
+
+// Sources gives the reports that tell of the publication the permissions of those that are there.
+func (r *Run) Sources() []string { return []string{filepath.Join(r.Out, campaigns.IssuesFile)} }
 
 // Agree records a person's consent to the plan as it stands. A new plan needs it again.
 func (r *Run) Agree(consent Consent) { r.agreed = consent }

@@ -82,6 +82,7 @@ func (r *Run) open(report func(model.Check)) (err error) {
 	if err != nil {
 		return err
 	}
+	r.Session.withheld = r.withheld
 	detail := paths.Shown(r.Output.Dir)
 	if recorded := r.Session.Answers().All(); len(recorded) > 0 {
 		detail += ", with " + wording.Count(len(recorded), "recorded decision")
@@ -140,6 +141,10 @@ func (r *Run) Plan(ctx context.Context) ([]model.Change, error) {
 	if err != nil {
 		return nil, err
 	}
+	withheld := r.withheld()
+	for i := range files {
+		files[i].Withheld |= withheld
+	}
 	return r.Session.folders.Plan(files, r.Output.Partial)
 }
 
@@ -154,6 +159,11 @@ func (r *Run) Save(ctx context.Context) ([]model.Change, error) {
 
 // Deliver has a Sender send, then writes the files that record it, however the sending ended.
 func (r *Run) Deliver(ctx context.Context, report func(model.Progress)) ([]model.Change, error) {
+	if r.mode.Interactive {
+		if err := r.Recheck(ctx); err != nil {
+			return nil, err
+		}
+	}
 	sendErr := r.workflow.(Sender).Send(ctx, report)
 	if _, refused := errors.AsType[*ConsentError](sendErr); refused {
 		return nil, sendErr

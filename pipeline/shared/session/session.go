@@ -5,6 +5,7 @@ package session
 import (
 	"errors"
 	"fmt"
+	"io/fs"
 	"slices"
 	"strconv"
 	"strings"
@@ -32,11 +33,13 @@ type Session struct {
 	Warnings []string
 
 	options Options
-	folders store.Folders
-	by      string
-	release func()
-	lines   []model.Decision
-	answers model.Answers
+	// withheld returns the permissions that the log must not have. It may be nil.
+	withheld func() fs.FileMode
+	folders  store.Folders
+	by       string
+	release  func()
+	lines    []model.Decision
+	answers  model.Answers
 }
 
 // Open locks the folder and reads its decisions.
@@ -72,7 +75,8 @@ func (s *Session) read() error {
 	if err != nil {
 		return err
 	}
-	s.lines, s.Warnings, s.answers = lines, warnings, model.Fold(lines...)
+	s.lines, s.Warnings = lines, warnings
+	s.answers = model.Fold(lines...)
 	for _, rivals := range s.answers.Conflicts() {
 		s.Warnings = append(s.Warnings, fmt.Sprintf("%s: %d answers conflict, so none counts until you decide again: %s",
 			store.LogName, len(rivals), Describe(rivals[0])))
@@ -114,7 +118,8 @@ func (s *Session) record(batch string, decisions []model.Decision) error {
 	for i := range decisions {
 		d := &decisions[i]
 		key := d.Key()
-		d.Version, d.By, d.At, d.Batch = store.LogVersion, s.by, s.options.Now().UTC().Truncate(time.Second), batch
+		d.Version, d.Batch = store.LogVersion, batch
+		d.By, d.At = s.by, s.options.Now().UTC().Truncate(time.Second)
 		// Chained to the line before, an id differs between git branches and needs no randomness.
 		d.ID = model.Hash(previous, strconv.Itoa(len(s.lines)+i), fmt.Sprint(*d))
 		if d.Kind != model.Undo && d.Answer != model.Skip && d.Answer != model.Noted {
@@ -126,14 +131,23 @@ func (s *Session) record(batch string, decisions []model.Decision) error {
 		}
 		previous, batch = d.ID, batchOf(*d)
 	}
-	if !s.options.DryRun {
-		if err := s.folders.AppendLog(decisions, s.lines); err != nil {
-			return err
-		}
+	if err := s.store(decisions); err != nil {
+		return err
 	}
 	s.lines = append(s.lines, decisions...)
 	s.answers = model.Fold(s.lines...)
 	return nil
+}
+
+func (s *Session) store(decisions []model.Decision) error {
+	if s.options.DryRun {
+		return nil
+	}
+	// Looking at every source is too slow to do for each answer, so it is done for the first, and on writing.
+	if s.withheld != nil {
+		s.folders.Withheld, s.withheld = s.withheld(), nil
+	}
+	return s.folders.AppendLog(decisions, s.lines)
 }
 
 // LastKind returns the kind of the last decision that still stands, or "".

@@ -35,7 +35,7 @@ type Finisher interface {
 	Finish() error
 }
 
-// Rechecker is a workflow whose preflight is too slow to repeat at the moment of writing.
+// Rechecker is a workflow whose preflight is too slow to repeat at the moment of writing. Apply is called before it.
 type Rechecker interface {
 	// Recheck fails if an input has changed since the result was made from it.
 	Recheck(ctx context.Context) error
@@ -51,7 +51,7 @@ type Output struct {
 	Dir string
 	// Parts and Others are set where the run has several folders in Dir, as store.Folders describes.
 	Parts, Others []string
-	// Private gives a new folder mode 0700.
+	// Private keeps the files, and a new folder, for their owner alone.
 	Private bool
 	// Partial leaves alone the files that an earlier run wrote and Files does not return.
 	Partial bool

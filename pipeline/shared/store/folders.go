@@ -24,6 +24,8 @@ type Folders struct {
 	Others []string
 	// Mode is that of a new folder.
 	Mode fs.FileMode
+	// Withheld are the permissions that a log must not have.
+	Withheld fs.FileMode
 }
 
 // Lock is Lock for each folder that has a log.
@@ -84,7 +86,7 @@ func (f Folders) ReadLog() (lines []model.Decision, warnings []string, err error
 // AppendLog adds each decision to the log of its subjects' folder, and an undo to the logs of the earlier lines that it takes back.
 func (f Folders) AppendLog(decisions, earlier []model.Decision) error {
 	if f.Parts == nil {
-		return AppendLog(f.Dir, decisions)
+		return f.appendTo(f.Dir, decisions)
 	}
 	for _, part := range f.Parts {
 		var own []model.Decision
@@ -98,11 +100,24 @@ func (f Folders) AppendLog(decisions, earlier []model.Decision) error {
 		if own == nil {
 			continue
 		}
-		if err := AppendLog(filepath.Join(f.Dir, part), own); err != nil {
+		if err := f.appendTo(filepath.Join(f.Dir, part), own); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+func (f Folders) appendTo(dir string, decisions []model.Decision) error {
+	if f.Withheld != 0 {
+		// A new log is made empty first, so that it never holds an answer under wider permissions.
+		if err := appendLines(dir, LogName, nil, 0o644&^f.Withheld); err != nil {
+			return unwritable(filepath.Join(dir, LogName), err)
+		}
+		if err := withhold(dir, LogName, f.Withheld); err != nil {
+			return err
+		}
+	}
+	return AppendLog(dir, decisions)
 }
 
 func undoesIn(part string, undo model.Decision, earlier []model.Decision) bool {

@@ -127,19 +127,19 @@ func Append[T any](dir, name string, records ...T) error {
 			return err
 		}
 	}
-	if err := appendLines(dir, name, data.Bytes()); err != nil {
+	if err := appendLines(dir, name, data.Bytes(), 0o644); err != nil {
 		return unwritable(filepath.Join(dir, name), err)
 	}
 	return nil
 }
 
-func appendLines(dir, name string, data []byte) error {
+func appendLines(dir, name string, data []byte, mode fs.FileMode) error {
 	root, err := os.OpenRoot(dir)
 	if err != nil {
 		return err
 	}
 	defer root.Close()
-	file, err := root.OpenFile(name, os.O_RDWR|os.O_CREATE, 0o644)
+	file, err := root.OpenFile(name, os.O_RDWR|os.O_CREATE, mode)
 	if err != nil {
 		return err
 	}

@@ -55,9 +55,9 @@ func readManifest(dir string) (manifest, error) {
 	return m, nil
 }
 
-func (m manifest) file() model.File {
+func (m manifest) file(withheld fs.FileMode) model.File {
 	data, _ := json.MarshalIndent(m, "", "  ") // Strings and lists of them always encode.
-	return model.File{Path: manifestName, Data: append(data, '\n')}
+	return model.File{Path: manifestName, Data: append(data, '\n'), Withheld: withheld}
 }
 
 // Plan compares a result with the folder. Unless partial, our files that the result lacks are stale.
@@ -74,7 +74,8 @@ func Plan(dir string, files []model.File, partial bool) ([]model.Change, error) 
 		}
 		wanted[file.Path] = true
 		change := model.Change{File: file, State: model.FileUnchanged}
-		switch change.Old, err = input.ReadIn(dir, file.Path); {
+		change.Old, err = input.ReadIn(dir, file.Path)
+		switch {
 		case errors.Is(err, fs.ErrNotExist):
 			change.State = model.FileNew
 		case err != nil:
@@ -104,43 +105,82 @@ func Commit(dir string, changes []model.Change) error {
 	if err != nil {
 		return err
 	}
-	during, after := before, before
-	during.Files, after.Files = maps.Clone(before.Files), maps.Clone(before.Files)
-	var write []model.File
-	remove := gone(dir, before, changes)
-	for _, name := range remove {
-		delete(after.Files, name)
+	if err := checkUntouched(dir, changes); err != nil {
+		return err
 	}
-	for _, change := range changes {
-		if now, _ := input.ReadIn(dir, change.Path); !bytes.Equal(now, change.Old) {
-			return &model.Problem{File: filepath.Join(dir, change.Path), Cause: "has changed since the preview", Remedy: "Look at the preview again"}
+	c := newTransaction(dir, before, changes)
+	if len(c.write) > 0 {
+		if err := Replace(dir, append([]model.File{c.during.file(c.withheld)}, c.write...)...); err != nil {
+			return err
 		}
+	}
+	if err := removeAll(dir, c.remove); err != nil {
+		return err
+	}
+	if err := restrict(dir, changes, c.withheld); err != nil {
+		return err
+	}
+	if len(c.write) == 0 && maps.EqualFunc(before.Files, c.after.Files, slices.Equal) {
+		return nil
+	}
+	return Replace(dir, c.after.file(c.withheld))
+}
+
+// restrict takes permissions from the files that were not written anew, whose source may have been made private since.
+func restrict(dir string, changes []model.Change, fromLog fs.FileMode) error {
+	for _, change := range changes {
+		if err := withhold(dir, change.Path, change.Withheld); err != nil {
+			return err
+		}
+	}
+	return withhold(dir, LogName, fromLog)
+}
+
+func checkUntouched(dir string, changes []model.Change) error {
+	for _, change := range changes {
+		now, _ := input.ReadIn(dir, change.Path) // A file that is not there has no bytes, as in the plan.
+		if !bytes.Equal(now, change.Old) {
+			return &model.Problem{
+				File:   filepath.Join(dir, change.Path),
+				Cause:  "has changed since the preview",
+				Remedy: "Look at the preview again",
+			}
+		}
+	}
+	return nil
+}
+
+// transaction is the work of a plan, with the manifest as it has to stand during that work and after it.
+type transaction struct {
+	write         []model.File
+	remove        []string
+	during, after manifest
+	withheld      fs.FileMode
+}
+
+func newTransaction(dir string, before manifest, changes []model.Change) transaction {
+	c := transaction{remove: gone(dir, before, changes), during: before, after: before}
+	c.during.Files = maps.Clone(before.Files)
+	c.after.Files = maps.Clone(before.Files)
+	for _, change := range changes {
 		if change.State == model.FileStale {
 			if !change.Edited {
-				remove = append(remove, change.Path)
-				delete(after.Files, change.Path)
+				c.remove = append(c.remove, change.Path)
 			}
 			continue
 		}
 		hash := fingerprint(change.Data)
-		after.Files[change.Path] = []string{hash}
+		c.after.Files[change.Path] = []string{hash}
+		c.withheld |= change.Withheld
 		if change.State != model.FileUnchanged {
-			during.Files[change.Path] = append(slices.Clone(before.Files[change.Path]), hash)
-			write = append(write, change.File)
+			c.during.Files[change.Path] = append(slices.Clone(before.Files[change.Path]), hash)
+			c.write = append(c.write, change.File)
 		}
 	}
-	if len(write) > 0 {
-		if err := Replace(dir, append([]model.File{during.file()}, write...)...); err != nil {
-			return err
-		}
+	for _, name := range c.remove {
+		delete(c.after.Files, name)
 	}
-	if err := removeAll(dir, remove); err != nil {
-		return err
-	}
-	if len(write) == 0 && maps.EqualFunc(before.Files, after.Files, slices.Equal) {
-		return nil
-	}
-	return Replace(dir, after.file())
+	return c
 }
 
 // gone lists our files that are neither in the plan nor on disk, as after a run that was killed while removing them.

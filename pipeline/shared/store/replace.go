@@ -7,6 +7,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"runtime"
 	"strconv"
 	"syscall"
 
@@ -57,7 +58,12 @@ func stage(root *os.Root, name string, file model.File) error {
 	if file.Executable {
 		mode = 0o755
 	}
-	out, err := root.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+	withheld := file.Withheld
+	// A file that someone has made private stays so.
+	if old, err := root.Stat(file.Path); err == nil {
+		withheld |= unreadableBy(old.Mode())
+	}
+	out, err := root.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode&^withheld)
 	if err != nil {
 		return err
 	}
@@ -65,6 +71,37 @@ func stage(root *os.Root, name string, file model.File) error {
 		err = out.Sync()
 	}
 	return errors.Join(err, out.Close())
+}
+
+// unreadableBy returns all permissions of the group, and of others, where they may not read.
+func unreadableBy(mode fs.FileMode) (withheld fs.FileMode) {
+	if mode&0o040 == 0 {
+		withheld |= 0o070
+	}
+	if mode&0o004 == 0 {
+		withheld |= 0o007
+	}
+	return withheld
+}
+
+// withhold takes permissions from a file that has them. A file that is not there needs nothing.
+func withhold(dir, name string, withheld fs.FileMode) error {
+	if withheld == 0 || runtime.GOOS == "windows" {
+		return nil
+	}
+	root, err := os.OpenRoot(dir)
+	if err != nil {
+		return unwritable(dir, err)
+	}
+	defer root.Close()
+	info, err := root.Stat(name)
+	if err == nil && info.Mode()&withheld != 0 {
+		err = root.Chmod(name, info.Mode().Perm()&^withheld)
+	}
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return unwritable(filepath.Join(dir, name), err)
+	}
+	return nil
 }
 
 // syncDir makes new names last through a power cut, on the systems that can sync a folder.

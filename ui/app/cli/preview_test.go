@@ -195,3 +195,21 @@ func TestSendingWaitsForItsConfirmation(t *testing.T) {
 		t.Errorf("sent %d times", sent)
 	}
 }
+
+func TestWhatHasChangedSinceThePreviewIsNotWrittenUnseen(t *testing.T) {
+	app := inNotes(t).open(t)
+	app.Press("y", "y", "y", "enter")
+	uitest.Write(t, "notes/d.md", "# Dates\n")
+	app.Press("w")
+	app.See("Keep d.md?", "has changed, and 1 required question is open")
+	wantListing(t, "out", "decisions.jsonl")
+
+	app.Press("y", "enter")
+	log := uitest.Read(t, "out/decisions.jsonl")
+	uitest.Write(t, "out/decisions.jsonl", strings.Replace(log, `"answer":"keep"`, `"answer":"drop"`, 1))
+	app.Press("w")
+	app.See("● Preview", "has changed since the preview")
+	wantListing(t, "out", "decisions.jsonl")
+	app.Press("w")
+	wantReport(t, "# Sorted\n\n- a.md: drop ()\n- b.md: keep ()\n- c.md: keep ()\n- d.md: keep ()\n")
+}

@@ -3,6 +3,7 @@ package lines
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"path/filepath"
@@ -10,6 +11,7 @@ import (
 	"time"
 
 	"auditdesk/model"
+	"auditdesk/pipeline/shared/session"
 	"auditdesk/render/escape"
 	"auditdesk/ui/app/flow"
 )
@@ -69,6 +71,9 @@ func (f *frontEnd) run(ctx context.Context, run *flow.Run) (verdict, err error) 
 		return f.listOpen(open), nil
 	}
 	changes, err := f.write(ctx, run)
+	if raised, ok := errors.AsType[*session.OpenError](err); ok {
+		return f.listOpen(raised.Questions), nil
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -89,8 +94,16 @@ func (f *frontEnd) steps(ctx context.Context, run *flow.Run) error {
 }
 
 func (f *frontEnd) write(ctx context.Context, run *flow.Run) ([]model.Change, error) {
-	if run.Send == nil {
+	if run.Send == nil && f.peer == nil {
 		return run.Save(ctx)
+	}
+	if run.Send == nil {
+		// The other program may have taken its time.
+		changes, err := run.Replan(ctx)
+		if err != nil {
+			return nil, err
+		}
+		return changes, run.Session.Write(changes, f.env.Overwrite)
 	}
 	for _, line := range run.Send.Plan() {
 		fmt.Fprintln(f.results, escape.Hanging(line))
@@ -140,8 +153,11 @@ func (f *frontEnd) listFiles(run *flow.Run, changes []model.Change) {
 	}
 }
 
+// marks has no word for a check that is running, which is not printed.
+var marks = map[model.CheckState]string{model.CheckPassed: "ok", model.CheckWarned: "warning", model.CheckFailed: "FAILED"}
+
 func (f *frontEnd) check(check model.Check) {
-	mark := map[model.CheckState]string{model.CheckPassed: "ok", model.CheckWarned: "warning", model.CheckFailed: "FAILED"}[check.State]
+	mark := marks[check.State]
 	if mark == "" {
 		return
 	}

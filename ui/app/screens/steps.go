@@ -50,6 +50,24 @@ func (n *navigator) enter(from int, resuming bool) {
 	n.preview()
 }
 
+// resume starts the run again, and stops at a failure, at the first required question, or else at the preview.
+func (n *navigator) resume() {
+	n.preflight()
+	if n.ending.verdict != nil {
+		return
+	}
+	for index := range n.run.Steps {
+		if !n.arrive(index) {
+			return
+		}
+		if n.heldUp() {
+			n.show(n.stepScreen())
+			return
+		}
+	}
+	n.preview()
+}
+
 // goTo shows a step. On the way forward it does each step's work, and stops where a required question waits.
 func (n *navigator) goTo(target int) {
 	reached := n.reached()

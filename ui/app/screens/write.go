@@ -38,10 +38,12 @@ func (p *previewScreen) askToWrite() error {
 }
 
 func (p *previewScreen) write() error {
-	err := p.nav.work("Writing", func(context.Context, func(model.Progress)) error { return p.nav.run.Session.Write(p.changes, true) })
+	err := p.nav.work("Writing", func(ctx context.Context, _ func(model.Progress)) error {
+		return p.nav.run.WritePreviewed(ctx, p.changes)
+	})
 	if err != nil {
-		// The disk may no longer be as the preview showed it.
-		p.nav.preview()
+		// The inputs or the disk may no longer be as the preview showed them.
+		p.nav.resume()
 		return err
 	}
 	return p.nav.finish(p.changes)
