@@ -15,10 +15,12 @@ type DocGraph struct {
 	Count         float64     `json:"doc_count"`
 	CuratedCount  *float64    `json:"curated_doc_count"`
 	Reachability  float64     `json:"reachability_pct"`
+	OrphanRate    float64     `json:"orphan_rate"`
 	Islands       float64     `json:"island_count"`
 	Dangling      float64     `json:"dangling_links"`
 	EntryPoints   []string    `json:"entry_points"`
 	Orphans       []string    `json:"orphans"`
+	Unreachable   []string    `json:"unreachable"`
 	ThinIndexes   []string    `json:"moc_named_but_not_wired"`
 	BrokenLinks   []BrokenRef `json:"broken_links"`
 	RawTrees      []RawTree   `json:"excluded_raw_trees"`
@@ -60,10 +62,10 @@ type RawTree struct {
 
 // BrokenRef is a link From one file to a missing Target, or a broken symbolic link at Path.
 type BrokenRef struct {
-	Path   string `json:"path"`
-	From   string `json:"from"`
-	Target string `json:"target"`
-	Reason string `json:"reason"`
+	Path   string `json:"path,omitempty"`
+	From   string `json:"from,omitempty"`
+	Target string `json:"target,omitempty"`
+	Reason string `json:"reason,omitempty"`
 }
 
 // File is the file that holds the broken reference.
@@ -82,6 +84,20 @@ type DocStaleness struct {
 	} `json:"modularity"`
 }
 
+// The ways in which a doc is tied to the code that it covers, its subject.
+const (
+	NearestAncestor = "nearest-ancestor"
+	ParallelTree    = "parallel-docs-tree"
+	ExplicitLinks   = "explicit-links"
+	RepoBaseline    = "repo-baseline"
+)
+
+// How far the figures on a doc's subject can be trusted.
+const (
+	HighConfidence = "high"
+	LowConfidence  = "low"
+)
+
 // StaleDoc is a doc with the churn of its subject. Ratio is code commits for each doc commit.
 type StaleDoc struct {
 	Path         string   `json:"path"`
@@ -92,18 +108,53 @@ type StaleDoc struct {
 	Method       string   `json:"subject_method"`
 	Confidence   string   `json:"confidence"`
 	Provenance   struct {
-		SourceNewer *bool `json:"source_newer"`
-	} `json:"provenance"`
+		SourceNewer *bool  `json:"source_newer"`
+		Source      string `json:"source,omitempty"`
+	} `json:"provenance,omitzero"`
+	// LastCommit last changed the doc, and Subject names the folders or files that it covers.
+	LastCommit string   `json:"last_commit,omitempty"`
+	Subject    []string `json:"subject,omitempty"`
+	// Dangling holds the paths and code names in the doc that the repository does not have.
+	Dangling []string `json:"dangling_names,omitempty"`
+	PageRank float64  `json:"pagerank,omitempty"`
 }
+
+// DocMap is the doc graph as it is drawn. A link holds two indexes of Docs.
+type DocMap struct {
+	Docs  []MappedDoc
+	Links [][2]int
+}
+
+// MappedDoc is one doc of a DocMap.
+type MappedDoc struct {
+	Path  string
+	Lines int
+	// Distance counts the links from the nearest entry point. It is Unreached where none leads here.
+	Distance int
+	Orphan   bool
+}
+
+// Unreached is the distance of a doc that no path of links leads to.
+const Unreached = -1
 
 // InstructionFile is a graded file of instructions for agents.
 type InstructionFile struct {
-	Grade     string `json:"grade"`
-	Subscores struct {
-		Bloat float64 `json:"bloat_penalty"`
-	} `json:"subscores"`
-	IsAlias     bool   `json:"is_alias"`
-	AliasTarget string `json:"alias_target"`
+	Grade string  `json:"grade"`
+	Score float64 `json:"score"`
+	// Days is the time since the file last changed.
+	Days        *float64           `json:"freshness_days"`
+	Subscores   InstructionSignals `json:"subscores"`
+	IsAlias     bool               `json:"is_alias,omitempty"`
+	AliasTarget string             `json:"alias_target,omitempty"`
+}
+
+// InstructionSignals counts what earns an instruction file its grade, and holds the points that its length costs.
+type InstructionSignals struct {
+	Directives float64 `json:"positive_directives"`
+	Reasons    float64 `json:"tradeoff_phrases"`
+	Paths      float64 `json:"path_references"`
+	Checks     float64 `json:"verifiable_outcomes"`
+	Bloat      float64 `json:"bloat_penalty"`
 }
 
 // GoodGrade reports whether a grade is B+ or better.

@@ -16,7 +16,6 @@ type Report struct {
 	Opportunities []string
 	// FindingsNote is the paragraph that goes under the heading of the findings block.
 	FindingsNote string
-	LyingMaps    []LyingMap
 	LyingSignals []LyingSignal
 
 	// Outputs names what the output folder holds once the report is written; a folder ends in a slash.
@@ -32,12 +31,6 @@ func (r *Report) Unconfirmed() []int {
 		}
 	}
 	return open
-}
-
-// LyingMap is a doc that fell behind its code. It is Firm unless it covers most of the repository.
-type LyingMap struct {
-	StaleDoc
-	Firm bool
 }
 
 // LyingSignal is something that looks like a safeguard and may not be one.

@@ -49,7 +49,7 @@ type Result struct {
 func (r *Inputs) Apply(answers model.Answers) *Result {
 	result := &Result{inputs: r, answers: answers, Report: assess.Report{
 		Name: r.Folder.Name(), Context: r.Context, Previous: r.previous,
-		LyingMaps: layers.LyingMaps(r.Context), LyingSignals: layers.LyingSignals(r.Context),
+		LyingSignals: layers.LyingSignals(r.Context),
 	}}
 	for n := range assess.LayerCount {
 		result.Layers = append(result.Layers, result.layer(n))

@@ -17,7 +17,7 @@ func (v view) DocLine() string {
 	if g.Curated() == 0 {
 		return "The repository has no docs."
 	}
-	firm := len(slices.DeleteFunc(slices.Clone(v.LyingMaps), func(m assess.LyingMap) bool { return !m.Firm }))
+	firm := len(slices.DeleteFunc(slices.Clone(v.Context.LyingMaps()), func(m assess.LyingMap) bool { return !m.Firm }))
 	behind := fmt.Sprintf("%s fell behind %s code", wording.Count(firm, "doc"), wording.Agree(firm, "its", "their"))
 	// The Top 3 may hold a doc that the collector flags and our stricter rule does not.
 	doubted := slices.Clone(v.Context.Finding("lying_map").Paths)
@@ -25,7 +25,7 @@ func (v view) DocLine() string {
 	for _, path := range doubted {
 		seen[path] = true
 	}
-	for _, m := range v.LyingMaps {
+	for _, m := range v.Context.LyingMaps() {
 		if !seen[m.Path] {
 			seen[m.Path] = true
 			doubted = append(doubted, m.Path)
@@ -131,7 +131,7 @@ func (v view) lyingMaps() string {
 	}
 	parts := []string{"A lying map is a doc that is stale (many days since it changed) while its subject churn (commits to the code it covers) is high; " +
 		"the greater its centrality (how much other docs point at it), the more readers it misleads"}
-	for _, m := range v.LyingMaps[:min(3, len(v.LyingMaps))] {
+	for _, m := range v.Context.LyingMaps()[:min(3, len(v.Context.LyingMaps()))] {
 		facts := wording.Count(m.Churn, "subject commit")
 		if m.Days != nil {
 			facts = wording.Count(*m.Days, "day") + " stale, " + facts
@@ -145,12 +145,12 @@ func (v view) lyingMaps() string {
 			parts = append(parts, fmt.Sprintf("%s (%s) is only worth a look, as its subject is over half of the code", wording.Code(m.Path), facts))
 		}
 	}
-	switch more := len(v.LyingMaps) - 3; {
+	switch more := len(v.Context.LyingMaps()) - 3; {
 	case more > 0:
 		parts = append(parts, wording.Count(more, "more doc")+wording.Agree(more, " qualifies", " qualify"))
-	case len(v.LyingMaps) == 0 && v.Context.ChurnDegenerate:
+	case len(v.Context.LyingMaps()) == 0 && v.Context.ChurnDegenerate:
 		parts = append(parts, "No doc qualifies, because the history is too thin to tell")
-	case len(v.LyingMaps) == 0:
+	case len(v.Context.LyingMaps()) == 0:
 		parts = append(parts, "No doc qualifies")
 	}
 	return wording.Paragraph(parts...)

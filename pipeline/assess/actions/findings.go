@@ -10,7 +10,6 @@ import (
 
 	"auditdesk/model/assess"
 	"auditdesk/model/wording"
-	"auditdesk/pipeline/assess/checkout"
 	"auditdesk/pipeline/assess/layers"
 	"auditdesk/pipeline/assess/survey"
 )
@@ -106,10 +105,10 @@ func (p *Planner) coupling(row *assess.Row) {
 	row.Why = wording.Code(row.Path) + " looks self-contained, yet its commits keep touching other places"
 	var strongest assess.Pair
 	for _, pair := range p.Behaviour.Pairs {
-		if checkout.Inside(pair.B, row.Path) {
+		if assess.Inside(pair.B, row.Path) {
 			pair.A, pair.B = pair.B, pair.A
 		}
-		if checkout.Inside(pair.A, row.Path) && !checkout.Inside(pair.B, row.Path) && pair.Count > strongest.Count {
+		if assess.Inside(pair.A, row.Path) && !assess.Inside(pair.B, row.Path) && pair.Count > strongest.Count {
 			strongest = pair
 		}
 	}

@@ -68,7 +68,7 @@ func Exported(dir string) (*Checkout, error) {
 }
 
 func of(dir string, files []string) (*Checkout, error) {
-	files = slices.DeleteFunc(files, func(name string) bool { return name == "" || Inside(name, assess.Folder) })
+	files = slices.DeleteFunc(files, func(name string) bool { return name == "" || assess.Inside(name, assess.Folder) })
 	if len(files) == 0 {
 		return nil, errors.New("git tracks no file in the folder")
 	}
@@ -91,7 +91,7 @@ func (c *Checkout) Gone(name string) bool {
 		return false
 	}
 	// A sparse checkout tracks files that are not on disk.
-	if i, _ := slices.BinarySearch(c.Files, name+"/"); c.Tracks(name) || i < len(c.Files) && Inside(c.Files[i], name) {
+	if i, _ := slices.BinarySearch(c.Files, name+"/"); c.Tracks(name) || i < len(c.Files) && assess.Inside(c.Files[i], name) {
 		return false
 	}
 	_, err := os.Lstat(filepath.Join(c.Dir, filepath.FromSlash(name)))
@@ -103,17 +103,6 @@ func (c *Checkout) Read(name string) (string, error) {
 	if !c.Tracks(name) {
 		return "", input.Explain(name, fs.ErrNotExist)
 	}
-	root, err := os.OpenRoot(c.Dir)
-	if err != nil {
-		return "", input.Explain(name, err)
-	}
-	defer root.Close()
-	data, err := input.ReadFS(root.FS(), name, name)
+	data, err := input.ReadIn(c.Dir, name)
 	return input.Text(data), err
-}
-
-// Inside reports whether a path is dir or lies under it. Every path is inside "" and ".".
-func Inside(name, dir string) bool {
-	dir = strings.TrimSuffix(dir, "/")
-	return dir == "" || dir == "." || name == dir || strings.HasPrefix(name, dir+"/")
 }

@@ -1,56 +1,16 @@
 package layers
 
 import (
-	"cmp"
 	"fmt"
-	"slices"
 
 	"auditdesk/model/assess"
 	"auditdesk/model/wording"
 )
 
-// A doc falls behind at more than staleRatio code commits for each of its own, and at staleDays of age.
-const (
-	staleRatio = 2
-	staleDays  = 180
-)
-
-// LyingMaps lists the docs that fell behind their code: firm ones first, then by ratio.
-func LyingMaps(c *assess.Context) []assess.LyingMap {
-	if !c.DocStaleness.Available {
-		return nil
-	}
-	var maps []assess.LyingMap
-	for _, doc := range c.DocStaleness.Docs {
-		lies := !c.ChurnDegenerate && doc.Confidence != "low" && doc.Method != "repo-baseline" &&
-			doc.Ratio > staleRatio && doc.Days != nil && *doc.Days >= staleDays
-		if newer := doc.Provenance.SourceNewer; newer != nil {
-			lies = *newer
-		}
-		if lies {
-			maps = append(maps, assess.LyingMap{StaleDoc: doc, Firm: doc.SubjectFiles <= c.DocStaleness.Association.CodeFiles/2})
-		}
-	}
-	slices.SortStableFunc(maps, func(a, b assess.LyingMap) int {
-		return cmp.Or(trueFirst(a.Firm, b.Firm), cmp.Compare(b.Ratio, a.Ratio))
-	})
-	return maps
-}
-
-func firmLyingMaps(c *assess.Context) []string {
-	var paths []string
-	for _, m := range LyingMaps(c) {
-		if m.Firm {
-			paths = append(paths, m.Path)
-		}
-	}
-	return paths
-}
-
 // LyingSignals tests the first stale hub, dead-code candidate and survivor cluster.
 func LyingSignals(c *assess.Context) []assess.LyingSignal {
 	var signals []assess.LyingSignal
-	if hubs := c.StaleHubs; len(hubs) > 0 && hubs[0].Ratio > staleRatio && hubs[0].Confidence != "low" {
+	if hubs := c.StaleHubs; len(hubs) > 0 && hubs[0].Ratio > assess.StaleRatio && hubs[0].Confidence != "low" {
 		age := ""
 		if hubs[0].Days != nil {
 			age = "unchanged for " + wording.Count(*hubs[0].Days, "day") + ", "

@@ -15,7 +15,7 @@ import (
 func orientation(f Facts, d *draft) {
 	describeInstructions(f, d)
 	describeDocs(f, d)
-	firm := firmLyingMaps(f.Context)
+	firm := f.FirmLyingMaps()
 	docs := f.DocGraph.Navigable() && len(firm) == 0
 	status := assess.Partial
 	if f.InstructionsGrade == "" && !docs {
@@ -103,7 +103,7 @@ func describeDocs(f Facts, d *draft) {
 	default:
 		d.say("Links reach %s of %s", wording.Percent(g.Reachability), wording.Count(g.Curated(), "doc"))
 	}
-	if firm := firmLyingMaps(f.Context); len(firm) > 0 {
+	if firm := f.FirmLyingMaps(); len(firm) > 0 {
 		d.say("%s fell behind the code %s", wording.Codes(firm, 3), wording.Agree(len(firm), "it covers", "they cover"))
 	}
 	if s := f.DocStaleness; !s.Available {

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"auditdesk/model/assess"
 	"auditdesk/pipeline/assess/checkout"
 )
 
@@ -46,7 +47,7 @@ func (t *tree) languages() []Language {
 	var all []Language
 	for _, name := range t.files {
 		language := languageOf[extension(name)]
-		if language == "" || !checkout.Inside(name, t.scope) {
+		if language == "" || !assess.Inside(name, t.scope) {
 			continue
 		}
 		i := slices.IndexFunc(all, func(l Language) bool { return l.Name == language })

@@ -67,6 +67,9 @@ func Take(repo *checkout.Checkout, scope string) *Survey {
 // foreign matches other people's code and sample projects, whose configuration guards nothing here.
 var foreign = regexp.MustCompile(`(^|/)(vendor|node_modules|third[_-]party|test[_-]?data|_*fixtures_*|\.venv|site-packages)/|^(tests?/.*)?examples?/`)
 
+// Vendored reports whether a path lies in other people's code or in a sample project.
+func Vendored(name string) bool { return foreign.MatchString(name) }
+
 // underTests matches the folders inside a test suite, where a configuration belongs to a project that the tests feed on.
 var underTests = regexp.MustCompile(`^tests?/[^/]+/`)
 
