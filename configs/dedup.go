@@ -32,7 +32,8 @@ func (d Dedup) faults() []string {
 	if slices.Min(weights) < 0 || slices.Max(weights) > 1000 {
 		faults = append(faults, fmt.Sprintf("pair_weights are %v, but each must be from 0 to 1000", weights))
 	} else if total := w.Function + w.Variable + w.BugType + w.File; d.ReviewScore <= w.BugType || d.ReviewScore > total {
-		faults = append(faults, fmt.Sprintf("review_score is %d, but must be above the weight of the bug type (%d) and at most the sum of pair_weights (%d)",
+		faults = append(faults, fmt.Sprintf(
+			"review_score is %d, but must be above the weight of the bug type (%d) and at most the sum of pair_weights (%d)",
 			d.ReviewScore, w.BugType, total))
 	}
 	if d.MergeScore < d.ReviewScore {

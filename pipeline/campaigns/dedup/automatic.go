@@ -19,15 +19,23 @@ type scoredPair struct {
 	likeness likeness.Likeness
 }
 
+// basis is what an automatic merge rests on.
+type basis int
+
+const (
+	mergeScore basis = iota
+	// alikeText merges only under merge_similar.
+	alikeText
+)
+
 // link is an automatic merge.
 type link struct {
 	pair
-	// byText is the strength of a merge made by merge_similar, and 0 for one made by the score.
-	byText float64
+	basis basis
 }
 
-// mostPairs bounds the pairs that share a function, each of which is scored.
-const mostPairs = 20_000_000
+// maxPairs bounds the pairs that share a function, each of which is scored.
+const maxPairs = 20_000_000
 
 func (e *Engine) buckets() map[uint64][]id {
 	buckets := map[uint64][]id{}
@@ -44,41 +52,31 @@ func (e *Engine) checkPairLimit() error {
 	for _, bucket := range e.buckets() {
 		pairs += len(bucket) * (len(bucket) - 1) / 2
 	}
-	if pairs <= mostPairs {
+	if pairs <= maxPairs {
 		return nil
 	}
 	return &model.Problem{
-		Cause:  fmt.Sprintf("%d pairs of findings share a signal, which is over the limit of %d", pairs, mostPairs),
+		Cause:  fmt.Sprintf("%d pairs of findings share a signal, which is over the limit of %d", pairs, maxPairs),
 		Remedy: "Check that no campaign is there many times over, or raise review_score",
 	}
 }
 
-// score finds every pair at the review score or above, and from those the automatic merges.
+// score finds every pair at the review score or above, and then the automatic merges, the surest kind first.
 func (e *Engine) score() {
 	buckets := e.buckets()
 	e.scored = make([][]scoredPair, len(e.findings))
 	parallel.For(len(e.findings), func(i int) { e.scored[i] = e.scoreFinding(id(i), buckets) })
-
 	e.bridges = e.findBridges()
-	groups := e.newForest()
-	e.automatic = e.mergeByScore(groups, func(p pair, _ likeness.Likeness) bool { return e.stated(p) && !e.bridge(p) })
-	families := e.newForest()
-	for _, l := range e.automatic {
-		families.union(families.roots(l.pair))
-	}
-	byText := e.mergeByText(families)
-	e.redundancy = float64(len(e.automatic)+len(byText)) / float64(max(len(e.findings), 1))
-	e.families = make([]family, len(e.findings))
-	for i := range e.families {
-		root := families.find(id(i))
-		e.families[i] = family{root, families.size[root]}
-	}
-	e.automatic = append(e.automatic, e.mergeByScore(groups, func(p pair, likeness likeness.Likeness) bool {
-		return e.guard(p, likeness).doubt == noDoubt
-	})...)
+
+	groups := e.newUnionFind()
+	stated := func(p pair, _ likeness.Likeness) bool { return e.stated(p) && !e.bridge(p) }
+	e.automatic = e.mergeByScore(groups, stated)
+	// The guards on inferred signals look at the clusters.
+	byText := e.findClusters()
+	passesGuards := func(p pair, alike likeness.Likeness) bool { return e.guard(p, alike).doubt == noDoubt }
+	e.automatic = append(e.automatic, e.mergeByScore(groups, passesGuards)...)
 	for _, l := range byText {
-		if roots := groups.roots(l.pair); e.config.MergeSimilar && roots.a != roots.b {
-			groups.union(roots)
+		if e.config.MergeSimilar && groups.join(l.pair) {
 			e.automatic = append(e.automatic, l)
 		}
 	}
@@ -97,8 +95,9 @@ func (e *Engine) scoreFinding(a id, buckets map[uint64][]id) []scoredPair {
 			continue
 		}
 		score := e.pairScore(pair{a, b})
-		if short := e.config.ReviewScore - score; short <= 0 || short <= e.config.PairWeights.Function && signals.Namesakes(&e.profiles[a], &e.profiles[b]) {
-			scored = append(scored, scoredPair{b, int32(score), e.nearness(a, b)})
+		missing := e.config.ReviewScore - score
+		if missing <= 0 || missing <= e.config.PairWeights.Function && signals.Namesakes(&e.profiles[a], &e.profiles[b]) {
+			scored = append(scored, scoredPair{b, int32(score), e.adjustedLikeness(a, b)})
 		}
 	}
 	return scored
@@ -109,19 +108,17 @@ func (e *Engine) pairScore(p pair) int {
 }
 
 // mergeByScore joins the pairs at the merge score that are allowed, the best first.
-func (e *Engine) mergeByScore(groups *forest, allowed func(pair, likeness.Likeness) bool) []link {
-	type edge struct {
-		a id
-		scoredPair
-	}
+func (e *Engine) mergeByScore(groups *unionFind, allowed func(pair, likeness.Likeness) bool) []link {
 	group, found := make([]id, len(e.findings)), make([][]edge, len(e.findings))
 	for a := range group {
 		group[a] = groups.find(id(a))
 	}
 	parallel.For(len(found), func(i int) {
 		for _, s := range e.scored[i] {
-			if a := id(i); a < s.other && int(s.score) >= e.config.MergeScore && group[a] != group[s.other] && allowed(pair{a, s.other}, s.likeness) {
-				found[a] = append(found[a], edge{a, s})
+			p := pair{id(i), s.other}
+			wouldMerge := p.a < p.b && int(s.score) >= e.config.MergeScore && group[p.a] != group[p.b]
+			if wouldMerge && allowed(p, s.likeness) {
+				found[i] = append(found[i], edge{best: p, score: s.score, likeness: s.likeness})
 			}
 		}
 	})
@@ -130,14 +127,13 @@ func (e *Engine) mergeByScore(groups *forest, allowed func(pair, likeness.Likene
 		if x.score != y.score || x.likeness != y.likeness {
 			return cmp.Or(cmp.Compare(y.score, x.score), cmp.Compare(y.likeness, x.likeness))
 		}
-		return pair{x.a, x.other}.compare(pair{y.a, y.other})
+		return x.best.compare(y.best)
 	})
 	var links []link
 	for _, edge := range edges {
-		p := pair{edge.a, edge.other}
-		if roots := groups.roots(p); roots.a != roots.b && !groups.clash(roots) {
+		if roots := groups.roots(edge.best); roots.a != roots.b && !groups.shareCampaign(roots) {
 			groups.union(roots)
-			links = append(links, link{pair: p})
+			links = append(links, link{edge.best, mergeScore})
 		}
 	}
 	return links

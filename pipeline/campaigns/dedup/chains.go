@@ -6,13 +6,14 @@ import (
 	"auditdesk/pipeline/campaigns/dedup/signals"
 )
 
-// sites holds, of a group's findings that state their function, one for each way of stating it.
-type sites []id
+// functionSites holds, of a group's findings that state their function, one for each way of stating it.
+type functionSites []id
 
-func (e *Engine) addSites(s sites, findings ...id) sites {
+func (e *Engine) addSites(s functionSites, findings ...id) functionSites {
 	for _, a := range findings {
 		p := &e.profiles[a]
-		if p.Function.Stated() && p.Function.Known() && !slices.ContainsFunc(s, func(b id) bool { return signals.SameSite(p, &e.profiles[b]) }) {
+		sameSite := func(b id) bool { return signals.SameSite(p, &e.profiles[b]) }
+		if p.Function.Stated() && p.Function.Known() && !slices.ContainsFunc(s, sameSite) {
 			s = append(s, a)
 		}
 	}
@@ -20,7 +21,7 @@ func (e *Engine) addSites(s sites, findings ...id) sites {
 }
 
 // otherFunctions returns a finding of each side, if any two are about different functions.
-func (e *Engine) otherFunctions(s, t sites) (pair, bool) {
+func (e *Engine) otherFunctions(s, t functionSites) (pair, bool) {
 	for _, a := range s {
 		for _, b := range t {
 			if signals.OtherFunction(&e.profiles[a], &e.profiles[b]) {
@@ -34,21 +35,22 @@ func (e *Engine) otherFunctions(s, t sites) (pair, bool) {
 // findBridges follows the merges that stated signals call for. A finding that names no file, or several functions, can
 // lead from one function to another. Each finding of such a chain is returned with two that must not be joined unasked.
 func (e *Engine) findBridges() map[id]pair {
-	chains := e.newForest()
+	chains := e.newUnionFind()
 	for i, pairs := range e.scored {
 		for _, s := range pairs {
-			if p := (pair{id(i), s.other}); p.a < p.b && e.stated(p) && chains.find(p.a) != chains.find(p.b) {
-				chains.union(chains.roots(p))
+			p := pair{id(i), s.other}
+			if p.a < p.b && e.stated(p) {
+				chains.join(p)
 			}
 		}
 	}
-	seen, bridges := map[id]sites{}, map[id]pair{}
+	seen, bridges := map[id]functionSites{}, map[id]pair{}
 	for a := range id(len(e.findings)) {
 		root := chains.find(a)
 		if _, found := bridges[root]; found || chains.size[root] == 1 {
 			continue
 		}
-		if ends, found := e.otherFunctions(seen[root], sites{a}); found {
+		if ends, found := e.otherFunctions(seen[root], functionSites{a}); found {
 			bridges[root] = ends
 		}
 		seen[root] = e.addSites(seen[root], a)

@@ -26,7 +26,8 @@ func (e *Engine) Correct(f *campaigns.Finding, values map[string]string) []model
 	extracted := e.extracted[at].Fields()
 	for i, shown := range e.profiles[at].Fields() {
 		value, given := values[shown.Key]
-		switch value = strings.TrimSpace(value); {
+		value = strings.TrimSpace(value)
+		switch {
 		case !given || value == shown.String():
 		case value == extracted[i].String():
 			delete(fields, shown.Key)

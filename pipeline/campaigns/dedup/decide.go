@@ -37,7 +37,7 @@ func (e *Engine) Consequence(a, b *campaigns.Finding) Consequence {
 			c.Overruled = append(c.Overruled, e.answers.Resolve(e.question(v.pair)))
 		}
 	}
-	c.SameCampaign = e.lookUpPairs(e.twins(groups))
+	c.SameCampaign = e.lookUpPairs(e.sameCampaignPairs(groups))
 	return c
 }
 
@@ -51,10 +51,9 @@ func (e *Engine) lookUpPairs(pairs []pair) [][2]*campaigns.Finding {
 
 // joinedByOthers reports whether the reviewer's other merges join a pair, and names a finding on the way.
 func (e *Engine) joinedByOthers(p pair) (via id, joined bool) {
-	merges := e.newForest()
+	merges := e.newUnionFind()
 	for _, v := range e.verdicts {
-		if roots := merges.roots(v.pair); v.answer == campaigns.Merge && v.pair != p && roots.a != roots.b {
-			merges.union(roots)
+		if v.answer == campaigns.Merge && v.pair != p && merges.join(v.pair) {
 			if v.a == p.a {
 				via = v.b
 			} else if v.b == p.a {
@@ -65,21 +64,21 @@ func (e *Engine) joinedByOthers(p pair) (via id, joined bool) {
 	return via, merges.find(p.a) == merges.find(p.b)
 }
 
-// twins is sameCampaign for two groups.
-func (e *Engine) twins(groups pair) []pair {
+// sameCampaignPairs is sameCampaign for two groups.
+func (e *Engine) sameCampaignPairs(groups pair) []pair {
 	return e.sameCampaign(slices.Concat(e.groups.members(groups.a), e.groups.members(groups.b)))
 }
 
 // sameCampaign returns pairs that join those of the findings which share a campaign but not yet a group.
 func (e *Engine) sameCampaign(findings []id) []pair {
 	slices.Sort(findings)
-	var twins []pair
+	var pairs []pair
 	for i := 1; i < len(findings); i++ {
 		if a, b := findings[i-1], findings[i]; e.campaign[a] == e.campaign[b] && e.groups.of[a] != e.groups.of[b] {
-			twins = append(twins, pair{a, b})
+			pairs = append(pairs, pair{a, b})
 		}
 	}
-	return twins
+	return pairs
 }
 
 // Decide turns an answer to a pair question into decisions. A merge also records what it takes to keep both
@@ -110,7 +109,7 @@ func (e *Engine) alongWith(p pair) []pair {
 	if groups.a == groups.b {
 		return nil
 	}
-	pairs := e.twins(groups)
+	pairs := e.sameCampaignPairs(groups)
 	for _, v := range e.groups.between(groups) {
 		pairs = append(pairs, v.pair)
 	}

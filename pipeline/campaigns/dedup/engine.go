@@ -1,8 +1,20 @@
 // Package dedup sorts findings into unique issues, and ranks the pairs that a person has to judge.
 //
-// The automatic merges follow from the findings and the corrected signals alone. The groups are the reviewer's
-// merges, and then those automatic merges that break no rule. Only the queue is patched after an answer:
-// each of its entries depends on two groups and nothing else, so the entries of unchanged groups stay.
+// New works in stages:
+//
+//  1. tokens takes each finding apart.
+//  2. signals finds its function, variable, bug type and file, which give each pair a score.
+//  3. likeness finds the findings whose texts are most like it, its neighbours.
+//  4. Pairs at the merge score that pass the guards become automatic merges (automatic.go, guards.go).
+//  5. The groups are the reviewer's merges, and then the automatic ones that break no rule (partition.go).
+//  6. Two groups with a scored pair or neighbours between them make a question (queue.go).
+//
+// For example, a/1 and b/1 both state the function mint, the variable supply and an overflow: they score 90 and merge.
+// c/1 states nothing, but its text is 40% like each of theirs, so the reviewer is asked once, about c/1 and the more
+// alike of the two. An answer repeats stage 5, and stage 6 for the groups that have changed: a question depends on its
+// two groups and on no other.
+//
+// The package tuning holds the figures, and docs/design/duplicates.md the rules in full.
 package dedup
 
 import (
@@ -38,20 +50,19 @@ type Engine struct {
 	findings []*campaigns.Finding
 	byKey    map[string]id
 	// campaign numbers each finding's campaign, from 0 to campaigns-1.
-	campaign  []int32
-	campaigns int
-	extracted []campaigns.Signals
-	texts     *likeness.Index
-	near      [][]likeness.Neighbour
+	campaign   []int32
+	campaigns  int
+	extracted  []campaigns.Signals
+	texts      *likeness.Index
+	neighbours [][]likeness.Neighbour
 
 	// These follow from the corrections too.
 	corrections map[id]map[string]string
 	profiles    []signals.Profile
 	scored      [][]scoredPair
 	bridges     map[id]pair
-	// families are the groups that the texts alone would make.
-	families []family
-	// redundancy is the share of findings that repeat another of their family.
+	clusters    []cluster
+	// redundancy is the share of findings that repeat another of their cluster.
 	redundancy float64
 	automatic  []link
 
@@ -63,8 +74,11 @@ type Engine struct {
 }
 
 // New indexes the findings, given in any order, and applies the answers.
-func New(ctx context.Context, findings []*campaigns.Finding, config configs.Dedup, answers model.Answers, report func(model.Progress)) (*Engine, error) {
-	e := &Engine{config: config, types: signals.NewVocabulary(config.BugTypes), scanner: tokens.NewScanner(), byKey: make(map[string]id, len(findings))}
+func New(
+	ctx context.Context, findings []*campaigns.Finding, config configs.Dedup, answers model.Answers, report func(model.Progress),
+) (*Engine, error) {
+	e := &Engine{config: config, types: signals.NewVocabulary(config.BugTypes), scanner: tokens.NewScanner()}
+	e.byKey = make(map[string]id, len(findings))
 	e.findings = slices.SortedFunc(slices.Values(findings), func(a, b *campaigns.Finding) int {
 		return cmp.Or(cmp.Compare(a.Campaign, b.Campaign), cmp.Compare(a.ID, b.ID))
 	})
@@ -72,7 +86,8 @@ func New(ctx context.Context, findings []*campaigns.Finding, config configs.Dedu
 		if i == 0 || f.Campaign != e.findings[i-1].Campaign {
 			e.campaigns++
 		}
-		e.byKey[f.Key()], e.campaign = id(i), append(e.campaign, int32(e.campaigns-1))
+		e.byKey[f.Key()] = id(i)
+		e.campaign = append(e.campaign, int32(e.campaigns-1))
 	}
 
 	report(model.Progress{Label: "Reading the findings", Total: 3})
@@ -84,10 +99,10 @@ func New(ctx context.Context, findings []*campaigns.Finding, config configs.Dedu
 	if e.texts, err = likeness.NewIndex(ctx, bags); err != nil {
 		return nil, err
 	}
-	if e.near, err = e.texts.Neighbours(ctx); err != nil {
+	if e.neighbours, err = e.texts.Neighbours(ctx); err != nil {
 		return nil, err
 	}
-	if e.near, err = e.discount(ctx, e.near); err != nil {
+	if e.neighbours, err = e.adjust(ctx, e.neighbours); err != nil {
 		return nil, err
 	}
 	report(model.Progress{Label: "Scoring pairs", Done: 2, Total: 3})
@@ -165,6 +180,9 @@ func (e *Engine) Subjects(q model.Question) (a, b *campaigns.Finding, ok bool) {
 }
 
 func (e *Engine) id(f *campaigns.Finding) id { return e.byKey[f.Key()] }
+
+// both names the findings of a pair.
+func (e *Engine) both(p pair) string { return e.findings[p.a].Key() + " and " + e.findings[p.b].Key() }
 
 func (e *Engine) lookUp(ids []id) []*campaigns.Finding {
 	findings := make([]*campaigns.Finding, len(ids))

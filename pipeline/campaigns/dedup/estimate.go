@@ -4,13 +4,14 @@ import (
 	"math"
 
 	"auditdesk/pipeline/campaigns/dedup/signals"
+	"auditdesk/pipeline/campaigns/dedup/tuning"
 )
 
-// chance is how often a question of this strength has been a merge in judged contests.
+// chance is how often a question of this linkage has been a merge in judged contests.
 func (e *Engine) chance(c candidate) float64 {
-	// even is the strength at which half of all questions are merges. It is lower where duplicates abound.
-	even := max(0.30-0.45*e.redundancy, 0.12)
-	chance := 1 / (1 + math.Pow(even/float64(c.strength), 4))
+	// even is the linkage at which half of all questions are merges. It is lower where duplicates abound.
+	even := max(tuning.EvenLinkage-tuning.EvenSlope*e.redundancy, tuning.MinEvenLinkage)
+	chance := 1 / (1 + math.Pow(even/float64(c.linkage), tuning.Steepness))
 	if c.need == required && signals.StatedScore(&e.profiles[c.a], &e.profiles[c.b], e.config.PairWeights) >= e.config.ReviewScore {
 		// Stated signals make an even chance, whatever the texts.
 		return max(chance, 0.5)
@@ -23,7 +24,7 @@ func (e *Engine) Left() float64 {
 	sets := e.groups.clone()
 	left := 0.0
 	for _, c := range e.queue {
-		if roots := sets.roots(c.pair); roots.a != roots.b && c.need != askedAgain && !sets.clash(roots) {
+		if roots := sets.roots(c.pair); roots.a != roots.b && c.need != askedAgain && !sets.shareCampaign(roots) {
 			sets.union(roots)
 			left += e.chance(c)
 		}
@@ -41,7 +42,7 @@ func (e *Engine) spared() int {
 		case c.need == askedAgain:
 			asked++
 		case roots.a == roots.b || apart[roots]:
-		case !sets.clash(roots) && e.chance(c) >= 0.5:
+		case !sets.shareCampaign(roots) && e.chance(c) >= 0.5:
 			sets.union(roots)
 			asked++
 		default:

@@ -50,10 +50,10 @@ func TestJudgedContests(t *testing.T) {
 			for _, c := range contests {
 				var own outcome
 				if !s.thinned {
-					own.review(t, c, config, s.budget, &total)
+					own.play(t, c, config, s.budget, &total)
 				}
 				for i := 0; s.thinned && i < 25; i++ {
-					own.review(t, c.thin(random), config, s.budget, &total)
+					own.play(t, c.thin(random), config, s.budget, &total)
 				}
 				t.Logf("%-36s %s", c.name, own)
 			}
@@ -178,9 +178,9 @@ func (o outcome) String() string {
 		o.unaided.precision(), o.unaided.recall(), o.reviewed.f1(), o.asked/o.findings, o.missed/o.asked, o.left/o.asked)
 }
 
-// review adds one contest's figures to o and to total.
-func (o *outcome) review(t *testing.T, c contest, config configs.Dedup, budget float64, total *outcome) {
-	d := newDesk(t, config, c.findings...)
+// play adds one contest's figures to o and to total.
+func (o *outcome) play(t *testing.T, c contest, config configs.Dedup, budget float64, total *outcome) {
+	d := newReview(t, config, c.findings...)
 	unaided := d.Groups()
 	var asked, missed, left float64
 	for q, ok := d.next(); ok && asked < math.Floor(budget*float64(len(c.findings))); q, ok = d.next() {

@@ -1,13 +1,13 @@
 package dedup
 
 import (
-	"fmt"
 	"slices"
 
 	"auditdesk/model/campaigns"
 	"auditdesk/pipeline/campaigns/dedup/likeness"
 	"auditdesk/pipeline/campaigns/dedup/signals"
 	"auditdesk/pipeline/campaigns/dedup/tokens"
+	"auditdesk/pipeline/campaigns/dedup/tuning"
 )
 
 // Evidence is what there is to say about two findings.
@@ -23,7 +23,7 @@ type Evidence struct {
 	Doubt string
 }
 
-const mostTerms = 10
+const maxTerms = 10
 
 // Evidence compares two findings.
 func (e *Engine) Evidence(a, b *campaigns.Finding) Evidence {
@@ -55,7 +55,7 @@ func (e *Engine) spell(stems []likeness.Stem, a, b *campaigns.Finding) (terms, m
 	}
 	inA, inB := spellings(a), spellings(b)
 	for _, stem := range stems {
-		if len(inA[stem]) > 0 && len(inB[stem]) > 0 && len(terms) < mostTerms && !tokens.Commonplace(inA[stem][0]) {
+		if len(inA[stem]) > 0 && len(inB[stem]) > 0 && len(terms) < maxTerms && !tokens.Commonplace(inA[stem][0]) {
 			terms, marks = append(terms, inA[stem][0]), slices.Concat(marks, inA[stem], inB[stem])
 		}
 	}
@@ -68,32 +68,36 @@ func (e *Engine) doubt(p pair) string {
 	if slices.ContainsFunc(e.groups.between(groups), verdict.apart) {
 		return "an earlier answer holds them apart"
 	}
-	if twins := e.twins(groups); len(twins) > 0 {
-		return fmt.Sprintf("%s and %s, of one campaign, would be in one group", e.findings[twins[0].a].Key(), e.findings[twins[0].b].Key())
+	if own := e.sameCampaignPairs(groups); len(own) > 0 {
+		return e.both(own[0]) + ", of one campaign, would be in one group"
 	}
-	likeness := e.nearness(p.a, p.b)
+	likeness := e.adjustedLikeness(p.a, p.b)
 	found := e.guard(p, likeness)
 	// A rival lowers the likeness, so it is the first cause where there is one.
 	if rival := e.rival(p, likeness); rival.doubt != noDoubt && found.doubt >= littleInCommon {
 		found = rival
 	}
-	if found.doubt == littleInCommon && e.texts.Likeness(int(p.a), int(p.b)).Float() >= leastAlike {
-		found.doubt = notBorneOut
+	if found.doubt == littleInCommon && e.texts.Likeness(int(p.a), int(p.b)).Float() >= tuning.MinMergeLikeness {
+		found.doubt = unsupported
 	}
+	return e.explain(found, p)
+}
+
+func (e *Engine) explain(found objection, p pair) string {
 	const inferred = "signals inferred, and "
 	switch found.doubt {
 	case otherFunction:
 		return "they may be about different functions, or about one name in two places"
 	case bridging:
-		ends := e.bridges[p.a]
-		return fmt.Sprintf("such merges would join %s and %s, which name different functions", e.findings[ends.a].Key(), e.findings[ends.b].Key())
+		return "such merges would join " + e.both(e.bridges[p.a]) + ", which name different functions"
 	case littleInCommon:
 		return inferred + "the texts have little in common"
 	case hasRival:
-		return fmt.Sprintf(inferred+"the rival %s fits %s nearly as well or better", e.findings[found.rival].Key(), e.findings[found.of].Key())
-	case otherFamily:
+		rival, of := e.findings[found.rival], e.findings[found.of]
+		return inferred + "the rival " + rival.Key() + " fits " + of.Key() + " nearly as well or better"
+	case otherCluster:
 		return inferred + "a rival group fits one of them nearly as well"
-	case notBorneOut:
+	case unsupported:
 		return inferred + "the texts are not alike enough to be sure"
 	}
 	return "an earlier answer has split their automatic group"

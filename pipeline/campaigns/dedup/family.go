@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"auditdesk/model/campaigns"
+	"auditdesk/pipeline/campaigns/dedup/tuning"
 )
 
 // Member is one row of a proposed family.
@@ -19,22 +20,15 @@ type Member struct {
 	Score    int
 }
 
-const (
-	// likelyFrom is the strength from which most proposed merges turn out right.
-	likelyFrom = 0.20
-	// mostDoubtful bounds the groups that a family shows beyond the likely ones.
-	mostDoubtful = 3
-)
-
 // Family proposes the findings that report the same issue as anchor: its group, then that of partner if
 // there is one, then the groups that fit, and last a few doubtful ones. The anchor comes first.
 func (e *Engine) Family(anchor, partner *campaigns.Finding) []Member {
 	first := e.id(anchor)
 	home := e.groups.of[first]
-	sets, sums := e.groups.clone(), e.newTally()
+	sets, sums := e.groups.clone(), e.newEdgeSums()
 	taken := map[id]bool{}
 	var members []Member
-	var ties []tie
+	var edges []edge
 	take := func(group id, likely bool) {
 		taken[group] = true
 		members = append(members, e.memberRows(first, group, likely)...)
@@ -44,11 +38,11 @@ func (e *Engine) Family(anchor, partner *campaigns.Finding) []Member {
 		if group != home {
 			sets.union(sets.roots(pair{home, group}))
 		}
-		found := slices.Clone(e.tiesOf(group, sums, func(other id) bool { return taken[other] }))
-		for _, t := range slices.Concat(ties, found) {
+		found := slices.Clone(e.edgesOf(group, sums, func(other id) bool { return taken[other] }))
+		for _, t := range slices.Concat(edges, found) {
 			sums.add(t)
 		}
-		ties = slices.Clone(sums.take())
+		edges = slices.Clone(sums.take())
 		for _, v := range e.groups.answered[group] {
 			if v.apart() {
 				taken[e.groups.of[v.a]], taken[e.groups.of[v.b]] = true, true
@@ -58,36 +52,36 @@ func (e *Engine) Family(anchor, partner *campaigns.Finding) []Member {
 	take(home, true)
 	if partner != nil && !taken[e.groups.of[e.id(partner)]] {
 		other := e.groups.of[e.id(partner)]
-		at := slices.IndexFunc(ties, func(t tie) bool { return t.to == other })
-		take(other, at >= 0 && fit(sets, home, ties[at]) >= likelyFrom)
+		at := slices.IndexFunc(edges, func(t edge) bool { return t.to == other })
+		take(other, at >= 0 && fit(sets, home, edges[at]) >= tuning.TickLinkage)
 	}
-	for doubtful := 0; doubtful < mostDoubtful; {
+	for doubtful := 0; doubtful < tuning.MaxUnticked; {
 		best, strongest := id(-1), e.config.SuggestFrom
-		for _, t := range ties {
-			if strength := fit(sets, home, t); !taken[t.to] && (strength > strongest || strength == strongest && t.to < best) {
-				best, strongest = t.to, strength
+		for _, t := range edges {
+			if linkage := fit(sets, home, t); !taken[t.to] && (linkage > strongest || linkage == strongest && t.to < best) {
+				best, strongest = t.to, linkage
 			}
 		}
 		if best < 0 {
 			break
 		}
-		if strongest < likelyFrom {
+		if strongest < tuning.TickLinkage {
 			doubtful++
 		}
-		take(best, strongest >= likelyFrom)
+		take(best, strongest >= tuning.TickLinkage)
 	}
 	return members
 }
 
-func fit(sets *forest, home id, t tie) float64 {
+func fit(sets *unionFind, home id, t edge) float64 {
 	groups := sets.roots(pair{home, t.to})
 	if groups.a == groups.b {
 		return 0
 	}
-	if sets.clash(groups) {
-		return sets.strength(groups, t.sum) * clashDiscount
+	if sets.shareCampaign(groups) {
+		return sets.linkage(groups, t.sum) * tuning.SharedCampaignFactor
 	}
-	return sets.strength(groups, t.sum)
+	return sets.linkage(groups, t.sum)
 }
 
 func (e *Engine) memberRows(anchor, group id, likely bool) []Member {

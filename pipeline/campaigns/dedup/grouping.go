@@ -34,7 +34,7 @@ func (e *Engine) Grouping() campaigns.Grouping {
 	}
 
 	links := map[id][]campaigns.Pair{}
-	joined := e.newForest()
+	joined := e.newUnionFind()
 	for _, v := range e.sortedVerdicts() {
 		if !e.stands(v) {
 			continue
@@ -46,15 +46,14 @@ func (e *Engine) Grouping() campaigns.Grouping {
 		if v.answer == campaigns.Related {
 			result.Related = append(result.Related, answered)
 		}
-		if roots := joined.roots(v.pair); v.answer == campaigns.Merge && roots.a != roots.b {
-			joined.union(roots)
+		if v.answer == campaigns.Merge && joined.join(v.pair) {
 			links[e.groups.of[v.a]] = append(links[e.groups.of[v.a]], answered)
 		}
 	}
 	for i, l := range e.automatic {
 		if e.groups.made[i] {
 			merged := e.describe(l.pair)
-			if l.byText > 0 {
+			if l.basis == alikeText {
 				merged.Rationale = textMergeMark + merged.Rationale
 			}
 			links[e.groups.of[l.a]] = append(links[e.groups.of[l.a]], merged)

@@ -3,28 +3,8 @@ package dedup
 import (
 	"auditdesk/pipeline/campaigns/dedup/likeness"
 	"auditdesk/pipeline/campaigns/dedup/signals"
+	"auditdesk/pipeline/campaigns/dedup/tuning"
 )
-
-// What the texts must show before inferred signals merge two findings unasked.
-const (
-	// leastAlike is the likeness that any such pair needs.
-	leastAlike = 0.25
-	// plainlyAlike texts need nobody else to bear them out.
-	plainlyAlike = 0.45
-	// Otherwise duplicates must abound, as in a contest, and the two be in a family of leastFamily findings and among each other's nearest few.
-	leastRedundancy = 1.0 / 3
-	leastFamily     = 3
-	nearestFew      = 8
-)
-
-// rivalShare is how much of a pair's likeness or strength makes another pair its rival.
-const rivalShare = 0.6
-
-// family is the group that a finding would be in if texts alone merged.
-type family struct {
-	root id
-	size int32
-}
 
 type doubt int
 
@@ -35,8 +15,8 @@ const (
 	// The doubts from here on are about the texts.
 	littleInCommon
 	hasRival
-	otherFamily
-	notBorneOut
+	otherCluster
+	unsupported
 )
 
 // objection is why a pair at the merge score goes to the reviewer.
@@ -52,50 +32,60 @@ func (e *Engine) stated(p pair) bool {
 	return signals.StatedScore(a, b, e.config.PairWeights) >= e.config.MergeScore && !signals.OtherFunction(a, b)
 }
 
-// guard lets stated signals merge as they are. Inferred ones need the texts to bear them out.
-func (e *Engine) guard(p pair, likeness likeness.Likeness) objection {
-	switch {
-	case e.stated(p) && e.bridge(p):
-		return objection{doubt: bridging}
-	case e.stated(p):
+// guard lets stated signals merge as they are. Inferred ones need the texts to support them.
+func (e *Engine) guard(p pair, alike likeness.Likeness) objection {
+	if e.stated(p) {
+		if e.bridge(p) {
+			return objection{doubt: bridging}
+		}
 		return objection{}
+	}
+	evident := alike.Float() >= tuning.ClearLikeness
+	switch {
 	case signals.OtherFunction(&e.profiles[p.a], &e.profiles[p.b]):
 		return objection{doubt: otherFunction}
-	case likeness.Float() < leastAlike:
+	case alike.Float() < tuning.MinMergeLikeness:
 		return objection{doubt: littleInCommon}
-	case likeness.Float() < plainlyAlike && (e.nearer(p.a, likeness) >= nearestFew || e.nearer(p.b, likeness) >= nearestFew):
-		return objection{doubt: notBorneOut}
+	case !evident && (!e.amongNearest(p.a, alike) || !e.amongNearest(p.b, alike)):
+		return objection{doubt: unsupported}
 	}
-	if found := e.rival(p, likeness); found.doubt != noDoubt {
+	if found := e.rival(p, alike); found.doubt != noDoubt {
 		return found
 	}
-	switch family := e.families[p.a]; {
-	case likeness.Float() < plainlyAlike && (e.redundancy < leastRedundancy || min(family.size, e.families[p.b].size) < leastFamily):
-		return objection{doubt: notBorneOut}
-	case family != e.families[p.b]:
-		return objection{doubt: otherFamily}
+	switch {
+	case !evident && !e.supportedByClusters(p):
+		return objection{doubt: unsupported}
+	case e.clusters[p.a] != e.clusters[p.b]:
+		return objection{doubt: otherCluster}
 	}
 	return objection{}
 }
 
-// nearer counts the neighbours of a finding that are more alike than this, up to nearestFew.
-func (e *Engine) nearer(a id, likeness likeness.Likeness) int {
-	count := 0
-	for _, n := range e.near[a] {
-		if n.Likeness > likeness {
-			if count++; count == nearestFew {
-				break
-			}
+// supportedByClusters reports whether duplicates abound, as in a contest, and other findings repeat each of the two.
+func (e *Engine) supportedByClusters(p pair) bool {
+	smaller := min(e.clusters[p.a].size, e.clusters[p.b].size)
+	return e.redundancy >= tuning.MinRedundancy && smaller >= tuning.MinClusterSize
+}
+
+// amongNearest reports whether only a few neighbours of a finding are more alike than this.
+func (e *Engine) amongNearest(a id, alike likeness.Likeness) bool {
+	nearer := 0
+	for _, n := range e.neighbours[a] {
+		if n.Likeness > alike {
+			nearer++
+		}
+		if nearer == tuning.NearestFew {
+			return false
 		}
 	}
-	return count
+	return true
 }
 
 // rival looks in each finding's campaign for another that fits the partner nearly as well. At most one of them is its duplicate.
 func (e *Engine) rival(p pair, likeness likeness.Likeness) objection {
-	least := rivalShare * max(likeness.Float(), leastAlike)
+	least := tuning.RivalShare * max(likeness.Float(), tuning.MinMergeLikeness)
 	for _, side := range []pair{p, {p.b, p.a}} {
-		for _, n := range e.near[side.a] {
+		for _, n := range e.neighbours[side.a] {
 			if n.Text != side.b && e.campaign[n.Text] == e.campaign[side.b] && n.Likeness.Float() >= least {
 				return objection{hasRival, n.Text, side.a}
 			}

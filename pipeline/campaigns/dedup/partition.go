@@ -1,70 +1,12 @@
 package dedup
 
 import (
-	"slices"
-
 	"auditdesk/model/campaigns"
 )
 
-// forest is a union-find that knows each set's size and campaigns. A set's root is its lowest id.
-type forest struct {
-	parent []id
-	size   []int32
-	// campaigns holds a row of bits for each root.
-	campaigns []uint64
-	row       int
-}
-
-func (e *Engine) newForest() *forest {
-	n, row := len(e.findings), (e.campaigns+63)/64
-	f := &forest{parent: make([]id, n), size: make([]int32, n), campaigns: make([]uint64, n*row), row: row}
-	for i, campaign := range e.campaign {
-		f.parent[i], f.size[i] = id(i), 1
-		f.campaigns[i*row+int(campaign/64)] = 1 << (campaign % 64)
-	}
-	return f
-}
-
-func (f *forest) clone() *forest {
-	return &forest{parent: slices.Clone(f.parent), size: slices.Clone(f.size), campaigns: slices.Clone(f.campaigns), row: f.row}
-}
-
-func (f *forest) find(x id) id {
-	for f.parent[x] != x {
-		f.parent[x] = f.parent[f.parent[x]]
-		x = f.parent[x]
-	}
-	return x
-}
-
-func (f *forest) roots(p pair) pair { return pairOf(f.find(p.a), f.find(p.b)) }
-
-func (f *forest) bits(root id) []uint64 { return f.campaigns[int(root)*f.row:][:f.row] }
-
-// clash reports whether one campaign has a finding in both of two sets.
-func (f *forest) clash(roots pair) bool {
-	other := f.bits(roots.b)
-	for i, word := range f.bits(roots.a) {
-		if word&other[i] != 0 {
-			return true
-		}
-	}
-	return false
-}
-
-// union puts the set roots.b into roots.a.
-func (f *forest) union(roots pair) {
-	f.parent[roots.b] = roots.a
-	f.size[roots.a] += f.size[roots.b]
-	into := f.bits(roots.a)
-	for i, word := range f.bits(roots.b) {
-		into[i] |= word
-	}
-}
-
 // partition is the groups under one set of answers.
 type partition struct {
-	*forest
+	*unionFind
 	// of gives each finding's group, and next the following finding of that group, or 0.
 	of, next []id
 	// made marks the automatic merges that were carried out.
@@ -75,10 +17,10 @@ type partition struct {
 
 // partition takes the reviewer's merges first, since they outrank the automatic ones.
 func (e *Engine) partition(verdicts []verdict) *partition {
-	p := &partition{forest: e.newForest(), made: make([]bool, len(e.automatic)), answered: map[id][]verdict{}}
+	p := &partition{unionFind: e.newUnionFind(), made: make([]bool, len(e.automatic)), answered: map[id][]verdict{}}
 	for _, v := range verdicts {
-		if roots := p.roots(v.pair); v.answer == campaigns.Merge && roots.a != roots.b {
-			p.union(roots)
+		if v.answer == campaigns.Merge {
+			p.join(v.pair)
 		}
 	}
 	for _, v := range verdicts {
@@ -93,7 +35,7 @@ func (e *Engine) partition(verdicts []verdict) *partition {
 	}
 	for i, l := range e.automatic {
 		roots := p.roots(l.pair)
-		if roots.a == roots.b || p.clash(roots) || len(p.between(roots)) > 0 {
+		if roots.a == roots.b || p.shareCampaign(roots) || len(p.between(roots)) > 0 {
 			continue
 		}
 		p.union(roots)
@@ -107,7 +49,8 @@ func (e *Engine) partition(verdicts []verdict) *partition {
 	p.of, p.next = make([]id, n), make([]id, n)
 	for i := id(n) - 1; i >= 0; i-- {
 		group := p.find(i)
-		if p.of[i] = group; group != i {
+		p.of[i] = group
+		if group != i {
 			p.next[i], p.next[group] = p.next[group], i
 		}
 	}

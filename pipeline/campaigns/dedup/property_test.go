@@ -16,18 +16,18 @@ import (
 	"auditdesk/pipeline/campaigns/dedup"
 )
 
-// story is a random review: few bugs and few names, so that findings collide in every way.
-type story struct {
+// scenario is a random review: few bugs and few names, so that findings collide in every way.
+type scenario struct {
 	*testing.T
 	*rand.Rand
 	config   configs.Dedup
 	findings []*campaigns.Finding
 }
 
-func pick[T any](s *story, from ...T) T { return from[s.IntN(len(from))] }
+func pick[T any](s *scenario, from ...T) T { return from[s.IntN(len(from))] }
 
-func newStory(t *testing.T, seed uint64) *story {
-	s := &story{T: t, Rand: rand.New(rand.NewPCG(seed, 7)), config: defaults}
+func newScenario(t *testing.T, seed uint64) *scenario {
+	s := &scenario{T: t, Rand: rand.New(rand.NewPCG(seed, 7)), config: defaults}
 	s.config.MergeSimilar = s.IntN(2) == 0
 	words := strings.Fields(feeReport + feeOther + unsignedReport)
 	for i := range 2 + s.IntN(16) {
@@ -46,7 +46,7 @@ func newStory(t *testing.T, seed uint64) *story {
 }
 
 // act does one thing that a reviewer, or a merge of two logs, can do.
-func (s *story) act(d *desk) {
+func (s *scenario) act(d *review) {
 	a, b := pick(s, s.findings...), pick(s, s.findings...)
 	answer := pick(s, campaigns.Merge, campaigns.Merge, campaigns.Distinct, campaigns.Related)
 	switch n := s.IntN(12); {
@@ -74,7 +74,7 @@ func (s *story) act(d *desk) {
 	}
 }
 
-func (s *story) answer(d *desk, a, b *campaigns.Finding, answer string) {
+func (s *scenario) answer(d *review, a, b *campaigns.Finding, answer string) {
 	if answer != campaigns.Merge && d.Consequence(a, b).Refusal != "" {
 		return
 	}
@@ -93,7 +93,7 @@ func (s *story) answer(d *desk, a, b *campaigns.Finding, answer string) {
 	}
 }
 
-func (s *story) settle(d *desk, anchor *campaigns.Finding) {
+func (s *scenario) settle(d *review, anchor *campaigns.Finding) {
 	var kept, strays []*campaigns.Finding
 	for _, m := range d.Family(anchor, pick(s, s.findings...)) {
 		if s.IntN(4) > 0 {
@@ -121,15 +121,15 @@ type snapshot struct {
 	Left     float64
 }
 
-func (d *desk) snapshot() snapshot {
+func (d *review) snapshot() snapshot {
 	return snapshot{d.Grouping(), slices.DeleteFunc(d.List(), func(q model.Question) bool { return !q.Open() }), d.Tally(), d.Left()}
 }
 
 func TestTheResultDependsOnlyOnFindingsAndStandingAnswers(t *testing.T) {
 	samePointer := cmp.Comparer(func(a, b *campaigns.Finding) bool { return a == b })
 	for seed := range uint64(60) {
-		s := newStory(t, seed)
-		d := newDesk(t, s.config, s.findings...)
+		s := newScenario(t, seed)
+		d := newReview(t, s.config, s.findings...)
 		for step := range 14 {
 			s.act(d)
 			answers := model.Fold(d.log...)
@@ -144,8 +144,8 @@ func TestTheResultDependsOnlyOnFindingsAndStandingAnswers(t *testing.T) {
 
 func TestTheGroupingRulesHold(t *testing.T) {
 	for seed := range uint64(200) {
-		s := newStory(t, seed)
-		d := newDesk(t, s.config, s.findings...)
+		s := newScenario(t, seed)
+		d := newReview(t, s.config, s.findings...)
 		for step := range 12 {
 			if broken := s.brokenRule(d); broken != "" {
 				t.Fatalf("seed %d, step %d: %s\ngroups: %s\nlog: %+v", seed, step, broken, d.groups(), d.log)
@@ -156,7 +156,7 @@ func TestTheGroupingRulesHold(t *testing.T) {
 }
 
 // brokenRule checks the result against the log, by other means than the engine's.
-func (s *story) brokenRule(d *desk) string {
+func (s *scenario) brokenRule(d *review) string {
 	grouping := d.Grouping()
 	group, count := map[string]int{}, 0
 	for i, g := range grouping.Groups {
@@ -203,7 +203,7 @@ func (s *story) brokenRule(d *desk) string {
 	return s.brokenPair(d, group, byReviewer, func(a, b string) bool { return held[between(a, b)] || asked[between(a, b)] })
 }
 
-func (s *story) brokenPair(d *desk, group map[string]int, byReviewer map[string]string, dealtWith func(a, b string) bool) string {
+func (s *scenario) brokenPair(d *review, group map[string]int, byReviewer map[string]string, dealtWith func(a, b string) bool) string {
 	for _, a := range s.findings {
 		for _, m := range d.Others(a) {
 			x, y := a.Key(), m.Finding.Key()
@@ -222,7 +222,7 @@ func (s *story) brokenPair(d *desk, group map[string]int, byReviewer map[string]
 }
 
 // reviewed labels the findings by the closure of the standing merges, and lists the pairs held apart.
-func (s *story) reviewed(d *desk) (label map[string]string, apart [][2]string) {
+func (s *scenario) reviewed(d *review) (label map[string]string, apart [][2]string) {
 	label = map[string]string{}
 	for _, f := range s.findings {
 		label[f.Key()] = f.Key()

@@ -8,13 +8,7 @@ import (
 
 	"auditdesk/model"
 	"auditdesk/model/campaigns"
-)
-
-const (
-	// clashDiscount lowers two groups that share a campaign, since an auditor seldom reports one bug twice.
-	clashDiscount = 0.3
-	// refusalPower lowers a group a little for each time that it was held apart from another, so that the others get a turn.
-	refusalPower = 0.2
+	"auditdesk/pipeline/campaigns/dedup/tuning"
 )
 
 // need orders the kinds of open question.
@@ -29,16 +23,16 @@ const (
 // candidate is an open question about two groups, put as one about a finding of each.
 type candidate struct {
 	pair
-	need     need
-	strength float32
+	need    need
+	linkage float32
 }
 
 func (c candidate) compare(d candidate) int {
 	if c.need != d.need {
 		return int(c.need) - int(d.need)
 	}
-	if c.strength != d.strength {
-		return cmp.Compare(d.strength, c.strength)
+	if c.linkage != d.linkage {
+		return cmp.Compare(d.linkage, c.linkage)
 	}
 	return c.pair.compare(d.pair)
 }
@@ -46,14 +40,14 @@ func (c candidate) compare(d candidate) int {
 // requeue replaces the candidates that have a changed finding.
 func (e *Engine) requeue(changed []bool) {
 	var fresh []candidate
-	sums := e.newTally()
+	sums := e.newEdgeSums()
 	for i, group := range e.groups.of {
 		if group != id(i) || !changed[group] {
 			continue
 		}
 		// Of two changed groups the lower speaks for both.
 		skip := func(other id) bool { return changed[other] && other <= group }
-		for _, t := range e.tiesOf(group, sums, skip) {
+		for _, t := range e.edgesOf(group, sums, skip) {
 			if c, ok := e.candidate(pairOf(group, t.to), t); ok {
 				fresh = append(fresh, c)
 			}
@@ -73,37 +67,37 @@ func (e *Engine) requeue(changed []bool) {
 	}
 }
 
-func (e *Engine) tiesOf(group id, sums *tally, skip func(other id) bool) []tie {
+func (e *Engine) edgesOf(group id, sums *edgeSums, skip func(other id) bool) []edge {
 	for _, a := range e.groups.members(group) {
-		for _, n := range e.near[a] {
+		for _, n := range e.neighbours[a] {
 			if to := e.groups.of[n.Text]; !skip(to) {
-				sums.add(tie{to: to, sum: int64(n.Likeness), best: pairOf(a, n.Text), likeness: n.Likeness})
+				sums.add(textEdge(a, n, to))
 			}
 		}
 		for _, s := range e.scored[a] {
 			if to := e.groups.of[s.other]; !skip(to) {
-				sums.add(tie{to: to, best: pairOf(a, s.other), score: s.score, likeness: s.likeness})
+				sums.add(edge{to: to, best: pairOf(a, s.other), score: s.score, likeness: s.likeness})
 			}
 		}
 	}
 	return sums.take()
 }
 
-func (e *Engine) candidate(groups pair, t tie) (candidate, bool) {
+func (e *Engine) candidate(groups pair, t edge) (candidate, bool) {
 	c := candidate{pair: t.best, need: required}
-	strength := e.groups.strength(groups, t.sum)
-	if t.score == 0 && (strength < e.config.SuggestFrom || e.campaign[c.a] == e.campaign[c.b]) {
+	linkage := e.groups.linkage(groups, t.sum)
+	if t.score == 0 && (linkage < e.config.SuggestFrom || e.campaign[c.a] == e.campaign[c.b]) {
 		return c, false
 	}
-	if e.groups.clash(groups) {
-		strength *= clashDiscount
+	if e.groups.shareCampaign(groups) {
+		linkage *= tuning.SharedCampaignFactor
 	}
-	strength /= math.Pow(1+e.groups.refusals(groups.a)+e.groups.refusals(groups.b), refusalPower)
+	linkage /= math.Pow(1+e.groups.refusals(groups.a)+e.groups.refusals(groups.b), tuning.RefusalExponent)
 	if int(t.score) < e.config.ReviewScore {
 		c.need = suggested
 	}
-	c.strength = float32(strength)
-	return c, (t.score > 0 || strength >= e.config.SuggestFrom) && len(e.groups.between(groups)) == 0
+	c.linkage = float32(linkage)
+	return c, (t.score > 0 || linkage >= e.config.SuggestFrom) && len(e.groups.between(groups)) == 0
 }
 
 // reopened returns a group's pairs whose answers no longer count or are contradicted by merges, unless other answers settle them.
@@ -185,7 +179,8 @@ func (e *Engine) open(c candidate) model.Question {
 		return q
 	}
 	q = e.answers.Resolve(q)
-	if q.Required = true; !q.Open() {
+	q.Required = true
+	if !q.Open() {
 		q.Reason = "the answer \"" + q.Answer + "\" conflicts with merges that join the two"
 		q.Answer, q.Note = "", ""
 	}

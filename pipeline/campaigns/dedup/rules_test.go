@@ -43,7 +43,7 @@ func TestStatedSignalsFollowTheTable(t *testing.T) {
 	} {
 		t.Run(fmt.Sprint(c.function, c.variable, c.bugType, c.file), func(t *testing.T) {
 			a, b := mint("a/1"), stated("b/1", c.function, c.variable, c.bugType, c.file)
-			d := newDesk(t, defaults, a, b)
+			d := newReview(t, defaults, a, b)
 			if got := d.Evidence(a, b).Score; got != c.score {
 				t.Errorf("score %d, want %d", got, c.score)
 			}
@@ -63,7 +63,7 @@ func TestOneFunctionNameInTwoPlacesGoesToTheReviewer(t *testing.T) {
 		"src/Bridge.sol":      {50, model.Tally{Optional: 1}},
 	} {
 		a, b := stated("a/1", "deposit", "shares", "overflow", "src/Vault.sol"), stated("b/2", "deposit", "shares", "overflow", file)
-		d := newDesk(t, defaults, a, b)
+		d := newReview(t, defaults, a, b)
 		if score := d.Evidence(a, b).Score; score != c.score || d.Tally() != c.tally || d.groups() != "a/1 b/2" {
 			t.Errorf("%s: score %d, %+v, groups %s", file, score, d.Tally(), d.groups())
 		}
@@ -72,7 +72,7 @@ func TestOneFunctionNameInTwoPlacesGoesToTheReviewer(t *testing.T) {
 
 func TestTwoBlanksAreNoMatch(t *testing.T) {
 	a, b := stated("a/1", "unknown", "-", "", "n/a"), stated("b/1", "unknown", "-", "", "n/a")
-	if score := newDesk(t, defaults, a, b).Evidence(a, b).Score; score != 0 {
+	if score := newReview(t, defaults, a, b).Evidence(a, b).Score; score != 0 {
 		t.Errorf("score %d", score)
 	}
 }
@@ -80,20 +80,20 @@ func TestTwoBlanksAreNoMatch(t *testing.T) {
 func TestWeightsThresholdsAndVocabularyAreSettings(t *testing.T) {
 	config := defaults
 	config.MergeScore = 101
-	newDesk(t, config, mint("a/1"), mint("b/1")).want("a/1 b/1", "a/1?b/1")
+	newReview(t, config, mint("a/1"), mint("b/1")).want("a/1 b/1", "a/1?b/1")
 
 	config = defaults
 	config.PairWeights = configs.PairWeights{Function: 10, Variable: 60, BugType: 20, File: 10}
-	newDesk(t, config, mint("a/1"), stated("b/1", "burn", "supply", "overflow", "Token.sol")).want("a/1 b/1", "a/1?b/1")
+	newReview(t, config, mint("a/1"), stated("b/1", "burn", "supply", "overflow", "Token.sol")).want("a/1 b/1", "a/1?b/1")
 
 	config = defaults
 	config.BugTypes = map[string][]string{"arithmetic": {"overflow", "rounding"}}
-	newDesk(t, config, mint("a/1"), stated("b/1", "mint", "supply", "rounding error", "Token.sol")).want("a/1+b/1", "")
+	newReview(t, config, mint("a/1"), stated("b/1", "mint", "supply", "rounding error", "Token.sol")).want("a/1+b/1", "")
 }
 
 func TestNoAutomaticMergeJoinsOneCampaignsFindings(t *testing.T) {
 	a1, a2, b := mint("a/1"), mint("a/2"), mint("b/1")
-	d := newDesk(t, defaults, a1, a2, b)
+	d := newReview(t, defaults, a1, a2, b)
 	d.want("a/1+b/1 a/2", "a/2?b/1")
 	if doubt := d.Evidence(a2, b).Doubt; !strings.Contains(doubt, "a/1 and a/2, of one campaign") {
 		t.Errorf("doubt %q", doubt)
@@ -105,7 +105,7 @@ func TestNoAutomaticMergeJoinsOneCampaignsFindings(t *testing.T) {
 func TestNoChainOfAutomaticMergesJoinsTwoFunctions(t *testing.T) {
 	deposit := func(key, file string) *campaigns.Finding { return stated(key, "deposit", "shares", "overflow", file) }
 	vault, vague := deposit("a/1", "Vault.sol"), deposit("b/1", "")
-	d := newDesk(t, defaults, vault, vague, deposit("c/1", "Bridge.sol"), deposit("e/1", "Bridge.sol"))
+	d := newReview(t, defaults, vault, vague, deposit("c/1", "Bridge.sol"), deposit("e/1", "Bridge.sol"))
 	d.want("a/1 b/1 c/1+e/1", "a/1?b/1 b/1?c/1")
 	if doubt := d.Evidence(vault, vague).Doubt; !strings.Contains(doubt, "a/1 and c/1, which name different functions") {
 		t.Errorf("doubt %q", doubt)
@@ -114,21 +114,21 @@ func TestNoChainOfAutomaticMergesJoinsTwoFunctions(t *testing.T) {
 	in := func(key, functions string) *campaigns.Finding {
 		return stated(key, functions, "supply", "overflow", "Token.sol")
 	}
-	newDesk(t, defaults, in("a/1", "mint"), in("b/1", "mint, burn"), in("c/1", "burn")).want("a/1 b/1 c/1", "a/1?b/1 b/1?c/1")
-	newDesk(t, defaults, in("a/1", "mint"), in("b/1", "mint, burn")).want("a/1+b/1", "")
+	newReview(t, defaults, in("a/1", "mint"), in("b/1", "mint, burn"), in("c/1", "burn")).want("a/1 b/1 c/1", "a/1?b/1 b/1?c/1")
+	newReview(t, defaults, in("a/1", "mint"), in("b/1", "mint, burn")).want("a/1+b/1", "")
 
 	config := defaults
 	config.MergeSimilar = true
 	copied := func(key, functions string) *campaigns.Finding {
 		return finding(key, unsignedReport+"\n\n**Function:** "+functions)
 	}
-	newDesk(t, config, copied("a/1", "mint"), copied("b/1", "mint, burn"), copied("c/1", "burn")).want("a/1+b/1 c/1", "")
+	newReview(t, config, copied("a/1", "mint"), copied("b/1", "mint, burn"), copied("c/1", "burn")).want("a/1+b/1 c/1", "")
 }
 
 func TestTheReviewerOutranksTheScore(t *testing.T) {
 	for _, answer := range []string{campaigns.Distinct, campaigns.Related} {
 		a, b, c := mint("a/1"), mint("b/1"), mint("c/1")
-		d := newDesk(t, defaults, a, b)
+		d := newReview(t, defaults, a, b)
 		d.answer(a, b, answer)
 		d.want("a/1 b/1", "")
 		if related := len(d.Grouping().Related); (related == 1) != (answer == campaigns.Related) {
@@ -141,7 +141,7 @@ func TestTheReviewerOutranksTheScore(t *testing.T) {
 
 func TestSettledQuestionsAreNotAsked(t *testing.T) {
 	a, b, c, e := mint80("a/1"), mint80("b/1"), mint80("c/1"), mint80("e/1")
-	d := newDesk(t, defaults, a, b, c)
+	d := newReview(t, defaults, a, b, c)
 	d.want("a/1 b/1 c/1", "a/1?b/1 a/1?c/1 b/1?c/1")
 	if tally := d.Tally(); tally != (model.Tally{Required: 3, Spared: 1}) {
 		t.Errorf("two merges settle three pairs, but the tally is %+v", tally)
@@ -155,7 +155,7 @@ func TestSettledQuestionsAreNotAsked(t *testing.T) {
 
 func TestAMergeShowsAndReplacesTheAnswerThatItContradicts(t *testing.T) {
 	a, b, c := mint80("a/1"), mint80("b/1"), mint80("c/1")
-	d := newDesk(t, defaults, a, b, c)
+	d := newReview(t, defaults, a, b, c)
 	d.answer(a, b, campaigns.Merge)
 	d.answer(b, c, campaigns.Distinct)
 	if overruled := d.Consequence(a, c).Overruled; len(overruled) != 1 || overruled[0].Key() != d.Question(b, c).Key() {
@@ -175,7 +175,7 @@ func TestAnswersThatNoLongerCountAreAskedAgain(t *testing.T) {
 	}
 	rewritten := *b
 	rewritten.Hash = "other"
-	for _, story := range []struct {
+	for _, scenario := range []struct {
 		log            []model.Decision
 		findings       []*campaigns.Finding
 		groups, reason string
@@ -188,17 +188,17 @@ func TestAnswersThatNoLongerCountAreAskedAgain(t *testing.T) {
 			[]*campaigns.Finding{a, b, c}, "a/1+b/1+c/1", "conflicts with merges",
 		},
 	} {
-		d := resume(t, defaults, story.log, story.findings...)
-		d.want(story.groups, "a/1?b/1")
-		if q, _ := d.next(); !strings.Contains(q.Reason, story.reason) {
-			t.Errorf("reason %q, want %q", q.Reason, story.reason)
+		d := resume(t, defaults, scenario.log, scenario.findings...)
+		d.want(scenario.groups, "a/1?b/1")
+		if q, _ := d.next(); !strings.Contains(q.Reason, scenario.reason) {
+			t.Errorf("reason %q, want %q", q.Reason, scenario.reason)
 		}
 	}
 }
 
 func TestACorrectionIsADecision(t *testing.T) {
 	a, b := mint("a/1"), stated("b/1", "issue", "supply", "overflow", "Token.sol")
-	d := newDesk(t, defaults, a, b)
+	d := newReview(t, defaults, a, b)
 	if d.Correct(b, map[string]string{"function": "issue"}) != nil {
 		t.Error("an unchanged value was recorded")
 	}
@@ -237,17 +237,17 @@ const (
 
 func TestInferredSignalsNeedTheTextsToAgree(t *testing.T) {
 	a := finding("a/1", feeReport)
-	newDesk(t, defaults, a, finding("b/1", feeReworded)).want("a/1+b/1", "")
+	newReview(t, defaults, a, finding("b/1", feeReworded)).want("a/1+b/1", "")
 
 	other := finding("b/1", feeOther)
-	d := newDesk(t, defaults, a, other)
+	d := newReview(t, defaults, a, other)
 	d.want("a/1 b/1", "a/1?b/1")
 	if ev := d.Evidence(a, other); ev.Score != 100 || !strings.Contains(ev.Doubt, "signals inferred, and the texts") {
 		t.Errorf("score %d, doubt %q", ev.Score, ev.Doubt)
 	}
 
 	b := finding("b/1", feeReworded)
-	d = newDesk(t, defaults, a, b, finding("b/2", feeReworded+" Likewise for rewards."))
+	d = newReview(t, defaults, a, b, finding("b/2", feeReworded+" Likewise for rewards."))
 	d.want("a/1 b/1 b/2", "a/1?b/1 a/1?b/2")
 	if doubt := d.Evidence(a, b).Doubt; !strings.Contains(doubt, "rival b/2") {
 		t.Errorf("doubt %q", doubt)
@@ -257,7 +257,7 @@ func TestInferredSignalsNeedTheTextsToAgree(t *testing.T) {
 func TestTextAloneSuggestsAndMergesOnlyWhenAllowed(t *testing.T) {
 	a, b := finding("a/2", unsignedReport), finding("b/2", unsignedReworded)
 	findings := []*campaigns.Finding{a, b, mint80("a/1"), mint80("b/1")}
-	d := newDesk(t, defaults, findings...)
+	d := newReview(t, defaults, findings...)
 	d.want("a/1 a/2 b/1 b/2", "a/1?b/1")
 	if list := d.List(); len(list) != 2 || list[1].Required || list[1].Key() != d.Question(a, b).Key() {
 		t.Fatalf("the suggestion does not follow the required question: %+v", list)
@@ -271,18 +271,18 @@ func TestTextAloneSuggestsAndMergesOnlyWhenAllowed(t *testing.T) {
 
 	config := defaults
 	config.MergeSimilar = true
-	d = newDesk(t, config, a, b, finding("b/1", feeReport))
+	d = newReview(t, config, a, b, finding("b/1", feeReport))
 	d.want("a/2+b/2 b/1", "")
 	if why := d.Grouping().Groups[0].Rationale; !strings.Contains(why, "--merge-similar") {
 		t.Errorf("rationale %q", why)
 	}
-	newDesk(t, config, a, b, finding("b/3", unsignedReworded+" Truly.")).want("a/2 b/2 b/3", "")
-	newDesk(t, config, finding("a/1", feeReport+"\n\n**Function:** mint"), finding("b/1", feeReport+"\n\n**Function:** burn")).want("a/1 b/1", "")
+	newReview(t, config, a, b, finding("b/3", unsignedReworded+" Truly.")).want("a/2 b/2 b/3", "")
+	newReview(t, config, finding("a/1", feeReport+"\n\n**Function:** mint"), finding("b/1", feeReport+"\n\n**Function:** burn")).want("a/1 b/1", "")
 }
 
 func TestAFamilyIsProposedAndSettled(t *testing.T) {
 	a, b, c := finding("a/1", unsignedReport), finding("b/1", unsignedReworded), finding("c/1", unsignedReport+" Twice.")
-	d := newDesk(t, defaults, a, b, c, finding("e/1", feeReport))
+	d := newReview(t, defaults, a, b, c, finding("e/1", feeReport))
 	var likely []*campaigns.Finding
 	for _, m := range d.Family(a, b) {
 		if m.Likely {
@@ -300,8 +300,8 @@ func TestAFamilyIsProposedAndSettled(t *testing.T) {
 }
 
 func TestNothingAndTooMuch(t *testing.T) {
-	newDesk(t, defaults).want("", "")
-	newDesk(t, defaults, finding("a/1", ""), finding("b/1", "")).want("a/1 b/1", "")
+	newReview(t, defaults).want("", "")
+	newReview(t, defaults, finding("a/1", ""), finding("b/1", "")).want("a/1 b/1", "")
 
 	var same []*campaigns.Finding
 	for i := range 6400 {

@@ -19,7 +19,7 @@ type Settlement struct {
 type role int
 
 const (
-	bystander role = iota
+	uninvolved role = iota
 	keep
 	stray
 )
@@ -40,12 +40,11 @@ func (e *Engine) Settle(kept, strays []*campaigns.Finding) Settlement {
 		roles[ids[i]] = keep
 	}
 	s := Settlement{SameCampaign: e.lookUpPairs(e.sameCampaign(slices.Clone(ids)))}
-	merges, apart := e.mend(&s, roles)
+	merges, apart := e.reviseAnswers(&s, roles)
 
 	anchor := ids[0]
 	for _, other := range ids[1:] {
-		if roots := merges.roots(pair{anchor, other}); roots.a != roots.b {
-			merges.union(roots)
+		if merges.join(pair{anchor, other}) {
 			s.Decisions = append(s.Decisions, e.question(pairOf(anchor, other)).Decide(campaigns.Merge, ""))
 		}
 	}
@@ -62,15 +61,18 @@ func (e *Engine) Settle(kept, strays []*campaigns.Finding) Settlement {
 	return s
 }
 
-// mend changes the earlier answers that go against the roles, and returns the reviewer's merges and apart pairs as they will then be.
-func (e *Engine) mend(s *Settlement, roles []role) (merges *forest, apart []pair) {
-	merges = e.newForest()
+// reviseAnswers changes the earlier answers that go against the roles.
+// It returns the reviewer's merges and apart pairs as they will then be.
+func (e *Engine) reviseAnswers(s *Settlement, roles []role) (merges *unionFind, apart []pair) {
+	merges = e.newUnionFind()
 	for _, v := range e.sortedVerdicts() {
 		answer := v.answer
-		switch a, b := roles[v.a], roles[v.b]; {
+		a, b := roles[v.a], roles[v.b]
+		keptWithStray := a == keep && b == stray || a == stray && b == keep
+		switch {
 		case a == keep && b == keep:
 			answer = campaigns.Merge
-		case min(a, b) == keep && !v.apart():
+		case keptWithStray && !v.apart():
 			answer = campaigns.Distinct
 		}
 		if q := e.question(v.pair); answer != v.answer {
@@ -79,9 +81,9 @@ func (e *Engine) mend(s *Settlement, roles []role) (merges *forest, apart []pair
 				s.Overruled = append(s.Overruled, e.answers.Resolve(q))
 			}
 		}
-		if roots := merges.roots(v.pair); answer == campaigns.Merge && roots.a != roots.b {
-			merges.union(roots)
-		} else if answer != campaigns.Merge && answer != "" {
+		if answer == campaigns.Merge {
+			merges.join(v.pair)
+		} else if answer != "" {
 			apart = append(apart, v.pair)
 		}
 	}

@@ -5,6 +5,8 @@ import (
 	"context"
 	"math"
 	"slices"
+
+	"auditdesk/pipeline/campaigns/dedup/tuning"
 )
 
 // Likeness is how alike two texts are, from 0 to Whole. It is a whole number so that
@@ -16,6 +18,9 @@ const Whole Likeness = unit * unit
 
 // unit is the length of a vector.
 const unit = 1 << 15
+
+// Of converts a likeness on a scale of 0 to 1.
+func Of(share float64) Likeness { return Likeness(share * float64(Whole)) }
 
 // Float gives the likeness on a scale of 0 to 1.
 func (l Likeness) Float() float64 { return float64(l) / float64(Whole) }
@@ -37,27 +42,24 @@ type Index struct {
 // NewIndex weighs the terms of the bags. Texts are known by their position among them.
 func NewIndex(ctx context.Context, bags []Bag) (*Index, error) {
 	x := &Index{vectors: make([][]entry, len(bags)), signatures: make([][]entry, len(bags))}
-	rarity := make([]float64, len(bags)+1)
-	for spread := 1; spread < len(rarity); spread++ {
-		rarity[spread] = 1 + math.Log(float64(len(bags)+1)/float64(spread))
+	idf := make([]float64, len(bags)+1)
+	for frequency := 1; frequency < len(idf); frequency++ {
+		idf[frequency] = 1 + math.Log(float64(len(bags)+1)/float64(frequency))
 	}
-	rarity[min(1, len(bags))] *= unsharedWeight
-	return x, x.number(ctx, bags, func(i int, ids []numbered) {
-		x.vectors[i] = vector(bags[i], ids, rarity)
-		x.signatures[i] = heaviest(x.vectors[i], x.widened(signature))
+	idf[min(1, len(bags))] *= tuning.UnsharedTermFactor
+	return x, x.number(ctx, bags, func(i int, ids []termID) {
+		x.vectors[i] = vector(bags[i], ids, idf)
+		x.signatures[i] = heaviest(x.vectors[i], x.widened(tuning.SignatureTerms))
 	})
 }
 
-// unsharedWeight lightens the terms that one text alone has, which are mostly its writer's manner.
-const unsharedWeight = 0.7
-
 // vector gives each aspect its share of a unit length. An aspect that the text lacks leaves its share to the others.
-func vector(bag Bag, ids []numbered, rarity []float64) []entry {
+func vector(bag Bag, ids []termID, idf []float64) []entry {
 	var squares, scale [aspects]float64
 	shared := 0
 	for k, n := range ids {
-		weight := rarity[n.spread]
-		if n.spread > 1 {
+		weight := idf[n.frequency]
+		if n.frequency > 1 {
 			shared++
 		}
 		squares[bag.terms[k].aspect()] += float64(float64(bag.counts[k]) * weight * weight)
@@ -73,8 +75,8 @@ func vector(bag Bag, ids []numbered, rarity []float64) []entry {
 	}
 	entries := make([]entry, 0, shared)
 	for k, n := range ids {
-		if n.spread > 1 {
-			weight := math.Sqrt(float64(bag.counts[k])) * rarity[n.spread] * scale[bag.terms[k].aspect()]
+		if n.frequency > 1 {
+			weight := math.Sqrt(float64(bag.counts[k])) * idf[n.frequency] * scale[bag.terms[k].aspect()]
 			entries = append(entries, entry{n.id, int32(weight)})
 		}
 	}
@@ -125,7 +127,7 @@ type Part struct {
 // Stem stands for a word in Shared.
 type Stem term
 
-// StemOf gives the Stem of a prose.Word's hash.
+// StemOf gives the Stem of a tokens.Word's hash.
 func StemOf(hash uint64) Stem { return Stem(newTerm(0, hash)) }
 
 // Compare explains the likeness of two texts.

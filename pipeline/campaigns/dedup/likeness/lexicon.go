@@ -7,114 +7,148 @@ import (
 	"auditdesk/pipeline/shared/parallel"
 )
 
-// Terms are numbered in shards, each small enough for the processor's cache and for a core of its own.
-const shards = 256
+// This file numbers the terms of all bags, and counts the bags that have each. One table for millions of terms would
+// fit no cache and use one core, and start-up would take 70% longer. So the terms are partitioned by hash, as in a
+// radix sort: every use of a term is copied to its shard, each shard is numbered by itself, and the bags read their
+// numbers back in the order in which they were copied.
+
+const (
+	shards = 256
+	// batches is how many runs of bags are copied side by side. The result does not depend on it.
+	batches = 64
+)
 
 func (t term) shard() uint8 { return uint8(t >> aspectBits) }
 
-// batches is how many runs of bags are dealt out to the shards side by side. The result does not depend on it.
-const batches = 64
+// termID is a term's number, and the count of bags that have it. The number means nothing where that count is 1.
+type termID struct{ id, frequency int32 }
+
+// pack makes a termID fit in the place of the term that it stands for, which saves a second array.
+func (n termID) pack() term { return term(n.frequency)<<32 | term(n.id) }
+
+func unpack(t term) termID { return termID{id: int32(t), frequency: int32(t >> 32)} }
+
+// cursors holds a position for each shard.
+type cursors [shards]int
+
+// sharding is the uses of all terms, sorted by shard.
+type sharding struct {
+	bags []Bag
+	uses []term
+	// Shard s is uses[bounds[s]:bounds[s+1]]. Within it, the terms of a batch begin at starts[batch][s].
+	bounds [shards + 1]int
+	starts [batches]cursors
+}
 
 // number gives each term that several bags have an id, and then calls use with each bag's terms, on all cores.
-func (x *Index) number(ctx context.Context, bags []Bag, use func(bag int, ids []numbered)) error {
-	// places holds, for each batch, first how many of its terms go to each shard and then where they start in uses.
-	var places [batches][shards]int
-	eachBag := func(do func(i int, next *[shards]int), keep bool) error {
-		return parallel.Each(ctx, batches, func() func(int) {
-			return func(batch int) {
-				next := places[batch]
-				for i := batch * len(bags) / batches; i < (batch+1)*len(bags)/batches; i++ {
-					do(i, &next)
-				}
-				if keep {
-					places[batch] = next
-				}
-			}
-		})
-	}
-	if err := eachBag(func(i int, next *[shards]int) { bags[i].count(next) }, true); err != nil {
+func (x *Index) number(ctx context.Context, bags []Bag, use func(bag int, ids []termID)) error {
+	s := &sharding{bags: bags}
+	s.layOut()
+	if err := s.eachBag(ctx, s.copyIn); err != nil {
 		return err
 	}
-	var bounds [shards + 1]int
-	for s := range shards {
-		bounds[s+1] = bounds[s]
-		for batch := range places {
-			places[batch][s], bounds[s+1] = bounds[s+1], bounds[s+1]+places[batch][s]
-		}
-	}
-	uses := make([]term, bounds[shards])
-	if err := eachBag(func(i int, next *[shards]int) { bags[i].deal(uses, next) }, false); err != nil {
-		return err
-	}
-	var parts [shards][]term
+	var shared [shards][]term
 	err := parallel.Each(ctx, shards, func() func(int) {
-		var c census
-		return func(s int) { parts[s] = c.number(uses[bounds[s]:bounds[s+1]]) }
+		var counter shardCounter
+		return func(shard int) { shared[shard] = counter.number(s.uses[s.bounds[shard]:s.bounds[shard+1]]) }
 	})
 	if err != nil {
 		return err
 	}
-	var first [shards]int32
-	for s := 1; s < shards; s++ {
-		first[s] = first[s-1] + int32(len(parts[s-1]))
+	var firstID [shards]int32
+	for shard, terms := range shared {
+		firstID[shard] = int32(len(x.terms))
+		x.terms = append(x.terms, terms...)
 	}
-	x.terms = slices.Concat(parts[:]...)
-	return eachBag(func(i int, next *[shards]int) { use(i, bags[i].collect(uses, next, &first)) }, false)
+	x.terms = slices.Clip(x.terms)
+	return s.eachBag(ctx, func(bag int, next *cursors) { use(bag, s.readBack(bag, next, &firstID)) })
 }
 
-func (b Bag) count(sizes *[shards]int) {
-	for _, t := range b.terms {
-		sizes[t.shard()]++
-	}
+// batch returns the first bag of a batch, and the first after it.
+func (s *sharding) batch(batch int) (from, to int) {
+	return batch * len(s.bags) / batches, (batch + 1) * len(s.bags) / batches
 }
 
-func (b Bag) deal(uses []term, next *[shards]int) {
-	for _, t := range b.terms {
-		uses[next[t.shard()]] = t
+// layOut makes room in each shard for the terms of each batch.
+func (s *sharding) layOut() {
+	var sizes [batches]cursors
+	parallel.For(batches, func(batch int) {
+		from, to := s.batch(batch)
+		for _, bag := range s.bags[from:to] {
+			for _, t := range bag.terms {
+				sizes[batch][t.shard()]++
+			}
+		}
+	})
+	end := 0
+	for shard := range shards {
+		for batch := range batches {
+			s.starts[batch][shard] = end
+			end += sizes[batch][shard]
+		}
+		s.bounds[shard+1] = end
+	}
+	s.uses = make([]term, end)
+}
+
+// eachBag visits the bags of each batch in order, with the places of their terms.
+func (s *sharding) eachBag(ctx context.Context, visit func(bag int, next *cursors)) error {
+	return parallel.Each(ctx, batches, func() func(int) {
+		return func(batch int) {
+			next := s.starts[batch]
+			from, to := s.batch(batch)
+			for bag := from; bag < to; bag++ {
+				visit(bag, &next)
+			}
+		}
+	})
+}
+
+func (s *sharding) copyIn(bag int, next *cursors) {
+	for _, t := range s.bags[bag].terms {
+		s.uses[next[t.shard()]] = t
 		next[t.shard()]++
 	}
 }
 
-// collect takes back, in the order of dealing, what the shards have put in place of the terms.
-func (b Bag) collect(uses []term, next *[shards]int, first *[shards]int32) []numbered {
-	ids := make([]numbered, len(b.terms))
-	for k, t := range b.terms {
-		packed := uses[next[t.shard()]]
-		ids[k] = numbered{id: first[t.shard()] + int32(packed), spread: int32(packed >> 32)}
+func (s *sharding) readBack(bag int, next *cursors, firstID *[shards]int32) []termID {
+	ids := make([]termID, len(s.bags[bag].terms))
+	for i, t := range s.bags[bag].terms {
+		ids[i] = unpack(s.uses[next[t.shard()]])
+		ids[i].id += firstID[t.shard()]
 		next[t.shard()]++
 	}
 	return ids
 }
 
-// numbered is a term with the number of bags that have it. Its id means nothing where that is 1.
-type numbered struct{ id, spread int32 }
-
-// census is one worker's scratch space for numbering shards.
-type census struct {
+// shardCounter is one worker's scratch space for numbering shards.
+type shardCounter struct {
 	seen  table
 	terms []term
-	found []numbered
+	ids   []termID
 }
 
-// number returns the terms that occur more than once. In place of each use it packs the term's position among those, and its spread.
-func (c *census) number(uses []term) (shared []term) {
+// number returns the terms that occur more than once, and replaces each use with its termID among those.
+func (c *shardCounter) number(uses []term) (shared []term) {
 	c.seen.reset(len(uses))
-	c.terms, c.found = c.terms[:0], c.found[:0]
+	c.terms, c.ids = c.terms[:0], c.ids[:0]
 	for i, t := range uses {
 		number, added := c.seen.number(t)
 		if added {
-			c.terms, c.found = append(c.terms, t), append(c.found, numbered{})
+			c.terms = append(c.terms, t)
+			c.ids = append(c.ids, termID{})
 		}
-		c.found[number].spread++
+		c.ids[number].frequency++
 		uses[i] = term(number)
 	}
-	for number, n := range c.found {
-		if n.spread > 1 {
-			c.found[number].id, shared = int32(len(shared)), append(shared, c.terms[number])
+	for number, n := range c.ids {
+		if n.frequency > 1 {
+			c.ids[number].id = int32(len(shared))
+			shared = append(shared, c.terms[number])
 		}
 	}
 	for i, number := range uses {
-		uses[i] = term(c.found[number].spread)<<32 | term(c.found[number].id)
+		uses[i] = c.ids[number].pack()
 	}
 	return shared
 }

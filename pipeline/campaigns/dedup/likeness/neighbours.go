@@ -5,6 +5,7 @@ import (
 	"math/bits"
 	"slices"
 
+	"auditdesk/pipeline/campaigns/dedup/tuning"
 	"auditdesk/pipeline/shared/parallel"
 )
 
@@ -14,39 +15,59 @@ type Neighbour struct {
 	Likeness Likeness
 }
 
-// These bound the work for one text, so that the whole grows with the number of texts and not with its square.
-const (
-	// signature is how many of a text's heaviest terms are used to find candidates.
-	signature = 64
-	// reach is how many texts are read to either side in the list of those that have a term.
-	reach = 40
-	// nearest is how many candidates have their likeness worked out in full.
-	nearest = 40
-	// slightest is the likeness of signatures below which a text is no candidate.
-	slightest = int32(Whole / 100)
-)
+// minCandidate is the likeness of signatures below which a text is no candidate.
+var minCandidate = int32(Of(tuning.MinSignatureLikeness))
 
-// widened doubles a bound for up to 2,000 texts, where there is time for it, and comes down to the bound itself at 4,000.
+// widened raises a bound on the search, up to double, where the texts are so few that there is time for it.
 func (x *Index) widened(bound int) int {
-	return min(max(bound*4000/max(len(x.vectors), 1), bound), 2*bound)
+	scaled := bound * tuning.FullBoundsAt / max(len(x.vectors), 1)
+	return min(max(scaled, bound), 2*bound)
 }
 
 // Neighbours returns for each text those most like it, in the order of their positions.
 // A text is a neighbour of its neighbours, and each likeness is exact.
 func (x *Index) Neighbours(ctx context.Context) ([][]Neighbour, error) {
-	lists := x.postings()
-	candidates := make([][]entry, len(x.vectors))
-	err := parallel.Each(ctx, len(candidates), func() func(int) {
-		s := search{postings: lists, reach: x.widened(reach), nearest: x.widened(nearest)}
-		s.sums, s.touched = make([]int32, len(candidates)), make([]int32, len(candidates)+1)
-		return func(i int) { candidates[i] = s.candidates(int32(i), x.signatures[i]) }
-	})
+	candidates, err := x.candidates(ctx)
 	if err != nil {
 		return nil, err
 	}
+	// Each pair is measured once, by its later text, and then copied to the earlier.
+	neighbours := earlierTexts(candidates)
+	order := cacheOrder(candidates)
+	err = parallel.Each(ctx, len(order), func() func(int) {
+		dense := make([]uint16, len(x.terms))
+		return func(at int) {
+			text := order[at]
+			slices.SortFunc(neighbours[text], func(a, b Neighbour) int { return int(a.Text - b.Text) })
+			neighbours[text] = slices.Compact(neighbours[text])
+			x.measure(text, neighbours[text], dense)
+		}
+	})
+	for text, earlier := range neighbours {
+		for _, n := range earlier {
+			neighbours[n.Text] = append(neighbours[n.Text], Neighbour{int32(text), n.Likeness})
+		}
+	}
+	return neighbours, err
+}
 
-	// Each pair is measured once, by its later text.
-	earlier := make([][]Neighbour, len(candidates))
+// candidates returns for each text those whose signatures are most like its own.
+func (x *Index) candidates(ctx context.Context) ([][]entry, error) {
+	lists := x.postings()
+	texts := len(x.vectors)
+	candidates := make([][]entry, texts)
+	err := parallel.Each(ctx, texts, func() func(int) {
+		s := search{
+			postings: lists, reach: x.widened(tuning.PostingsReach), nearest: x.widened(tuning.Candidates),
+			sums: make([]int32, texts), touched: make([]int32, texts+1),
+		}
+		return func(i int) { candidates[i] = s.candidates(int32(i), x.signatures[i]) }
+	})
+	return candidates, err
+}
+
+// earlierTexts lists each pair of candidates under its later text, with room for that text's later neighbours too.
+func earlierTexts(candidates [][]entry) [][]Neighbour {
 	room := make([]int, len(candidates))
 	for text, found := range candidates {
 		room[text] += len(found)
@@ -54,6 +75,7 @@ func (x *Index) Neighbours(ctx context.Context) ([][]Neighbour, error) {
 			room[other.id]++
 		}
 	}
+	earlier := make([][]Neighbour, len(candidates))
 	for text := range earlier {
 		earlier[text] = make([]Neighbour, 0, room[text])
 	}
@@ -63,40 +85,24 @@ func (x *Index) Neighbours(ctx context.Context) ([][]Neighbour, error) {
 			earlier[later] = append(earlier[later], Neighbour{Text: min(int32(text), other.id)})
 		}
 	}
-	order := clustered(candidates)
-	err = parallel.Each(ctx, len(order), func() func(int) {
-		dense := make([]uint16, len(x.terms))
-		return func(at int) {
-			i := order[at]
-			slices.SortFunc(earlier[i], func(a, b Neighbour) int { return int(a.Text - b.Text) })
-			earlier[i] = slices.Compact(earlier[i])
-			x.measure(i, earlier[i], dense)
-		}
-	})
-	for text, neighbours := range earlier {
-		for _, n := range neighbours {
-			earlier[n.Text] = append(earlier[n.Text], Neighbour{int32(text), n.Likeness})
-		}
-	}
-	return earlier, err
+	return earlier
 }
 
-// clustered orders the texts by their first good candidate. Texts that follow each other then need much the same vectors, which stay in the cache.
-func clustered(candidates [][]entry) []int {
-	order, first := make([]int, len(candidates)), make([]int, len(candidates))
+// cacheOrder sorts the texts by their first good candidate.
+// Texts that follow each other then need much the same vectors, which stay in the cache.
+func cacheOrder(candidates [][]entry) []int {
+	order := make([]int, len(candidates))
+	leader := make([]int, len(candidates))
 	for text, found := range candidates {
-		order[text], first[text] = text, text
-		var best int32
+		order[text], leader[text] = text, text
+		best := 5 * minCandidate
 		for _, other := range found {
 			if int(other.id) < text && other.weight > best {
-				best, first[text] = other.weight, first[other.id]
+				best, leader[text] = other.weight, leader[other.id]
 			}
 		}
-		if best < 5*slightest {
-			first[text] = text
-		}
 	}
-	slices.SortStableFunc(order, func(a, b int) int { return first[a] - first[b] })
+	slices.SortStableFunc(order, func(a, b int) int { return leader[a] - leader[b] })
 	return order
 }
 
@@ -163,13 +169,15 @@ type search struct {
 }
 
 func (s *search) candidates(text int32, terms []entry) []entry {
-	sums, touched, met := s.sums, s.touched, 0
+	sums, touched := s.sums, s.touched
+	met := 0
 	s.found = s.found[:0]
 	for _, e := range terms {
 		list := s.entries[s.start[e.id]:s.start[e.id+1]]
 		if len(list) > 2*s.reach {
 			at, _ := slices.BinarySearchFunc(list, text, func(other entry, text int32) int { return int(other.id - text) })
-			list = list[min(max(at-s.reach, 0), len(list)-2*s.reach):][:2*s.reach]
+			from := min(max(at-s.reach, 0), len(list)-2*s.reach)
+			list = list[from : from+2*s.reach]
 		}
 		for _, other := range list {
 			// Written whether it is new or not, since a branch here cannot be predicted.
@@ -182,7 +190,7 @@ func (s *search) candidates(text int32, terms []entry) []entry {
 		}
 	}
 	for _, other := range touched[:met] {
-		if other != text && s.sums[other] >= slightest {
+		if other != text && s.sums[other] >= minCandidate {
 			s.found = append(s.found, entry{other, s.sums[other]})
 		}
 		s.sums[other] = 0
@@ -210,7 +218,8 @@ func heaviest(entries []entry, n int) []entry {
 		if c := class(e); c > least {
 			kept = append(kept, e)
 		} else if c == least && room > 0 && e.weight > 0 {
-			kept, room = append(kept, e), room-1
+			kept = append(kept, e)
+			room--
 		}
 	}
 	return kept

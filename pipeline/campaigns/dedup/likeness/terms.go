@@ -1,4 +1,7 @@
 // Package likeness measures how alike the texts of findings are, as a weighted sum of TF-IDF cosines.
+//
+// A Counter turns each finding into a Bag of terms. NewIndex weighs the terms by their rarity, and Neighbours
+// finds for each text the few that are worth comparing with it, through an inverted index.
 package likeness
 
 import (
@@ -8,6 +11,7 @@ import (
 	"strings"
 
 	"auditdesk/pipeline/campaigns/dedup/tokens"
+	"auditdesk/pipeline/campaigns/dedup/tuning"
 )
 
 // Aspect is one way of looking at a text. Each gives a cosine of its own.
@@ -29,8 +33,10 @@ func (a Aspect) String() string {
 	return [aspects]string{"wording", "title and summary", "phrases", "names", "fix", "linked lines", "quoted code"}[a]
 }
 
-// aspectWeights add up to 1. What is said counts for more than where, since one function often has several bugs.
-var aspectWeights = [aspects]float64{Wording: 0.40, Headline: 0.17, Phrases: 0.15, Names: 0.07, Remedy: 0.12, LinkedLines: 0.06, QuotedCode: 0.03}
+var aspectWeights = [aspects]float64{
+	Wording: tuning.WordingWeight, Headline: tuning.HeadlineWeight, Phrases: tuning.PhrasesWeight, Names: tuning.NamesWeight,
+	Remedy: tuning.RemedyWeight, LinkedLines: tuning.LinkedLinesWeight, QuotedCode: tuning.QuotedCodeWeight,
+}
 
 // term is a hash whose low bits hold its aspect.
 type term uint64
@@ -59,35 +65,25 @@ type Counter struct {
 	bag  Bag
 }
 
-// zoneWeights count a word for less where reports of one bug differ most.
-var zoneWeights = [tokens.Zones]float32{tokens.Title: 2, tokens.Summary: 1, tokens.Affected: 1, tokens.Body: 1, tokens.Fix: 1, tokens.Story: 0.4}
-
-// How much a mention counts, where a word of prose counts 1.
-const (
-	partWeight   = 0.3
-	quotedWeight = 0.25
-	markedWeight = 1.5
-)
-
 // Count collects a document's terms.
 func (c *Counter) Count(doc *tokens.Document) Bag {
 	c.seen.reset(4 * len(doc.Tokens))
 	c.bag.terms, c.bag.counts = c.bag.terms[:0], c.bag.counts[:0]
 	var before tokens.Token
 	for _, token := range doc.Tokens {
-		if token.Filler {
+		if token.StopWord {
 			continue
 		}
 		follows := before.Word != nil && before.Line == token.Line
 		if token.Is(tokens.InCode) {
-			c.code(token, zoneWeights[token.Zone]*codeWeight(token))
+			c.code(token, tuning.TermCounts[token.Zone]*codeWeight(token))
 			if follows {
-				c.add(QuotedCode, join(before.Stem, token.Stem), codeWeight(token)/quotedWeight)
+				c.add(QuotedCode, join(before.Stem, token.Stem), codeWeight(token)/tuning.QuotedCodeCount)
 			}
 		} else {
-			c.prose(token, zoneWeights[token.Zone])
+			c.prose(token, tuning.TermCounts[token.Zone])
 			if follows {
-				c.add(Phrases, join(before.Stem, token.Stem), zoneWeights[token.Zone])
+				c.add(Phrases, join(before.Stem, token.Stem), tuning.TermCounts[token.Zone])
 			}
 		}
 		before = token
@@ -99,10 +95,10 @@ func (c *Counter) Count(doc *tokens.Document) Bag {
 }
 
 func codeWeight(token tokens.Token) float32 {
-	if token.Is(tokens.Pointed) {
-		return markedWeight
+	if token.Is(tokens.Marked) {
+		return tuning.MarkedCodeCount
 	}
-	return quotedWeight
+	return tuning.QuotedCodeCount
 }
 
 func (c *Counter) prose(token tokens.Token, weight float32) {
@@ -113,7 +109,7 @@ func (c *Counter) prose(token tokens.Token, weight float32) {
 	case tokens.Fix:
 		c.word(Remedy, token, weight)
 	}
-	if !token.Keyword && (token.Identifier || token.Is(tokens.Ticked|tokens.FileName|tokens.Called)) {
+	if !token.Keyword && (token.Identifier || token.Is(tokens.InlineCode|tokens.FileName|tokens.Called)) {
 		c.add(Names, token.Stem, weight)
 	}
 }
@@ -134,14 +130,15 @@ func (c *Counter) code(token tokens.Token, weight float32) {
 func (c *Counter) word(aspect Aspect, token tokens.Token, weight float32) {
 	c.add(aspect, token.Stem, weight)
 	for _, part := range token.Parts {
-		c.add(aspect, part, weight*partWeight)
+		c.add(aspect, part, weight*tuning.IdentifierPartCount)
 	}
 }
 
-// Linked lines are counted in stretches, so that ranges which overlap or nearly touch share terms.
+// Linked lines are counted in buckets, so that ranges which overlap or nearly touch share terms.
 const (
-	stretch       = 8
-	mostStretches = 16
+	bucketLines = 8
+	maxBuckets  = 16
+	lineSlack   = 2
 )
 
 func (c *Counter) lines(ref tokens.Reference) {
@@ -149,8 +146,8 @@ func (c *Counter) lines(ref tokens.Reference) {
 		return
 	}
 	file := tokens.Hash(strings.ToLower(path.Base(ref.Path)))
-	from, to := max(ref.From-2, 0)/stretch, (ref.To+2)/stretch
-	to = min(to, from+mostStretches)
+	from := max(ref.From-lineSlack, 0) / bucketLines
+	to := min((ref.To+lineSlack)/bucketLines, from+maxBuckets)
 	for at := from; at <= to; at++ {
 		c.add(LinkedLines, join(file, uint64(at)), 2/float32(to-from+2))
 	}

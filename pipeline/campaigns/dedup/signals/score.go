@@ -18,8 +18,8 @@ type Profile struct {
 	stated bool
 	// The hashes of the values; files has those of the names without their folders, and stems without their extensions too.
 	functions, contracts, variables, bugTypes, paths, files, stems []uint64
-	// lineage has those of the contracts, or else the files, without what marks an interface or a version.
-	lineage []uint64
+	// baseNames has those of the contracts, or else the files, without what marks an interface or a version.
+	baseNames []uint64
 }
 
 // NewProfile prepares signals for comparison.
@@ -34,25 +34,23 @@ func NewProfile(s campaigns.Signals) Profile {
 		paths:     hashes(s.File, strings.ToLower),
 		files:     hashes(s.File, func(file string) string { return strings.ToLower(path.Base(file)) }),
 		stems:     hashes(s.File, func(file string) string { return fold(stem(file)) }),
-		lineage:   lineage(s),
+		baseNames: baseNames(s),
 	}
 }
 
-var (
-	variant = regexp.MustCompile(`^(?:I([A-Z].*?)|(.+?))(?:_?[Vv]\d+)?$`)
-	// stockNames are those of files in every folder of a project.
-	stockNames = []string{"lib", "mod", "main", "index", "init", "util", "utils"}
-)
+// variant takes Vault out of IVault, VaultV2 and Vault_v2.
+var variant = regexp.MustCompile(`^(?:I([A-Z].*?)|(.+?))(?:_?[Vv]\d+)?$`)
 
-func lineage(s campaigns.Signals) []uint64 {
+func baseNames(s campaigns.Signals) []uint64 {
 	names := s.Contract.Values
 	if len(names) == 0 {
 		names = s.File.Values
 	}
 	var all []uint64
 	for _, name := range names {
-		if name = fold(variant.ReplaceAllString(stem(name), "$1$2")); !slices.Contains(stockNames, name) {
-			all = append(all, tokens.Hash(name))
+		base := fold(variant.ReplaceAllString(stem(name), "$1$2"))
+		if !lists.StockFiles[base] {
+			all = append(all, tokens.Hash(base))
 		}
 	}
 	return all
@@ -121,7 +119,7 @@ func (p *Profile) commonFile(q *Profile) int {
 // commonFunction does not take functions of one name in two unrelated contracts for the same.
 func (p *Profile) commonFunction(q *Profile) int {
 	at := common(p.functions, q.functions)
-	if at < 0 || common(p.lineage, q.lineage) >= 0 || p.samePlace(q) {
+	if at < 0 || common(p.baseNames, q.baseNames) >= 0 || p.samePlace(q) {
 		return at
 	}
 	return -1
@@ -223,7 +221,8 @@ func (p *Profile) Keys(w configs.PairWeights, score int) []uint64 {
 		values []uint64
 	}{{w.Function, p.functions}, {w.Variable, p.variables}, {w.File, p.files}, {w.BugType, p.bugTypes}} {
 		if left >= score && signal.weight > 0 {
-			keys, left = append(keys, signal.values...), left-signal.weight
+			keys = append(keys, signal.values...)
+			left -= signal.weight
 		}
 	}
 	slices.Sort(keys)

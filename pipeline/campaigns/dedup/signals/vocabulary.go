@@ -7,6 +7,7 @@ import (
 
 	"auditdesk/model/campaigns"
 	"auditdesk/pipeline/campaigns/dedup/tokens"
+	"auditdesk/pipeline/campaigns/dedup/tuning"
 )
 
 // Vocabulary recognises the bug types. It is safe for concurrent use.
@@ -76,8 +77,6 @@ func (v *Vocabulary) at(words []tokens.Token) (int, bool) {
 	return 0, false
 }
 
-var typeWeights = [tokens.Zones]float64{tokens.Title: 6, tokens.Summary: 2, tokens.Affected: first, tokens.Body: 1, tokens.Story: 0.5, tokens.Fix: 0.5}
-
 func (v *Vocabulary) infer(doc *tokens.Document) campaigns.Signal {
 	votes := make([]*vote, len(v.names))
 	for i, name := range v.names {
@@ -88,8 +87,8 @@ func (v *Vocabulary) infer(doc *tokens.Document) campaigns.Signal {
 			continue
 		}
 		if bugType, ok := v.at(doc.Tokens[i:]); ok {
-			votes[bugType].add(typeWeights[token.Zone], origin(token), int(token.Line))
+			votes[bugType].add(tuning.BugTypeVotes[token.Zone], origin(token), int(token.Line))
 		}
 	}
-	return elect(votes, 2)
+	return elect(votes, tuning.MaxBugTypes)
 }

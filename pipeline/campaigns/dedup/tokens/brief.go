@@ -22,7 +22,7 @@ func Brief(text string) string {
 		switch {
 		case title == "" && strings.HasPrefix(line, "# "):
 			title = strings.TrimSpace(line[2:])
-		case bookkeeping[name] || signalKeys[name] != "":
+		case lists.ReviewLabels[name] || lists.SignalLabels[name] != "":
 		case depth > 0 && strings.HasPrefix(line[depth:], " "):
 			s.enter(line[depth:], depth)
 			before, heading = before+heading, "\n"+raw+"\n"

@@ -17,7 +17,7 @@ func TestZonesAndLines(t *testing.T) {
 		line int32
 	}{
 		{"title", tokens.Title, 0}, {"summary", tokens.Summary, 0}, {"opening", tokens.Summary, 3}, {"body", tokens.Body, 5}, {"code", tokens.Body, 7},
-		{"story", tokens.Story, 9}, {"fix", tokens.Fix, 11}, {"deeper", tokens.Fix, 12}, {"elsewhere", tokens.Body, 19},
+		{"story", tokens.Impact, 9}, {"fix", tokens.Fix, 11}, {"deeper", tokens.Fix, 12}, {"elsewhere", tokens.Body, 19},
 	}
 	words := tokens.NewScanner().Scan(&campaigns.Finding{Title: "title", Summary: "summary", Text: text}).Tokens
 	if len(words) != len(want) {

@@ -18,10 +18,10 @@ type Word struct {
 	Parts []uint64
 	// Identifier is set for a spelling that only code has: camelCase, snake_case or _private.
 	Identifier bool
-	// Verbal is set for a name that starts with a verb, as getPrice and withdraw do.
-	Verbal bool
-	// Filler is set for words that say nothing of a subject, such as "the" or a lone letter.
-	Filler bool
+	// StartsWithVerb is set for a name that starts with a verb, as getPrice and withdraw do.
+	StartsWithVerb bool
+	// StopWord is set for words that say nothing of a subject, such as "the" or a lone letter.
+	StopWord bool
 	// Keyword is set for the words of programming languages themselves.
 	Keyword bool
 }
@@ -37,19 +37,21 @@ func Hash(text string) uint64 {
 func Fold(name string) string { return strings.ToLower(strings.ReplaceAll(name, "_", "")) }
 
 // Commonplace reports whether a word is so usual in findings that showing it as shared would tell a reader nothing.
-func Commonplace(word string) bool { return commonplace[strings.ToLower(word)] }
+func Commonplace(word string) bool { return lists.Commonplace[strings.ToLower(word)] }
 
-func (d *dictionary) newWord(text string) *Word {
+func (d dictionary) newWord(text string) *Word {
 	folded := Fold(text)
-	w := &Word{Text: text, Keyword: keywords[text], Filler: len(folded) < 2 || english.IsStopWord(folded)}
+	w := &Word{Text: text, Keyword: lists.Keywords[text], StopWord: len(folded) < 2 || english.IsStopWord(folded)}
 	parts := split(text)
 	w.Identifier = len(parts) > 1 || len(parts) == 1 && text[0] == '_'
-	w.Verbal = len(parts) > 0 && (w.Identifier && verbs[parts[0]] || len(parts) == 1 && actions[parts[0]])
+	verbFirst := w.Identifier && lists.Verbs[parts[0]]
+	loneAction := len(parts) == 1 && lists.Actions[parts[0]]
+	w.StartsWithVerb = verbFirst || loneAction
 	switch {
 	case len(parts) > 1:
 		w.Stem = Hash(folded)
 		for _, part := range parts {
-			if inner := d.word(strings.ToLower(part)); !inner.Filler {
+			if inner := d.word(strings.ToLower(part)); !inner.StopWord {
 				w.Parts = append(w.Parts, inner.Stem)
 			}
 		}
@@ -71,7 +73,8 @@ func split(name string) []string {
 			// The last clause keeps the plural of an abbreviation, as in NFTs, in one piece.
 			beforeWord := i+1 < len(piece) && lower(piece[i+1]) && piece[i+1:] != "s"
 			if upper(piece[i]) && (afterLower || beforeWord) {
-				parts, start = append(parts, piece[start:i]), i
+				parts = append(parts, piece[start:i])
+				start = i
 			}
 		}
 		parts = append(parts, piece[start:])
@@ -96,37 +99,3 @@ var wordBytes = func() (table [256]bool) {
 func ideograph(r rune) bool {
 	return unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai)
 }
-
-// defines reports whether a keyword is followed by the name of a new function.
-func defines(word string) bool {
-	switch word {
-	case "function", "modifier", "fn", "fun", "func", "def":
-		return true
-	}
-	return false
-}
-
-func set(words string) map[string]bool {
-	all := map[string]bool{}
-	for word := range strings.FieldsSeq(words) {
-		all[word] = true
-	}
-	return all
-}
-
-var (
-	verbs = set(`get set add remove update execute handle process calculate calc compute validate verify check create cancel
-		convert apply accrue settle initialize init preview safe before after on parse`)
-	// actions start the names of variables as often as those of functions, as in withdrawFee, and count only alone.
-	actions  = set("deposit withdraw mint burn redeem claim transfer swap borrow repay liquidate unstake")
-	keywords = set(`function modifier fn fun func def contract library interface struct enum impl trait class event error
-		if else elif for while do switch match case break continue return returns try catch throw revert require assert emit
-		new delete import pragma using is as in let var const mut pub static self this super msg abi keccak256 sizeof
-		public private internal external view pure payable virtual override constant immutable memory storage calldata
-		unchecked assembly mapping type address bool string bytes bytes4 bytes32 byte char void int uint
-		uint8 uint16 uint24 uint32 uint40 uint48 uint64 uint96 uint112 uint128 uint160 uint224 uint256 int24 int64 int128 int256
-		u8 u16 u32 u64 u128 u256 i32 i64 i128 usize size_t true false nil null NULL None Some Ok Err console log`)
-	commonplace = set(`also would could may might must however instead since due thus therefore within without via even
-		use used uses using lead leads cause causes result results issue function functions contract contracts code line lines sol`)
-	sourceExtensions = set("sol vy yul huff rs go c h cc cpp hpp py ts tsx js jsx move cairo java kt cs rb php swift circom nr fc func tact sw")
-)

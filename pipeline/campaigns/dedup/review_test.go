@@ -18,34 +18,34 @@ type failer interface {
 	Fatalf(format string, args ...any)
 }
 
-// desk is an engine with a decision log in memory.
-type desk struct {
+// review is an engine with a decision log in memory.
+type review struct {
 	*dedup.Engine
 	t   failer
 	log []model.Decision
 }
 
-func newDesk(t failer, config configs.Dedup, findings ...*campaigns.Finding) *desk {
+func newReview(t failer, config configs.Dedup, findings ...*campaigns.Finding) *review {
 	return resume(t, config, nil, findings...)
 }
 
-func resume(t failer, config configs.Dedup, log []model.Decision, findings ...*campaigns.Finding) *desk {
+func resume(t failer, config configs.Dedup, log []model.Decision, findings ...*campaigns.Finding) *review {
 	t.Helper()
 	engine, err := dedup.New(context.Background(), findings, config, model.Fold(log...), func(model.Progress) {})
 	if err != nil {
 		t.Fatalf("%v", err)
 	}
-	return &desk{Engine: engine, t: t, log: slices.Clone(log)}
+	return &review{Engine: engine, t: t, log: slices.Clone(log)}
 }
 
-func (d *desk) next() (model.Question, bool) { return d.Next(func(string) bool { return false }) }
+func (d *review) next() (model.Question, bool) { return d.Next(func(string) bool { return false }) }
 
-func (d *desk) record(decisions ...model.Decision) {
+func (d *review) record(decisions ...model.Decision) {
 	d.log = append(d.log, decisions...)
 	d.Apply(model.Fold(d.log...))
 }
 
-func (d *desk) decide(q model.Question, answer string) {
+func (d *review) decide(q model.Question, answer string) {
 	d.t.Helper()
 	decisions, err := d.Decide(q, answer, "")
 	if err != nil {
@@ -54,13 +54,13 @@ func (d *desk) decide(q model.Question, answer string) {
 	d.record(decisions...)
 }
 
-func (d *desk) answer(a, b *campaigns.Finding, answer string) {
+func (d *review) answer(a, b *campaigns.Finding, answer string) {
 	d.t.Helper()
 	d.decide(d.Question(a, b), answer)
 }
 
 // groups spells the groups as "a/1+b/1 c/1".
-func (d *desk) groups() string { return spell(d.Groups()) }
+func (d *review) groups() string { return spell(d.Groups()) }
 
 func spell(groups [][]*campaigns.Finding) string {
 	var spelt []string
@@ -75,7 +75,7 @@ func spell(groups [][]*campaigns.Finding) string {
 }
 
 // required spells the open required questions as "a/1?b/1", in the order of their names.
-func (d *desk) required() string {
+func (d *review) required() string {
 	var spelt []string
 	for _, q := range d.List() {
 		if q.Open() && q.Required {
@@ -86,7 +86,7 @@ func (d *desk) required() string {
 	return strings.Join(spelt, " ")
 }
 
-func (d *desk) want(groups, required string) {
+func (d *review) want(groups, required string) {
 	d.t.Helper()
 	if d.groups() != groups || d.required() != required {
 		d.t.Fatalf("groups %q and required questions %q, want %q and %q", d.groups(), d.required(), groups, required)

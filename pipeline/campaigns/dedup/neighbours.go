@@ -5,15 +5,13 @@ import (
 	"slices"
 
 	"auditdesk/pipeline/campaigns/dedup/likeness"
+	"auditdesk/pipeline/campaigns/dedup/tuning"
 	"auditdesk/pipeline/shared/parallel"
 )
 
-// faintest is the likeness below which two findings are not kept as neighbours.
-const faintest = likeness.Whole / 50
-
-// discount lowers a pair's likeness where either finding has a better match in the other's campaign.
+// adjust lowers a pair's likeness where either finding has a better match in the other's campaign.
 // A campaign reports a bug once, so the second best of its findings is most likely another bug.
-func (e *Engine) discount(ctx context.Context, near [][]likeness.Neighbour) ([][]likeness.Neighbour, error) {
+func (e *Engine) adjust(ctx context.Context, near [][]likeness.Neighbour) ([][]likeness.Neighbour, error) {
 	shares := make([][]float32, len(near))
 	err := parallel.Each(ctx, len(near), func() func(int) {
 		best := make([]likeness.Likeness, e.campaigns)
@@ -32,6 +30,7 @@ func (e *Engine) discount(ctx context.Context, near [][]likeness.Neighbour) ([][
 		return nil, err
 	}
 	// Neighbours are mutual and in order, so going through the findings in order meets each list from its start.
+	weakest := likeness.Of(tuning.MinNeighbourLikeness)
 	met := make([]int, len(near))
 	for a, neighbours := range near {
 		for i, n := range neighbours {
@@ -39,20 +38,16 @@ func (e *Engine) discount(ctx context.Context, near [][]likeness.Neighbour) ([][
 			met[n.Text]++
 			neighbours[i].Likeness = likeness.Likeness(float64(n.Likeness) * float64(both))
 		}
-		near[a] = slices.DeleteFunc(neighbours, func(n likeness.Neighbour) bool { return n.Likeness < faintest })
+		near[a] = slices.DeleteFunc(neighbours, func(n likeness.Neighbour) bool { return n.Likeness < weakest })
 	}
 	return near, nil
 }
 
-// nearness is the discounted likeness of two findings, or 0 if they are not neighbours.
-func (e *Engine) nearness(a, b id) likeness.Likeness {
-	at, ok := e.firstNear(a, b)
+// adjustedLikeness is the adjusted likeness of two findings, or 0 if they are not neighbours.
+func (e *Engine) adjustedLikeness(a, b id) likeness.Likeness {
+	at, ok := slices.BinarySearchFunc(e.neighbours[a], b, func(n likeness.Neighbour, b id) int { return int(n.Text - b) })
 	if !ok {
 		return 0
 	}
-	return e.near[a][at].Likeness
-}
-
-func (e *Engine) firstNear(a, from id) (int, bool) {
-	return slices.BinarySearchFunc(e.near[a], from, func(n likeness.Neighbour, b id) int { return int(n.Text - b) })
+	return e.neighbours[a][at].Likeness
 }
