@@ -33,6 +33,8 @@ type Zeroize struct {
 	PoCCategories      CategorySet        `yaml:"poc_categories"`
 	PoCOutputDir       string             `yaml:"poc_output_dir"`
 	PluginDir          string             `yaml:"plugin_dir"`
+	// UnconfinedBuild is consent to run a crate's build scripts unconfined. Only its flag sets it, and no file keeps it.
+	UnconfinedBuild bool `yaml:"-"`
 
 	MCPMode                string `yaml:"mcp_mode"`
 	MCPCommand             string `yaml:"mcp_command"`

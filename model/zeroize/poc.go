@@ -65,6 +65,8 @@ type Validation struct {
 	Result   Result `json:"validation_result"`
 	// Output is what the run printed, or the compiler if the build failed. For NoPoC it is the reason.
 	Output string `json:"output,omitempty"`
+	// Retry is set where it was the machine that could not run the PoC, so that a later run tries again.
+	Retry bool `json:"retry,omitempty"`
 }
 
 // Verdict is the outcome of one verification check.

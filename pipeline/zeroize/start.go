@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"auditdesk/configs"
 	"auditdesk/model"
@@ -74,6 +75,7 @@ func (r *Run) Preflight(ctx context.Context, _ model.Answers, report func(model.
 	if err != nil {
 		return err
 	}
+	r.warnOfIgnored(report)
 	r.due = r.Task == AnalyzeStage && r.due || r.Task == EveryStage && stage < workdir.Analysed
 	current := r.resolve()
 	if stage >= workdir.Analysed {
@@ -115,6 +117,14 @@ func (r *Run) recall(report func(model.Check)) (err error) {
 		preflight.Relocate(analyzers, &r.config.Zeroize, r.Dir.Resolve(r.preflight.Repo), r.named)
 	}
 	return nil
+}
+
+// warnOfIgnored names the programs and folders in the directory's settings that this user did not choose.
+func (r *Run) warnOfIgnored(report func(model.Check)) {
+	if keys := r.Dir.Ignored(r.config); len(keys) > 0 {
+		detail := zeroize.ConfigFile + " may be someone else's, so this is ignored in it: " + strings.Join(keys, ", ")
+		report(model.Warned("Stored settings", detail, "If you want it, give it again with --config or its flag"))
+	}
 }
 
 // configure lays --config and the flags over the settings, and reports whether that changed them.

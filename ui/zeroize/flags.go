@@ -46,6 +46,8 @@ func settingFlags(flags *pflag.FlagSet) func(*settings) {
 	toggle("enable-semantic-ir", "look at the stores left in optimised IR", func(z *settings) *bool { return &z.EnableSemanticIR })
 	toggle("enable-cfg", "follow paths through each function", func(z *settings) *bool { return &z.EnableCFG })
 	toggle("enable-runtime-tests", "write each verified PoC to tests/ as a regression test", func(z *settings) *bool { return &z.EnableRuntimeTests })
+	toggle("unconfined-build", "let cargo check run the crate's build scripts and macros with all your rights",
+		func(z *settings) *bool { return &z.UnconfinedBuild })
 	list("languages", "audit this `LIST` of c, cpp and rust (default: all)", func(z *settings, words []string) {
 		z.Languages = nil
 		for _, w := range words {

@@ -28,7 +28,7 @@ func (w *workflow) waiting() []waiting {
 	for _, job := range w.PoCs.Plan.Runnable() {
 		f, t := job.Finding, job.Target
 		item := waiting{Finding: f.ID}
-		if job.Listed != nil {
+		if job.Plugin != nil {
 			item.Commands = job.Commands()
 		} else {
 			item.Function = cmp.Or(f.Function, fmt.Sprintf("%s:%d", f.Location.File, f.Location.Line))
@@ -51,7 +51,7 @@ func (w *workflow) consentCard(model.Question) flow.Card {
 	card := flow.Card{
 		Facts: []flow.Fact{
 			{Text: "PoCs run the audited code", Tone: flow.Warning},
-			{Text: "no network"}, {Text: "no writes outside a scratch folder"}, {Text: "can read your files"},
+			{Text: "no network"}, {Text: "no writes outside a scratch folder"}, {Text: "reads only the project"},
 			{Text: fmt.Sprintf("%d s and %d MiB each", limits.TimeoutSeconds, limits.MemoryMiB)},
 		},
 		Panes:  []flow.Pane{{Title: "What will run", Language: "text", Text: w.listing()}},
@@ -64,7 +64,7 @@ func (w *workflow) consentCard(model.Question) flow.Card {
 	if w.PoCs.Plan.Makefile != "" {
 		card.Panes = append(card.Panes, flow.Pane{Title: "Makefile", Language: "Makefile", Text: w.PoCs.Plan.Makefile})
 	}
-	if len(jobs) > 0 && jobs[0].Listed != nil {
+	if len(jobs) > 0 && jobs[0].Plugin != nil {
 		card.Actions = []flow.Action{{Key: "p", Label: "sources", Help: "read the PoCs' sources", Do: w.sources}}
 	}
 	return card
@@ -93,11 +93,11 @@ func (w *workflow) listing() string {
 func (w *workflow) sources() (flow.Outcome, error) {
 	jobs := w.PoCs.Plan.Runnable()
 	picker := &flow.Picker{Title: "PoC sources", Detail: func(row int) []flow.Pane {
-		file := jobs[row].Listed.File
+		file := jobs[row].Plugin.File
 		return []flow.Pane{{Title: file, Language: file, FirstLine: 1, Text: cmp.Or(jobs[row].Source, "The file is missing.")}}
 	}}
 	for _, job := range jobs {
-		picker.Rows = append(picker.Rows, flow.Row{Cells: []string{job.Finding.ID, job.Listed.File}})
+		picker.Rows = append(picker.Rows, flow.Row{Cells: []string{job.Finding.ID, job.Plugin.File}})
 	}
 	return flow.Outcome{Picker: picker}, nil
 }

@@ -96,7 +96,7 @@ func TestASetupIsTriedAndThenRun(t *testing.T) {
 	analysed(t)
 	app := uitest.Start(t, 80, 24, []string{"zeroize", "pocs", "--workdir", "work"}, zeroizeui.Entry())
 	app.Press("enter")
-	app.See("can read your files", "calls unlock at -O0, looks for key")
+	app.See("reads only the project", "calls unlock at -O0, looks for key")
 	app.Press("r")
 	app.See("change setup")
 	app.Press("c")

@@ -6,6 +6,7 @@ import (
 	"auditdesk/configs"
 	"auditdesk/model"
 	"auditdesk/model/zeroize"
+	"auditdesk/pipeline/zeroize/toolchain/installed"
 	"auditdesk/pipeline/zeroize/workdir"
 )
 
@@ -25,6 +26,9 @@ type Preflight struct {
 	Report func(model.Check)
 	Checks []model.Check
 }
+
+// Untrusted returns the folders from which no program is taken.
+func (p *Preflight) Untrusted() installed.Outside { return installed.Outside{p.Repo, string(p.Dir)} }
 
 // Warning is the error of a check that lets the run go on.
 type Warning struct{ Detail, Remedy string }

@@ -11,7 +11,9 @@ import (
 
 	"auditdesk/model"
 	"auditdesk/model/zeroize"
+	"auditdesk/pipeline/shared/shell"
 	"auditdesk/pipeline/zeroize/poc/harness"
+	"auditdesk/pipeline/zeroize/poc/plugin"
 )
 
 // makefileHead also tells our Makefile from one that the user keeps in poc_output_dir.
@@ -26,19 +28,11 @@ endef
 export NEWLINE
 `
 
-var (
-	targetName = regexp.MustCompile(`^\w[\w.-]*$`)
-	plainWord  = regexp.MustCompile(`^[\w./=,+-]+$`)
-	quoting    = strings.NewReplacer("'", `'\''`, "$", "$$", "\n", `'"$$NEWLINE"'`)
-)
+// recipeEscapes keep make from acting on a quoted word. A line break always stands between single quotes.
+var recipeEscapes = strings.NewReplacer("$", "$$", "\n", `'"$$NEWLINE"'`)
 
 // quote makes text one word of a recipe, in which neither make nor the shell finds anything to act on.
-func quote(text string) string {
-	if plainWord.MatchString(text) {
-		return text
-	}
-	return "'" + quoting.Replace(text) + "'"
-}
+func quote(text string) string { return recipeEscapes.Replace(shell.Quote(text)) }
 
 // word is quote, with variables in the place of the PoCs' folder and of the audited tree.
 func word(arg, repo string) string {
@@ -51,7 +45,8 @@ func word(arg, repo string) string {
 	if rest, ok := strings.CutPrefix(arg, harness.Here); ok {
 		return `"$$here"` + part(rest)
 	}
-	if before, after, ok := strings.Cut(arg, repo); ok && !strings.Contains(before, "/") && (after == "" || after[0] == '/') {
+	before, after, found := strings.Cut(arg, repo)
+	if found && !strings.Contains(before, "/") && (after == "" || after[0] == '/') {
 		return part(before) + `"$$root"` + part(after)
 	}
 	return quote(arg)
@@ -93,6 +88,7 @@ func (p *Plan) writeMakefile(names []string) error {
 	return p.writeSources(file)
 }
 
+// cargoTest matches the end of: cargo test --test drop
 var cargoTest = regexp.MustCompile(`--test[ =](\w[\w-]*)`)
 
 // writeTests makes a regression test of each verified PoC. Ours are copied, so that the folder stands alone.
@@ -109,7 +105,7 @@ func (p *Plan) writeTests(entries []zeroize.PoCEntry) error {
 		case test != nil:
 			name = test[1]
 			fmt.Fprintf(&rules, "test-%[1]s:\n\tcd %[2]s && cargo test --no-run --test %[1]s && ! cargo test --test %[1]s\n", name, quote(folder))
-		case !targetName.MatchString(name):
+		case !plugin.IsPlainTarget(name):
 			continue
 		case e.Manifest.Generator != generator:
 			fmt.Fprintf(&rules, "test-%[1]s:\n\tcd %[2]s && make %[1]s && { ./%[1]s; test $$? = 1; }\n", name, quote(folder))

@@ -38,8 +38,8 @@ func (r Request) Folder() string { return r.dir().PoCFolder(r.Config.Zeroize.PoC
 // Job is one PoC to build and run.
 type Job struct {
 	Finding zeroize.Finding
-	// Listed is the entry of a manifest that the plugin wrote, and Source its text. It is nil for a PoC of ours.
-	Listed *zeroize.PoC
+	// Plugin is the entry of a manifest that the plugin wrote, and Source its text. It is nil for a PoC of ours.
+	Plugin *zeroize.PoC
 	Source string
 	// Target lacks its Unit, whose flags are read when the job runs.
 	Target harness.Target
@@ -71,7 +71,7 @@ func NewPlan(r Request, answers model.Answers) (*Plan, error) {
 	}
 	// Where another tool has been through this stage, it is finished and not done again.
 	if slices.ContainsFunc(set.Entries, func(e zeroize.PoCEntry) bool { return e.Manifest.Generator != generator }) {
-		p.planListed(set.Entries)
+		p.planPlugin(set.Entries)
 		return p, nil
 	}
 	done, err := fingerprints(r.dir())
@@ -102,7 +102,7 @@ func (p *Plan) Hash() string {
 }
 
 func (j Job) fingerprint() string {
-	if j.Listed != nil {
+	if j.Plugin != nil {
 		return model.Hash(append(j.Commands(), j.Finding.ID, j.Source)...)
 	}
 	t := j.Target
@@ -156,7 +156,7 @@ var levelWord = regexp.MustCompile(`\bO[123sz]\b`)
 
 // level returns the optimisation level at which a finding's fault shows, and whether that is known or a guess.
 func level(f zeroize.Finding) (level string, known bool) {
-	if !harness.Compiled(f.Category) {
+	if !harness.FromOptimiser(f.Category) {
 		return "O0", true
 	}
 	var said []string

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"testing/fstest"
 	"time"
 
 	"auditdesk/configs"
@@ -162,6 +163,35 @@ func TestTroubleIsReportedAndTheRunGoesOn(t *testing.T) {
 	}
 	if left := must(os.ReadDir(outside)); len(left) > 0 {
 		t.Errorf("a PoC wrote %v", left)
+	}
+}
+
+func TestAPoCReadsTheProjectAndNoOtherFile(t *testing.T) {
+	t.Parallel()
+	top := t.TempDir()
+	const body = `(const unsigned char *s) { unsigned char key[32]; __builtin_memcpy(key, s, SIZE); %s }` + "\n"
+	const head = "#include <stdio.h>\n#include <generated.h>\nvoid f"
+	show := func(file string) string {
+		return `{ char line[64] = ""; FILE *in = fopen("` + top + file + `", "r"); if (in) fputs(fgets(line, 64, in), stderr); }`
+	}
+	err := os.CopyFS(top, fstest.MapFS{
+		"note": {Data: []byte("PRIVATE")}, "p/data": {Data: []byte("OF THE PROJECT")}, "build/generated.h": {Data: []byte("#define SIZE 32\n")},
+		"p/opens.c":  {Data: fmt.Appendf(nil, head+body, show("/p/data")+show("/note"))},
+		"p/embeds.c": {Data: fmt.Appendf(nil, head+body, `__asm__(".data; .incbin \"`+top+`/note\"; .text");`)},
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	r := request(t, finding(zeroize.MissingSourceZeroize, "opens.c", "f", "key"), finding(zeroize.MissingSourceZeroize, "embeds.c", "f", "key"))
+	r.Repo = top + "/p"
+	for _, name := range []string{"opens.c", "embeds.c"} {
+		r.Units = append(r.Units, zeroize.Unit{File: r.Repo + "/" + name, Directory: r.Repo, Arguments: []string{"cc", "-I..", "-I../build"}, Hash: name})
+	}
+	entries := finish(t, r)
+	expect(t, entries[0], zeroize.Exploitable, true, "OF THE PROJECT")
+	expect(t, entries[1], zeroize.CompileFailure, false, "incbin")
+	if strings.Contains(entries[0].Output+entries[1].Output, "PRIVATE") {
+		t.Errorf("the other file is in the results: %+v", entries)
 	}
 }
 

@@ -13,17 +13,15 @@ import (
 	"auditdesk/model"
 	"auditdesk/model/zeroize"
 	"auditdesk/pipeline/shared/input"
+	"auditdesk/pipeline/shared/paths"
 	"auditdesk/pipeline/zeroize/poc/harness"
+	"auditdesk/pipeline/zeroize/poc/plugin"
 	"auditdesk/pipeline/zeroize/sandbox"
 	"auditdesk/pipeline/zeroize/toolchain/clang"
 )
 
-const (
-	// scratchName lies beside the PoC folder, so that a relative path means the same from both.
-	scratchName = ".poc-scratch"
-	// notHere begins the reason of a PoC that this machine cannot run. Another run tries again.
-	notHere = "cannot be run here: "
-)
+// scratchName lies beside the PoC folder, so that a relative path means the same from both.
+const scratchName = ".poc-scratch"
 
 func (p *Plan) scratch() string { return p.dir().Join(scratchName) }
 
@@ -44,6 +42,24 @@ func (p *Plan) buildTimeout() time.Duration {
 }
 
 func (p *Plan) memory() uint64 { return uint64(p.Config.PoCs.MemoryMiB) << 20 }
+
+// buildSandbox is where a compiler, make or cargo works on a PoC.
+func (p *Plan) buildSandbox() sandbox.Command {
+	return sandbox.Command{Dir: p.scratch(), Readable: p.auditedTree(), Timeout: p.buildTimeout(), Memory: 4 * p.memory()}
+}
+
+// auditedTree returns the repository as what a PoC may read. Its path can come from someone else's work directory,
+// so it has to hold the source file of a finding.
+func (p *Plan) auditedTree() []string {
+	for _, f := range p.Findings {
+		file := paths.Real(paths.Absolute(p.Repo, f.Location.File))
+		isSource := clang.IsSource(file) || filepath.Ext(file) == ".rs"
+		if _, err := os.Stat(file); err == nil && isSource && paths.Inside(paths.Real(p.Repo), file) {
+			return []string{p.Repo}
+		}
+	}
+	return nil
+}
 
 type runner struct {
 	*Plan
@@ -99,25 +115,26 @@ func (r *runner) do(ctx context.Context, job Job) outcome {
 	case job.Obstacle != "":
 		return job.without(job.Obstacle)
 	case r.unconfined != nil:
-		return job.without(notHere + r.unconfined.Error())
-	case job.Listed != nil:
-		return r.runListed(ctx, job)
+		return job.postponed(r.unconfined)
+	case job.Plugin != nil:
+		return r.runPlugin(ctx, job)
 	}
 	target, err := r.target(ctx, job)
 	if err != nil {
-		return job.without(notHere + err.Error())
+		return job.postponed(err)
 	}
 	// The search for arguments may overrun by one run, and two more follow it.
 	limited, cancel := context.WithTimeout(ctx, r.buildTimeout()+4*r.timeout())
 	defer cancel()
 	proof, err := r.project.Prove(limited, target)
-	switch _, unsupported := errors.AsType[harness.Unsupported](err); {
-	case limited.Err() != nil:
-		return job.without(notHere + "its build was stopped at the limit of poc_build_timeout_seconds")
+	_, unsupported := errors.AsType[harness.Unsupported](err)
+	switch {
+	case limited.Err() != nil, errors.Is(err, context.DeadlineExceeded):
+		return job.postponed(errors.New("its build was stopped at the limit of poc_build_timeout_seconds"))
 	case unsupported:
 		return job.without(err.Error())
 	case err != nil:
-		return job.without(notHere + err.Error())
+		return job.postponed(err)
 	}
 	return r.proven(job, proof)
 }
@@ -126,7 +143,7 @@ func (r *runner) openProject(ctx context.Context) (err error) {
 	if r.project != nil {
 		return nil
 	}
-	if r.compiler, err = clang.Find(ctx, r.Config.Analysis.Clang); err != nil {
+	if r.compiler, err = clang.Find(ctx, r.Config.Analysis.Clang, r.Repo, r.Workdir); err != nil {
 		return err
 	}
 	var units []clang.Unit
@@ -137,8 +154,10 @@ func (r *runner) openProject(ctx context.Context) (err error) {
 		}
 	}
 	c := r.Config
-	r.project = harness.NewProject(r.compiler, units, r.scratch(), harness.Options{
-		Timeout: r.timeout(), Memory: r.memory(), Tries: c.PoCs.Tries, Libraries: c.PoCs.Libraries,
+	// Even a build can copy a file into the results, through .incbin or an error message.
+	confined := r.compiler.Confined(ctx, r.buildSandbox())
+	r.project = harness.NewProject(confined, units, r.scratch(), harness.Options{
+		Timeout: r.timeout(), Memory: r.memory(), Tries: c.PoCs.Tries, Libraries: c.PoCs.Libraries, Readable: r.auditedTree(),
 		WipeWords: slices.Concat(c.PoCs.NoStubWords, c.Analysis.WipeWords, c.Zeroize.ApprovedWipeFuncs),
 	})
 	return nil
@@ -156,8 +175,8 @@ func (r *runner) target(ctx context.Context, job Job) (harness.Target, error) {
 func (j Job) begin() outcome {
 	f := j.Finding
 	o := outcome{validation: validation{Validation: zeroize.Validation{FindingID: f.ID, Category: f.Category}}}
-	if j.Listed != nil {
-		o.validation.File = j.Listed.File
+	if j.Plugin != nil {
+		o.validation.File = j.Plugin.File
 		return o
 	}
 	o.validation.Fingerprint = j.fingerprint()
@@ -172,21 +191,32 @@ func (j Job) begin() outcome {
 func (j Job) without(reason string) outcome {
 	o := j.begin()
 	o.validation.Result, o.validation.Output = zeroize.NoPoC, reason
-	if strings.HasPrefix(reason, notHere) {
-		o.validation.Fingerprint = ""
-	}
 	if o.entry != nil {
 		o.entry.Supported, o.entry.Reason = new(false), reason
 	}
 	return o
 }
 
+// postponed is the outcome of a job that this machine cannot run. Another run tries again.
+func (j Job) postponed(cause error) outcome {
+	o := j.without("cannot be run here: " + cause.Error())
+	o.validation.Retry, o.validation.Fingerprint = true, ""
+	return o
+}
+
 // ran fills in how a PoC that compiled ended.
 func (o *outcome) ran(exitCode *int, output string, review zeroize.Review) {
 	v := &o.validation
-	v.CompileSuccess, v.ExitCode, v.Output, v.Result, o.review = true, exitCode, output, zeroize.Inconclusive, &review
-	if exitCode != nil && *exitCode <= 1 {
-		v.Result = []zeroize.Result{zeroize.Exploitable, zeroize.NotExploitable}[*exitCode]
+	v.CompileSuccess = true
+	v.ExitCode, v.Output = exitCode, output
+	o.review = &review
+	switch {
+	case exitCode != nil && *exitCode == 0:
+		v.Result = zeroize.Exploitable
+	case exitCode != nil && *exitCode == 1:
+		v.Result = zeroize.NotExploitable
+	default:
+		v.Result = zeroize.Inconclusive
 	}
 }
 
@@ -197,14 +227,17 @@ func (r *runner) proven(job Job, proof harness.Proof) outcome {
 	if len(proof.Files) > 0 {
 		o.files = slices.Concat(proof.Files, harness.Runtime())
 		o.entry.File, o.validation.File = proof.Files[0].Path, proof.Files[0].Path
-		o.entry.CompileOpt, o.entry.Technique, o.entry.TargetFunction = "-"+t.Level, techniques[proof.Facts.Place], proof.Facts.Function
+		o.entry.CompileOpt = "-" + t.Level
+		o.entry.Technique = techniques[proof.Facts.Place]
+		o.entry.TargetFunction = proof.Facts.Function
 	}
 	if proof.BuildError != "" {
 		o.validation.Result, o.validation.Output = zeroize.CompileFailure, proof.BuildError
 		return o
 	}
 	o.entry.MakefileTarget = t.Name
-	o.entry.Notes = fmt.Sprintf("Calls %s on a private stack, then looks for the value that %s held in a twin build.", proof.Facts.Function, t.Variable)
+	o.entry.Notes = fmt.Sprintf("Calls %s on a private stack, then looks for the value that %s held in a twin build.",
+		proof.Facts.Function, t.Variable)
 	o.files = append(o.files, model.File{Path: t.Name + ".mk", Data: rule(t.Name, proof.Recipe, r.Repo, filepath.Base(r.compiler.Path))})
 	o.ran(proof.Run.ExitCode, proof.Run.Output, verify(job.Finding, proof))
 	return o
@@ -218,7 +251,7 @@ func (p *Plan) Finish() error {
 	}
 	var built []string
 	for _, e := range set.Entries {
-		if e.Manifest.Generator == generator && e.CompileSuccess && targetName.MatchString(e.Manifest.MakefileTarget) {
+		if e.Manifest.Generator == generator && e.CompileSuccess && plugin.IsPlainTarget(e.Manifest.MakefileTarget) {
 			built = append(built, e.Manifest.MakefileTarget)
 		}
 	}

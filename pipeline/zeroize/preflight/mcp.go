@@ -5,15 +5,17 @@ import (
 	"errors"
 	"fmt"
 	"os/exec"
+	"path/filepath"
 	"strings"
 	"time"
 
-	"github.com/google/shlex"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"auditdesk/configs"
 	"auditdesk/model"
+	"auditdesk/pipeline/shared/shell"
 	"auditdesk/pipeline/zeroize/analyze"
+	"auditdesk/pipeline/zeroize/toolchain/installed"
 )
 
 // grace is how long a server gets to leave before it is made to.
@@ -24,7 +26,8 @@ const protocol = "2025-11-25"
 
 func (r *run) mcp(ctx context.Context) error {
 	return r.Check("MCP server", func() (string, error) {
-		server, err := handshake(ctx, r.Config.Zeroize.MCPCommand, time.Duration(r.Config.Zeroize.MCPTimeoutMS)*time.Millisecond)
+		timeout := time.Duration(r.Config.Zeroize.MCPTimeoutMS) * time.Millisecond
+		server, err := handshake(ctx, r.Config.Zeroize.MCPCommand, timeout, r.Untrusted()...)
 		switch {
 		case err == nil:
 			r.Result.MCPAvailable = true
@@ -39,9 +42,31 @@ func (r *run) mcp(ctx context.Context) error {
 	})
 }
 
+// serverCommand keeps the audited tree from choosing what the server is.
+func serverCommand(ctx context.Context, words []string, outside installed.Outside) (*exec.Cmd, error) {
+	program, err := outside.Find(words[0])
+	if err != nil {
+		return nil, err
+	}
+	cmd := exec.CommandContext(ctx, program, words[1:]...)
+	cmd.Env, cmd.WaitDelay = outside.Environ(), grace
+	if !outside.Excludes(".") {
+		return cmd, nil
+	}
+	// Launchers such as npx, uvx and python -m take code and settings from the current folder.
+	cmd.Dir = installed.NeutralDir()
+	for i, word := range cmd.Args {
+		first, _, _ := strings.Cut(filepath.ToSlash(word), "/")
+		if first == "." || first == ".." {
+			cmd.Args[i] = absolute(word)
+		}
+	}
+	return cmd, nil
+}
+
 // handshake starts a server, completes the protocol's opening exchange with it, stops it, and returns its name.
-func handshake(ctx context.Context, command string, timeout time.Duration) (string, error) {
-	words, err := shlex.Split(command)
+func handshake(ctx context.Context, command string, timeout time.Duration, untrusted ...string) (string, error) {
+	words, err := shell.Split(command)
 	if err != nil {
 		return "", errors.New("mcp_command has an open quote")
 	}
@@ -50,10 +75,13 @@ func handshake(ctx context.Context, command string, timeout time.Duration) (stri
 	}
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
-	cmd := exec.CommandContext(ctx, words[0], words[1:]...)
-	cmd.WaitDelay = grace
+	cmd, err := serverCommand(ctx, words, untrusted)
+	if err != nil {
+		return "", err
+	}
 	client := mcp.NewClient(&mcp.Implementation{Name: "auditdesk", Version: "1"}, nil)
-	session, err := client.Connect(ctx, &mcp.CommandTransport{Command: cmd, TerminateDuration: grace}, &mcp.ClientSessionOptions{ProtocolVersion: protocol})
+	transport := &mcp.CommandTransport{Command: cmd, TerminateDuration: grace}
+	session, err := client.Connect(ctx, transport, &mcp.ClientSessionOptions{ProtocolVersion: protocol})
 	if err != nil && errors.Is(ctx.Err(), context.DeadlineExceeded) {
 		return "", fmt.Errorf("%s did not complete the handshake within %s", words[0], timeout)
 	}

@@ -2,7 +2,6 @@ package preflight
 
 import (
 	"os"
-	"os/exec"
 	"path/filepath"
 	"runtime"
 	"strings"
@@ -19,7 +18,7 @@ func (r *run) plugin() (string, error) {
 		tools = nested
 	}
 	for _, a := range r.found {
-		if err := require(tools, a); err != nil {
+		if err := r.require(tools, a); err != nil {
 			return "", err
 		}
 	}
@@ -41,7 +40,7 @@ func (r *run) plugin() (string, error) {
 	return "all are there", nil
 }
 
-func require(tools string, a analyze.Analyzer) error {
+func (r *run) require(tools string, a analyze.Analyzer) error {
 	for _, name := range a.Plugin.Required {
 		path := filepath.Join(tools, name)
 		info, err := os.Stat(path)
@@ -52,7 +51,7 @@ func require(tools string, a analyze.Analyzer) error {
 			return &model.Problem{File: path, Cause: "is not executable", Remedy: "Make it so with chmod +x"}
 		}
 	}
-	if _, err := exec.LookPath("uv"); err != nil && len(a.Plugin.Scripts) > 0 {
+	if _, err := r.Untrusted().Find("uv"); err != nil && len(a.Plugin.Scripts) > 0 {
 		return &model.Problem{File: "uv", Cause: "is not on PATH, and the plugin's " + a.Name + " analysers run through it", Remedy: "Install uv"}
 	}
 	return nil

@@ -3,7 +3,6 @@ package preflight
 import (
 	"context"
 	"encoding/json"
-	"fmt"
 	"io"
 	"io/fs"
 	"os"
@@ -25,6 +24,7 @@ import (
 	"auditdesk/pipeline/zeroize/analyze"
 	"auditdesk/pipeline/zeroize/analyze/c"
 	"auditdesk/pipeline/zeroize/analyze/rust"
+	"auditdesk/pipeline/zeroize/sandbox/sandboxtest"
 	"auditdesk/pipeline/zeroize/toolchain/clang/clangtest"
 	"auditdesk/pipeline/zeroize/workdir"
 )
@@ -50,6 +50,9 @@ func TestMain(m *testing.M) {
 	case "mock-babbles":
 		os.Stdout.WriteString("hello\n")
 	default:
+		state, _ := os.MkdirTemp("", "state-")
+		defer os.RemoveAll(state)
+		os.Setenv("XDG_STATE_HOME", state)
 		m.Run()
 	}
 }
@@ -281,6 +284,7 @@ func TestCrate(t *testing.T) {
 	if err := exec.Command("cargo", "+nightly", "--version").Run(); err != nil && os.Getenv("CI") == "" {
 		t.Skip("no nightly cargo: ", err)
 	}
+	sandboxtest.Need(t)
 	t.Run("no lock file", func(t *testing.T) {
 		check(t, tree(t, files{"Cargo.toml": manifest, "src/lib.rs": ""}), nil).expect(t, "cargo check", model.CheckPassed, "")
 	})
@@ -289,19 +293,4 @@ func TestCrate(t *testing.T) {
 		o := check(t, tree(t, files{"Cargo.toml": manifest, "Cargo.lock": lock, "src/lib.rs": "pub fn f() -> u8 { absent }"}), nil)
 		o.expect(t, "cargo check", model.CheckFailed, "cannot find value `absent`")
 	})
-}
-
-func TestTheLockFileIsMovedInTheWayThatCargoKnows(t *testing.T) {
-	for help, want := range map[string]string{
-		"--lockfile-path PATH": "-Zunstable-options --lockfile-path %s",
-		"--locked":             `-Zlockfile-path --config resolver.lockfile-path="%s"`,
-	} {
-		bin := tree(t, files{"cargo": "#!/bin/sh\ncase \"$*\" in *--help) echo '" + help + "';; *' check '*) echo \"$*\" >\"$0.args\";; esac\n"})
-		t.Setenv("PATH", bin)
-		o := check(t, tree(t, files{"Cargo.toml": ""}), nil)
-		args, _ := os.ReadFile(filepath.Join(bin, "cargo.args"))
-		if want = fmt.Sprintf(want, o.dir.Join("cargo/"+"Cargo.lock")); !strings.Contains(string(args), want) {
-			t.Errorf("%q is not in %q (%v)", want, args, o.err)
-		}
-	}
 }

@@ -23,7 +23,7 @@ type change struct {
 
 const writeFlags = unix.O_WRONLY | unix.O_RDWR | unix.O_CREAT | unix.O_TRUNC
 
-// changes are shown to the warden. Landlock stops them too, but silently, and not those of modes, owners, times and attributes.
+// changes are shown to the supervisor. Landlock stops them too, but silently, and not those of modes, owners, times and attributes.
 var changes = map[uint32][]change{
 	unix.SYS_OPEN: {{none, 0, 1, true}}, unix.SYS_OPENAT: {{0, 1, 2, true}},
 	unix.SYS_CREAT: {{none, 0, none, true}}, unix.SYS_TRUNCATE: {{none, 0, none, true}},
@@ -51,7 +51,7 @@ var (
 		unix.SYS_SEMGET, unix.SYS_SEMOP, unix.SYS_SEMTIMEDOP, unix.SYS_SEMCTL, unix.SYS_MQ_OPEN, unix.SYS_MQ_UNLINK,
 		unix.SYS_ADD_KEY, unix.SYS_REQUEST_KEY, unix.SYS_KEYCTL, unix.SYS_BPF, unix.SYS_CONNECT, unix.SYS_BIND,
 	}
-	// absent calls would go around the warden. Their callers know how to do without.
+	// absent calls would go around the supervisor. Their callers know how to do without.
 	absent = []uint32{
 		unix.SYS_IO_URING_SETUP, unix.SYS_OPENAT2, unix.SYS_SETXATTR, unix.SYS_LSETXATTR, unix.SYS_FSETXATTR, unix.SYS_SETXATTRAT,
 		unix.SYS_REMOVEXATTR, unix.SYS_LREMOVEXATTR, unix.SYS_FREMOVEXATTR, unix.SYS_REMOVEXATTRAT,
@@ -115,7 +115,8 @@ func filter(signalsScoped, countProcesses bool) program {
 	p.jump(unix.BPF_JGE, x32, 0, 1)
 	p.answer(unix.SECCOMP_RET_KILL_PROCESS)
 	for _, call := range slices.Sorted(maps.Keys(changes)) {
-		if flags := changes[call][0].flags; flags != none {
+		flags := changes[call][0].flags
+		if flags != none {
 			p.onBits(call, flags, writeFlags, ask, allow)
 		} else {
 			p.on(ask, call)
@@ -136,11 +137,12 @@ func filter(signalsScoped, countProcesses bool) program {
 	return p
 }
 
-// installFilter returns the descriptor on which the warden is asked.
+// installFilter returns the descriptor on which the supervisor is asked.
 func installFilter(signalsScoped, countProcesses bool) (int, error) {
 	p := filter(signalsScoped, countProcesses)
 	fprog := unix.SockFprog{Len: uint16(len(p)), Filter: &p[0]}
-	fd, _, errno := unix.Syscall(unix.SYS_SECCOMP, unix.SECCOMP_SET_MODE_FILTER, unix.SECCOMP_FILTER_FLAG_NEW_LISTENER, uintptr(unsafe.Pointer(&fprog)))
+	fd, _, errno := unix.Syscall(unix.SYS_SECCOMP, unix.SECCOMP_SET_MODE_FILTER, unix.SECCOMP_FILTER_FLAG_NEW_LISTENER,
+		uintptr(unsafe.Pointer(&fprog)))
 	if errno != 0 {
 		return -1, errno
 	}

@@ -15,7 +15,9 @@ import (
 
 const (
 	launcherName = "auditdesk-sandbox"
-	controlFD    = 3
+	// The descriptors that Run hands to the launcher.
+	controlFD = 3
+	rulesetFD = 4
 )
 
 // Go cannot run code between fork and exec, so Run starts the program again under launcherName.
@@ -27,6 +29,7 @@ func init() {
 	// The restrictions are the thread's, and exec keeps only the thread that calls it.
 	runtime.LockOSThread()
 	unix.CloseOnExec(controlFD)
+	unix.CloseOnExec(rulesetFD)
 	number := func(i int) uint64 {
 		n, _ := strconv.ParseUint(os.Args[i], 10, 64) // Run wrote it.
 		return n
@@ -45,11 +48,14 @@ func launch(memory, cpuSeconds uint64, countProcesses bool, args []string) error
 	if err := dropPrivileges(); err != nil {
 		return fmt.Errorf("dropping privileges: %w", err)
 	}
-	scoped, err := restrictFiles()
+	abi, err := landlockABI()
 	if err != nil {
-		return fmt.Errorf("the kernel does not offer Landlock, which needs Linux 5.13 or later with it turned on: %w", err)
+		return err
 	}
-	listener, err := installFilter(scoped, countProcesses)
+	if err := ruleset(rulesetFD).enforce(); err != nil {
+		return err
+	}
+	listener, err := installFilter(abi >= abiScopes, countProcesses)
 	if err != nil {
 		return fmt.Errorf("the kernel does not take a seccomp filter with a listener: %w", err)
 	}
@@ -68,46 +74,6 @@ func dropPrivileges() error {
 	}
 	var none [2]unix.CapUserData
 	return unix.Capset(&unix.CapUserHeader{Version: unix.LINUX_CAPABILITY_VERSION_3}, &none[0])
-}
-
-// restrictFiles allows changes beneath the current folder only. It reports whether signals are confined too.
-func restrictFiles() (scoped bool, err error) {
-	abi, _, errno := unix.Syscall(unix.SYS_LANDLOCK_CREATE_RULESET, 0, 0, unix.LANDLOCK_CREATE_RULESET_VERSION)
-	if errno != 0 {
-		return false, errno
-	}
-	attr := unix.LandlockRulesetAttr{Handled_access_fs: unix.LANDLOCK_ACCESS_FS_WRITE_FILE | unix.LANDLOCK_ACCESS_FS_REMOVE_DIR |
-		unix.LANDLOCK_ACCESS_FS_REMOVE_FILE | unix.LANDLOCK_ACCESS_FS_MAKE_CHAR | unix.LANDLOCK_ACCESS_FS_MAKE_DIR |
-		unix.LANDLOCK_ACCESS_FS_MAKE_REG | unix.LANDLOCK_ACCESS_FS_MAKE_SOCK | unix.LANDLOCK_ACCESS_FS_MAKE_FIFO |
-		unix.LANDLOCK_ACCESS_FS_MAKE_BLOCK | unix.LANDLOCK_ACCESS_FS_MAKE_SYM}
-	if abi >= 2 {
-		attr.Handled_access_fs |= unix.LANDLOCK_ACCESS_FS_REFER
-	}
-	if abi >= 3 {
-		attr.Handled_access_fs |= unix.LANDLOCK_ACCESS_FS_TRUNCATE
-	}
-	if scoped = abi >= 6; scoped {
-		attr.Scoped = unix.LANDLOCK_SCOPE_SIGNAL | unix.LANDLOCK_SCOPE_ABSTRACT_UNIX_SOCKET
-	}
-	ruleset, _, errno := unix.Syscall(unix.SYS_LANDLOCK_CREATE_RULESET, uintptr(unsafe.Pointer(&attr)), unsafe.Sizeof(attr), 0)
-	if errno != 0 {
-		return false, errno
-	}
-	for path, access := range map[string]uint64{".": attr.Handled_access_fs, os.DevNull: unix.LANDLOCK_ACCESS_FS_WRITE_FILE} {
-		fd, err := unix.Open(path, unix.O_PATH|unix.O_CLOEXEC, 0)
-		if err != nil {
-			return false, err
-		}
-		rule := unix.LandlockPathBeneathAttr{Allowed_access: access, Parent_fd: int32(fd)}
-		_, _, errno := unix.Syscall6(unix.SYS_LANDLOCK_ADD_RULE, ruleset, unix.LANDLOCK_RULE_PATH_BENEATH, uintptr(unsafe.Pointer(&rule)), 0, 0, 0)
-		if errno != 0 {
-			return false, errno
-		}
-	}
-	if _, _, errno := unix.Syscall(unix.SYS_LANDLOCK_RESTRICT_SELF, ruleset, 0, 0); errno != 0 {
-		return false, errno
-	}
-	return scoped, nil
 }
 
 // become sets the limits and replaces the process. The Go runtime has reserved more address space than the

@@ -1,9 +1,11 @@
 package sandbox
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -37,6 +39,11 @@ func Run(ctx context.Context, c Command) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
+	rules, err := fileRules(dir, c.readable())
+	if err != nil {
+		return Result{}, err
+	}
+	defer rules.Close()
 	pair, err := unix.Socketpair(unix.AF_UNIX, unix.SOCK_SEQPACKET|unix.SOCK_CLOEXEC, 0)
 	if err != nil {
 		return Result{}, err
@@ -47,7 +54,8 @@ func Run(ctx context.Context, c Command) (Result, error) {
 	defer cancel()
 	var output head
 	cmd := launcher(limited, c, dir)
-	cmd.Stdout, cmd.Stderr, cmd.ExtraFiles = &output, &output, []*os.File{theirs}
+	cmd.ExtraFiles = []*os.File{theirs, rules}
+	cmd.Stdout, cmd.Stderr = cmp.Or[io.Writer](c.Stdout, &output), &output
 
 	// The kernel sends Pdeathsig when the starting thread ends, so this goroutine keeps its thread.
 	runtime.LockOSThread()
@@ -55,7 +63,7 @@ func Run(ctx context.Context, c Command) (Result, error) {
 	if err := errors.Join(cmd.Start(), theirs.Close()); err != nil {
 		return Result{}, errors.Join(ctx.Err(), err)
 	}
-	refused, err := oversee(cmd, pair[0], &warden{dir: dir, processes: c.Processes})
+	refused, err := oversee(cmd, pair[0], &supervisor{dir: dir, processes: c.Processes})
 	switch {
 	case ctx.Err() != nil:
 		return Result{}, ctx.Err()
@@ -63,7 +71,8 @@ func Run(ctx context.Context, c Command) (Result, error) {
 		return Result{}, err
 	}
 	result := Result{Output: output.text.String(), Refused: refused}
-	switch status, _ := cmd.ProcessState.Sys().(syscall.WaitStatus); {
+	status, _ := cmd.ProcessState.Sys().(syscall.WaitStatus)
+	switch {
 	case status.Exited():
 		result.ExitCode = new(status.ExitStatus())
 	case limited.Err() != nil:
@@ -79,18 +88,22 @@ func launcher(ctx context.Context, c Command, dir string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, "/proc/self/exe")
 	// The time-out does the stopping. The limit on processor time is for processes that outlive this one.
 	cpu := int(c.Timeout.Seconds()+1) * runtime.NumCPU() * 2
-	cmd.Args = slices.Concat([]string{launcherName, strconv.FormatUint(c.Memory, 10), strconv.Itoa(cpu), strconv.Itoa(c.Processes)}, c.Args)
-	cmd.Env = slices.Concat([]string{"PATH=" + os.Getenv("PATH"), "HOME=" + dir, "TMPDIR=" + dir, "LC_ALL=C"}, c.Env)
-	cmd.Dir, cmd.Stdin, cmd.WaitDelay = dir, strings.NewReader(c.Stdin), 5*time.Second
+	limits := []string{strconv.FormatUint(c.Memory, 10), strconv.Itoa(cpu), strconv.Itoa(c.Processes)}
+	cmd.Args = slices.Concat([]string{launcherName}, limits, c.Args)
+	cmd.Env = slices.Concat([]string{"PATH=" + systemPath, "HOME=" + dir, "TMPDIR=" + dir, "LC_ALL=C"}, c.Env)
+	cmd.Dir = cmp.Or(c.StartIn, dir)
+	cmd.Stdin = strings.NewReader(c.Stdin)
+	cmd.WaitDelay = 5 * time.Second
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true, Pdeathsig: syscall.SIGKILL}
 	return cmd
 }
 
 // oversee answers the filter until the command ends, and then ends whatever it left running.
-func oversee(cmd *exec.Cmd, control int, w *warden) (refused []string, err error) {
-	if w.listener, err = receive(control); err == nil {
-		defer unix.Close(w.listener)
-		err = w.serve(cmd.Process.Pid)
+func oversee(cmd *exec.Cmd, control int, s *supervisor) (refused []string, err error) {
+	s.listener, err = receive(control)
+	if err == nil {
+		defer unix.Close(s.listener)
+		err = s.serve(cmd.Process.Pid)
 	}
 	// Not yet reaped, the leader still holds the group's number. The filter lets no process leave the group.
 	_ = unix.Kill(-cmd.Process.Pid, unix.SIGKILL)
@@ -101,7 +114,7 @@ func oversee(cmd *exec.Cmd, control int, w *warden) (refused []string, err error
 			err = nil
 		}
 	}
-	return w.refused, err
+	return s.refused, err
 }
 
 var errClosed = errors.New("the launcher ended before it was confined")

@@ -1,9 +1,11 @@
-// Package sandbox runs a program that can write to one folder only, has no network, and is bounded in time and memory.
+// Package sandbox runs a program that can write to one folder only, reads only what it is given and the system's
+// libraries, has no network, and is bounded in time and memory.
 // It needs no privileges: Landlock guards the files, and a seccomp filter the rest.
 package sandbox
 
 import (
 	"fmt"
+	"io"
 	"strings"
 	"time"
 )
@@ -18,12 +20,19 @@ const (
 
 // Command is a program and its limits.
 type Command struct {
-	// Dir is the absolute path of the scratch folder. The program starts there, and it is its home and temporary folder.
-	Dir  string
-	Args []string
+	// Dir is the absolute path of the scratch folder. It is the program's home and temporary folder.
+	Dir string
+	// StartIn is its current folder, if that is not Dir.
+	StartIn string
+	// Readable are the absolute paths of further files and folders that it may read: the project and the toolchain.
+	// A folder that holds the user's home is not granted.
+	Readable []string
+	Args     []string
 	// Env is added to a bare environment, so that none of the user's tokens reaches the program.
 	Env   []string
 	Stdin string
+	// Stdout, if set, takes standard output, which is then not part of Result.Output.
+	Stdout io.Writer
 	// Timeout is for all processes together, and Memory, in bytes, for each.
 	Timeout time.Duration
 	Memory  uint64

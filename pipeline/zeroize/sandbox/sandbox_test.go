@@ -14,6 +14,7 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"testing/fstest"
 	"time"
 
 	"auditdesk/pipeline/zeroize/sandbox"
@@ -72,12 +73,26 @@ func TestChangesElsewhereAreRefusedAndReported(t *testing.T) {
 	}
 }
 
-// The warden takes a dangling link for a new file in the folder, which leaves this one to Landlock.
+// The supervisor takes a dangling link for a new file in the folder, which leaves this one to Landlock.
 func TestDanglingLinkCreatesNothingElsewhere(t *testing.T) {
 	other := t.TempDir()
 	r := run(t, shell(t, `ln -s "$1/new" link && echo x > link`, other))
 	if entries, _ := os.ReadDir(other); r.Exited(0) || len(entries) > 0 {
 		t.Errorf("it %s and left %v", r.Ending(), entries)
+	}
+}
+
+func TestOnlyWhatIsGrantedCanBeRead(t *testing.T) {
+	home := t.TempDir()
+	t.Setenv("HOME", home)
+	files := fstest.MapFS{"private/note": {Data: []byte("MARKER")}, "private/MARKER": {}, "project/a.c": {Data: []byte("source")}}
+	if err := errors.Join(os.CopyFS(home, files), os.Symlink("../private/note", home+"/project/link")); err != nil {
+		t.Fatal(err)
+	}
+	c := shell(t, `cat "$1/project/a.c" "$1/private/note" "$1/project/link"; ls "$1/private"; ln "$1/private/note" n; cat n`, home)
+	c.Readable = []string{home + "/project", home + "/absent", home, "/", ""}
+	if r := run(t, c); !strings.HasPrefix(r.Output, "source") || strings.Contains(r.Output, "MARKER") {
+		t.Errorf("it printed %q", r.Output)
 	}
 }
 

@@ -143,8 +143,8 @@ func (d Dir) Resolve(path string) string {
 	return d.Join(path)
 }
 
-// Settings returns the defaults with merged-config.yaml, if there is one, laid over them.
-func (d Dir) Settings() (config configs.Config, warnings []string, err error) {
+// storedSettings returns the defaults with merged-config.yaml, if there is one, laid over them.
+func (d Dir) storedSettings() (config configs.Config, warnings []string, err error) {
 	config = configs.Default()
 	data, err := readUnder(string(d), zeroize.ConfigFile)
 	if errors.Is(err, fs.ErrNotExist) {

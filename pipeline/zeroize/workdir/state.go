@@ -90,6 +90,7 @@ func (d Dir) Begin(p zeroize.Preflight, config configs.Config) error {
 	if err := d.Remove(zeroize.FailureFile); err != nil {
 		return err
 	}
+	d.trust(config)
 	return d.Write(model.File{Path: zeroize.ConfigFile, Data: merged}, preflight, begun)
 }
 

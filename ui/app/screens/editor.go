@@ -12,10 +12,10 @@ import (
 	"sync/atomic"
 
 	tea "github.com/charmbracelet/bubbletea"
-	"github.com/mattn/go-shellwords"
 
 	"auditdesk/model"
 	"auditdesk/pipeline/shared/input"
+	"auditdesk/pipeline/shared/shell"
 )
 
 // editor lends the terminal to the user's editor.
@@ -46,7 +46,7 @@ func (e *editor) edit(file string, line int) error {
 	if runtime.GOOS == "windows" {
 		fallback = "notepad"
 	}
-	words, err := shellwords.Parse(cmp.Or(os.Getenv("VISUAL"), os.Getenv("EDITOR"), fallback))
+	words, err := shell.Split(cmp.Or(os.Getenv("VISUAL"), os.Getenv("EDITOR"), fallback))
 	if err != nil || len(words) == 0 {
 		return &model.Problem{Cause: "$VISUAL or $EDITOR is not a command", Remedy: "Set it to your editor"}
 	}

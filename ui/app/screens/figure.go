@@ -9,9 +9,9 @@ import (
 	"slices"
 
 	"github.com/cli/browser"
-	"github.com/mattn/go-shellwords"
 
 	"auditdesk/model"
+	"auditdesk/pipeline/shared/shell"
 )
 
 // image returns the path, in the output folder, of the image that the preview shows or stands in for.
@@ -47,7 +47,7 @@ func (p *previewScreen) openFigure() error {
 
 // openInViewer does not wait for $BROWSER, which may run until its window is closed.
 func openInViewer(file string) error {
-	words, err := shellwords.Parse(os.Getenv("BROWSER"))
+	words, err := shell.Split(os.Getenv("BROWSER"))
 	if err != nil || len(words) == 0 {
 		browser.Stdout, browser.Stderr = nil, nil
 		return browser.OpenFile(file)

@@ -38,7 +38,7 @@ func (p checker) check(ctx context.Context) error {
 		}},
 		{"Translation units", func() (string, error) { return p.choose(db) }},
 		{"clang", func() (detail string, err error) {
-			if compiler, err = clang.Find(ctx, p.Config.Analysis.Clang); err != nil {
+			if compiler, err = clang.Find(ctx, p.Config.Analysis.Clang, p.Untrusted()...); err != nil {
 				return "", err
 			}
 			return fmt.Sprintf("version %d", compiler.Major), nil

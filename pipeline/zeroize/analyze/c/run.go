@@ -53,7 +53,7 @@ type run struct {
 // zeroize.Failure as its ir-findings.json, and the rest go on. source-findings.json is written last, so a run that
 // was cancelled has none; the next Run takes up the units that are left.
 func Run(ctx context.Context, request analyze.Request, progress func(model.Progress)) (Result, error) {
-	compiler, err := clang.Find(ctx, request.Config.Analysis.Clang)
+	compiler, err := clang.Find(ctx, request.Config.Analysis.Clang, request.Repo, request.Workdir)
 	if err != nil {
 		return Result{}, cmp.Or(ctx.Err(), err)
 	}

@@ -2,13 +2,13 @@
 package rust
 
 import (
-	"context"
 	"os"
 	"path/filepath"
 
 	"auditdesk/configs"
 	"auditdesk/model/zeroize"
 	"auditdesk/pipeline/zeroize/analyze"
+	"auditdesk/pipeline/zeroize/toolchain/cargo"
 )
 
 // Analyzer audits the projects that have a Cargo manifest.
@@ -16,12 +16,12 @@ var Analyzer = analyze.Analyzer{
 	Name:      "Rust",
 	Languages: []zeroize.Language{zeroize.Rust},
 	Build: analyze.BuildFile{
-		Name:    manifestName,
+		Name:    cargo.ManifestName,
 		Setting: func(z *configs.Zeroize) *string { return &z.CargoManifest },
 		Find:    findManifest,
 		Flag:    "--cargo-manifest",
 	},
-	Check: func(ctx context.Context, p *analyze.Preflight) error { return checker{p}.check(ctx) },
+	Check: check,
 	Plugin: analyze.PluginTools{
 		Required:  []string{"emit_rust_mir.sh", "emit_rust_ir.sh"},
 		Assembler: "emit_rust_asm.sh",
@@ -32,7 +32,7 @@ var Analyzer = analyze.Analyzer{
 }
 
 func findManifest(repo string) string {
-	manifest := filepath.Join(repo, manifestName)
+	manifest := filepath.Join(repo, cargo.ManifestName)
 	if _, err := os.Stat(manifest); err != nil {
 		return ""
 	}

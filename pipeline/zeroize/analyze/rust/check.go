@@ -1,118 +1,85 @@
 package rust
 
 import (
-	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
-	"io/fs"
-	"os"
-	"os/exec"
-	"path/filepath"
-	"strings"
-	"time"
 
 	"auditdesk/model"
 	"auditdesk/pipeline/shared/input"
 	"auditdesk/pipeline/shared/paths"
-	"auditdesk/pipeline/shared/store"
 	"auditdesk/pipeline/zeroize/analyze"
-)
-
-const (
-	manifestName = "Cargo.toml"
-	lockName     = "Cargo.lock"
+	"auditdesk/pipeline/zeroize/sandbox"
+	"auditdesk/pipeline/zeroize/toolchain/cargo"
 )
 
 // checker makes the checks of a crate.
-type checker struct{ *analyze.Preflight }
-
-func (p checker) check(ctx context.Context) error {
-	manifest := p.Config.Zeroize.CargoManifest
-	if err := p.Check("Cargo manifest", func() (string, error) {
-		_, err := input.Read(manifest)
-		return paths.Short(p.Repo, manifest), err
-	}); err != nil {
-		return err
-	}
-	if err := p.Check("cargo +nightly", func() (string, error) {
-		version, err := p.cargo(ctx, nil, "--version")
-		if err != nil {
-			return "", &model.Problem{
-				File: "cargo +nightly", Cause: "does not run: " + err.Error(),
-				Remedy: "Install it with `rustup toolchain install nightly`, or leave Rust out with --languages c,cpp",
-			}
-		}
-		return version, nil
-	}); err != nil {
-		return err
-	}
-	return p.Check("cargo check", func() (string, error) {
-		err := p.cargoCheck(ctx)
-		if _, told := errors.AsType[*model.Problem](err); err != nil && !told {
-			err = &model.Problem{File: manifest, Cause: "fails `cargo +nightly check`: " + err.Error(), Remedy: "Make it build on a current nightly, with its dependencies in reach"}
-		}
-		return "passes", err
-	})
+type checker struct {
+	*analyze.Preflight
+	manifest string
+	cargo    *cargo.Cargo
+	// canConfine is sandbox.Available, outside tests.
+	canConfine func(context.Context) error
 }
 
-// cargoCheck keeps the target folder and the lock file, which cargo would make or update, out of the audited tree.
-func (p checker) cargoCheck(ctx context.Context) error {
-	scratch := p.Dir.Join("cargo")
-	if p.DryRun {
-		var err error
-		if scratch, err = os.MkdirTemp("", "auditdesk-cargo-"); err != nil {
-			return input.Explain(os.TempDir(), err)
-		}
-		defer os.RemoveAll(scratch)
-	}
-	if err := p.copyLock(ctx, scratch); err != nil {
-		return err
-	}
-	// Cargo has had two ways to move the lock file. One that knows neither refuses the -Z flag, and writes nothing.
-	lock := filepath.Join(scratch, lockName)
-	quoted, _ := json.Marshal(lock) // A JSON string is a TOML string.
-	moved := []string{"-Zlockfile-path", "--config", "resolver.lockfile-path=" + string(quoted)}
-	if help, _ := p.cargo(ctx, nil, "check", "--help"); strings.Contains(help, "--lockfile-path") {
-		moved = []string{"-Zunstable-options", "--lockfile-path", lock}
-	}
-	target := filepath.Join(scratch, "target")
-	args := append([]string{"check", "--manifest-path", p.Config.Zeroize.CargoManifest, "--target-dir", target, "--message-format", "short"}, moved...)
-	_, err := p.cargo(ctx, []string{"CARGO_BUILD_BUILD_DIR=" + target}, args...)
-	return err
+func check(ctx context.Context, p *analyze.Preflight) error {
+	return (&checker{Preflight: p, canConfine: sandbox.Available}).all(ctx)
 }
 
-// copyLock lets the check use the versions that the workspace pins.
-func (p checker) copyLock(ctx context.Context, scratch string) error {
-	root, err := p.cargo(ctx, nil, "locate-project", "--workspace", "--message-format", "plain", "--manifest-path", p.Config.Zeroize.CargoManifest)
-	if err != nil {
+func (c *checker) all(ctx context.Context) error {
+	c.manifest = c.Config.Zeroize.CargoManifest
+	if err := c.Check("Cargo manifest", c.readManifest); err != nil {
 		return err
 	}
-	data, err := input.Read(filepath.Join(filepath.Dir(root), lockName))
-	if errors.Is(err, fs.ErrNotExist) {
-		return store.Replace(scratch)
-	}
-	if err != nil {
+	if err := c.Check("cargo +nightly", func() (string, error) { return c.findCargo(ctx) }); err != nil {
 		return err
 	}
-	return store.Replace(scratch, model.File{Path: lockName, Data: data})
+	return c.Check("cargo check", func() (string, error) { return c.builds(ctx) })
 }
 
-// cargo runs the nightly cargo in the crate's folder. Its error is cargo's first.
-func (p checker) cargo(ctx context.Context, env []string, args ...string) (string, error) {
-	cmd := exec.CommandContext(ctx, "cargo", append([]string{"+nightly"}, args...)...)
-	var stderr strings.Builder
-	cmd.Dir, cmd.Stderr, cmd.WaitDelay = filepath.Dir(p.Config.Zeroize.CargoManifest), &stderr, time.Second
-	cmd.Env = append(append(cmd.Environ(), "RUSTUP_AUTO_INSTALL=0", "CARGO_TERM_COLOR=never"), env...)
-	out, err := cmd.Output()
+func (c *checker) readManifest() (string, error) {
+	_, err := input.Read(c.manifest)
+	return paths.Short(c.Repo, c.manifest), err
+}
+
+func (c *checker) findCargo(ctx context.Context) (version string, err error) {
+	c.cargo, err = cargo.Find("nightly", c.Untrusted())
 	if err == nil {
-		return strings.TrimSpace(string(out)), nil
+		version, err = c.cargo.Run(ctx, nil, "--version")
 	}
-	var first string
-	for line := range strings.Lines(stderr.String()) {
-		if first == "" && (strings.HasPrefix(line, "error") || strings.Contains(line, ": error")) {
-			first = strings.TrimSpace(line)
+	if err != nil {
+		return "", &model.Problem{
+			File: "cargo +nightly", Cause: "does not run: " + err.Error(),
+			Remedy: "Install it with `rustup toolchain install nightly`, or leave Rust out with --languages c,cpp",
 		}
 	}
-	return "", errors.New(cmp.Or(first, err.Error()))
+	return version, nil
+}
+
+const ifTrusted = "If you trust the crate, pass --unconfined-build"
+
+// builds runs cargo check, and with it the crate's build scripts and macros: confined, unless the user has said otherwise.
+func (c *checker) builds(ctx context.Context) (string, error) {
+	if c.DryRun {
+		return "not run in a dry run, since it runs the crate's build scripts and macros", nil
+	}
+	if c.Config.Zeroize.UnconfinedBuild {
+		return "passes, unconfined", c.explain(c.checkUnconfined(ctx))
+	}
+	if err := c.canConfine(ctx); err != nil {
+		return "", analyze.Warning{Detail: "not run, since its build scripts and macros cannot be confined: " + err.Error(), Remedy: ifTrusted}
+	}
+	return "passes, confined", c.explain(c.checkConfined(ctx))
+}
+
+// explain turns cargo's complaint into a problem of the manifest.
+func (c *checker) explain(err error) error {
+	_, isProblem := errors.AsType[*model.Problem](err)
+	_, isWarning := errors.AsType[analyze.Warning](err)
+	if err == nil || isProblem || isWarning {
+		return err
+	}
+	return &model.Problem{
+		File: c.manifest, Cause: "fails `cargo +nightly check`: " + err.Error(),
+		Remedy: "Make it build on a current nightly, with its dependencies in reach",
+	}
 }

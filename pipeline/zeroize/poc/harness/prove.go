@@ -21,6 +21,8 @@ type Options struct {
 	Timeout time.Duration
 	Memory  uint64
 	Tries   int
+	// Readable is the audited tree, which is all of the user's that a PoC may read.
+	Readable []string
 	// Libraries are linked where they are installed and the project lacks a symbol.
 	Libraries []string
 	// WipeWords keep a missing function from getting a stub, if its name holds one.
@@ -227,7 +229,8 @@ func (w *prover) run(ctx context.Context, stdin, program string, args ...string)
 	}
 	result, err := sandbox.Run(ctx, sandbox.Command{
 		Dir: dir, Args: append([]string{w.path(program)}, args...), Stdin: stdin,
-		Timeout: w.options.Timeout, Memory: w.options.Memory, Processes: 2*w.options.Tries + 1000,
+		Readable: slices.Concat(w.options.Readable, w.compiler.Installation(), []string{w.dir}),
+		Timeout:  w.options.Timeout, Memory: w.options.Memory, Processes: 2*w.options.Tries + 1000,
 	})
 	for _, refusal := range result.Refused {
 		if !slices.Contains(w.proof.Facts.Refused, refusal) {

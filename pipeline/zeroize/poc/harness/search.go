@@ -147,8 +147,13 @@ func keep(pieces []piece, wanted func(piece) bool) []piece {
 	return slices.DeleteFunc(slices.Clone(pieces), func(p piece) bool { return !wanted(p) })
 }
 
-// Compiled reports whether a category's fault comes from the optimiser, so that the twin cannot show it.
-func Compiled(c zeroize.Category) bool {
+// OnEveryPath reports whether a category's fault shows whichever path the function takes.
+func OnEveryPath(c zeroize.Category) bool {
+	return slices.Contains([]zeroize.Category{zeroize.MissingSourceZeroize, zeroize.SecretCopy, zeroize.PartialWipe, zeroize.InsecureHeapAlloc}, c)
+}
+
+// FromOptimiser reports whether a category's fault comes from the optimiser, so that the twin cannot show it.
+func FromOptimiser(c zeroize.Category) bool {
 	return slices.Contains([]zeroize.Category{zeroize.OptimizedAwayZeroize, zeroize.LoopUnrolledIncomplete, zeroize.StackRetention, zeroize.RegisterSpill}, c)
 }
 
@@ -176,7 +181,7 @@ func choose(t Target, size int64, pair [2]sight) (pieces []piece, apt bool) {
 		return nil, false
 	case t.Category == zeroize.OptimizedAwayZeroize:
 		apt = len(wiped) >= enough
-	case Compiled(t.Category):
+	case FromOptimiser(t.Category):
 		apt = true
 	case len(left) >= enough:
 		pieces, apt = left, true

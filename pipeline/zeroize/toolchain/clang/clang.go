@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"os/exec"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strconv"
@@ -16,6 +15,7 @@ import (
 	"time"
 
 	"auditdesk/model"
+	"auditdesk/pipeline/zeroize/toolchain/installed"
 )
 
 // The major versions whose IR the analyser is tested on. Newer ones are accepted.
@@ -29,22 +29,27 @@ const MaxOutput = 1 << 30
 
 // Compiler is one installed clang. It is safe for concurrent use.
 type Compiler struct {
-	Path  string
-	Major int
+	Path    string
+	Major   int
+	outside installed.Outside
+	env     []string
 	// refused holds the flags that this clang has turned down, so that each costs one failed run.
-	refused sync.Map
+	refused *sync.Map
+	// confinement is set in a compiler that Confined has returned.
+	confinement *confinement
 }
 
 var version = regexp.MustCompile(`clang version (\d+)`)
 
 // Find returns the clang that the configuration names or, if that is empty, the first one on PATH.
-func Find(ctx context.Context, configured string) (*Compiler, error) {
+// No program or library is looked for in the untrusted folders: the audited tree and the work directory.
+func Find(ctx context.Context, configured string, untrusted ...string) (*Compiler, error) {
 	if configured != "" {
-		return probe(ctx, configured)
+		return probe(ctx, configured, untrusted)
 	}
-	c, first := probe(ctx, "clang")
+	c, first := probe(ctx, "clang", untrusted)
 	for major := Newest; c == nil && major >= Oldest; major-- {
-		c, _ = probe(ctx, "clang-"+strconv.Itoa(major))
+		c, _ = probe(ctx, "clang-"+strconv.Itoa(major), untrusted)
 	}
 	if c == nil {
 		return nil, first
@@ -52,29 +57,26 @@ func Find(ctx context.Context, configured string) (*Compiler, error) {
 	return c, nil
 }
 
-func probe(ctx context.Context, name string) (*Compiler, error) {
+func probe(ctx context.Context, name string, outside installed.Outside) (*Compiler, error) {
 	fail := func(cause string, err error) (*Compiler, error) {
 		remedy := fmt.Sprintf("Install clang %d or newer, or name it with the configuration key clang", Oldest)
 		return nil, &model.Problem{File: name, Cause: cause, Remedy: remedy, Err: err}
 	}
-	path, err := exec.LookPath(name)
-	if err == nil {
-		// Units are compiled from their own folders.
-		path, err = filepath.Abs(path)
-	}
+	path, err := outside.Find(name)
 	if err != nil {
 		return fail("was not found", err)
 	}
-	out, err := exec.CommandContext(ctx, path, "--version").Output()
-	m := version.FindSubmatch(out)
+	c := &Compiler{Path: path, outside: outside, env: outside.Environ(), refused: new(sync.Map)}
+	out, err := c.Run(ctx, installed.NeutralDir(), "", "--version")
+	m := version.FindStringSubmatch(out)
 	if err != nil || m == nil {
 		return fail("does not answer --version as clang does", errors.Join(err, ctx.Err()))
 	}
-	major, _ := strconv.Atoi(string(m[1]))
-	if major < Oldest {
-		return fail(fmt.Sprintf("is version %d, which is too old", major), nil)
+	c.Major, _ = strconv.Atoi(m[1])
+	if c.Major < Oldest {
+		return fail(fmt.Sprintf("is version %d, which is too old", c.Major), nil)
 	}
-	return &Compiler{Path: path, Major: major}, nil
+	return c, nil
 }
 
 // Failure is a run of the compiler that ended in an error.
@@ -99,10 +101,15 @@ func (f *Failure) Unwrap() error { return f.Err }
 // Run starts clang in dir with exactly these arguments and returns its standard output.
 // The error is the context's if that has ended, and otherwise a *Failure.
 func (c *Compiler) Run(ctx context.Context, dir, stdin string, args ...string) (string, error) {
+	if c.confinement != nil {
+		return c.runConfined(ctx, dir, stdin, args)
+	}
 	cmd := exec.CommandContext(ctx, c.Path, args...)
 	stdout := &capped{limit: MaxOutput}
 	var stderr bytes.Buffer
-	cmd.Dir, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = dir, stdout, &stderr, time.Second
+	cmd.Dir, cmd.Env = dir, c.env
+	cmd.Stdout, cmd.Stderr = stdout, &stderr
+	cmd.WaitDelay = time.Second
 	if stdin != "" {
 		cmd.Stdin = strings.NewReader(stdin)
 	}
@@ -120,6 +127,7 @@ func (c *Compiler) Run(ctx context.Context, dir, stdin string, args ...string) (
 
 var errTooLong = fmt.Errorf("its output is larger than the limit of %d MiB", MaxOutput>>20)
 
+// capped is a buffer that fails once it is full.
 type capped struct {
 	text  strings.Builder
 	limit int
@@ -127,7 +135,8 @@ type capped struct {
 }
 
 func (w *capped) Write(p []byte) (int, error) {
-	if w.full = w.text.Len()+len(p) > w.limit; w.full {
+	if w.text.Len()+len(p) > w.limit {
+		w.full = true
 		return 0, errTooLong
 	}
 	return w.text.Write(p)
@@ -151,7 +160,7 @@ func (c *Compiler) Compile(ctx context.Context, u Unit, extra ...string) (string
 		flags := c.Flags(u)
 		out, err := c.Run(ctx, u.Dir, "", slices.Concat(flags, extra, []string{"-x", u.Language, u.File})...)
 		failure, failed := errors.AsType[*Failure](err)
-		if !failed || !c.learn(failure.Stderr, flags, u.Flags) {
+		if !failed || !c.dropRefused(failure.Stderr, flags, u.Flags) && !c.grantHeaders(ctx, u) {
 			return out, err
 		}
 	}
@@ -164,25 +173,31 @@ func (c *Compiler) IR(ctx context.Context, u Unit, level string, extra ...string
 }
 
 var (
+	// refusal matches a line such as:
+	//
+	//	clang: error: unknown argument: '-mpreferred-stack-boundary=4'
 	refusal = regexp.MustCompile(`(?m)^(?:\S+: )?error: (?:unknown|unsupported|invalid|the clang compiler does not support) .*$`)
 	quoted  = regexp.MustCompile(`'([^']+)'`)
 )
 
-// learn notes which of the unit's machine and feature flags the driver turned down, and reports whether any.
-func (c *Compiler) learn(stderr string, used, own []string) bool {
-	learned := false
+// dropRefused notes which of the unit's own machine and feature flags the driver turned down, and reports whether any.
+func (c *Compiler) dropRefused(stderr string, used, own []string) (dropped bool) {
 	for _, line := range refusal.FindAllString(stderr, -1) {
 		line, _, _ = strings.Cut(line, "did you mean")
 		for _, m := range quoted.FindAllStringSubmatch(line, -1) {
 			for _, flag := range used {
 				optional := strings.HasPrefix(flag, "-m") || strings.HasPrefix(flag, "-f")
-				if optional && slices.Contains(own, flag) && (flag == m[1] || strings.HasSuffix(flag, "="+m[1]) ||
-					strings.HasSuffix(m[1], "=") && strings.HasPrefix(flag, m[1])) {
+				if optional && slices.Contains(own, flag) && names(m[1], flag) {
 					c.refused.Store(flag, true)
-					learned = true
+					dropped = true
 				}
 			}
 		}
 	}
-	return learned
+	return dropped
+}
+
+// names reports whether a word that clang quotes is a flag such as -mtune=intel, its value or its name.
+func names(word, flag string) bool {
+	return flag == word || strings.HasSuffix(flag, "="+word) || strings.HasSuffix(word, "=") && strings.HasPrefix(flag, word)
 }

@@ -7,10 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/mattn/go-shellwords"
-
 	"auditdesk/model"
 	"auditdesk/pipeline/shared/input"
+	"auditdesk/pipeline/shared/shell"
 )
 
 // The values of Unit.Language, as -x takes them.
@@ -90,12 +89,9 @@ func expand(dir string, args []string, budget *int) ([]string, error) {
 		if err != nil {
 			return nil, err
 		}
-		words, err := shellwords.Parse(shellSigns.Replace(input.Text(data)))
+		words, err := shell.Split(input.Text(data))
 		if err != nil {
 			return nil, &model.Problem{File: path, Cause: "is a response file with an open quote", Remedy: "Generate it again", Err: err}
-		}
-		for i, word := range words {
-			words[i] = plainSigns.Replace(word)
 		}
 		if words, err = expand(dir, words, budget); err != nil {
 			return nil, err
@@ -104,12 +100,6 @@ func expand(dir string, args []string, budget *int) ([]string, error) {
 	}
 	return out, nil
 }
-
-// A response file has a shell's quotes but not its operators, so these are hidden from the splitter.
-var (
-	shellSigns = strings.NewReplacer("(", "\x01", ")", "\x02", "<", "\x03", ">", "\x04", "|", "\x05", "&", "\x06", ";", "\x07")
-	plainSigns = strings.NewReplacer("\x01", "(", "\x02", ")", "\x03", "<", "\x04", ">", "\x05", "|", "\x06", "&", "\x07", ";")
-)
 
 var driver = regexp.MustCompile(`^(?:(\w+(?:-[\w.]+){1,3})-)?(gcc|g\+\+|cc|c\+\+|clang|clang\+\+)(?:-[\d.]+)?(?:\.exe)?$`)
 

@@ -11,12 +11,11 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/google/shlex"
-
 	"auditdesk/model"
 	"auditdesk/model/zeroize"
 	"auditdesk/pipeline/shared/input"
 	"auditdesk/pipeline/shared/paths"
+	"auditdesk/pipeline/shared/shell"
 )
 
 // Name is what build systems call the file.
@@ -113,7 +112,7 @@ func resolve(raw json.RawMessage, base string) (zeroize.Unit, error) {
 	unit.File = under(unit.Directory, e.File)
 	if len(unit.Arguments) == 0 {
 		var err error
-		if unit.Arguments, err = shlex.Split(e.Command); err != nil {
+		if unit.Arguments, err = shell.Split(e.Command); err != nil {
 			return unit, fmt.Errorf("the command for %s has an open quote", unit.File)
 		}
 	}

@@ -10,26 +10,28 @@ import (
 	"strings"
 	"unsafe"
 
+	"auditdesk/pipeline/shared/paths"
+
 	"golang.org/x/sys/unix"
 )
 
-// warden decides on the system calls that the filter passes to it, so that what is refused can be reported.
-type warden struct {
+// supervisor decides on the system calls that the filter passes to it, so that what is refused can be reported.
+type supervisor struct {
 	listener           int
 	dir                string
 	processes, spawned int
 	refused            []string
 }
 
-// notice and reply are the kernel's seccomp_notif and seccomp_notif_resp.
-type notice struct {
+// notification and response are the kernel's seccomp_notif and seccomp_notif_resp.
+type notification struct {
 	id                uint64
 	pid, _, number, _ uint32
 	_                 uint64
 	args              [6]uint64
 }
 
-type reply struct {
+type response struct {
 	id    uint64
 	_     int64
 	errno int32
@@ -37,56 +39,64 @@ type reply struct {
 }
 
 // serve returns when the process has ended.
-func (w *warden) serve(pid int) error {
+func (s *supervisor) serve(pid int) error {
 	process, err := unix.PidfdOpen(pid, 0)
 	if err != nil {
 		return fmt.Errorf("watching a process: %w", err)
 	}
 	defer unix.Close(process)
 	for {
-		fds := []unix.PollFd{{Fd: int32(process), Events: unix.POLLIN}, {Fd: int32(w.listener), Events: unix.POLLIN}}
-		switch _, err := unix.Poll(fds, -1); {
+		fds := []unix.PollFd{{Fd: int32(process), Events: unix.POLLIN}, {Fd: int32(s.listener), Events: unix.POLLIN}}
+		_, err := unix.Poll(fds, -1)
+		switch {
 		case err != nil && !errors.Is(err, unix.EINTR):
 			return err
 		case fds[0].Revents != 0:
 			return nil
 		case fds[1].Revents&unix.POLLIN != 0:
-			w.answer()
+			s.answer()
 		}
 	}
 }
 
 // answer ignores errors, which mean that the caller has been interrupted or is gone.
-func (w *warden) answer() {
-	var n notice
-	if _, _, errno := unix.Syscall(unix.SYS_IOCTL, uintptr(w.listener), unix.SECCOMP_IOCTL_NOTIF_RECV, uintptr(unsafe.Pointer(&n))); errno != 0 {
+func (s *supervisor) answer() {
+	var n notification
+	_, _, errno := unix.Syscall(unix.SYS_IOCTL, uintptr(s.listener), unix.SECCOMP_IOCTL_NOTIF_RECV, uintptr(unsafe.Pointer(&n)))
+	if errno != 0 {
 		return
 	}
-	r := reply{id: n.id, errno: -int32(w.judge(n))}
+	r := response{id: n.id, errno: -int32(s.judge(n))}
 	if r.errno == 0 {
 		r.flags = unix.SECCOMP_USER_NOTIF_FLAG_CONTINUE
 	}
-	_, _, _ = unix.Syscall(unix.SYS_IOCTL, uintptr(w.listener), unix.SECCOMP_IOCTL_NOTIF_SEND, uintptr(unsafe.Pointer(&r)))
+	_, _, _ = unix.Syscall(unix.SYS_IOCTL, uintptr(s.listener), unix.SECCOMP_IOCTL_NOTIF_SEND, uintptr(unsafe.Pointer(&r)))
 }
 
-func (w *warden) judge(n notice) unix.Errno {
+func (s *supervisor) judge(n notification) unix.Errno {
 	switch {
 	case n.number == unix.SYS_SOCKET && n.args[0] == unix.AF_UNIX:
 		// The C library tries local daemons by itself, which is not worth a report.
 		return unix.EACCES
 	case n.number == unix.SYS_SOCKET:
-		return w.refuse("use the network")
+		return s.refuse("use the network")
 	case slices.Contains(spawns, n.number):
-		if w.spawned++; w.spawned > w.processes {
-			return w.refuse(fmt.Sprintf("start more than %d processes", w.processes))
+		s.spawned++
+		if s.spawned > s.processes {
+			return s.refuse(fmt.Sprintf("start more than %d processes", s.processes))
 		}
 	}
+	return s.judgeChanges(n)
+}
+
+// judgeChanges refuses a call that would change a file outside the scratch folder.
+func (s *supervisor) judgeChanges(n notification) unix.Errno {
 	for _, c := range changes[n.number] {
 		path, err := c.file(n)
 		if err != nil {
 			return unix.ENOENT
 		}
-		if rel, _ := filepath.Rel(w.dir, path); filepath.IsLocal(rel) || path == os.DevNull || !filepath.IsAbs(path) {
+		if paths.Inside(s.dir, path) || path == os.DevNull || !filepath.IsAbs(path) {
 			continue
 		}
 		if path == "/dev/tty" {
@@ -96,20 +106,23 @@ func (w *warden) judge(n notice) unix.Errno {
 		if _, err := os.Lstat(path); err == nil && (n.number == unix.SYS_MKDIR || n.number == unix.SYS_MKDIRAT) {
 			return unix.EEXIST
 		}
-		return w.refuse("write to " + path)
+		return s.refuse("write to " + path)
 	}
 	return 0
 }
 
-func (w *warden) refuse(what string) unix.Errno {
-	if len(w.refused) < maxRefusals && !slices.Contains(w.refused, what) {
-		w.refused = append(w.refused, what)
+func (s *supervisor) refuse(what string) unix.Errno {
+	if len(s.refused) < maxRefusals && !slices.Contains(s.refused, what) {
+		s.refused = append(s.refused, what)
 	}
 	return unix.EACCES
 }
 
+// ownDescriptors maps the names that mean something else to each process to their places under /proc/PID/.
+var ownDescriptors = map[string]string{"/proc/self/": "", "/dev/fd/": "fd/", "/dev/stdout": "fd/1", "/dev/stderr": "fd/2"}
+
 // file returns the real path of what a call changes. For a pipe it is a word such as "pipe:[7]".
-func (c change) file(n notice) (string, error) {
+func (c change) file(n notification) (string, error) {
 	process := fmt.Sprintf("/proc/%d/", n.pid)
 	base := process + "cwd"
 	if c.dir != none && int32(n.args[c.dir]) != unix.AT_FDCWD {
@@ -125,8 +138,7 @@ func (c change) file(n notice) (string, error) {
 	if !filepath.IsAbs(path) {
 		path = base + "/" + path
 	}
-	// These names mean the caller's descriptors, not ours.
-	for prefix, theirs := range map[string]string{"/proc/self/": "", "/dev/fd/": "fd/", "/dev/stdout": "fd/1", "/dev/stderr": "fd/2"} {
+	for prefix, theirs := range ownDescriptors {
 		if rest, ok := strings.CutPrefix(path, prefix); ok {
 			path = process + theirs + rest
 		}
