@@ -1,8 +1,10 @@
 package assess
 
 import (
+	"encoding/json"
 	"strings"
 
+	"auditdesk/model"
 	"auditdesk/model/wording"
 )
 
@@ -13,6 +15,8 @@ type Row struct {
 	// Action is the row's identity, which other tools match exactly, so it is generated without markup.
 	// Target is the path that it ends in, if any.
 	Action, Target string
+	// Formerly is another text under which an earlier run may have listed the same work.
+	Formerly string
 	// Layer is nil for a finding of an unknown kind.
 	Layer                                   *int
 	Effort, FirstStep, DoneWhen, ScopeFence string
@@ -68,6 +72,9 @@ const (
 	Reopened = "reopened"
 )
 
+// ActionStatuses lists them all.
+var ActionStatuses = []string{Pending, Claimed, Done, Reopened}
+
 // ActionsSchema is the schema of the actions.json that is written, and the newest that can be read.
 const ActionsSchema = 2
 
@@ -76,6 +83,21 @@ type Actions struct {
 	Schema  int      `json:"schema"`
 	RunID   *string  `json:"run_id"`
 	Actions []Action `json:"actions"`
+	// SetAside keeps the actions that someone took up and that have left the table, until they return.
+	SetAside []Action `json:"set_aside,omitempty"`
+	// Checksum is the Sum as we wrote the file.
+	Checksum string `json:"checksum,omitempty"`
+}
+
+// Sum fingerprints the table's text, which only a run may change. Lifecycles are others' to fill in.
+func (a Actions) Sum() string {
+	var parts []string
+	for _, action := range a.Actions {
+		action.Lifecycle = Lifecycle{}
+		entry, _ := json.Marshal(action) // Strings and whole numbers always encode.
+		parts = append(parts, string(entry))
+	}
+	return model.Hash(parts...)
 }
 
 // Action is one entry of actions.json.

@@ -20,8 +20,6 @@ const (
 	ActionsFile   = "actions.json"
 	ScorecardFile = "scorecard.json"
 	DecisionsFile = "decisions.jsonl"
-	// KeptActionsFile keeps an actions.json that could not be read when it was replaced.
-	KeptActionsFile = "actions.json.unreadable"
 )
 
 // ArtifactSchema is the schema of the measurements that are written, and OwnCollector the mark that they carry.

@@ -1,5 +1,7 @@
 package assess
 
+import "slices"
+
 // Report is everything that the outputs say, with every choice made.
 type Report struct {
 	Name    string
@@ -12,6 +14,7 @@ type Report struct {
 	Summary       string
 	Rows          []Row
 	Addressed     []Addressed
+	SetAside      []Action
 	Strengths     []string
 	Opportunities []string
 	// FindingsNote is the paragraph that goes under the heading of the findings block.
@@ -20,6 +23,11 @@ type Report struct {
 
 	// Outputs names what the output folder holds once the report is written; a folder ends in a slash.
 	Outputs []string
+}
+
+// LeftOut reports whether a path is addressed, dismissed or gone.
+func (r *Report) LeftOut(path string) bool {
+	return slices.ContainsFunc(r.Addressed, func(a Addressed) bool { return a.Path == path })
 }
 
 // Unconfirmed lists the layers that are still open.

@@ -154,16 +154,14 @@ func (r *Inputs) readEarlier(report func(model.Check)) error {
 	if err != nil {
 		return err
 	}
-	r.previous, r.ReplacesScorecard = previous.Layers, r.ReplacesScorecard || previous.Superseded
+	r.previous = previous.Layers
 	if previous.Warning != "" {
 		report(model.Warned("Earlier scorecard", previous.Warning, "The statuses of the last run are not shown"))
 	}
 	if r.Earlier, err = r.Folder.Actions(); err != nil {
 		return err
 	}
-	if r.Earlier.Warning != "" {
-		report(model.Warned("Earlier actions", r.Earlier.Warning, "No status carries over; the file is kept as "+assess.KeptActionsFile))
-	} else if n := len(r.Earlier.Lifecycles); n > 0 {
+	if n := len(r.Earlier.Actions); n > 0 {
 		report(model.Passed("Earlier actions", wording.Count(n, "action")+" in "+assess.ActionsFile+"; one that recurs keeps its status"))
 	}
 	return nil
@@ -192,10 +190,7 @@ func (r *Inputs) Final(answers model.Answers) (*Result, error) {
 	if len(answers.All()) > 0 {
 		names = append(names, assess.DecisionsFile)
 	}
-	if r.Earlier.Unreadable != nil {
-		names = append(names, assess.KeptActionsFile)
-	}
 	slices.Sort(names)
 	result.Outputs = slices.Compact(names)
-	return result, nil
+	return result, result.check()
 }

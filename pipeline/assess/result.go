@@ -57,6 +57,7 @@ func (r *Inputs) Apply(answers model.Answers) *Result {
 	result.Score = layers.Score(r.Archetype, result.Layers)
 	planner := &actions.Planner{Facts: r.Facts, Repo: r.Repo, Layers: result.Layers}
 	result.fillTable(planner.Candidates())
+	result.SetAside = result.setAside()
 	result.Strengths, result.Opportunities = planner.Strengths(), planner.Opportunities(result.Spare)
 	result.FindingsNote = planner.FindingsNote()
 	result.draftSummary = planner.Summarize(&result.Report)

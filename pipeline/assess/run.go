@@ -31,6 +31,13 @@ type Options struct {
 	Render func(*assess.Report) (Written, error)
 }
 
+// Written is the three outputs as they would go to disk.
+type Written struct {
+	Report, Actions, Scorecard []byte
+	// Figures stand in for the report's images in the preview.
+	Figures []model.Figure
+}
+
 // Run is one assessment. It is a session.Workflow.
 type Run struct {
 	Options
@@ -48,7 +55,7 @@ func New(options Options) *Run { return &Run{Options: options} }
 // Locate finds the folder of the measurements.
 func (r *Run) Locate(context.Context) (output session.Output, err error) {
 	r.folder, err = workdir.Locate(r.Repo, r.Scope)
-	// Partial, because the copy of an unreadable actions.json has to outlive the run that made it.
+	// Partial, because other tools write to the folder too.
 	return session.Output{Dir: r.folder.Path(""), Partial: true}, err
 }
 
@@ -99,15 +106,11 @@ func (r *Run) Files(context.Context) ([]model.File, error) {
 	if err != nil {
 		return nil, err
 	}
-	files := []model.File{{Path: assess.ReportFile, Data: written.Report, Figures: written.Figures}}
-	if kept := r.Inputs.Earlier.Unreadable; kept != nil {
-		// Before actions.json, so that the copy is on disk before the original is replaced.
-		files = append(files, model.File{Path: assess.KeptActionsFile, Data: kept})
-	}
-	files = append(files,
-		model.File{Path: assess.ActionsFile, Data: written.Actions, Absorbs: true},
-		model.File{Path: assess.ScorecardFile, Data: written.Scorecard, Absorbs: r.Inputs.ReplacesScorecard})
-	return files, result.Check(written)
+	return []model.File{
+		{Path: assess.ReportFile, Data: written.Report, Figures: written.Figures},
+		{Path: assess.ActionsFile, Data: written.Actions, Absorbs: r.Inputs.Earlier.Replaceable},
+		{Path: assess.ScorecardFile, Data: written.Scorecard, Absorbs: r.Inputs.ReplacesScorecard},
+	}, nil
 }
 
 // Nearby is what a quick look at a repository finds.

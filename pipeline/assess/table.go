@@ -191,34 +191,3 @@ func (r *Result) Attach(row, gap assess.Row) model.Decision {
 	draft := r.drafts[row.ID]
 	return model.Decision{Kind: KindAttach, Subjects: []model.Subject{rowSubject(draft)}, Asked: draft.Action, Answer: cmp.Or(gap.ID, detached)}
 }
-
-// Reopening is the question whether a row that was done stays done.
-func (r *Result) Reopening(row assess.Row) model.Question {
-	was := r.inputs.Earlier.Lifecycles[row.Action]
-	finished := []string{r.inputs.RunID, row.Action}
-	for _, field := range []*string{was.ClaimedBy, was.CompletedSHA} {
-		finished = append(finished, *cmp.Or(field, new("")))
-	}
-	return r.answers.Resolve(model.Question{
-		Kind: KindReopen, Subjects: []model.Subject{{ID: row.ID, Hash: model.Hash(finished...)}},
-		Title: row.Action, Choices: []string{assess.Reopened, assess.Done},
-	})
-}
-
-// lifecycle hands on the status of the earlier action with exactly this text. Only a person reopens one.
-func (r *Result) lifecycle(row assess.Row) assess.Lifecycle {
-	was, ok := r.inputs.Earlier.Lifecycles[row.Action]
-	if !ok {
-		return assess.Lifecycle{Status: assess.Pending}
-	}
-	if was.Status != assess.Done && was.Status != assess.Reopened {
-		return was
-	}
-	q := r.Reopening(row)
-	returned := was.Status == assess.Done && r.inputs.Earlier.RunID != r.inputs.RunID
-	if returned || !q.Open() {
-		r.Reopenings = append(r.Reopenings, q)
-	}
-	was.Status = cmp.Or(q.Answer, was.Status)
-	return was
-}

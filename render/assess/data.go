@@ -7,7 +7,7 @@ import (
 
 // Actions renders actions.json.
 func Actions(r *assess.Report) ([]byte, error) {
-	file := assess.Actions{Schema: assess.ActionsSchema, Actions: []assess.Action{}}
+	file := assess.Actions{Schema: assess.ActionsSchema, Actions: []assess.Action{}, SetAside: r.SetAside}
 	if r.Context.RunID != "" {
 		file.RunID = &r.Context.RunID
 	}
@@ -17,6 +17,7 @@ func Actions(r *assess.Report) ([]byte, error) {
 			Mode: row.Mode, Layer: row.Layer, Effort: row.Effort, Files: row.Files, FirstStep: row.FirstStep, Finding: row.Finding,
 		})
 	}
+	file.Checksum = file.Sum()
 	return model.JSON(file)
 }
 

@@ -215,7 +215,6 @@ func holds(name string) string {
 	return cmp.Or(map[string]string{
 		assess.ReportFile:             "this report.",
 		assess.ActionsFile:            "the Top 3, with each action's status and execution mode.",
-		assess.KeptActionsFile:        "an earlier `actions.json` that could not be read, kept as it was.",
 		assess.ScorecardFile:          "each layer's suggested and confirmed status, evidence and gap, and the addressed paths.",
 		assess.DecisionsFile:          "every answer and edit, with who made it and when.",
 		assess.ContextFile:            "the measurements, with every finding and all of its paths.",

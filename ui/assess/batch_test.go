@@ -105,6 +105,14 @@ func TestBadInputIsRefusedAndNothingIsWritten(t *testing.T) {
 		{"", `{"doc_graph": {"doc_count": "many"}}`, "doc_graph.doc_count"},
 		{"complexity-stats.json", "[", "complexity-stats.json"},
 		{"actions.json", `{"schema": 3, "actions": {}}`, "Upgrade auditdesk"},
+		{"actions.json", "<<<<<<< HEAD", "Mend it, or delete it"},
+		{"actions.json", `{"schema": 2}`, "has no list of actions"},
+		{"actions.json", `{"schema": 2, "actions": [{"action": "a", "status": "in_progress"}]}`, `the status "in_progress"`},
+		{"actions.json", `{"schema": 2, "actions": [{"action": "a"}, {"action": "a", "status": "done"}]}`, `the action "a" twice`},
+		{"card.yaml", "layers: [{layer: 010, status: present}]", "010"},
+		{"card.yaml", "layers: [{layer: 2.7, status: present}]", "2.7"},
+		{"card.yaml", `{"layers": [{"layer": 2.7, "status": "present"}]}`, "2.7"},
+		{"card.yaml", "layers: [{layer: 2, status: present}]\n---\nlayers: [{layer: 3, status: present}]", "second"},
 		{"scorecard.json", `{"version": 2}`, "Upgrade auditdesk"},
 		{"card.yaml", "layers: [{layer: 9, status: present}]", "layer 9, which does not exist"},
 		{"card.yaml", "layers: [{layer: 1, status: fine}]", `the status "fine"`},
@@ -218,27 +226,55 @@ func TestLifecycleFollowsThePathWhenActionsShareAText(t *testing.T) {
 func TestAnotherToolsActionCarriesOver(t *testing.T) {
 	t.Parallel()
 	r := sample(t)
-	r.write("actions.json", `{"schema": 2, "actions": [{"rank": 1, "action": "fix or delete the doc: payouts/bank/README.md", "status": "claimed", "claimed_by": "firm-a"}]}`)
-	holds(t, r.report(), "| 3 | fix or delete the doc: `payouts/bank/README.md` |")
+	r.write("actions.json", `{"schema": 2, "actions": [
+		{"rank": 1, "action": "fix or delete the doc: payouts/bank/README.md", "status": "Claimed", "claimed_by": "firm-a"}]}`)
+	holds(t, r.report("--overwrite"), "| 3 | fix or delete the doc: `payouts/bank/README.md` |")
 	holds(t, r.read("actions.json"), `"action": "fix or delete the doc: payouts/bank/README.md",`)
 	holds(t, r.lifecycles(), "pending pending claimed/firm-a")
 }
 
-func TestEarlierActionsThatHandNothingOn(t *testing.T) {
+func TestAClaimOutlivesRunsWithoutItsAction(t *testing.T) {
 	t.Parallel()
-	const entry = `"actions": [{"action": "fix or delete the doc: payouts/bank/README.md", "status": %q}]}`
-	for _, old := range []string{`{"schema": 1, ` + fmt.Sprintf(entry, "done"), `{"schema": 2, ` + fmt.Sprintf(entry, "wontfix"), "<<<<<<< HEAD"} {
-		r := sample(t)
-		r.write("actions.json", old)
-		warnings := r.run("", "--batch", "--yes").Stderr
+	r := sample(t)
+	r.patch(prescribe("one", "bank/transfer.py"))
+	r.report()
+	r.edit("actions.json", `"pending"`, `"claimed"`)
+	r.edit("actions.json", `"claimed_by": null`, `"claimed_by": "firm-a"`)
+	for _, run := range []string{"two", "three"} {
+		r.patch(prescribe(run, "api/webhooks.py"))
+		r.report()
 		holds(t, r.lifecycles(), "pending pending pending")
-		if first := r.outputs(); old[0] == '<' {
-			holds(t, warnings, "No status carries over")
-			if r.report(); r.outputs() != first || r.read("actions.json.unreadable") != old {
-				t.Error("the unreadable file is not kept, or the second run differs")
-			}
-		}
+		holds(t, r.read("actions.json"), `"set_aside"`, "firm-a")
 	}
+	r.patch(prescribe("four", "api/webhooks.py", "bank/transfer.py"))
+	r.report()
+	holds(t, r.lifecycles(), "pending claimed/firm-a pending")
+	holds(t, r.read("actions.json"), `!"set_aside"`)
+}
+
+func TestWhatOthersWroteIsNotReplacedUnasked(t *testing.T) {
+	t.Parallel()
+	for _, c := range [][3]string{
+		{"actions.json", `"rank": 1,`, `"rank": 1, "notes": "mine",`},
+		{"actions.json", `"done_when": "`, `"done_when": "mine `},
+		{"actions.json", `"schema": 2`, `"schema": 1`},
+		{"scorecard.json", `"gap": "`, `"gap": "mine `},
+		{"assess-report.md", "# Codebase", "# mine"},
+	} {
+		r := sample(t)
+		r.report()
+		r.edit(c[0], c[1], c[2])
+		r.patch(`{"run_id": "next"}`)
+		holds(t, r.run("", "--batch", "--yes").Stderr, c[0], "--overwrite")
+		holds(t, r.read(c[0]), c[2])
+	}
+}
+
+func TestAMisspeltKeyInAScorecardIsNamed(t *testing.T) {
+	t.Parallel()
+	r := sample(t)
+	card := r.write("card.yaml", "layers:\n- {layer: 1, status: present, evidense: x}")
+	holds(t, r.run("", "--batch", "--yes", "--scorecard", card).Stderr, "line 2: field evidense is not part of a scorecard")
 }
 
 func TestTheStoredFormatsOpen(t *testing.T) {
@@ -248,6 +284,19 @@ func TestTheStoredFormatsOpen(t *testing.T) {
 		t.Fatal(err)
 	}
 	holds(t, r.report(), "records row 1 as claimed", "the score rose from 1.5 to 4.5")
+}
+
+func TestAFolderOfTheFirstReleaseKeepsItsAnswers(t *testing.T) {
+	t.Parallel()
+	r := sample(t)
+	if err := os.CopyFS(r.path(""), os.DirFS(uitest.Testdata("assess", "answered"))); err != nil {
+		t.Fatal(err)
+	}
+	r.edit("actions.json", `"pending"`, `"claimed"`)
+	if result := r.run("", "--batch"); result.Status != 0 {
+		t.Fatal(result.Stderr)
+	}
+	holds(t, r.read("assess-report.md"), "**Score: 4.5 / 8", "Signed off by the team.", "records row 1 as claimed")
 }
 
 func TestTheHomeScreenOffersARunWhereThereIsData(t *testing.T) {

@@ -59,6 +59,13 @@ func (r repo) write(name, content string) string {
 	return r.path(name)
 }
 
+// edit replaces the first occurrence of a text.
+func (r repo) edit(name, old, with string) {
+	r.t.Helper()
+	holds(r.t, r.read(name), old)
+	r.write(name, strings.Replace(r.read(name), old, with, 1))
+}
+
 func (r repo) remove(name string) {
 	r.t.Helper()
 	if err := os.Remove(r.path(name)); err != nil {
@@ -100,6 +107,7 @@ func (r repo) report(flags ...string) string {
 	if result := r.run("", append(flags, "--batch", "--yes")...); result.Status != 0 {
 		r.t.Fatalf("status %d\n%s", result.Status, result.Stderr)
 	}
+	r.readBack()
 	return r.read(assess.ReportFile)
 }
 

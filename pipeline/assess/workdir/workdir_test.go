@@ -49,8 +49,8 @@ func FuzzReaders(f *testing.F) {
 		if err == nil && assess.Stored(card.Layers, assess.CoverageLayer).Status == assess.Present {
 			t.Error("a capped layer is Present")
 		}
-		if earlier, err := decodeActions("actions", data); err == nil && (earlier.Warning == "") == (earlier.Lifecycles == nil) {
-			t.Error("want a warning or lifecycles")
+		if file, err := decodeActions("actions", data); err == nil && file.Actions == nil {
+			t.Error("want an error or a list of actions")
 		}
 		if clean := folder.Clean(string(data)); strings.Contains(clean, assess.FindingsHeading) || strings.ContainsAny(clean, "\n\x1b") {
 			t.Errorf("not clean: %q", clean)
