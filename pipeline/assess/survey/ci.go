@@ -49,24 +49,6 @@ func (c CI) Runs(pattern string) Command {
 	return found
 }
 
-const (
-	testStep = `\b(go test|gotestsum|cargo (\+\S+ )?(test|nextest|llvm-cov|tarpaulin)|pytest|unittest|vitest|jest|mocha|rspec|phpunit|ctest|` +
-		`(forge|hardhat|dotnet|swift|mix|rake|rails|bun|deno|npm|pnpm|yarn|make|playwright|bazel) (run )?test|node --test|rake spec|` +
-		`(mvnw?|gradlew?)( \S+)*? (test|verify|check|build|package|install))\b`
-	buildStep = `\b((go|cargo|cross|forge|dotnet|swift|docker|bazel|uv|poetry|hatch|flit|vite|next|gem) (\+\S+ )?build|cargo (\+\S+ )?check|` +
-		`(npm|pnpm|yarn|bun) (run )?build|tsc|cmake --build|make (build|all)|(hardhat|mix) compile|python3? -m build|tox|uv sync|poetry install|` +
-		`(mvnw?|gradlew?)( \S+)*? (compile|test|verify|build|assemble|package|install)|goreleaser|build-push-action)\b|(go|pip3?) install( -e)? ["']?\.`
-	// likelyBuild counts only where no step is plainly a build: a bare make, or a builder that a variable names.
-	likelyBuild = `^make( -\S+)*$|(\$\w+|\}) build\b`
-	lintStep    = `\b(golangci-lint|go vet|staticcheck|eslint|biome (ci|check|lint)|oxlint|next lint|ruff(-check|-action| check)|flake8|pylint|rubocop|` +
-		`cargo (\+\S+ )?clippy|clippy|detekt|ktlint|checkstyle|pmd|swiftlint|clang-tidy|solhint|slither-action|shellcheck|phpstan|credo|super-linter|megalinter|` +
-		`(npm|pnpm|yarn|bun|make) (run )?lint)\b|\bruff( \.|$)`
-	// likelyLint counts only where no step is plainly a linter, because tests of contracts call it too.
-	likelyLint   = `(^| )slither( |$)`
-	coverageStep = `(^| )(--?cover(profile|pkg|mode|age)?|--cov)\b|\b(codecov|coveralls|llvm-cov|tarpaulin|grcov|gcovr|lcov|nyc|c8|jacoco\w*|` +
-		`coverage (run|report)|(forge|hardhat) coverage|go tool cov(er|data)|go-test-coverage)\b`
-)
-
 // Step is one of the four steps that a pipeline needs. Its Command is empty where CI lacks it.
 type Step struct {
 	Name string
@@ -75,11 +57,12 @@ type Step struct {
 
 // Steps looks for the build, lint, test and coverage steps.
 func (c CI) Steps() []Step {
+	steps := tools.Steps
 	return []Step{
-		{"build", cmp.Or(c.Runs(buildStep), c.Runs(likelyBuild))},
-		{"lint", cmp.Or(c.Runs(lintStep), c.Runs(likelyLint))},
-		{"test", c.Runs(testStep)},
-		{"coverage", c.Runs(coverageStep)},
+		{"build", cmp.Or(c.Runs(steps.Build.pattern()), c.Runs(steps.LikelyBuild.pattern()))},
+		{"lint", cmp.Or(c.Runs(steps.Lint.pattern()), c.Runs(steps.LikelyLint.pattern()))},
+		{"test", c.Runs(steps.Test.pattern())},
+		{"coverage", c.Runs(steps.Coverage.pattern())},
 	}
 }
 

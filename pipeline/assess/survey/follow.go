@@ -137,7 +137,8 @@ func (f *follower) follow(word string, args []string) {
 
 func (f *follower) script(word string) {
 	const hooks = ".pre-commit-config.yaml"
-	if (word == "pre-commit" || word == "prek" || strings.HasPrefix(word, "pre-commit/action")) && f.repo.Tracks(hooks) && f.once(hooks) {
+	runsHooks := word == "pre-commit" || word == "prek" || strings.HasPrefix(word, "pre-commit/action")
+	if runsHooks && f.repo.Tracks(hooks) && f.once(hooks) {
 		f.add(yamlCommands(hooks, f.yaml(hooks), false, []string{"id", "entry"}))
 	}
 	name := path.Clean(word)
@@ -150,10 +151,16 @@ func (f *follower) script(word string) {
 			f.file(called)
 		}
 	}
-	if ext := extension(name); f.repo.Tracks(name) &&
-		(ext == ".sh" || ext == ".bash" || githubWorkflow.MatchString(name) || ext == "" && strings.HasPrefix(f.text(name), "#!")) {
+	if f.repo.Tracks(name) && f.isScript(name) {
 		f.file(name)
 	}
+}
+
+func (f *follower) isScript(name string) bool {
+	if extension(name) == "" {
+		return strings.HasPrefix(f.text(name), "#!")
+	}
+	return extension(name) == ".sh" || extension(name) == ".bash" || githubWorkflow.MatchString(name)
 }
 
 // variants follows each script that a name with a variable in it can stand for, as in a matrix of jobs.
@@ -174,7 +181,7 @@ func (f *follower) rake(args []string) {
 	if len(args) > 0 || !f.repo.Tracks("Rakefile") {
 		return
 	}
-	tasks := config{assess.Source{Path: "Rakefile"}, f.text("Rakefile")}.find(`task[ (]+:?default(?::|\s*=>)\s*(?:%[iw])?(.*)`)
+	tasks := f.config("Rakefile").find(`task[ (]+:?default(?::|\s*=>)\s*(?:%[iw])?(.*)`)
 	for _, name := range taskName.FindAllString(tasks.What, -1) {
 		f.add([]Hit{{tasks.Source, "rake " + name}})
 	}
@@ -182,6 +189,7 @@ func (f *follower) rake(args []string) {
 
 var taskName = regexp.MustCompile(`\w+`)
 
+// rule matches "test lint: build", and not "GO := go".
 var rule = regexp.MustCompile(`^@?([\w][\w./ -]*):($|[^=].*)`)
 
 // targets follows the recipes of make or just, or the first one if none is named.
@@ -200,7 +208,8 @@ func (f *follower) targets(args []string, names ...string) {
 			if len(args) == 0 {
 				args = strings.Fields(m[1])
 			}
-			if inside = slices.ContainsFunc(strings.Fields(m[1]), func(target string) bool { return slices.Contains(args, target) }); inside {
+			inside = slices.ContainsFunc(strings.Fields(m[1]), func(target string) bool { return slices.Contains(args, target) })
+			if inside {
 				needs = append(needs, strings.Fields(m[2])...)
 			}
 		}
@@ -229,7 +238,7 @@ func (f *follower) scripts(args []string) {
 	if len(args) == 0 {
 		return
 	}
-	for _, c := range f.configs(place{files: `package\.json`}) {
+	for _, c := range f.configs(place{Files: `package\.json`}) {
 		var manifest struct{ Scripts map[string]string }
 		if err := json.Unmarshal([]byte(c.text), &manifest); err != nil {
 			f.unread[c.Path+": is not valid JSON"] = true

@@ -19,16 +19,25 @@ type Language struct {
 	hasCode bool
 }
 
-var languageOf = map[string]string{
-	".go": "Go", ".rs": "Rust", ".java": "Java", ".kt": "Kotlin", ".swift": "Swift", ".cs": "C#", ".scala": "Scala",
-	".c": "C", ".cc": "C++", ".cpp": "C++", ".cxx": "C++", ".hs": "Haskell", ".dart": "Dart", ".zig": "Zig",
-	".sol": "Solidity", ".vy": "Vyper", ".move": "Move", ".cairo": "Cairo",
-	".ts": "TypeScript", ".tsx": "TypeScript", ".mts": "TypeScript",
-	".js": "JavaScript", ".jsx": "JavaScript", ".mjs": "JavaScript", ".cjs": "JavaScript",
-	".py": "Python", ".rb": "Ruby", ".php": "PHP", ".ex": "Elixir", ".exs": "Elixir", ".lua": "Lua", ".pl": "Perl", ".sh": "Shell",
+// LanguageOf names the language of a source file. It is empty for any other file.
+func LanguageOf(name string) string {
+	wanted := extension(name)
+	for _, l := range tools.Languages {
+		if slices.Contains(l.Extensions, wanted) {
+			return l.Name
+		}
+	}
+	return ""
 }
 
-var staticallyTyped = strings.Fields("Go Rust Java Kotlin Swift C# Scala C C++ Haskell Dart Zig Solidity Vyper Move Cairo")
+func staticallyTyped(language string) bool {
+	for _, l := range tools.Languages {
+		if l.Name == language {
+			return l.Static
+		}
+	}
+	return false
+}
 
 var (
 	testName   = regexp.MustCompile(`(^|/)test_[^/]*$|([._](test|spec|t)|Tests?|Spec)\.\w+$`)
@@ -40,13 +49,13 @@ func IsTest(name string) bool {
 	if extension(name) == ".go" {
 		return strings.HasSuffix(name, "_test.go")
 	}
-	return languageOf[extension(name)] != "" && (testName.MatchString(name) || testFolder.MatchString(name))
+	return LanguageOf(name) != "" && (testName.MatchString(name) || testFolder.MatchString(name))
 }
 
 func (t *tree) languages() []Language {
 	var all []Language
 	for _, name := range t.files {
-		language := languageOf[extension(name)]
+		language := LanguageOf(name)
 		if language == "" || !assess.Inside(name, t.scope) {
 			continue
 		}
@@ -111,7 +120,7 @@ func TestOf(repo *checkout.Checkout, source string) string {
 		}
 	}
 	for _, name := range repo.Files {
-		if ext != ".go" && slices.Contains(names, path.Base(name)) && !foreign.MatchString(name) {
+		if ext != ".go" && slices.Contains(names, path.Base(name)) && !Vendored(name) {
 			return name
 		}
 	}
@@ -125,34 +134,23 @@ type Types struct {
 	Checker, Strict Hit
 }
 
-var typeCheckers = []struct {
-	name, languages, strict string
-	places                  []place
-}{
-	{"tsc", "TypeScript JavaScript", `"strict"\s*:\s*true|@tsconfig/strictest`, []place{{files: `[tj]sconfig[^/]*\.json`}}},
-	{"mypy", "Python", `(?im)^\s*(strict\s*=\s*true)`, []place{{`\.?mypy\.ini|setup\.cfg`, "mypy"}, {`pyproject\.toml`, `tool\.mypy`}}},
-	{"pyright", "Python", `typeCheckingMode"?\s*[:=]\s*["']strict["']`, []place{{files: `pyrightconfig\.json`}, {`pyproject\.toml`, `tool\.(based)?pyright`}}},
-	{"Sorbet", "Ruby", `--typed[=\s]+(?:strict|strong)`, []place{{files: `sorbet/config`}}},
-	{"PHPStan", "PHP", `level:\s*(?:max|9|10)`, []place{{files: `phpstan\.neon(\.dist)?`}}},
-}
-
 func (t *tree) types(main Language) Types {
-	types := Types{Static: slices.Contains(staticallyTyped, main.Name)}
-	for _, checker := range typeCheckers {
-		if !slices.Contains(strings.Fields(checker.languages), main.Name) {
+	types := Types{Static: staticallyTyped(main.Name)}
+	for _, checker := range tools.TypeCheckers {
+		if !slices.Contains(checker.Languages, main.Name) {
 			continue
 		}
-		for _, c := range t.configs(checker.places...) {
-			strict := c.find(checker.strict)
+		for _, c := range t.configs(checker.Places...) {
+			strict := c.find(checker.Strict)
 			// A tsconfig checks JavaScript only when told to.
 			if main.Name == "JavaScript" && !c.find(`"checkJs"\s*:\s*true`).Found() {
 				strict = Hit{}
 			}
 			if strict.Found() {
-				return Types{Checker: Hit{c.Source, checker.name}, Strict: strict}
+				return Types{Checker: Hit{c.Source, checker.Name}, Strict: strict}
 			}
 			if !types.Checker.Found() {
-				types.Checker = Hit{c.Source, checker.name}
+				types.Checker = Hit{c.Source, checker.Name}
 			}
 			// A root configuration that turns strictness off is not made good by a subproject's.
 			if !strings.Contains(c.Path, "/") && c.find(`(?i)\bstrict"?\s*[:=]\s*false`).Found() {
@@ -164,32 +162,25 @@ func (t *tree) types(main Language) Types {
 }
 
 func (t *tree) testCommand(main Language) string {
-	has := func(name, pattern string) bool {
-		return t.repo.Tracks(name) && regexp.MustCompile(pattern).MatchString(t.text(name))
-	}
-	script := "npm test"
-	if t.repo.Tracks("pnpm-lock.yaml") {
-		script = "pnpm test"
-	} else if t.repo.Tracks("yarn.lock") {
-		script = "yarn test"
-	}
-	options := []struct {
-		languages, command string
-		usable             bool
-	}{
-		{"Go", "go test ./...", t.repo.Tracks("go.mod")},
-		{"Rust", "cargo test", t.repo.Tracks("Cargo.toml")},
-		{"Solidity", "forge test", t.repo.Tracks("foundry.toml")},
-		{"Python", "pytest", has("pyproject.toml", "pytest") || has("tox.ini", "pytest") || t.repo.Tracks("pytest.ini")},
-		{"TypeScript JavaScript Solidity", script, has("package.json", `"test"\s*:`) && !has("package.json", "no test specified")},
-		{"Java Kotlin", "mvn test", t.repo.Tracks("pom.xml")},
-		{"Java Kotlin", "./gradlew test", t.repo.Tracks("gradlew")},
-		{main.Name, "make test", has("Makefile", `(?m)^test\s*:`)},
-	}
-	for _, o := range options {
-		if o.usable && slices.Contains(strings.Fields(o.languages), main.Name) {
-			return o.command
+	for _, option := range tools.TestCommands {
+		fits := main.Name != "" && (option.Languages == nil || slices.Contains(option.Languages, main.Name))
+		switch {
+		case !fits || !t.repo.Tracks(option.File):
+		case option.Has != nil && !option.Has.MatchString(t.text(option.File)):
+		case option.Lacks != nil && option.Lacks.MatchString(t.text(option.File)):
+		default:
+			return strings.Replace(option.Command, "npm", t.packageManager(), 1)
 		}
 	}
 	return ""
+}
+
+func (t *tree) packageManager() string {
+	switch {
+	case t.repo.Tracks("pnpm-lock.yaml"):
+		return "pnpm"
+	case t.repo.Tracks("yarn.lock"):
+		return "yarn"
+	}
+	return "npm"
 }

@@ -22,84 +22,75 @@ type Advice struct {
 	Tool, File, Setting, Command string
 }
 
+// linter is an entry of the table.
 type linter struct {
-	Advice
-	languages, runs string
-	places          []place
-	rule            func(*tree, config) Hit
+	Advice          Advice
+	Languages       []string
+	Places          []place
+	Runs, Rule, Off string
 }
 
-var linters = []linter{
-	{Advice{"golangci-lint", ".golangci.yml", "gocyclo", "golangci-lint run"}, "Go", `golangci-lint`,
-		[]place{{files: golangciFiles}}, func(t *tree, c config) Hit {
-			return t.golangci(c, "gocyclo", "gocognit", "cyclop", "funlen", "nestif", "maintidx", "revive")
-		}},
-	{Advice{"ESLint", "eslint.config.js", "complexity", "npx eslint ."}, "TypeScript JavaScript", `\beslint\b|next lint`,
-		[]place{{files: `\.eslintrc(\.\w+)?|eslint\.config\.\w+`}},
-		enabled(`\b((?:cognitive-)?complexity|max-lines(?:-per-function)?|max-statements|max-depth)["']?\s*:[\s\[-]*["']?(?:error|warn|1|2)`)},
-	{Advice{"Biome", "biome.json", "noExcessiveCognitiveComplexity", "npx biome lint"}, "TypeScript JavaScript", `biome (ci|check|lint)`,
-		[]place{{files: `biome\.jsonc?`}}, enabled(`"(noExcessive(?:CognitiveComplexity|LinesPer\w+))"\s*:\s*(?:\{[^}]*?"level"\s*:\s*)?"(?:error|warn|on)"`)},
-	{Advice{"Ruff", "pyproject.toml", "C901", "ruff check"}, "Python", `\bruff(-check|-action| check| \.|$)`,
-		[]place{{files: `\.?ruff\.toml`}, {`pyproject\.toml`, `tool\.ruff`}}, ruffRule},
-	{Advice{"flake8", ".flake8", "max-complexity", "flake8"}, "Python", `\bflake8\b`,
-		[]place{{`\.flake8|setup\.cfg|tox\.ini`, "flake8"}}, enabled(`max[-_](?:cognitive[-_])?complexity\s*=\s*\d+`)},
-	{Advice{"pylint", ".pylintrc", "too-many-branches", "pylint ."}, "Python", `\bpylint\b`,
-		[]place{{files: `\.?pylintrc`}, {`pyproject\.toml`, `tool\.pylint`}},
-		byDefault("too-many-branches", `(?m)^disable\s*=(?:.|\n[\s\]])*?\b(?:all|R|design|too-many-branches|R0912)\b`)},
-	{Advice{"RuboCop", ".rubocop.yml", "Metrics/CyclomaticComplexity", "rubocop"}, "Ruby", `\brubocop\b`,
-		[]place{{files: `\.rubocop\.yml`}},
-		byDefault("Metrics/CyclomaticComplexity", `DisabledByDefault:\s*true|Metrics(?:/CyclomaticComplexity)?:\s+Enabled:\s*false`)},
-	{Advice{"Clippy", "Cargo.toml", "too_many_lines", "cargo clippy"}, "Rust", `\bclippy\b`,
-		[]place{{files: `\.?clippy\.toml`}, {`Cargo\.toml`, `(workspace\.)?lints\.clippy`}}, clippyRule},
-	{Advice{"detekt", "detekt.yml", "CyclomaticComplexMethod", "./gradlew detekt"}, "Kotlin", `detekt|gradlew? (check|build)`,
-		[]place{{files: `detekt[\w-]*\.ya?ml`}}, enabled(`(\w*ComplexMethod|LongMethod|LargeClass):\s+active:\s*true`)},
-	{Advice{"Checkstyle", "checkstyle.xml", "CyclomaticComplexity", "mvn checkstyle:check"}, "Java", `checkstyle|gradlew? (check|build)|mvnw? .*verify`,
-		[]place{{files: `checkstyle[\w-]*\.xml`}}, enabled(`"(CyclomaticComplexity|NPathComplexity|MethodLength|FileLength|JavaNCSS)"`)},
-	{Advice{"PMD", "pmd.xml", "CyclomaticComplexity", "mvn pmd:check"}, "Java", `\bpmd|gradlew? (check|build)|mvnw? .*verify`,
-		[]place{{files: `pmd[\w-]*\.xml|pmd/[\w-]*\.xml`}}, enabled(`/((?:Cyclomatic|Cognitive|NPath)Complexity|NcssCount)"`)},
-	{Advice{"SwiftLint", ".swiftlint.yml", "cyclomatic_complexity", "swiftlint"}, "Swift", `(?i)swiftlint`,
-		[]place{{files: `\.swiftlint\.ya?ml`}}, byDefault("cyclomatic_complexity", `only_rules:|disabled_rules:(?:\s+- \w+)*\s+- cyclomatic_complexity`)},
-	{Advice{"clang-tidy", ".clang-tidy", "readability-function-cognitive-complexity", "run-clang-tidy"}, "C C++", `clang-tidy`,
-		[]place{{files: `\.clang-tidy`}}, enabled(`[\s,'"](readability-function-(?:cognitive-complexity|size))[\s,'"]`)},
-	{Advice{"Solhint", ".solhint.json", "code-complexity", "npx solhint '**/*.sol'"}, "Solidity", `solhint`,
-		[]place{{files: `\.solhint\.json`}}, enabled(`"(code-complexity|function-max-lines)"\s*:[\s\[]*"(?:error|warn)"`)},
+func linterFor(language string) linter {
+	for _, l := range tools.Linters {
+		if slices.Contains(l.Languages, language) {
+			return l
+		}
+	}
+	return linter{}
 }
 
 // LinterFor gives the usual linter of a language. Its Tool is empty for a language without one.
-func LinterFor(language string) Advice {
-	for _, l := range linters {
-		if slices.Contains(strings.Fields(l.languages), language) {
-			return l.Advice
-		}
-	}
-	return Advice{}
-}
+func LinterFor(language string) Advice { return linterFor(language).Advice }
 
 // linters lists the main language's linters. Those of other languages do not limit most of the code,
 // so they count only where no linter is known for the main one.
 func (t *tree) linters(ci CI, main Language) []Linter {
 	var found []Linter
-	for _, l := range linters {
-		if LinterFor(main.Name).Tool != "" && !slices.Contains(strings.Fields(l.languages), main.Name) {
+	for _, l := range tools.Linters {
+		if LinterFor(main.Name).Tool != "" && !slices.Contains(l.Languages, main.Name) {
 			continue
 		}
-		one := Linter{Advice: l.Advice, InCI: ci.Runs(l.runs)}
-		for _, c := range t.configs(l.places...) {
-			if rule := l.rule(t, c); !one.Configured || rule.Found() && !one.Rule.Found() {
-				one.Hit, one.Configured, one.Rule, one.File = Hit{c.Source, l.Tool}, true, rule, c.Path
-			}
-		}
-		if run := ci.Runs(`(?i)` + regexp.QuoteMeta(l.Tool)); !one.Configured && run.Found() && one.InCI.Found() {
-			one.Hit = Hit{run.Source, l.Tool}
-		}
-		if one.Found() && !one.Rule.Found() {
-			one.Rule = t.ruleOutsideConfig(l.Tool, ci)
-		}
-		if one.Found() {
+		if one := t.findLinter(l, ci); one.Found() {
 			found = append(found, one)
 		}
 	}
 	return found
+}
+
+func (t *tree) findLinter(l linter, ci CI) Linter {
+	one := Linter{Advice: l.Advice, InCI: ci.Runs(l.Runs)}
+	for _, c := range t.configs(l.Places...) {
+		rule := t.limit(l, c)
+		firstWithRule := rule.Found() && !one.Rule.Found()
+		if !one.Configured || firstWithRule {
+			one.Hit = Hit{c.Source, one.Tool}
+			one.Configured = true
+			one.Rule = rule
+			one.File = c.Path
+		}
+	}
+	if !one.Configured && one.InCI.Found() {
+		one.Hit = Hit{ci.Runs(`(?i)` + regexp.QuoteMeta(one.Tool)).Source, one.Tool}
+	}
+	if one.Found() && !one.Rule.Found() {
+		one.Rule = t.ruleOutsideConfig(one.Tool, ci)
+	}
+	return one
+}
+
+// limit finds a rule on complexity or length that a configuration has on.
+func (t *tree) limit(l linter, c config) Hit {
+	switch {
+	case l.Rule != "":
+		return c.find(l.Rule)
+	case l.Off != "" && c.find(l.Off).Found():
+		return c.find(`(` + l.Advice.Setting + `):\s+Enabled:\s*true`)
+	case l.Off != "":
+		return Hit{c.Source, l.Advice.Setting}
+	case l.Advice.Tool == "Ruff":
+		return ruffRule(c)
+	}
+	return t.golangci(c, "gocyclo", "gocognit", "cyclop", "funlen", "nestif", "maintidx", "revive")
 }
 
 const clippyLimits = `(?:too_many_lines|cognitive_complexity|pedantic)`
@@ -113,31 +104,13 @@ func (t *tree) ruleOutsideConfig(tool string, ci CI) Hit {
 		if flag := ci.Runs(`-[DW] ?clippy::` + clippyLimits); flag.Found() {
 			return flag.Hit
 		}
-		return t.grep(`#!\[(?:warn|deny|forbid)\([^)]*?(clippy::`+clippyLimits+`)`, place{files: `src/(lib|main)\.rs`})
+		return t.grep(`#!\[(?:warn|deny|forbid)\([^)]*?(clippy::`+clippyLimits+`)`, place{Files: `src/(lib|main)\.rs`})
 	}
 	return Hit{}
 }
 
-func enabled(pattern string) func(*tree, config) Hit {
-	return func(_ *tree, c config) Hit { return c.find(pattern) }
-}
-
-// byDefault is for a rule that is on unless the configuration turns it off.
-func byDefault(rule, off string) func(*tree, config) Hit {
-	return func(_ *tree, c config) Hit {
-		if c.find(off).Found() {
-			return c.find(`(` + rule + `):\s+Enabled:\s*true`)
-		}
-		return Hit{c.Source, rule}
-	}
-}
-
-func clippyRule(_ *tree, c config) Hit {
-	return c.find(`(?m)^(` + clippyLimits + `)\s*=.*"(?:warn|deny|forbid)"`)
-}
-
 // ruffRule looks for a selector that covers a complexity or length rule which no ignore covers.
-func ruffRule(_ *tree, c config) Hit {
+func ruffRule(c config) Hit {
 	list := func(key, code string) Hit {
 		var prefixes []string
 		for n := range len(code) {
@@ -156,25 +129,40 @@ func ruffRule(_ *tree, c config) Hit {
 	return Hit{}
 }
 
-const golangciFiles = `\.golangci\.(ya?ml|json|toml)`
+// golangciLinters is the linters section of a golangci-lint configuration.
+type golangciLinters struct {
+	enable, disable []string
+	enableAll       bool
+}
+
+func (t *tree) readGolangci(c config) golangciLinters {
+	if extension(c.Path) != ".toml" {
+		section := child(t.yaml(c.Path), "linters")
+		has := func(key, value string) bool { return slices.Contains(words(child(section, key)), value) }
+		return golangciLinters{
+			enable:    words(child(section, "enable")),
+			disable:   words(child(section, "disable")),
+			enableAll: has("default", "all") || has("enable-all", "true"),
+		}
+	}
+	section := c.sections("linters")
+	list := func(key string) []string {
+		items := section.find(`(?m)^\s*` + key + `\s*=\s*\[([^\]]*)`).What
+		return strings.FieldsFunc(items, func(r rune) bool { return strings.ContainsRune(`"', `, r) })
+	}
+	return golangciLinters{
+		enable:    list("enable"),
+		disable:   list("disable"),
+		enableAll: section.find(`enable-all\s*=\s*true|default\s*=\s*"all"`).Found(),
+	}
+}
 
 // golangci returns the first of the linters that a configuration enables.
 func (t *tree) golangci(c config, names ...string) Hit {
-	var on, off []string
-	all := false
-	if extension(c.Path) == ".toml" {
-		section := c.sections("linters")
-		list := func(key string) []string {
-			return strings.FieldsFunc(section.find(`(?m)^\s*`+key+`\s*=\s*\[([^\]]*)`).What, func(r rune) bool { return strings.ContainsRune(`"', `, r) })
-		}
-		on, off, all = list("enable"), list("disable"), section.find(`enable-all\s*=\s*true|default\s*=\s*"all"`).Found()
-	} else {
-		section := child(t.yaml(c.Path), "linters")
-		on, off = words(child(section, "enable")), words(child(section, "disable"))
-		all = slices.Contains(words(child(section, "default")), "all") || slices.Contains(words(child(section, "enable-all")), "true")
-	}
+	set := t.readGolangci(c)
 	for _, name := range names {
-		if slices.Contains(off, name) || !all && !slices.Contains(on, name) {
+		enabled := set.enableAll || slices.Contains(set.enable, name)
+		if !enabled || slices.Contains(set.disable, name) {
 			continue
 		}
 		if name == "revive" {

@@ -46,7 +46,7 @@ type Survey struct {
 func Take(repo *checkout.Checkout, scope string) *Survey {
 	t := &tree{repo: repo, scope: scope, texts: map[string]string{}, unread: map[string]bool{}}
 	for _, name := range repo.Files {
-		if !foreign.MatchString(name) {
+		if !Vendored(name) {
 			t.files = append(t.files, name)
 		}
 	}
@@ -64,11 +64,10 @@ func Take(repo *checkout.Checkout, scope string) *Survey {
 	return s
 }
 
-// foreign matches other people's code and sample projects, whose configuration guards nothing here.
-var foreign = regexp.MustCompile(`(^|/)(vendor|node_modules|third[_-]party|test[_-]?data|_*fixtures_*|\.venv|site-packages)/|^(tests?/.*)?examples?/`)
+var vendored = regexp.MustCompile(tools.Vendored.pattern())
 
 // Vendored reports whether a path lies in other people's code or in a sample project.
-func Vendored(name string) bool { return foreign.MatchString(name) }
+func Vendored(name string) bool { return vendored.MatchString(name) }
 
 // underTests matches the folders inside a test suite, where a configuration belongs to a project that the tests feed on.
 var underTests = regexp.MustCompile(`^tests?/[^/]+/`)
@@ -102,6 +101,7 @@ func (t *tree) named(pattern string) []string {
 	return names
 }
 
+// comment matches a line that starts with #, // or ; (but not #! or #[), an HTML comment, or a comment at the end of a line.
 var comment = regexp.MustCompile(`(?m)^[ \t]*(#([^!\[\n].*)?|//.*|;.*|<!--.*-->)$|[ \t]+(#|//) .*$`)
 
 // text returns a file without its comments, so that a rule that is commented out does not count.
@@ -119,7 +119,7 @@ func (t *tree) text(name string) string {
 }
 
 // place says where a tool's settings may stand: in files of a name and, if set, only in INI or TOML sections of a name.
-type place struct{ files, section string }
+type place struct{ Files, Section string }
 
 // config is a tool's settings. Lines outside its sections are blank, so line numbers hold.
 type config struct {
@@ -127,17 +127,19 @@ type config struct {
 	text string
 }
 
+func (t *tree) config(name string) config { return config{assess.Source{Path: name}, t.text(name)} }
+
 var sectionHeader = regexp.MustCompile(`^\[+([A-Za-z][^\],]*)\]+\s*$`)
 
 func (t *tree) configs(places ...place) []config {
 	var found []config
 	for _, p := range places {
-		for _, name := range t.named(p.files) {
-			c := config{assess.Source{Path: name}, t.text(name)}
-			if p.section != "" {
-				c = c.sections(p.section)
+		for _, name := range t.named(p.Files) {
+			c := t.config(name)
+			if p.Section != "" {
+				c = c.sections(p.Section)
 			}
-			if p.section == "" || c.Line > 0 {
+			if p.Section == "" || c.Line > 0 {
 				found = append(found, c)
 			}
 		}
@@ -152,7 +154,8 @@ func (c config) sections(pattern string) config {
 	c.Line = 0
 	for i, line := range lines {
 		if m := sectionHeader.FindStringSubmatch(line); m != nil {
-			if inside = wanted.MatchString(m[1]); inside && c.Line == 0 {
+			inside = wanted.MatchString(m[1])
+			if inside && c.Line == 0 {
 				c.Line = i + 1
 			}
 		}
@@ -173,7 +176,8 @@ func (c config) find(pattern string) Hit {
 	if len(m) > 2 && m[2] >= 0 {
 		m = m[2:]
 	}
-	return Hit{assess.Source{Path: c.Path, Line: 1 + strings.Count(c.text[:m[0]], "\n")}, strings.Join(strings.Fields(c.text[m[0]:m[1]]), " ")}
+	line := 1 + strings.Count(c.text[:m[0]], "\n")
+	return Hit{assess.Source{Path: c.Path, Line: line}, strings.Join(strings.Fields(c.text[m[0]:m[1]]), " ")}
 }
 
 func (t *tree) grep(pattern string, places ...place) Hit {
