@@ -36,7 +36,13 @@ func TestCommandReference(t *testing.T) {
 		if command.Example == "" {
 			t.Errorf("%s has no example", command.CommandPath())
 		}
-		fmt.Fprintf(&page, "\n## %s\n\n%s.\n\n```\n%s\n\n", command.CommandPath(), command.Short, strings.TrimSuffix(command.UseLine(), " [flags]"))
+		fmt.Fprintf(
+			&page,
+			"\n## %s\n\n%s.\n\n```\n%s\n\n",
+			command.CommandPath(),
+			command.Short,
+			strings.TrimSuffix(command.UseLine(), " [flags]"),
+		)
 		own, shared := pflag.NewFlagSet("", pflag.ContinueOnError), []string{}
 		command.LocalFlags().VisitAll(func(flag *pflag.Flag) {
 			if parent := command.Parent(); parent != nil && parent.Flag(flag.Name) != nil && parent.Flag(flag.Name).Usage == flag.Usage {
@@ -236,6 +242,27 @@ func TestEachLayerListsTheSameWorkflows(t *testing.T) {
 	}
 }
 
+func checkImports(t *testing.T, path string) {
+	t.Helper()
+	layer, _, _ := strings.Cut(path, "/")
+	if layers[layer] == nil {
+		t.Errorf("%s lies in no layer", path)
+	}
+	file, err := parser.ParseFile(token.NewFileSet(), path, nil, parser.ImportsOnly)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, spec := range file.Imports {
+		imported, _ := strconv.Unquote(spec.Path.Value)
+		if forbidden(layer, imported) || reachesBelow(path, imported) {
+			t.Errorf("%s may not import %s", path, imported)
+		}
+		if alias := aliasFor(path, imported); alias != "" && (spec.Name == nil || spec.Name.Name != alias) {
+			t.Errorf("%s should import %s as %s", path, imported, alias)
+		}
+	}
+}
+
 func TestImportsRunOneWay(t *testing.T) {
 	files := 0
 	err := filepath.WalkDir(".", func(path string, entry fs.DirEntry, err error) error {
@@ -247,24 +274,8 @@ func TestImportsRunOneWay(t *testing.T) {
 		case !strings.HasSuffix(path, ".go") || strings.HasSuffix(path, "_test.go"):
 			return nil
 		}
-		layer, _, _ := strings.Cut(filepath.ToSlash(path), "/")
-		if layers[layer] == nil {
-			t.Errorf("%s lies in no layer", path)
-		}
-		file, err := parser.ParseFile(token.NewFileSet(), path, nil, parser.ImportsOnly)
-		if err != nil {
-			return err
-		}
 		files++
-		for _, spec := range file.Imports {
-			imported, _ := strconv.Unquote(spec.Path.Value)
-			if forbidden(layer, imported) || reachesBelow(filepath.ToSlash(path), imported) {
-				t.Errorf("%s may not import %s", path, imported)
-			}
-			if alias := aliasFor(filepath.ToSlash(path), imported); alias != "" && (spec.Name == nil || spec.Name.Name != alias) {
-				t.Errorf("%s should import %s as %s", path, imported, alias)
-			}
-		}
+		checkImports(t, filepath.ToSlash(path))
 		return nil
 	})
 	if err != nil || files == 0 {

@@ -95,7 +95,8 @@ func Codes(names []string, limit int) string { return Some(Each(names, Code), li
 
 // Sentence starts text with a capital and ends it with a full stop. Empty text stays empty.
 func Sentence(s string) string {
-	if s = strings.TrimSpace(s); s == "" {
+	s = strings.TrimSpace(s)
+	if s == "" {
 		return ""
 	}
 	if s[0] >= 'a' && s[0] <= 'z' {

@@ -82,7 +82,10 @@ func ParseSeverities(words []string) (model.Decision, error) {
 	for i, word := range words {
 		var ok bool
 		if severities[i], ok = model.ParseSeverity(word); !ok {
-			return model.Decision{}, &model.Problem{Cause: fmt.Sprintf("%q is not a severity", word), Remedy: "Use critical, high, medium, low or informational"}
+			return model.Decision{}, &model.Problem{
+				Cause:  fmt.Sprintf("%q is not a severity", word),
+				Remedy: "Use critical, high, medium, low or informational",
+			}
 		}
 	}
 	return OfSeverity(severities), nil
@@ -95,7 +98,10 @@ func ParseUIDs(issues []*campaigns.Issue, uids []string) (model.Decision, error)
 	for i, uid := range uids {
 		at := slices.IndexFunc(issues, func(issue *campaigns.Issue) bool { return number(issue.UID) == number(uid) })
 		if at < 0 {
-			return model.Decision{}, &model.Problem{Cause: fmt.Sprintf("the result has no issue %q", uid), Remedy: "Take the UIDs from COVERAGE_GRID.md"}
+			return model.Decision{}, &model.Problem{
+				Cause:  fmt.Sprintf("the result has no issue %q", uid),
+				Remedy: "Take the UIDs from COVERAGE_GRID.md",
+			}
 		}
 		picked[i] = issues[at]
 	}

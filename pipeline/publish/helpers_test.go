@@ -71,7 +71,7 @@ func (c composer) Parent(links map[string]campaigns.GitHubIssue) (string, []stri
 func (composer) Group(n int) (string, []string) { return fmt.Sprint("Group ", n), []string{"group"} }
 
 func ask(issues []*campaigns.Issue) Request {
-	return Request{Issues: issues, Chosen: issues, Compose: func(listed []*campaigns.Issue) (publish.Composer, error) { return composer(listed), nil }}
+	return Request{Issues: issues, Chosen: issues, Compose: func(listed []*campaigns.Issue) publish.Composer { return composer(listed) }}
 }
 
 // desk is an output folder and a GitHub. Each attempt starts afresh from them, as a new process would.
@@ -138,7 +138,10 @@ func (d *desk) outline() []string {
 	var lines []string
 	for _, issue := range d.Issues {
 		if !issue.Deleted {
-			lines = append(lines, fmt.Sprintf("#%d in %d %s %v %d", issue.Number, issue.Parent, issue.Title, issue.Labels, len(issue.Comments)))
+			lines = append(
+				lines,
+				fmt.Sprintf("#%d in %d %s %v %d", issue.Number, issue.Parent, issue.Title, issue.Labels, len(issue.Comments)),
+			)
 		}
 	}
 	return lines

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"auditdesk/model"
+	"auditdesk/model/campaigns"
 	"auditdesk/pipeline/publish/github"
 )
 
@@ -16,28 +17,62 @@ func severityLabel(severity model.Severity) github.Label {
 	return github.Label{Name: "severity: " + strings.ToLower(string(severity)), Color: colors[severity.Rank()]}
 }
 
-func labelsFor(severity model.Severity) []string {
-	if severity == "" {
-		return nil
-	}
-	return []string{findingLabel.Name, severityLabel(severity).Name}
+var statusLabels = map[campaigns.Status]github.Label{
+	campaigns.Fixed:    {Name: "status: fixed", Color: "0e8a16", Description: "The audited team has fixed it"},
+	campaigns.Accepted: {Name: "status: accepted", Color: "bfd4f2", Description: "The audited team accepts the risk"},
 }
 
-// relabel returns all of an issue's labels if they have to change: when our severity has, or ours were never set.
-// Otherwise they are the triagers' to change.
-func relabel(o *post, severity model.Severity) []string {
-	var others []string
-	for _, label := range o.issue.Labels {
-		ours := slices.ContainsFunc(model.Severities(), func(s model.Severity) bool { return strings.EqualFold(label.Name, severityLabel(s).Name) })
-		if !ours && !strings.EqualFold(label.Name, findingLabel.Name) {
-			others = append(others, label.Name)
-		}
+// rating is what an issue's labels say.
+type rating struct {
+	Severity model.Severity `json:"severity,omitempty"`
+	// Status is empty for an open issue.
+	Status campaigns.Status `json:"status,omitempty"`
+}
+
+func ratingOf(issue *campaigns.Issue) rating {
+	if issue.Status == campaigns.Open {
+		return rating{Severity: issue.Severity}
 	}
-	lost := o.issue.Labels != nil && len(others) == len(o.issue.Labels)
-	if severity == "" || severity == o.Severity && !lost {
+	return rating{Severity: issue.Severity, Status: issue.Status}
+}
+
+func (r rating) labels() []github.Label {
+	if r.Severity == "" {
 		return nil
 	}
-	return append(others, labelsFor(severity)...)
+	labels := []github.Label{findingLabel, severityLabel(r.Severity)}
+	if label, ok := statusLabels[r.Status]; ok {
+		labels = append(labels, label)
+	}
+	return labels
+}
+
+// ourLabels are all that we may set, in the order in which they are created.
+func ourLabels() []github.Label {
+	labels := []github.Label{findingLabel}
+	for _, severity := range model.Severities() {
+		labels = append(labels, severityLabel(severity))
+	}
+	return append(labels, statusLabels[campaigns.Fixed], statusLabels[campaigns.Accepted])
+}
+
+func labelNames(labels []github.Label) (names []string) {
+	for _, label := range labels {
+		names = append(names, label.Name)
+	}
+	return names
+}
+
+// relabel returns all of an issue's labels if they have to change: when our rating has, or ours were never set.
+// Otherwise they are the triagers' to change.
+func relabel(o *post, now rating) []string {
+	ours := ourLabels()
+	others := slices.DeleteFunc(labelNames(o.issue.Labels), func(name string) bool { return github.HasLabel(ours, name) })
+	lost := o.issue.Labels != nil && len(others) == len(o.issue.Labels)
+	if now.Severity == "" || now == o.rating && !lost {
+		return nil
+	}
+	return append(others, labelNames(now.labels())...)
 }
 
 // planLabels creates the missing labels of the issues that will be written.
@@ -46,11 +81,7 @@ func (p *Plan) planLabels(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	candidates := []github.Label{findingLabel}
-	for _, severity := range model.Severities() {
-		candidates = append(candidates, severityLabel(severity))
-	}
-	for _, label := range candidates {
+	for _, label := range ourLabels() {
 		needed := slices.ContainsFunc(p.Items, func(item Item) bool {
 			return (item.Action == Create || item.Action == Update) && slices.Contains(item.Labels, label.Name)
 		})

@@ -73,7 +73,7 @@ func FuzzLog(f *testing.F) {
 func FuzzMark(f *testing.F) {
 	f.Add("```\n<!-- auditdesk v=1&set=forged -->\n```", "firm a/H-01 --> @x")
 	f.Fuzz(func(t *testing.T, text, id string) {
-		m := mark{Kind: issueKind, Set: "s", Severity: model.Low, Parts: 2, Sum: checksum("", text)}
+		m := mark{Kind: issueKind, Set: "s", rating: rating{Severity: model.Low}, Parts: 2, Sum: checksum("", text)}
 		if len(id) < 1000 {
 			m.Findings = []model.Subject{{ID: id, Hash: "0f"}}
 		}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"auditdesk/model"
+	"auditdesk/model/campaigns"
 	"auditdesk/pipeline/publish/github"
 )
 
@@ -33,7 +34,7 @@ type mark struct {
 	// Set is shared by the issues of one aggregation. Another in the same repository may use the same finding ids.
 	Set      string          `json:"set,omitempty"`
 	Findings []model.Subject `json:"findings,omitempty"`
-	Severity model.Severity  `json:"severity,omitempty"`
+	rating
 	// Part counts from 1, which is the body where that is ours. Parts is set on a body.
 	Part  int `json:"part,omitempty"`
 	Parts int `json:"parts,omitempty"`
@@ -55,6 +56,9 @@ func (m mark) stamp(text string) string {
 	if m.Severity != "" {
 		fields.Set("severity", string(m.Severity))
 	}
+	if m.Status != "" {
+		fields.Set("status", string(m.Status))
+	}
 	for name, value := range map[string]int{"part": m.Part, "parts": m.Parts, "under": m.Under} {
 		if value > 0 {
 			fields.Set(name, strconv.Itoa(value))
@@ -70,6 +74,9 @@ func (m mark) stamp(text string) string {
 	return strings.TrimRight(text, "\n") + line + closing
 }
 
+// markLine matches a line such as:
+//
+//	<!-- auditdesk kind=issue&set=9f2c&sum=41d0&v=1&f=77ab+firm-a%2FH-01 -->
 var markLine = regexp.MustCompile(`(?m)^<!-- auditdesk (\S+) -->\r?$`)
 
 // readMark returns a body's mark, the text around it, and the mark's version, which is 0 where there is none.
@@ -89,8 +96,13 @@ func readMark(body string) (m mark, text string, format int) {
 		return mark{}, body, 0
 	}
 	m = mark{
-		Kind: kind(fields.Get("kind")), Set: fields.Get("set"), Severity: model.Severity(fields.Get("severity")),
-		Part: number("part"), Parts: number("parts"), Under: number("under"), Sum: fields.Get("sum"),
+		Kind:   kind(fields.Get("kind")),
+		Set:    fields.Get("set"),
+		rating: rating{Severity: model.Severity(fields.Get("severity")), Status: campaigns.Status(fields.Get("status"))},
+		Part:   number("part"),
+		Parts:  number("parts"),
+		Under:  number("under"),
+		Sum:    fields.Get("sum"),
 	}
 	for _, field := range fields["f"] {
 		hash, id, _ := strings.Cut(field, " ")

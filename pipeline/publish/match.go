@@ -95,9 +95,10 @@ func (x index) homes(p *post) (homes []*campaigns.Issue, holds map[*campaigns.Is
 	holds = map[*campaigns.Issue]int{}
 	for _, finding := range p.Findings {
 		if at, ok := x.locate(finding); ok {
-			if holds[at.issue]++; holds[at.issue] == 1 {
+			if holds[at.issue] == 0 {
 				homes = append(homes, at.issue)
 			}
+			holds[at.issue]++
 		}
 	}
 	return homes, holds
@@ -110,13 +111,12 @@ func (x index) match(posts []*post) map[*campaigns.Issue]*post {
 		post  *post
 		rank  []int
 	}
-	last := map[bool]int{true: 1}
 	var pairs []pair
 	for _, p := range posts {
 		homes, holds := x.homes(p)
 		for i, issue := range homes {
 			exact := holds[issue] == len(p.Findings) && holds[issue] == len(issue.Findings)
-			pairs = append(pairs, pair{issue, p, []int{last[p.gone], last[!exact], -holds[issue], p.number(), i}})
+			pairs = append(pairs, pair{issue, p, []int{lastIf(p.gone), lastIf(!exact), -holds[issue], p.number(), i}})
 		}
 	}
 	slices.SortFunc(pairs, func(a, b pair) int { return slices.Compare(a.rank, b.rank) })
@@ -127,6 +127,14 @@ func (x index) match(posts []*post) map[*campaigns.Issue]*post {
 		}
 	}
 	return matched
+}
+
+// lastIf is a part of a rank, in which the lower comes first.
+func lastIf(condition bool) int {
+	if condition {
+		return 1
+	}
+	return 0
 }
 
 func ofKind(posts []*post, k kind) []*post {
@@ -148,7 +156,7 @@ func subjects(issues ...*campaigns.Issue) []model.Subject {
 func fingerprint(issues []*campaigns.Issue) string {
 	var parts []string
 	for _, issue := range issues {
-		parts = append(parts, fmt.Sprint(issue.UID, issue.Severity, subjects(issue)))
+		parts = append(parts, fmt.Sprint(issue.UID, issue.Severity, subjects(issue))+string(ratingOf(issue).Status))
 	}
 	return model.Hash(parts...)
 }

@@ -1,7 +1,6 @@
 package publish
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -11,7 +10,6 @@ import (
 	"auditdesk/model"
 	"auditdesk/model/campaigns"
 	"auditdesk/model/publish"
-	"auditdesk/pipeline/publish/github"
 )
 
 // Request is what to publish.
@@ -24,7 +22,7 @@ type Request struct {
 	// Overwrite replaces what people have changed on GitHub. Recreate makes again what they have deleted.
 	Overwrite, Recreate bool
 	// Compose returns a Composer whose texts name only the issues listed.
-	Compose func(listed []*campaigns.Issue) (publish.Composer, error)
+	Compose func(listed []*campaigns.Issue) publish.Composer
 }
 
 // Action is what happens to an issue.
@@ -132,9 +130,7 @@ func (s *Site) Plan(ctx context.Context, request Request, report func(model.Prog
 	p.listed = slices.DeleteFunc(slices.Clone(request.Issues), func(issue *campaigns.Issue) bool {
 		return published[issue.UID].Number == 0 && !slices.Contains(request.Chosen, issue)
 	})
-	if p.composer, err = request.Compose(p.listed); err != nil {
-		return nil, err
-	}
+	p.composer = request.Compose(p.listed)
 	p.noteRegrouping()
 	p.Items = make([]Item, 1)
 	if !request.ParentOnly {
@@ -164,7 +160,8 @@ func (p *Plan) keepOurs(posts []*post) {
 			p.posts = append(p.posts, o)
 		} else if homes, _ := p.index.homes(o); len(homes) > 0 && !warned {
 			warned = true
-			p.note("#%d has finding ids like ours but other texts and titles, so it is taken for another audit's. If it is this one's, restore %s first", o.number(), LogName)
+			p.note("#%d has finding ids like ours but other texts and titles, so it is taken for another audit's. "+
+				"If it is this one's, restore %s first", o.number(), LogName)
 		}
 	}
 }
@@ -179,44 +176,6 @@ func (p *Plan) chooseSet() string {
 		return p.posts[0].Set
 	}
 	return fingerprint(p.request.Issues)
-}
-
-func (p *Plan) chooseParent(ctx context.Context) error {
-	number := p.request.Parent
-	if number == 0 {
-		number = p.site.history().parent().Number
-	}
-	// A newer parent of ours wins over a deleted one: its reply may have been lost.
-	candidates := slices.DeleteFunc(slices.Clone(p.posts), func(o *post) bool { return o.number() != number })
-	if p.request.Parent == 0 && (len(candidates) == 0 || candidates[0].gone) {
-		newer := slices.DeleteFunc(ofKind(p.posts, parentKind), func(o *post) bool { return o.gone || o.number() < number })
-		candidates = append(newer, candidates...)
-	}
-	if number == 0 && len(candidates) == 0 {
-		// Without the log, only the marks of its sub-issues tell of an existing parent.
-		for _, o := range p.posts {
-			number = cmp.Or(o.Under, number)
-		}
-	}
-	switch {
-	case len(candidates) == 0 && number > 0:
-		issue, err := p.site.client.Issue(ctx, number)
-		if github.Gone(err) || err == nil && (issue.PullRequest != nil || issue.Number != number) {
-			return p.site.problem(fmt.Sprintf("has no issue #%d to use as the parent", number), "Check the number")
-		}
-		p.parent = &post{mark: mark{Kind: hostKind, Set: p.set}, issue: issue}
-		return err
-	case len(candidates) == 0, candidates[0].gone && p.request.Recreate:
-		p.parent = &post{mark: mark{Kind: parentKind, Set: p.set}}
-	case candidates[0].gone:
-		return p.site.problem(fmt.Sprintf("the parent #%d has been deleted or transferred", number),
-			"Name another with --parent, or pass --recreate")
-	case candidates[0].Kind == issueKind, candidates[0].Kind == groupKind:
-		return p.site.problem(fmt.Sprintf("#%d is one of the sub-issues, so it cannot be the parent", number), "Check the number")
-	default:
-		p.parent = candidates[0]
-	}
-	return nil
 }
 
 // noteRegrouping reports the published issues whose findings are no longer one issue of their own.
@@ -242,7 +201,12 @@ func (p *Plan) noteRegrouping() {
 		case issue == nil:
 			p.note("#%d has been merged into %s. It is left as it is: close it as a duplicate", o.number(), strings.Join(others, " and "))
 		case len(others) > 0:
-			p.note("#%d has been split: it goes on as %s, and its other findings are now in %s", o.number(), issue.UID, strings.Join(others, " and "))
+			p.note(
+				"#%d has been split: it goes on as %s, and its other findings are now in %s",
+				o.number(),
+				issue.UID,
+				strings.Join(others, " and "),
+			)
 		case !slices.Contains(p.request.Chosen, issue) && !o.edited && !strings.HasPrefix(o.issue.Title, issue.UID+":"):
 			p.note("#%d is now %s. It is not among those chosen, so it keeps its old title", o.number(), issue.UID)
 		}
@@ -260,7 +224,8 @@ func (p *Plan) planIssues(ctx context.Context) error {
 			p.matched[issue] = &post{mark: mark{Kind: issueKind, Set: p.set}}
 		}
 		o := p.matched[issue]
-		item, steps, err := p.sync(ctx, o, draft{name: issue.UID, title: title, parts: parts, findings: subjects(issue), severity: issue.Severity})
+		d := draft{name: issue.UID, title: title, parts: parts, findings: subjects(issue), rating: ratingOf(issue)}
+		item, steps, err := p.sync(ctx, o, d)
 		if err != nil {
 			return err
 		}
@@ -272,42 +237,5 @@ func (p *Plan) planIssues(ctx context.Context) error {
 	if err := p.planLabels(ctx); err != nil {
 		return err
 	}
-	return p.planTree(ctx, members)
-}
-
-func (p *Plan) parentDraft() draft {
-	findings := subjects(p.listed...)
-	d := draft{name: ParentName, findings: findings[:min(len(findings), parentFindings)]}
-	d.title, d.parts = p.composer.Parent(links(p.matched))
-	return d
-}
-
-// parentFindings is how many findings a parent's mark names, to be recognised by where it has no sub-issues.
-const parentFindings = 8
-
-func (p *Plan) planParent(ctx context.Context) error {
-	d := p.parentDraft()
-	item, steps, err := p.sync(ctx, p.parent, d)
-	if err != nil {
-		return err
-	}
-	if p.parent.number() == 0 {
-		// The labels go first: a token that may not make them is found out before any text is sent.
-		p.steps, steps = slices.Insert(p.steps, len(p.Labels), steps[0]), steps[1:]
-	}
-	p.lastWrites = len(steps)
-	gainsLinks := !p.request.ParentOnly && slices.ContainsFunc(p.request.Chosen, func(i *campaigns.Issue) bool { return p.matched[i].number() == 0 })
-	switch {
-	case !gainsLinks, item.Action == Leave:
-	case p.parent.edited && p.parent.Kind == parentKind && !p.request.Overwrite:
-		item.Action, p.lastWrites = Leave, 0
-		p.noteEdited(p.parent, ParentName)
-	default:
-		p.lastWrites = len(d.parts)
-		if item.Action == Unchanged {
-			item.Action = Update
-		}
-	}
-	p.Items[0] = item
-	return nil
+	return p.planMembers(ctx, members)
 }

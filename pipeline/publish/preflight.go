@@ -59,14 +59,19 @@ func (r *Run) load(ctx context.Context, answers model.Answers, check func(model.
 	if err != nil {
 		return err
 	}
-	state := model.Check{Name: "Reports", State: model.CheckPassed, Detail: wording.Count(len(r.Result.Issues), "unique issue") + ", as written"}
+	state := model.Check{
+		Name:   "Reports",
+		State:  model.CheckPassed,
+		Detail: wording.Count(len(r.Result.Issues), "unique issue") + ", as written",
+	}
 	if len(r.grouping.Open) > 0 || !r.Result.Confirmed {
 		state.State, state.Detail = model.CheckWarned, state.Detail+"; they are provisional, as questions are open"
 	}
 	check(state)
 	if len(edited) > 0 && !r.Mode.Overwrite {
 		check(model.Check{
-			Name: "Reports", State: model.CheckWarned, Detail: "edited by hand, so the issue numbers cannot be filled in: " + wording.Join(edited),
+			Name: "Reports", State: model.CheckWarned, Detail: "edited by hand, so the issue numbers cannot be filled in: " +
+				wording.Join(edited),
 			Remedy: "Run `auditdesk campaigns` afterwards, which shows the edits and asks",
 		})
 	}

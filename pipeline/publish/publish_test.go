@@ -14,7 +14,7 @@ import (
 	"auditdesk/pipeline/publish/github/githubtest"
 )
 
-func TestFirstRunThenNothingToDo(t *testing.T) {
+func TestAFirstRunSendsWhatItPlanned(t *testing.T) {
 	d, issues := newDesk(t), result("High a/1 b/1", "Low a/2+3")
 	d.Labels, d.PageSize = []string{"bug", "Severity: High"}, 1
 	plan, err := d.plan(t.Context(), ask(issues))
@@ -24,12 +24,20 @@ func TestFirstRunThenNothingToDo(t *testing.T) {
 	d.publish(ask(issues))
 	d.expect("#1 in 0 Parent [] 0", "#2 in 1 U01: a/1 [audit-finding severity: high] 0", "#3 in 1 U02: a/2 [audit-finding severity: low] 2")
 	// Two labels, three issues, two comments, two links and the parent's update.
-	if last := d.progress[len(d.progress)-1]; d.Writes() != 10 || plan.Writes() != 10 || last.Done != 9 || last.Total != 10 || last.Left == 0 {
+	if last := d.progress[len(d.progress)-1]; d.Writes() != 10 || plan.Writes() != 10 || last.Done != 9 || last.Total != 10 ||
+		last.Left == 0 {
 		t.Errorf("made %d writes, planned %d, reported %+v", d.Writes(), plan.Writes(), last)
 	}
-	if d.Issues[2].Body != plan.Items[2].Body || d.Issues[2].Comments[1].Body != plan.Items[2].Comments[1] || !strings.HasPrefix(d.Issues[0].Body, "grid U01=2 U02=3\n") {
+	if d.Issues[2].Body != plan.Items[2].Body || d.Issues[2].Comments[1].Body != plan.Items[2].Comments[1] ||
+		!strings.HasPrefix(d.Issues[0].Body, "grid U01=2 U02=3\n") {
 		t.Errorf("the bodies are not those planned: %q", d.state(issues))
 	}
+}
+
+func TestASecondRunHasNothingToDo(t *testing.T) {
+	d, issues := newDesk(t), result("High a/1 b/1", "Low a/2+3")
+	d.Labels, d.PageSize = []string{"bug", "Severity: High"}, 1
+	d.publish(ask(issues))
 	logged, _ := os.ReadFile(filepath.Join(d.dir, LogName))
 	again := d.publish(ask(issues))
 	now, _ := os.ReadFile(filepath.Join(d.dir, LogName))
@@ -114,15 +122,24 @@ func TestWhatPeopleDoOnGitHubStands(t *testing.T) {
 	d.Issues[4].Comments[0].Body = "Note: " + d.Issues[4].Comments[0].Body
 	d.Issues[5].Body = strings.ReplaceAll(d.Issues[5].Body, "\n", "\r\n")
 	request := ask(result("Low a/1=new", "Low a/2", "Low a/3", "Low a/4", "Low a/5=newer"))
-	expectNotes(t, d.publish(request), "#2 (U01) is out of date but has been edited", "#3 (U02) has been deleted", "#5 (U04) is out of date")
+	expectNotes(
+		t,
+		d.publish(request),
+		"#2 (U01) is out of date but has been edited",
+		"#3 (U02) has been deleted",
+		"#5 (U04) is out of date",
+	)
 	d.expect("#1 in 0 Parent [] 0", "#2 in 1 U01: a/1 [audit-finding severity: low] 0", "#4 in 0 U03: a/3 [severity: high] 0",
 		"#5 in 1 U04: a/4 [audit-finding severity: low] 1", "#6 in 1 U05: a/5 [audit-finding severity: low] 0")
-	if p := d.log().Publication(request.Issues, model.Answers{}); d.Issues[1].Body != "Rewritten, mark and all" || !strings.Contains(d.Issues[5].Body, "newer") || len(p.Issues) != 4 {
+	if p := d.log().Publication(request.Issues, model.Answers{}); d.Issues[1].Body != "Rewritten, mark and all" ||
+		!strings.Contains(d.Issues[5].Body, "newer") ||
+		len(p.Issues) != 4 {
 		t.Errorf("GitHub holds %q", d.state(request.Issues))
 	}
 	request.Overwrite, request.Recreate = true, true
 	expectNotes(t, d.publish(request))
-	if !strings.Contains(d.Issues[1].Body, "new") || d.Issues[3].Parent != 1 || len(d.Issues[4].Comments) != 0 || d.Issues[6].Title != "U02: a/2" {
+	if !strings.Contains(d.Issues[1].Body, "new") || d.Issues[3].Parent != 1 || len(d.Issues[4].Comments) != 0 ||
+		d.Issues[6].Title != "U02: a/2" {
 		t.Errorf("GitHub holds %q", d.state(request.Issues))
 	}
 	d.Issues[0].Deleted = true
@@ -158,7 +175,9 @@ func TestAnEditedParentIsNotGivenLinks(t *testing.T) {
 	d.publish(request)
 	d.Issues[0].Body += "\nOur notes"
 	plan := d.publish(ask(many(1)))
-	if expectNotes(t, plan, "#1 (parent) is out of date"); plan.Items[0].Action != Leave || !strings.HasSuffix(d.Issues[0].Body, "Our notes") || len(d.Children(1)) != 1 {
+	if expectNotes(t, plan, "#1 (parent) is out of date"); plan.Items[0].Action != Leave ||
+		!strings.HasSuffix(d.Issues[0].Body, "Our notes") ||
+		len(d.Children(1)) != 1 {
 		t.Errorf("the plan was %+v", plan.Items)
 	}
 }
@@ -190,7 +209,9 @@ func TestAnExistingParentKeepsItsText(t *testing.T) {
 	request.Parent = 3
 	d.refuses(request, "one of the sub-issues")
 	d.publish(ask(result("Low a/1", "Low a/2")))
-	if parent := d.Issues[0]; parent.Body != "Ours" || len(parent.Comments) != 1 || !strings.HasPrefix(parent.Comments[0].Body, "grid U01=3 U02=4\n") || len(d.Children(1)) != 2 {
+	if parent := d.Issues[0]; parent.Body != "Ours" || len(parent.Comments) != 1 ||
+		!strings.HasPrefix(parent.Comments[0].Body, "grid U01=3 U02=4\n") ||
+		len(d.Children(1)) != 2 {
 		t.Errorf("GitHub holds %q", d.state(nil))
 	}
 }
@@ -210,7 +231,8 @@ func TestPastAHundredTheyNest(t *testing.T) {
 			t.Fatalf("%d issues lie as %v", c.issues, sizes)
 		}
 	}
-	if len(d.Issues) != 1+3+260 || !slices.ContainsFunc(d.progress, func(p model.Progress) bool { return strings.Contains(p.Log, "500 writes an hour") }) {
+	if len(d.Issues) != 1+3+260 ||
+		!slices.ContainsFunc(d.progress, func(p model.Progress) bool { return strings.Contains(p.Log, "500 writes an hour") }) {
 		t.Errorf("there are %d issues, or the long wait was not explained", len(d.Issues))
 	}
 }
@@ -241,9 +263,7 @@ func TestWhatCannotBeCheckedStopsAtTheFirstIssue(t *testing.T) {
 	d, request := newDesk(t), ask(many(2))
 	d.App, d.ReadOnly, d.Labels = true, true, []string{"audit-finding", "severity: low"}
 	d.refuses(request, "dropped the labels of #2")
-	d.ReadOnly, d.NoSubIssues = false, true
-	d.refuses(request, "--parent-only")
-	d.NoSubIssues = false
+	d.ReadOnly = false
 	d.publish(request)
 	d.expect("#1 in 0 Parent [] 0", "#2 in 1 U01: a/0 [audit-finding severity: low] 0", "#3 in 1 U02: a/1 [audit-finding severity: low] 0")
 }
@@ -259,7 +279,9 @@ func TestCancellingRecordsTheWriteUnderWay(t *testing.T) {
 		return nil
 	}
 	_, err := d.attempt(ctx, ask(issues))
-	if p := d.log().Publication(issues, model.Fold(Skip())); !errors.Is(err, context.Canceled) || p.Status != campaigns.Pending || len(p.Issues) != 2 || len(d.Issues) != 3 {
+	if p := d.log().Publication(issues, model.Fold(Skip())); !errors.Is(err, context.Canceled) || p.Status != campaigns.Pending ||
+		len(p.Issues) != 2 ||
+		len(d.Issues) != 3 {
 		t.Errorf("error %v, publication %+v", err, p)
 	}
 }
@@ -269,7 +291,8 @@ func TestARenamedRepositoryIsTheSameOne(t *testing.T) {
 	d.publish(ask(many(1)))
 	d.Name, d.Issues[1].Body = "acme/renamed", "No mark"
 	d.publish(ask(many(1)))
-	if p := d.log().Publication(many(1), model.Answers{}); len(d.Issues) != 2 || p.Issues["U01"].URL != "https://github.example/acme/renamed/issues/2" {
+	if p := d.log().Publication(many(1), model.Answers{}); len(d.Issues) != 2 ||
+		p.Issues["U01"].URL != "https://github.example/acme/renamed/issues/2" {
 		t.Errorf("%d issues, publication %+v", len(d.Issues), p)
 	}
 }

@@ -76,7 +76,8 @@ func TestInterruptedAtEachRequestItEndsTheSame(t *testing.T) {
 				d.Add(githubtest.Issue{Title: "Theirs", Parent: 1})
 			}
 			d.publish(hosted)
-		}, Request{Issues: first, Chosen: []*campaigns.Issue{first[0], first[2]}, Parent: 1, Compose: hosted.Compose}, "killed before the reply"},
+		}, Request{Issues: first, Chosen: []*campaigns.Issue{first[0], first[2]}, Parent: 1, Compose: hosted.Compose},
+			"killed before the reply"},
 	} {
 		start := func(t *testing.T) *desk {
 			d := newDesk(t)

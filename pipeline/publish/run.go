@@ -47,7 +47,7 @@ type Options struct {
 	Clock Clock
 	// Reports renders the campaigns' reports, and Compose the issues.
 	Reports func(*campaigns.Result, campaigns.Grouping) ([]model.File, error)
-	Compose func(publish.Source) (publish.Composer, error)
+	Compose func(publish.Source) publish.Composer
 }
 
 // Run is one publication. It is a session.Workflow and a session.Sender.
@@ -138,7 +138,7 @@ func (r *Run) makePlan(ctx context.Context, report func(model.Progress)) (err er
 	return err
 }
 
-func (r *Run) compose(listed []*campaigns.Issue) (publish.Composer, error) {
+func (r *Run) compose(listed []*campaigns.Issue) publish.Composer {
 	return r.Compose(publish.Source{
 		Result:   r.Result,
 		Grouping: r.grouping,

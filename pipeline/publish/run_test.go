@@ -65,7 +65,7 @@ func TestNothingIsSentWithoutConsent(t *testing.T) {
 				Mode:       mode,
 				Clock:      server,
 				Reports:    titles,
-				Compose:    func(source publish.Source) (publish.Composer, error) { return composer(source.Listed), nil },
+				Compose:    func(source publish.Source) publish.Composer { return composer(source.Listed) },
 			})
 			run := sessiontest.Start(t, workflow, mode)
 			run.WalkThrough()

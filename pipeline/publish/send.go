@@ -31,7 +31,10 @@ func (p *Plan) Run(ctx context.Context, consent Consent, report func(model.Progr
 		return nil, err
 	}
 	if repo.ID != s.repo.ID || repo.Public() != s.repo.Public() || repo.Visibility != s.repo.Visibility {
-		return nil, s.problem("has changed its visibility or been replaced since the preview, so nothing was sent", "Start publishing again")
+		return nil, s.problem(
+			"has changed its visibility or been replaced since the preview, so nothing was sent",
+			"Start publishing again",
+		)
 	}
 	if last := s.history().last(); last.Event == sending && !slices.ContainsFunc(p.posts, func(o *post) bool { return o.Sum == last.Sum }) {
 		report(model.Progress{Label: "Waiting for the last run's unanswered request to settle"})
@@ -50,7 +53,8 @@ func (p *Plan) allowed(consent Consent) error {
 	switch {
 	case p.site.Public() && !consent.Disclose:
 		return &session.ConsentError{Message: p.site.Name() +
-			" is public, and these may be unfixed vulnerabilities, so nothing was sent. To disclose them, pass --confirm and --allow-public"}
+			" is public, and these may be unfixed vulnerabilities, so nothing was sent. To disclose them, " +
+			"pass --confirm and --allow-public"}
 	case !consent.Send:
 		return &session.ConsentError{Message: "nothing was sent. To carry out this plan, pass --confirm"}
 	}

@@ -2,9 +2,6 @@ package publish
 
 import (
 	"context"
-	"fmt"
-	"maps"
-	"slices"
 
 	"auditdesk/model"
 	"auditdesk/pipeline/publish/github"
@@ -98,74 +95,12 @@ func (s *Site) history() history { return s.log.of(s.here()) }
 
 func (s *Site) record(e event, r record) error {
 	here := s.here()
-	r.Version, r.At, r.Event, r.Repository, r.RepositoryID = here.Version, here.At, e, here.Repository, here.RepositoryID
+	r.Event = e
+	r.Version, r.At = here.Version, here.At
+	r.Repository, r.RepositoryID = here.Repository, here.RepositoryID
 	return s.log.add(r)
 }
 
 func (s *Site) recordPost(e event, p *post) error {
 	return s.record(e, record{Number: p.number(), ID: p.issue.ID, URL: p.issue.URL, mark: p.mark})
-}
-
-// survey returns the issues that auditdesk has made, by number: those in the log, and those that only their marks show.
-func (s *Site) survey(ctx context.Context) ([]*post, error) {
-	h := s.history()
-	known := h.issues()
-	var listed []github.Issue
-	seen := map[int]bool{}
-	err := s.client.Issues(ctx, func(issue github.Issue) bool {
-		// Pages shift when someone opens an issue meanwhile.
-		if _, logged := known[issue.Number]; !seen[issue.Number] && (logged || markLine.MatchString(issue.Body)) {
-			listed, seen[issue.Number] = append(listed, issue), true
-		}
-		return true
-	})
-	if err != nil {
-		return nil, err
-	}
-	var posts []*post
-	for _, number := range slices.Sorted(maps.Keys(known)) {
-		if seen[number] {
-			continue
-		}
-		switch issue, err := s.client.Issue(ctx, number); {
-		case err == nil && issue.ID == known[number].ID:
-			listed = append(listed, issue)
-		case err == nil || github.Gone(err):
-			lost := known[number].post()
-			lost.gone = true
-			posts = append(posts, lost)
-		default:
-			return nil, err
-		}
-	}
-	slices.SortFunc(listed, func(a, b github.Issue) int { return a.Number - b.Number })
-	// Anyone who can open an issue can copy a mark into it, but not label it, nor be the first to post our text.
-	// The association alone will not do: it leaves out a private member of the organisation.
-	hasOurLabel := func(issue github.Issue) bool { return github.HasLabel(issue.Labels, findingLabel.Name) }
-	sums := map[string]bool{}
-	for _, issue := range listed {
-		p, err := s.recognise(issue, known[issue.Number])
-		if err != nil {
-			return nil, err
-		}
-		_, logged := known[issue.Number]
-		byPublisher := func(other github.Issue) bool { return other.SameAuthor(issue.Post) && hasOurLabel(other) }
-		if logged || !issue.ByOutsider() || hasOurLabel(issue) || slices.ContainsFunc(listed, byPublisher) || h.sent(p.Sum) && !sums[p.Sum] {
-			posts, sums[p.Sum] = append(posts, p), true
-		}
-	}
-	slices.SortFunc(posts, byNumber)
-	return posts, nil
-}
-
-// recognise reads an issue's mark, and falls back on the log where someone has edited the mark away.
-func (s *Site) recognise(issue github.Issue, logged record) (*post, error) {
-	m, text, format := readMark(issue.Body)
-	if format > version && !issue.ByOutsider() {
-		return nil, s.problem(fmt.Sprintf("#%d was published by a newer auditdesk", issue.Number), "Upgrade auditdesk")
-	}
-	if format == 0 || m.Sum == logged.Sum || logged.Kind == hostKind {
-		m = logged.mark
-	}
-	return &post{mark: m, issue: issue, edited: checksum(issue.Title, text) != m.Sum}, nil
 }

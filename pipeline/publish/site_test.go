@@ -13,7 +13,8 @@ import (
 func TestRepliesWithFewerOrPlainerFields(t *testing.T) {
 	for name, reword := range map[string]func(map[string]any){
 		"only what cannot be done without": func(o map[string]any) {
-			for _, field := range []string{"has_issues", "archived", "permissions", "visibility", "full_name", "labels", "user", "author_association", "state"} {
+			for _, field := range []string{"has_issues", "archived", "permissions", "visibility", "full_name", "labels", "user",
+				"author_association", "state"} {
 				delete(o, field)
 			}
 		},

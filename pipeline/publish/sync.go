@@ -16,30 +16,56 @@ type draft struct {
 	name, title string
 	parts       []string
 	findings    []model.Subject
-	// severity is empty for a parent, which has no labels.
-	severity model.Severity
+	// rating is empty for a parent, which has no labels.
+	rating rating
+}
+
+// edits are the steps for one post.
+type edits struct {
+	steps []step
+	// clobber is set where one of them would replace what someone has edited on GitHub.
+	clobber bool
+}
+
+func (e *edits) add(s step, replacesEdit bool) {
+	e.steps = append(e.steps, s)
+	e.clobber = e.clobber || replacesEdit
+}
+
+// firstComment is the first part of a post's text that goes in a comment. The body of an existing parent is not ours.
+func (o *post) firstComment() int {
+	if o.Kind == hostKind {
+		return 1
+	}
+	return 2
+}
+
+// layOut returns a post as it should appear, and the mark of its body.
+func (p *Plan) layOut(o *post, d draft) (Item, mark) {
+	item := Item{Name: d.name, Number: o.number(), Title: d.title, Labels: labelNames(d.rating.labels())}
+	body := mark{Kind: o.Kind, Set: o.Set, Findings: d.findings, rating: d.rating, Parts: len(d.parts), Sum: checksum(d.title, d.parts[0])}
+	if p.parent.Kind == hostKind {
+		body.Under = p.parent.number()
+	}
+	if o.Kind == hostKind {
+		item.Title = o.issue.Title
+	} else {
+		item.Body = body.stamp(d.parts[0])
+	}
+	return item, body
 }
 
 // sync returns the steps that make a post say what the draft does. For a new post, the first creates it.
 func (p *Plan) sync(ctx context.Context, o *post, d draft) (Item, []step, error) {
-	item := Item{Name: d.name, Number: o.number(), Title: d.title, Labels: labelsFor(d.severity)}
-	body := mark{Kind: o.Kind, Set: o.Set, Findings: d.findings, Severity: d.severity, Parts: len(d.parts), Sum: checksum(d.title, d.parts[0])}
-	if p.parent.Kind == hostKind {
-		body.Under = p.parent.number()
-	}
-	first := 2
-	if o.Kind == hostKind {
-		first, item.Title = 1, o.issue.Title
-	} else {
-		item.Body = body.stamp(d.parts[0])
-	}
+	item, body := p.layOut(o, d)
 	if o.gone {
 		item.Action = Leave
 		p.note("#%d (%s) has been deleted or transferred, and is not made again without --recreate", o.number(), d.name)
 		return item, nil, nil
 	}
 	var have map[int]comment
-	if o.number() > 0 && (first == 1 || o.Parts > 1 || len(d.parts) > 1) {
+	mayHaveComments := o.Kind == hostKind || o.Parts > 1 || len(d.parts) > 1
+	if o.number() > 0 && mayHaveComments {
 		var err error
 		if have, err = p.continuations(ctx, o); err != nil {
 			return item, nil, err
@@ -47,39 +73,50 @@ func (p *Plan) sync(ctx context.Context, o *post, d draft) (Item, []step, error)
 	}
 
 	// Surplus comments go before the body that counts them changes, and new ones come after, so a crash hides none.
-	var steps []step
-	clobbers := false
+	var e edits
 	for _, part := range slices.Sorted(maps.Keys(have)) {
 		if part > len(d.parts) {
-			steps, clobbers = append(steps, p.deleteComment(o, have[part])), clobbers || have[part].edited
+			e.add(p.deleteComment(o, have[part]), have[part].edited)
 		}
 	}
-	if o.number() == 0 {
-		steps = append(steps, p.create(o, item, body))
-	} else if fields, changes := p.changes(o, item, body); changes {
-		steps, clobbers = append(steps, p.update(o, item, body)), clobbers || o.edited && fields.Body != ""
-	}
-	for part := first; part <= len(d.parts); part++ {
-		m := mark{Kind: o.Kind, Set: o.Set, Part: part, Sum: checksum("", d.parts[part-1])}
-		text := m.stamp(d.parts[part-1])
-		item.Comments = append(item.Comments, text)
-		if old := have[part]; old.Sum != m.Sum || old.edited && p.request.Overwrite {
-			steps, clobbers = append(steps, p.writeComment(o, d.name, old.id, m, text)), clobbers || old.edited
-		}
-	}
+	p.syncBody(&e, o, item, body)
+	item.Comments = p.syncComments(&e, o, d, have)
 
 	switch {
-	case clobbers && !p.request.Overwrite:
-		item.Action, steps = Leave, nil
+	case e.clobber && !p.request.Overwrite:
+		item.Action, e.steps = Leave, nil
 		p.noteEdited(o, d.name)
 	case o.number() == 0:
 		item.Action = Create
-	case len(steps) > 0:
+	case len(e.steps) > 0:
 		item.Action = Update
 	default:
 		item.Action = Unchanged
 	}
-	return item, steps, nil
+	return item, e.steps, nil
+}
+
+func (p *Plan) syncBody(e *edits, o *post, item Item, body mark) {
+	if o.number() == 0 {
+		e.add(p.create(o, item, body), false)
+		return
+	}
+	if fields, changes := p.changes(o, item, body); changes {
+		e.add(p.update(o, item, body), o.edited && fields.Body != "")
+	}
+}
+
+// syncComments returns the comments as they should be.
+func (p *Plan) syncComments(e *edits, o *post, d draft, have map[int]comment) (texts []string) {
+	for part := o.firstComment(); part <= len(d.parts); part++ {
+		m := mark{Kind: o.Kind, Set: o.Set, Part: part, Sum: checksum("", d.parts[part-1])}
+		text := m.stamp(d.parts[part-1])
+		texts = append(texts, text)
+		if old := have[part]; old.Sum != m.Sum || old.edited && p.request.Overwrite {
+			e.add(p.writeComment(o, d.name, old.id, m, text), old.edited)
+		}
+	}
+	return texts
 }
 
 // changes returns the fields of an existing issue that have to be written.
@@ -90,7 +127,7 @@ func (p *Plan) changes(o *post, item Item, body mark) (fields github.Fields, cha
 	if o.Sum != body.Sum || o.Parts != body.Parts || o.edited && p.request.Overwrite {
 		fields.Title, fields.Body = item.Title, item.Body
 	}
-	fields.Labels = relabel(o, body.Severity)
+	fields.Labels = relabel(o, body.rating)
 	return fields, fields.Body != "" || fields.Labels != nil
 }
 
@@ -144,7 +181,8 @@ func (p *Plan) update(o *post, item Item, m mark) step {
 		if issue, err = p.site.client.EditIssue(ctx, o.number(), fields); err != nil {
 			return err
 		}
-		if o.issue = issue; fields.Body != "" {
+		o.issue, o.rating = issue, m.rating
+		if fields.Body != "" {
 			o.mark, o.edited = m, false
 		}
 		return p.wrote(o, fields)
@@ -161,57 +199,10 @@ func (p *Plan) wrote(o *post, fields github.Fields) error {
 	}
 	dropped := func(name string) bool { return !github.HasLabel(o.issue.Labels, name) }
 	if o.issue.Labels != nil && slices.ContainsFunc(fields.Labels, dropped) {
-		return p.site.problem(fmt.Sprintf("GitHub dropped the labels of #%d", o.number()), "Give the token write access, then publish again")
+		return p.site.problem(
+			fmt.Sprintf("GitHub dropped the labels of #%d", o.number()),
+			"Give the token write access, then publish again",
+		)
 	}
 	return nil
-}
-
-func (p *Plan) writeComment(o *post, name string, id int64, m mark, text string) step {
-	return step{fmt.Sprintf("Writing part %d of %s", m.Part, name), func(ctx context.Context) error {
-		return p.once(m, func() (err error) {
-			if id == 0 {
-				err = p.site.client.CreateComment(ctx, o.number(), text, func(other github.Post) bool { return m.carriedBy(other.Body) })
-			} else {
-				err = p.site.client.EditComment(ctx, id, text)
-			}
-			if err != nil {
-				return err
-			}
-			return p.site.record(commented, record{Number: o.number(), mark: m})
-		})
-	}}
-}
-
-func (p *Plan) deleteComment(o *post, old comment) step {
-	return step{fmt.Sprintf("Removing part %d of #%d, which has become shorter", old.Part, o.number()), func(ctx context.Context) error {
-		if err := p.site.client.DeleteComment(ctx, old.id); err != nil {
-			return err
-		}
-		return p.site.record(commented, record{Number: o.number(), mark: mark{Part: old.Part}})
-	}}
-}
-
-// comment is a continuation of ours.
-type comment struct {
-	mark
-	id     int64
-	edited bool
-}
-
-// continuations returns the comments that carry on a post's text, by part.
-func (p *Plan) continuations(ctx context.Context, o *post) (map[int]comment, error) {
-	all, err := p.site.client.Comments(ctx, o.number())
-	h := p.site.history()
-	parts := map[int]comment{}
-	for _, c := range all {
-		m, text, _ := readMark(c.Body)
-		if _, have := parts[m.Part]; have || m.Part == 0 || m.Set != o.Set {
-			continue
-		}
-		byPublisher := func(ours *post) bool { return ours.Kind != hostKind && ours.issue.SameAuthor(c) }
-		if !c.ByOutsider() || h.sent(m.Sum) || slices.ContainsFunc(p.posts, byPublisher) {
-			parts[m.Part] = comment{mark: m, id: c.ID, edited: checksum("", text) != m.Sum}
-		}
-	}
-	return parts, err
 }

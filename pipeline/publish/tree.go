@@ -2,6 +2,7 @@ package publish
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -28,23 +29,44 @@ func (p *Plan) readTree(ctx context.Context) (*tree, error) {
 	parents := []*post{p.parent}
 	for _, group := range ofKind(p.posts, groupKind) {
 		if !group.gone {
-			t.groups, parents = append(t.groups, &member{name: fmt.Sprintf("#%d", group.number()), post: group}), append(parents, group)
+			t.groups = append(t.groups, &member{name: fmt.Sprintf("#%d", group.number()), post: group})
+			parents = append(parents, group)
 		}
 	}
 	for _, parent := range parents {
 		if parent.number() == 0 {
 			continue
 		}
-		children, err := p.site.client.SubIssues(ctx, parent.number())
+		children, err := p.site.client.SubIssues(ctx, parent.issue)
 		if err != nil {
 			return nil, err
 		}
 		for _, child := range children {
-			t.under[child.ID] = parent
+			t.under[child] = parent
 		}
 		t.size[parent] = len(children)
 	}
 	return t, nil
+}
+
+// planMembers plans the tree where the server has sub-issues, which is settled before anything is sent.
+func (p *Plan) planMembers(ctx context.Context, members []*member) error {
+	possible, err := p.site.client.FindLinking(ctx)
+	if err != nil {
+		return err
+	}
+	if possible {
+		return p.planTree(ctx, members)
+	}
+	p.noteNoSubIssues()
+	for _, m := range members {
+		p.steps = append(p.steps, m.steps...)
+	}
+	return nil
+}
+
+func (p *Plan) noteNoSubIssues() {
+	p.note("This server has no sub-issues, so the issues stand alone, and the parent's grid links to each")
 }
 
 // planTree puts each member's steps in order, followed by its link. Once the parent cannot hold them all,
@@ -95,7 +117,9 @@ func (p *Plan) planGroups(ctx context.Context, t *tree, more int, loose func(*me
 		if err != nil {
 			return nil, err
 		}
-		t.groups, p.Items, p.steps = append(t.groups, group), append(p.Items, item), append(p.steps, steps...)
+		t.groups = append(t.groups, group)
+		p.Items = append(p.Items, item)
+		p.steps = append(p.steps, steps...)
 	}
 	home = func() *post {
 		free := t.groups[slices.IndexFunc(t.groups, func(g *member) bool { return t.size[g.post] < github.MaxSubIssues })].post
@@ -123,7 +147,12 @@ func (p *Plan) planGroups(ctx context.Context, t *tree, more int, loose func(*me
 func (p *Plan) link(child *member, parent *post) {
 	p.Links++
 	p.steps = append(p.steps, step{"Linking " + child.name, func(ctx context.Context) error {
-		if err := p.site.client.AddSubIssue(ctx, parent.number(), child.post.issue); err != nil {
+		err := p.site.client.AddSubIssue(ctx, parent.issue, child.post.issue)
+		if errors.Is(err, github.ErrNoSubIssues) {
+			p.noteNoSubIssues()
+			return nil
+		}
+		if err != nil {
 			return err
 		}
 		return p.site.record(linked, record{Number: child.post.number(), Parent: p.parent.number()})

@@ -70,7 +70,8 @@ func Pipes(markdown string) string { return strings.ReplaceAll(markdown, "|", `\
 
 // Code returns text as a markdown code span.
 func Code(s string) string {
-	if s = Line(s); s == "" {
+	s = Line(s)
+	if s == "" {
 		return ""
 	}
 	ticks := longerThanAny(s, 1)
@@ -96,7 +97,8 @@ func longerThanAny(s string, least int) string {
 
 // CSVCell keeps a spreadsheet from running text as a formula. Quoting is encoding/csv's job.
 func CSVCell(s string) string {
-	if s = Line(s); s != "" && strings.IndexByte("=+-@", s[0]) >= 0 {
+	s = Line(s)
+	if s != "" && strings.IndexByte("=+-@", s[0]) >= 0 {
 		return "'" + s
 	}
 	return s

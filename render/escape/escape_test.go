@@ -34,10 +34,14 @@ func TestEscaping(t *testing.T) {
 
 // Whatever a cell holds, a markdown parser must find one cell with no markup but code spans.
 func FuzzCell(f *testing.F) {
-	for _, seed := range []string{"a|b", `\|<img src=x>`, "`<b>`` <i>`", "\\`<b>`", "![x](y)", "`a\\|`<b>`", "`` ` `<b>` ``", "&#27;", "a\\"} {
+	for _, seed := range []string{"a|b", `\|<img src=x>`, "`<b>`` <i>`", "\\`<b>`", "![x](y)", "`a\\|`<b>`", "`` ` `<b>` ``",
+		"&#27;", "a\\"} {
 		f.Add(seed)
 	}
-	markdown := goldmark.New(goldmark.WithExtensions(extension.Table, extension.Strikethrough), goldmark.WithRendererOptions(html.WithUnsafe()))
+	markdown := goldmark.New(
+		goldmark.WithExtensions(extension.Table, extension.Strikethrough),
+		goldmark.WithRendererOptions(html.WithUnsafe()),
+	)
 	tags := regexp.MustCompile(`<[^>]*>`)
 	f.Fuzz(func(t *testing.T, s string) {
 		var out bytes.Buffer

@@ -20,28 +20,21 @@ const maxText = 2 << 20
 // Composer writes the issues of one result.
 type Composer struct {
 	source publish.Source
-	result *campaigns.Result
-	open   int
-	listed []*campaigns.Issue
-	files  map[string][]byte
+	page   func(*campaigns.Issue) ([]byte, error)
 }
 
 // New returns a Composer whose texts name no issue but those listed.
-func New(source publish.Source) (*Composer, error) {
-	result, grouping, listed := source.Result, source.Grouping, source.Listed
+func New(source publish.Source) *Composer {
 	named := map[string]bool{}
-	for _, issue := range listed {
+	for _, issue := range source.Listed {
 		for _, finding := range issue.Findings {
 			named[finding.Key()] = true
 		}
 	}
-	grouping.Related = slices.DeleteFunc(slices.Clone(grouping.Related), func(p campaigns.Pair) bool { return !named[p.A.Key()] || !named[p.B.Key()] })
-	files, err := campaignsrender.Files(result, grouping)
-	c := &Composer{source: source, result: result, open: len(grouping.Open), listed: listed, files: map[string][]byte{}}
-	for _, file := range files {
-		c.files[file.Path] = file.Data
-	}
-	return c, err
+	grouping := source.Grouping
+	heldBack := func(p campaigns.Pair) bool { return !named[p.A.Key()] || !named[p.B.Key()] }
+	grouping.Related = slices.DeleteFunc(slices.Clone(grouping.Related), heldBack)
+	return &Composer{source: source, page: campaignsrender.IssuePages(source.Result, grouping)}
 }
 
 // title is cut to fit; the body's heading has all of it.
@@ -55,7 +48,11 @@ func (c *Composer) title(s string) string {
 
 // Issue is an issue's ISSUE.md, followed by its PoC.
 func (c *Composer) Issue(issue *campaigns.Issue) (title string, parts []string, err error) {
-	file, poc := c.files[campaignsrender.IssuePath(issue)], issue.Primary.PoC
+	file, err := c.page(issue)
+	if err != nil {
+		return "", nil, err
+	}
+	poc := issue.Primary.PoC
 	if len(file) > maxText || poc != nil && len(file)+len(poc.Raw) > maxText {
 		return "", nil, &model.Problem{
 			File:   campaignsrender.IssuePath(issue),
@@ -81,7 +78,7 @@ func (c *Composer) Issue(issue *campaigns.Issue) (title string, parts []string, 
 }
 
 func (c *Composer) poc(poc *campaigns.PoC) string {
-	code := c.source.Decode([]byte(poc.Raw))
+	code := poc.Text
 	if strings.Contains(code, "\x00") {
 		return "*This file is not text, so it cannot be shown here. It lies beside the issue's ISSUE.md.*"
 	}
@@ -94,40 +91,49 @@ func (c *Composer) poc(poc *campaigns.PoC) string {
 
 var inLink = strings.NewReplacer(" ", "%20", "(", "%28", ")", "%29", "|", "%7C", "<", "%3C", `\`, "%5C")
 
-// Parent is the overview. Its grid links to the issues that have a number.
+// Parent is the overview. Where issues are held back it tells only of those listed: a count, or an auditor's
+// points, would give away that there is a grave one.
 func (c *Composer) Parent(links map[string]campaigns.GitHubIssue) (title string, parts []string) {
-	r := c.result
+	r := c.source.Result
 	n := neutraliser{host: c.source.Host, own: map[string]bool{}}
-	listed := *r
-	listed.Issues = c.listed
-	grid := campaignsrender.Grid(&listed, func(issue *campaigns.Issue) string {
+	grid := []string{"## Coverage Grid", "The primary finding of each issue is in bold.", c.grid(links, n.own)}
+	sections := append([]string{"These issues are a selection, from " + escape.Count(len(r.Campaigns), "audit campaign") + "."}, grid...)
+	if len(c.source.Listed) == len(r.Issues) {
+		sections = slices.Concat([]string{
+			fmt.Sprintf("%s found %s.", escape.Count(len(r.Campaigns), "audit campaign"), escape.Count(len(r.Issues), "unique issue")),
+			campaignsrender.Caveats(r, len(c.source.Grouping.Open)),
+			"## Severity Distribution", campaignsrender.SeverityTable(r),
+		}, grid, []string{
+			"## Leaderboard", campaignsrender.Leaderboard(r),
+			"## Auditor Overlap", "The number of issues that two campaigns both found.", campaignsrender.Overlap(r),
+			"## Key Insights", campaignsrender.Insights(r),
+		})
+	}
+	body := strings.Join(slices.DeleteFunc(sections, func(s string) bool { return s == "" }), "\n\n") + "\n"
+	title = fmt.Sprintf("Cross-Audit Aggregation: %d Unique Issues from %d Campaigns", len(c.source.Listed), len(r.Campaigns))
+	return title, n.split(body, c.source.MaxPart)
+}
+
+// grid links to the listed issues that have a number, and adds those addresses to own.
+func (c *Composer) grid(links map[string]campaigns.GitHubIssue, own map[string]bool) string {
+	listed := *c.source.Result
+	listed.Issues = c.source.Listed
+	return campaignsrender.Grid(&listed, func(issue *campaigns.Issue) string {
 		link, ok := links[issue.UID]
 		if !ok {
 			return issue.UID
 		}
 		address := inLink.Replace(escape.Line(link.URL))
-		n.own[address] = true
+		own[address] = true
 		return fmt.Sprintf("%s [#%d](%s)", issue.UID, link.Number, address)
 	})
-	legend := "The primary finding of each issue is in bold."
-	if len(c.listed) < len(r.Issues) {
-		legend += fmt.Sprintf(" Only %d of the %d issues are listed here; the other tables count them all.", len(c.listed), len(r.Issues))
-	}
-	sections := []string{
-		fmt.Sprintf("%s found %s.", escape.Count(len(r.Campaigns), "audit campaign"), escape.Count(len(r.Issues), "unique issue")),
-		campaignsrender.Caveats(r, c.open),
-		"## Severity Distribution", campaignsrender.SeverityTable(r),
-		"## Coverage Grid", legend, grid,
-		"## Leaderboard", campaignsrender.Leaderboard(r),
-		"## Auditor Overlap", "The number of issues that two campaigns both found.", campaignsrender.Overlap(r),
-		"## Key Insights", campaignsrender.Insights(r),
-	}
-	body := strings.Join(slices.DeleteFunc(sections, func(s string) bool { return s == "" }), "\n\n") + "\n"
-	return fmt.Sprintf("Cross-Audit Aggregation: %d Unique Issues from %d Campaigns", len(r.Issues), len(r.Campaigns)), n.split(body, c.source.MaxPart)
 }
 
 // Group is an intermediate parent. It names no UID, so it stays true when they change.
 func (c *Composer) Group(n int) (title string, parts []string) {
 	return fmt.Sprintf("Cross-Audit Aggregation: Issues, Part %d", n),
-		[]string{"GitHub allows an issue 100 sub-issues, so the findings are spread over several parts. The parent of this issue has the overview.\n"}
+		[]string{
+			"GitHub allows an issue 100 sub-issues, so the findings are spread over several parts. " +
+				"The parent of this issue has the overview.\n",
+		}
 }

@@ -106,6 +106,11 @@ var (
 	email    = regexp.MustCompile(`^[ (]?[\w.+-]*[a-zA-Z0-9]@`)
 )
 
+// keepsLabel reports whether a link's label is ours, or has to go on matching its definition.
+func (n neutraliser) keepsLabel(link *ast.Link) bool {
+	return n.own[unescape(link.Destination)] || link.Reference != nil && link.Reference.Type != ast.ReferenceLinkFull
+}
+
 // inert returns, in order, the code and the addresses, where GitHub looks for no mention.
 func (n neutraliser) inert(d document) []span {
 	var spans []span
@@ -113,7 +118,8 @@ func (n neutraliser) inert(d document) []span {
 		at := d.spans[node]
 		switch node := node.(type) {
 		case *ast.FencedCodeBlock:
-			if spans = append(spans, extent(node)); node.Info != nil {
+			spans = append(spans, extent(node))
+			if node.Info != nil {
 				spans = append(spans, span{node.Info.Segment.Start, node.Info.Segment.Stop})
 			}
 		case *ast.CodeBlock:
@@ -126,8 +132,7 @@ func (n neutraliser) inert(d document) []span {
 		case *ast.CodeSpan, *ast.Image:
 			spans = append(spans, at)
 		case *ast.Link:
-			if n.own[unescape(node.Destination)] || node.Reference != nil && node.Reference.Type != ast.ReferenceLinkFull {
-				// The label is ours, or has to go on matching its definition.
+			if n.keepsLabel(node) {
 				at.start = node.Pos()
 			}
 			spans = append(spans, at)

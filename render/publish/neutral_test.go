@@ -29,20 +29,35 @@ var neutralCases = []struct{ name, source, want string }{
 	{"dropped tag", "@</b>a #</i>1", "@¦</b>a #¦</i>1"},
 	{"tag below a table", "a|b\n-|-\n<b>\n```\n@c\n```\n", "a|b\n-|-\n¦<b>\n```\n@c\n```\n"},
 	{"footnote", "x[^1]\n\n[^1]: @a\n\n    @b", "x[^1]\n\n[^1]: @¦a\n\n    @¦b"},
-	{"details", "<details><summary>by @a</summary>\n`@b`\n\n`@c`\n\n</details>", "<details><summary>by @¦a</summary>\n`@¦b`\n\n`@c`\n\n</details>"},
+	{
+		"details",
+		"<details><summary>by @a</summary>\n`@b`\n\n`@c`\n\n</details>",
+		"<details><summary>by @¦a</summary>\n`@¦b`\n\n`@c`\n\n</details>",
+	},
 	{"pre", "<pre>\n@audit #1\n</pre>", ""},
 	{"hidden text", "Vec<u8> <!-- x -->\n\n<!-- open\n\nrest", "Vec&lt;u8> &lt;!-- x -->\n\n&lt;!-- open\n\nrest"},
 	{"remote links", "[a](https://x.example/@b#1) https://github.com/a/b/blob/c/P.sol#L1-L2 [r]\n\n[r]: https://x.example/@c", ""},
 	{"bare address with a mention", "see https://x.example/@b/c.", "see <https://x.example/@b/c>."},
 	{"issue on github.com", "https://github.com/a/b/issues/1 [x](https://github.com/a/b/pull/2#c)",
 		"<https://redirect.github.com/a/b/issues/1> [x](<https://redirect.github.com/a/b/pull/2#c>)"},
-	{"issue by reference", "[x][r]\n\n[r]: https://github.com/a/b/issues/1", "[x](<https://redirect.github.com/a/b/issues/1>)\n\n[r]: https://github.com/a/b/issues/1"},
+	{
+		"issue by reference",
+		"[x][r]\n\n[r]: https://github.com/a/b/issues/1",
+		"[x](<https://redirect.github.com/a/b/issues/1>)\n\n[r]: https://github.com/a/b/issues/1",
+	},
 	{"issue on the same host", "see https://git.corp.example/a/b/issues/1", "see `https://git.corp.example/a/b/issues/1`"},
 	{"our own issue", "[#7](https://git.corp.example/a/b/issues/7)", ""},
-	{"relative links", "[POC.sol](POC.sol), [the *pool*](../src/Pool.sol) and [above](#impact)\n> [x](y)\n> z", "POC.sol, the *pool* (`../src/Pool.sol`) and above\n> x (`y`)\n> z"},
+	{
+		"relative links",
+		"[POC.sol](POC.sol), [the *pool*](../src/Pool.sol) and [above](#impact)\n> [x](y)\n> z",
+		"POC.sol, the *pool* (`../src/Pool.sol`) and above\n> x (`y`)\n> z",
+	},
 	{"the auditor's machine", "[a](file:///home/me/a) [b](/Users/me/b) [c][] <file:///c>\n\n[c]: C:\\me\\c\n", "a b c (local link)\n\n\n"},
-	{"a local server", "[a](http://localhost:3000/a) [b](http://127.0.0.1/b) ![c](http://[::1]/c) <http://0.0.0.0:8545> [d](https://notlocalhost/d)",
-		"a (`http://localhost:3000/a`) b (`http://127.0.0.1/b`) c (image not published) `http://0.0.0.0:8545` [d](https://notlocalhost/d)"},
+	{
+		"a local server",
+		"[a](http://localhost:3000/a) [b](http://127.0.0.1/b) ![c](http://[::1]/c) <http://0.0.0.0:8545> [d](https://notlocalhost/d)",
+		"a (`http://localhost:3000/a`) b (`http://127.0.0.1/b`) c (image not published) `http://0.0.0.0:8545` [d](https://notlocalhost/d)",
+	},
 	{"local images", `![flow](flow.png) <img src="b.png" alt="b">`, `flow (image not published) <img alt="b">`},
 	{"code in prose", "new address[](1) and f[i](2)", `new address\[](1) and f\[i](2)`},
 	{"script link", "[a](javascript:x)", "a (`javascript:x`)"},
@@ -110,9 +125,12 @@ func checkInert(t interface{ Fatalf(string, ...any) }, source string) {
 }
 
 var sampleMarkup = []string{
-	"@a", "#1", "GH-2", "@", "#", "a", "1", " ", "    ", "\t", "\n", "\n", "\n\n", "`", "``", "```", "~~~", "> ", "- ", "1. ", "# ", "|", "|-|-|\n",
-	"[", "]", "(", ")", "](", "![", "[r]", "[r]: ", "[^1]", "[^1]: ", "<", ">", "<b>", "</b>", "<pre>", "</pre>", "<details>", "<x>", "<!--", "-->",
-	`\`, "&#64;", "&", "*", "_", `"`, "é", "x.md", "https://x.example/", "www.x.example/", "https://github.com/a/b/issues/3", "me@x.example",
+	"@a", "#1", "GH-2", "@", "#", "a", "1", " ", "    ", "\t", "\n", "\n", "\n\n", "`", "``", "```", "~~~", "> ", "- ", "1. ", "# ",
+	"|", "|-|-|\n",
+	"[", "]", "(", ")", "](", "![", "[r]", "[r]: ", "[^1]", "[^1]: ", "<", ">", "<b>", "</b>", "<pre>", "</pre>", "<details>",
+	"<x>", "<!--", "-->",
+	`\`, "&#64;", "&", "*", "_", `"`, "é", "x.md", "https://x.example/", "www.x.example/", "https://github.com/a/b/issues/3",
+	"me@x.example",
 }
 
 func soup(most int) *rapid.Generator[string] {

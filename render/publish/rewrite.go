@@ -209,8 +209,11 @@ const attribute = `\s+[a-zA-Z-]+(?:=(?:"[^"<>\n]*"|'[^'<>\n]*'|[^\s"'<>=` + "`" 
 
 var (
 	// keptTag is the plain HTML that auditors lay out their text with.
-	keptTag = regexp.MustCompile(`^</?(?i:a|b|blockquote|br|code|del|details|div|em|h[1-6]|hr|i|img|kbd|li|ol|p|pre|strong|sub|summary|sup|table|tbody|td|th|thead|tr|ul)` +
-		`(?:` + attribute + `)*\s*/?>`)
+	keptTag = regexp.MustCompile(
+		`^</?(?i:a|b|blockquote|br|code|del|details|div|em|h[1-6]|hr|i|img|kbd|li|ol|p|pre|strong|sub|summary|sup|` +
+			`table|tbody|td|th|thead|tr|ul)` +
+			`(?:` + attribute + `)*\s*/?>`,
+	)
 	addressAttribute = regexp.MustCompile(`(?i)\s+(href|src)=("[^"]*"|'[^']*'|[^\s>]+)`)
 )
 

@@ -26,7 +26,8 @@ func (n neutraliser) split(source string, limit int) []string {
 			if i > 0 {
 				parts[i] = fmt.Sprintf("*Continued, part %d of %d.*\n\n", i+1, len(parts)) + parts[i]
 			}
-			if parts[i] = n.markdown(parts[i]); i < len(parts)-1 {
+			parts[i] = n.markdown(parts[i])
+			if i < len(parts)-1 {
 				parts[i] = strings.TrimRight(parts[i], "\n") + "\n\n*Continued in the next comment.*"
 			}
 		}
@@ -55,7 +56,10 @@ func lineEnd(source string, at int) int {
 }
 
 func pieces(d document, budget int) []piece {
-	fresh, fences, headers := map[int]bool{}, map[int]*ast.FencedCodeBlock{}, map[int]string{}
+	// Each is keyed by an offset in the source.
+	fresh := map[int]bool{}
+	fences := map[int]*ast.FencedCodeBlock{}
+	headers := map[int]string{}
 	walk(d.root, func(node ast.Node) bool {
 		if node.Type() != ast.TypeBlock || node.Pos() < 0 {
 			return false
@@ -137,12 +141,14 @@ func chop(s string, size int) []string {
 func pack(all []piece, budget int) []string {
 	var parts []string
 	for len(all) > 0 {
-		count, best, used := 0, 0, length(all[0].header)
+		var count, best int
+		used := length(all[0].header)
 		for ; count < len(all); count++ {
 			if all[count].fresh && used > budget/2 {
 				best = count
 			}
-			if used += length(all[count].text); used > budget && count > 0 {
+			used += length(all[count].text)
+			if used > budget && count > 0 {
 				break
 			}
 		}

@@ -38,7 +38,15 @@ func finding(campaign, id, severity, title, text string) map[string]string {
 func start(t *testing.T) *project {
 	p := &project{githubtest.Start(t), t}
 	t.Chdir(campaigntest.Dir(t))
-	p.write(finding("firm-a", "H-01", "High", "Anyone can drain the vault", "Told by @alice in #12; see [the test](/home/al/t.sol).\n\n```\n// @audit #3\n```"))
+	p.write(
+		finding(
+			"firm-a",
+			"H-01",
+			"High",
+			"Anyone can drain the vault",
+			"Told by @alice in #12; see [the test](/home/al/t.sol).\n\n```\n// @audit #3\n```",
+		),
+	)
 	p.write(finding("firm-a", "L-01", "Low", "Typo in an event", "Spelling."))
 	p.write(finding("firm-b", "M-01", "Medium", "Stale price from @oracle", "Old rounds."))
 	p.write(map[string]string{"audit_review/firm-a/findings/H-01/POC.sol": "contract Drain {} // @dev ```\r\n"})
@@ -87,10 +95,11 @@ func (p *project) holds(want ...string) {
 }
 
 const (
-	parent = "Cross-Audit Aggregation: 3 Unique Issues from 2 Campaigns"
-	drain  = "U01: Anyone can drain the vault"
-	stale  = "U02: Stale price from @¦oracle"
-	typo   = "U03: Typo in an event"
+	parentOfTwo = "Cross-Audit Aggregation: 2 Unique Issues from 2 Campaigns"
+	parent      = "Cross-Audit Aggregation: 3 Unique Issues from 2 Campaigns"
+	drain       = "U01: Anyone can drain the vault"
+	stale       = "U02: Stale price from @¦oracle"
+	typo        = "U03: Typo in an event"
 )
 
 func TestBatchSendsNothingUnlessTold(t *testing.T) {
@@ -102,7 +111,8 @@ func TestBatchSendsNothingUnlessTold(t *testing.T) {
 	p.Public = true
 	p.run(3, "publish --repo acme/vault --confirm", "PUBLIC", "--allow-public")
 	p.run(3, "publish --repo acme/vault --allow-public", "pass --confirm")
-	for _, flags := range []string{"--severity=", "--issues=", "--repo=", "--repo vault", "--severity grave", "--parent 0", "--all --issues U01"} {
+	for _, flags := range []string{"--severity=", "--issues=", "--repo=", "--repo vault", "--severity grave", "--parent 0",
+		"--all --issues U01"} {
 		p.run(2, "publish --repo acme/vault --confirm --allow-public "+flags)
 	}
 	p.run(1, "publish --repo acme/vault --confirm --allow-public --issues U09", `no issue "U09"`)
@@ -132,8 +142,23 @@ func TestNothingToSendNeedsNoConfirmation(t *testing.T) {
 func TestPublishingThenALateCampaign(t *testing.T) {
 	p := start(t)
 	p.run(0, "publish "+out+" --repo acme/vault --confirm", "4 issues created", "https://github.example/acme/vault/issues/1")
-	uitest.Contains(t, p.Issues[0].Body, "| High | 1 | 33.3% |", "| U01 [#2](https://github.example/acme/vault/issues/2) | Anyone can drain", "## Leaderboard", "## Auditor Overlap", "## Key Insights")
-	uitest.Contains(t, p.Issues[1].Body, "\n- firm-a/H-01 (High", "Told by @\u200balice in #\u200b12; see the test.", "\n// @audit #3\n", "````solidity\ncontract Drain {} // @dev ```\n````")
+	uitest.Contains(
+		t,
+		p.Issues[0].Body,
+		"| High | 1 | 33.3% |",
+		"| U01 [#2](https://github.example/acme/vault/issues/2) | Anyone can drain",
+		"## Leaderboard",
+		"## Auditor Overlap",
+		"## Key Insights",
+	)
+	uitest.Contains(
+		t,
+		p.Issues[1].Body,
+		"\n- firm-a/H-01 (High",
+		"Told by @\u200balice in #\u200b12; see the test.",
+		"\n// @audit #3\n",
+		"````solidity\ncontract Drain {} // @dev ```\n````",
+	)
 	files := p.files()
 	uitest.Contains(t, files["STATE.md"], "| 5 | GitHub publication | COMPLETE |")
 	uitest.Contains(t, files["ISSUE_MAPPING.sh"], "\nU01|2|single|", "\nU03|4|single|")
@@ -174,9 +199,9 @@ func TestAnIssueHeldBackIsNamedNowhere(t *testing.T) {
 	p.aggregate()
 	uitest.Contains(t, p.files()["issues/U02/ISSUE.md"], "drain the vault")
 	p.run(0, "publish --repo acme/vault --confirm --severity MED,low", "Held back: 1 issue")
-	p.holds(parent, stale, typo)
+	p.holds(parentOfTwo, stale, typo)
 	for _, issue := range p.Issues {
-		if strings.Contains(issue.Body, "drain") {
+		if strings.Contains(issue.Body, "drain") || strings.Contains(issue.Body, "High |") {
 			t.Errorf("#%d gives it away:\n%s", issue.Number, issue.Body)
 		}
 	}
@@ -192,7 +217,10 @@ func TestLongTextsAndAFailureOnTheWay(t *testing.T) {
 		"audit_review/firm-b/findings/M-01/POC.bin": "\x00\x01",
 	})
 	p.aggregate()
-	p.Once(func(r githubtest.Request) bool { return r.Write() && strings.HasSuffix(r.Path, "/comments") }, githubtest.Fault{Status: 401, Message: "Bad credentials"})
+	p.Once(
+		func(r githubtest.Request) bool { return r.Write() && strings.HasSuffix(r.Path, "/comments") },
+		githubtest.Fault{Status: 401, Message: "Bad credentials"},
+	)
 	p.run(1, "publish --repo acme/vault --confirm", "gh auth login")
 	uitest.Contains(t, p.files()["STATE.md"], "| PENDING | 3 of 3 issues published", "interrupted")
 	p.run(0, "publish --confirm")

@@ -92,7 +92,8 @@ func (w *workflow) number(issue *campaigns.Issue) string {
 }
 
 func (w *workflow) askRepository() (flow.Outcome, error) {
-	const intro = "Where should the issues go? These may be unfixed vulnerabilities, so prefer a private repository. For now it is only read."
+	const intro = "Where should the issues go? These may be unfixed vulnerabilities, so prefer a private repository. " +
+		"For now it is only read."
 	return flow.Outcome{Form: w.repositoryForm(intro, w.Choice.Repository)}, nil
 }
 
@@ -111,7 +112,8 @@ func (w *workflow) repositoryForm(message, value string) *flow.Form {
 				},
 				Then: func() (flow.Outcome, error) {
 					if refusal != nil {
-						return flow.Outcome{Form: w.repositoryForm(refusal.Error()+".", values[0])}, nil //nolint:nilerr // The form shows it.
+						again := w.repositoryForm(refusal.Error()+".", values[0])
+						return flow.Outcome{Form: again}, nil //nolint:nilerr // The form shows it.
 					}
 					return flow.Outcome{Record: w.Choice.MoveTo(w.SiteFor)}, nil
 				},

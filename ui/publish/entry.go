@@ -71,17 +71,24 @@ type choiceFlags struct {
 	severities      []string
 }
 
-func (f choiceFlags) decisions(changed func(string) bool, uids []string) ([]model.Decision, error) {
+func (f choiceFlags) check(changed func(string) bool, uids []string) error {
 	// An empty value, as from an unset shell variable, must not widen what is sent or change where.
 	switch {
 	case changed("repo") && strings.TrimSpace(f.repo) == "":
-		return nil, &model.Problem{Cause: "--repo is empty", Remedy: "Pass OWNER/NAME"}
+		return &model.Problem{Cause: "--repo is empty", Remedy: "Pass OWNER/NAME"}
 	case changed("severity") && len(f.severities) == 0, changed("issues") && len(uids) == 0:
-		return nil, &model.Problem{Cause: "the subset is empty", Remedy: "Name what to publish, or pass --all"}
+		return &model.Problem{Cause: "the subset is empty", Remedy: "Name what to publish, or pass --all"}
 	case f.all && (f.severities != nil || uids != nil), f.severities != nil && uids != nil:
-		return nil, &model.Problem{Cause: "--all, --severity and --issues exclude each other", Remedy: "Pass one of them"}
+		return &model.Problem{Cause: "--all, --severity and --issues exclude each other", Remedy: "Pass one of them"}
 	case changed("parent") && f.parent < 1:
-		return nil, &model.Problem{Cause: "--parent needs the number of an issue"}
+		return &model.Problem{Cause: "--parent needs the number of an issue"}
+	}
+	return nil
+}
+
+func (f choiceFlags) decisions(changed func(string) bool, uids []string) ([]model.Decision, error) {
+	if err := f.check(changed, uids); err != nil {
+		return nil, err
 	}
 	var given []model.Decision
 	if f.repo != "" {
@@ -111,7 +118,10 @@ func (f choiceFlags) decisions(changed func(string) bool, uids []string) ([]mode
 const offerTime = time.Second / 4
 
 func offer(env *flow.Env, dir string, o pipeline.Options) flow.Offer {
-	offer := flow.Offer{Title: "Publish the unique issues to GitHub", Status: "Nothing to publish yet. Merge campaigns and write their reports first."}
+	offer := flow.Offer{
+		Title:  "Publish the unique issues to GitHub",
+		Status: "Nothing to publish yet. Merge campaigns and write their reports first.",
+	}
 	ctx, cancel := context.WithTimeout(context.Background(), offerTime)
 	defer cancel()
 	out, repository, err := pipeline.Look(ctx, dir)
@@ -146,7 +156,10 @@ func Actions(env *flow.Env, out string, now campaigns.Publication) []flow.Action
 	return append(actions, flow.Action{
 		Key: SkipKey, Label: "skip", Help: "Skip publication, and say so in STATE.md.",
 		Do: func() (flow.Outcome, error) {
-			return flow.Outcome{Record: []model.Decision{pipeline.Skip()}, Message: "Phase 5 is marked SKIPPED. You can still publish later."}, nil
+			return flow.Outcome{
+				Record:  []model.Decision{pipeline.Skip()},
+				Message: "Phase 5 is marked SKIPPED. You can still publish later.",
+			}, nil
 		},
 	})
 }

@@ -44,7 +44,7 @@ func TestChooseASubsetAndDiscloseIt(t *testing.T) {
 	app.Press("enter")
 	app.See("3 issues created", "CREATED_ISSUES.md")
 	app.Quit()
-	p.holds(parent, drain, stale)
+	p.holds(parentOfTwo, drain, stale)
 
 	p.run(0, "publish --dry-run", "Held back: 1 issue", "nothing to send")
 	p.run(0, "publish --confirm --allow-public --all", "1 issue created")

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"auditdesk/model"
+	"auditdesk/model/wording"
 	pipeline "auditdesk/pipeline/publish"
 	"auditdesk/render/escape"
 	"auditdesk/ui/app/flow"
@@ -32,7 +33,8 @@ func (w *workflow) changes() []string {
 		if item.Number > 0 {
 			line += fmt.Sprintf("#%d ", item.Number)
 		}
-		if line += shown(escape.Line(item.Title)); len(item.Comments) > 0 {
+		line += shown(escape.Line(item.Title))
+		if len(item.Comments) > 0 {
 			line += " (with " + escape.Count(len(item.Comments), "comment") + ")"
 		}
 		lines = append(lines, line)
@@ -88,7 +90,7 @@ func (w *workflow) draft(item pipeline.Item) string {
 		pipeline.Leave:     "**Not sent:** " + where + " is left as it is",
 	}[item.Action] + " in " + escape.Inline(w.Site.Name())}
 	if item.Labels != nil {
-		head[1] += ", labelled " + escape.Code(item.Labels[0]) + " and " + escape.Code(item.Labels[1])
+		head[1] += ", labelled " + wording.Join(wording.Each(item.Labels, escape.Code))
 	}
 	if item.Name == pipeline.ParentName && !w.Choice.ParentOnly && w.Plan.Count(pipeline.Create) > 0 {
 		head[1] += ". The grid gains links once the issues have numbers"

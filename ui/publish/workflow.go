@@ -24,7 +24,7 @@ type workflow struct {
 func newWorkflow(env *flow.Env, o pipeline.Options, bodies bool) *flow.Workflow {
 	o.Mode = env.Mode
 	o.Reports = campaignsrender.Files
-	o.Compose = func(source publish.Source) (publish.Composer, error) { return render.New(source) }
+	o.Compose = func(source publish.Source) publish.Composer { return render.New(source) }
 	w := &workflow{Run: pipeline.New(o), bodies: bodies}
 	return &flow.Workflow{
 		Pipeline: w.Run,

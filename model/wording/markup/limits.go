@@ -49,7 +49,11 @@ func CheckInlines(text string) error {
 			}
 		}
 		if marks > maxParagraphMarks {
-			return fmt.Errorf("the paragraph at line %d has more than the limit of %d brackets and emphasis marks", number, maxParagraphMarks)
+			return fmt.Errorf(
+				"the paragraph at line %d has more than the limit of %d brackets and emphasis marks",
+				number,
+				maxParagraphMarks,
+			)
 		}
 	}
 	return Check(text)

@@ -38,6 +38,9 @@ type Client struct {
 	token   token
 	pacer   pacer
 	latency time.Duration
+	// enterprise is set once the address or a reply has shown the server to be Enterprise Server.
+	enterprise bool
+	linking    linking
 }
 
 // Connect finds the token for a target. It sends nothing.
@@ -64,9 +67,15 @@ func Connect(target Target, clock Clock) (*Client, error) {
 	if err != nil {
 		return nil, &model.Problem{Cause: err.Error(), Remedy: "Mend gh's configuration"}
 	}
+	enterprise := target.API.Path == enterprisePath
 	return &Client{
-		Target: target, Clock: clock, rest: rest, token: token, latency: time.Second / 2,
-		pacer: pacer{hourly: target.API.Path != "/api/v3/"},
+		Target:     target,
+		Clock:      clock,
+		rest:       rest,
+		token:      token,
+		latency:    time.Second / 2,
+		pacer:      pacer{hourly: !enterprise},
+		enterprise: enterprise,
 	}, nil
 }
 
@@ -75,6 +84,10 @@ type call struct {
 	// doing completes "could not …".
 	doing, method, url string
 	body, reply        any
+	// reads is set for a POST that changes nothing.
+	reads bool
+	// failure, if set, finds a failure in a reply that came with a good status.
+	failure func(http.Header) error
 	// look is set for a write that must not happen twice. It finds out whether a failed one took effect after all.
 	look func() (found bool, err error)
 }
@@ -110,7 +123,7 @@ func (c *Client) do(ctx context.Context, r call) (string, error) {
 }
 
 func (c *Client) paced(ctx context.Context, r call) (string, error) {
-	if r.method == http.MethodGet {
+	if r.method == http.MethodGet || r.reads {
 		return c.send(ctx, r)
 	}
 	now := c.Clock.Now()
@@ -130,6 +143,9 @@ func (c *Client) paced(ctx context.Context, r call) (string, error) {
 	return next, err
 }
 
+// nextLink matches a part of the Link header such as:
+//
+//	<https://api.github.com/repositories/7/issues?page=2>; rel="next"
 var nextLink = regexp.MustCompile(`<([^>]+)>\s*;\s*rel="next"`)
 
 // send is the only place where a request leaves, so it alone decides where the token goes.
@@ -153,19 +169,27 @@ func (c *Client) send(ctx context.Context, r call) (string, error) {
 		if err != nil {
 			return "", err
 		}
-		if r.reply != nil {
-			err = json.NewDecoder(io.LimitReader(response.Body, maxReply)).Decode(r.reply)
-		}
-		response.Body.Close()
-		if err != nil {
-			return "", fmt.Errorf("the reply cannot be read: %w", err)
-		}
-		if link := nextLink.FindStringSubmatch(strings.Join(response.Header.Values("Link"), ",")); link != nil {
-			return link[1], nil
-		}
-		return "", nil
+		return c.receive(r, response)
 	}
 	return "", errRedirects
+}
+
+// receive decodes a reply, and returns the address of the next page, if any.
+func (c *Client) receive(r call, response *http.Response) (string, error) {
+	defer response.Body.Close()
+	c.enterprise = c.enterprise || response.Header.Get("X-Github-Enterprise-Version") != ""
+	if r.reply != nil {
+		if err := json.NewDecoder(io.LimitReader(response.Body, maxReply)).Decode(r.reply); err != nil {
+			return "", fmt.Errorf("the reply cannot be read: %w", err)
+		}
+	}
+	if r.failure != nil {
+		return "", r.failure(response.Header)
+	}
+	if link := nextLink.FindStringSubmatch(strings.Join(response.Header.Values("Link"), ",")); link != nil {
+		return link[1], nil
+	}
+	return "", nil
 }
 
 func redirects(e *api.HTTPError) bool {

@@ -34,7 +34,8 @@ func (b *backoff) after(err error, creates bool, now time.Time) (time.Duration, 
 	switch {
 	case answered && limited(reply):
 		pause := limitPause(reply.Headers, b.limits, now)
-		if b.limits++; b.limits > maxLimitRetries || pause > maxPause {
+		b.limits++
+		if b.limits > maxLimitRetries || pause > maxPause {
 			return 0, ""
 		}
 		return pause, "GitHub's rate limit was reached"
@@ -110,7 +111,8 @@ func (c *Client) explain(doing string, err error) error {
 		case limited(reply):
 			problem.Remedy = "Wait for the rate limit to pass, then " + resume
 		case status == http.StatusUnauthorized && c.token.variable != "":
-			problem.Remedy = "The token in " + c.token.variable + " is wrong or has expired. Replace it, or unset it and " + c.Target.login()
+			problem.Remedy = "The token in " + c.token.variable + " is wrong or has expired. Replace it, or unset it and " +
+				c.Target.login()
 		case status == http.StatusUnauthorized:
 			problem.Remedy = "The login of gh has expired: " + c.Target.login()
 		case status == http.StatusForbidden:
@@ -131,10 +133,4 @@ func (c *Client) explain(doing string, err error) error {
 
 func invalid(err error) bool { return errors.Is(err, refusal(http.StatusUnprocessableEntity)) }
 
-// withoutSubIssues gives the likely remedy for a 404 from a sub-issue call.
-func withoutSubIssues(err error) error {
-	if problem, ok := errors.AsType[*model.Problem](err); ok && errors.Is(err, refusal(http.StatusNotFound)) {
-		problem.Remedy = "If this server has no sub-issues, publish with --parent-only; otherwise check that the token may write issues"
-	}
-	return err
-}
+func notFound(err error) bool { return errors.Is(err, refusal(http.StatusNotFound)) }

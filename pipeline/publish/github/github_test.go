@@ -28,7 +28,8 @@ func TestWhereRequestsWouldGoAndWithWhichToken(t *testing.T) {
 		{"a/b", both + "GH_HOST=git.example", "git.example/a/b https://git.example/api/v3/ corp"},
 		{"git.example/a/b", "GH_TOKEN=public GITHUB_ACTIONS=true", "no token was found for git.example"},
 		{"a/b", both + "GITHUB_API_URL=https://api.github.com", "github.com/a/b https://api.github.com/ public"},
-		{"a/b", "GITHUB_TOKEN=job GITHUB_ACTIONS=true GITHUB_API_URL=https://git.example/api/v3", "git.example/a/b https://git.example/api/v3/ job"},
+		{"a/b", "GITHUB_TOKEN=job GITHUB_ACTIONS=true GITHUB_API_URL=https://git.example/api/v3",
+			"git.example/a/b https://git.example/api/v3/ job"},
 		{"a/b", "GH_TOKEN=public GITHUB_API_URL=https://git.example/api/v3", "no token was found for git.example"},
 		{"github.com/a/b", both + "GITHUB_API_URL=https://git.example/api/v3", "but GITHUB_API_URL points to git.example"},
 		{"github.com/a/b", both + "GITHUB_API_URL=http://127.0.0.1:8080", "github.com/a/b http://127.0.0.1:8080/ public"},
@@ -91,9 +92,11 @@ func TestACreateOutlastsAFaultAndHappensOnce(t *testing.T) {
 		fault githubtest.Fault
 		waits time.Duration
 	}{
-		"retry-after":      {githubtest.Fault{Status: 403, Header: map[string]string{"Retry-After": "90"}}, 90 * time.Second},
-		"primary limit":    {githubtest.Fault{Status: 403, Header: map[string]string{"X-Ratelimit-Remaining": "0", "X-Ratelimit-Reset": reset}}, 20*time.Minute + time.Second},
-		"secondary limit":  {githubtest.Fault{Status: 403, Message: "You have exceeded a secondary rate limit", Header: map[string]string{"X-Ratelimit-Remaining": "9", "X-Ratelimit-Reset": reset}}, time.Minute},
+		"retry-after": {githubtest.Fault{Status: 403, Header: map[string]string{"Retry-After": "90"}}, 90 * time.Second},
+		"primary limit": {githubtest.Fault{Status: 403, Header: map[string]string{"X-Ratelimit-Remaining": "0",
+			"X-Ratelimit-Reset": reset}}, 20*time.Minute + time.Second},
+		"secondary limit": {githubtest.Fault{Status: 403, Message: "You have exceeded a secondary rate limit",
+			Header: map[string]string{"X-Ratelimit-Remaining": "9", "X-Ratelimit-Reset": reset}}, time.Minute},
 		"429":              {githubtest.Fault{Status: 429}, time.Minute},
 		"429, yet created": {githubtest.Fault{Status: 429, Applied: true}, time.Minute},
 		"500":              {githubtest.Fault{Status: 500}, 10 * time.Second},
@@ -141,7 +144,8 @@ func TestALastingFaultEndsWithARemedyAndNoToken(t *testing.T) {
 				return nil
 			}
 			_, err := create(t.Context(), client)
-			if err == nil || !strings.Contains(err.Error(), c.remedy) || strings.Contains(fmt.Sprintf("%v %#v", err, err), githubtest.Token) {
+			if err == nil || !strings.Contains(err.Error(), c.remedy) ||
+				strings.Contains(fmt.Sprintf("%v %#v", err, err), githubtest.Token) {
 				t.Errorf("got %v", err)
 			}
 			if fake.Writes() != c.writes || fake.Now().Sub(start) != c.waits || Refused(err) != (status < 500) {
@@ -187,7 +191,10 @@ func TestARedirectKeepsTheMethod(t *testing.T) {
 	if _, err := client.Repository(t.Context()); err != nil || client.Target.Name != "renamed" {
 		t.Fatalf("the name is %s, error %v", client.Target, err)
 	}
-	fake.Once(githubtest.Request.Creates, githubtest.Fault{Status: 301, Header: map[string]string{"Location": "/repos/acme/renamed/issues"}})
+	fake.Once(
+		githubtest.Request.Creates,
+		githubtest.Fault{Status: 301, Header: map[string]string{"Location": "/repos/acme/renamed/issues"}},
+	)
 	if issue, err := create(t.Context(), client); err != nil || issue.Number != 1 || fake.Breaches != nil {
 		t.Errorf("got #%d, error %v", issue.Number, err)
 	}

@@ -68,6 +68,7 @@ func (p Post) SameAuthor(other Post) bool { return p.User.ID != 0 && p.User.ID =
 // Issue is an issue or a pull request. Labels is nil, not empty, where the reply leaves them out.
 type Issue struct {
 	Post
+	NodeID      string    `json:"node_id"`
 	Number      int       `json:"number"`
 	URL         string    `json:"html_url"`
 	Title       string    `json:"title"`
@@ -137,7 +138,12 @@ func (c *Client) Labels(ctx context.Context) ([]Label, error) {
 
 // CreateLabel succeeds also where someone else has just made the label.
 func (c *Client) CreateLabel(ctx context.Context, label Label) error {
-	_, err := c.do(ctx, call{doing: fmt.Sprintf("create the label %q", label.Name), method: http.MethodPost, url: c.url("/labels"), body: label})
+	_, err := c.do(ctx, call{
+		doing:  fmt.Sprintf("create the label %q", label.Name),
+		method: http.MethodPost,
+		url:    c.url("/labels"),
+		body:   label,
+	})
 	if invalid(err) {
 		if labels, _ := c.Labels(ctx); HasLabel(labels, label.Name) {
 			return nil
@@ -205,7 +211,12 @@ func (c *Client) CreateComment(ctx context.Context, number int, body string, sam
 
 // EditComment replaces a comment's text.
 func (c *Client) EditComment(ctx context.Context, id int64, body string) error {
-	_, err := c.do(ctx, call{doing: "update a comment", method: http.MethodPatch, url: c.url("/issues/comments/%d", id), body: Fields{Body: body}})
+	_, err := c.do(ctx, call{
+		doing:  "update a comment",
+		method: http.MethodPatch,
+		url:    c.url("/issues/comments/%d", id),
+		body:   Fields{Body: body},
+	})
 	return err
 }
 
@@ -216,26 +227,4 @@ func (c *Client) DeleteComment(ctx context.Context, id int64) error {
 		return nil
 	}
 	return err
-}
-
-// SubIssues lists an issue's children.
-func (c *Client) SubIssues(ctx context.Context, number int) ([]Issue, error) {
-	children, err := all[Issue](ctx, c, fmt.Sprintf("list the sub-issues of #%d", number), fmt.Sprintf("/issues/%d/sub_issues", number))
-	return children, withoutSubIssues(err)
-}
-
-// AddSubIssue puts child under the issue with the number parent, and takes it from any other parent.
-func (c *Client) AddSubIssue(ctx context.Context, parent int, child Issue) error {
-	_, err := c.do(ctx, call{
-		doing: fmt.Sprintf("link #%d to #%d", child.Number, parent), method: http.MethodPost, url: c.url("/issues/%d/sub_issues", parent),
-		body: struct {
-			ID      int64 `json:"sub_issue_id"`
-			Replace bool  `json:"replace_parent"`
-		}{child.ID, true},
-		look: func() (bool, error) {
-			children, err := c.SubIssues(ctx, parent)
-			return slices.ContainsFunc(children, func(other Issue) bool { return other.ID == child.ID }), err
-		},
-	})
-	return withoutSubIssues(err)
 }

@@ -1,4 +1,4 @@
-// Package github is a small client for the issue calls of GitHub's REST API. It sends one request at
+// Package github is a small client for the issue calls of GitHub's API. It sends one request at
 // a time, paced and backed off as GitHub asks, and only ever to the one address that its token is for.
 package github
 
@@ -27,6 +27,21 @@ type Target struct {
 
 // String gives HOST/OWNER/NAME, which Resolve reads back.
 func (t Target) String() string { return t.Host + "/" + t.Owner + "/" + t.Name }
+
+// enterprisePath is where Enterprise Server has its REST API.
+const enterprisePath = "/api/v3/"
+
+// hosted reports whether the API is one that GitHub runs itself.
+func (t Target) hosted() bool {
+	return !auth.IsEnterprise(t.API.Hostname()) && !loopback(t.API.Hostname())
+}
+
+func (t Target) graphQL() string {
+	if t.API.Path == enterprisePath {
+		return "/api/graphql"
+	}
+	return t.API.String() + "graphql"
+}
 
 var (
 	namePart = regexp.MustCompile(`^[\w.-]*[\w-][\w.-]*$`)
@@ -60,7 +75,7 @@ func Resolve(name string) (Target, error) {
 	case api != nil:
 		t.API, t.FromEnv = api, true
 	case auth.IsEnterprise(t.Host):
-		t.API = &url.URL{Scheme: "https", Host: t.Host, Path: "/api/v3/"}
+		t.API = &url.URL{Scheme: "https", Host: t.Host, Path: enterprisePath}
 	default:
 		t.API = &url.URL{Scheme: "https", Host: "api." + t.Host, Path: "/"}
 	}

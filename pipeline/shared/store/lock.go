@@ -29,9 +29,18 @@ func Lock(dir string, mode fs.FileMode) (release func(), err error) {
 	lock := lockFor(dir)
 	switch locked, err := lock.TryLock(); {
 	case err != nil:
-		return nil, &model.Problem{File: dir, Cause: "cannot be locked: " + err.Error(), Remedy: "Choose a folder on a local disk", Err: err}
+		return nil, &model.Problem{
+			File:   dir,
+			Cause:  "cannot be locked: " + err.Error(),
+			Remedy: "Choose a folder on a local disk",
+			Err:    err,
+		}
 	case !locked:
-		return nil, &model.Problem{File: dir, Cause: "is in use by another auditdesk", Remedy: "Quit that one first, or choose another folder"}
+		return nil, &model.Problem{
+			File:   dir,
+			Cause:  "is in use by another auditdesk",
+			Remedy: "Quit that one first, or choose another folder",
+		}
 	}
 	release = func() {
 		for _, folder := range made {

@@ -54,7 +54,8 @@ func splitLines(file string, data []byte) ([]string, error) {
 	lines := strings.Split(input.Text(data), "\n")
 	for i, line := range lines {
 		// A power cut can leave zero bytes where a line was to go.
-		if lines[i] = strings.Trim(line, " \t\x00"); conflictMarker.MatchString(lines[i]) {
+		lines[i] = strings.Trim(line, " \t\x00")
+		if conflictMarker.MatchString(lines[i]) {
 			lines[i] = ""
 		}
 	}

@@ -23,7 +23,8 @@ func TestStoredLogOpens(t *testing.T) {
 		lines, warnings, err := parseLog(name, []byte(log))
 		answers := model.Fold(lines...)
 		standing := answers.All()
-		if err != nil || len(warnings) > 0 || len(standing) != 1 || standing[0].Answer != "merge" || standing[0].Note != "one missing check" {
+		if err != nil || len(warnings) > 0 || len(standing) != 1 || standing[0].Answer != "merge" ||
+			standing[0].Note != "one missing check" {
 			t.Fatalf("%s: %+v, %v, %v", name, standing, warnings, err)
 		}
 		skipped := model.Key("pair", model.Subject{ID: "firm-b/M-03"}, model.Subject{ID: "firm-a/H-02"})

@@ -63,7 +63,8 @@ func TestOnlyOurOwnFilesAreRemoved(t *testing.T) {
 	put(t, dir, "e/c", "edited")
 	put(t, dir, "w", "4\r\n")
 	commit(t, dir, plan(t, dir, "a changed; w changed; d/b stale; e/c stale, kept", files("a", "5", "w", "4\n")))
-	if _, err := os.Stat(filepath.Join(dir, "d")); err == nil || get(t, dir, "e/c") != "edited" || get(t, dir, "theirs") != "x" || get(t, dir, "a") != "5" {
+	if _, err := os.Stat(filepath.Join(dir, "d")); err == nil || get(t, dir, "e/c") != "edited" || get(t, dir, "theirs") != "x" ||
+		get(t, dir, "a") != "5" {
 		t.Error("the wrong files were kept")
 	}
 	plan(t, dir, "theirs edited; a stale; e/c stale, kept; w stale", files("theirs", "y"))

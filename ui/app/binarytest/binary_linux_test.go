@@ -70,7 +70,8 @@ func TestDemoNeedsOnlyTheBinary(t *testing.T) {
 	cmd := command(t.TempDir(), "demo")
 	cmd.Env = []string{"PATH=", "TMPDIR=" + cmd.Dir}
 	wantEnd(t, cmd, 0)
-	for _, report := range []string{"campaigns/" + out + "/AUDITOR_SCORECARD.md", "zeroize/*/report/final-report.md", "assess/*/.assess/assess-report.md"} {
+	for _, report := range []string{"campaigns/" + out + "/AUDITOR_SCORECARD.md", "zeroize/*/report/final-report.md",
+		"assess/*/.assess/assess-report.md"} {
 		if found, _ := filepath.Glob(filepath.Join(cmd.Dir, "*", report)); len(found) != 1 {
 			t.Errorf("the demo wrote no %s", report)
 		}

@@ -44,7 +44,8 @@ func TestFullDiskKeepsAnswersAndReports(t *testing.T) {
 func TestReadOnlyFolderIsRefusedBeforeAnyQuestion(t *testing.T) {
 	dir := project(t)
 	folder := filepath.Join(dir, out)
-	if err := errors.Join(os.Mkdir(folder, 0o555), os.Chmod(filepath.Dir(dir), 0o755), os.Chmod(filepath.Dir(filepath.Dir(dir)), 0o755)); err != nil {
+	if err := errors.Join(os.Mkdir(folder, 0o555), os.Chmod(filepath.Dir(dir), 0o755), os.Chmod(filepath.Dir(filepath.Dir(dir)),
+		0o755)); err != nil {
 		t.Fatal(err)
 	}
 	cmd := command(dir, "campaigns", "--jsonl")

@@ -112,11 +112,7 @@ func TestSIGKILLLosesNothing(t *testing.T) {
 		if !maps.Equal(left, before) && !maps.Equal(left, want) {
 			midWrite++
 		}
-		for path, content := range left {
-			if !strings.HasPrefix(path, ".auditdesk-") && content != before[path] && content != want[path] {
-				t.Fatalf("%s is half written:\n%s", path, content)
-			}
-		}
+		wantWhole(t, left, before, want)
 		second := converse(t, dir, -1, 0)
 		if kept := len(whole.asked) - len(second.asked); kept < first.acknowledged {
 			t.Fatalf("%d answers were acknowledged, but %d kept", first.acknowledged, kept)
@@ -126,4 +122,14 @@ func TestSIGKILLLosesNothing(t *testing.T) {
 		}
 	}
 	t.Logf("%d kills, %d of them with the writing under way", kills, midWrite)
+}
+
+// wantWhole checks that each file is as it was before the run, or as it is after one.
+func wantWhole(t *testing.T, left, before, want map[string]string) {
+	t.Helper()
+	for path, content := range left {
+		if !strings.HasPrefix(path, ".auditdesk-") && content != before[path] && content != want[path] {
+			t.Fatalf("%s is half written:\n%s", path, content)
+		}
+	}
 }

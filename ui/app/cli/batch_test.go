@@ -58,7 +58,11 @@ func TestJSONLConversation(t *testing.T) {
 	}
 
 	result = s.batch(t, `{"answer":"drop"}`+"\n"+`{"answer":"drop"}`, "--jsonl")
-	want = []line{{Kind: "note", Name: "b.md"}, {Kind: "note", Name: "c.md"}, {Kind: "done", Files: []string{"out/report.md", "out/kept/a.md"}}}
+	want = []line{
+		{Kind: "note", Name: "b.md"},
+		{Kind: "note", Name: "c.md"},
+		{Kind: "done", Files: []string{"out/report.md", "out/kept/a.md"}},
+	}
 	if diff := cmp.Diff(want, linesOf(t, result.Stdout)); diff != "" || result.Status != 0 {
 		t.Fatalf("status %d, (-want +got):\n%s", result.Status, diff)
 	}

@@ -106,7 +106,9 @@ func (a *App) prepare(command *cobra.Command) error {
 	}
 	a.parsed = true
 	env := &a.env
-	env.Version, env.Stdout, env.Stderr, env.Config = a.Version, a.Stdout, a.Stderr, configs.Default()
+	env.Version = a.Version
+	env.Stdout, env.Stderr = a.Stdout, a.Stderr
+	env.Config = configs.Default()
 	env.Interactive = a.Terminal != nil && !env.Batch && !env.JSONL
 	env.Run = func(ctx context.Context, workflow *flow.Workflow) error {
 		if env.Interactive {
@@ -135,7 +137,10 @@ func clock() (func() time.Time, error) {
 	const year10000 = 253402300800
 	seconds, err := strconv.ParseInt(epoch, 10, 64)
 	if err != nil || seconds < 0 || seconds >= year10000 {
-		return nil, &model.Problem{Cause: fmt.Sprintf("%s is %q", name, epoch), Remedy: "Set it to a number of seconds since 1970, or unset it"}
+		return nil, &model.Problem{
+			Cause:  fmt.Sprintf("%s is %q", name, epoch),
+			Remedy: "Set it to a number of seconds since 1970, or unset it",
+		}
 	}
 	return func() time.Time { return time.Unix(seconds, 0).UTC() }, nil
 }

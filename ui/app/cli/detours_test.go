@@ -79,7 +79,8 @@ func TestQuittingSaysWhetherTheFilesHoldTheAnswers(t *testing.T) {
 	}
 	app = s.open(t)
 	app.Press("enter", "w", "esc", "u")
-	want := "The files were written before your last change, and do not hold it.\nYour answers are saved in out. Run the same command to go on.\n"
+	want := "The files were written before your last change, and do not hold it.\nYour answers are saved in out. " +
+		"Run the same command to go on.\n"
 	if got := app.Quit().Stdout; got != want {
 		t.Errorf("after an undo: %q, want %q", got, want)
 	}

@@ -163,7 +163,11 @@ func TestActionsLeadThroughDialogs(t *testing.T) {
 	s.actions = []flow.Action{{Key: "g", Label: "group", Help: "drop several notes", Do: func() (flow.Outcome, error) {
 		return flow.Outcome{Picker: &flow.Picker{
 			Title: "Group", Ticks: true,
-			Rows: []flow.Row{{Cells: []string{"a"}, Ticked: true}, {Cells: []string{"b"}, Ticked: true}, {Cells: []string{"c"}, Ticked: true}},
+			Rows: []flow.Row{
+				{Cells: []string{"a"}, Ticked: true},
+				{Cells: []string{"b"}, Ticked: true},
+				{Cells: []string{"c"}, Ticked: true},
+			},
 			Choices: []flow.Choice{{Key: "enter", Label: "drop", Do: func(rows []int) (flow.Outcome, error) {
 				chosen = rows
 				return flow.Outcome{Form: form}, nil

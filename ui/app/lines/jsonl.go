@@ -88,7 +88,14 @@ func cannotSave(err error) bool {
 }
 
 // take acts on one line. After an undo it returns the step that the undone answer belongs to, else -1.
-func take(ctx context.Context, run *flow.Run, step flow.Step, q model.Question, line string, passed map[string]bool) (owner int, err error) {
+func take(
+	ctx context.Context,
+	run *flow.Run,
+	step flow.Step,
+	q model.Question,
+	line string,
+	passed map[string]bool,
+) (owner int, err error) {
 	var reply answerLine
 	if err := json.Unmarshal([]byte(line), &reply); err != nil {
 		return -1, fmt.Errorf(`expected {"answer": "…", "note": "…"}: %w`, err)
@@ -150,7 +157,8 @@ func (p *peer) read(ctx context.Context) (string, error) {
 	case <-ctx.Done():
 		return "", ctx.Err()
 	case line, ok := <-lines:
-		if p.ended = !ok; p.ended && p.in.Err() != nil {
+		p.ended = !ok
+		if p.ended && p.in.Err() != nil {
 			return "", &model.Problem{File: "standard input", Cause: p.in.Err().Error(), Remedy: "Send one answer a line, of at most 1 MiB"}
 		}
 		return line, nil

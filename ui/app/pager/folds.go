@@ -43,7 +43,8 @@ func (p *Pager) SelectFold(by int) {
 // ToggleFold opens or closes the selected fold. With none in view it takes the one around the view, or the next.
 func (p *Pager) ToggleFold() {
 	if !p.foldInView() {
-		if p.fold = p.blocks[p.top.block].parent; p.fold == nil {
+		p.fold = p.blocks[p.top.block].parent
+		if p.fold == nil {
 			p.SelectFold(1)
 		}
 	}

@@ -101,7 +101,8 @@ func (l line) trimmed() line {
 // fit counts the cells that fit in a width.
 func (l line) fit(width int) int {
 	for i, c := range l {
-		if width -= c.width; width < 0 {
+		width -= c.width
+		if width < 0 {
 			return i
 		}
 	}

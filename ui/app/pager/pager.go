@@ -262,7 +262,8 @@ func (p *Pager) Place() string {
 func (p *Pager) Figure() string {
 	var captioned, partly []*block
 	for _, at := range p.walk(p.top, p.height) {
-		if partly = append(partly, p.blocks[at.block]); at.line <= 1 {
+		partly = append(partly, p.blocks[at.block])
+		if at.line <= 1 {
 			captioned = append(captioned, p.blocks[at.block])
 		}
 	}

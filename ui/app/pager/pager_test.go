@@ -69,7 +69,11 @@ func TestATableOfSentencesIsStacked(t *testing.T) {
 }
 
 func TestCodeOpensAtItsLine(t *testing.T) {
-	got := view(Source{Text: strings.Repeat("x\n", 99) + "here\n" + strings.Repeat("y\n", 50), Language: "c", FirstLine: 11, Line: 110}, 20, 3)
+	got := view(
+		Source{Text: strings.Repeat("x\n", 99) + "here\n" + strings.Repeat("y\n", 50), Language: "c", FirstLine: 11, Line: 110},
+		20,
+		3,
+	)
 	if want := "109  x\n110▶ here\n111  y"; got != want {
 		t.Errorf("got\n%s\nwant\n%s", got, want)
 	}
@@ -103,7 +107,8 @@ func TestScrollingPassesEveryWord(t *testing.T) {
 }
 
 func FuzzPager(f *testing.F) {
-	for _, seed := range []string{"# a\n&#27;[2J", "| a |\n|-|\n| `&#7;` |", "<details>\nx\n</details>", "```diff\n+\x1b]0;x\a", "> 1. \t監\u0301", "![a](&#27;)"} {
+	for _, seed := range []string{"# a\n&#27;[2J", "| a |\n|-|\n| `&#7;` |", "<details>\nx\n</details>", "```diff\n+\x1b]0;x\a",
+		"> 1. \t監\u0301", "![a](&#27;)"} {
 		f.Add(seed, uint8(20))
 	}
 	colours := theme.New(theme.Dark())

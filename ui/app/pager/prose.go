@@ -142,6 +142,8 @@ func glamourStyle(palette theme.Palette) styles.StyleConfig {
 		Image:          primitive{Color: colour(palette.Quiet)},
 		ImageText:      primitive{Format: "Image: {{.text}} →"},
 		Code:           block(code),
-		CodeBlock:      styles.StyleCodeBlock{StyleBlock: styles.StyleBlock{StylePrimitive: primitive{Color: colour(palette.Code)}, Margin: new(uint(2))}},
+		CodeBlock: styles.StyleCodeBlock{
+			StyleBlock: styles.StyleBlock{StylePrimitive: primitive{Color: colour(palette.Code)}, Margin: new(uint(2))},
+		},
 	}
 }

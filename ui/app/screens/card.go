@@ -72,8 +72,12 @@ func (c *cardScreen) keys() []binding {
 		}, "s").labelled("skipped"))
 	}
 	if isBase || c.question != nil {
-		bindings = append(bindings, c.nav.undoKey(), move("l", "list the step's questions: filter, change an answer, answer several", c.nav.openList, "l", "/").
-			labelled("list").unless(step.Tally() == model.Tally{}, "this step has no questions"))
+		bindings = append(
+			bindings,
+			c.nav.undoKey(),
+			move("l", "list the step's questions: filter, change an answer, answer several", c.nav.openList, "l", "/").
+				labelled("list").unless(step.Tally() == model.Tally{}, "this step has no questions"),
+		)
 	}
 	bindings = append(bindings, c.nav.actionKeys(c.card.Actions)...)
 	if isBase || c.question != nil {

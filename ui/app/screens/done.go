@@ -36,7 +36,11 @@ func (s *doneScreen) keys() []binding {
 	case s.nav.start.Home != nil:
 		next = s.nav.homeKey("enter")
 	}
-	bindings := append(s.nav.actionKeys(s.done.Actions), next, move("esc", "go back to the preview", s.nav.preview, "esc").labelled("preview"))
+	bindings := append(
+		s.nav.actionKeys(s.done.Actions),
+		next,
+		move("esc", "go back to the preview", s.nav.preview, "esc").labelled("preview"),
+	)
 	return append(bindings, s.scroller.keys()...)
 }
 

@@ -42,7 +42,8 @@ func (n *navigator) goHome() {
 }
 
 func (n *navigator) homeKey(key string) binding {
-	return move(key, "go to the home screen", n.goHome, key).labelled("home").unless(n.start.Home == nil, "this is the first screen; q quits")
+	return move(key, "go to the home screen", n.goHome, key).labelled("home").
+		unless(n.start.Home == nil, "this is the first screen; q quits")
 }
 
 func (h *homeScreen) Scroll(rows int)       { h.cursor = max(min(h.cursor+rows, len(h.Offers)-1), 0) }

@@ -51,7 +51,8 @@ func paragraph(style lipgloss.Style, s, lead string, width int) []string {
 
 // clip keeps the first lines, and shows that there were more.
 func clip(lines []string, most int) []string {
-	if most = max(most, 1); len(lines) > most {
+	most = max(most, 1)
+	if len(lines) > most {
 		lines = append(lines[:most-1:most-1], lines[most-1]+"…")
 	}
 	return lines
@@ -122,7 +123,8 @@ func (b box) draw(t *theme.Theme, content []string, width, height int) []string 
 		tag = " " + b.tag + " "
 	}
 	room := width - 2 - ansi.StringWidth(tag)
-	if title = ansi.Truncate(title, room-1, "…") + " "; b.title == "" {
+	title = ansi.Truncate(title, room-1, "…") + " "
+	if b.title == "" {
 		title = ""
 	}
 	rule := strings.Repeat("─", max(room-ansi.StringWidth(title), 0))

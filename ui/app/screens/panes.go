@@ -117,7 +117,8 @@ func (p *panes) draw(width, height int) []string {
 func (p *panes) drawOne(i int, b box, width, height int) []string {
 	view := p.pager(i)
 	view.Resize(b.inner(width, height))
-	b.title, b.tag, b.focused = p.source[i].Title, view.Place(), i == p.focus && len(p.source) > 1 && !p.unfocused
+	b.title, b.tag = p.source[i].Title, view.Place()
+	b.focused = i == p.focus && len(p.source) > 1 && !p.unfocused
 	if len(p.source) > 2 || p.zoomed {
 		b.tag = strings.TrimSpace(fmt.Sprintf("%s %d/%d", b.tag, i+1, len(p.source)))
 	}

@@ -159,7 +159,8 @@ func (p *picker) keysWith(own []binding) []binding {
 			own = append(own, p.detail.editKey())
 		}
 		if p.source.Detail != nil {
-			own = append(own, move("z", "give the list all the room, or share it again", func() { p.zoomed = !p.zoomed }, "z").labelled("zoom"))
+			zoom := func() { p.zoomed = !p.zoomed }
+			own = append(own, move("z", "give the list all the room, or share it again", zoom, "z").labelled("zoom"))
 		}
 		own = append(own, scrollKeys(p)...)
 	}

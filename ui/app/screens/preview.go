@@ -111,9 +111,11 @@ func (p *previewScreen) keys() []binding {
 	const noFolds = "this view has no folds"
 	return slices.Concat([]binding{
 		p.writeKey(),
-		move("tab", "show the next file", func() { p.open(p.file + 1) }, "tab", "]").labelled("next file").unless(single, "there is one file"),
+		move("tab", "show the next file", func() { p.open(p.file + 1) }, "tab", "]").labelled("next file").
+			unless(single, "there is one file"),
 		move("shift+tab", "show the file before", func() { p.open(p.file - 1) }, "shift+tab", "[").unless(single, "there is one file"),
-		move("l", "choose a file from a list with a filter", func() { p.chooseFile() }, "l").labelled("list").unless(single, "there is one file"),
+		move("l", "choose a file from a list with a filter", p.chooseFile, "l").labelled("list").
+			unless(single, "there is one file"),
 		move("v", "go round the views: rendered, raw, and the difference from the disk", func() {
 			p.view = next
 			p.open(p.file)

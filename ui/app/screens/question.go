@@ -31,7 +31,10 @@ func (c *cardScreen) answerKeys() []binding {
 				return nil
 			}
 		}
-		bindings = append(bindings, bind(option.Key, option.Answer, "answer "+option.Answer, do).unless(option.Refused != "", option.Refused))
+		bindings = append(
+			bindings,
+			bind(option.Key, option.Answer, "answer "+option.Answer, do).unless(option.Refused != "", option.Refused),
+		)
 	}
 	return append(bindings,
 		bind(skipKey, "skip", "leave the question open and go on", func() error { return c.answer(model.Skip, "") }).

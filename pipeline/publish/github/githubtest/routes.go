@@ -60,11 +60,11 @@ func (s *Server) router() *http.ServeMux {
 		"POST /issues/{n}/sub_issues":  s.onIssue(s.addSubIssue),
 	} {
 		method, path, _ := strings.Cut(pattern, " ")
-		mux.HandleFunc(method+" /repos/{owner}/{name}"+path, func(w http.ResponseWriter, r *http.Request) {
+		route := func(w http.ResponseWriter, r *http.Request) {
 			switch name := r.PathValue("owner") + "/" + r.PathValue("name"); {
 			case name == Repo && s.Name != Repo:
 				http.Redirect(w, r, s.URL+strings.Replace(r.URL.RequestURI(), Repo, s.Name, 1), http.StatusMovedPermanently)
-			case !strings.EqualFold(name, s.Name), s.NoSubIssues && strings.HasSuffix(path, "sub_issues"):
+			case !strings.EqualFold(name, s.Name), (s.NoSubIssues || s.Enterprise) && strings.HasSuffix(path, "sub_issues"):
 				fail(w, http.StatusNotFound, "Not Found")
 			case s.IssuesOff && strings.HasPrefix(path, "/issues"):
 				fail(w, http.StatusGone, "Issues are disabled for this repo")
@@ -73,8 +73,12 @@ func (s *Server) router() *http.ServeMux {
 			default:
 				handle(w, r)
 			}
-		})
+		}
+		mux.HandleFunc(method+" /repos/{owner}/{name}"+path, route)
+		mux.HandleFunc(method+" /api/v3/repos/{owner}/{name}"+path, route)
 	}
+	mux.HandleFunc("POST /graphql", s.graphQL)
+	mux.HandleFunc("POST /api/graphql", s.graphQL)
 	return mux
 }
 
@@ -148,7 +152,8 @@ func (s *Server) association() string {
 
 func (s *Server) encode(issue *Issue) object {
 	o := object{
-		"id": idBase + issue.Number, "number": issue.Number, "title": issue.Title, "body": issue.Body, "state": "open",
+		"node_id": nodePrefix + strconv.Itoa(issue.Number),
+		"id":      idBase + issue.Number, "number": issue.Number, "title": issue.Title, "body": issue.Body, "state": "open",
 		"labels": named(issue.Labels), "author_association": s.association(), "user": object{"id": 1, "type": "User"},
 		"html_url": fmt.Sprintf("https://github.example/%s/issues/%d", s.Name, issue.Number),
 	}
@@ -256,41 +261,4 @@ func (s *Server) changeComment(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	fail(w, http.StatusNotFound, "Not Found")
-}
-
-func (s *Server) listSubIssues(w http.ResponseWriter, r *http.Request, parent *Issue) {
-	var items []object
-	for _, child := range s.Children(parent.Number) {
-		items = append(items, s.encode(child))
-	}
-	s.page(w, r, items)
-}
-
-func (s *Server) addSubIssue(w http.ResponseWriter, r *http.Request, parent *Issue) {
-	var link struct {
-		ID      int64 `json:"sub_issue_id"`
-		Replace bool  `json:"replace_parent"`
-	}
-	err := json.NewDecoder(r.Body).Decode(&link)
-	depth := 1
-	for at := parent; at.Parent != 0; at = s.Issues[at.Parent-1] {
-		depth++
-	}
-	switch n := int(link.ID - idBase); {
-	case s.ReadOnly:
-		fail(w, http.StatusForbidden, "Must have triage rights to the repository")
-	case err != nil:
-		invalid(w, "sub_issue_id", "custom", "sub_issue_id is not of type integer")
-	case n < 1 || n > len(s.Issues) || s.Issues[n-1].Deleted:
-		fail(w, http.StatusNotFound, "Not Found")
-	case n == parent.Number, s.Issues[n-1].Parent == parent.Number:
-		invalid(w, "sub_issue_id", "custom", "Issue may not contain duplicate sub-issues")
-	case s.Issues[n-1].Parent != 0 && !link.Replace:
-		invalid(w, "sub_issue_id", "custom", "Sub issue may only have one parent")
-	case len(s.Children(parent.Number)) >= 100, depth >= 8:
-		invalid(w, "sub_issue_id", "custom", "Parent cannot have more than 100 sub-issues or 8 levels")
-	default:
-		s.Issues[n-1].Parent = parent.Number
-		reply(w, http.StatusCreated, s.encode(parent))
-	}
 }

@@ -4,9 +4,11 @@
 package githubtest
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"fmt"
+	"io"
 	"net/http"
 	"net/http/httptest"
 	"strconv"
@@ -23,7 +25,7 @@ const (
 
 // Fault is what happens to a request in place of the usual.
 type Fault struct {
-	// Status is answered, with Header and Message. With 0 the connection is dropped.
+	// Status is answered, with Header and Message. With 0 the connection is dropped; 200 is GraphQL's rate limit.
 	Status  int
 	Header  map[string]string
 	Message string
@@ -37,10 +39,12 @@ type Request struct {
 	N            int
 	Method, Path string
 	At           time.Time
+	// Query is set for a GraphQL request that is no mutation.
+	Query bool
 }
 
 // Write reports whether the request may change something.
-func (r Request) Write() bool { return r.Method != http.MethodGet }
+func (r Request) Write() bool { return r.Method != http.MethodGet && !r.Query }
 
 // Creates reports whether the request creates an issue.
 func (r Request) Creates() bool {
@@ -53,6 +57,8 @@ type Server struct {
 	// Name is the repository's. If it is changed, the old one redirects.
 	Name                                     string
 	Public, IssuesOff, Archived, NoSubIssues bool
+	// Enterprise is Enterprise Server, which links sub-issues through GraphQL only. Its API is at URL/api/v3.
+	Enterprise bool
 	// ReadOnly takes away push and triage access. App hides the permissions, as for the token of Actions.
 	ReadOnly, App bool
 	// Concealed makes the token's user look like a stranger, as a private member of an organisation may.
@@ -107,7 +113,8 @@ func Start(t T) *Server {
 // Isolate hides the user's own tokens, hosts and gh from a test.
 func Isolate(t T) {
 	for _, name := range []string{
-		"GH_TOKEN", "GITHUB_TOKEN", "GH_ENTERPRISE_TOKEN", "GITHUB_ENTERPRISE_TOKEN", "GH_HOST", "GH_REPO", "GITHUB_ACTIONS", "GITHUB_API_URL",
+		"GH_TOKEN", "GITHUB_TOKEN", "GH_ENTERPRISE_TOKEN", "GITHUB_ENTERPRISE_TOKEN", "GH_HOST", "GH_REPO", "GITHUB_ACTIONS",
+		"GITHUB_API_URL",
 	} {
 		t.Setenv(name, "")
 	}
@@ -148,6 +155,14 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	request := Request{N: len(s.Requests) + 1, Method: r.Method, Path: r.URL.Path, At: s.now}
+	if strings.HasSuffix(r.URL.Path, "/graphql") {
+		body, _ := io.ReadAll(r.Body) // What is cut short is no JSON, and is refused as such.
+		r.Body = io.NopCloser(bytes.NewReader(body))
+		request.Query = !bytes.Contains(body, []byte("mutation"))
+	}
+	if s.Enterprise {
+		w.Header().Set("X-Github-Enterprise-Version", "3.19.0")
+	}
 	s.Requests = append(s.Requests, request)
 	w.Header().Set("Date", s.now.Format(http.TimeFormat))
 	if breach := s.pace(request); breach != "" {
@@ -214,10 +229,15 @@ func (s *Server) inject(w http.ResponseWriter, r *http.Request, fault *Fault) {
 	}
 	if seconds, err := strconv.Atoi(w.Header().Get("Retry-After")); err == nil {
 		s.blockedUntil = s.now.Add(time.Duration(seconds) * time.Second)
-	} else if reset, err := strconv.ParseInt(w.Header().Get("X-Ratelimit-Reset"), 10, 64); err == nil && w.Header().Get("X-Ratelimit-Remaining") == "0" {
+	} else if reset, err := strconv.ParseInt(w.Header().Get("X-Ratelimit-Reset"), 10, 64); err == nil &&
+		w.Header().Get("X-Ratelimit-Remaining") == "0" {
 		s.blockedUntil = time.Unix(reset, 0)
 	} else if fault.Status == http.StatusTooManyRequests || strings.Contains(fault.Message, "rate limit") {
 		s.blockedUntil = s.now.Add(time.Minute)
+	}
+	if fault.Status == http.StatusOK {
+		graphError(w, "RATE_LIMITED", fault.Message)
+		return
 	}
 	fail(w, fault.Status, fault.Message)
 }
