@@ -115,3 +115,9 @@ func TestWrongUsageAndSettings(t *testing.T) {
 	t.Setenv("SOURCE_DATE_EPOCH", "yesterday")
 	wantResult(t, s.batch(t, ""), 1, `SOURCE_DATE_EPOCH is "yesterday"`)
 }
+
+func TestEachCommandHasAManualPage(t *testing.T) {
+	s := inNotes(t)
+	wantResult(t, uitest.Batch(t, "", []string{"man", "pages"}, s.entry()), 0)
+	uitest.Contains(t, uitest.Read(t, "pages/auditdesk-sort.1"), ".SH SYNOPSIS", "--dry-run")
+}

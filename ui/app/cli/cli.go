@@ -95,7 +95,7 @@ func (a *App) Command() *cobra.Command {
 	for _, entry := range a.Entries {
 		root.AddCommand(entry.Command(&a.env))
 	}
-	root.AddCommand(a.demoCommand(), a.configCommand())
+	root.AddCommand(a.demoCommand(), a.configCommand(), a.manCommand())
 	return root
 }
 
