@@ -28,6 +28,7 @@ type Report struct {
 	Commit   string
 	Findings []Finding
 	Stated   Totals
+	Layout   Layout
 	// Notes say what was left out, and where the reader had doubts.
 	Notes []string
 }

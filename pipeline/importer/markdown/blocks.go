@@ -28,11 +28,20 @@ type line struct {
 	quoted, code bool
 }
 
+func (l *line) setHeading(level int, text string) {
+	l.level, l.text = level, text
+	l.underlined = false
+}
+
 // maxRepairs bounds how often the rest of a report is parsed again after a code block that was left open.
 const maxRepairs = 20
 
 type document struct {
+	Input
 	lines []line
+	// starts has the offset of each line in Saved.
+	starts []int
+	fields fieldCache
 	// repaired lists the lines that open a code block which is never closed.
 	repaired []int
 }
@@ -47,7 +56,8 @@ func visible(source string) string {
 		}
 		l = strings.Map(func(r rune) rune {
 			// The two joiners are part of the spelling of some scripts.
-			if r != '\t' && unicode.IsControl(r) || r > unicode.MaxASCII && unicode.Is(unicode.Cf, r) && !unicode.Is(unicode.Join_Control, r) {
+			widthless := r > unicode.MaxASCII && unicode.Is(unicode.Cf, r) && !unicode.Is(unicode.Join_Control, r)
+			if widthless || r != '\t' && unicode.IsControl(r) {
 				return -1
 			}
 			return r
@@ -55,6 +65,19 @@ func visible(source string) string {
 		out.WriteString(l + "\n")
 	}
 	return out.String()
+}
+
+var (
+	markedUp = regexp.MustCompile("(?m)^ {0,3}(?:#{1,6}\\s|```|~~~|\\*\\*)")
+	margin   = regexp.MustCompile(`(?m)^[ \t]+`)
+)
+
+// withoutMargin takes the indent off plain text, as from pdftotext, where it would make code of every centred line.
+func withoutMargin(source string) string {
+	if markedUp.MatchString(source) {
+		return source
+	}
+	return margin.ReplaceAllString(source, "")
 }
 
 func parse(source string) *document {
@@ -155,7 +178,9 @@ func (p *pass) prose(node ast.Node, quoted, item bool) {
 		segment := segments.At(i)
 		l := &p.lines[p.lineAt(segment.Start)]
 		l.text = strings.TrimSpace(string(segment.Value(p.source)))
-		l.quoted, l.opens, l.item = quoted, i == 0 || strings.Contains(l.text, "<summary>"), item && i == 0
+		l.quoted = quoted
+		l.opens = i == 0 || strings.Contains(l.text, "<summary>")
+		l.item = item && i == 0
 		if quoted {
 			continue
 		}
@@ -167,9 +192,9 @@ func (p *pass) prose(node ast.Node, quoted, item bool) {
 			continue
 		}
 		if m := tightHeading.FindStringSubmatch(l.text); m != nil {
-			l.level, l.text, l.underlined = len(m[1]+m[3]), m[2]+m[4], false
+			l.setHeading(len(m[1]+m[3]), m[2]+m[4])
 		} else if m := htmlHeading.FindStringSubmatch(l.text); m != nil {
-			l.level, l.text, l.underlined = int(m[1][0]-'0'), m[2], false
+			l.setHeading(number(m[1]), m[2])
 		}
 	}
 }

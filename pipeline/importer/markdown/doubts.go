@@ -3,49 +3,114 @@ package markdown
 import (
 	"fmt"
 	"slices"
+	"strings"
+
+	"auditdesk/model/importer"
 )
 
 // maxNotes is how many doubts of one kind are spelt out.
 const maxNotes = 5
 
+// suspect is a heading that may be a missed finding, and what became of it.
+type suspect struct {
+	*heading
+	fate string
+}
+
+// suspects lists the headings that look like those of the findings but start none.
+func (r reading) suspects() []suspect {
+	var all []suspect
+	seen := r.starting()
+	add := func(headings []*heading, fate func(*heading) string) {
+		for _, h := range headings {
+			if !seen[h.at] {
+				seen[h.at] = true
+				all = append(all, suspect{h, fate(h)})
+			}
+		}
+	}
+	add(r.hidden, func(h *heading) string {
+		if r.lines[h.at].code {
+			return h.id + " is inside a code block, so it is not read as a finding"
+		}
+		return h.id + " is not set as a heading, so it is not read as a finding"
+	})
+	unread := func(h *heading) string { return "the heading " + h.shown() + " is not read as a finding" }
+	add(r.scanned.passed, unread)
+	add(r.scanned.absorbed, func(h *heading) string {
+		return "the heading " + h.shown() + " is read as part of the finding above it"
+	})
+	for _, f := range r.repeats {
+		seen[f.at] = true
+	}
+	add(r.siblings(), unread)
+	return all
+}
+
+// starting has the lines on which findings start.
+func (r reading) starting() map[int]bool {
+	lines := map[int]bool{}
+	for _, f := range r.spans {
+		lines[f.at] = true
+	}
+	return lines
+}
+
+// siblings are the headings with text that stand beside a finding and are numbered as it is.
+func (r reading) siblings() (found []*heading) {
+	type kin struct {
+		parent *heading
+		level  int
+		series string
+	}
+	kinOf := func(h *heading) kin {
+		series, n := h.series()
+		if n < 0 {
+			series = "none"
+		}
+		return kin{h.parent, h.level, series}
+	}
+	families := map[kin]bool{}
+	for _, f := range r.spans {
+		families[kinOf(f.heading)] = true
+	}
+	for _, h := range r.headings {
+		otherMatter := h.band != nil || h.namesOtherMatter() || h.holdsMarked || h.holdsDescribed || h.rejects() || h.before == nil
+		if families[kinOf(h)] && !otherMatter && (!h.empty || h.described) {
+			found = append(found, h)
+		}
+	}
+	return found
+}
+
 // doubts tells where a finding may have been missed, so that none is lost in silence.
-func (d *document) doubts(s *scanner, spans, repeats []*span, suspects []*heading, p *preface) []string {
-	ids, titles, filled := map[string]bool{}, map[string]bool{}, map[*heading]bool{}
-	for _, f := range spans {
-		ids[f.key()], titles[f.name], filled[f.section] = true, true, true
+func (r reading) doubts(suspects []suspect) []string {
+	var unread, open, repeated []string
+	for _, s := range suspects {
+		unread = append(unread, r.note(s.at, "%s", s.fate))
 	}
-	var open, repeated, absorbed, unread, missing, hidden []string
-	for _, h := range suspects {
-		why := "is not set as a heading"
-		if d.lines[h.at].code {
-			why = "is inside a code block"
-		}
-		hidden = append(hidden, fmt.Sprintf("Line %d: %s %s, so it is not read as a finding.", h.at+1, h.id, why))
+	for _, at := range r.repaired {
+		open = append(open, r.note(at, "a code block is never closed; it was ended at the next heading"))
 	}
-	for _, at := range d.repaired {
-		open = append(open, fmt.Sprintf("Line %d: a code block is never closed; it was ended at the next heading.", at+1))
+	for _, f := range r.repeats {
+		repeated = append(repeated, r.note(f.at, "%s repeats a finding, and is not imported again", f.shown()))
 	}
-	for _, f := range repeats {
-		repeated = append(repeated, fmt.Sprintf("Line %d: %s repeats a finding, and is not imported again.", f.at+1, f.shown()))
+	return slices.Concat(few(unread), few(r.barrenSections()), few(open), few(repeated))
+}
+
+func (r reading) barrenSections() (notes []string) {
+	filled := map[*heading]bool{}
+	for _, f := range r.spans {
+		filled[f.section] = true
 	}
-	for _, h := range s.absorbed {
-		absorbed = append(absorbed, fmt.Sprintf("Line %d: the heading %s is read as part of the finding above it.", h.at+1, h.shown()))
-	}
-	for _, h := range s.passed {
-		unread = append(unread, fmt.Sprintf("Line %d: the heading %s is not read as a finding.", h.at+1, h.shown()))
-	}
-	for i, h := range s.sections {
-		divided := i+1 < len(s.sections) && s.sections[i+1].parent == h
-		if !filled[h] && !divided && !h.inRecap && d.wordy(h) {
-			unread = append(unread, fmt.Sprintf("Line %d: the section %s has text, but no finding was recognised in it.", h.at+1, h.shown()))
+	sections := r.scanned.sections
+	for i, h := range sections {
+		divided := i+1 < len(sections) && sections[i+1].parent == h
+		if !filled[h] && !divided && !h.inRecap && r.wordy(h) {
+			notes = append(notes, r.note(h.at, "the section %s has text, but no finding was recognised in it", h.shown()))
 		}
 	}
-	for _, row := range p.index {
-		if row.coded && !ids[row.key()] && !titles[words(row.title)] {
-			missing = append(missing, fmt.Sprintf("Line %d: the report lists %s, but no such finding was recognised.", row.at+1, row.id))
-		}
-	}
-	return slices.Concat(few(missing), few(hidden), few(unread), few(open), few(absorbed), few(repeated))
+	return notes
 }
 
 // wordy reports whether a section says more than "None found".
@@ -62,4 +127,47 @@ func few(notes []string) []string {
 		return notes
 	}
 	return append(notes[:maxNotes], fmt.Sprintf("The same holds in %d more places.", len(notes)-maxNotes))
+}
+
+// excerptLines is how much of the text below a heading is shown with it.
+const excerptLines = 40
+
+// otherHeadings lists what the user may mark as a finding.
+func (r reading) otherHeadings(suspects []suspect) (list []importer.Heading) {
+	suspected := map[int]bool{}
+	for _, s := range suspects {
+		suspected[s.at] = true
+	}
+	taken := r.starting()
+	for _, h := range r.markable() {
+		if !taken[h.at] && (suspected[h.at] || !h.part || h.id != "") {
+			list = append(list, importer.Heading{
+				Text: h.text, Line: h.at + 1, Page: r.page(h.at), Suspect: suspected[h.at],
+				Excerpt: r.cut(h.at, min(len(r.lines), h.at+excerptLines)),
+			})
+		}
+	}
+	return list
+}
+
+// markable returns the headings, and the lines that may be ones: those in bold, or that begin with an id.
+func (r reading) markable() []*heading {
+	known := map[int]*heading{}
+	for _, h := range slices.Concat(r.hidden, r.headings) {
+		known[h.at] = h
+	}
+	var all []*heading
+	for at, l := range r.lines {
+		if h := known[at]; h != nil {
+			all = append(all, h)
+			continue
+		}
+		if !l.opens || l.quoted || len(l.text) > longestLooseHeading || strings.HasPrefix(l.text, "|") {
+			continue
+		}
+		if l.bold() || sectionNumber.MatchString(l.text) || codeID.MatchString(l.text) {
+			all = append(all, newHeading(at, looseFinding, plain(l.text)))
+		}
+	}
+	return all
 }

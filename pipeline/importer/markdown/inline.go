@@ -13,9 +13,11 @@ import (
 const maxLabel = 2000
 
 var (
-	image    = regexp.MustCompile(`!\[([^\]]*)\]\(([^)\s]*)[^)]*\)|(?i:<img\b[^>]*?\bsrc=["']([^"']*)[^>]*>)`)
-	link     = regexp.MustCompile(`\[((?:[^\[\]]|\[(?:[^\[\]]|\[[^\[\]]*\])*\])*)\]\((?:[^()]|\([^()]*\))*\)`)
-	tag      = regexp.MustCompile(`(?i)</?(?:a|b|i|u|p|em|strong|span|font|div|br|sup|sub|code|mark|ins|img|center|details|summary|td|th|tr|li)(?:\s[^<>]*)?/?>|<!--.*?-->|\{#[\w-]+\}`)
+	image = regexp.MustCompile(`!\[([^\]]*)\]\(([^)\s]*)[^)]*\)|(?i:<img\b[^>]*?\bsrc=["']([^"']*)[^>]*>)`)
+	link  = regexp.MustCompile(`\[((?:[^\[\]]|\[(?:[^\[\]]|\[[^\[\]]*\])*\])*)\]\((?:[^()]|\([^()]*\))*\)`)
+	tag   = regexp.MustCompile(`(?i)</?(?:a|b|i|u|p|em|strong|span|font|div|br|sup|sub|code|mark|ins|img|` +
+		`center|details|summary|td|th|tr|li)` +
+		`(?:\s[^<>]*)?/?>|<!--.*?-->|\{#[\w-]+\}`)
 	codeSpan = regexp.MustCompile("`[^`]*`")
 	emphasis = regexp.MustCompile(`^(?:__([^_].*?)__|_([^_]+)_|\*([^*]+)\*)(:|\s|$)`)
 	emoji    = regexp.MustCompile(`^(?:[\p{So}\x{fe0f}\x{200b}\s]|:[a-z_]+:)+`)

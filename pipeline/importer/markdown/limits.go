@@ -31,14 +31,16 @@ func withinLimits(text string) (string, error) {
 	case strings.Count(text, "\n") > maxLines:
 		return refuse("has more than the limit of %d lines", maxLines)
 	}
-	if text = visible(text); strings.Count(text, "\n#") > maxHeadings {
+	text = visible(text)
+	if strings.Count(text, "\n#") > maxHeadings {
 		return refuse("has more than the limit of %d headings", maxHeadings)
 	}
-	number, marks, headingText := 0, 0, 0
+	var number, marks, headingText int
 	for l := range strings.Lines(text) {
 		number++
 		if strings.HasPrefix(l, "#") {
-			if headingText += min(len(l), maxLabel); headingText > maxHeadingText {
+			headingText += min(len(l), maxLabel)
+			if headingText > maxHeadingText {
 				return refuse("has more than the limit of %d MiB of headings", maxHeadingText>>20)
 			}
 		}
@@ -46,7 +48,8 @@ func withinLimits(text string) (string, error) {
 		if depth > maxNesting {
 			return refuse("line %d nests lists or quotations deeper than the limit of %d", number, maxNesting)
 		}
-		if marks += depth; marks > maxMarks {
+		marks += depth
+		if marks > maxMarks {
 			return refuse("has more than the limit of %d levels of lists and quotations in all", maxMarks)
 		}
 	}

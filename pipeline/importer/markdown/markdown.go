@@ -1,8 +1,17 @@
 // Package markdown finds the findings of an audit report from the structure of the document.
+//
+// parse gives each line its place among the blocks. outline lists the headings, with what their words (label.go,
+// words.yaml) and their text say. scan walks them once and cuts the findings, by the rules in rules.go:
+//
+//	## High Risk              opens a section, whose findings are High
+//	### 3.1 Sweep is open     stands below a section, so it starts a finding
+//	#### Recommendation       is a part, so it continues the finding
+//	## Conclusion             is a chapter, so it ends both
+//
+// Each finding is then rated, and the whole is compared with what the report says of itself (totals.go, checks.go).
 package markdown
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"regexp"
@@ -13,69 +22,102 @@ import (
 	"auditdesk/model/importer"
 )
 
-var (
-	lineEnd   = regexp.MustCompile(`\r\n?|\n`)
-	titleLine = regexp.MustCompile(`(?i)^title\s*:\s*`)
-)
-
 // Format is that of reports in markdown.
 var Format = importer.Format{
 	Extensions:      []string{".md", ".markdown"},
 	VagueExtensions: []string{".txt"},
 	Read: func(_ context.Context, file importer.Source) (*importer.Report, error) {
-		return Read(file.Text, file.Saved)
+		return Read(Input{Text: file.Text, Saved: file.Saved})
 	},
 }
 
-// Read takes the report's decoded text, and the same lines as they were saved, from which each finding's text is cut.
-func Read(text, saved string) (*importer.Report, error) {
-	text, err := withinLimits(text)
+// Input is a report in markdown, which may have been made from a PDF.
+type Input struct {
+	// Text is decoded. Saved has the same lines as they were saved, and each finding's text is cut from it.
+	Text, Saved string
+	// Pages has the page of each line, and Outline the bookmarks, where the report is a PDF.
+	Pages   []int
+	Outline []Bookmark
+}
+
+// Bookmark is an entry of a PDF's outline.
+type Bookmark struct {
+	Title       string
+	Level, Page int
+}
+
+// Read finds the findings.
+func Read(in Input) (*importer.Report, error) {
+	text, err := withinLimits(in.Text)
 	if err != nil {
 		return nil, err
 	}
-	d := parse(text)
-	s := scan(d.outline(false), len(d.lines))
-	if len(s.spans) == 0 && slices.ContainsFunc(d.lines, line.bold) {
-		s = scan(d.outline(true), len(d.lines))
+	d := parse(withoutMargin(text))
+	d.Input = in
+	d.cutSaved()
+	if report := d.checklist(); report != nil {
+		return report, nil
 	}
-	spans, repeats := withoutRepeats(d.withListed(s))
-	spans, suspects := d.withHidden(spans)
-	if len(spans) == 0 {
+	r := d.read()
+	if len(r.spans) == 0 {
 		return nil, &model.Problem{
 			Cause: "no finding was recognised. Looked for: headings with an id such as [H-01], Issue H-1 or ACME-M-3; " +
 				"headings under a severity heading such as \"High Risk\"; headings followed by a line such as \"Severity: High\"",
 			Remedy: "If it has findings, give each such a heading, or list them in a CSV file with Title and Severity columns",
 		}
 	}
-	p := d.readPreface(spans)
-	report := &importer.Report{Format: "Markdown", Commit: p.commit, Stated: p.totals()}
-	starts := []int{0}
-	for _, end := range lineEnd.FindAllStringIndex(saved, -1) {
-		starts = append(starts, end[1])
-	}
-	offset := func(line int) int {
-		if line >= len(starts) {
-			return len(saved)
+	return r.report(nil), nil
+}
+
+// reading is a document divided into findings.
+type reading struct {
+	*document
+	headings []*heading
+	scanned  *scanner
+	// repeats mention a finding again, and hidden have an id but are no headings.
+	spans, repeats []*span
+	hidden         []*heading
+}
+
+func (d *document) read() reading {
+	r := reading{document: d}
+	for _, within := range []reach{ratedLines, boldLines, taggedLines} {
+		r.headings = d.outline(within)
+		r.scanned = scan(r.headings, len(d.lines))
+		r.spans, r.repeats = withoutRepeats(d.withListed(r.scanned))
+		onlyListed := len(r.scanned.spans) == 0 && within == ratedLines && slices.ContainsFunc(d.lines, line.bold)
+		if len(r.spans) > 0 && !onlyListed {
+			break
 		}
-		return starts[line]
 	}
-	index := p.severities()
-	for _, f := range spans {
-		end := f.end
-		for end > f.at+1 && strings.TrimSpace(saved[offset(end-1):offset(end)]) == "" {
-			end--
-		}
-		finding := importer.Finding{ID: f.id, Title: d.title(f), Line: f.at + 1, Headed: true, Text: saved[offset(f.at):offset(end)]}
-		var doubt string
-		finding.Severity, finding.Basis, doubt = d.rate(f, index)
-		if doubt != "" {
-			report.Notes = append(report.Notes, fmt.Sprintf("Line %d: %s.", finding.Line, doubt))
+	r.spans, r.hidden = d.withHidden(r.spans)
+	return r
+}
+
+// report words the reading, with a finding starting on each of the marked lines too.
+func (r reading) report(marked []int) *importer.Report {
+	original := r
+	r.spans = r.withMarked(marked)
+	p := r.readPreface(r.spans)
+	report := &importer.Report{Format: "Markdown", Author: r.author(r.spans[0].at), Commit: p.commit, Stated: p.totals()}
+	index := p.rows()
+	for _, f := range r.spans {
+		finding := importer.Finding{ID: f.id, Title: r.title(f), Line: f.at + 1, Page: r.page(f.at), Headed: true, Text: r.cut(f.at, f.end)}
+		finding.Verdict = r.verdict(f, index.of(f))
+		if doubt := r.rate(&finding, f, index.of(f)); doubt != "" {
+			report.Notes = append(report.Notes, r.note(f.at, "%s", doubt))
 		}
 		report.Findings = append(report.Findings, finding)
 	}
-	report.Notes = slices.Concat(few(report.Notes), d.doubts(s, spans, repeats, suspects, p))
-	return report, nil
+	suspects := r.suspects()
+	report.Layout = r.check(p)
+	report.Layout.Headings = r.otherHeadings(suspects)
+	report.Layout.Reread = original.report
+	report.Notes = slices.Concat(few(report.Notes), report.Layout.Mismatches, r.doubts(suspects))
+	return report
 }
+
+var titleLine = regexp.MustCompile(`(?i)^title\s*:\s*`)
 
 // title falls back on the first line of text where the heading is an id alone.
 func (d *document) title(f *span) string {
@@ -84,7 +126,14 @@ func (d *document) title(f *span) string {
 	}
 	for _, l := range d.lines[f.at+1 : f.end] {
 		text := titleLine.ReplaceAllString(plain(l.text), "")
-		if text != "" && !partName.MatchString(words(text)) && !severityField.MatchString(text) && !strings.HasPrefix(text, "|") && !place.MatchString(text) {
+		if name, value, isField := strings.Cut(text, ":"); isField && partName.has(words(name)) {
+			if !corePart.has(words(name)) {
+				continue
+			}
+			text = strings.TrimSpace(value)
+		}
+		notProse := partName.has(words(text)) || severityField.MatchString(text) || strings.HasPrefix(text, "|") || place.MatchString(text)
+		if text != "" && !notProse {
 			sentence, _, _ := strings.Cut(text, ". ")
 			return sentence
 		}
@@ -92,65 +141,41 @@ func (d *document) title(f *span) string {
 	return f.text
 }
 
-// severities maps the ids and titles in the report's table of findings to their severity, where that is one only.
-func (p *preface) severities() map[string]model.Severity {
-	index := map[string]model.Severity{}
-	for _, row := range p.index {
-		for _, key := range []string{row.key(), words(row.title)} {
-			if other, seen := index[key]; seen && other != row.severity {
-				index[key] = ""
-			} else {
-				index[key] = row.severity
-			}
-		}
+var lineEnd = regexp.MustCompile(`\r\n?|\n`)
+
+func (d *document) cutSaved() {
+	d.starts = []int{0}
+	for _, end := range lineEnd.FindAllStringIndex(d.Saved, -1) {
+		d.starts = append(d.starts, end[1])
 	}
-	return index
 }
 
-// rate takes the severity from the best source that gives one.
-func (d *document) rate(f *span, index map[string]model.Severity) (severity model.Severity, basis, doubt string) {
-	own := d.severityIn(f.at, f.end)
-	section := f.section.sectionSeverity()
-	inIndex := index[f.name]
-	if f.id != "" {
-		inIndex = cmp.Or(inIndex, index[f.key()])
-	}
-	switch {
-	case own.severity != "":
-		severity, basis = own.severity, fmt.Sprintf("its severity line, %q", own.word)
-		if other := cmp.Or(f.severity, section); other != "" && other != severity {
-			doubt = fmt.Sprintf("%s is %s by its severity line, but %s by %s", f.shown(), severity, other, cmp.Or(f.basis, "its section"))
+// cut returns lines as they were saved, without the blank ones at the end.
+func (d *document) cut(from, to int) string {
+	offset := func(line int) int {
+		if line >= len(d.starts) {
+			return len(d.Saved)
 		}
-		return severity, basis, doubt
-	case own.word != "" && cmp.Or(f.severity, section) == "":
-		return "", fmt.Sprintf("its severity line says %q, which is no severity that we know", own.word), ""
-	case f.severity != "":
-		severity, basis = f.severity, f.basis
-		// Low and informational findings often share a section.
-		if section != "" && section != severity && min(section.Rank(), severity.Rank()) < model.Low.Rank() {
-			doubt = fmt.Sprintf("%s is %s by %s, but %s by its section", f.shown(), severity, basis, section)
-		}
-	case section != "":
-		severity, basis = section, fmt.Sprintf("its section, %q", f.section.text)
-	case inIndex != "":
-		severity, basis = inIndex, "the report's table of findings"
-	case strings.HasPrefix(f.key(), "QA"):
-		severity, basis = model.Low, "its id"
-	default:
-		if severity, basis = d.impactIn(f.at, f.end), "its impact or CVSS line"; severity == "" {
-			basis = "the report gives it no severity"
-		}
+		return d.starts[line]
 	}
-	if own.word != "" {
-		doubt = fmt.Sprintf("%s has the unknown severity %q, and is %s by %s", f.shown(), own.word, severity, basis)
+	for to > from+1 && strings.TrimSpace(d.Saved[offset(to-1):offset(to)]) == "" {
+		to--
 	}
-	return severity, basis, doubt
+	return d.Saved[offset(from):offset(to)]
 }
 
-// shown names a heading in a note.
-func (h *heading) shown() string {
-	if h.coded {
-		return h.id
+func (d *document) page(at int) int {
+	if at >= len(d.Pages) {
+		return 0
 	}
-	return fmt.Sprintf("%q", fmt.Sprintf("%.50s", h.text))
+	return d.Pages[at]
+}
+
+// note is a sentence about a line, which the reader of a PDF finds by its page.
+func (d *document) note(at int, format string, args ...any) string {
+	where := fmt.Sprintf("Line %d", at+1)
+	if d.Pages != nil {
+		where = fmt.Sprintf("Page %d", d.page(at))
+	}
+	return where + ": " + fmt.Sprintf(format, args...) + "."
 }

@@ -3,47 +3,18 @@ package markdown
 import (
 	"regexp"
 	"strings"
-
-	"auditdesk/model"
-	"auditdesk/pipeline/importer/severity"
 )
 
-// heading is a line that may start a finding, with all that its words and its place say about it.
-type heading struct {
-	label
-	// at is its line, and next that of the following heading.
-	at, next, level int
-	text            string
-	// name is the title in the spelling of the vocabularies.
-	name   string
-	parent *heading
-	// loose is set for a line that is no markdown heading but stands for one.
-	loose bool
-	// band is set for a heading that names severities, such as "High Risk".
-	band *severity.Phrase
-	// part is set for a heading such as "Impact", and chapter for one such as "Scope". "Summary" is both.
-	part, chapter bool
-	// scale is set for a chapter that explains the severities.
-	scale bool
-	// rated is the severity line below the heading or in its parts.
-	rated rated
-	// described is set where parts such as "Description" follow, and empty where no text does.
-	described, empty bool
-	// holdsMarked and holdsDescribed say what kinds of heading lie below this one.
-	holdsMarked, holdsDescribed bool
-	// numbered is by how many the titles with an id directly below it outnumber those without.
-	numbered int
-	// inRecap, inScale and inFindings say what kinds of chapter lie above it.
-	inRecap, inScale, inFindings bool
-}
+// reach says which lines may stand for headings. A wider reach is tried only where a narrower one finds nothing.
+type reach int
 
-// marked reports whether the heading is a finding on its own evidence, wherever it stands.
-func (h *heading) marked() bool {
-	if h.band != nil || !h.coded && (h.part || h.chapter || h.inScale || h.scale || findingsName.MatchString(h.name)) {
-		return false
-	}
-	return h.severity != "" || h.rated.severity != "" || h.rated.word != "" && h.id != ""
-}
+const (
+	// ratedLines are numbered lines directly above a severity line.
+	ratedLines reach = iota
+	boldLines
+	// taggedLines begin with an id and give a severity, or name a section.
+	taggedLines
+)
 
 // The levels of lines that stand for headings, below all real ones.
 const (
@@ -51,57 +22,110 @@ const (
 	looseFinding
 )
 
+const (
+	longestLooseHeading = 400
+	longestUnderlined   = 150
+)
+
 var (
-	boldLine  = regexp.MustCompile(`^(?:\*\*.*\*\*|__.*__|(?:<details>\s*)?<summary>.*</summary>):?$|^\*\*\[?[\w.-]+\d\]?[.:]?\*\*`)
-	listMark  = regexp.MustCompile(`^\s*\d+[.)]\s+`)
-	boldPart  = regexp.MustCompile(`^(?:\*\*|__)([^*_]{3,40})(?:\*\*|__)`)
-	partLabel = regexp.MustCompile(`^([^:]{3,30}):`)
+	// "**Title**", "<summary>Title</summary>", "**[H-1]** Title"
+	boldLine = regexp.MustCompile(`^(?:\*\*.*\*\*|__.*__|(?:<details>\s*)?<summary>.*</summary>):?$|^\*\*\[?[\w.-]+\d\]?[.:]?\*\*`)
+	listMark = regexp.MustCompile(`^\s*\d+[.)]\s+`)
+	boldPart = regexp.MustCompile(`^(?:\*\*|__)([^*_]{3,40})(?:\*\*|__)`)
+	// "5.1.1 Title"
+	sectionNumber = regexp.MustCompile(`^\d+(?:\.\d+)+\.?\s+\p{Lu}`)
 )
 
 func (l line) bold() bool { return l.opens && !l.quoted && boldLine.MatchString(l.text) }
 
-// outline lists the headings. With bold set, lines in bold count too.
-func (d *document) outline(bold bool) []*heading {
+// outline lists the headings.
+func (d *document) outline(within reach) []*heading {
 	var all []*heading
-	for at := range d.lines {
-		if h := d.headingAt(at, bold); h != nil {
-			all = append(all, h)
+	for at, l := range d.lines {
+		var h *heading
+		switch {
+		case l.text == "" || l.quoted:
+		case l.level > 0:
+			h = d.headingAt(at)
+		default:
+			h = d.looseHeadingAt(at, within)
 		}
+		if h == nil {
+			continue
+		}
+		if len(all) > 0 {
+			h.before = all[len(all)-1]
+			h.before.after = h
+		}
+		all = append(all, h)
 	}
 	d.readBodies(all)
 	nest(all)
 	return all
 }
 
-func (d *document) headingAt(at int, bold bool) *heading {
+func (d *document) headingAt(at int) *heading {
 	l := d.lines[at]
-	if l.text == "" || l.quoted {
+	h := newHeading(at, l.level, plain(l.text))
+	if h.text == "" {
 		return nil
 	}
-	if l.level > 0 {
-		h := newHeading(at, l.level, plain(l.text))
-		if h.text == "" || l.underlined && h.id == "" && (!l.opens || len(h.text) > 150 || strings.ContainsAny(h.text[len(h.text)-1:], ".:")) {
-			return nil
+	sentence := !l.opens || len(h.text) > longestUnderlined || strings.ContainsAny(h.text[len(h.text)-1:], ".:")
+	if l.underlined && h.id == "" && sentence {
+		return nil
+	}
+	if h.name == "title" && h.id == "" {
+		// A form, as weAudit exports it: the title is the line below.
+		h.title = plain(d.nextText(at, len(d.lines)))
+		h.name = words(h.title)
+	}
+	return h
+}
+
+// nextText returns the first text within a few lines below.
+func (d *document) nextText(at, to int) string {
+	for _, l := range d.lines[at+1 : max(at+1, min(to, at+5))] {
+		if l.text != "" {
+			return l.text
 		}
-		return h
 	}
-	if !l.opens || len(l.text) > 400 || strings.HasPrefix(l.text, "|") {
+	return ""
+}
+
+func (d *document) looseHeadingAt(at int, within reach) *heading {
+	l := d.lines[at]
+	startsLine := l.opens || sectionNumber.MatchString(l.text)
+	if !startsLine || len(l.text) > longestLooseHeading || strings.HasPrefix(l.text, "|") {
 		return nil
 	}
-	inBold := l.bold()
+	inBold := within >= boldLines && l.bold()
 	rated := d.severityFollows(at)
-	if !rated && (!bold || !inBold) {
+	if !rated && !inBold && within < taggedLines {
 		return nil
 	}
 	h := newHeading(at, looseFinding, plain(listMark.FindString(l.source)+l.text))
 	h.loose = true
-	switch {
-	case h.band != nil && bold && !everyday[h.band.Word]:
+	if h.band != nil && within >= boldLines && !everyday.has(h.band.Word) {
 		h.level = looseBand
-	case h.band != nil || h.part || h.id == "" && (!bold || !inBold || !rated && h.severity == ""):
+		return h
+	}
+	if !h.standsForFinding(inBold, rated) {
 		return nil
 	}
 	return h
+}
+
+// standsForFinding wants two signs of a loose line, among bold type, a severity line below, an id and a severity in the title.
+func (h *heading) standsForFinding(inBold, rated bool) bool {
+	switch {
+	case h.band != nil || h.part:
+		return false
+	case inBold:
+		return h.id != "" || rated || h.severity != ""
+	case rated:
+		return h.id != ""
+	}
+	return h.coded && h.severity != "" && h.title != ""
 }
 
 // severityFollows reports whether the next line of text, after a title that may wrap once, is a severity line.
@@ -111,7 +135,7 @@ func (d *document) severityFollows(at int) bool {
 		if l.text == "" {
 			continue
 		}
-		if l.level > 0 {
+		if l.level > 0 || sectionNumber.MatchString(l.text) {
 			return false
 		}
 		if severityHint.MatchString(l.text[:min(len(l.text), 30)]) {
@@ -125,57 +149,54 @@ func (d *document) severityFollows(at int) bool {
 	return false
 }
 
-var (
-	emptyBand   = regexp.MustCompile(`(?i)\s*[-–—:(]\s*(?:none|no issues)(?: found)?[.)]?$`)
-	annexNumber = regexp.MustCompile(`^(?:[A-Z](?:\.\d+)+|[IVX]+\.|[A-F][.)]) `)
-)
-
-func newHeading(at, level int, text string) *heading {
-	h := &heading{at: at, level: level, text: text, label: readLabel(text)}
-	h.name = words(h.title)
-	if h.coded {
-		return h
-	}
-	if phrase, ok := severity.ReadPhrase(emptyBand.ReplaceAllString(annexNumber.ReplaceAllString(text, ""), "")); ok && !severityField.MatchString(text) {
-		h.band = &phrase
-	}
-	h.part = partName.MatchString(h.name) && h.severity == ""
-	if m := partLabel.FindStringSubmatch(text); m != nil && h.id == "" && partName.MatchString(words(m[1])) && h.band == nil {
-		_, value := severity.Value(text[len(m[0]):])
-		h.part = h.part || value || words(m[1]) == "severity"
-	}
-	h.scale = scaleName.MatchString(h.name) || h.name == "severity" && h.id != ""
-	h.chapter = h.severity == "" && chapterName.MatchString(h.name)
-	return h
-}
-
-// readBodies looks at the text of each heading, which runs on through its parts.
+// readBodies looks at the text of each heading, which runs on through its parts. It works from the end.
 func (d *document) readBodies(all []*heading) {
-	end, next, described := len(d.lines), len(d.lines), false
+	end, next := len(d.lines), len(d.lines)
+	described := false
 	for i := len(all) - 1; i >= 0; i-- {
 		h := all[i]
-		h.empty, h.next = true, next
-		for _, l := range d.lines[h.at+1 : next] {
-			h.empty = h.empty && l.text == "" && !l.code
-			if m := boldPart.FindStringSubmatch(l.text); m != nil {
-				name := words(m[1])
-				described = described || partName.MatchString(name) && corePart.MatchString(name)
-			}
-		}
+		h.next = next
 		next = h.at
-		valueOfPart := h.band != nil && i > 0 && all[i-1].part && h.level > all[i-1].level
-		if h.part && (i == 0 || !h.chapter || h.level >= all[i-1].level || all[i-1].part && coreFollows(all, i)) || valueOfPart {
-			described = described || corePart.MatchString(h.name)
+		described = d.readOwnText(h) || described
+		if h.belongsAbove() {
+			described = described || corePart.has(h.name)
 			continue
 		}
-		opensWithPart := i+1 < len(all) && all[i+1].part && !all[i+1].chapter && all[i+1].level > h.level
-		h.rated, h.described = d.severityIn(h.at, end), described || opensWithPart && h.id != ""
+		h.rated = d.severityIn(h.at, end)
+		h.described = described || h.id != "" && h.opensWithPart()
 		end, described = h.at, false
 	}
 }
 
-// coreFollows tells a finding's "Summary" from the report's: more parts come after it.
-func coreFollows(all []*heading, i int) bool { return i+1 < len(all) && all[i+1].part }
+// readOwnText reads up to the next heading, and reports whether a part such as "**Description**" is there.
+func (d *document) readOwnText(h *heading) (described bool) {
+	h.empty = true
+	for _, l := range d.lines[h.at+1 : h.next] {
+		h.empty = h.empty && l.text == "" && !l.code
+		if m := boldPart.FindStringSubmatch(l.text); m != nil {
+			name := words(m[1])
+			described = described || partName.has(name) && corePart.has(name)
+		}
+	}
+	return described
+}
+
+// belongsAbove reports whether a heading is a part of what it follows, or the value of a part, as "High" below "Severity".
+func (h *heading) belongsAbove() bool {
+	if h.before == nil {
+		return h.part
+	}
+	if h.band != nil && h.before.part && h.level > h.before.level {
+		return true
+	}
+	// A finding's "Summary" stands among other parts; the report's does not.
+	amongParts := h.before.part && h.after != nil && h.after.part
+	return h.part && (!h.chapter || h.level >= h.before.level || amongParts)
+}
+
+func (h *heading) opensWithPart() bool {
+	return h.after != nil && h.after.part && !h.after.chapter && h.after.level > h.level
+}
 
 // nest links each heading to the one above it, and passes down and up what that tells.
 func nest(all []*heading) {
@@ -185,40 +206,37 @@ func nest(all []*heading) {
 			open = open[:len(open)-1]
 		}
 		if len(open) > 0 {
-			p := open[len(open)-1]
-			// The title of the whole report says nothing about its chapters.
-			ordinary := !p.marked() && (p != all[0] || p.chapter)
-			h.parent = p
-			h.inRecap = p.inRecap || ordinary && recapName.MatchString(p.name)
-			h.inScale = p.inScale || ordinary && p != all[0] && p.scale
-			h.inFindings = p.inFindings || findingsName.MatchString(p.name)
+			h.inherit(open[len(open)-1])
 		}
-		if chapterOpening.MatchString(h.name) && !h.marked() && !h.described && (h.parent == nil || h.parent.band == nil) {
+		inSection := h.parent != nil && h.parent.band != nil
+		if chapterOpening.has(h.name) && !h.marked() && !h.described && !inSection {
 			h.chapter = true
 		}
 		open = append(open, h)
 	}
 	for i := len(all) - 1; i >= 0; i-- {
-		if h := all[i]; h.parent != nil && !h.loose {
-			if h.id != "" {
-				h.parent.numbered++
-			} else if !h.part && !h.chapter {
-				h.parent.numbered--
-			}
-			h.parent.holdsMarked = h.parent.holdsMarked || h.holdsMarked || h.marked()
-			h.parent.holdsDescribed = h.parent.holdsDescribed || h.holdsDescribed || h.described && !h.part
+		if all[i].parent != nil && !all[i].loose {
+			all[i].parent.hold(all[i])
 		}
 	}
 }
 
-// sectionSeverity is what a section gives its findings. "Low and non-critical" is Low, as its authors
-// mean it; between higher severities we do not choose.
-func (h *heading) sectionSeverity() model.Severity {
-	if h == nil || h.band == nil || h.band.Mixed && h.band.Severity.Rank() < model.Low.Rank() {
-		return ""
+func (h *heading) inherit(parent *heading) {
+	// The title of the whole report says nothing about its chapters.
+	isTitle := parent.before == nil
+	ordinary := !parent.marked() && (!isTitle || parent.chapter)
+	h.parent = parent
+	h.inRecap = parent.inRecap || ordinary && recapName.has(parent.name)
+	h.inScale = parent.inScale || ordinary && !isTitle && parent.scale
+	h.inFindings = parent.inFindings || findingsName.has(parent.name)
+}
+
+func (h *heading) hold(child *heading) {
+	if child.id != "" {
+		h.numbered++
+	} else if !child.part && !child.chapter {
+		h.numbered--
 	}
-	if h.band.Mixed {
-		return model.Low
-	}
-	return h.band.Severity
+	h.holdsMarked = h.holdsMarked || child.holdsMarked || child.marked()
+	h.holdsDescribed = h.holdsDescribed || child.holdsDescribed || child.described && !child.part
 }

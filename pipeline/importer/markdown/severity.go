@@ -19,10 +19,11 @@ const severityName = `(?:overall |final |assessed |issue |finding )?(?:severity|
 var (
 	severityHint   = regexp.MustCompile(`(?i)sever|risk|critical|priority`)
 	severityColumn = regexp.MustCompile(`(?i)^(?:` + severityName + `|priority)\s*:?$`)
-	severityField  = regexp.MustCompile(`(?i)(?:^|[|·•;,/]\s*|^(?:[\w ]{2,15}:\s*\S+\s+)+)(` + severityName + `|priority)\s*(?:[:|=]|\s[-–—]\s)[\s|:]*([^|]*)`)
-	severityBare   = regexp.MustCompile(`(?i)^severity\s+(\w+)$|^(\w+) severity$`)
-	impactField    = regexp.MustCompile(`^(?:impact\s*:\s*|cvss[\w .]*:[\s\d.]*\()(\w+)\)?$`)
-	discussion     = regexp.MustCompile(`(?i)^(?:discussion|escalations?)$`)
+	// "Severity: High", "Status: Fixed | Risk - Low", "Type: Logic Severity: High"
+	severityField = regexp.MustCompile(`(?i)(?:^|[|·•;,/]\s*|^(?:[\w ]{2,15}:\s*\S+\s+)+)` +
+		`(` + severityName + `|priority)\s*(?:[:|=]|\s[-–—]\s)[\s|:]*([^|]*)`)
+	severityBare = regexp.MustCompile(`(?i)^severity\s+(\w+)$|^(\w+) severity$`)
+	discussion   = regexp.MustCompile(`(?i)^(?:discussion|escalations?)$`)
 )
 
 // quotedHead is how far into a finding a quotation may still be its own header rather than someone's comment.
@@ -36,7 +37,7 @@ func (d *document) severityIn(from, to int) rated {
 	var unknown rated
 	for i := from + 1; i < to; i++ {
 		l := d.lines[i]
-		if l.level > 0 && discussion.MatchString(plain(l.text)) {
+		if d.opensDiscussion(i) {
 			break
 		}
 		if l.quoted && i > from+quotedHead || !severityHint.MatchString(l.text[:min(len(l.text), hintWithin)]) {
@@ -57,22 +58,19 @@ func (d *document) severityIn(from, to int) rated {
 // sentence, so only a value under the name "severity" is certain to be meant as one.
 func (d *document) severityAt(at, to int) (word string, certain bool) {
 	if t, ok := d.tableAt(at); ok {
-		if column := t.column(severityColumn); column >= 0 {
-			if _, beside := severity.Value(t.cell(0, column+1)); !beside {
-				if len(t.rows) != 2 {
-					return "", false
-				}
-				return t.cell(1, column), true
-			}
+		column := t.column(severityColumn)
+		_, valueBeside := severity.Value(t.cell(0, column+1))
+		switch {
+		case column < 0 || valueBeside:
+		case len(t.rows) == 2:
+			return t.cell(1, column), true
+		default:
+			return "", false
 		}
 	}
 	text := field(d.lines[at].text)
 	if severityColumn.MatchString(text) {
-		for i := at + 1; i < min(to, at+5); i++ {
-			if d.lines[i].text != "" {
-				return field(d.lines[i].text), false
-			}
-		}
+		return field(d.nextText(at, to)), false
 	}
 	// Only the head of the line was searched for a hint, and this pattern is slow.
 	if m := severityField.FindStringSubmatch(text[:min(len(text), 2*hintWithin)]); m != nil {
@@ -84,16 +82,7 @@ func (d *document) severityAt(at, to int) (word string, certain bool) {
 	return "", false
 }
 
-// impactIn reads "Impact: High" or "CVSS: 7.5 (High)" where it is a finding's only rating. Beside a likelihood, an impact is half of one.
-func (d *document) impactIn(from, to int) (rated model.Severity) {
-	for _, l := range d.lines[from:to] {
-		text := strings.ToLower(plain(l.text[:min(len(l.text), 80)]))
-		if strings.HasPrefix(text, "likelihood") && !strings.HasSuffix(text, "n/a") {
-			return ""
-		}
-		if m := impactField.FindStringSubmatch(text); m != nil && rated == "" {
-			rated, _ = severity.Value(m[1])
-		}
-	}
-	return rated
+// opensDiscussion reports whether other people's comments begin on this line.
+func (d *document) opensDiscussion(at int) bool {
+	return d.lines[at].level > 0 && discussion.MatchString(plain(d.lines[at].text))
 }

@@ -65,8 +65,9 @@ func (d *document) numberedItems(section *heading) (items []*heading) {
 		}
 		style = m[1] + strings.TrimSpace(m[3])
 		h := &heading{at: at, level: looseFinding, text: plain(m[4])}
-		if h.id, h.title = m[2], h.text; place.MatchString(h.title) {
-			h.title = ""
+		h.id = m[2]
+		if !place.MatchString(h.text) {
+			h.title = h.text
 		}
 		items = append(items, h)
 	}
@@ -101,16 +102,11 @@ func (d *document) withHidden(all []*span) (spans []*span, suspects []*heading) 
 	}
 	for i, f := range all {
 		spans = append(spans, f)
-		var hidden []*heading
+		hidden, firsts := d.hiddenIn(f, ids)
+		suspects = append(suspects, firsts...)
 		last := f.heading
-		for at := f.at + 1; at < f.end && f.coded; at++ {
-			switch h := d.hiddenAt(at); {
-			case h == nil || ids[h.key()]:
-			case h.follows(last.label) && (h.level == f.level || h.level == looseFinding):
-				hidden, last = append(hidden, h), h
-			case h.opensSeries() && !d.lines[at].code:
-				suspects = append(suspects, h)
-			}
+		if hidden != nil {
+			last = hidden[len(hidden)-1]
 		}
 		if i+1 == len(all) || !all[i+1].follows(last.label) {
 			suspects = append(suspects, hidden...)
@@ -126,26 +122,48 @@ func (d *document) withHidden(all []*span) (spans []*span, suspects []*heading) 
 	return spans, suspects
 }
 
+// hiddenIn returns the lines of a finding that go on with its series, and those that open another.
+func (d *document) hiddenIn(f *span, taken map[string]bool) (following, firsts []*heading) {
+	last := f.heading
+	for at := f.at + 1; at < f.end && f.coded; at++ {
+		h := d.hiddenAt(at)
+		switch {
+		case h == nil || taken[h.key()]:
+		case h.follows(last.label) && (h.level == f.level || h.level == looseFinding):
+			following = append(following, h)
+			last = h
+		case h.opensSeries() && !d.lines[at].code:
+			firsts = append(firsts, h)
+		}
+	}
+	return following, firsts
+}
+
 // withoutRepeats drops the mentions of a finding in summaries, tables of contents and fix reviews.
 // It returns as repeats those that had text of their own.
 func withoutRepeats(all []*span) (spans, repeats []*span) {
-	ids, titles, fullest := map[string]bool{}, map[string]bool{}, map[string]*span{}
+	ids, titles := map[string]bool{}, map[string]bool{}
+	hasText := map[string]bool{}
 	for _, f := range all {
 		if !f.inRecap {
 			ids[f.key()], titles[f.name] = true, true
-			if best := fullest[f.key()+f.name]; best == nil || best.bare() && !f.bare() {
-				fullest[f.key()+f.name] = f
-			}
+			hasText[f.key()+f.name] = hasText[f.key()+f.name] || !f.bare()
 		}
 	}
+	repeated := func(f *span) bool {
+		switch {
+		case !f.inRecap:
+			return f.bare() && hasText[f.key()+f.name]
+		case f.coded:
+			return ids[f.key()]
+		}
+		return titles[f.name]
+	}
 	for _, f := range all {
-		if f.inRecap && (f.coded && ids[f.key()] || !f.coded && titles[f.name]) ||
-			!f.inRecap && f.bare() && !fullest[f.key()+f.name].bare() {
-			if !f.bare() {
-				repeats = append(repeats, f)
-			}
-		} else {
+		if !repeated(f) {
 			spans = append(spans, f)
+		} else if !f.bare() {
+			repeats = append(repeats, f)
 		}
 	}
 	return spans, repeats
@@ -153,3 +171,52 @@ func withoutRepeats(all []*span) (spans, repeats []*span) {
 
 // bare reports whether a finding is a heading and nothing more.
 func (f *span) bare() bool { return f.empty && f.end == f.next }
+
+// withMarked adds the findings that the user has marked, by their lines from 1. One inside another finding takes the rest of it.
+func (r reading) withMarked(lines []int) []*span {
+	spans := slices.Clone(r.spans)
+	if len(lines) == 0 {
+		return spans
+	}
+	for _, h := range r.markable() {
+		next, taken := slices.BinarySearchFunc(spans, h.at, func(f *span, at int) int { return f.at - at })
+		if taken || !slices.Contains(lines, h.at+1) {
+			continue
+		}
+		f := &span{heading: h, end: r.endOf(h), section: r.sectionAbove(h)}
+		if next < len(spans) {
+			f.end = min(f.end, spans[next].at)
+		}
+		if next > 0 && spans[next-1].end > h.at {
+			host := *spans[next-1]
+			f.end, f.section = host.end, host.section
+			host.end = h.at
+			spans[next-1] = &host
+		}
+		spans = slices.Insert(spans, next, f)
+	}
+	return spans
+}
+
+// endOf is the line of the next heading that is neither below this one nor a part.
+func (r reading) endOf(h *heading) int {
+	for _, other := range r.headings {
+		if other.at > h.at && other.level <= h.level && (!other.part || other.chapter) {
+			return other.at
+		}
+	}
+	return len(r.lines)
+}
+
+func (r reading) sectionAbove(h *heading) *heading {
+	var above *heading
+	for _, other := range r.headings {
+		if other.at < h.at && other.level < h.level {
+			above = other
+		}
+	}
+	for above != nil && above.band == nil {
+		above = above.parent
+	}
+	return above
+}

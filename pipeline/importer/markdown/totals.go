@@ -14,9 +14,9 @@ import (
 // tally gathers counts by severity word, so that "Gas: 2" and "Informational: 3" add up while a repeated count does not.
 type tally map[severity.Phrase]int
 
-func (t tally) add(name, number string) {
+func (t tally) add(name, digits string) {
 	phrase, ok := severity.ReadPhrase(name)
-	n, err := strconv.Atoi(number)
+	n, err := strconv.Atoi(digits)
 	if !ok || phrase.Mixed || err != nil || n < 0 || n > importer.MaxFindings {
 		return
 	}
@@ -39,7 +39,46 @@ func (t tally) bySeverity() map[model.Severity]int {
 // listed is a row of a report's own table of findings.
 type listed struct {
 	label
-	at int
+	at     int
+	status string
+}
+
+// rowIndex has the rows by id and by title. A key that two rows with different severities share tells nothing.
+type rowIndex map[string]listed
+
+func (p *preface) rows() rowIndex {
+	index := rowIndex{}
+	for _, row := range p.index {
+		for _, key := range []string{row.key(), words(row.title)} {
+			other, seen := index[key]
+			index[key] = row
+			if seen && (other.severity != row.severity || other.status != row.status) {
+				index[key] = listed{label: label{severity: sharedSeverity(other, row)}}
+			}
+		}
+	}
+	delete(index, "")
+	return index
+}
+
+func sharedSeverity(a, b listed) model.Severity {
+	if a.severity != b.severity {
+		return ""
+	}
+	return a.severity
+}
+
+func (index rowIndex) of(f *span) listed {
+	if row := index[f.name]; row.severity != "" || f.id == "" {
+		return row
+	}
+	return index[f.key()]
+}
+
+// number reads digits, and is 0 for anything else.
+func number(digits string) int {
+	n, _ := strconv.Atoi(digits)
+	return n
 }
 
 // maxProse is how much text before the first finding is searched for sentences with totals.
@@ -55,18 +94,26 @@ type preface struct {
 }
 
 var (
+	// "High: 2 issues (1 fixed)"
 	countLine    = regexp.MustCompile(`^([^:|\d]{3,40}?)\s*(?:[:=]|\s[-–—])\s*(\d+)(?:\s+(?i:issues?|findings?))?(?: \([^()]*\))?[.,;]?$`)
 	countInTitle = regexp.MustCompile(`[(\[](\d+)(?: \w+)?[)\]]$`)
-	countInProse = regexp.MustCompile(`(?i)(?:^|[\s(])(\d+|one|two|three|four|five|six|seven|eight|nine|ten)\)? (?:(?:\w+ ){0,8}?(?:category of|rated(?: as)?) |(?:issues?|findings?) of )?(critical|high|medium|low|informational)(?:[- ](?:severity|risk|issues?|findings?|vulnerabilit\w+|and)\b|[,.;)]|$)`)
-	totalInProse = regexp.MustCompile(`(?i)\btotal of (\d+) (?:unique )?(?:issues|findings|vulnerabilities)|^total(?: number of)? (?:issues|findings)(?: found)?: (\d+)`)
-	totalName    = regexp.MustCompile(`(?i)^total(?: (?:issues|findings))?:?$`)
-	countColumn  = regexp.MustCompile(`(?i)total|count|found|number|amount|identified|reported|# of|no\. of`)
-	statusColumn = regexp.MustCompile(`(?i)^(?:open|fixed|resolved|acknowledged|closed|unresolved|pending)`)
-	idColumn     = regexp.MustCompile(`(?i)^(?:(?:issue |finding )?id|#|no\.?|ref)$`)
-	titleColumn  = regexp.MustCompile(`(?i)^(?:(?:issue |finding )?(?:title|name)|issues?|findings?|summary|description|vulnerability)$`)
-	commitLine   = regexp.MustCompile(`(?i)\bcommit(?: (?:hash|id|sha))?\b[\s:|_*\x60()\[\]–—-]*(?:\S*/(?:commit|tree)/)?([0-9a-f]{7,40})\b`)
-	laterCommit  = regexp.MustCompile(`(?i)fix|remediat|mitigat|final|re-?audit`)
-	numberWords  = strings.NewReplacer("one", "1", "two", "2", "three", "3", "four", "4", "five", "5", "six", "6", "seven", "7", "eight", "8", "nine", "9", "ten", "10")
+	// "two high-severity", "15 received a risk rating in the category of HIGH severity"
+	countInProse = regexp.MustCompile(`(?i)(?:^|[\s(])(\d+|one|two|three|four|five|six|seven|eight|nine|ten)\)? ` +
+		`(?:(?:\w+ ){0,8}?(?:category of|rated(?: as)?) |(?:issues?|findings?) of )?` +
+		`(critical|high|medium|low|informational)(?:[- ](?:severity|risk|issues?|findings?|vulnerabilit\w+|and)\b|[,.;)]|$)`)
+	totalInProse = regexp.MustCompile(`(?i)\btotal of (\d+) (?:unique )?(?:issues|findings|vulnerabilities)|` +
+		`^total(?: number of)? (?:issues|findings)(?: found)?: (\d+)`)
+	totalName      = regexp.MustCompile(`(?i)^total(?: (?:issues|findings))?:?$`)
+	countColumn    = regexp.MustCompile(`(?i)total|count|found|number|amount|identified|reported|# of|no\. of`)
+	statusColumn   = regexp.MustCompile(`(?i)^(?:open|fixed|resolved|acknowledged|closed|unresolved|pending)`)
+	standingColumn = regexp.MustCompile(`(?i)^(?:status|verdict|resolution|validity|outcome)$`)
+	idColumn       = regexp.MustCompile(`(?i)^(?:(?:issue |finding )?id|#|no\.?|ref)$`)
+	titleColumn    = regexp.MustCompile(`(?i)^(?:(?:issue |finding )?(?:title|name)|issues?|findings?|summary|description|vulnerability)$`)
+	commitLine     = regexp.MustCompile(`(?i)\bcommit(?: (?:hash|id|sha))?\b[\s:|_*\x60()\[\]–—-]*` +
+		`(?:\S*/(?:commit|tree)/)?([0-9a-f]{7,40})\b`)
+	laterCommit = regexp.MustCompile(`(?i)fix|remediat|mitigat|final|re-?audit`)
+	numberWords = strings.NewReplacer("one", "1", "two", "2", "three", "3", "four", "4", "five", "5",
+		"six", "6", "seven", "7", "eight", "8", "nine", "9", "ten", "10")
 )
 
 // readPreface reads the lines that belong to no finding.
@@ -87,12 +134,20 @@ func (d *document) readPreface(spans []*span) *preface {
 			continue
 		}
 		text := plain(l.text)
-		if m := commitLine.FindStringSubmatchIndex(text); m != nil && p.commit == "" && next == 0 && !laterCommit.MatchString(text[max(0, m[0]-30):m[0]]) {
-			p.commit = text[m[2]:m[3]]
+		if p.commit == "" && next == 0 {
+			p.commit = reviewedCommit(text)
 		}
 		p.readLine(text, l.level > 0, next == 0)
 	}
 	return p
+}
+
+func reviewedCommit(text string) string {
+	m := commitLine.FindStringSubmatchIndex(text)
+	if m == nil || laterCommit.MatchString(text[max(0, m[0]-30):m[0]]) {
+		return ""
+	}
+	return text[m[2]:m[3]]
 }
 
 func (p *preface) readLine(text string, heading, beforeFindings bool) {
@@ -105,7 +160,8 @@ func (p *preface) readLine(text string, heading, beforeFindings bool) {
 	if !beforeFindings || strings.Contains(text, "|") {
 		return
 	}
-	if p.prose += len(text); p.prose > maxProse {
+	p.prose += len(text)
+	if p.prose > maxProse {
 		return
 	}
 	for _, m := range countInProse.FindAllStringSubmatch(text, -1) {
@@ -167,19 +223,10 @@ func (t table) rowCount(row int) string {
 
 // readIndex reads a table that lists findings with their severities. One with new ids alone continues the list; else the longest counts.
 func (p *preface) readIndex(t table) {
-	id, title, rated := t.column(idColumn), t.column(titleColumn), t.column(severityColumn)
-	if rated < 0 || id < 0 && (title < 0 || strings.EqualFold(t.cell(0, title), "description")) {
-		return
-	}
-	var rows []listed
-	for row := 1; row < len(t.rows); row++ {
-		l := readLabel(strings.TrimSpace(t.cell(row, id) + " " + t.cell(row, title)))
-		if l.severity, _ = severity.Value(t.cell(row, rated)); l.severity != "" && (l.coded || l.title != "") {
-			rows = append(rows, listed{label: l, at: t.lines[row]})
-		}
-	}
+	rows := t.listedRows()
+	onlyNewIDs := !slices.ContainsFunc(rows, func(row listed) bool { return !row.coded || p.indexed[row.key()] })
 	switch {
-	case !slices.ContainsFunc(rows, func(row listed) bool { return !row.coded || p.indexed[row.key()] }) && (len(p.index) == 0 || p.index[0].coded):
+	case onlyNewIDs && (len(p.index) == 0 || p.index[0].coded):
 		p.index = append(p.index, rows...)
 	case len(rows) > len(p.index):
 		p.index = rows
@@ -187,6 +234,24 @@ func (p *preface) readIndex(t table) {
 	for _, row := range rows {
 		p.indexed[row.key()] = true
 	}
+}
+
+func (t table) listedRows() (rows []listed) {
+	id, title := t.column(idColumn), t.column(titleColumn)
+	rated, status := t.column(severityColumn), t.column(standingColumn)
+	// "Severity | Description" explains the scale.
+	titled := title >= 0 && !strings.EqualFold(t.cell(0, title), "description")
+	if rated < 0 || id < 0 && !titled {
+		return nil
+	}
+	for row := 1; row < len(t.rows); row++ {
+		l := readLabel(strings.TrimSpace(t.cell(row, id) + " " + t.cell(row, title)))
+		l.severity, _ = severity.Value(t.cell(row, rated))
+		if l.severity != "" && (l.coded || l.title != "") {
+			rows = append(rows, listed{label: l, at: t.lines[row], status: t.cell(row, status)})
+		}
+	}
+	return rows
 }
 
 // totals takes each severity's count from the plainest source that has one.
