@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -101,7 +102,8 @@ func TestTheWayAFileIsSavedChangesNoFinding(t *testing.T) {
 		wide, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(clean)
 		want := parse(t, name, clean)
 		for _, saved := range []string{"\uFEFF" + clean, strings.ReplaceAll(clean, "\n", "\r\n"), strings.ReplaceAll(clean, "\n", "\r"), wide} {
-			sameText := cmp.FilterPath(func(p cmp.Path) bool { return p.Last().String() == ".Text" }, cmp.Ignore())
+			asSaved := []string{".Text", ".Excerpt", ".Reread"}
+			sameText := cmp.FilterPath(func(p cmp.Path) bool { return slices.Contains(asSaved, p.Last().String()) }, cmp.Ignore())
 			if diff := cmp.Diff(want, parse(t, name, saved), sameText); diff != "" {
 				t.Errorf("%s as %.10q: %s", name, saved, diff)
 			}

@@ -1,0 +1,207 @@
+package pdf
+
+import (
+	"regexp"
+	"strings"
+)
+
+// output is markdown, with the page of each line.
+type output struct {
+	lines []string
+	pages []int
+}
+
+func (o *output) add(page int, text string) {
+	o.lines = append(o.lines, text)
+	o.pages = append(o.pages, page)
+}
+
+func (o *output) blank() {
+	if n := len(o.lines); n > 0 && o.lines[n-1] != "" {
+		o.add(o.pages[n-1], "")
+	}
+}
+
+func (o *output) paragraph(page int, text string) {
+	o.blank()
+	o.add(page, text)
+}
+
+// markdown writes the rows as headings, fields, code, tables and paragraphs.
+func (d *document) markdown() *output {
+	w := &writer{document: d, out: &output{}}
+	for at := 0; at < len(d.rows); {
+		at += w.write(at)
+	}
+	return w.out
+}
+
+type writer struct {
+	*document
+	out    *output
+	levels levels
+	// unrated is the latest heading, while a badge below may still give its severity.
+	unrated *heading
+}
+
+// badgeWithin is how many rows below its title a finding has its badges.
+const badgeWithin = 3
+
+// write returns how many rows it has taken.
+func (w *writer) write(at int) int {
+	r := w.rows[at]
+	if r.contents {
+		w.out.paragraph(r.first().page, "- "+escaped(pageReference.ReplaceAllString(r.text, "$1")))
+		return 1
+	}
+	if at-w.lastHeadingEnd < badgeWithin && w.writeBadge(r, at) {
+		return 1
+	}
+	if h := w.headingAt(at); h != nil {
+		w.lastHeadingEnd = at + h.rows
+		w.writeHeading(h)
+		return h.rows
+	}
+	if w.statesSeverity(r) {
+		w.unrated = nil
+	}
+	if lines := w.codeAt(at); lines != nil {
+		writeCode(w.out, lines)
+		return len(lines)
+	}
+	if (!r.single() || w.statesSeverity(r) && !strings.Contains(r.text, ":")) && w.writeFields(r) {
+		return 1
+	}
+	if r.single() {
+		return w.writeParagraph(at)
+	}
+	t, rows := w.tableAt(at)
+	t.writeTo(w.out)
+	return rows
+}
+
+func (w *writer) writeHeading(h *heading) {
+	page := h.lines.first().page
+	text := w.prose(h.lines)
+	if h.lines.first().words[0].Mono && h.ID != "" || h.lines.first().look.Mono && (h.Band || h.Chapter || h.Part) {
+		text = escaped(h.lines.text())
+	}
+	w.out.paragraph(page, strings.Repeat("#", w.levels.of(h))+" "+text)
+	w.unrated = h
+	if h.Band && h.ID == "" || h.Part || h.Chapter {
+		w.unrated = nil
+	}
+	if h.beside != nil && !w.writeBadge(h.beside, w.lastHeadingEnd-1) && !w.writeFields(h.beside) {
+		w.writeCells(h.beside)
+	}
+}
+
+// writeBadge writes a row that shows the severity of the heading above it without naming it as one.
+func (w *writer) writeBadge(r *row, at int) bool {
+	h := w.unrated
+	if h == nil || w.statesSeverity(r) {
+		return false
+	}
+	word := badge(r)
+	section := r.title.Band && (w.isLarger(r.first()) && r.first().look.Size > 0.9*h.size || w.headsFindings(at))
+	if word == "" || section || r.first().look.Size > h.size || w.isCount(r, at) {
+		return false
+	}
+	w.unrated = nil
+	w.out.paragraph(r.first().page, "**Severity:** "+word)
+	if r.text != word {
+		w.writeCells(r)
+	}
+	return true
+}
+
+// headsFindings reports whether a title or "No findings" comes right after a row.
+func (w *writer) headsFindings(at int) bool {
+	return at+1 < len(w.rows) && (w.rows[at+1].title.Coded && !w.rows[at+1].title.Bare || noFindings.MatchString(w.rows[at+1].text))
+}
+
+var noFindings = regexp.MustCompile(`(?i)^(?:none|not found|no \w+( \w+){0,4})\.?$`)
+
+// isCount reports whether a row is one of a table with a row for each severity.
+func (w *writer) isCount(r *row, at int) bool {
+	if !r.single() && isDigits(r.cells[1].text()) {
+		return true
+	}
+	return at+1 < len(w.rows) && isSeverityWord(w.rows[at+1].cells[0].text())
+}
+
+func (w *writer) writeCells(r *row) {
+	texts := make([]string, len(r.cells))
+	for i, c := range r.cells {
+		texts[i] = w.prose(c)
+	}
+	w.out.paragraph(r.first().page, asText(strings.Join(texts, " · ")))
+}
+
+func (w *writer) writeFields(r *row) bool {
+	fields := w.fieldsOf(r)
+	for _, f := range fields {
+		w.out.paragraph(r.first().page, strings.TrimSpace("**"+escaped(f.name)+":** "+f.value))
+	}
+	return fields != nil
+}
+
+func (w *writer) writeParagraph(at int) int {
+	lines := cell{w.rows[at].first()}
+	for at+len(lines) < len(w.rows) && w.continues(lines, at+len(lines)) {
+		lines = append(lines, w.rows[at+len(lines)].first())
+	}
+	taken := len(lines)
+	first := lines.first()
+	lead, n := w.leadOf(first)
+	if n == len(first.words) {
+		lines = lines[1:]
+	} else {
+		lines[0] = newLine(first.words[n:], first.page)
+	}
+	w.out.paragraph(first.page, strings.TrimSpace(lead+asText(w.prose(lines))))
+	return taken
+}
+
+// leadOf returns the markdown for a paragraph's bullet, number or label, and how many words that is.
+func (w *writer) leadOf(l *line) (lead string, words int) {
+	first := l.words[0].Text
+	switch {
+	case isBullet(first) && len(l.words) > 1:
+		return "- ", 1
+	case itemNumber.MatchString(first) && isDigits(first[:len(first)-1]) && len(l.words) > 1:
+		return first + " ", 1
+	}
+	for n := 1; n <= min(4, len(l.words)); n++ {
+		name := newLine(l.words[:n], l.page)
+		setApart := n < len(l.words) && name.look.Bold && !w.isBody(l.words[0]) && l.words[n].Font != name.look.Font
+		hasColon := strings.HasSuffix(name.text, ":")
+		if isLabel(name.text) && (hasColon || setApart && l.words[n].Text != ":") || hasColon && setApart {
+			return "**" + escaped(strings.TrimSpace(strings.TrimSuffix(name.text, ":"))) + ":** ", n
+		}
+	}
+	return "", 0
+}
+
+// continues reports whether a row is the next line of a paragraph, on this page or the next.
+func (w *writer) continues(lines cell, at int) bool {
+	r := w.rows[at]
+	above, l := lines.last(), r.first()
+	if !r.single() || r.contents || !w.full(above) || w.headingAt(at) != nil {
+		return false
+	}
+	if lead, _ := w.leadOf(l); lead != "" || itemNumber.MatchString(l.words[0].Text) || w.statesSeverity(r) {
+		return false
+	}
+	near := l.page == above.page && w.close(above, l)
+	if w.isCode(l) {
+		// A long name may fill a line.
+		return near && !endsSentence(above.text) && len(w.codeAt(at)) == 1
+	}
+	return near || l.page == above.page+1 && !endsSentence(above.text) && l.look.Size == above.look.Size
+}
+
+// blockMark begins a heading, a quotation, a list, a rule or a table.
+var blockMark = regexp.MustCompile(`^(?:[#>|=]|[-+](?:\s|$|-))`)
+
+func asText(markdown string) string { return blockMark.ReplaceAllString(markdown, `\$0`) }
