@@ -2,6 +2,7 @@ package markdown
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
 	"auditdesk/model"
@@ -50,7 +51,25 @@ func (d *document) checklistResult(at int, id, detector, impact string) importer
 		end++
 	}
 	title := detector + ": " + strings.TrimSuffix(plain(d.nextText(at, end)), ":")
-	f := importer.Finding{ID: id, Title: title, Basis: "its detector's impact", Line: at + 1, Text: d.cut(at, end)}
+	// The search for duplicates knows a scanner's result by its message, its place and its rule.
+	var body importer.Body
+	if end > at+1 {
+		body.Add("", d.cut(at+1, end))
+	}
+	if where := d.lastText(at, end); place.MatchString(where) {
+		body.Add(importer.AffectedCode, "- "+importer.Code(where))
+	}
+	body.Add("Rule", importer.Code(detector))
+	f := importer.Finding{ID: id, Title: title, Basis: "its detector's impact", Line: at + 1, Text: body.String()}
 	f.Severity, _ = severity.Value(impact)
 	return f
+}
+
+func (d *document) lastText(from, to int) string {
+	for _, l := range slices.Backward(d.lines[from:to]) {
+		if l.text != "" {
+			return l.text
+		}
+	}
+	return ""
 }

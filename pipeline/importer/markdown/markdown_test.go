@@ -147,7 +147,7 @@ func FuzzRead(f *testing.F) {
 	f.Fuzz(func(t *testing.T, source string) {
 		source = strings.ReplaceAll(source, "\r", "\n")
 		report, err := read(source)
-		if err != nil {
+		if err != nil || report.Scanner {
 			return
 		}
 		rest := source
