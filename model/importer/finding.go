@@ -1,6 +1,10 @@
 package importer
 
-import "auditdesk/model"
+import (
+	"strconv"
+
+	"auditdesk/model"
+)
 
 // Finding is one finding as its author gave it.
 type Finding struct {
@@ -17,6 +21,10 @@ type Finding struct {
 	Word string
 	// Verdict is set where the report itself rejects the finding.
 	Verdict Verdict
+	// Judged is what a contest's judges made of it.
+	Judged Judgement
+	// File holds the finding, where the report is a folder. It leads from that folder.
+	File string
 	// Line is where the finding starts in the report, and Page the same in a PDF. Both count from 1, and may be 0.
 	Line, Page int
 	// Text is the auditor's text, as markdown.
@@ -30,7 +38,12 @@ type Finding struct {
 }
 
 // Subject names the finding in a decision.
-func (f *Finding) Subject() model.Subject { return model.Subject{ID: f.ID, Hash: f.Hash} }
+func (f *Finding) Subject() model.Subject {
+	if f.Auditor != "" {
+		return model.Subject{ID: f.Auditor + "/" + f.ID, Hash: f.Hash}
+	}
+	return model.Subject{ID: f.ID, Hash: f.Hash}
+}
 
 // Status is a finding's standing, as RESULT words it.
 type Status string
@@ -60,4 +73,16 @@ type PoC struct {
 	// Extension has no dot.
 	Extension string
 	Code      string
+}
+
+// NumberByRule tells apart a scanner's results, whose ids are those of their rules. Counting by rule keeps the ids of
+// other rules when a scan changes.
+func NumberByRule(findings []Finding) {
+	seen := map[string]int{}
+	for i := range findings {
+		if f := &findings[i]; f.ID != "" {
+			seen[f.ID]++
+			f.ID += "-" + strconv.Itoa(seen[f.ID])
+		}
+	}
 }

@@ -2,7 +2,9 @@ package importer
 
 import (
 	"context"
+	"io/fs"
 	"path"
+	"slices"
 	"strings"
 
 	"auditdesk/model"
@@ -33,6 +35,21 @@ type Format struct {
 	Binary bool
 	// Recognises, if set, knows a file by its content, whatever its name.
 	Recognises func(Source) bool
-	// Read never returns a report without findings.
+	// Read returns a report without findings only if it is unfinished, or its columns are not known.
 	Read func(context.Context, Source) (*Report, error)
+}
+
+// FolderFormat is a way to lay out a contest's submissions, and the means to read it.
+type FolderFormat struct {
+	// Recognises looks at a few files only.
+	Recognises func(fs.FS) bool
+	// Read names files from the folder in its errors.
+	Read func(context.Context, fs.FS) (*Report, error)
+}
+
+// HasKeys reports whether the file looks like JSON with all of these keys. Inside a string, their quotes would be escaped.
+func (s Source) HasKeys(keys ...string) bool {
+	text := strings.TrimSpace(s.Text)
+	isJSON := strings.HasPrefix(text, "{") || strings.HasPrefix(text, "[") && strings.HasPrefix(strings.TrimSpace(text[1:]), "{")
+	return isJSON && !slices.ContainsFunc(keys, func(key string) bool { return !strings.Contains(text, `"`+key+`"`) })
 }

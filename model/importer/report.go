@@ -2,7 +2,9 @@
 package importer
 
 import (
+	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"auditdesk/model"
@@ -12,7 +14,20 @@ import (
 // MaxFindings bounds one report.
 const MaxFindings = 20_000
 
-// Report is what a reader found in one file.
+// ErrNoFindings marks a file that could be read, but is no report.
+var ErrNoFindings = errors.New("no finding was recognised")
+
+// NoFindings refuses a file in which a reader found nothing of what it looked for.
+func NoFindings(lookedFor, remedy string) *model.Problem {
+	return &model.Problem{Cause: ErrNoFindings.Error() + ". Looked for: " + lookedFor, Remedy: remedy, Err: ErrNoFindings}
+}
+
+// TooMany refuses a report that is past MaxFindings.
+func TooMany(noun string) *model.Problem {
+	return &model.Problem{Cause: fmt.Sprintf("has more than the limit of %d %s", MaxFindings, noun), Remedy: "Split it"}
+}
+
+// Report is what a reader found in one file, or in a contest's folder.
 type Report struct {
 	// File is the report's name, without its folder.
 	File string
@@ -31,6 +46,10 @@ type Report struct {
 	Layout   Layout
 	// Notes say what was left out, and where the reader had doubts.
 	Notes []string
+	// Columns is set for a sheet. While they are not known, it has no findings.
+	Columns *Columns
+	// Content is a hash of all that the report says, whatever its name and however it was saved.
+	Content string
 }
 
 // Totals are the counts that a report gives of itself.
@@ -46,11 +65,19 @@ type Entry struct {
 	// Assessed is the severity that counts. It is empty while the user has yet to give one.
 	Assessed model.Severity
 	Omitted  bool
-	Note     string
+	// Overruled is set where the user has confirmed a finding that its report rejects.
+	Overruled bool
+	Note      string
 }
 
-// Imported reports whether the finding is written to the campaign.
-func (e Entry) Imported() bool { return !e.Omitted && e.Assessed != "" }
+// Rejected reports whether the report's own verdict stands. Such a finding is written, and not paid.
+func (e Entry) Rejected() bool { return e.Verdict.Rejects() && !e.Overruled && !e.Omitted }
+
+// Imported reports whether the finding is written to the campaign as confirmed.
+func (e Entry) Imported() bool { return !e.Omitted && !e.Rejected() && e.Assessed != "" }
+
+// Written reports whether the finding has a folder in the campaign.
+func (e Entry) Written() bool { return e.Imported() || e.Rejected() }
 
 // Corrected reports whether the user gave the severity.
 func (e Entry) Corrected() bool { return e.Imported() && e.Assessed != e.Severity }
@@ -68,6 +95,14 @@ type Count struct {
 // Campaign is a report ready to be written.
 type Campaign struct {
 	Report *Report
+	// Name is that of its folder.
+	Name string
+	// Auditor is set where the report names who is paid for it.
+	Auditor string
+	// PartOf is set for one auditor's share of a report. It names the folder that has the report's decisions.
+	PartOf string
+	// Decisions, if not nil, is a copy of those among them that are on this auditor's findings.
+	Decisions []model.Decision
 	// Commit is empty where it is not known. CommitGiven tells the user's word from the report's.
 	Commit      string
 	CommitGiven bool
@@ -79,6 +114,17 @@ type Campaign struct {
 // Total is the last row of Counts.
 func (c *Campaign) Total() Count { return c.Counts[len(c.Counts)-1] }
 
+// Rejected counts the findings that are written as Disputed or Duplicate.
+func (c *Campaign) Rejected() int {
+	n := 0
+	for _, e := range c.Entries {
+		if e.Rejected() {
+			n++
+		}
+	}
+	return n
+}
+
 // Found sums up what the reader found: "12 findings: 2 Critical, 10 Low".
 func (c *Campaign) Found() string {
 	var parts []string
@@ -87,7 +133,15 @@ func (c *Campaign) Found() string {
 			parts = append(parts, fmt.Sprintf("%d %s", row.Found, strings.Replace(row.Label, "No ", "without a ", 1)))
 		}
 	}
+	if parts == nil {
+		return "no findings"
+	}
 	return wording.Count(c.Total().Found, "finding") + ": " + strings.Join(parts, ", ")
+}
+
+// HasTotals reports whether the report gives any count of itself.
+func (c *Campaign) HasTotals() bool {
+	return slices.ContainsFunc(c.Counts, func(row Count) bool { return row.Stated >= 0 })
 }
 
 // Differences lists the counts that are not what the report states.

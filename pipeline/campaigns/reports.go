@@ -13,8 +13,15 @@ import (
 // Imports are reports to turn into campaigns before a run can begin.
 type Imports struct {
 	Jobs []importerpipeline.Job
-	// Then are the options of the run that follows, which counts the new campaigns too.
+	// Then are the options of the run that follows.
 	Then Options
+}
+
+// With returns the options of the run that follows, which counts the imported campaigns too.
+func (i Imports) With(campaignDirs []string) Options {
+	options := i.Then
+	options.Paths = slices.Concat(options.Paths, campaignDirs)
+	return options
 }
 
 // IsReport tells a report from the other paths that lead to campaigns.
@@ -34,7 +41,7 @@ func PlanImports(ctx context.Context, options Options) (Imports, error) {
 		return Imports{Then: options}, nil
 	}
 	if len(folders) == 0 && len(reports) == 1 {
-		// One report alone can only be meant to join the campaigns here.
+		// One report alone is meant to join the campaigns here, if there are any.
 		folders = []string{"."}
 	}
 	options.Paths = folders
@@ -46,23 +53,20 @@ func PlanImports(ctx context.Context, options Options) (Imports, error) {
 		}
 	}
 	jobs, err := importerpipeline.Plan(reports, r.reviewFolder(), nil, "")
-	for _, job := range jobs {
-		options.Paths = append(options.Paths, job.Dir)
-	}
 	return Imports{Jobs: jobs, Then: options}, err
 }
 
 // AddReport plans the import of one more report. It reads the report, so that a bad one is refused at once.
-func (r *Run) AddReport(path string) (Imports, error) {
+func (r *Run) AddReport(ctx context.Context, path string) (Imports, error) {
 	jobs, err := importerpipeline.Plan([]string{path}, r.reviewFolder(), nil, "")
 	if err != nil {
 		return Imports{}, err
 	}
-	if _, err := jobs[0].Begin(context.Background()); err != nil {
+	if _, err := (&importerpipeline.Run{Jobs: jobs}).Locate(ctx); err != nil {
 		return Imports{}, r.Reworded(err)
 	}
 	options := r.Options
-	options.Paths = append(slices.Clone(r.Paths), jobs[0].Dir)
+	options.Paths = r.Paths
 	options.Out = r.out
 	return Imports{Jobs: jobs, Then: options}, nil
 }

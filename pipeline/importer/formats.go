@@ -14,8 +14,13 @@ import (
 var formats = []importer.Format{
 	sarif.Format,
 	markdown.Format,
-	sheet.Format,
+	sheet.CSV,
+	sheet.Workbook,
+	sheet.Records,
 }
+
+// folderFormats are the kinds of folder that are read as one report.
+var folderFormats = []importer.FolderFormat{}
 
 // Extensions lists the endings of the files that hold reports, without their dots.
 func Extensions() []string {
@@ -67,8 +72,18 @@ func readAs(ctx context.Context, file importer.Source) (*importer.Report, error)
 	return nil, first
 }
 
-// namedAsReport reports whether a file's extension alone makes it worth a look.
-func namedAsReport(name string) bool {
+// formatNamed returns the format that a file's extension alone makes it worth a look for.
+func formatNamed(name string) (importer.Format, bool) {
 	extension := importer.Source{Name: name}.Extension()
-	return slices.ContainsFunc(formats, func(format importer.Format) bool { return slices.Contains(format.Extensions, extension) })
+	at := slices.IndexFunc(formats, func(format importer.Format) bool { return slices.Contains(format.Extensions, extension) })
+	if at < 0 {
+		return importer.Format{}, false
+	}
+	return formats[at], true
+}
+
+// mayBeReport also takes the vague extensions, and those of documents that have to be converted first.
+func mayBeReport(name string) bool {
+	extension := importer.Source{Name: name}.Extension()
+	return extension != "" && (slices.Contains(Extensions(), extension[1:]) || slices.Contains(slices.Concat(workbooks, documents), extension))
 }

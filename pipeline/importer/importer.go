@@ -1,108 +1,146 @@
-// Package importer turns an audit report, as its authors gave it, into a campaign.
+// Package importer turns audit reports, as their authors gave them, into campaigns.
+//
+// A format (formats.go) reads a file or a folder as a report. The report gets a folder (placement.go), and a Review
+// holds it under the user's answers. A report by several auditors is written as a campaign for each (auditors.go).
 package importer
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
-	"regexp"
-	"slices"
 	"strconv"
 	"strings"
-	"unicode/utf8"
 
 	"auditdesk/model"
 	"auditdesk/model/importer"
+	"auditdesk/model/wording/markup"
 	"auditdesk/pipeline/shared/input"
 )
 
-// Read finds the findings in a report. It never returns a report without any.
+// Read finds the findings in a report's file, or in a contest's folder.
 func Read(ctx context.Context, path string) (*importer.Report, error) {
+	return new(reader).read(ctx, path)
+}
+
+// reader parses a file once for as long as its bytes stay the same, since a run reads its inputs again before it writes.
+type reader struct{ parsed map[string]*importer.Report }
+
+func (r *reader) read(ctx context.Context, path string) (*importer.Report, error) {
+	if isFolder(path) {
+		return readFolder(ctx, path)
+	}
 	data, err := input.Read(path)
 	if err != nil {
 		return nil, err
+	}
+	key := model.Hash(path, string(data))
+	if report := r.parsed[key]; report != nil {
+		return report, nil
 	}
 	report, err := Parse(ctx, filepath.Base(path), data)
 	if problem, ok := errors.AsType[*model.Problem](err); ok {
 		problem.File = path
 	}
+	if r.parsed == nil {
+		r.parsed = map[string]*importer.Report{}
+	}
+	r.parsed[key] = report
 	return report, err
+}
+
+func isFolder(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
 }
 
 // Parse is Read for a file's name and bytes.
 func Parse(ctx context.Context, name string, data []byte) (*importer.Report, error) {
 	file := importer.Source{Name: name, Data: data, Progress: func(model.Progress) {}}
+	content := string(data)
 	if !isBinary(file) {
-		file.Text = input.Text(data)
-		if problem := unreadable(name, data, file.Text); problem != nil {
-			return nil, problem
+		file.Text, file.Saved = input.Text(data), input.Decode(data)
+		if err := unreadable(file); err != nil {
+			return nil, err
 		}
-		// A file in UTF-16 cannot be kept byte for byte inside one in UTF-8.
-		file.Saved = strings.TrimPrefix(string(data), "\uFEFF")
-		if bytes.HasPrefix(data, []byte{0xff, 0xfe}) || bytes.HasPrefix(data, []byte{0xfe, 0xff}) {
-			file.Saved = file.Text
-		}
+		content = oneLine(file.Text)
 	}
 	report, err := readAs(ctx, file)
 	if err != nil {
 		return nil, err
 	}
-	if len(report.Findings) > importer.MaxFindings {
-		return nil, &model.Problem{Cause: fmt.Sprintf("has more than the limit of %d findings", importer.MaxFindings), Remedy: "Split the file"}
+	report.File, report.Content = name, model.Hash(content)
+	if err := finish(report); err != nil {
+		return nil, err
 	}
-	if !utf8.ValidString(file.Saved) {
-		report.Notes = slices.Insert(report.Notes, 0, "The file is not in UTF-8, so some characters show as \uFFFD. Save it as UTF-8 to mend them.")
-	}
-	report.File = name
-	complete(report.Findings)
 	return report, nil
 }
 
-var markdownHeading = regexp.MustCompile(`(?m)^#{1,6} `)
+func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
 
-// unreadable says how to convert a file of a kind that we do not read.
-func unreadable(name string, data []byte, text string) *model.Problem {
-	head := strings.ToLower(strings.TrimSpace(text[:min(len(text), 1024)]))
-	switch extension := strings.ToLower(filepath.Ext(name)); {
-	case extension == ".pdf" || bytes.HasPrefix(data, []byte("%PDF-")):
-		return &model.Problem{
-			Cause: "is a PDF, whose headings cannot be read reliably",
-			Remedy: "Ask the auditor for the markdown, or convert it with a tool that keeps headings, such as " +
-				"`docling REPORT.pdf --to md`. Then import the .md file, and compare the counts with the PDF's",
+// finish does what is the same for every format.
+func finish(report *importer.Report) error {
+	if len(report.Findings) > importer.MaxFindings {
+		return importer.TooMany("findings")
+	}
+	settleAuditors(report)
+	settleDuplicates(report.Findings)
+	complete(report.Findings)
+	for i := range report.Findings {
+		if err := withinLimits(&report.Findings[i]); err != nil {
+			return err
 		}
-	case slices.Contains([]string{".xlsx", ".xls", ".ods", ".numbers"}, extension):
-		return &model.Problem{Cause: "is a workbook", Remedy: "Save the sheet of findings as CSV UTF-8, and import that"}
-	case slices.Contains([]string{".docx", ".odt", ".rtf", ".html", ".htm"}, extension),
-		// Markdown may begin with a title page in HTML.
-		strings.HasPrefix(head, "<!doctype html") && !markdownHeading.MatchString(text):
-		return &model.Problem{Cause: "is not markdown, SARIF or CSV", Remedy: "Convert it, as with `pandoc REPORT -t gfm --wrap=none -o report.md`, and import that"}
-	case strings.TrimSpace(text) == "":
-		return &model.Problem{Cause: "is empty", Remedy: "Check that it is the right file"}
-	case strings.Contains(head, "\x00"):
-		return &model.Problem{Cause: "is not text in UTF-8, or in UTF-16 with a byte order mark", Remedy: "Import a markdown, SARIF or CSV file, saved as UTF-8"}
 	}
 	return nil
 }
 
 const longestTitle = 300
 
-// complete gives each finding a title of one line, an id that can name a folder, and its hash.
+// complete gives each finding a title of one line, an id that can name a folder, its PoC and its hash.
 func complete(findings []importer.Finding) {
-	assignIDs(findings)
+	for _, own := range byAuditor(findings) {
+		assignIDs(own)
+	}
 	twins := map[string]int{}
 	for i := range findings {
 		f := &findings[i]
-		f.Title = cmp.Or(strings.Join(strings.Fields(f.Title), " "), f.ID)
+		f.Title = cmp.Or(oneLine(f.Title), f.ID)
 		if title := []rune(f.Title); len(title) > longestTitle {
 			f.Title = string(title[:longestTitle]) + "…"
 		}
-		f.Hash = model.Hash(f.Title, string(f.Severity), strings.Join(strings.Fields(input.Text([]byte(f.Text))), " "))
+		text := Readable(f)
+		if f.PoC == nil {
+			f.PoC = findPoC(text)
+		}
+		f.Hash = model.Hash(f.Title, string(f.Severity), oneLine(text))
 		// Leaving out one of two equal findings must not take the other with it.
-		if twins[f.Hash]++; twins[f.Hash] > 1 {
+		twins[f.Hash]++
+		if twins[f.Hash] > 1 {
 			f.Hash = model.Hash(f.Hash, strconv.Itoa(twins[f.Hash]))
 		}
 	}
 }
+
+// A campaign is read with limits of 4 MiB and 100,000 lines for an ISSUE.md. These leave room for our header.
+const (
+	maxFindingBytes = 4<<20 - 16<<10
+	maxFindingLines = 100_000 - 20
+)
+
+// withinLimits refuses a finding that a campaign could not be read with.
+func withinLimits(f *importer.Finding) error {
+	text := Readable(f)
+	err := markup.Check(text)
+	if len(f.Text) > maxFindingBytes || strings.Count(text, "\n") > maxFindingLines {
+		err = errors.New("it is longer than the limit of 4 MiB or 100,000 lines")
+	}
+	if err == nil {
+		return nil
+	}
+	return &model.Problem{Cause: fmt.Sprintf("in the finding %s, %v", f.Subject().ID, err), Remedy: "Shorten that, or break it up"}
+}
+
+// Readable returns a finding's text for the screen. Its Text keeps the line ends that the report was saved with.
+func Readable(f *importer.Finding) string { return input.Text([]byte(f.Text)) }

@@ -3,6 +3,7 @@ package importer
 import (
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -102,7 +103,7 @@ func TestTheWayAFileIsSavedChangesNoFinding(t *testing.T) {
 		wide, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(clean)
 		want := parse(t, name, clean)
 		for _, saved := range []string{"\uFEFF" + clean, strings.ReplaceAll(clean, "\n", "\r\n"), strings.ReplaceAll(clean, "\n", "\r"), wide} {
-			asSaved := []string{".Text", ".Excerpt", ".Reread"}
+			asSaved := []string{".Text", ".Excerpt", ".Reread", ".With"}
 			sameText := cmp.FilterPath(func(p cmp.Path) bool { return slices.Contains(asSaved, p.Last().String()) }, cmp.Ignore())
 			if diff := cmp.Diff(want, parse(t, name, saved), sameText); diff != "" {
 				t.Errorf("%s as %.10q: %s", name, saved, diff)
@@ -112,13 +113,10 @@ func TestTheWayAFileIsSavedChangesNoFinding(t *testing.T) {
 }
 
 func TestTextIsKeptByteForByte(t *testing.T) {
-	finding := "## [H-1] First \r\n\r\ncaf\xe9\t\x1b[1m  \r\n"
+	finding := "## [H-1] First \r\n\r\ncafé\t\x1b[1m  \r\n"
 	report := parse(t, "a.md", "\uFEFF# Report\r\n"+finding+"\r\n## [H-2] Second")
 	if got := report.Findings[0].Text; got != finding {
 		t.Errorf("got %q", got)
-	}
-	if !strings.Contains(report.Notes[0], "not in UTF-8") {
-		t.Errorf("notes %q", report.Notes)
 	}
 }
 
@@ -129,7 +127,7 @@ func TestIDsAreUniqueFolderNames(t *testing.T) {
 
 func TestBadInputNamesItsCause(t *testing.T) {
 	for _, c := range [][3]string{
-		{"a.pdf", "%PDF-1.7", "convert it"},
+		{"a.csv", "Title,Severity\ncaf\xe9,High\n", "line 2 has the byte 0xE9"},
 		{"a.md", "%PDF-1.7", "is a PDF"},
 		{"a.xlsx", "PK", "Save the sheet"},
 		{"a.docx", "PK", "pandoc"},
@@ -137,7 +135,8 @@ func TestBadInputNamesItsCause(t *testing.T) {
 		{"a.md", " \n", "is empty"},
 		{"a.md", "a\x00b\x00", "is not text"},
 		{"a.md", "# Notes\n", "Looked for"},
-		{"a.csv", "Name,Age\nA,3\n", "Looked for"},
+		{"a.csv", "Only one column\nA\n", "Looked for"},
+		{"a.csv", "Title,Severity,Body\nA,High," + strings.Repeat(">", 300), "in the finding H-01"},
 		{"a.csv", "Title,Severity\n", "rows below the header"},
 		{"a.csv", "Title,Severity\n\"A,High\nB,Low\n", "line 2 opens a quotation"},
 		{"a.csv", "Title,Severity\nA, and B,High\n", "line 2 has 3 cells"},
@@ -146,8 +145,8 @@ func TestBadInputNamesItsCause(t *testing.T) {
 		{"a.csv", "Title,Severity" + strings.Repeat("\n", 2_000_001), "limit of 2000000 lines"},
 		{"a.csv", "Title,Severity\nA,High\nB,Low,\"" + strings.Repeat("b", 5<<20), "line 3 starts a row that is longer than the limit of 4 MiB"},
 		{"a.sarif", "{\n\"runs\": [", "line 2"},
-		{"a.json", `{"success": true}`, "no SARIF log"},
-		{"a.json", `[1]`, "no SARIF log"},
+		{"a.json", `{"name": "pool"}`, "Looked for: a SARIF log"},
+		{"a.json", `[1]`, "Looked for: a SARIF log"},
 		{"a.sarif", `{"version": "1.0.0", "runs": []}`, "version"},
 		{"a.sarif", `{"version": "2.1.0", "runs": [null, {"results": [null, {"suppressions": [{}]}]}]}`, "1 result is left out as suppressed"},
 		{"a.sarif", `{"version": "2.1.0", "runs": [{"results": [` + strings.Repeat("{},", importer.MaxFindings) + `{}]}]}`, "limit"},
@@ -159,16 +158,20 @@ func TestBadInputNamesItsCause(t *testing.T) {
 }
 
 func TestPlanNamesCampaigns(t *testing.T) {
-	jobs, err := Plan([]string{"x/Firm A.md", "a/report.md", "b/report.md", "c/scan.sarif", "c/scan.csv", "contest/README.md", "cross-audit.md", "a/report.md"}, "out", nil, "")
-	if err != nil {
-		t.Fatal(err)
+	want := map[string]string{
+		"x/Firm A.md": "Firm-A", "a/review.md": "a-review", "b/review.md": "b-review", "c/scan.sarif": "scan-sarif", "c/scan.csv": "scan-csv",
+		"contest/README.md": "contest", "cross-audit.md": "cross-audit-report", "acme/Final_Audit_Report.md": "acme",
+		"report.md": "unnamed", "audits/report.md": "unnamed",
 	}
-	var names []string
-	for _, job := range jobs {
-		names = append(names, filepath.Base(job.Dir))
+	files := slices.Sorted(maps.Keys(want))
+	jobs, err := Plan(append(files, files[0]), "out", nil, "")
+	if err != nil || len(jobs) != len(files) {
+		t.Fatal(jobs, err)
 	}
-	if diff := cmp.Diff([]string{"Firm-A", "a-report", "b-report", "scan-sarif", "scan-csv", "contest", "cross-audit-report"}, names); diff != "" {
-		t.Error(diff)
+	for i, name := range namesByFile(jobs) {
+		if name != want[files[i]] {
+			t.Errorf("%s is named %s, want %s", files[i], name, want[files[i]])
+		}
 	}
 	for _, names := range [][]string{{"a"}, {"a", "A"}, {"a", "../b"}, {"a", ""}, {"a", "cross-audit"}, {"a", ".git"}} {
 		if _, err := Plan([]string{"a.md", "b.md"}, "out", names, ""); err == nil {
@@ -180,8 +183,10 @@ func TestPlanNamesCampaigns(t *testing.T) {
 func TestADecisionOnAChangedFindingIsAskedAgain(t *testing.T) {
 	before := parse(t, "a.md", "# [H-1] A\none\n# [H-2] B\ntwo\n")
 	answers := model.Fold(question(&before.Findings[0]).Decide(Omit, ""), question(&before.Findings[1]).Decide("low", ""))
-	review := &Review{Campaign: importer.Campaign{Report: parse(t, "a.md", "Preface\n# [H-1] A\nrevised\n# [H-2] B\ntwo\n")}}
-	review.Apply(answers)
+	review := &Review{read: parse(t, "a.md", "Preface\n# [H-1] A\nrevised\n# [H-2] B\ntwo\n")}
+	if err := review.apply(answers); err != nil {
+		t.Fatal(err)
+	}
 	if asked := review.Asked(); len(asked) != 1 || !strings.Contains(asked[0].Reason, "H-1 changed") {
 		t.Errorf("asked %+v", asked)
 	}
@@ -199,15 +204,15 @@ func FuzzParse(f *testing.F) {
 		if err != nil {
 			return
 		}
-		if len(report.Findings) == 0 {
+		if len(report.Findings) == 0 && report.Unfinished == "" && report.Columns == nil {
 			t.Fatal("an empty report")
 		}
 		seen := map[string]bool{}
 		for _, f := range report.Findings {
-			if id := strings.ToLower(f.ID); seen[id] || !fs.ValidPath(id) || strings.ContainsAny(id, `/\|`) || id[0] == '.' || f.Title == "" {
+			if id := strings.ToLower(f.ID); seen[f.Auditor+"/"+id] || !fs.ValidPath(id) || strings.ContainsAny(id, `/\|`) || id[0] == '.' || f.Title == "" {
 				t.Fatalf("id %q, title %q", f.ID, f.Title)
 			}
-			seen[strings.ToLower(f.ID)] = true
+			seen[f.Auditor+"/"+strings.ToLower(f.ID)] = true
 		}
 	})
 }
@@ -228,11 +233,13 @@ func TestMarkdownWithATitlePageInHTML(t *testing.T) {
 
 func TestADecisionFollowsItsFindingToANewID(t *testing.T) {
 	before := parse(t, "a.csv", "Title,Severity\nA,High\nB,High\nC,High\nC,High\n").Findings
-	review := &Review{Campaign: importer.Campaign{Report: parse(t, "a.csv", "Title,Severity\nNew,High\nA,High\nB,High\nC,High\nC,High\n")}}
+	review := &Review{read: parse(t, "a.csv", "Title,Severity\nNew,High\nA,High\nB,High\nC,High\nC,High\n")}
 	log := []model.Decision{question(&before[0]).Decide(Omit, ""), question(&before[1]).Decide("low", ""), question(&before[3]).Decide(Omit, "")}
 	check := func(want string) {
 		t.Helper()
-		review.Apply(model.Fold(log...))
+		if err := review.apply(model.Fold(log...)); err != nil {
+			t.Fatal(err)
+		}
 		var got string
 		for i, e := range review.Entries {
 			got += e.Title + ":" + review.Questions[i].Answer + " "
@@ -243,7 +250,7 @@ func TestADecisionFollowsItsFindingToANewID(t *testing.T) {
 	}
 	check("New: A:omit B:low C: C:omit ")
 	// This replaces the log's answer under H-02, which B had before.
-	log = append(log, review.Questions[1].Decide(Keep, ""))
+	log = append(log, question(review.Entries[1].Finding).Decide(Keep, ""))
 	check("New: A:keep B:low C: C:omit ")
 }
 

@@ -5,95 +5,85 @@ import (
 	"fmt"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 
 	"auditdesk/model"
-	"auditdesk/model/importer"
 	"auditdesk/pipeline/campaigns/discovery"
+	"auditdesk/pipeline/shared/paths"
 )
 
 var (
 	unsafeRun = regexp.MustCompile(`[^\pL\pN._-]+|\.{2,}`)
 	// device matches the names that Windows keeps for itself.
 	device = regexp.MustCompile(`(?i)^(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$)`)
-	number = regexp.MustCompile(`^\d+$`)
 )
 
 // folderName makes text a name that every file system takes. It may come out empty.
 func folderName(text string) string {
 	name := strings.Trim(unsafeRun.ReplaceAllString(text, "-"), "-.")
-	if name = strings.TrimRight(fmt.Sprintf("%.60s", name), "-."); device.MatchString(name) {
+	name = strings.TrimRight(fmt.Sprintf("%.60s", name), "-.")
+	if device.MatchString(name) {
 		return "_" + name
 	}
 	return name
 }
 
-// assignIDs keeps the report's own ids where it can. Findings without one, or numbered anew in each
-// section, go by the letter of their severity.
-func assignIDs(findings []importer.Finding) {
-	uses := map[string]int{}
-	restarts := false
-	for i := range findings {
-		f := &findings[i]
-		f.ID = folderName(f.ID)
-		uses[strings.ToLower(f.ID)]++
-		restarts = restarts || uses[f.ID] > 1 && number.MatchString(f.ID)
+// unnamed is the campaign of a report that neither its file, its folder nor its text names.
+const unnamed = "unnamed"
+
+func stem(file string) string {
+	if filepath.Ext(file) == "" || !mayBeReport(file) {
+		return folderName(file)
 	}
-	taken := map[string]bool{}
-	counts := map[string]int{}
-	free := func(format, stem string, first int) string {
-		for {
-			counts[format+stem]++
-			if id := fmt.Sprintf(format, stem, counts[format+stem]+first-1); !taken[strings.ToLower(id)] && uses[strings.ToLower(id)] == 0 {
-				return id
-			}
-		}
-	}
-	for i := range findings {
-		f := &findings[i]
-		letter := string(cmp.Or(f.Severity, "F"))[:1]
-		if restarts && number.MatchString(f.ID) {
-			if f.ID = letter + "-" + f.ID; uses[strings.ToLower(f.ID)] > 0 {
-				f.ID = free("%s-%d", f.ID, 2)
-			}
-		}
-		switch {
-		case f.ID == "":
-			f.ID = free("%s-%02d", letter, 1)
-		case taken[strings.ToLower(f.ID)]:
-			f.ID = free("%s-%d", f.ID, 2)
-		}
-		taken[strings.ToLower(f.ID)] = true
-	}
+	return folderName(strings.TrimSuffix(file, filepath.Ext(file)))
 }
 
-// defaultNames gives each report's campaign a name of its own: the file's, with its folder's or its
-// extension where that is needed to tell two apart.
-func defaultNames(paths []string) []string {
-	stem := func(path string) string {
-		name := folderName(strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)))
-		if folder := folderName(filepath.Base(filepath.Dir(path))); strings.EqualFold(name, "readme") && folder != "" {
-			return folder
-		}
-		if name == "" || strings.EqualFold(name, discovery.OutputFolder) {
-			return strings.TrimPrefix(name+"-report", "-")
-		}
+// "report", "Final_Audit_Report", "README", "report-v2"
+var genericName = regexp.MustCompile(`(?i)^(?:(?:final|draft|security|audit)[-_.]?)*(?:reports?|readme)(?:[-_.]?(?:final|draft|v\d+))*$`)
+
+func isGeneric(name string) bool { return genericName.MatchString(name) }
+
+// nameOf is the file's name or, where that says nothing, its folder's.
+func nameOf(path, into string) string {
+	name, dir := stem(filepath.Base(path)), filepath.Dir(path)
+	folder := folderName(filepath.Base(dir))
+	switch {
+	case strings.EqualFold(name, discovery.OutputFolder):
+		return name + "-report"
+	// Code4rena's submissions lie in data.
+	case strings.EqualFold(name, "readme"), name == "data" && isFolder(path):
+		return cmp.Or(folder, unnamed)
+	case name != "" && !isGeneric(name):
 		return name
+	// A folder that holds the campaigns is the project's, and no auditor's.
+	case paths.Inside(paths.Real(dir), into), isGeneric(folder), slices.Contains(reportFolders, strings.ToLower(folder)):
+		return unnamed
 	}
-	names := make([]string, len(paths))
-	for i, path := range paths {
-		names[i] = stem(path)
+	return cmp.Or(folder, unnamed)
+}
+
+// namesByFile gives each job a name of its own, with its folder's or its extension where that is needed to tell two apart.
+func namesByFile(jobs []Job) []string {
+	plain := make([]string, len(jobs))
+	for i, job := range jobs {
+		plain[i] = nameOf(job.Path, job.Into)
+	}
+	names := slices.Clone(plain)
+	for i, job := range jobs {
 		var sameName, sameFolder bool
-		for j, other := range paths {
-			if i != j && strings.EqualFold(stem(other), names[i]) {
-				sameName, sameFolder = true, sameFolder || filepath.Dir(other) == filepath.Dir(path)
+		for j, other := range jobs {
+			if i != j && strings.EqualFold(plain[i], plain[j]) {
+				sameName = true
+				sameFolder = sameFolder || filepath.Dir(other.Path) == filepath.Dir(job.Path)
 			}
 		}
 		switch {
+		case plain[i] == unnamed:
 		case sameFolder:
-			names[i] = folderName(names[i] + "-" + strings.TrimPrefix(filepath.Ext(path), "."))
+			names[i] = folderName(plain[i] + "-" + strings.TrimPrefix(filepath.Ext(job.Path), "."))
 		case sameName:
-			names[i] = folderName(filepath.Base(filepath.Dir(path)) + "-" + names[i])
+			names[i] = folderName(filepath.Base(filepath.Dir(job.Path)) + "-" + plain[i])
 		}
 	}
 	return names
@@ -102,9 +92,10 @@ func defaultNames(paths []string) []string {
 // checkName refuses a name that cannot be a campaign's folder.
 func checkName(name string) error {
 	if strings.EqualFold(name, discovery.OutputFolder) {
-		return &model.Problem{Cause: fmt.Sprintf("the name %q is that of the folder for the merged reports", name), Remedy: "Choose another"}
+		return &model.Problem{Cause: fmt.Sprintf("the name %q is that of the merged reports' folder", name), Remedy: "Choose another"}
 	}
-	if plain := strings.ReplaceAll(strings.TrimSpace(name), " ", "-"); name == "" || len(plain) != len(name) || folderName(plain) != plain {
+	plain := strings.ReplaceAll(strings.TrimSpace(name), " ", "-")
+	if name == "" || len(plain) != len(name) || folderName(plain) != plain {
 		return &model.Problem{
 			Cause:  fmt.Sprintf("the name %q cannot name a campaign's folder", name),
 			Remedy: fmt.Sprintf("Use up to 60 letters, digits, spaces, dots, dashes and underscores, as in %q", cmp.Or(folderName(name), "firm-a")),

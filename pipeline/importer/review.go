@@ -1,12 +1,14 @@
 package importer
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
 	"auditdesk/model"
 	"auditdesk/model/importer"
+	"auditdesk/model/wording"
 )
 
 // Kind is that of the decisions made on an imported finding.
@@ -24,26 +26,59 @@ func Answer(severity model.Severity) string { return strings.ToLower(string(seve
 
 // Review is a report under the user's answers.
 type Review struct {
+	Job
+	// Campaign is the report as a whole. Its Name is the folder with the report's decisions.
 	importer.Campaign
-	// Questions has one for each entry. Those that are Required have to be put to the user.
-	Questions []model.Question
+	// Campaigns are what is written: the whole, or a share for each auditor.
+	Campaigns []*importer.Campaign
+	// Questions has one for each entry, and Columns one for each role of a sheet's columns.
+	// Those that are Required have to be put to the user.
+	Questions, Columns []model.Question
+	Words              []Word
+
+	// read is the report before any answer.
+	read *importer.Report
 }
 
-// Apply brings the review up to date with the answers.
-func (r *Review) Apply(answers model.Answers) {
+// apply brings the review up to date with the answers of its own folder.
+func (r *Review) apply(answers model.Answers) error {
+	r.Report, r.Words = r.read, nil
+	if err := r.applyColumns(answers); err != nil {
+		return err
+	}
+	findings := r.Report.Findings
+	byContent := decisionsByContent(answers, findings)
+	words := r.applyWords(answers)
 	r.Entries, r.Questions = nil, nil
-	byContent := decisionsByContent(answers, r.Report.Findings)
-	for i := range r.Report.Findings {
-		f := &r.Report.Findings[i]
-		q := resolve(answers, f, byContent)
-		q.Required = f.Severity == "" || q.Reason != ""
-		e := importer.Entry{Finding: f, Assessed: f.Severity, Omitted: q.Answer == Omit, Note: q.Note}
-		if severity, ok := model.ParseSeverity(q.Answer); ok {
-			e.Assessed = severity
+	for _, f := range findings {
+		word := words[wordKey(&f)]
+		word.rate(&f)
+		q := resolve(answers, &f, byContent)
+		e := entry(&f, q, word.meaning())
+		unrated := f.Severity == "" && !f.Verdict.Rejects()
+		q.Required = q.Reason != "" || unrated && (word == nil || word.Answer == Each)
+		if word != nil && unrated && q.Open() {
+			word.Required = true
 		}
-		r.Entries, r.Questions = append(r.Entries, e), append(r.Questions, q)
+		r.Entries, r.Questions = append(r.Entries, e), append(r.Questions, r.scoped(q))
 	}
 	r.Counts = count(r.Entries, r.Report.Stated)
+	return nil
+}
+
+// scoped names a question's subjects as the run does, which may hold other reports.
+func (r *Review) scoped(q model.Question) model.Question {
+	q.Subjects = model.Under(r.Name, q.Subjects)
+	return q
+}
+
+// entry puts a finding under its own answer or, without one, under that on its severity word.
+func entry(f *importer.Finding, q model.Question, wordMeans string) importer.Entry {
+	e := importer.Entry{Finding: f, Assessed: f.Severity, Omitted: cmp.Or(q.Answer, wordMeans) == Omit, Note: q.Note}
+	if severity, ok := model.ParseSeverity(q.Answer); ok {
+		e.Assessed, e.Overruled = severity, f.Verdict.Rejects()
+	}
+	return e
 }
 
 // decisionsByContent has the latest decision on each finding by its hash, whatever id it had then.
@@ -65,7 +100,8 @@ func decisionsByContent(answers model.Answers, findings []importer.Finding) map[
 func resolve(answers model.Answers, f *importer.Finding, byContent map[string]model.Decision) model.Question {
 	q := answers.Resolve(question(f))
 	underID, decided := answers.Latest(Kind, f.Subject())
-	if conflict := q.Reason != "" && !decided; conflict || q.Answer != "" {
+	conflict := q.Reason != "" && !decided
+	if conflict || q.Answer != "" {
 		return q
 	}
 	if d, ok := byContent[f.Hash]; ok && slices.Contains(q.Choices, d.Answer) {
@@ -78,12 +114,14 @@ func resolve(answers model.Answers, f *importer.Finding, byContent map[string]mo
 	return q
 }
 
+func severityAnswers() []string { return wording.Each(model.Severities(), Answer) }
+
 func question(f *importer.Finding) model.Question {
-	q := model.Question{Kind: Kind, Subjects: []model.Subject{f.Subject()}, Title: fmt.Sprintf("%s: %s", f.ID, f.Title)}
-	for _, severity := range model.Severities() {
-		q.Choices = append(q.Choices, Answer(severity))
+	q := model.Question{
+		Kind: Kind, Subjects: []model.Subject{f.Subject()}, Title: fmt.Sprintf("%s: %s", f.Subject().ID, f.Title),
+		Choices: append(severityAnswers(), Omit),
 	}
-	if q.Choices = append(q.Choices, Omit); f.Severity != "" {
+	if f.Severity != "" || f.Verdict.Rejects() {
 		q.Choices = append(q.Choices, Keep)
 	} else {
 		q.Title += " (" + f.Basis + ")"
@@ -91,21 +129,28 @@ func question(f *importer.Finding) model.Question {
 	return q
 }
 
-// Asked lists the findings without a severity, and those that have changed since they were decided on.
-func (r *Review) Asked() []model.Question {
-	var asked []model.Question
-	for _, q := range r.Questions {
-		if q.Required {
-			asked = append(asked, q)
-		}
-	}
-	return asked
+// Entry returns the finding that a question of kind Kind is about.
+func (r *Review) Entry(q model.Question) importer.Entry {
+	return r.Entries[slices.IndexFunc(r.Questions, func(own model.Question) bool { return own.Subjects[0].ID == q.Subjects[0].ID })]
 }
 
-// Ready refuses to write an empty campaign.
+// Asked lists what the user has to say, or has said: of columns, of words, and of the findings that are left without a
+// severity or have changed since they were decided on.
+func (r *Review) Asked() []model.Question {
+	words := make([]model.Question, len(r.Words))
+	for i, word := range r.Words {
+		words[i] = word.Question
+	}
+	return slices.DeleteFunc(slices.Concat(r.Columns, words, r.Questions), func(q model.Question) bool { return !q.Required })
+}
+
+// Ready refuses to write an empty campaign, unless it stands for a scan that failed.
 func (r *Review) Ready() error {
-	if r.Total().Imported > 0 {
+	switch {
+	case slices.ContainsFunc(r.Entries, importer.Entry.Written), r.Report.Unfinished != "":
 		return nil
+	case len(r.Entries) == 0:
+		return &model.Problem{File: r.Report.File, Cause: "has no findings until its columns are known", Remedy: "Say which column is which"}
 	}
 	return &model.Problem{File: r.Report.File, Cause: "every finding is left out or has no severity", Remedy: "Give at least one a severity"}
 }

@@ -87,11 +87,14 @@ func (w *workflow) addPath() (flow.Outcome, error) {
 // add takes in the campaigns under a path. For a report it leaves the list for the import, and comes back with the new campaign.
 func (w *workflow) add(path string) (flow.Outcome, error) {
 	if pipeline.IsReport(path) {
-		imports, err := w.AddReport(path)
-		if err != nil {
-			return flow.Outcome{}, err
-		}
-		return flow.Outcome{Start: after(w.env, imports)}, nil
+		var imports pipeline.Imports
+		return flow.Outcome{
+			Read: func(ctx context.Context, _ func(model.Progress)) (err error) {
+				imports, err = w.AddReport(ctx, path)
+				return err
+			},
+			Then: func() (flow.Outcome, error) { return flow.Outcome{Start: after(w.env, imports)}, nil },
+		}, nil
 	}
 	var decision model.Decision
 	var count int

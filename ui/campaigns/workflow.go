@@ -42,11 +42,11 @@ func In(env *flow.Env, dir string) *flow.Workflow {
 
 // after returns the imports, followed by the run that they are for.
 func after(env *flow.Env, imports pipeline.Imports) *flow.Workflow {
-	run := func() *flow.Workflow { return New(env, imports.Then) }
+	run := func(campaignDirs []string) *flow.Workflow { return New(env, imports.With(campaignDirs)) }
 	if len(imports.Jobs) == 0 {
-		return run()
+		return run(nil)
 	}
-	return importerui.Chain(env, imports.Jobs, importerui.Next{Then: run})
+	return importerui.New(env, imports.Jobs, importerui.Next{Then: run})
 }
 
 func (w *workflow) flow() *flow.Workflow {

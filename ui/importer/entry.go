@@ -2,13 +2,12 @@
 package importer
 
 import (
-	"fmt"
+	"context"
 	"path/filepath"
-	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
+	"auditdesk/model/wording"
 	pipeline "auditdesk/pipeline/importer"
 	"auditdesk/render/escape"
 	"auditdesk/ui/app/flow"
@@ -31,10 +30,12 @@ func command(env *flow.Env, merge Merge) *cobra.Command {
 	var names []string
 	cmd := &cobra.Command{
 		Use:   "import REPORT...",
-		Short: "Turn audit reports in markdown, SARIF or CSV into campaigns",
+		Short: "Turn audit reports, contest submissions and exports into campaigns",
 		Long: "Writes each REPORT as a campaign, with the auditor's text unchanged. You see the counts beside those that\n" +
-			"the report states, and can correct a severity or leave a finding out. Importing it again keeps those decisions.",
-		Example: "  auditdesk import firm-a.md contest.md slither.sarif\n" +
+			"the report states, and can correct a severity or leave a finding out. Importing it again keeps those decisions.\n" +
+			"A REPORT may be a folder of reports, or of a contest's submissions, which makes a campaign for each auditor.",
+		Example: "  auditdesk import firm-a.pdf firm-b.md tracker.xlsx slither.sarif\n" +
+			"  auditdesk import 2024-06-pool-judging\n" +
 			"  auditdesk import findings.csv --name internal --commit 1a2b3c4 --into test/audit_review --batch",
 		Args:              cobra.MinimumNArgs(1),
 		ValidArgsFunction: cobra.FixedCompletions(pipeline.Extensions(), cobra.ShellCompDirectiveFilterFileExt),
@@ -43,11 +44,12 @@ func command(env *flow.Env, merge Merge) *cobra.Command {
 			if err != nil {
 				return &flow.Exit{Status: flow.StatusUsage, Message: err.Error()}
 			}
-			return env.Run(cmd.Context(), Chain(env, jobs, Next{merge: merge}))
+			return env.Run(cmd.Context(), New(env, jobs, Next{merge: merge}))
 		},
 	}
 	cmd.Flags().StringVar(&into, "into", pipeline.DefaultFolder, "write each campaign's folder inside `AUDIT_REVIEW_DIR`")
-	cmd.Flags().StringArrayVar(&names, "name", nil, "call the campaign `NAME`; repeat it for several reports (default: the file's name)")
+	cmd.Flags().StringArrayVar(&names, "name", nil,
+		"call the campaign `NAME`; repeat it for several reports (default: the firm's name, else the file's)")
 	cmd.Flags().StringVar(&commit, "commit", "", "record this `COMMIT` as the audited one (default: the one that the report names)")
 	_ = cmd.MarkFlagDirname("into") // It fails only for a flag that does not exist.
 	return cmd
@@ -55,26 +57,18 @@ func command(env *flow.Env, merge Merge) *cobra.Command {
 
 func offer(env *flow.Env, dir string, merge Merge) flow.Offer {
 	o := flow.Offer{Title: "Import audit reports as campaigns"}
-	paths := pipeline.Nearby(dir)
-	jobs, err := pipeline.Plan(paths, filepath.Join(dir, pipeline.DefaultFolder), nil, "")
-	if len(paths) == 0 || err != nil {
-		o.Status = "No markdown, SARIF or CSV report here. Run: auditdesk import REPORT..."
+	jobs, fresh := pipeline.Nearby(context.Background(), dir)
+	switch {
+	case len(jobs) == 0:
+		o.Status = "No report here. Run: auditdesk import REPORT..."
 		return o
-	}
-	fresh := slices.DeleteFunc(slices.Clone(jobs), pipeline.Job.Written)
-	if len(fresh) == 0 {
+	case len(fresh) == 0:
 		o.Status = escape.Count(len(jobs), "report") + " imported already; opens again for changes"
-	} else {
+	default:
 		jobs = fresh
-		const named = 3
-		var files []string
-		for _, job := range jobs[:min(named, len(jobs))] {
-			files = append(files, filepath.Base(job.Report))
-		}
-		if o.Status = escape.Count(len(jobs), "new report") + ": " + strings.Join(files, ", "); len(jobs) > named {
-			o.Status += fmt.Sprintf(" and %d more", len(jobs)-named)
-		}
+		files := wording.Each(jobs, func(job pipeline.Job) string { return filepath.Base(job.Path) })
+		o.Status = escape.Count(len(jobs), "new report") + ": " + wording.Some(files, 3)
 	}
-	o.Start = func() *flow.Workflow { return Chain(env, jobs, Next{merge: merge}) }
+	o.Start = func() *flow.Workflow { return New(env, jobs, Next{merge: merge}) }
 	return o
 }

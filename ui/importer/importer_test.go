@@ -83,8 +83,8 @@ func TestFromTheHomeScreenToTheScorecard(t *testing.T) {
 	}
 	uitest.Write(t, "README.md", "# Pool\n## Install\n")
 	app := uitest.Start(t, 100, 30, nil, importerui.Entry(campaignsui.In))
-	app.See("2 new reports: contest.md, firm-a.md")
-	app.Press("enter", "enter", "enter", "w", "enter", "enter", "enter", "w", "m", "enter")
+	app.See("2 new reports: contest.md and firm-a.md")
+	app.Press("enter", "enter", "enter", "w", "m", "enter")
 	app.See("2 campaigns, 6 confirmed findings", "taken as reported and not reviewed")
 }
 
@@ -131,7 +131,7 @@ func TestAnUnknownSeverityIsAsked(t *testing.T) {
 	batch(t, `{"answer":"low"}`, "import internal.csv --jsonl", 0, `"finding":"INT-2"`, `"kind":"severity"`)
 	uitest.Contains(t, uitest.Read(t, "audit_review/internal/findings/INT-2/RESULT"), "INT-2|Confirmed|Low|Low|")
 
-	app := uitest.Start(t, 80, 24, []string{"import", "internal.csv", "--name", "keys"}, entries...)
+	app := uitest.Start(t, 80, 24, []string{"import", "internal.csv", "--into", "keys"}, entries...)
 	app.Press("enter")
 	app.Golden("import-question-80x24")
 	app.Press("5")

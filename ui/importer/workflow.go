@@ -2,89 +2,105 @@ package importer
 
 import (
 	"fmt"
-	"path/filepath"
 	"slices"
 
+	"auditdesk/model/importer"
 	pipeline "auditdesk/pipeline/importer"
 	"auditdesk/render/escape"
 	render "auditdesk/render/importer"
 	"auditdesk/ui/app/flow"
 )
 
-// Next is what follows the last import.
+// Next is what follows the import.
 type Next struct {
-	// Then, if set, returns the workflow that takes over.
-	Then  func() *flow.Workflow
+	// Then, if set, returns the workflow that takes over with the campaigns that were written.
+	Then  func(campaignDirs []string) *flow.Workflow
 	merge Merge
 }
 
-// workflow is how the import of one report looks.
+// workflow is how an import looks.
 type workflow struct {
 	*pipeline.Run
-	env *flow.Env
-	// rest are the reports still to come.
-	rest []pipeline.Job
+	env  *flow.Env
 	next Next
 }
 
-// Chain imports each report in turn.
-func Chain(env *flow.Env, jobs []pipeline.Job, next Next) *flow.Workflow {
-	w := newWorkflow(env, jobs, next)
-	w.Later = w.rest
-	return w.flow()
-}
-
-func newWorkflow(env *flow.Env, jobs []pipeline.Job, next Next) *workflow {
-	return &workflow{Run: &pipeline.Run{Job: jobs[0], Render: render.Files}, env: env, rest: jobs[1:], next: next}
-}
-
-func (w *workflow) flow() *flow.Workflow {
+// New imports the reports in one run.
+func New(env *flow.Env, jobs []pipeline.Job, next Next) *flow.Workflow {
+	w := &workflow{Run: &pipeline.Run{Jobs: jobs, Render: render.Files}, env: env, next: next}
 	f := &flow.Workflow{
 		Pipeline:  w.Run,
 		Views:     map[string]flow.View{pipeline.StepFindings: w.view()},
 		Done:      w.done,
 		Unwritten: w.unwritten,
 	}
-	switch {
-	case len(w.rest) > 0:
-		f.Then = newWorkflow(w.env, w.rest, w.next).flow
-	case !w.env.DryRun:
-		f.Then = w.next.Then
+	if next.Then != nil && !env.DryRun {
+		f.Then = func() *flow.Workflow { return next.Then(w.Dirs()) }
 	}
 	return f
 }
 
 func (w *workflow) unwritten() []string {
-	c := &w.Review.Campaign
-	heading := fmt.Sprintf("%s in %s. Nothing is imported yet.", escape.Count(c.Total().Found, "finding"), escape.Line(c.Report.File))
-	return slices.Concat([]string{heading, ""}, render.Table(c), remarks(c.Report.Notes), []string{""})
+	var lines []string
+	for _, r := range w.Reviews {
+		if len(r.Entries) > 0 {
+			heading := fmt.Sprintf("%s in %s. Nothing is imported yet.", escape.Count(len(r.Entries), "finding"), escape.Line(r.Report.File))
+			lines = slices.Concat(lines, []string{heading, ""}, render.Table(&r.Campaign), remarks(notes(r)), []string{""})
+		}
+	}
+	return lines
 }
 
 func (w *workflow) done() flow.Done {
-	c := &w.Review.Campaign
-	done := flow.Done{Lines: slices.Concat(
-		[]string{fmt.Sprintf("%s from %s, taken as reported and not reviewed.", escape.Count(c.Total().Imported, "finding"), escape.Line(c.Report.File)), ""},
-		render.Table(c), remarks(c.Report.Notes), remarks(render.Changes(c)), []string{""},
-	)}
-	switch into := filepath.Dir(w.Dir); {
-	case len(w.rest) > 0:
-	case w.env.DryRun && w.next.Then != nil:
+	var done flow.Done
+	for _, r := range w.Reviews {
+		c := &r.Campaign
+		done.Lines = slices.Concat(done.Lines, []string{headline(r), ""}, render.Table(c),
+			remarks(notes(r)), remarks(render.Rejections(c)), remarks(render.Changes(c)), []string{""})
+	}
+	if w.env.DryRun && w.next.Then != nil {
 		done.Lines = append(done.Lines, "A dry run ends here: campaigns can be merged only once they are written.")
-	case w.env.DryRun, w.next.merge == nil:
-	case w.env.Interactive:
+	}
+	if w.env.DryRun || w.next.merge == nil {
+		return done
+	}
+	command := "auditdesk campaigns"
+	into := flow.Shown(w.Into())
+	if into != pipeline.DefaultFolder {
+		command += " " + escape.Line(into)
+	}
+	done.Lines = append(done.Lines, "To merge two or more campaigns: "+command)
+	if w.env.Interactive {
 		done.Actions = []flow.Action{{
-			Key: "m", Label: "merge campaigns", Help: "Merge the campaigns in " + flow.Shown(into) + ", and score the auditors",
-			Do: func() (flow.Outcome, error) { return flow.Outcome{Start: w.next.merge(w.env, into)}, nil },
+			Key: "m", Label: "merge campaigns", Help: "Merge the campaigns in " + into + ", and score the auditors",
+			Do: func() (flow.Outcome, error) { return flow.Outcome{Start: w.next.merge(w.env, w.Into())}, nil },
 		}}
-		fallthrough
-	default:
-		command := "auditdesk campaigns"
-		if path := flow.Shown(into); path != pipeline.DefaultFolder {
-			command += " " + escape.Line(path)
-		}
-		done.Lines = append(done.Lines, "To merge two or more campaigns: "+command)
 	}
 	return done
+}
+
+func headline(r *pipeline.Review) string {
+	where := "the campaign " + r.Name
+	if r.Split() {
+		where = escape.Count(len(r.Campaigns), "campaign")
+	}
+	line := fmt.Sprintf("%s from %s, taken as reported and not reviewed, in %s.", escape.Count(r.Total().Imported, "finding"), r.Report.File, where)
+	if rejected := r.Rejected(); rejected > 0 {
+		line += fmt.Sprintf(" The report itself rejects %d more.", rejected)
+	}
+	return escape.Line(line)
+}
+
+// notes are what the user has to know of a report.
+func notes(r *pipeline.Review) []string {
+	var lines []string
+	if r.Report.Unfinished != "" {
+		lines = append(lines, "Unfinished: "+r.Report.Unfinished+".")
+	}
+	if slices.ContainsFunc(r.Entries, func(e importer.Entry) bool { return e.Judged != importer.Judgement{} }) {
+		lines = append(lines, "It shows what the judges decided. When you merge the campaigns, you can take that over.")
+	}
+	return append(lines, r.Report.Notes...)
 }
 
 // remarks sets lines apart as a paragraph. STATE.md has all of them.

@@ -64,6 +64,7 @@ func Read(in Input) (*importer.Report, error) {
 			Cause: "no finding was recognised. Looked for: headings with an id such as [H-01], Issue H-1 or ACME-M-3; " +
 				"headings under a severity heading such as \"High Risk\"; headings followed by a line such as \"Severity: High\"",
 			Remedy: "If it has findings, give each such a heading, or list them in a CSV file with Title and Severity columns",
+			Err:    importer.ErrNoFindings,
 		}
 	}
 	return r.report(nil), nil

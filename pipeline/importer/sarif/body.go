@@ -3,12 +3,10 @@ package sarif
 import (
 	"cmp"
 	"fmt"
-	"net/url"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
-
-	"github.com/owenrumney/go-sarif/v3/pkg/report/v210/sarif"
 
 	"auditdesk/model/importer"
 )
@@ -17,14 +15,15 @@ import (
 const (
 	maxShared = 4 << 10
 	maxPlaces = 2000
+	maxFlows  = 10
 )
 
+// "{0}", and "{{" for a brace
 var placeholder = regexp.MustCompile(`\{\{|\}\}|\{\d+\}`)
 
-func (s *scan) message(result *sarif.Result, rule sarif.ReportingDescriptor) string {
-	m := value(result.Message)
-	id := value(m.ID)
-	text := cmp.Or(value(m.Text), value(m.Markdown), shared(value(rule.MessageStrings[id].Text)), shared(value(s.driver.GlobalMessageStrings[id].Text)))
+func (s *scan) message(r *result, rule *rule) string {
+	m := r.Message
+	text := cmp.Or(m.Text, m.Markdown, shared(rule.Messages[m.ID].Text), shared(s.Tool.Driver.Messages[m.ID].Text))
 	if len(m.Arguments) == 0 {
 		return text
 	}
@@ -38,7 +37,7 @@ func (s *scan) message(result *sarif.Result, rule sarif.ReportingDescriptor) str
 			return mark
 		}
 		room -= len(m.Arguments[n])
-		return m.Arguments[n]
+		return string(m.Arguments[n])
 	})
 }
 
@@ -51,12 +50,13 @@ func shared(text string) string {
 
 var (
 	sentenceEnd = regexp.MustCompile(`[.!?]\s+[A-Z(]|:\s*\n|\n\s*\n`)
-	innerLink   = regexp.MustCompile(`\[([^\]]*)\]\(\d+\)`)
+	// "[user-provided value](1)" leads to the related location with that id.
+	innerLink = regexp.MustCompile(`\[([^\]]*)\]\((\d+)\)`)
 )
 
 // title is the rule's short description or, where that says no more than its id, the message's first sentence.
-func title(id string, rule sarif.ReportingDescriptor, message string) string {
-	short := shared(value(value(rule.ShortDescription).Text))
+func title(id string, rule *rule, message string) string {
+	short := shared(rule.ShortDescription.Text)
 	if strings.HasSuffix(short, id) && id != "" {
 		short = ""
 	}
@@ -67,71 +67,52 @@ func title(id string, rule sarif.ReportingDescriptor, message string) string {
 	return strings.TrimSuffix(text, ".")
 }
 
-// body is the scanner's message, then the places, then what the rule has to say.
-func (s *scan) body(result *sarif.Result, id string, rule sarif.ReportingDescriptor, message string) string {
-	var body importer.Body
-	body.Add("", message)
-	var places []string
-	for _, location := range result.Locations[:min(len(result.Locations), maxPlaces)] {
-		if place := s.place(value(location)); place != "" {
-			places = append(places, "- "+place)
+// linked makes the links in a message lead to files and lines.
+func (s *scan) linked(r *result, message string) string {
+	targets := map[scalar]*location{}
+	for _, l := range slices.Concat(r.Locations, r.Related) {
+		if l != nil {
+			targets[l.ID] = l
 		}
 	}
-	if more := len(result.Locations) - maxPlaces; more > 0 {
-		places = append(places, fmt.Sprintf("- and %d more", more))
+	room := maxPlaces
+	return innerLink.ReplaceAllStringFunc(message, func(link string) string {
+		m := innerLink.FindStringSubmatch(link)
+		target := targets[scalar(m[2])]
+		room--
+		if target == nil || room < 0 {
+			return link
+		}
+		return fmt.Sprintf("[%s](%s)", m[1], s.link(target))
+	})
+}
+
+// body is the scanner's message, then the places, then what the rule has to say.
+func (s *scan) body(r *result, id string, rule *rule, message string) string {
+	var body importer.Body
+	body.Add("", s.linked(r, message))
+	body.Add(importer.AffectedCode, list("- ", r.Locations, s.place))
+	if len(r.Locations) > 0 && r.Locations[0] != nil {
+		snippet := strings.TrimRight(r.Locations[0].Physical.Region.Snippet.Text, "\r\n")
+		body.Add("Code", "    "+strings.ReplaceAll(snippet, "\n", "\n    "))
 	}
-	body.Add(importer.AffectedCode, strings.Join(places, "\n"))
-	if snippet := value(value(value(value(value(at(result.Locations, 0)).PhysicalLocation).Region).Snippet).Text); strings.TrimSpace(snippet) != "" {
-		body.Add("Code", "    "+strings.ReplaceAll(strings.TrimRight(snippet, "\r\n"), "\n", "\n    "))
+	body.Add("Related Locations", list("- ", r.Related, s.explained))
+	flows := s.flows(r)
+	for i, steps := range flows[:min(len(flows), maxFlows)] {
+		heading := "Flow"
+		if len(flows) > 1 {
+			heading = fmt.Sprintf("Flow %d of %d", i+1, len(flows))
+		}
+		body.Add(heading, list("1. ", steps, s.explained))
 	}
-	about := strings.TrimSpace(importer.Code(shared(id)) + " " + importer.Code(shared(value(s.driver.Name))))
+	about := strings.TrimSpace(importer.Code(shared(id)) + " " + importer.Code(shared(s.Tool.Driver.Name)))
 	said := message
-	for _, text := range []string{value(value(rule.FullDescription).Text), value(value(rule.Help).Text)} {
-		if text = strings.TrimSpace(shared(text)); !strings.Contains(said, text) {
+	for _, text := range []string{rule.FullDescription.Text, rule.Help.Text} {
+		text = strings.TrimSpace(shared(text))
+		if !strings.Contains(said, text) {
 			about, said = about+"\n\n"+text, said+text
 		}
 	}
 	body.Add("Rule", about)
 	return body.String()
-}
-
-// place is a location in the form of a campaign's Affected Code.
-func (s *scan) place(location sarif.Location) string {
-	physical := value(location.PhysicalLocation)
-	file := value(value(physical.ArtifactLocation).URI)
-	if file == "" && physical.ArtifactLocation != nil {
-		file = value(value(value(at(s.Artifacts, physical.ArtifactLocation.Index)).Location).URI)
-	}
-	if decoded, err := url.PathUnescape(file); err == nil {
-		file = decoded
-	}
-	file = fmt.Sprintf("%.500s", strings.TrimPrefix(file, "file://"))
-	var remarks []string
-	switch region := value(physical.Region); {
-	case file == "":
-	case value(region.StartLine) > 0:
-		file += ":" + strconv.Itoa(*region.StartLine)
-		if value(region.EndLine) > *region.StartLine {
-			file += "-" + strconv.Itoa(*region.EndLine)
-		}
-	case region.ByteOffset > 0 || region.ByteOffset == 0 && region.ByteLength != nil:
-		remarks = append(remarks, extent("byte", region.ByteOffset, value(region.ByteLength)))
-	case region.CharOffset > 0 || region.CharOffset == 0 && region.CharLength != nil:
-		remarks = append(remarks, extent("character", region.CharOffset, value(region.CharLength)))
-	}
-	logical := value(at(location.LogicalLocations, 0))
-	if name := cmp.Or(value(logical.FullyQualifiedName), value(logical.Name)); name != "" {
-		remarks = append(remarks, "in "+importer.Code(name))
-	}
-	if file != "" && remarks != nil {
-		return importer.Code(file) + " - " + strings.Join(remarks, ", ")
-	}
-	return importer.Code(file) + strings.Join(remarks, ", ")
-}
-
-func extent(unit string, offset, length int) string {
-	if length <= 1 {
-		return fmt.Sprintf("%s %d", unit, offset)
-	}
-	return fmt.Sprintf("%ss %d to %d", unit, offset, offset+length-1)
 }

@@ -7,49 +7,39 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
-
-	"github.com/owenrumney/go-sarif/v3/pkg/report/v210/sarif"
 
 	"auditdesk/model"
 	"auditdesk/model/importer"
-	"auditdesk/pipeline/importer/severity"
+	"auditdesk/model/wording"
 	"auditdesk/pipeline/shared/input"
 )
 
-// maxObjects bounds memory: the library takes up to 400 bytes for an empty object.
+// maxObjects bounds memory: an empty object decodes to some 400 bytes.
 const maxObjects = 1_000_000
 
 // Format is that of scanners' logs.
 var Format = importer.Format{
-	Extensions:      []string{".sarif"},
-	VagueExtensions: []string{".json"},
-	Recognises: func(file importer.Source) bool {
-		return strings.HasPrefix(strings.TrimSpace(file.Text), "{") && strings.Contains(file.Text, `"runs"`)
-	},
-	Read: func(_ context.Context, file importer.Source) (*importer.Report, error) {
-		return Read(file.Data)
-	},
+	Extensions: []string{".sarif"},
+	Recognises: func(file importer.Source) bool { return file.HasKeys("runs") },
+	Read:       read,
 }
 
-// Read decodes a log. Its errors do not name the file.
-func Read(data []byte) (*importer.Report, error) {
-	if err := checkEnvelope(data); err != nil {
+func read(_ context.Context, file importer.Source) (*importer.Report, error) {
+	runs, err := decode(file.Data)
+	if err != nil {
 		return nil, err
 	}
-	var log sarif.Report
-	if err := input.JSON("", data, &log); err != nil {
-		return nil, err
-	}
-	report := &importer.Report{Format: "SARIF"}
-	left := map[string]int{}
-	for _, run := range log.Runs {
-		if run == nil {
-			continue
-		}
-		report.Commit = cmp.Or(report.Commit, revision(run))
+	report := &importer.Report{Format: "SARIF", Scanner: true}
+	left := map[omission]int{}
+	var failures []string
+	for _, run := range runs {
 		scan := newScan(run)
+		report.Author = cmp.Or(report.Author, run.Tool.Driver.Name)
+		if len(run.VersionControls) > 0 {
+			report.Commit = cmp.Or(report.Commit, run.VersionControls[0].RevisionID)
+		}
+		failures = append(failures, run.failures()...)
 		for _, result := range run.Results {
 			if why := leftOut(result); why != "" {
 				left[why]++
@@ -58,210 +48,110 @@ func Read(data []byte) (*importer.Report, error) {
 			}
 		}
 	}
-	for _, why := range []string{suppressed, passed, absent, empty} {
-		if n := left[why]; n == 1 {
-			report.Notes = append(report.Notes, "1 result is left out as "+why+".")
-		} else if n > 1 {
-			report.Notes = append(report.Notes, fmt.Sprintf("%d results are left out as %s.", n, why))
+	report.Unfinished = wording.Some(slices.Compact(failures), 3)
+	for _, why := range []omission{suppressed, passed, absent, empty} {
+		if left[why] > 0 {
+			report.Notes = append(report.Notes, fmt.Sprintf("%s left out as %s.", wording.Count(left[why], "result is", "results are"), why))
 		}
 	}
-	if len(report.Findings) == 0 {
-		return nil, &model.Problem{
-			Cause:  strings.TrimRight("no finding was recognised. Looked for: results in the log's runs. "+strings.Join(report.Notes, " "), ". "),
-			Remedy: "A scan that found nothing needs no campaign",
-		}
+	if len(report.Findings) == 0 && report.Unfinished == "" {
+		lookedFor := strings.TrimRight("results in the log's runs. "+strings.Join(report.Notes, " "), ". ")
+		return nil, importer.NoFindings(lookedFor, "A scan that found nothing needs no campaign")
 	}
-	number(report.Findings)
+	importer.NumberByRule(report.Findings)
 	return report, nil
 }
 
-// checkEnvelope refuses other JSON, other versions and too many results, before the costly decoding.
-func checkEnvelope(data []byte) error {
+// decode refuses other JSON, other versions and too many results.
+func decode(data []byte) ([]*run, error) {
 	if bytes.Count(data, []byte("{")) > maxObjects {
-		return &model.Problem{Cause: fmt.Sprintf("has more than the limit of %d JSON objects", maxObjects), Remedy: "Scan with fewer rules, or split the file"}
-	}
-	var envelope struct {
-		Version string `json:"version"`
-		Runs    []struct {
-			Results []struct{} `json:"results"`
-		} `json:"runs"`
-	}
-	notSARIF := &model.Problem{
-		Cause:  "is JSON, but no SARIF log: it has no \"version\" and \"runs\"",
-		Remedy: "Have the scanner write SARIF, as with slither --sarif, semgrep --sarif or aderyn -o report.sarif",
-	}
-	if strings.HasPrefix(strings.TrimSpace(input.Text(data[:min(len(data), 64)])), "[") {
-		return notSARIF
-	}
-	if err := input.JSON("", data, &envelope); err != nil {
-		return err
-	}
-	if envelope.Runs == nil {
-		return notSARIF
-	}
-	if !strings.HasPrefix(envelope.Version, "2.1") {
-		return &model.Problem{Cause: fmt.Sprintf("has the SARIF version %q", envelope.Version), Remedy: "Have the scanner write version 2.1.0"}
-	}
-	results := 0
-	for _, run := range envelope.Runs {
-		results += len(run.Results)
-	}
-	if max(results, len(envelope.Runs)) > importer.MaxFindings {
-		return &model.Problem{
-			Cause:  fmt.Sprintf("has more than the limit of %d results", importer.MaxFindings),
+		return nil, &model.Problem{
+			Cause:  fmt.Sprintf("has more than the limit of %d JSON objects", maxObjects),
 			Remedy: "Scan with fewer rules, or split the file",
 		}
 	}
-	return nil
+	var whole log
+	err := input.JSON("", data, &whole)
+	switch {
+	// Another version has other types, so its number explains the error.
+	case whole.Version != "" && !strings.HasPrefix(whole.Version, "2.1"):
+		return nil, &model.Problem{Cause: fmt.Sprintf("has the SARIF version %q", whole.Version), Remedy: "Have the scanner write version 2.1.0"}
+	case err != nil:
+		return nil, err
+	case whole.Version == "":
+		return nil, importer.NoFindings(`the "version" and "runs" of a SARIF log`, "Have the scanner write SARIF, as with semgrep --sarif")
+	case whole.Runs == nil:
+		// The standard's way to say that the scanner could not start.
+		return []*run{{}}, nil
+	}
+	runs := slices.DeleteFunc(whole.Runs, func(r *run) bool { return r == nil })
+	results := 0
+	for _, run := range runs {
+		results += len(run.Results)
+	}
+	if max(results, len(runs)) > importer.MaxFindings {
+		return nil, importer.TooMany("results")
+	}
+	return runs, nil
 }
 
-// Why a result is no finding.
+// failures says why a run's results are incomplete. By the standard, a notification of the level "error" means that they are.
+func (r *run) failures() []string {
+	var reasons []string
+	for _, invocation := range r.Invocations {
+		before := len(reasons)
+		for _, note := range slices.Concat(invocation.ExecutionNotes, invocation.ConfigurationNotes) {
+			if strings.EqualFold(note.Level, "error") {
+				reasons = append(reasons, reason(note.Message.Text))
+			}
+		}
+		if invocation.Successful != nil && !*invocation.Successful && len(reasons) == before {
+			reasons = append(reasons, reason(cmp.Or(invocation.StartFailure, invocation.ExitReason)))
+		}
+	}
+	if r.Results == nil && reasons == nil {
+		return []string{"the log has no list of results, so the scan did not run"}
+	}
+	return reasons
+}
+
+func reason(said string) string {
+	said = strings.TrimRight(strings.Join(strings.Fields(said), " "), ".")
+	if said == "" {
+		return "the scan failed, and gives no reason"
+	}
+	return fmt.Sprintf("the scan failed (%.200s)", said)
+}
+
+// omission is why a result is no finding.
+type omission string
+
 const (
-	suppressed = "suppressed"
-	passed     = "passed or not applicable"
-	absent     = "gone since the baseline"
-	empty      = "empty"
+	suppressed omission = "suppressed"
+	passed     omission = "passed or not applicable"
+	absent     omission = "gone since the baseline"
+	empty      omission = "empty"
 )
 
-func leftOut(result *sarif.Result) string {
+func leftOut(r *result) omission {
 	switch {
-	case result == nil:
+	case r == nil:
 		return empty
-	case len(result.Suppressions) > 0 && !slices.ContainsFunc(result.Suppressions, contested):
+	case r.suppressed():
 		return suppressed
-	case result.Kind == "pass", result.Kind == "notApplicable":
+	case r.Kind == "pass", r.Kind == "notApplicable":
 		return passed
-	case value(result.BaselineState) == "absent":
+	case r.BaselineState == "absent":
 		return absent
 	}
 	return ""
 }
 
-func contested(s *sarif.Suppression) bool {
-	return s == nil || value(s.Status) == "rejected" || value(s.Status) == "underReview"
-}
-
-func revision(run *sarif.Run) string {
-	if len(run.VersionControlProvenance) == 0 {
-		return ""
-	}
-	return value(value(run.VersionControlProvenance[0]).RevisionID)
-}
-
-// number tells apart the results of one rule. Counting by rule keeps the ids of other rules when a scan changes.
-func number(findings []importer.Finding) {
-	seen := map[string]int{}
-	for i := range findings {
-		if f := &findings[i]; f.ID != "" {
-			seen[f.ID]++
-			f.ID += "-" + strconv.Itoa(seen[f.ID])
+func (r *result) suppressed() bool {
+	for _, suppression := range r.Suppressions {
+		if suppression.Status == "rejected" || suppression.Status == "underReview" {
+			return false
 		}
 	}
-}
-
-// scan is one run, with its rules by id.
-type scan struct {
-	*sarif.Run
-	driver *sarif.ToolComponent
-	rules  map[string]*sarif.ReportingDescriptor
-	// levels are those that the run's configuration sets in place of a rule's own.
-	levels map[string]string
-}
-
-func newScan(run *sarif.Run) *scan {
-	tool := value(run.Tool)
-	s := &scan{Run: run, driver: cmp.Or(tool.Driver, &sarif.ToolComponent{}), rules: map[string]*sarif.ReportingDescriptor{}, levels: map[string]string{}}
-	for _, component := range slices.Concat(tool.Extensions, []*sarif.ToolComponent{s.driver}) {
-		for _, rule := range value(component).Rules {
-			if id := value(value(rule).ID); id != "" {
-				s.rules[id] = rule
-			}
-		}
-	}
-	for _, invocation := range run.Invocations {
-		for _, override := range value(invocation).RuleConfigurationOverrides {
-			if id := value(value(value(override).Descriptor).ID); id != "" {
-				s.levels[id] = value(override.Configuration).Level
-			}
-		}
-	}
-	return s
-}
-
-// rule goes by id first, because the library reads a missing index as 0.
-func (s *scan) rule(result *sarif.Result) (string, sarif.ReportingDescriptor) {
-	reference := value(result.Rule)
-	if id := cmp.Or(value(result.RuleID), value(reference.ID)); id != "" {
-		base, _, _ := strings.Cut(id, "/")
-		return id, value(cmp.Or(s.rules[id], s.rules[base]))
-	}
-	component := s.driver
-	if reference.ToolComponent != nil {
-		component = at(value(s.Tool).Extensions, reference.ToolComponent.Index)
-	}
-	rule := value(at(value(component).Rules, cmp.Or(reference.Index, result.RuleIndex)))
-	return value(rule.ID), rule
-}
-
-func (s *scan) finding(result *sarif.Result) importer.Finding {
-	id, rule := s.rule(result)
-	message := s.message(result, rule)
-	f := importer.Finding{ID: shortID(id, value(rule.Name)), Title: title(id, rule, message), Text: s.body(result, id, rule, message)}
-	f.Severity, f.Basis = severityOf(result, rule, s.levels[id])
-	return f
-}
-
-// shortID drops a rule's namespace, as in "java.lang.audit.weak-ssl" or "py/sql-injection", and Slither's leading numbers.
-func shortID(id, name string) string {
-	if name != "" && strings.HasSuffix(id, name) {
-		id = name
-	}
-	if last := id[strings.LastIndexAny(id, "./")+1:]; len(last) > 3 {
-		return last
-	}
-	return id
-}
-
-func severityOf(result *sarif.Result, rule sarif.ReportingDescriptor, configured string) (model.Severity, string) {
-	for _, bag := range []*sarif.PropertyBag{result.Properties, rule.Properties} {
-		given := value(bag).Properties["security-severity"]
-		if given == nil || given == "" {
-			continue
-		}
-		word := strings.TrimSpace(fmt.Sprint(given))
-		rated, ok := severity.Value(word)
-		if score, err := strconv.ParseFloat(word, 64); err == nil {
-			rated, ok = severity.OfScore(score)
-		}
-		if !ok {
-			return "", fmt.Sprintf("its security-severity is %q, which is no score from 0 to 10", word)
-		}
-		return rated, "its security-severity, " + word
-	}
-	level := cmp.Or(result.Level, configured, value(rule.DefaultConfiguration).Level, "warning")
-	if result.Level == "" && result.Kind != "" && result.Kind != "fail" {
-		level = "none"
-	}
-	severity, ok := levels[strings.ToLower(level)]
-	if !ok {
-		return "", fmt.Sprintf("its level is %q, which SARIF does not have", level)
-	}
-	return severity, fmt.Sprintf("its level, %q", level)
-}
-
-var levels = map[string]model.Severity{"error": model.High, "warning": model.Medium, "note": model.Low, "none": model.Informational}
-
-// value reads an optional property.
-func value[T any](p *T) T {
-	if p == nil {
-		return *new(T)
-	}
-	return *p
-}
-
-func at[T any](items []*T, index int) *T {
-	if index < 0 || index >= len(items) {
-		return nil
-	}
-	return items[index]
+	return len(r.Suppressions) > 0
 }

@@ -2,8 +2,11 @@ package severity
 
 import (
 	"fmt"
+	"slices"
 	"strings"
+	"unicode"
 
+	"auditdesk/model"
 	"auditdesk/model/importer"
 )
 
@@ -13,4 +16,26 @@ func Halves(f *importer.Finding, impact, likelihood string) {
 	f.Severity = ""
 	f.Word = fmt.Sprintf("impact %s, likelihood %s", strings.TrimSpace(impact), strings.TrimSpace(likelihood))
 	f.Basis = "it has " + f.Word + ", but no severity"
+}
+
+// Unrated reports whether a word only says that there is no rating yet. Findings that share it need not be alike.
+func Unrated(word string) bool {
+	return !strings.ContainsFunc(word, unicode.IsDigit) && slices.Contains(known().Unrated, strings.Join(Words(word), " "))
+}
+
+// Cell is Value for a field that can hold nothing but a rating, where a tracker's words are not mistaken for prose.
+func Cell(s string) (model.Severity, bool) {
+	if rated, ok := Value(s); ok {
+		return rated, true
+	}
+	rated, ok := known().Tracker[strings.Join(Words(s), " ")]
+	return rated, ok
+}
+
+// OfPriority reads P1 to P5, as bounty platforms have them, without the P.
+func OfPriority(number int) (model.Severity, bool) {
+	if number < 1 || number > len(model.Severities()) {
+		return "", false
+	}
+	return model.Severities()[number-1], true
 }

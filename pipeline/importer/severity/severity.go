@@ -2,31 +2,29 @@
 package severity
 
 import (
+	_ "embed"
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 
+	"auditdesk/configs"
 	"auditdesk/model"
 )
 
-// synonyms are the words of other scales, beyond those of model.ParseSeverity.
-var synonyms = map[string]model.Severity{
-	"major": model.High, "moderate": model.Medium, "minor": model.Low, "warning": model.Low, "qa": model.Low,
-	"informative": model.Informational, "information": model.Informational, "noncritical": model.Informational,
-	"nc": model.Informational, "note": model.Informational, "comment": model.Informational,
-	"optimization": model.Informational, "optimisation": model.Informational, "bestpractice": model.Informational,
-	"codequality": model.Informational, "suggestion": model.Informational, "recommendation": model.Informational,
-	"observation": model.Informational, "enhancement": model.Informational, "improvement": model.Informational,
-	"insight": model.Informational, "nit": model.Informational, "lowest": model.Informational,
+//go:embed words.yaml
+var wordsFile string
+
+// vocabulary is words.yaml.
+type vocabulary struct {
+	Synonyms map[string]model.Severity
+	Tracker  map[string]model.Severity
+	Fillers  []string
+	Unrated  []string
 }
 
-// fillers may stand beside a severity without making the phrase a sentence.
-var fillers = map[string]bool{
-	"risk": true, "severity": true, "finding": true, "issue": true, "vulnerability": true, "vulnerabilitie": true,
-	"level": true, "priority": true, "impact": true, "importance": true, "saving": true, "report": true, "bug": true,
-	"and": true, "or": true, "additional": true, "security": true, "rated": true, "flaw": true, "concern": true,
-}
+var known = sync.OnceValue(func() vocabulary { return configs.MustTable[vocabulary](wordsFile) })
 
 var compounds = strings.NewReplacer(
 	"non critical", "noncritical", "best practice", "bestpractice", "code quality", "codequality",
@@ -47,7 +45,7 @@ func word(w string) (model.Severity, bool) {
 	if severity, ok := model.ParseSeverity(w); ok {
 		return severity, true
 	}
-	severity, ok := synonyms[w]
+	severity, ok := known().Synonyms[w]
 	return severity, ok
 }
 
@@ -66,7 +64,7 @@ func ReadPhrase(s string) (Phrase, bool) {
 	for _, w := range terms(s) {
 		severity, ok := word(w)
 		switch {
-		case fillers[strings.TrimSuffix(w, "s")]:
+		case slices.Contains(known().Fillers, strings.TrimSuffix(w, "s")):
 		case !ok || len(w) == 1:
 			return Phrase{}, false
 		case phrase.Severity == "":
@@ -82,10 +80,12 @@ func ReadPhrase(s string) (Phrase, bool) {
 }
 
 var (
+	// "~~High~~", "High → Assessed:"
 	superseded = regexp.MustCompile(`(?i)~~[^~]*~~|^[^(]*(?:→|->|=>)(?:\s*assessed:?)?`)
 	// An impact is one half of a rating, of which the likelihood is the other.
 	halfRating = regexp.MustCompile(`(?i)^\W*(?:impact\b|\w+ impact\b.*(?:likel|probab))`)
-	remark     = regexp.MustCompile(`\s[-–—·•]\s|[(,;|.]|\s(?i:difficulty|likelihood|status|type|category|impact|confidence)\s*:`)
+	// What follows a severity, as in "Low (was High)" or "High Difficulty: Low".
+	remark = regexp.MustCompile(`\s[-–—·•]\s|[(,;|.]|\s(?i:difficulty|likelihood|status|type|category|impact|confidence)\s*:`)
 )
 
 // "High (downgraded to Low)", "High, lowered from High to Low after review", "High (now: Low)"
@@ -129,25 +129,33 @@ func firstValue(s string) (model.Severity, bool) {
 		if len(words) == 1 && len(words[0]) == 1 {
 			return model.ParseSeverity(part)
 		}
-		phrase, ok := ReadPhrase(part)
-		if phrase.Mixed {
-			// QA spans Low and Informational, so in "QA/Gas" the other word decides.
-			phrase, ok = ReadPhrase(strings.Join(slices.DeleteFunc(words, func(w string) bool { return w == "qa" }), " "))
-			ok = ok && phrase.Severity == model.Informational
-		}
-		if !ok || phrase.Mixed {
+		rated, ok := single(part)
+		if !ok {
 			return "", false
 		}
-		if i+1 < len(parts) {
-			if next, ok := ReadPhrase(parts[i+1]); ok && next.Severity != phrase.Severity && !strings.Contains(s, ":") {
+		// "Low - Medium" is a range, where "Low - Likelihood: High" is not.
+		if i+1 < len(parts) && !strings.Contains(s, ":") {
+			if next, ok := ReadPhrase(parts[i+1]); ok && next.Severity != rated {
 				return "", false
 			}
 		}
-		return phrase.Severity, true
+		return rated, true
 	}
 	return "", false
 }
 
+// single reads a phrase that names one severity.
+func single(s string) (model.Severity, bool) {
+	phrase, ok := ReadPhrase(s)
+	if phrase.Mixed {
+		// QA spans Low and Informational, so in "QA/Gas" the other word decides.
+		phrase, ok = ReadPhrase(strings.Join(slices.DeleteFunc(Words(s), func(w string) bool { return w == "qa" }), " "))
+		ok = ok && phrase.Severity == model.Informational
+	}
+	return phrase.Severity, ok && !phrase.Mixed
+}
+
+// "ACME-M-3", "L01"
 var idLetters = regexp.MustCompile(`([A-Za-z]+)[-_. ]?\d+[a-z]?$`)
 
 // OfID reads the severity in an id such as H-01, ACME-M-3 or INFO-2.

@@ -50,3 +50,8 @@ func says(words *regexp.Regexp, phrase string) bool {
 	at := words.FindStringIndex(phrase)
 	return at != nil && !negated.MatchString(phrase[:at[0]])
 }
+
+// KnownStatus reports whether a status is one that Verdict understands, for or against the finding.
+func KnownStatus(status string) bool {
+	return Verdict(status).Rejects() || upheldWords.MatchString(strings.Join(Words(status), " "))
+}

@@ -1,76 +1,126 @@
 package sheet
 
 import (
+	_ "embed"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
+	"auditdesk/configs"
 	"auditdesk/pipeline/importer/severity"
 )
 
-// role is what a column holds.
-type role int
+//go:embed columns.yaml
+var namesFile string
 
-const (
-	id role = iota
-	title
-	rating
-	assessed
-	description
-	file
-	line
-	function
-	status
-	roles
-)
+// headerNames is columns.yaml.
+type headerNames struct {
+	ID, Title, Severity, Revising, Impact, Likelihood, Description []string
+	File, Line, Function, Auditor, Reporter, Tracker, Bounty       []string
+	Status, Rejecting, Valid, Original, Group                      []string
 
-// names lists the headers of each role, the best first.
-var names = [roles][]string{
-	id:          {"id", "finding id", "issue id", "vulnerability id", "identifier", "#", "no", "nr", "number", "ref", "reference", "key", "issue key"},
-	title:       {"title", "finding title", "issue title", "finding name", "issue name", "vulnerability name", "vulnerability title", "name", "finding", "issue", "vulnerability", "summary", "subject", "headline"},
-	rating:      {"severity", "severity level", "severity rating", "sev", "risk", "risk level", "risk rating", "criticality", "rating", "level", "priority", "cvss", "cvss score", "impact"},
-	assessed:    {"assessed severity", "final severity"},
-	description: {"description", "finding description", "issue description", "details", "detail", "body", "text", "desc"},
-	file:        {"file", "files", "file path", "filepath", "filename", "file name", "path", "location", "locations", "affected file", "affected files", "affected code", "contract"},
-	line:        {"line", "lines", "line number", "line numbers", "line no"},
-	function:    {"function", "affected function", "function name", "method"},
-	status:      {"status", "state", "verdict", "resolution"},
+	revised []string
 }
 
-// columns has each role's place in a row, or -1.
-type columns [roles]int
+var names = sync.OnceValue(func() headerNames {
+	n := configs.MustTable[headerNames](namesFile)
+	for _, word := range n.Revising {
+		for _, rating := range []string{"severity", "risk", "rating", "priority"} {
+			n.revised = append(n.revised, word+" "+rating, rating+" "+word)
+		}
+	}
+	return n
+})
 
+// absent is the place of a column that the sheet lacks.
+const absent = -1
+
+// columns has the place in a row of each kind of column.
+type columns struct {
+	id, title, description                int
+	severity, revised, impact, likelihood int
+	file, line, function                  int
+	auditor, original, group              int
+	status, rejecting, valid              []int
+	bounty                                bool
+}
+
+// "Custom field (Severity)" in Jira
+var customField = regexp.MustCompile(`(?i)^\s*custom field \((.*)\)\s*$`)
+
+// fold runs a header's words together. A remark in brackets is dropped, unless the whole is a name that we know.
 func fold(header string) string {
 	if strings.TrimSpace(header) == "#" {
 		return "#"
 	}
-	header, _, _ = strings.Cut(header, "(")
-	return strings.Join(severity.Words(header), " ")
+	header = customField.ReplaceAllString(header, "$1")
+	before, _, remark := strings.Cut(header, "(")
+	whole := strings.Join(severity.Words(header), " ")
+	if remark && !slices.Contains(names().revised, whole) && !slices.Contains(names().Original, whole) {
+		whole = strings.Join(severity.Words(before), " ")
+	}
+	return strings.ReplaceAll(whole, " ", "")
 }
 
-func match(header []string) columns {
-	folded := make([]string, len(header))
-	for i, name := range header {
-		folded[i] = fold(name)
-	}
-	var c columns
-	for r := range roles {
-		c[r] = -1
-		for _, name := range names[r] {
-			if c[r] = slices.IndexFunc(folded, func(have string) bool { return have == name || have == strings.ReplaceAll(name, " ", "") }); c[r] >= 0 {
-				break
+// folded is a header's names, each folded.
+type folded []string
+
+// all returns the columns with any of the names, the best first.
+func (f folded) all(names []string) []int {
+	var places []int
+	for _, name := range names {
+		name = strings.ReplaceAll(name, " ", "")
+		for i, have := range f {
+			if have == name && !slices.Contains(places, i) {
+				places = append(places, i)
 			}
 		}
+	}
+	return places
+}
+
+func first(places []int) int {
+	if len(places) == 0 {
+		return absent
+	}
+	return places[0]
+}
+
+// match finds the columns by their names. Of several for the severity it prefers one that is filled in.
+func match(t *table) columns {
+	f := make(folded, len(t.header))
+	for i, name := range t.header {
+		f[i] = fold(name)
+	}
+	n := names()
+	best := func(names []string) int { return first(f.all(names)) }
+	filled := func(names []string) int {
+		places := f.all(names)
+		return first(append(slices.DeleteFunc(slices.Clone(places), t.empty), places...))
+	}
+	c := columns{
+		id: best(n.ID), title: best(n.Title), description: best(n.Description),
+		severity: filled(n.Severity), revised: filled(n.revised), impact: best(n.Impact), likelihood: best(n.Likelihood),
+		file: best(n.File), line: best(n.Line), function: best(n.Function),
+		auditor: best(n.Auditor), original: best(n.Original), group: best(n.Group),
+		status: f.all(n.Status), rejecting: f.all(n.Rejecting), valid: f.all(n.Valid),
+		bounty: best(n.Bounty) != absent,
+	}
+	if c.auditor == absent && best(n.Tracker) == absent {
+		c.auditor = best(n.Reporter)
+	}
+	if c.impact != absent && t.prose(c.impact) {
+		c.impact = absent
+	}
+	// An impact alone is the only rating there is.
+	if c.severity == absent && c.likelihood == absent {
+		c.severity = c.impact
 	}
 	return c
 }
 
+// complete reports whether there are columns enough to make findings of.
 func (c columns) complete() bool {
-	return max(c[rating], c[assessed]) >= 0 && max(c[title], c[description]) >= 0
-}
-
-func (c columns) cell(row []string, r role) string {
-	if c[r] < 0 || c[r] >= len(row) {
-		return ""
-	}
-	return strings.TrimSpace(row[c[r]])
+	return max(c.severity, c.revised, c.impact) != absent && max(c.title, c.description) != absent
 }
