@@ -14,6 +14,9 @@ import (
 // MaxFindings bounds one report.
 const MaxFindings = 20_000
 
+// ContentFile holds the Content of a campaign's report. It is hidden because it says nothing to a reader.
+const ContentFile = ".auditdesk-report"
+
 // ErrNoFindings marks a file that could be read, but is no report.
 var ErrNoFindings = errors.New("no finding was recognised")
 

@@ -46,9 +46,10 @@ func readEarlier(into string) ([]*earlier, error) {
 		}
 		// What cannot be read is taken for someone's review, and left alone.
 		fields := stateFields(input.Text(data))
+		content, _ := input.ReadIn(dir, importer.ContentFile) // Without it, the titles have to tell.
 		e := &earlier{
 			name: entry.Name(), reviewed: !strings.HasPrefix(fields["Review"], "none"),
-			file: fields["Report"], content: fields["Content"], campaigns: map[string]string{}, into: into,
+			file: fields["Report"], content: strings.TrimSpace(input.Text(content)), campaigns: map[string]string{}, into: into,
 		}
 		if strings.HasPrefix(fields["Commit Source"], "given") {
 			e.givenCommit = fields["Commit"]

@@ -42,7 +42,7 @@ func Files(c *importer.Campaign) []model.File {
 	if c.Decisions != nil {
 		files = append(files, model.File{Path: "decisions.jsonl", Data: decisions(c.Decisions)})
 	}
-	return files
+	return append(files, model.File{Path: importer.ContentFile, Data: []byte(c.Report.Content + "\n")})
 }
 
 func decisions(all []model.Decision) []byte {

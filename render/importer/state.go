@@ -60,13 +60,14 @@ func writeFields(out *strings.Builder, c *importer.Campaign) {
 	field("Framework", "unknown")
 	field("Total Findings", strconv.Itoa(c.Total().Imported+c.Rejected()))
 	field("Review", "none (imported as reported)")
-	if c.Report.Scanner {
+	switch extension := (importer.Source{Name: c.Report.File}).Extension(); {
+	case c.Report.Scanner:
 		field("Source", "scanner")
-	} else {
+	// Without the line, a campaign from such a file is taken for a scan.
+	case extension == ".json", extension == ".sarif":
 		field("Source", "report")
 	}
 	field("Unfinished", escape.Inline(withoutPipes(c.Report.Unfinished)))
-	field("Content", c.Report.Content)
 }
 
 // literal is in a code span where escaping would change it, so that it reads back as it is.
