@@ -1,5 +1,10 @@
 package assess
 
+import "math"
+
+// Rounded keeps four decimals of a measurement, as the last digits of a float differ between processors.
+func Rounded(n float64) float64 { return math.Round(n*1e4) / 1e4 }
+
 // Spread is a metric's distribution.
 type Spread struct {
 	P50 *float64 `json:"p50,omitempty"`
@@ -144,6 +149,9 @@ type Mutants struct {
 	// Total is 0 where it is not known.
 	Total float64 `json:"total"`
 }
+
+// Hollow reports whether so many survived that the file's tests cannot be trusted.
+func (m Mutants) Hollow() bool { return m.Total > 0 && m.Survived/m.Total >= SurvivorLimit }
 
 // Coverage locates a coverage report. Its Format is cobertura, lcov, jacoco or go.
 type Coverage struct {

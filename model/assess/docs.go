@@ -168,9 +168,12 @@ type Sensitive struct {
 // AgentOps says which agent settings are committed.
 type AgentOps struct {
 	Failure
-	Summary *struct {
-		Permissions bool `json:"permissions_encoded"`
-		Hooks       bool `json:"hooks_present"`
-		Routines    bool `json:"routines_present"`
-	} `json:"summary"`
+	Summary *AgentSummary `json:"summary"`
+}
+
+// AgentSummary is the result of AgentOps.
+type AgentSummary struct {
+	Permissions bool `json:"permissions_encoded"`
+	Hooks       bool `json:"hooks_present"`
+	Routines    bool `json:"routines_present"`
 }

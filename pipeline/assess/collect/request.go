@@ -31,6 +31,8 @@ type Result struct {
 	ContextJSON, StatsJSON, PriorJSON []byte
 	// Files are all scored files, tests included, by path.
 	Files []assess.FileStats
+	// DocMap is the doc graph, for its picture.
+	DocMap assess.DocMap
 	// Tracked are the files that git tracks or, without git, that the walk found.
 	Tracked []string
 }

@@ -44,23 +44,54 @@ func Run(ctx context.Context, dir string, args ...string) ([]byte, error) {
 
 // RunWithInput is Run with a standard input.
 func RunWithInput(ctx context.Context, dir string, stdin io.Reader, args ...string) ([]byte, error) {
+	out, err := command(ctx, dir, stdin, args).Output()
+	if exit, failed := errors.AsType[*exec.ExitError](err); failed {
+		return nil, failure(ctx, args[0], exit, string(exit.Stderr))
+	}
+	return out, err
+}
+
+// Stream is RunWithInput for an output too large to hold. Git is stopped if read returns an error.
+func Stream(ctx context.Context, dir string, stdin io.Reader, read func(io.Reader) error, args ...string) error {
+	running, stop := context.WithCancel(ctx)
+	defer stop()
+	git := command(running, dir, stdin, args)
+	var complaints strings.Builder
+	git.Stderr = &complaints
+	out, err := git.StdoutPipe()
+	if err != nil {
+		return err
+	}
+	if err := git.Start(); err != nil {
+		return err
+	}
+	readErr := read(out)
+	if readErr != nil {
+		stop()
+	}
+	_, _ = io.Copy(io.Discard, out)
+	err = git.Wait()
+	if exit, failed := errors.AsType[*exec.ExitError](err); failed && readErr == nil {
+		return failure(ctx, args[0], exit, complaints.String())
+	}
+	return cmp.Or(ctx.Err(), readErr, err)
+}
+
+func command(ctx context.Context, dir string, stdin io.Reader, args []string) *exec.Cmd {
 	options := slices.Clone(programsOff)
 	if !slices.Contains(objectsOnly, args[0]) {
 		options = append(options, driversOff(ctx, dir)...)
 	}
-	command := exec.CommandContext(ctx, "git", slices.Concat(options, []string{"-C", dir}, args)...)
-	command.Stdin = stdin
-	command.Env = environment()
-	command.WaitDelay = time.Second
-	out, err := command.Output()
-	if exit, failed := errors.AsType[*exec.ExitError](err); failed {
-		first, _, _ := strings.Cut(string(exit.Stderr), "\n")
-		return nil, cmp.Or[error](ctx.Err(), &Error{
-			Command:   args[0],
-			Complaint: cmp.Or(strings.TrimPrefix(first, "fatal: "), exit.Error()),
-		})
-	}
-	return out, err
+	git := exec.CommandContext(ctx, "git", slices.Concat(options, []string{"-C", dir}, args)...)
+	git.Stdin = stdin
+	git.Env = environment()
+	git.WaitDelay = time.Second
+	return git
+}
+
+func failure(ctx context.Context, name string, exit *exec.ExitError, complaints string) error {
+	first, _, _ := strings.Cut(complaints, "\n")
+	return cmp.Or[error](ctx.Err(), &Error{Command: name, Complaint: cmp.Or(strings.TrimPrefix(first, "fatal: "), exit.Error())})
 }
 
 var programsOff = []string{

@@ -42,6 +42,21 @@ type Function struct {
 	Test bool
 }
 
+// BareName is the name as a search for words finds it, without JavaScript's #, Ruby's ? or a C++ class.
+func (f Function) BareName() string {
+	return strings.Trim(f.Name[strings.LastIndexByte(f.Name, ':')+1:], "#?!")
+}
+
+// FunctionAt names the innermost function around a line, if there is one.
+func (f File) FunctionAt(line int) (name string) {
+	for _, function := range f.Functions {
+		if function.Line <= line && line <= function.EndLine && function.Name != Anonymous {
+			name = function.Name
+		}
+	}
+	return name
+}
+
 // Anonymous names a closure that has neither a variable nor a function around it.
 const Anonymous = "(anonymous)"
 

@@ -1,0 +1,258 @@
+// Package files classifies a repository's files and measures each source file. Every other scan works from its result.
+package files
+
+import (
+	"context"
+	_ "embed" // For the table.
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"unicode/utf8"
+
+	"auditdesk/configs"
+	"auditdesk/model"
+	"auditdesk/model/assess"
+	"auditdesk/pipeline/assess/collect/markers"
+	"auditdesk/pipeline/assess/collect/syntax"
+	"auditdesk/pipeline/assess/collect/tree"
+	"auditdesk/pipeline/assess/survey"
+	"auditdesk/pipeline/shared/input"
+	"auditdesk/pipeline/shared/parallel"
+)
+
+//go:embed words.yaml
+var wordsYAML string
+
+// words is the table in words.yaml, which explains each key.
+var words = configs.MustTable[struct {
+	Vendored        *regexp.Regexp `yaml:"vendored"`
+	GeneratedNames  *regexp.Regexp `yaml:"generated_names"`
+	GeneratedNotice *regexp.Regexp `yaml:"generated_notice"`
+	Tests           *regexp.Regexp `yaml:"tests"`
+	DocExtensions   []string       `yaml:"doc_extensions"`
+	Reflection      []string       `yaml:"reflection"`
+}](wordsYAML)
+
+// The reasons for which a source file or a doc is set aside.
+const (
+	Vendored   = "vendored"
+	Generated  = "generated"
+	Minified   = "minified"
+	Binary     = "binary"
+	Unreadable = "unreadable"
+)
+
+const (
+	// MaxBytes is the size over which a file gets sizes only.
+	MaxBytes = 2 << 20
+	// maxMeanLine is the mean length of a line over which no person wrote the file.
+	maxMeanLine = 300
+	// noticeLines is how far down a licence may push the notice of a generated file.
+	noticeLines   = 40
+	charsPerToken = 4
+)
+
+// Source is a measured source file.
+type Source struct {
+	Path, Language string
+	Test, TooLarge bool
+	// Tokens estimates what the file takes of a context window.
+	Tokens int
+	syntax.File
+	Markers []markers.Marker
+	// uncalled holds the private functions that nothing else in the file names.
+	uncalled []syntax.Function
+	aside    string
+}
+
+// Complexity is the sum over the file's functions, and at least 1.
+func (s *Source) Complexity() int {
+	sum := 0
+	for _, f := range s.Functions {
+		sum += f.Complexity
+	}
+	return max(sum, 1)
+}
+
+// Worst is the most complex function, the first of equals. Tests inside a production file are passed over.
+func (s *Source) Worst() (worst syntax.Function, found bool) {
+	for _, f := range s.Functions {
+		if f.Complexity > worst.Complexity && (s.Test || !f.Test) {
+			worst, found = f, true
+		}
+	}
+	return worst, found
+}
+
+// Set is a repository's files by class, each list by path.
+type Set struct {
+	// Sources are the files with code inside the scope, and Outside the production files, going by name, that lie outside it.
+	Sources []*Source
+	Outside []string
+	// Docs are those of the whole repository.
+	Docs []string
+	// Aside lists the source files and docs of the scope that are not measured, by reason.
+	Aside map[string][]string
+}
+
+// IsVendored reports whether a path lies in other people's code or in a sample project.
+func IsVendored(name string) bool { return survey.Vendored(name) || words.Vendored.MatchString(name) }
+
+// IsTest reports whether a path lies among tests, benchmarks or examples.
+func IsTest(name string) bool { return survey.IsTest(name) || words.Tests.MatchString(name) }
+
+func isDoc(name string) bool {
+	return slices.Contains(words.DocExtensions, strings.ToLower(path.Ext(name)))
+}
+
+// Scan classifies every file, and measures the source files inside the scope.
+func Scan(ctx context.Context, t *tree.Tree, scope string, report func(model.Progress)) (*Set, error) {
+	set := classify(ctx, t, scope)
+	var done atomic.Int64
+	err := parallel.Each(ctx, len(set.Sources), func() func(int) {
+		var reader syntax.Reader
+		return func(i int) {
+			set.Sources[i].measure(t, &reader)
+			const every = 50
+			if n := done.Add(1); n%every == 1 {
+				report(model.Progress{Label: "Measuring source files", Done: int(n), Total: len(set.Sources)})
+			}
+		}
+	})
+	for _, s := range set.Sources {
+		if s.aside != "" {
+			set.Aside[s.aside] = append(set.Aside[s.aside], s.Path)
+		}
+	}
+	set.Sources = slices.DeleteFunc(set.Sources, func(s *Source) bool { return s.Lines == 0 })
+	return set, err
+}
+
+// classify sorts the files as far as their names and attributes tell.
+func classify(ctx context.Context, t *tree.Tree, scope string) *Set {
+	set := &Set{Aside: map[string][]string{}}
+	names := slices.DeleteFunc(slices.Clone(t.Regular), func(name string) bool { return !isDoc(name) && syntax.LanguageOf(name) == nil })
+	attributes := t.Disowned(ctx, names)
+	for _, name := range names {
+		inside := assess.Inside(name, scope)
+		switch reason := asideByName(name, attributes[name]); {
+		case reason != "" && inside:
+			set.Aside[reason] = append(set.Aside[reason], name)
+		case reason != "":
+		case isDoc(name):
+			set.Docs = append(set.Docs, name)
+		case inside:
+			set.Sources = append(set.Sources, &Source{Path: name, Test: IsTest(name)})
+		case !IsTest(name):
+			set.Outside = append(set.Outside, name)
+		}
+	}
+	return set
+}
+
+// asideByName keeps a generated doc, as readers still find their way by it.
+func asideByName(name, attribute string) string {
+	switch {
+	case attribute == tree.VendoredAttribute || IsVendored(name):
+		return Vendored
+	case isDoc(name):
+		return ""
+	case attribute == tree.GeneratedAttribute || words.GeneratedNames.MatchString(name):
+		return Generated
+	}
+	return ""
+}
+
+func asideByText(text string) string {
+	switch {
+	case strings.IndexByte(text, 0) >= 0:
+		return Binary
+	case len(text) > maxMeanLine*(strings.Count(text, "\n")+1):
+		return Minified
+	case hasNotice(text):
+		return Generated
+	}
+	return ""
+}
+
+// hasNotice looks only at lines that start as comments do, as a generator has the notice in a string.
+func hasNotice(text string) bool {
+	n := 0
+	for line := range strings.Lines(text) {
+		line = strings.TrimSpace(line)
+		n++
+		switch {
+		case line == "":
+		case n > noticeLines, n > 5 && !startsComment(line):
+			return false
+		case startsComment(line) && strings.Contains(strings.ToLower(line), "generated") && words.GeneratedNotice.MatchString(line):
+			return true
+		}
+	}
+	return false
+}
+
+func startsComment(line string) bool {
+	return strings.IndexByte("/*#-;%(<", line[0]) >= 0 || strings.HasPrefix(line, `"""`)
+}
+
+func (s *Source) measure(t *tree.Tree, reader *syntax.Reader) {
+	data, err := t.Read(s.Path)
+	if err != nil {
+		s.aside = Unreadable
+		return
+	}
+	text := input.Text(data)
+	s.aside = asideByText(text)
+	if s.aside != "" {
+		return
+	}
+	language := syntax.LanguageOf(s.Path)
+	s.Language = language.Name
+	s.Tokens = (utf8.RuneCountInString(text) + charsPerToken - 1) / charsPerToken
+	s.TooLarge = len(data) > MaxBytes
+	if s.TooLarge {
+		s.File = syntax.SizeOnly(text)
+		return
+	}
+	s.File = reader.Read(text, language)
+	s.Markers = markers.Find(text, &reader.Source, s.Test || language.Name == "Rust")
+	if !s.Test {
+		s.uncalled = uncalled(s.Functions, reader.Tokens)
+	}
+}
+
+// Without returns the set less the files that match.
+func (set *Set) Without(excludes func(name string) bool) *Set {
+	return &Set{
+		Sources: slices.DeleteFunc(slices.Clone(set.Sources), func(s *Source) bool { return excludes(s.Path) }),
+		Outside: slices.DeleteFunc(slices.Clone(set.Outside), excludes),
+		Docs:    slices.DeleteFunc(slices.Clone(set.Docs), excludes),
+		Aside:   set.Aside,
+	}
+}
+
+// Production lists the source files that are not tests.
+func (set *Set) Production() []*Source {
+	return slices.DeleteFunc(slices.Clone(set.Sources), func(s *Source) bool { return s.Test })
+}
+
+// Source returns the source file of a path, or nil.
+func (set *Set) Source(name string) *Source {
+	i, found := slices.BinarySearchFunc(set.Sources, name, func(s *Source, name string) int { return strings.Compare(s.Path, name) })
+	if !found {
+		return nil
+	}
+	return set.Sources[i]
+}
+
+// Paths lists the path of each file.
+func Paths(sources []*Source) []string {
+	names := make([]string, len(sources))
+	for i, s := range sources {
+		names[i] = s.Path
+	}
+	return names
+}

@@ -1,0 +1,134 @@
+package findings
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"auditdesk/model/assess"
+	"auditdesk/pipeline/assess/collect/stats"
+)
+
+// The lengths of the context's lists.
+const (
+	maxPrescribed = 3
+	maxPairs      = 100
+	maxDead       = 50
+)
+
+// row is a path with its findings, worst first.
+type row struct {
+	assess.Attention
+	worst   rule
+	commits float64
+}
+
+// rank orders every path that has a finding by the risk of its file times the weight of its findings.
+func (d *deriver) rank() []row {
+	var rows []row
+	index := map[string]int{}
+	for i, r := range rules {
+		for _, name := range d.context.Findings[i].Paths {
+			if r.weight == 0 {
+				break
+			}
+			if _, seen := index[name]; !seen {
+				index[name] = len(rows)
+				rows = append(rows, row{Attention: assess.Attention{Path: name}, worst: r, commits: d.commits(name)})
+			}
+			at := &rows[index[name]]
+			at.Findings = append(at.Findings, r.name)
+			at.Score++
+			at.Priority = assess.Rounded(at.Priority + r.weight*d.risk(name))
+		}
+	}
+	slices.SortFunc(rows, func(a, b row) int {
+		return cmp.Or(cmp.Compare(b.Priority, a.Priority), cmp.Compare(b.commits, a.commits), strings.Compare(a.Path, b.Path))
+	})
+	return rows
+}
+
+func (d *deriver) commits(name string) float64 {
+	if d.Window == nil {
+		return 0
+	}
+	return float64(d.Window.Count(name))
+}
+
+// risk is a production file's hotspot score. A doc takes the best of its subject's, and a test has none.
+func (d *deriver) risk(name string) float64 {
+	if len(d.Ranking.Production) == 0 {
+		return d.commits(name)
+	}
+	if file := d.Ranking.Row(name); file.Test {
+		return 0
+	}
+	risk := stats.Score(d.Ranking.Row(name))
+	for _, code := range d.Subjects[name] {
+		risk = max(risk, stats.Score(d.Ranking.Row(code)))
+	}
+	return risk
+}
+
+// prescribe picks the first rows whose worst findings differ, among the band and the docs. They always get into the attention list.
+func (d *deriver) prescribe(rows []row) {
+	c, band := d.context, d.Ranking.Band()
+	taken := map[string]bool{}
+	for _, r := range rows {
+		inBand := slices.ContainsFunc(band, func(file assess.FileStats) bool { return file.Path == r.Path })
+		if len(c.Prescribed) < maxPrescribed && !taken[r.worst.name] && (inBand || d.Files.Source(r.Path) == nil) {
+			taken[r.worst.name] = true
+			rank := float64(len(c.Prescribed) + 1)
+			c.Prescribed = append(c.Prescribed, assess.Prescribed{Rank: rank, Path: r.Path, Action: r.worst.action, Findings: r.Findings})
+		}
+	}
+	free := stats.Top - len(c.Prescribed)
+	for _, r := range rows {
+		if !slices.ContainsFunc(c.Prescribed, func(p assess.Prescribed) bool { return p.Path == r.Path }) {
+			if free == 0 {
+				continue
+			}
+			free--
+		}
+		c.Attention = append(c.Attention, r.Attention)
+	}
+}
+
+// keepEvidence shortens the long lists, keeping what the actions on the attention paths will cite.
+func (d *deriver) keepEvidence() {
+	c := d.context
+	c.Behaviour.Pairs = stats.First(d.Pairs, maxPairs)
+	c.Markers.Offenders = stats.First(d.Stale, stats.Top)
+	attended := map[string]bool{}
+	for _, a := range c.Attention {
+		attended[a.Path] = true
+		if file := d.Ranking.Row(a.Path); file.Path != "" {
+			c.AttentionFiles = append(c.AttentionFiles, file)
+		}
+		if worst := slices.IndexFunc(d.Stale, func(m assess.Offender) bool { return m.Path == a.Path }); worst >= stats.Top {
+			c.Markers.Offenders = append(c.Markers.Offenders, d.Stale[worst])
+		}
+	}
+	for i, pair := range d.Pairs {
+		hidden, isHidden := d.hiddenAs(pair)
+		switch {
+		case isHidden && i < maxPairs:
+			c.Behaviour.Pairs[i] = hidden
+		case isHidden && attended[hidden.A]:
+			c.Behaviour.Pairs = append(c.Behaviour.Pairs, hidden)
+		}
+	}
+	for i, candidate := range d.Dead {
+		if i < maxDead || attended[candidate.Path] {
+			c.DeadCode.Candidates = append(c.DeadCode.Candidates, candidate)
+		}
+	}
+}
+
+// hiddenAs returns a pair as the evidence of a hidden coupling, if it is that.
+func (d *deriver) hiddenAs(pair assess.Pair) (assess.Pair, bool) {
+	if d.hidden[pair.A].B == pair.B {
+		return d.hidden[pair.A], true
+	}
+	return d.hidden[pair.B], d.hidden[pair.B].B == pair.A
+}
