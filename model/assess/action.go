@@ -15,6 +15,8 @@ type Row struct {
 	// Action is the row's identity, which other tools match exactly, so it is generated without markup.
 	// Target is the path that it ends in, if any.
 	Action, Target string
+	// Headline is the generated action as a reader would put it, with code spans.
+	Headline string
 	// Formerly is another text under which an earlier run may have listed the same work.
 	Formerly string
 	// Layer is nil for a finding of an unknown kind.
@@ -24,8 +26,10 @@ type Row struct {
 	// Path and Finding are set on a row that comes from an attention path.
 	Path, Finding string
 	Prescribed    bool
-	// Why ties the row to its finding or gap and to the harm that it prevents.
-	Why string
+	// Edited is set where the person has reworded the action.
+	Edited bool
+	// Why ties the row to its finding or gap, and ends in the Harm that it prevents.
+	Why, Harm string
 	// Source is the place to look at first, if there is one.
 	Source Source
 	// Attached is the layer whose gap the person added to the row, if any.
@@ -44,11 +48,25 @@ func (r Row) Asked() (string, bool) {
 
 // Worded is the action for a reader, with its path as a code span.
 func (r Row) Worded() string {
+	if r.Action == Unmarked(r.Headline) {
+		return r.Headline
+	}
 	if asked, cut := r.Asked(); cut {
 		return asked + ": " + wording.Code(r.Target)
 	}
 	return r.Action
 }
+
+// Plain is the action in the plainest words that there are: the person's own, or else the headline.
+func (r Row) Plain() string {
+	if r.Edited || r.Headline == "" {
+		return r.Worded()
+	}
+	return r.Headline
+}
+
+// Unmarked is text without the marks of its code spans.
+func Unmarked(text string) string { return strings.ReplaceAll(text, "`", "") }
 
 // The efforts.
 const (

@@ -193,7 +193,10 @@ type Candidate struct {
 	Line   float64 `json:"line"`
 }
 
-// Tool is a dead-code tool. It looked only if its Status is "ran".
+// ToolRan is the status of a tool that looked.
+const ToolRan = "ran"
+
+// Tool is a dead-code tool.
 type Tool struct {
 	Name   string `json:"tool"`
 	Status string `json:"status"`

@@ -214,6 +214,12 @@ type Anomaly struct {
 	Description string `json:"description"`
 }
 
+// Doubts lists the anomalies, except that a knowledge base has no code.
+func (c *Context) Doubts() []Anomaly {
+	expected := func(a Anomaly) bool { return a.Code == "ZERO_FILES_SCORED" && c.Archetype.KnowledgeBase() }
+	return slices.DeleteFunc(slices.Clone(c.Anomalies), expected)
+}
+
 // Own reports whether auditdesk made the measurement.
 func (c *Context) Own() bool { return c.Collector == OwnCollector }
 

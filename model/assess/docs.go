@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"auditdesk/model/wording"
 )
 
 // GoodReach is the share of docs that links must reach.
@@ -40,6 +42,11 @@ func (g DocGraph) Curated() float64 {
 // Navigable reports whether there are docs and links reach enough of them.
 func (g DocGraph) Navigable() bool {
 	return g.Available && g.Curated() > 0 && g.Reachability >= GoodReach
+}
+
+// Reach is a clause on how many docs the links reach.
+func (g DocGraph) Reach() string {
+	return "links reach " + wording.Percent(g.Reachability) + " of " + wording.Count(g.Curated(), "doc")
 }
 
 // OrphansByWeight lists the orphans with issue and pull-request templates last, as nobody links to those.

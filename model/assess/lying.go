@@ -15,6 +15,8 @@ const (
 type LyingMap struct {
 	StaleDoc
 	Firm bool
+	// OnlyFlagged marks a doc that another collector flags, although its figures do not meet the rule.
+	OnlyFlagged bool
 }
 
 // LyingMaps lists the docs that fell behind their code: firm ones first, then by ratio.
@@ -54,4 +56,59 @@ func (c *Context) FirmLyingMaps() []string {
 		}
 	}
 	return paths
+}
+
+// DoubtedDocs lists every doc that the report doubts, so that all its parts agree: the lying maps, then the
+// docs that only another collector flags. One that the person has left out of the table is not among them.
+func (r *Report) DoubtedDocs() []LyingMap {
+	docs := r.Context.LyingMaps()
+	listed := map[string]bool{}
+	for _, doc := range docs {
+		listed[doc.Path] = true
+	}
+	for _, path := range r.Context.Finding(LyingMapFinding).Paths {
+		if !listed[path] {
+			listed[path] = true
+			docs = append(docs, LyingMap{StaleDoc: StaleDoc{Path: path}, OnlyFlagged: true})
+		}
+	}
+	return slices.DeleteFunc(docs, func(doc LyingMap) bool { return r.LeftOut(doc.Path) })
+}
+
+// Lies reports whether a doc is a firm lying map that the person has let stand.
+func (r *Report) Lies(path string) bool {
+	return slices.Contains(r.Context.FirmLyingMaps(), path) && !r.LeftOut(path)
+}
+
+// Trust is how far the docs can be believed.
+type Trust int
+
+// The verdicts on the docs.
+const (
+	DocsCurrent Trust = iota
+	DocsOfUnknownAge
+	DocsDoubted
+	DocsBehind
+)
+
+// DocTrust gives the verdict on the docs, and the paths that it rests on.
+func (r *Report) DocTrust() (Trust, []string) {
+	var firm, doubted []string
+	for _, doc := range r.DoubtedDocs() {
+		if doc.Firm {
+			firm = append(firm, doc.Path)
+		} else {
+			doubted = append(doubted, doc.Path)
+		}
+	}
+	c := r.Context
+	switch {
+	case len(firm) > 0:
+		return DocsBehind, firm
+	case len(doubted) > 0:
+		return DocsDoubted, doubted
+	case !c.DocStaleness.Available || c.ChurnDegenerate || c.Commit.Shallow:
+		return DocsOfUnknownAge, nil
+	}
+	return DocsCurrent, nil
 }

@@ -4,10 +4,11 @@ import "slices"
 
 // Report is everything that the outputs say, with every choice made.
 type Report struct {
-	Name    string
-	Context *Context
-	Layers  []Layer
-	Score   Score
+	// Name is the repository's, and Folder the output folder inside it.
+	Name, Folder string
+	Context      *Context
+	Layers       []Layer
+	Score        Score
 	// Previous holds the statuses of the run before, if they were stored.
 	Previous []ScorecardLayer
 

@@ -10,7 +10,7 @@ import (
 
 // earlier finds a row in the actions.json on disk, under today's text or one that it had before.
 func (r *Result) earlier(row assess.Row) (assess.Action, bool) {
-	if row.Action != r.drafts[row.ID].Action || row.Formerly == "" {
+	if row.Edited || row.Formerly == "" {
 		return r.inputs.Earlier.Find(row.Action)
 	}
 	return r.inputs.Earlier.Find(row.Action, row.Formerly)

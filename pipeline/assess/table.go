@@ -44,15 +44,16 @@ func (r *Result) fillTable(candidates []assess.Row) {
 			r.Spare = append(r.Spare, row)
 			continue
 		}
-		row, err := r.withCells(row, r.fields(KindRow, rowSubject(row), fmt.Sprintf("row %d", len(r.Rows)+1)), r.Rows)
+		row, err := r.withCells(row, r.fields(KindRow, r.rowSubject(row), fmt.Sprintf("row %d", len(r.Rows)+1)), r.Rows)
 		if err != nil {
 			r.faults = append(r.faults, fmt.Sprintf("the edit of row %d is refused: %v", len(r.Rows)+1, err))
 		}
-		d, _ := r.answers.Lookup(KindAttach, rowSubject(r.drafts[row.ID]))
+		d, _ := r.answers.Lookup(KindAttach, r.rowSubject(r.drafts[row.ID]))
 		if gap, ok := r.drafts[d.Answer]; ok && row.Prescribed && gap.Path == "" && !attached[gap.ID] {
 			attached[gap.ID] = true
 			row.Attached = gap.Layer
-			row.DoneWhen = wording.Paragraph(row.DoneWhen, fmt.Sprintf("Also, for layer %d, %s", *gap.Layer, gap.Worded()), gap.DoneWhen)
+			also := fmt.Sprintf("Also, for layer %d, %s", *gap.Layer, gap.Worded())
+			row.DoneWhen = wording.Paragraph(row.DoneWhen, also, gap.DoneWhen)
 			row.ScopeFence = wording.Paragraph(row.ScopeFence, fmt.Sprintf("For layer %d: %s", *gap.Layer, gap.ScopeFence))
 		}
 		row.Lifecycle = r.lifecycle(row)
@@ -61,8 +62,12 @@ func (r *Result) fillTable(candidates []assess.Row) {
 }
 
 // rowSubject holds while the generated action does, so an edited action keeps its identity from run to run.
-func rowSubject(draft assess.Row) model.Subject {
-	return model.Subject{ID: draft.ID, Hash: model.Hash(draft.Action)}
+func (r *Result) rowSubject(draft assess.Row) model.Subject {
+	text := draft.Action
+	if !r.Context.Own() {
+		text = cmp.Or(draft.Formerly, text)
+	}
+	return model.Subject{ID: draft.ID, Hash: model.Hash(text)}
 }
 
 // pathSubject holds until the path's findings or its number of stale markers change.
@@ -74,7 +79,8 @@ func (r *Result) pathSubject(path string) model.Subject {
 		}
 	}
 	slices.Sort(findings)
-	return model.Subject{ID: "path/" + path, Hash: model.Hash(append(findings, wording.Whole(r.Context.Markers.StaleByFile[path].Count))...)}
+	markers := wording.Whole(r.Context.Markers.StaleByFile[path].Count)
+	return model.Subject{ID: "path/" + path, Hash: model.Hash(append(findings, markers)...)}
 }
 
 func (r *Result) addressed(row assess.Row) (assess.Addressed, bool) {
@@ -88,7 +94,7 @@ func (r *Result) addressed(row assess.Row) (assess.Addressed, bool) {
 	r.noteConflict(KindPath, subject, row.Path)
 	d, decided := r.answers.Lookup(KindPath, subject)
 	if earlier, was := r.answers.Latest(KindPath, subject); was && !decided && earlier.Answer != restored {
-		r.Notices = append(r.Notices, fmt.Sprintf("%s was marked %s, but its findings have changed since, so it is listed again.", row.Path, earlier.Answer))
+		r.notice("%s was marked %s, but its findings have changed since, so it is listed again.", row.Path, earlier.Answer)
 	}
 	if decided {
 		state := assess.Addressed{Path: row.Path, State: d.Answer, Reason: r.inputs.Folder.Clean(d.Note)}
@@ -110,7 +116,9 @@ func (r *Result) Address(path, state, reason string) (model.Decision, error) {
 	if r.inputs.Folder.Clean(reason) == "" {
 		return model.Decision{}, errors.New("give a reason: the report shows it under the table")
 	}
-	return model.Decision{Kind: KindPath, Subjects: []model.Subject{r.pathSubject(path)}, Asked: path, Answer: state, Note: strings.TrimSpace(reason)}, nil
+	d := decision(KindPath, r.pathSubject(path), path, state)
+	d.Note = strings.TrimSpace(reason)
+	return d, nil
 }
 
 // Restore puts an addressed path back.
@@ -118,7 +126,7 @@ func (r *Result) Restore(a assess.Addressed) (model.Decision, error) {
 	if a.State == assess.StateGone {
 		return model.Decision{}, errors.New(a.Path + " no longer exists")
 	}
-	return model.Decision{Kind: KindPath, Subjects: []model.Subject{r.pathSubject(a.Path)}, Asked: a.Path, Answer: restored}, nil
+	return decision(KindPath, r.pathSubject(a.Path), a.Path, restored), nil
 }
 
 func cells(row assess.Row) map[string]string {
@@ -149,25 +157,44 @@ func (r *Result) withCells(draft assess.Row, text map[string]string, others []as
 		row.Layer = nil
 	}
 	if text["files"] != "" {
-		row.Files = slices.DeleteFunc(wording.Each(strings.Split(text["files"], ","), func(file string) string { return strings.Trim(file, " `") }),
-			func(file string) bool { return file == "" || file == "-" })
+		row.Files = fileList(text["files"])
 	}
-	switch {
-	case !slices.Contains([]string{assess.Small, assess.Medium, assess.Large}, row.Effort):
-		return draft, errors.New("the effort must be small, medium or large")
-	case row.Prescribed && (!strings.Contains(row.Action, row.Path) || !slices.Contains(row.Files, row.Path)):
-		return draft, fmt.Errorf("the action and the files must name %s; to drop it, mark it addressed or false", row.Path)
-	case slices.ContainsFunc(others, func(other assess.Row) bool { return other.ID != row.ID && other.Action == row.Action }):
-		return draft, errors.New("another row has the same action, and the action is a row's identity")
+	row.Edited = row.Action != draft.Action
+	if err := checkEdit(row, others); err != nil {
+		return draft, err
 	}
 	return row, nil
+}
+
+// fileList reads paths with commas between them. A dash stands for none.
+func fileList(cell string) []string {
+	var files []string
+	for file := range strings.SplitSeq(cell, ",") {
+		if file := strings.Trim(file, " `"); file != "" && file != "-" {
+			files = append(files, file)
+		}
+	}
+	return files
+}
+
+func checkEdit(row assess.Row, others []assess.Row) error {
+	namesPath := !row.Edited || strings.Contains(row.Action, row.Path)
+	switch {
+	case !slices.Contains([]string{assess.Small, assess.Medium, assess.Large}, row.Effort):
+		return errors.New("the effort must be small, medium or large")
+	case row.Prescribed && (!namesPath || !slices.Contains(row.Files, row.Path)):
+		return fmt.Errorf("the action and the files must name %s; to drop it, mark it addressed or false", row.Path)
+	case slices.ContainsFunc(others, func(other assess.Row) bool { return other.ID != row.ID && other.Action == row.Action }):
+		return errors.New("another row has the same action, and the action is a row's identity")
+	}
+	return nil
 }
 
 // RowText holds the cells to start an edit from.
 func (r *Result) RowText(row assess.Row) map[string]string {
 	draft := r.drafts[row.ID]
 	text := cells(draft)
-	for key, typed := range r.typed(KindRow, rowSubject(draft)) {
+	for key, typed := range r.typed(KindRow, r.rowSubject(draft)) {
 		text[key] = typed
 	}
 	return text
@@ -176,7 +203,7 @@ func (r *Result) RowText(row assess.Row) map[string]string {
 // EditRow replaces a row's cells. An empty cell brings back the generated text.
 func (r *Result) EditRow(row assess.Row, text map[string]string) (model.Decision, error) {
 	draft := r.drafts[row.ID]
-	d := r.edit(KindRow, rowSubject(draft), draft.Action, text, cells(draft))
+	d := r.edit(KindRow, r.rowSubject(draft), draft.Action, text, cells(draft))
 	_, err := r.withCells(draft, d.Fields, slices.Concat(r.Rows, r.Spare))
 	return d, err
 }
@@ -189,5 +216,5 @@ func (r *Result) Attachable() []assess.Row {
 // Attach adds a gap to a prescribed row; the zero gap takes it off again.
 func (r *Result) Attach(row, gap assess.Row) model.Decision {
 	draft := r.drafts[row.ID]
-	return model.Decision{Kind: KindAttach, Subjects: []model.Subject{rowSubject(draft)}, Asked: draft.Action, Answer: cmp.Or(gap.ID, detached)}
+	return decision(KindAttach, r.rowSubject(draft), draft.Action, cmp.Or(gap.ID, detached))
 }

@@ -53,7 +53,8 @@ func (v view) HotspotLine() string {
 	if *fn.P95 >= assess.HighCCN {
 		side = "at or over"
 	}
-	return wording.Paragraph(where, fmt.Sprintf("the 95th percentile of complexity per function is %s, %s the limit of %d", wording.Decimal(*fn.P95), side, assess.HighCCN))
+	limit := fmt.Sprintf("%s the limit of %d", side, assess.HighCCN)
+	return wording.Paragraph(where, "the 95th percentile of complexity per function is "+wording.Decimal(*fn.P95)+", "+limit)
 }
 
 // CommitLine is markdown.
@@ -70,7 +71,8 @@ func (v view) CommitLine() string {
 		line += " - **working tree had uncommitted changes; figures include un-committed edits**"
 	}
 	if c.Behind > 0 {
-		line += fmt.Sprintf(" - **HEAD was %.0f commit(s) behind %s; absolute figures are a snapshot and may read low against current code**",
+		line += fmt.Sprintf(" - **HEAD was %.0f commit(s) behind %s; "+
+			"absolute figures are a snapshot and may read low against current code**",
 			c.Behind, escape.Code(cmp.Or(c.Upstream, "upstream")))
 	}
 	return line
@@ -92,13 +94,27 @@ func (v view) Profile() []bullet {
 	default:
 		all = slices.Concat(all, measures(c), hotspots(c), budget(c.Summary.Tokens.Budget))
 	}
+	all = append(all, limitsReached(c)...)
 	switch {
 	case v.HasHeatmap():
-		all = append(all, bullet{Label: "Heatmap key", Text: "area is estimated tokens, at about four characters each; darker red is more complex; stronger colour is more churn."})
+		const key = "area is estimated tokens, at about four characters each; darker red is more complex; stronger colour is more churn."
+		all = append(all, bullet{Label: "Heatmap key", Text: key})
 	case c.HasCode():
 		all = append(all, bullet{Text: "The heatmap is left out, because the collector wrote no " + wording.Code(assess.HeatmapFile) + "."})
 	default:
 		all = append(all, bullet{Text: "The heatmap is left out, because there is no scored code to draw."})
+	}
+	return all
+}
+
+// limitsReached tells what our collector could not measure in full.
+func limitsReached(c *assess.Context) []bullet {
+	if !c.Own() {
+		return nil
+	}
+	var all []bullet
+	for _, anomaly := range c.Doubts() {
+		all = append(all, bullet{Label: "Note", Text: wording.Sentence(anomaly.Description)})
 	}
 	return all
 }
@@ -139,20 +155,26 @@ func hotspots(c *assess.Context) []bullet {
 	return []bullet{{
 		Label: wording.Agree(len(hot), "Top hotspot", "Top hotspots"),
 		Text:  "the rank blends complexity, churn and size, each under a square root.",
-		Items: wording.Each(hot[:min(3, len(hot))], func(f assess.FileStats) string {
-			facts := []string{wording.Count(f.Tokens, "estimated token"), wording.Count(f.LOC, "line"), "file-total ccn " + wording.Decimal(f.CCN), "no breakdown by function"}
-			if f.MaxFnCCN != nil {
-				facts[3] = "worst function ccn " + wording.Decimal(*f.MaxFnCCN)
-				if f.MaxFnName != "" {
-					facts[3] += " (" + wording.Code(f.MaxFnName) + ")"
-				}
-			}
-			if f.Commits != nil {
-				facts = append(facts, wording.Count(*f.Commits, "commit")+" in the window")
-			}
-			return wording.Code(f.Path) + ": " + strings.Join(facts, ", ")
-		}),
+		Items: wording.Each(hot[:min(3, len(hot))], hotspot),
 	}}
+}
+
+func hotspot(f assess.FileStats) string {
+	worst := "no breakdown by function"
+	if f.MaxFnCCN != nil {
+		worst = "worst function ccn " + wording.Decimal(*f.MaxFnCCN)
+		if f.MaxFnLine > 0 {
+			worst += fmt.Sprintf(" (%s, line %.0f)", wording.Code(f.MaxFnName), f.MaxFnLine)
+		} else if f.MaxFnName != "" {
+			worst += " (" + wording.Code(f.MaxFnName) + ")"
+		}
+	}
+	facts := []string{wording.Count(f.Tokens, "estimated token"), wording.Count(f.LOC, "line")}
+	facts = append(facts, "file-total ccn "+wording.Decimal(f.CCN), worst)
+	if f.Commits != nil {
+		facts = append(facts, wording.Count(*f.Commits, "commit")+" in the window")
+	}
+	return wording.Code(f.Path) + ": " + strings.Join(facts, ", ")
 }
 
 func budget(b *assess.Budget) []bullet {
@@ -163,7 +185,7 @@ func budget(b *assess.Budget) []bullet {
 	if b.FilesOver+b.SubtreesOver > 0 {
 		over = fmt.Sprintf("%s and %s exceed it", wording.Count(b.FilesOver, "file"), wording.Count(b.SubtreesOver, "top-level subtree"))
 		if b.FilesOver == 0 {
-			over = fmt.Sprintf("Every file fits, but %s %s it", wording.Count(b.SubtreesOver, "top-level subtree"), wording.Agree(b.SubtreesOver, "exceeds", "exceed"))
+			over = "Every file fits, but " + wording.Count(b.SubtreesOver, "top-level subtree exceeds", "top-level subtrees exceed") + " it"
 		}
 	}
 	if len(b.Subtrees) > 0 {
@@ -173,120 +195,4 @@ func budget(b *assess.Budget) []bullet {
 	}
 	return []bullet{{Label: "Keyhole budget", Text: fmt.Sprintf("the code comes to %s, and a keyhole (one context window) holds %s. %s.",
 		wording.Count(b.Total, "estimated token"), wording.Whole(b.Budget), over)}}
-}
-
-// Hatching is markdown.
-func (v view) Hatching() string {
-	if !v.Context.MutationRun() {
-		return "No hatching visible - mutation analysis was not run. The hatching would mark covered-but-unpinned code " +
-			"(tests that execute without constraining). Run `/assess` and accept the mutation offer to enable it. " +
-			"`/assess` is the collector's command, in bjcoombs/ai-native-toolkit."
-	}
-	var hatched []string
-	totals := false
-	for _, m := range v.Context.TestPressure.PerFile {
-		totals = totals || m.Total > 0
-		if m.Total > 0 && m.Survived/m.Total > assess.SurvivorLimit {
-			hatched = append(hatched, fmt.Sprintf("%s (%s)", wording.Code(m.File), wording.Percent(m.Survived/m.Total)))
-		}
-	}
-	switch {
-	case len(hatched) > 0:
-		return inline("Diagonal lines mark files where over 30% of the mutants survived, and crossed lines over 50%: " + wording.Some(hatched, 5) +
-			". The tests execute that code without checking it, and better assertions are the cure.")
-	case totals:
-		return "Mutation analysis ran, and no file passed the threshold of 30% surviving mutants, so nothing is hatched."
-	}
-	return "Mutation analysis ran, but the totals per file are unknown, so nothing is hatched."
-}
-
-var focusWords = map[string]string{
-	"high": "High", "medium": "Medium", "low": "Low",
-	"no_covering_test": "No covering test", "covered_but_hollow": "Covered but hollow", "unknown_no_coverage": "Unknown (no coverage)",
-	"add_tests": "Add tests", "strengthen_assertions": "Strengthen assertions",
-}
-
-func (v view) Focus() [][]string {
-	if !v.Context.TestFocus.Available {
-		return nil
-	}
-	var rows [][]string
-	word := func(value string) string { return cmp.Or(focusWords[value], value) }
-	for _, e := range v.Context.TestFocus.Entries {
-		rows = append(rows, []string{wording.Code(e.Path), word(e.Risk), word(e.Signal), word(e.Action)})
-	}
-	return rows
-}
-
-// CoverageLine is markdown.
-func (v view) CoverageLine() string {
-	switch c := v.Context.Coverage; {
-	case !c.Available && c.Reason != "":
-		return inline(wording.Paragraph("Coverage data was not assessed: "+c.Reason, "The test signals are heuristic"))
-	case !c.Available:
-		return "Coverage data: none found - test signals are heuristic-only."
-	case !c.Parsed:
-		return "Coverage data: " + escape.Code(c.Source) + " was found but is unreadable, so the test signals are heuristic."
-	default:
-		return fmt.Sprintf("Coverage data: %s (%s)", escape.Code(c.Source), inline(strings.Replace(c.Format, "cobertura", "Cobertura", 1)))
-	}
-}
-
-// FocusPointers points to where else the report speaks of a file in the testing table.
-func (v view) FocusPointers() string {
-	var untrusted, sentences []string
-	for _, e := range v.Context.TestFocus.Entries {
-		if slices.Contains(v.Context.Finding("untrusted_hotspot").Paths, e.Path) {
-			untrusted = append(untrusted, e.Path)
-		}
-		if slices.ContainsFunc(v.LyingSignals, func(s assess.LyingSignal) bool { return s.Layer == assess.CoverageLayer && s.Path == e.Path }) {
-			sentences = append(sentences, "For "+wording.Code(e.Path)+", see also the layer 6 lying signal")
-		}
-	}
-	if len(untrusted) > 0 {
-		sentences = append(sentences, "For "+wording.Codes(untrusted, len(untrusted))+", see also the `untrusted_hotspot` finding")
-	}
-	return wording.Paragraph(sentences...)
-}
-
-func (v view) Changed() string {
-	c := v.Context
-	switch d := c.Diff; {
-	case !c.PriorStats:
-		return "This is the first snapshot, so there is nothing to compare it with."
-	case !c.DiffReliable:
-		line := "The comparison with the last run is withheld"
-		if c.DiffVersionNote != "" {
-			line += ": “" + c.DiffVersionNote + "”"
-		}
-		if c.DiffTrendReset {
-			line += ". The trend starts anew with this run"
-		}
-		return line + "."
-	default:
-		return fmt.Sprintf("Among the top ten hotspots: %s graduated, %s regressed, %s new and %s persistent.",
-			wording.Whole(d.Graduated), wording.Whole(d.Regressed), wording.Whole(d.New), wording.Whole(d.Persistent))
-	}
-}
-
-func (v view) Movements() []bullet {
-	if !v.Context.Comparable() {
-		return nil
-	}
-	name := func(d assess.Delta) string { return wording.Code(d.Path) }
-	signed := func(n float64) string {
-		if n > 0 {
-			return "+" + wording.Decimal(n)
-		}
-		return wording.Decimal(n)
-	}
-	detail := v.Context.DiffDetail
-	return slices.DeleteFunc([]bullet{
-		{"Graduated", "left the top ten, which need not mean improved.", wording.Each(detail.Graduated, name)},
-		{"Regressed", "still in the top ten, and worse.", wording.Each(detail.Regressed, func(d assess.Delta) string {
-			return fmt.Sprintf("%s: file-total ccn %s, lines %s, commits %s", name(d), signed(d.CCN), signed(d.LOC), signed(d.Commits))
-		})},
-		{"New", "entered the top ten.", wording.Each(detail.New, name)},
-		{"Persistent", "still in the top ten, and no worse.", wording.Each(detail.Persistent, name)},
-	}, func(b bullet) bool { return len(b.Items) == 0 })
 }

@@ -3,6 +3,7 @@ package assess
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"auditdesk/model/assess"
 	"auditdesk/model/wording"
@@ -17,39 +18,32 @@ func (v view) DocLine() string {
 	if g.Curated() == 0 {
 		return "The repository has no docs."
 	}
-	firm := len(slices.DeleteFunc(slices.Clone(v.Context.LyingMaps()), func(m assess.LyingMap) bool { return !m.Firm }))
-	behind := fmt.Sprintf("%s fell behind %s code", wording.Count(firm, "doc"), wording.Agree(firm, "its", "their"))
-	// The Top 3 may hold a doc that the collector flags and our stricter rule does not.
-	doubted := slices.Clone(v.Context.Finding("lying_map").Paths)
-	seen := map[string]bool{}
-	for _, path := range doubted {
-		seen[path] = true
+	trust, docs := v.DocTrust()
+	verdict := verdicts[trust].unmapped
+	if g.Navigable() {
+		verdict = verdicts[trust].navigable
 	}
-	for _, m := range v.Context.LyingMaps() {
-		if !seen[m.Path] {
-			seen[m.Path] = true
-			doubted = append(doubted, m.Path)
-		}
-	}
-	look := wording.Codes(doubted, 2) + " may be out of date"
-	verdict := "Finding them is no trouble, and none is known to be out of date"
-	switch {
-	case !g.Navigable() && firm > 0:
-		verdict = "The trouble is both finding docs and trusting them: they lack a map, and " + behind
-	case !g.Navigable() && len(doubted) > 0:
-		verdict = "The trouble is mainly finding docs, as they lack a map, though " + look
-	case !g.Navigable() && !v.Context.DocStaleness.Available:
-		verdict = "The trouble is finding docs, as they lack a map; whether they are current was not assessed"
-	case !g.Navigable():
-		verdict = "The trouble is finding docs rather than trusting them: they lack a map"
-	case firm > 0:
-		verdict = "The trouble is trusting docs rather than finding them: " + behind
-	case len(doubted) > 0:
-		verdict = "Finding them is no trouble, but " + look
-	case !v.Context.DocStaleness.Available:
-		verdict = "Finding them is no trouble; whether they are current was not assessed"
-	}
-	return wording.Paragraph(fmt.Sprintf("Links reach %s of %s", wording.Percent(g.Reachability), wording.Count(g.Curated(), "doc")), verdict)
+	return wording.Paragraph(g.Reach(), strings.Replace(verdict, "{docs}", wording.Codes(docs, 2), 1))
+}
+
+// verdicts words each verdict on the docs, where links reach enough of them and where they do not.
+var verdicts = map[assess.Trust]struct{ navigable, unmapped string }{
+	assess.DocsCurrent: {
+		"Finding them is no trouble, and none is known to be out of date",
+		"The trouble is finding docs rather than trusting them: they lack a map",
+	},
+	assess.DocsOfUnknownAge: {
+		"Finding them is no trouble; whether they are current was not assessed",
+		"The trouble is finding docs, as they lack a map; whether they are current was not assessed",
+	},
+	assess.DocsDoubted: {
+		"Finding them is no trouble, but {docs} may be out of date",
+		"The trouble is mainly finding docs, as they lack a map, though {docs} may be out of date",
+	},
+	assess.DocsBehind: {
+		"The trouble is trusting docs rather than finding them: {docs} fell behind the code",
+		"The trouble is both finding docs and trusting them: they lack a map, and {docs} fell behind the code",
+	},
 }
 
 // Navigability gives the paragraphs on the docs.
@@ -71,8 +65,8 @@ func (v view) Navigability() []string {
 	}
 	key := "The doc map is left out, because the collector wrote no " + wording.Code(assess.DocGraphFile) + "."
 	if v.HasDocMap() {
-		key = "In the doc map, the centre is the entry point and the rim is unreachable; a dashed ring is an orphan, red is stale, and size is length. " +
-			"Open the SVG itself to hover over a doc."
+		key = "In the doc map, the centre is the entry point and the rim is unreachable; a dashed ring is an orphan, " +
+			"red is stale, and size is length. Open the SVG itself to hover over a doc."
 	}
 	return append(slices.DeleteFunc(paragraphs, func(p string) bool { return p == "" }), key)
 }
@@ -83,7 +77,8 @@ func links(g assess.DocGraph) string {
 		start = wording.Agree(n, "the entry point ", "the entry points ") + wording.Codes(g.EntryPoints, 5)
 	}
 	parts := []string{
-		fmt.Sprintf("Of %s, %s can be reached by following links from %s", wording.Count(g.Curated(), "doc"), wording.Percent(g.Reachability), start),
+		fmt.Sprintf("Of %s, %s can be reached by following links from %s",
+			wording.Count(g.Curated(), "doc"), wording.Percent(g.Reachability), start),
 		"There is no orphan (a doc that nothing links to)",
 		fmt.Sprintf("The docs form %s (%s)", wording.Count(g.Islands, "island"),
 			wording.Agree(g.Islands, "a group joined by links", "groups with no link between them")),
@@ -106,7 +101,8 @@ func links(g assess.DocGraph) string {
 		}
 	}
 	if n := len(g.ThinIndexes); n > 0 {
-		parts = append(parts, wording.Codes(g.ThinIndexes, 3)+wording.Agree(n, " is named as an index page but links to too little", " are named as index pages but link to too little"))
+		thin := wording.Agree(n, " is named as an index page but links", " are named as index pages but link")
+		parts = append(parts, wording.Codes(g.ThinIndexes, 3)+thin+" to too little")
 	}
 	if !g.Navigable() {
 		parts = append(parts, "Anyone can list the directory, so what is missing is a map, and links from an index page supply one")
@@ -121,7 +117,8 @@ func rawTrees(g assess.DocGraph) string {
 	trees := wording.Each(g.RawTrees, func(t assess.RawTree) string {
 		return fmt.Sprintf("%s (%s)", wording.Code(t.Path), wording.Count(t.Files, "file"))
 	})
-	return fmt.Sprintf("These figures leave out the raw source material in %s. As background, not as a gap: it has %s, an orphan rate of %s and %s.",
+	return fmt.Sprintf("These figures leave out the raw source material in %s. "+
+		"As background, not as a gap: it has %s, an orphan rate of %s and %s.",
 		wording.Join(trees), wording.Count(g.RawCount, "doc"), wording.Percent(g.RawOrphanRate), wording.Count(g.RawBroken, "broken link"))
 }
 
@@ -129,29 +126,51 @@ func (v view) lyingMaps() string {
 	if s := v.Context.DocStaleness; !s.Available {
 		return wording.Sentence("Whether docs fell behind their code was not assessed: " + s.Why())
 	}
-	parts := []string{"A lying map is a doc that is stale (many days since it changed) while its subject churn (commits to the code it covers) is high; " +
+	const named = 3
+	parts := []string{"A lying map is a doc that is stale (many days since it changed) while its subject churn " +
+		"(commits to the code it covers) is high; " +
 		"the greater its centrality (how much other docs point at it), the more readers it misleads"}
-	for _, m := range v.Context.LyingMaps()[:min(3, len(v.Context.LyingMaps()))] {
-		facts := wording.Count(m.Churn, "subject commit")
-		if m.Days != nil {
-			facts = wording.Count(*m.Days, "day") + " stale, " + facts
-		}
-		if m.Provenance.SourceNewer != nil {
-			facts += ", generated from a source that is now newer"
-		}
-		if m.Firm {
-			parts = append(parts, fmt.Sprintf("%s qualifies (%s)", wording.Code(m.Path), facts))
+	doubted := v.DoubtedDocs()
+	var rest []string
+	for i, doc := range doubted {
+		inTable := slices.ContainsFunc(v.Rows, func(row assess.Row) bool { return row.Path == doc.Path })
+		if i < named || inTable {
+			parts = append(parts, doubt(doc))
 		} else {
-			parts = append(parts, fmt.Sprintf("%s (%s) is only worth a look, as its subject is over half of the code", wording.Code(m.Path), facts))
+			rest = append(rest, doc.Path)
 		}
 	}
-	switch more := len(v.Context.LyingMaps()) - 3; {
-	case more > 0:
-		parts = append(parts, wording.Count(more, "more doc")+wording.Agree(more, " qualifies", " qualify"))
-	case len(v.Context.LyingMaps()) == 0 && v.Context.ChurnDegenerate:
+	switch {
+	case len(rest) > 0:
+		parts = append(parts, wording.Codes(rest, named)+wording.Agree(len(rest), " is", " are")+" in doubt too")
+	case len(doubted) > 0:
+	case v.Context.ChurnDegenerate || v.Context.Commit.Shallow:
 		parts = append(parts, "No doc qualifies, because the history is too thin to tell")
-	case len(v.Context.LyingMaps()) == 0:
+	case len(v.Context.LyingMaps()) > 0:
+		parts = append(parts, "No doc qualifies, other than those that the assessor left out of the Top 3")
+	default:
 		parts = append(parts, "No doc qualifies")
 	}
 	return wording.Paragraph(parts...)
+}
+
+func doubt(doc assess.LyingMap) string {
+	name := wording.Code(doc.Path)
+	if doc.OnlyFlagged {
+		return name + " is worth a look: the collector flags it, although its figures do not show that it fell behind"
+	}
+	facts := wording.Count(doc.Churn, "subject commit")
+	if doc.Days != nil {
+		facts = wording.Count(*doc.Days, "day") + " stale, " + facts
+	}
+	if doc.Provenance.SourceNewer != nil {
+		facts += ", generated from a source that is now newer"
+	}
+	if len(doc.Dangling) > 0 {
+		facts += "; it names " + wording.Codes(doc.Dangling, 3) + ", which the repository does not have"
+	}
+	if doc.Firm {
+		return fmt.Sprintf("%s qualifies (%s)", name, facts)
+	}
+	return fmt.Sprintf("%s (%s) is only worth a look, as its subject is over half of the code", name, facts)
 }

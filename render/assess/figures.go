@@ -50,7 +50,8 @@ func hotspotChart(files []assess.FileStats) string {
 		if len(name) > nameWidth {
 			name = append([]rune("…"), name[len(name)-nameWidth+1:]...)
 		}
-		lines = append(lines, fmt.Sprintf("%s %5s %8s %7s  %s", bar(f.CCN/most, 14), wording.Decimal(f.CCN), optional(f.MaxFnCCN), optional(f.Commits), string(name)))
+		figures := fmt.Sprintf("%5s %8s %7s", wording.Decimal(f.CCN), optional(f.MaxFnCCN), optional(f.Commits))
+		lines = append(lines, bar(f.CCN/most, 14)+" "+figures+"  "+string(name))
 	}
 	return strings.Join(lines, "\n")
 }

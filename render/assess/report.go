@@ -6,6 +6,7 @@ import (
 	"cmp"
 	_ "embed" // For the template.
 	"fmt"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -20,7 +21,8 @@ import (
 var layout string
 
 var report = template.Must(template.New("report").Funcs(template.FuncMap{
-	"inline": inline, "cell": escape.Cell, "code": escape.Code, "holds": holds,
+	"inline": inline, "cell": escape.Cell, "code": escape.Code, "sentence": wording.Sentence,
+	"rank": func(index int) int { return index + 1 },
 	"row": func(cells []string) string {
 		return "| " + strings.Join(wording.Each(cells, escape.Cell), " | ") + " |"
 	},
@@ -52,6 +54,12 @@ func Report(r *assess.Report, version string) ([]byte, error) {
 
 func (v view) Byline() string {
 	line := "Written by auditdesk " + v.version
+	if v.Context.Own() {
+		if v.Context.Commit.Available {
+			return line + ", which measured the repository as of its commit of " + v.Context.RunDate + "."
+		}
+		return line + ", which measured the files without their history."
+	}
 	if date := v.Context.RunDate; date != "" {
 		line = "Measured on " + date + ". " + line
 	}
@@ -70,7 +78,8 @@ func (v view) OpenLayers() string {
 	if len(open) == 0 {
 		return ""
 	}
-	return fmt.Sprintf("This score is provisional: nobody has confirmed %s. An unconfirmed layer counts as suggested, or as 0 without a suggestion.", numbered("layer", open))
+	return "This score is provisional: nobody has confirmed " + numbered("layer", open) +
+		". An unconfirmed layer counts as suggested, or as 0 without a suggestion."
 }
 
 // Origins says which rows come from attention paths and which from layer gaps.
@@ -83,17 +92,21 @@ func (v view) Origins() string {
 			gaps = append(gaps, i+1)
 		}
 	}
+	list := " from the attention list (the paths with the most findings)"
+	if v.Context.Own() {
+		list = " from the attention list (paths with findings, the riskiest first)"
+	}
 	come := func(rows []int) string { return numbered("row", rows) + wording.Agree(len(rows), " comes", " come") }
 	switch {
 	case len(v.Rows) == 0:
 		return "No attention path or confirmed layer gap is left to act on."
 	case len(gaps) == 0:
-		return wording.Sentence(come(paths) + " from the attention list (the paths with the most findings), and none from a layer gap")
+		return wording.Sentence(come(paths) + list + ", and none from a layer gap")
 	case len(paths) == 0:
-		return wording.Sentence(come(gaps) + " from gaps in the layers, as no path on the attention list is open")
+		return wording.Sentence(come(gaps) + " from gaps in the layers, and none from the attention list")
 	}
-	return wording.Sentence(fmt.Sprintf("%s from the attention list (the paths with the most findings), and %s from %s",
-		come(paths), numbered("row", gaps), wording.Agree(len(gaps), "a layer gap", "layer gaps")))
+	return wording.Sentence(fmt.Sprintf("%s, and %s from %s",
+		come(paths)+list, numbered("row", gaps), wording.Agree(len(gaps), "a layer gap", "layer gaps")))
 }
 
 func (v view) Table() [][]string {
@@ -104,7 +117,8 @@ func (v view) Table() [][]string {
 			layer = strconv.Itoa(*row.Layer)
 		}
 		files := cmp.Or(strings.Join(wording.Each(row.Files, wording.Code), ", "), "-")
-		rows = append(rows, []string{strconv.Itoa(i + 1), row.Worded(), layer, row.Effort, row.FirstStep, row.DoneWhen, row.ScopeFence, files, "-"})
+		rank := strconv.Itoa(i + 1)
+		rows = append(rows, []string{rank, row.Worded(), layer, row.Effort, row.FirstStep, row.DoneWhen, row.ScopeFence, files, "-"})
 	}
 	return rows
 }
@@ -116,6 +130,9 @@ func (v view) Progress() string {
 		if row.Status != assess.Pending {
 			parts = append(parts, fmt.Sprintf("row %d as %s", i+1, row.Status))
 		}
+	}
+	if n := len(v.SetAside); n > 0 {
+		parts = append(parts, "the status of "+wording.Count(n, "earlier action")+" under `set_aside`")
 	}
 	if len(parts) == 0 {
 		return ""
@@ -172,7 +189,8 @@ func (v view) Arithmetic() string {
 		count[l.Counted()]++
 	}
 	s := v.Score
-	sum := fmt.Sprintf("%d Present × 1 + %d Partial × 0.5 + %d Missing × 0 = %.1f", count[assess.Present], count[assess.Partial], count[assess.Missing], s.Sum)
+	sum := fmt.Sprintf("%d Present × 1 + %d Partial × 0.5 + %d Missing × 0 = %.1f",
+		count[assess.Present], count[assess.Partial], count[assess.Missing], s.Sum)
 	if s.Points < s.Sum {
 		sum += fmt.Sprintf(", capped at %.1f", s.Points)
 	}
@@ -180,7 +198,8 @@ func (v view) Arithmetic() string {
 	if n := count[assess.NA]; n > 0 {
 		leftOut = fmt.Sprintf("%s %s not apply", wording.Count(n, "layer"), wording.Agree(n, "does", "do"))
 	}
-	return wording.Paragraph(sum, fmt.Sprintf("That is %s of %s, in the %s band", wording.Percent(s.Points/s.Denominator), wording.Whole(s.Denominator), s.Band.Name), leftOut)
+	share := wording.Percent(s.Points/s.Denominator) + " of " + wording.Whole(s.Denominator)
+	return wording.Paragraph(sum, "That is "+share+", in the "+s.Band.Name+" band", leftOut)
 }
 
 func (v view) Bands() [][]string {
@@ -211,21 +230,29 @@ func (v view) FindingsBlock() string {
 	return block
 }
 
-func holds(name string) string {
-	return cmp.Or(map[string]string{
-		assess.ReportFile:             "this report.",
-		assess.ActionsFile:            "the Top 3, with each action's status and execution mode.",
-		assess.ScorecardFile:          "each layer's suggested and confirmed status, evidence and gap, and the addressed paths.",
-		assess.DecisionsFile:          "every answer and edit, with who made it and when.",
-		assess.ContextFile:            "the measurements, with every finding and all of its paths.",
-		assess.StatsFile:              "complexity per function, and the largest and most complex files.",
-		assess.HeatmapFile:            "the complexity heatmap.",
-		assess.DocGraphFile:           "the map of links between docs.",
-		"complexity-stats.prior.json": "the complexity figures of the run before.",
-		"config.toml":                 "the collector's settings.",
-		"index.md":                    "the collector's index of hotspots.",
-		"log.md":                      "the collector's log of runs.",
-		"hotspots/":                   "the collector's page on each hotspot.",
-		"badge.json":                  "the collector's data for a README badge.",
-	}[name], "not read or written by auditdesk.")
+// contents says what each file of ours holds. Another tool's log, index and badge are left out, as they show a score of its own.
+var contents = map[string]string{
+	assess.ReportFile:    "this report.",
+	assess.ActionsFile:   "the Top 3, with each action's status and execution mode.",
+	assess.ScorecardFile: "each layer's suggested and confirmed status, evidence and gap, and the addressed paths.",
+	assess.DecisionsFile: "every answer and edit, with who made it and when.",
+	assess.ContextFile:   "the measurements, with every finding and all of its paths.",
+	assess.StatsFile:     "complexity per function, and the largest and most complex files.",
+	assess.HeatmapFile:   "the complexity heatmap.",
+	assess.DocGraphFile:  "the map of links between docs.",
+	assess.PriorFile:     "the complexity figures of the run before.",
+	assess.SettingsFile:  "the collector's settings.",
 }
+
+func (v view) Files() []bullet {
+	var files []bullet
+	for _, name := range v.Outputs {
+		if holds, known := contents[name]; known {
+			files = append(files, bullet{Label: name, Text: holds})
+		}
+	}
+	return files
+}
+
+// ActionsPath is markdown.
+func (v view) ActionsPath() string { return escape.Code(path.Join(v.Folder, assess.ActionsFile)) }

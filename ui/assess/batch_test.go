@@ -69,7 +69,12 @@ func TestJSONL(t *testing.T) {
 `, "--jsonl")
 	holds(t, result.Stdout, `"kind":"layer"`, `"layer":3`, `"suggested":"partial"`, `"capped":true`, `"kind":"done"`)
 	holds(t, result.Stdout+result.Stderr, "cannot be Present until mutation testing has run")
-	holds(t, r.read("assess-report.md"), "**Score: 7.0 / 8 - AI-Native**", "Set to Present by the assessor, in place of the suggested Missing.")
+	holds(
+		t,
+		r.read("assess-report.md"),
+		"**Score: 7.0 / 8 - AI-Native**",
+		"Set to Present by the assessor, in place of the suggested Missing.",
+	)
 }
 
 func TestScores(t *testing.T) {
@@ -120,7 +125,8 @@ func TestBadInputIsRefusedAndNothingIsWritten(t *testing.T) {
 		{"card.yaml", "layers: [{layer: 1, status: present}, {layer: 1, status: missing}]", "repeats layer 1"},
 		{"card.yaml", "run_id: other\nlayers: [{layer: 1, status: present}]", `is for run "other"`},
 		{"card.yaml", "layers: [{layer: 1, status: present}]\naddressed: [{path: a.py}]", "entry 1 of addressed"},
-		{"decisions.jsonl", `{"version":1,"kind":"action_text","subjects":[{"id":"path/` + batch + `"}],"answer":"edited","fields":{"action":"relax"}}` + "\n", "must name " + batch},
+		{"decisions.jsonl", `{"version":1,"kind":"action_text","subjects":[{"id":"path/` + batch +
+			`"}],"answer":"edited","fields":{"action":"relax"}}` + "\n", "must name " + batch},
 	} {
 		r, flags := sample(t), []string{"--batch", "--yes"}
 		if c[0] == "" {
@@ -171,7 +177,10 @@ func TestAScopedRunWritesBesideItsInputs(t *testing.T) {
 func prescribe(run string, paths ...string) string {
 	var rows []string
 	for i, path := range paths {
-		rows = append(rows, fmt.Sprintf(`{"rank": %d, "path": "payouts/%s", "action": "review", "findings": ["self_referential_tests"]}`, i+1, path))
+		rows = append(
+			rows,
+			fmt.Sprintf(`{"rank": %d, "path": "payouts/%s", "action": "review", "findings": ["self_referential_tests"]}`, i+1, path),
+		)
 	}
 	return `{"run_id": "` + run + `", "prescribed_actions": [` + strings.Join(rows, ",") + `]}`
 }
@@ -199,7 +208,12 @@ func TestLifecycleFollowsThePathWhenActionsShareAText(t *testing.T) {
 	actions := r.read("actions.json")
 	for _, state := range [][3]string{{"done", `"firm-a"`, `"abc123"`}, {"claimed", `"firm-b"`, "null"}, {"claimed", `"firm-c"`, "null"}} {
 		const lifecycle = "\"status\": %q,\n      \"claimed_by\": %s,\n      \"completed_sha\": %s"
-		actions = strings.Replace(actions, fmt.Sprintf(lifecycle, "pending", "null", "null"), fmt.Sprintf(lifecycle, state[0], state[1], state[2]), 1)
+		actions = strings.Replace(
+			actions,
+			fmt.Sprintf(lifecycle, "pending", "null", "null"),
+			fmt.Sprintf(lifecycle, state[0], state[1], state[2]),
+			1,
+		)
 	}
 	r.write("actions.json", actions)
 
@@ -207,7 +221,12 @@ func TestLifecycleFollowsThePathWhenActionsShareAText(t *testing.T) {
 	r.patch(`{"observability": {"rung": 3}}`)
 	asked := r.run(`{"answer": "skip"}`, "--jsonl", "--yes", "--dry-run").Stdout
 	holds(t, asked, `"kind":"reopen"`, `"completed_sha":"abc123"`)
-	holds(t, r.report(), "Since the last run the score rose from 4.5 to 5.0.", "records row 1 as claimed and row 3 as done")
+	holds(
+		t,
+		r.report(),
+		"Since the last run the score rose from 4.5 to 5.0.",
+		"records row 1 as claimed, row 3 as done and the status of 1 earlier action",
+	)
 	holds(t, r.lifecycles(), "claimed/firm-b pending done/firm-a/abc123")
 	first := r.outputs()
 	if r.report(); r.outputs() != first {

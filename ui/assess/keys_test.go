@@ -37,13 +37,18 @@ func TestFromPreflightToWrittenReport(t *testing.T) {
 		app.See("give a reason")
 		app.Type("It is help text, not a TODO")
 		app.Press("enter")
-		app.See("Left out", "check one boundary")
+		app.See("Left out", "Check one boundary")
 		app.Press("enter")
 		app.See("Codebase Assessment: payouts")
 		golden("preview")
 		app.Press("w")
 		app.Quit()
-		holds(t, r.read("assess-report.md"), "- `payouts/api/webhooks.py` (dismissed as false): It is help text, not a TODO", "| 2 | fix or delete the doc")
+		holds(
+			t,
+			r.read("assess-report.md"),
+			"- `payouts/api/webhooks.py` (dismissed as false): It is help text, not a TODO",
+			"| 2 | fix or delete the doc",
+		)
 		holds(t, r.read("scorecard.json"), `"state": "false"`)
 	}
 }
@@ -68,7 +73,16 @@ func TestEditsReachTheReportAndReplay(t *testing.T) {
 	app.Type(" A null check. ## Cross-Layer Findings (Keyhole Readiness)")
 	app.Press("ctrl+s")
 	app.Quit()
-	holds(t, r.report(), `See the \| wiki.`, "| 1 | relax about "+batch, "Also, for layer 4, check one boundary", "!Layer 4 is Missing", "| 3 | fix or delete", "A null check.\n")
+	holds(
+		t,
+		r.report(),
+		`See the \| wiki.`,
+		"| 1 | relax about "+batch,
+		"Also, for layer 4, check one boundary",
+		"!Layer 4 is Missing",
+		"| 3 | fix or delete",
+		"A null check.\n",
+	)
 
 	r.patch(`{"run_id": "next"}`)
 	app = r.start(120, 40)
@@ -85,7 +99,11 @@ func TestAGapStaysNamedWhenRowsShareAReason(t *testing.T) {
 	app := r.start(80, 24)
 	app.Press("enter", "enter", "2", "g", "enter")
 	app.Quit()
-	holds(t, r.report(), "Rows 2 and 3: the same holds for `payouts/api/webhooks.py` and `payouts/ledger/entries.py`; row 2 also closes the gap in layer 4")
+	holds(
+		t,
+		r.report(),
+		"Rows 2 and 3: the same holds for `payouts/api/webhooks.py` and `payouts/ledger/entries.py`; row 2 also closes the gap in layer 4",
+	)
 }
 
 func TestReopeningByKey(t *testing.T) {

@@ -46,10 +46,13 @@ func (w *workflow) scoreFacts() []flow.Fact {
 func (w *workflow) layerCard(q model.Question) flow.Card {
 	l := w.Result.LayerOf(q)
 	card := flow.Card{
-		Facts:   w.scoreFacts(),
-		Panes:   []flow.Pane{{Title: q.Title, Text: w.layerText(l)}},
-		Prompt:  assess.Topics[l.Number].Question,
-		Actions: []flow.Action{{Key: "c", Label: "change text", Help: "change the evidence and the gap", Do: func() (flow.Outcome, error) { return w.layerForm(l.Number), nil }}},
+		Facts:  w.scoreFacts(),
+		Panes:  []flow.Pane{{Title: q.Title, Text: w.layerText(l)}},
+		Prompt: assess.Topics[l.Number].Question,
+		Actions: []flow.Action{{
+			Key: "c", Label: "change text", Help: "change the evidence and the gap",
+			Do: func() (flow.Outcome, error) { return w.layerForm(l.Number), nil },
+		}},
 	}
 	for _, source := range l.Suggestion.Sources {
 		if pane, ok := w.sourcePane(source); ok {
@@ -134,13 +137,17 @@ func (w *workflow) scorecardCard() flow.Card {
 		Detail: func(row int) []flow.Pane {
 			return []flow.Pane{{Title: rows[row].Cells[0], Text: w.layerText(w.Result.Layers[editable[row]])}}
 		},
-		Choices: []flow.Choice{{Key: "enter", Label: "change", Do: func(rows []int) (flow.Outcome, error) { return w.layerForm(editable[rows[0]]), nil }}},
+		Choices: []flow.Choice{{
+			Key: "enter", Label: "change",
+			Do: func(rows []int) (flow.Outcome, error) { return w.layerForm(editable[rows[0]]), nil },
+		}},
 	}
 	return flow.Card{
 		Facts: w.scoreFacts(),
 		Panes: []flow.Pane{{Title: "Scorecard", Text: table.String()}},
-		Actions: []flow.Action{{Key: "c", Label: "change text", Help: "change a layer's evidence and gap", Do: func() (flow.Outcome, error) {
-			return flow.Outcome{Picker: picker}, nil
-		}}},
+		Actions: []flow.Action{{
+			Key: "c", Label: "change text", Help: "change a layer's evidence and gap",
+			Do: func() (flow.Outcome, error) { return flow.Outcome{Picker: picker}, nil },
+		}},
 	}
 }

@@ -33,7 +33,8 @@ func unversioned(t *testing.T) repo {
 
 func (r repo) git(args ...string) string {
 	r.t.Helper()
-	out, err := exec.Command("git", append([]string{"-C", r.dir, "-c", "user.name=firm-a", "-c", "user.email=a@example.com"}, args...)...).CombinedOutput()
+	out, err := exec.Command("git", append([]string{"-C", r.dir, "-c", "user.name=firm-a", "-c", "user.email=a@example.com"}, args...)...).
+		CombinedOutput()
 	if err != nil {
 		r.t.Fatalf("git %v: %v\n%s", args, err, out)
 	}

@@ -9,6 +9,7 @@ import (
 
 	"auditdesk/model"
 	"auditdesk/model/assess"
+	"auditdesk/model/wording"
 	pipeline "auditdesk/pipeline/assess"
 	"auditdesk/render/escape"
 	"auditdesk/ui/app/flow"
@@ -29,7 +30,7 @@ func (w *workflow) topCard() flow.Card {
 	}
 	var list []string
 	for i, row := range w.Result.Rows {
-		list = append(list, fmt.Sprintf("%d. %s%s", i+1, escape.Inline(row.Worded()), progress(row)))
+		list = append(list, fmt.Sprintf("%d. %s%s", i+1, escape.Inline(wording.Sentence(row.Plain())), progress(row)))
 		card.Actions = append(card.Actions, flow.Action{
 			Key: strconv.Itoa(i + 1), Label: "row", Help: fmt.Sprintf("open row %d, to change it or take it out", i+1),
 			Do: func() (flow.Outcome, error) { return flow.Outcome{Show: w.rowCard(i+1, row)}, nil },
@@ -43,15 +44,20 @@ func (w *workflow) topCard() flow.Card {
 		list = append(list, fmt.Sprintf("\nLeft out: %s (%s): %s", escape.Code(a.Path), a.Label(), escape.Inline(a.Reason)))
 	}
 	if len(w.Result.Addressed) > 0 {
-		card.Actions = append(card.Actions, flow.Action{Key: "r", Label: "restore", Help: "put a path that was left out back", Do: w.restorePicker})
+		restore := flow.Action{Key: "r", Label: "restore", Help: "put a path that was left out back", Do: w.restorePicker}
+		card.Actions = append(card.Actions, restore)
 	}
-	card.Panes = []flow.Pane{{Title: "Top 3 actions", Text: strings.Join(list, "\n")}, {Title: "Summary", Text: escape.Inline(w.Result.Summary)}}
+	card.Panes = []flow.Pane{
+		{Title: "Top 3 actions", Text: strings.Join(list, "\n")},
+		{Title: "Summary", Text: escape.Inline(w.Result.Summary)},
+	}
 	return card
 }
 
 func (w *workflow) rowPanes(title string, row assess.Row) []flow.Pane {
 	body := fmt.Sprintf("**%s**\n\n- **Why:** %s\n- **First step:** %s\n- **Done when:** %s\n- **Scope fence:** %s\n",
-		escape.Inline(row.Worded()), escape.Inline(row.Why), escape.Inline(row.FirstStep), escape.Inline(row.DoneWhen), escape.Inline(row.ScopeFence))
+		escape.Inline(row.Worded()), escape.Inline(row.Why),
+		escape.Inline(row.FirstStep), escape.Inline(row.DoneWhen), escape.Inline(row.ScopeFence))
 	panes := []flow.Pane{{Title: title, Text: body}}
 	if pane, ok := w.sourcePane(row.Source); ok {
 		panes = append(panes, pane)
@@ -78,18 +84,22 @@ func rowFacts(row assess.Row) []flow.Fact {
 
 func (w *workflow) rowCard(rank int, row assess.Row) *flow.Card {
 	card := &flow.Card{Facts: rowFacts(row), Panes: w.rowPanes(fmt.Sprintf("Row %d", rank), row)}
-	offer := func(when bool, key, label, help string, outcome func() flow.Outcome) {
-		if when {
-			card.Actions = append(card.Actions, flow.Action{Key: key, Label: label, Help: help, Do: func() (flow.Outcome, error) { return outcome(), nil }})
-		}
+	offer := func(key, label, help string, outcome flow.Outcome) {
+		do := func() (flow.Outcome, error) { return outcome, nil }
+		card.Actions = append(card.Actions, flow.Action{Key: key, Label: label, Help: help, Do: do})
 	}
-	offer(true, "c", "change", "change the row's cells", func() flow.Outcome { return w.rowForm(rank, row) })
-	offer(row.Path != "", "a", "addressed", "take the path out as already addressed", func() flow.Outcome { return w.reasonForm(row, assess.StateAddressed) })
-	offer(row.Path != "", "f", "false", "dismiss the finding as false", func() flow.Outcome { return w.reasonForm(row, assess.StateFalse) })
-	offer(row.Prescribed, "g", "gap", "attach a layer's gap to the row, or take it off", func() flow.Outcome { return w.gapPicker(row) })
-	offer(row.Status == assess.Done, "o", "reopen", "reopen an action that is recorded as done", func() flow.Outcome {
-		return record(fmt.Sprintf("Reopened row %d.", rank), w.Result.Reopening(row).Decide(assess.Reopened, ""))
-	})
+	offer("c", "change", "change the row's cells", w.rowForm(rank, row))
+	if row.Path != "" {
+		offer("a", "addressed", "take the path out as already addressed", w.reasonForm(row, assess.StateAddressed))
+		offer("f", "false", "dismiss the finding as false", w.reasonForm(row, assess.StateFalse))
+	}
+	if row.Prescribed {
+		offer("g", "gap", "attach a layer's gap to the row, or take it off", w.gapPicker(row))
+	}
+	if row.Status == assess.Done {
+		reopened := w.Result.Reopening(row).Decide(assess.Reopened, "")
+		offer("o", "reopen", "reopen an action that is recorded as done", record(fmt.Sprintf("Reopened row %d.", rank), reopened))
+	}
 	return card
 }
 
@@ -100,7 +110,8 @@ func (w *workflow) rowForm(rank int, row assess.Row) flow.Outcome {
 	}
 	cells := w.Result.RowText(row)
 	for _, key := range pipeline.CellKeys {
-		form.Fields = append(form.Fields, flow.Field{Label: strings.ToUpper(key[:1]) + strings.ReplaceAll(key[1:], "_", " "), Value: cells[key]})
+		label := strings.ToUpper(key[:1]) + strings.ReplaceAll(key[1:], "_", " ")
+		form.Fields = append(form.Fields, flow.Field{Label: label, Value: cells[key]})
 	}
 	form.Submit = func(values []string) (flow.Outcome, error) {
 		for i, key := range pipeline.CellKeys {

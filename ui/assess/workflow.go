@@ -51,6 +51,7 @@ func record(message string, decisions ...model.Decision) flow.Outcome {
 func (w *workflow) sourcePane(source assess.Source) (flow.Pane, bool) {
 	content, err := w.Inputs.Repo.Read(source.Path)
 	return flow.Pane{
-		Title: source.Path, Text: content, Language: source.Path, FirstLine: 1, Line: source.Line, Path: w.Inputs.Folder.InRepo(source.Path),
+		Title: source.Path, Text: content, Language: source.Path, FirstLine: 1, Line: source.Line,
+		Path: w.Inputs.Folder.InRepo(source.Path),
 	}, err == nil
 }

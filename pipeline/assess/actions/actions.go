@@ -5,8 +5,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
-	"time"
 
 	"auditdesk/model/assess"
 	"auditdesk/model/wording"
@@ -25,149 +23,104 @@ type Planner struct {
 	Layers []assess.Layer
 }
 
-// gapOrder is the order in which layers' gaps fill free rows.
-var gapOrder = []int{0, 5, 3, 6, 4, 8, 1, 2, 7}
+// The order in which layers' gaps fill free rows. The basic layers are those that every repository needs.
+var (
+	basicLayers   = []int{0, 5, 3, 6}
+	furtherLayers = []int{4, 8, 1, 2, 7}
+)
 
-// harms says what each layer's gap lets happen.
-var harms = [assess.LayerCount]string{
-	"a newcomer starts from a guess",
-	"what is in use looks the same as what is dead",
-	"a value of the wrong type shows only at run time",
-	"a function can grow without anything objecting",
-	"a dependency can cross a boundary unnoticed",
-	"a bad change can reach the main branch",
-	"wrong behaviour can pass the tests",
-	"a design flaw is caught only if a person happens to see it",
-	"the same mistake can be made twice",
-}
-
-// Candidates lists every possible row in the order in which they fill the table: the prescribed ones,
-// tests, broken references, layer gaps, then further attention paths.
+// Candidates lists every possible row, in the order in which they fill the table.
 func (p *Planner) Candidates() []assess.Row {
+	var prescribed, attention []assess.Row
+	for _, action := range p.Prescribed {
+		row := p.attentionRow(action.Path, action.Action, action.Findings)
+		row.Prescribed = true
+		prescribed = append(prescribed, row)
+	}
+	for _, row := range p.Attention {
+		attention = append(attention, p.attentionRow(row.Path, "", row.Findings))
+	}
+	all := slices.Concat(prescribed, p.repairs(), p.gaps(slices.Concat(basicLayers, furtherLayers)), attention)
+	if p.Own() {
+		// Our findings are ranked by risk, so one about this code is worth more than a safeguard that few have.
+		all = slices.Concat(prescribed, p.repairs(), p.gaps(basicLayers), attention, p.gaps(furtherLayers))
+	}
 	var rows []assess.Row
-	add := func(row assess.Row) {
+	for _, row := range all {
 		if !slices.ContainsFunc(rows, func(r assess.Row) bool { return r.ID == row.ID || r.Action == row.Action }) {
 			rows = append(rows, row)
 		}
 	}
-	for _, action := range p.Prescribed {
-		row := p.attentionRow(action.Path, action.Action, action.Findings)
-		row.Prescribed = true
-		add(row)
-	}
+	return rows
+}
+
+// repairs are the rows for what is plainly absent or broken.
+func (p *Planner) repairs() []assess.Row {
+	var rows []assess.Row
 	if s := p.Survey; s != nil && s.Main().Files > 0 && s.Tests() == 0 && p.Archetype.Applies(5) {
-		add(gapRow(layers.AddTests(p.Facts), "tests", 5,
-			"no test covers the "+wording.Count(s.Main().Files, s.Main().Name+" file")+", so any change can break behaviour unnoticed"))
+		row := layers.AddTests(p.Facts)
+		row.Harm = "any change can break behaviour unnoticed"
+		rows = append(rows, p.gapRow(row, "tests", 5, "no test covers the "+wording.Count(s.Main().Files, s.Main().Name+" file")))
 	}
-	if n := len(p.BrokenInstructionRefs); n > 0 && p.Archetype.Applies(0) {
-		add(gapRow(layers.MendReferences(p.Context), "references", 0,
-			"the instructions have "+wording.Count(n, "broken reference")+", so an agent is sent to a file that is not there"))
+	if !p.Archetype.Applies(0) {
+		return rows
 	}
-	for _, status := range []assess.Status{assess.Missing, assess.Partial} {
-		for _, n := range gapOrder {
-			if l := p.Layers[n]; l.Counted() == status {
-				add(gapRow(p.remedy(l), fmt.Sprintf("layer/%d", n), n, fmt.Sprintf("%s is %s, so %s", assess.LayerName(n), status.Label(), harms[n])))
-			}
-		}
+	if n := len(p.BrokenInstructionRefs); n > 0 {
+		row := layers.MendReferences(p.Context)
+		row.Harm = "an agent is sent to a file that is not there"
+		rows = append(rows, p.gapRow(row, "references", 0, "the instructions have "+wording.Count(n, "broken reference")))
 	}
-	for _, row := range p.Attention {
-		add(p.attentionRow(row.Path, "", row.Findings))
+	if row, found := p.mendLinks(); found {
+		rows = append(rows, p.gapRow(row, "links", 0, "the docs have "+wording.Count(p.DocGraph.Dangling, "broken link")))
 	}
 	return rows
 }
 
-func gapRow(row assess.Row, id string, layer int, why string) assess.Row {
-	row.ID, row.Layer, row.Why, row.Mode = id, &layer, why, characterizeFirst
-	return row
+// mendLinks is the row for broken links, unless another row takes in their files. Other collectors count links that work.
+func (p *Planner) mendLinks() (assess.Row, bool) {
+	broken := slices.DeleteFunc(slices.Clone(p.DocGraph.BrokenLinks), func(link assess.BrokenRef) bool {
+		_, inInstructions := p.InstructionFiles[link.From]
+		return inInstructions || slices.Contains(p.Finding(assess.LyingMapFinding).Paths, link.From)
+	})
+	if !p.Own() || len(broken) == 0 {
+		return assess.Row{}, false
+	}
+	first := broken[0]
+	return assess.Row{
+		Action:     "mend the broken links in the docs",
+		Source:     assess.Source{Path: first.From},
+		FirstStep:  fmt.Sprintf("In %s, correct or remove the link to %s", wording.Code(first.From), wording.Code(first.Target)),
+		DoneWhen:   "`auditdesk assess` reports no broken link; `doc_graph.broken_links` in `run-context.json` lists today's",
+		ScopeFence: "Those links only; add no empty page to satisfy one",
+		Effort:     assess.Small,
+		Harm:       "a reader who follows one finds nothing",
+	}, true
 }
 
-// remedy is the suggested action as long as the gap is the suggested one. Else it is to close the gap as the person put it.
-func (p *Planner) remedy(l assess.Layer) assess.Row {
-	if l.Suggestion.Gap != "" && l.Gap == l.Suggestion.Gap {
-		return l.Suggestion.Remedy
-	}
-	row := assess.Row{
-		Action:     "close the gap in " + assess.LayerName(l.Number),
-		FirstStep:  "Open " + layers.Starts[l.Number],
-		DoneWhen:   "A person confirms that this gap is closed. " + l.Gap,
-		ScopeFence: "The configuration or docs that the gap concerns; no source edits to quiet old violations",
-		Effort:     assess.Medium,
-	}
-	if sources := l.Suggestion.Sources; len(sources) > 0 {
-		row.FirstStep = "Open " + wording.Code(sources[0].Path)
-	}
-	return row
-}
-
-// since is the date some days before a run, or the same as an age that git understands.
-func since(runDate string, days float64) string {
-	date, err := time.Parse(time.DateOnly, runDate)
-	if err != nil {
-		return fmt.Sprintf("%.0f.days", days)
-	}
-	return date.AddDate(0, 0, -int(days)).Format(time.DateOnly)
-}
-
-// shownPaths and shownAttention are how much the collector's findings block lists.
-const (
-	shownPaths     = 10
-	shownAttention = 5
-)
-
-// FindingsNote says what the collector's block does not: where to start, and what it leaves out.
-func (p *Planner) FindingsNote() string {
-	parts := []string{"No path is on the attention list"}
-	if len(p.Attention) > 0 {
-		first := p.Attention[0]
-		parts[0] = fmt.Sprintf("The first path on the attention list is %s, for %s", wording.Code(first.Path), cmp.Or(wording.Codes(first.Findings, 10), "no stated finding"))
-		tied := 1
-		for tied < len(p.Attention) && p.Attention[tied].Score == first.Score {
-			tied++
-		}
-		if tied > 1 {
-			parts = append(parts, fmt.Sprintf("The top %d rows are tied at a score of %s and ordered by name, not by severity", tied, wording.Decimal(first.Score)))
+// gaps are the rows for some layers, Missing before Partial.
+func (p *Planner) gaps(order []int) []assess.Row {
+	var rows []assess.Row
+	for _, status := range []assess.Status{assess.Missing, assess.Partial} {
+		for _, n := range order {
+			if l := p.Layers[n]; l.Counted() == status {
+				fact := assess.LayerName(n) + " is " + status.Label()
+				rows = append(rows, p.gapRow(layers.Remedy(p.Facts, l), fmt.Sprintf("layer/%d", n), n, fact))
+			}
 		}
 	}
-	omitted, gone := p.listed()
-	if len(omitted) > 0 {
-		parts = append(parts, "The lists below leave out "+wording.Join(omitted)+"; `run-context.json` has them all")
-	}
-	if len(gone) > 0 {
-		parts = append(parts, wording.Codes(gone, len(gone))+wording.Agree(len(gone), " no longer exists", " no longer exist"))
-	}
-	if n := p.Excluded.Count; n > 0 {
-		parts = append(parts, "Configuration hid "+wording.Count(n, "more path"))
-	}
-	if p.Accretion.Available && !p.Accretion.Reliable {
-		parts = append(parts, "The history is too thin for the figures on growth to be reliable")
-	} else if !p.Accretion.Available && p.Accretion.Reason != "" {
-		parts = append(parts, "Growth of files was not assessed: "+p.Accretion.Reason)
-	}
-	if p.Markers.Available && !p.Markers.AgingReliable {
-		parts = append(parts, "The ages of markers are unreliable")
-	} else if !p.Markers.Available && p.Markers.Reason != "" {
-		parts = append(parts, "Markers were not assessed: "+p.Markers.Reason)
-	}
-	return wording.Paragraph(parts...)
+	return rows
 }
 
-// listed counts what the block leaves out, and finds the paths in it that are gone.
-func (p *Planner) listed() (omitted, gone []string) {
-	hidden := 0
-	var shown []string
-	for _, f := range p.Findings {
-		n := min(len(f.Paths), shownPaths)
-		hidden, shown = hidden+len(f.Paths)-n, append(shown, f.Paths[:n]...)
+func (p *Planner) gapRow(row assess.Row, id string, layer int, fact string) assess.Row {
+	row.ID = id
+	row.Layer = &layer
+	row.Mode = characterizeFirst
+	row.Harm = cmp.Or(row.Harm, layers.Harm(layer))
+	row.Why = fact + ", so " + row.Harm
+	// With another collector's context the text stays bare, as other tools match it exactly.
+	if file := row.Source.Path; p.Own() && row.Target == "" && file != "" {
+		row.Formerly = row.Action
+		row.Action, row.Target = row.Action+": "+file, file
 	}
-	for _, row := range p.Attention[:min(len(p.Attention), shownAttention)] {
-		shown = append(shown, row.Path)
-	}
-	if hidden > 0 {
-		omitted = append(omitted, wording.Count(hidden, "path"))
-	}
-	if n := len(p.Attention) - shownAttention; n > 0 {
-		omitted = append(omitted, wording.Count(n, "attention row"))
-	}
-	slices.SortFunc(shown, strings.Compare)
-	return omitted, slices.DeleteFunc(slices.Compact(shown), func(path string) bool { return !p.Repo.Gone(path) })
+	return row
 }

@@ -31,22 +31,19 @@ func types(f Facts, d *draft) {
 	case t.Checker.Found():
 		d.say("%s configures %s, but not in strict mode", d.cite(t.Checker), t.Checker.What)
 		d.lacks(assess.Partial, "the "+t.Checker.What+" checker is not in strict mode",
-			strictTypes("Turn on strict mode for "+t.Checker.What+" in "+d.cite(t.Checker)))
+			strictTypes(setup{t.Checker.Path, "Turn on strict mode for " + t.Checker.What + " in " + d.cite(t.Checker)}))
 	default:
 		d.say("No type checker is configured")
-		d.lacks(assess.Missing, "no checker reads the "+main.Name+" code's types", strictTypes(cmp.Or(map[string]string{
-			"Python":     "Add `[tool.mypy]` with `strict = true` to `pyproject.toml`",
-			"TypeScript": "Create `tsconfig.json` with `\"strict\": true`",
-			"JavaScript": "Create `tsconfig.json` with `\"checkJs\": true` and `\"strict\": true`",
-			"Ruby":       "Run `srb init`",
-		}[main.Name], "Commit the configuration of a type checker for "+main.Name)))
+		first := cmp.Or(advice.Languages[main.Name].Types, advice.Languages[""].Types)
+		d.lacks(assess.Missing, "no checker reads the "+main.Name+" code's types", strictTypes(first))
 	}
 }
 
-func strictTypes(firstStep string) assess.Row {
+func strictTypes(first setup) assess.Row {
 	return assess.Row{
 		Action:     "check types in strict mode",
-		FirstStep:  firstStep + ", and exempt the files that fail today",
+		Source:     assess.Source{Path: first.File},
+		FirstStep:  first.Step + ", and exempt the files that fail today",
 		DoneWhen:   "Strict mode is committed, and the checker passes",
 		ScopeFence: "The checker's configuration" + noQuieting,
 		Effort:     assess.Medium,
@@ -100,7 +97,8 @@ func linters(f Facts, d *draft) {
 	stale := f.Markers.Stale(assess.Suppression)
 	switch {
 	case !l.Rule.Found() && high(f.Context):
-		d.lacks(assess.Missing, "no rule limits complexity or length, and the code is already at the High level", limitComplexity(f, l.Advice))
+		const gap = "no rule limits complexity or length, and the code is already at the High level"
+		d.lacks(assess.Missing, gap, limitComplexity(f, l.Advice))
 	case !l.Rule.Found():
 		d.lacks(assess.Partial, "no rule limits complexity or length", limitComplexity(f, l.Advice))
 	case !l.InCI.Found():
@@ -119,12 +117,12 @@ func measuredSize(f Facts, d *draft) {
 	fn := f.Stats.PerFunction()
 	watch := fn.Reaches(assess.WatchCCN, assess.WatchMaxCCN)
 	if fn.Known() {
-		figures = append(figures, fmt.Sprintf("per-function ccn has p95 %s and maximum %s", wording.Decimal(*fn.P95), wording.Decimal(*fn.Max)))
+		figures = append(figures, "per-function ccn has p95 "+wording.Decimal(*fn.P95)+" and maximum "+wording.Decimal(*fn.Max))
 	}
 	if f.HasCode() && f.Summary.LOC.Known() {
 		loc := f.Summary.LOC
 		watch = watch || loc.Reaches(assess.WatchLOC, assess.WatchMaxLOC)
-		figures = append(figures, fmt.Sprintf("file length has p95 %s and maximum %s lines", wording.Whole(*loc.P95), wording.Whole(*loc.Max)))
+		figures = append(figures, "file length has p95 "+wording.Whole(*loc.P95)+" and maximum "+wording.Whole(*loc.Max)+" lines")
 	}
 	switch joined := strings.Join(figures, "; "); {
 	case joined == "" && f.Survey != nil:
@@ -138,16 +136,17 @@ func measuredSize(f Facts, d *draft) {
 		d.say("%s. That is below the Watch level", joined)
 	}
 	if worst := f.WorstFunctions(); len(worst) > 0 {
-		d.say("Among the ranked files, the most complex functions are in %s", wording.Join(wording.Each(worst[:min(3, len(worst))], func(s assess.FileStats) string {
+		files := wording.Each(worst[:min(3, len(worst))], func(s assess.FileStats) string {
 			return fmt.Sprintf("%s (%s)", wording.Code(s.Path), wording.Decimal(*s.MaxFnCCN))
-		})))
+		})
+		d.say("Among the ranked files, the most complex functions are in %s", wording.Join(files))
 	}
 	if stale := f.Markers.Stale(assess.Suppression); stale > 0 {
 		d.say("%s %s stale", wording.Count(stale, "suppression"), wording.Agree(stale, "is", "are"))
 	}
 }
 
-func limitComplexity(f Facts, advice survey.Advice) assess.Row {
+func limitComplexity(f Facts, linter survey.Advice) assess.Row {
 	row := assess.Row{
 		Action:     "enforce a limit on function complexity in the linter",
 		FirstStep:  "Commit a linter configuration with a complexity rule, and exempt the files that break it today",
@@ -155,9 +154,11 @@ func limitComplexity(f Facts, advice survey.Advice) assess.Row {
 		ScopeFence: "The linter's configuration and its CI step" + noQuieting,
 		Effort:     assess.Small,
 	}
-	if advice.Tool != "" {
-		row.FirstStep = fmt.Sprintf("Enable %s in %s, and exempt the files that break it today", wording.Code(advice.Setting), wording.Code(advice.File))
-		row.DoneWhen = fmt.Sprintf("%s is enabled, and %s passes in CI", wording.Code(advice.Setting), wording.Code(advice.Command))
+	if linter.Tool != "" {
+		setting := wording.Code(linter.Setting)
+		row.Source.Path = linter.File
+		row.FirstStep = fmt.Sprintf("Enable %s in %s, and exempt the files that break it today", setting, wording.Code(linter.File))
+		row.DoneWhen = fmt.Sprintf("%s is enabled, and %s passes in CI", setting, wording.Code(linter.Command))
 	}
 	for _, file := range f.WorstFunctions() {
 		if *file.MaxFnCCN >= assess.HighCCN && len(row.Files) < 3 {
@@ -176,7 +177,8 @@ func clearStale(f Facts, family, noun string) assess.Row {
 		Effort:     assess.Medium,
 	}
 	if i := slices.IndexFunc(f.Markers.Offenders, func(o assess.Offender) bool { return o.Family == family }); i >= 0 {
-		row.FirstStep = "Open " + wording.Code(fmt.Sprintf("%s:%.0f", f.Markers.Offenders[i].Path, f.Markers.Offenders[i].Line))
+		row.Source = assess.Source{Path: f.Markers.Offenders[i].Path, Line: int(f.Markers.Offenders[i].Line)}
+		row.FirstStep = "Open " + wording.Code(fmt.Sprintf("%s:%d", row.Source.Path, row.Source.Line))
 	}
 	for _, file := range f.Hotspots() {
 		if slices.Contains(f.Markers.StaleByFile[file.Path].Families, family) && len(row.Files) < 3 {
@@ -191,15 +193,11 @@ func structure(f Facts, d *draft) {
 	all := f.Survey.Boundaries
 	if len(all) == 0 {
 		d.say("No boundary rules were found, and no test or script is named for architecture, conventions or boundaries")
+		first := cmp.Or(advice.Languages[f.Survey.Main().Name].Boundaries, advice.Languages[""].Boundaries)
 		d.lacks(assess.Missing, "no tool or test checks which parts may depend on which", assess.Row{
-			Action: "check one boundary of the architecture in CI",
-			FirstStep: cmp.Or(map[string]string{
-				"Go":         "Add a `depguard` rule to `.golangci.yml`",
-				"Python":     "Add an import-linter contract to `.importlinter`",
-				"TypeScript": "Add a `forbidden` rule to `.dependency-cruiser.cjs`",
-				"JavaScript": "Add a `forbidden` rule to `.dependency-cruiser.cjs`",
-				"Java":       "Add an ArchUnit rule in `ArchitectureTest.java`",
-			}[f.Survey.Main().Name], "Create `scripts/check-boundaries.sh` with a rule") + " for a boundary that holds today",
+			Action:     "check one boundary of the architecture in CI",
+			Source:     assess.Source{Path: first.File},
+			FirstStep:  first.Step + " for a boundary that holds today",
 			DoneWhen:   "The check passes in CI, and fails on a trial import across the boundary",
 			ScopeFence: "The rule and its CI step; move no code",
 			Effort:     assess.Medium,
@@ -215,7 +213,8 @@ func structure(f Facts, d *draft) {
 	enforced := slices.DeleteFunc(slices.Clone(all), func(b survey.Boundary) bool { return !b.InCI.Found() })
 	if len(enforced) == 0 {
 		d.say("The structure is checked in %s, which no CI step runs", wording.Some(wording.Each(all[:min(4, len(all))], name), 4))
-		d.lacks(assess.Partial, "CI does not run the check of the structure", addToCI(f, "run the check of the structure in CI", "the check in "+name(all[0])))
+		remedy := addToCI(f, "run the check of the structure in CI", "the check in "+name(all[0]))
+		d.lacks(assess.Partial, "CI does not run the check of the structure", remedy)
 		return
 	}
 	d.say("The structure is checked in %s", wording.Join(wording.Each(enforced[:min(4, len(enforced))], name)))

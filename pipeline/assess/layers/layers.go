@@ -19,6 +19,9 @@ type Facts struct {
 	NoSurvey string
 }
 
+// typesLayer is the first of the layers that are judged from tracked files.
+const typesLayer = 2
+
 // staleLimit is how many stale suppressions or disabled tests a Present layer can bear.
 const staleLimit = 10
 
@@ -32,7 +35,7 @@ func Suggest(f Facts, layer int) assess.Suggestion {
 		return assess.Suggestion{Status: assess.NA, Evidence: []string{"The repository has no code for this layer to govern."}}
 	}
 	d := &draft{}
-	if layer >= 2 && f.Survey == nil {
+	if layer >= typesLayer && f.Survey == nil {
 		d.say("No status is suggested: this layer is judged from tracked files, and %s", f.NoSurvey)
 	} else {
 		suggesters[layer](f, d)
@@ -45,42 +48,9 @@ func Suggest(f Facts, layer int) assess.Suggestion {
 	case 8:
 		measuredHabits(f, d)
 	}
-	d.Judge = judged[layer]
+	d.Judge = advice.Layers[layer].Judge
 	return d.Suggestion
 }
-
-// judged holds what no file can show.
-var judged = [assess.LayerCount]string{
-	"Whether the instructions and docs are true, which a grade cannot tell.",
-	"Whether dead-code candidates are tracked. If they are not, the layer is Partial at best.",
-	"Whether the code has domain types and immutable data, or passes strings and maps around.",
-	"Whether the limits are low enough to bite.",
-	"Whether the rules cover the boundaries that matter.",
-	"Whether a failure blocks merging, and whether the skipped tests are more than platform conditions.",
-	"Whether the threshold covers the code that matters.",
-	"Whether the service is active and comments on design. Only then is the layer Present.",
-	"Whether a lesson has ever changed a rule.",
-}
-
-// Needs holds what Present needs, and Starts where to begin, for a gap that the facts do not name.
-var (
-	Needs = [assess.LayerCount]string{
-		"Present needs accurate instructions for agents, and current docs that links reach.",
-		"Present needs telemetry that an agent can query, and dead-code candidates that are tracked.",
-		"Present needs strictly checked types that model the domain.",
-		"Present needs a limit on complexity or length that fails CI.",
-		"Present needs boundary rules that fail CI.",
-		"Present needs build, lint, test and coverage steps whose failure blocks a merge.",
-		"Present needs an enforced coverage threshold, and a mutation run that at most 30% of mutants survive.",
-		"Present needs a review service that comments on the design of every change.",
-		"Present needs a tracked backlog, and lessons that have changed a rule.",
-	}
-	Starts = [assess.LayerCount]string{
-		"the root instruction file and `README.md`", "the runbook, or create `docs/runbook.md`", "the type checker's configuration",
-		"the linter's configuration", "the boundary rules, or add one to the linter's configuration", "the CI configuration",
-		"the coverage configuration", "the review service's configuration", "the backlog and the latest retrospective, or create `docs/learnings.md`",
-	}
-)
 
 // draft is a suggestion in the making.
 type draft struct{ assess.Suggestion }
@@ -102,7 +72,9 @@ func (d *draft) present(format string, args ...any) {
 }
 
 func (d *draft) lacks(status assess.Status, gap string, remedy assess.Row) {
-	d.Status, d.Gap, d.Remedy = status, wording.Sentence(gap), remedy
+	d.Status = status
+	d.Gap = wording.Sentence(gap)
+	d.Remedy = remedy
 }
 
 // Score adds up the layers; an unconfirmed one counts as suggested.

@@ -20,8 +20,9 @@ const (
 	goSteps  = "go build ./... && golangci-lint run && go test -cover ./..."
 	gocyclo  = "linters:\n  enable: [gocyclo]\n"
 	goodDocs = `"doc_graph": {"available": true, "curated_doc_count": 1, "reachability_pct": 0.8}, "doc_staleness": {"available": true}`
-	stale    = `{"promissory_markers": {"available": true, "aging_reliable": true, "families": {"suppression": {"stale": 11}, "disabled_test": {"stale": 11}}}}`
-	mutants  = `{"test_pressure": {"mutation_run": true, "survivor_density": {"overall": 0.3}}}`
+	stale    = `{"promissory_markers": {"available": true, "aging_reliable": true,
+		"families": {"suppression": {"stale": 11}, "disabled_test": {"stale": 11}}}}`
+	mutants = `{"test_pressure": {"mutation_run": true, "survivor_density": {"overall": 0.3}}}`
 )
 
 func facts(t testing.TB, tree files, context string) Facts {
@@ -49,9 +50,10 @@ func TestSuggestions(t *testing.T) {
 		tree    files
 		context string
 	}{
-		"good grade and docs":   {0, "present", nil, `{"instructions_grade": "B+", ` + goodDocs + `}`},
-		"low grade":             {0, "partial", nil, `{"instructions_grade": "B", ` + goodDocs + `}`},
-		"broken reference":      {0, "partial", nil, `{"instructions_grade": "A", "broken_instruction_refs": [{"path": "a"}], ` + goodDocs + `}`},
+		"good grade and docs": {0, "present", nil, `{"instructions_grade": "B+", ` + goodDocs + `}`},
+		"low grade":           {0, "partial", nil, `{"instructions_grade": "B", ` + goodDocs + `}`},
+		"broken reference": {0, "partial", nil,
+			`{"instructions_grade": "A", "broken_instruction_refs": [{"path": "a"}], ` + goodDocs + `}`},
 		"docs alone":            {0, "partial", nil, `{` + goodDocs + `}`},
 		"neither":               {0, "missing", nil, `{"doc_graph": {"available": true}}`},
 		"failed doc scan":       {0, "", nil, `{"instructions_grade": "A"}`},
@@ -71,45 +73,76 @@ func TestSuggestions(t *testing.T) {
 		"sample's linter":       {3, "missing", files{"a.go": "", "testdata/.golangci.yml": gocyclo}, ""},
 		"rule in CI":            {3, "present", files{"a.go": "", ".golangci.yml": gocyclo, workflow: onPR + goSteps}, ""},
 		"stale suppressions":    {3, "partial", files{"a.go": "", ".golangci.yml": gocyclo, workflow: onPR + goSteps}, stale},
-		"only installed":        {3, "partial", files{"a.go": "", ".golangci.yml": gocyclo, workflow: onPR + "go install x/golangci-lint@v2"}, ""},
-		"disabled rule":         {3, "partial", files{"a.go": "", ".golangci.yml": "linters:\n  disable: [gocyclo]", workflow: onPR + goSteps}, ""},
-		"no rule, high":         {3, "missing", files{"a.go": "", ".golangci.yml": ""}, `{"stats_summary": {"files_scored": 1, "loc": {"p95": 1, "max": 2000}}}`},
-		"ruff through a hook":   {3, "present", files{"a.py": "", "ruff.toml": "select = [\n \"C90\",\n]", workflow: onPR + "pre-commit run", ".pre-commit-config.yaml": "repos: [{hooks: [{id: ruff}]}]"}, ""},
-		"ruff through pipx":     {3, "present", files{"a.py": "", "ruff.toml": `select = ["C90"]`, workflow: onPR + "pipx run ruff check"}, ""},
-		"ruff's C4":             {3, "partial", files{"a.py": "", "ruff.toml": `select = ["C4"]`, workflow: onPR + "ruff check"}, ""},
-		"eslint in a script":    {3, "present", files{"a.js": "", ".eslintrc.json": `{"complexity": ["error", 9]}`, workflow: onPR + "npm run style", "package.json": `{"scripts": {"style": "eslint ."}}`}, ""},
-		"eslint rule off":       {3, "partial", files{"a.js": "", ".eslintrc.json": `{"complexity": "off"}`, workflow: onPR + "eslint ."}, ""},
-		"depguard in CI":        {4, "present", files{".golangci.yml": "linters: {enable: [depguard]}", workflow: onPR + goSteps}, ""},
-		"named test in CI":      {4, "present", files{"main_test.go": "func TestImportDirection(", workflow: onPR + goSteps}, ""},
-		"script not run":        {4, "partial", files{"scripts/check-boundaries.sh": "", workflow: onPR + goSteps}, ""},
-		"a package's own test":  {4, "missing", files{"layers/layers_test.go": "", workflow: onPR + goSteps}, ""},
-		"only a page":           {4, "missing", files{"docs/architecture.md": ""}, ""},
-		"no CI":                 {5, "missing", files{"a_test.go": ""}, ""},
-		"all four steps":        {5, "present", files{"a_test.go": "", workflow: onPR + goSteps}, ""},
-		"through make":          {5, "present", files{"a_test.go": "", ".gitlab-ci.yml": "a:\n  script: [make ci]", "Makefile": "GO = go\nci: one\n\t$(GO) test -cover\none:\n\tgo build; go vet"}, ""},
-		"python build":          {5, "present", files{"test_a.py": "", workflow: onPR + "python -m build; ruff check; pytest --cov"}, ""},
-		"rake's default":        {5, "present", files{"a_spec.rb": "", workflow: onPR + "gem build; bundle exec rake; coveralls", "Rakefile": "task default: %i[spec rubocop]"}, ""},
-		"rake without tests":    {5, "partial", files{"a_spec.rb": "", workflow: onPR + "gem build; bundle exec rake; coveralls", "Rakefile": "task :default => :rubocop"}, ""},
-		"a matrix of scripts":   {5, "present", files{"a_test.go": "", workflow: onPR + `bash "./ci/${KIND}_run.sh"`, "ci/unit_run.sh": goSteps}, ""},
-		"any script at all":     {5, "partial", files{"a_test.go": "", workflow: onPR + "bash ci/$KIND.sh", "ci/unit_run.sh": goSteps}, ""},
-		"a linter's name only":  {5, "partial", files{"test_a.py": "", workflow: onPR + "uv build; pytest --cov=slither"}, ""},
-		"another Makefile":      {5, "partial", files{"a_test.go": "", workflow: onPR + "make -C lib ci", "Makefile": "ci:\n\t" + goSteps}, ""},
-		"target not called":     {5, "partial", files{"a_test.go": "", workflow: onPR + "make one", "Makefile": "one:\n\tgo build\ntwo:\n\t" + goSteps}, ""},
-		"pushes only":           {5, "partial", files{"a_test.go": "", workflow: strings.Replace(onPR, "pull_request", "push", 1) + goSteps}, ""},
-		"a bare script":         {5, "partial", files{"a_test.go": "", ".ci/run": goSteps}, ""},
-		"no tests":              {5, "partial", files{"a.go": "", workflow: onPR + goSteps}, ""},
-		"stale skips":           {5, "partial", files{"a_test.go": "", workflow: onPR + goSteps}, stale},
-		"no coverage":           {6, "missing", files{"a.py": ""}, mutants},
-		"a sample's coverage":   {6, "missing", files{"a.rs": "", "tests/app/.nycrc": ""}, ""},
-		"only a dependency":     {6, "missing", files{"package.json": `{"devDependencies": {"solidity-coverage": "1"}}`}, ""},
-		"no threshold":          {6, "partial", files{".coveragerc": "[run]\nbranch = true"}, mutants},
-		"no mutation run":       {6, "partial", files{".coveragerc": "[report]\nfail_under = 80"}, ""},
-		"gate and mutants":      {6, "present", files{".coveragerc": "[report]\nfail_under = 80"}, mutants},
-		"review service":        {7, "partial", files{".coderabbit.yaml": ""}, ""},
-		"no review":             {7, "missing", files{workflow: onPR + goSteps}, ""},
-		"tasks and lessons":     {8, "present", files{".taskmaster/tasks.json": "", "docs/retro-2026.md": ""}, ""},
-		"tasks alone":           {8, "partial", files{"BACKLOG.md": ""}, ""},
-		"look-alike names":      {8, "missing", files{"backlog.go": "", "docs/sprintf.md": "", "docs/retrofit.md": ""}, ""},
+		"only installed": {3, "partial",
+			files{"a.go": "", ".golangci.yml": gocyclo, workflow: onPR + "go install x/golangci-lint@v2"}, ""},
+		"disabled rule": {3, "partial",
+			files{"a.go": "", ".golangci.yml": "linters:\n  disable: [gocyclo]", workflow: onPR + goSteps}, ""},
+		"no rule, high": {3, "missing", files{"a.go": "", ".golangci.yml": ""},
+			`{"stats_summary": {"files_scored": 1, "loc": {"p95": 1, "max": 2000}}}`},
+		"ruff through a hook": {3, "present", files{
+			"a.py":                    "",
+			"ruff.toml":               "select = [\n \"C90\",\n]",
+			workflow:                  onPR + "pre-commit run",
+			".pre-commit-config.yaml": "repos: [{hooks: [{id: ruff}]}]",
+		}, ""},
+		"ruff through pipx": {3, "present",
+			files{"a.py": "", "ruff.toml": `select = ["C90"]`, workflow: onPR + "pipx run ruff check"}, ""},
+		"ruff's C4": {3, "partial", files{"a.py": "", "ruff.toml": `select = ["C4"]`, workflow: onPR + "ruff check"}, ""},
+		"eslint in a script": {3, "present", files{
+			"a.js":           "",
+			".eslintrc.json": `{"complexity": ["error", 9]}`,
+			workflow:         onPR + "npm run style",
+			"package.json":   `{"scripts": {"style": "eslint ."}}`,
+		}, ""},
+		"eslint rule off": {3, "partial",
+			files{"a.js": "", ".eslintrc.json": `{"complexity": "off"}`, workflow: onPR + "eslint ."}, ""},
+		"depguard in CI":       {4, "present", files{".golangci.yml": "linters: {enable: [depguard]}", workflow: onPR + goSteps}, ""},
+		"named test in CI":     {4, "present", files{"main_test.go": "func TestImportDirection(", workflow: onPR + goSteps}, ""},
+		"script not run":       {4, "partial", files{"scripts/check-boundaries.sh": "", workflow: onPR + goSteps}, ""},
+		"a package's own test": {4, "missing", files{"layers/layers_test.go": "", workflow: onPR + goSteps}, ""},
+		"only a page":          {4, "missing", files{"docs/architecture.md": ""}, ""},
+		"no CI":                {5, "missing", files{"a_test.go": ""}, ""},
+		"all four steps":       {5, "present", files{"a_test.go": "", workflow: onPR + goSteps}, ""},
+		"through make": {5, "present", files{
+			"a_test.go":      "",
+			".gitlab-ci.yml": "a:\n  script: [make ci]",
+			"Makefile":       "GO = go\nci: one\n\t$(GO) test -cover\none:\n\tgo build; go vet",
+		}, ""},
+		"python build": {5, "present", files{"test_a.py": "", workflow: onPR + "python -m build; ruff check; pytest --cov"}, ""},
+		"rake's default": {5, "present", files{
+			"a_spec.rb": "",
+			workflow:    onPR + "gem build; bundle exec rake; coveralls",
+			"Rakefile":  "task default: %i[spec rubocop]",
+		}, ""},
+		"rake without tests": {5, "partial", files{
+			"a_spec.rb": "",
+			workflow:    onPR + "gem build; bundle exec rake; coveralls",
+			"Rakefile":  "task :default => :rubocop",
+		}, ""},
+		"a matrix of scripts": {5, "present",
+			files{"a_test.go": "", workflow: onPR + `bash "./ci/${KIND}_run.sh"`, "ci/unit_run.sh": goSteps}, ""},
+		"any script at all":    {5, "partial", files{"a_test.go": "", workflow: onPR + "bash ci/$KIND.sh", "ci/unit_run.sh": goSteps}, ""},
+		"a linter's name only": {5, "partial", files{"test_a.py": "", workflow: onPR + "uv build; pytest --cov=slither"}, ""},
+		"another Makefile": {5, "partial",
+			files{"a_test.go": "", workflow: onPR + "make -C lib ci", "Makefile": "ci:\n\t" + goSteps}, ""},
+		"target not called": {5, "partial",
+			files{"a_test.go": "", workflow: onPR + "make one", "Makefile": "one:\n\tgo build\ntwo:\n\t" + goSteps}, ""},
+		"pushes only": {5, "partial",
+			files{"a_test.go": "", workflow: strings.Replace(onPR, "pull_request", "push", 1) + goSteps}, ""},
+		"a bare script":       {5, "partial", files{"a_test.go": "", ".ci/run": goSteps}, ""},
+		"no tests":            {5, "partial", files{"a.go": "", workflow: onPR + goSteps}, ""},
+		"stale skips":         {5, "partial", files{"a_test.go": "", workflow: onPR + goSteps}, stale},
+		"no coverage":         {6, "missing", files{"a.py": ""}, mutants},
+		"a sample's coverage": {6, "missing", files{"a.rs": "", "tests/app/.nycrc": ""}, ""},
+		"only a dependency":   {6, "missing", files{"package.json": `{"devDependencies": {"solidity-coverage": "1"}}`}, ""},
+		"no threshold":        {6, "partial", files{".coveragerc": "[run]\nbranch = true"}, mutants},
+		"no mutation run":     {6, "partial", files{".coveragerc": "[report]\nfail_under = 80"}, ""},
+		"gate and mutants":    {6, "present", files{".coveragerc": "[report]\nfail_under = 80"}, mutants},
+		"review service":      {7, "partial", files{".coderabbit.yaml": ""}, ""},
+		"no review":           {7, "missing", files{workflow: onPR + goSteps}, ""},
+		"tasks and lessons":   {8, "present", files{".taskmaster/tasks.json": "", "docs/retro-2026.md": ""}, ""},
+		"tasks alone":         {8, "partial", files{"BACKLOG.md": ""}, ""},
+		"look-alike names":    {8, "missing", files{"backlog.go": "", "docs/sprintf.md": "", "docs/retrofit.md": ""}, ""},
 	} {
 		got := Suggest(facts(t, c.tree, c.context), c.layer)
 		lacks := c.want == assess.Partial || c.want == assess.Missing
@@ -121,7 +154,8 @@ func TestSuggestions(t *testing.T) {
 
 func TestAStrengthNamesEveryWorkflowThatEarnsIt(t *testing.T) {
 	tree := files{"a_test.go": "", workflow: onPR + "slither .; go build; go test -cover", ".github/workflows/lint.yml": onPR + "go vet"}
-	const want = "`.github/workflows/ci.yml` and `.github/workflows/lint.yml` put pull requests through build, lint, test and coverage steps"
+	const want = "`.github/workflows/ci.yml` and `.github/workflows/lint.yml` " +
+		"put pull requests through build, lint, test and coverage steps"
 	if got := Suggest(facts(t, tree, ""), 5).Strength; got != want {
 		t.Errorf("got %q", got)
 	}
@@ -129,12 +163,14 @@ func TestAStrengthNamesEveryWorkflowThatEarnsIt(t *testing.T) {
 
 // The same text stands in every kind of file that the survey parses, and CI calls them all.
 func FuzzSurvey(f *testing.F) {
-	for _, seed := range []string{onPR + goSteps, "a: a\n\tmake a \\\n\t$(B)\nB = make", "[testenv]\ncommands =\n  tox -e a", `{"scripts": {"a": "npm run a"}}`} {
-		f.Add(seed)
-	}
+	f.Add(onPR + goSteps)
+	f.Add("a: a\n\tmake a \\\n\t$(B)\nB = make")
+	f.Add("[testenv]\ncommands =\n  tox -e a")
+	f.Add(`{"scripts": {"a": "npm run a"}}`)
+	const names = workflow + " Makefile tox.ini pyproject.toml package.json .pre-commit-config.yaml a.sh Taskfile.yml .golangci.toml"
 	f.Fuzz(func(t *testing.T, text string) {
 		tree := files{"a.py": "", ".ci/run": "make; tox -e a; npm run a; pre-commit; ./a.sh; task a"}
-		for name := range strings.FieldsSeq(workflow + " Makefile tox.ini pyproject.toml package.json .pre-commit-config.yaml a.sh Taskfile.yml .golangci.toml") {
+		for name := range strings.FieldsSeq(names) {
 			tree[name] = text
 		}
 		all := facts(t, tree, "")

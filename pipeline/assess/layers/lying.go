@@ -8,16 +8,18 @@ import (
 )
 
 // LyingSignals tests the first stale hub, dead-code candidate and survivor cluster.
-func LyingSignals(c *assess.Context) []assess.LyingSignal {
+func LyingSignals(r *assess.Report) []assess.LyingSignal {
 	var signals []assess.LyingSignal
-	if hubs := c.StaleHubs; len(hubs) > 0 && hubs[0].Ratio > assess.StaleRatio && hubs[0].Confidence != "low" {
-		age := ""
-		if hubs[0].Days != nil {
-			age = "unchanged for " + wording.Count(*hubs[0].Days, "day") + ", "
+	c := r.Context
+	if len(c.StaleHubs) > 0 && r.Lies(c.StaleHubs[0].Path) {
+		hub := c.StaleHubs[0]
+		facts := wording.Count(hub.Churn, "commit") + " to the code it covers"
+		if hub.Days != nil {
+			facts = "unchanged for " + wording.Count(*hub.Days, "day") + ", " + facts
 		}
 		signals = append(signals, assess.LyingSignal{
-			Layer: 0, Type: "Stale hub doc", Path: hubs[0].Path,
-			Instance: fmt.Sprintf("%s: %s%s to the code it covers", wording.Code(hubs[0].Path), age, wording.Count(hubs[0].Churn, "commit")),
+			Layer: 0, Type: "Stale hub doc", Path: hub.Path,
+			Instance: wording.Code(hub.Path) + ": " + facts,
 			Why:      "Readers start here, but the code has moved on.",
 		})
 	}
@@ -25,13 +27,15 @@ func LyingSignals(c *assess.Context) []assess.LyingSignal {
 		signals = append(signals, assess.LyingSignal{
 			Layer: 1, Type: "Dead-but-present", Path: dead[0].Path,
 			Instance: fmt.Sprintf("%s: %s (%s)", wording.Code(dead[0].Path), wording.Code(dead[0].Symbol), dead[0].Kind),
-			Why:      "It looks used, yet nothing here refers to it. It is only a candidate: callers outside the repository are invisible to the scan.",
+			Why: "It looks used, yet nothing here refers to it. " +
+				"It is only a candidate: callers outside the repository are invisible to the scan.",
 		})
 	}
-	if p := c.TestPressure; len(p.Clusters) > 0 && p.Density.Overall != nil && *p.Density.Overall > assess.SurvivorLimit {
+	overall := c.TestPressure.Density.Overall
+	if clusters := c.TestPressure.Clusters; len(clusters) > 0 && overall != nil && *overall > assess.SurvivorLimit {
 		signals = append(signals, assess.LyingSignal{
-			Layer: 6, Type: "Green-but-hollow", Path: p.Clusters[0].File,
-			Instance: fmt.Sprintf("%s: the run's mutation score is %s", wording.Code(p.Clusters[0].File), wording.Percent(1-*p.Density.Overall)),
+			Layer: assess.CoverageLayer, Type: "Green-but-hollow", Path: clusters[0].File,
+			Instance: fmt.Sprintf("%s: the run's mutation score is %s", wording.Code(clusters[0].File), wording.Percent(1-*overall)),
 			Why:      "Its lines run under test, yet broken code still passes.",
 		})
 	}

@@ -17,8 +17,9 @@ type Boundary struct {
 }
 
 var (
-	structureName = regexp.MustCompile(`(?i)architectur|(^|[_.-])(arch|layering)[_.-]|conventions?|boundar(y|ies)|import[_-]?(direction|rules)`)
-	scriptFolder  = regexp.MustCompile(`^(\.?ci|\.github|scripts?|tools|hack|bin)/`)
+	structureName = regexp.MustCompile(`(?i)architectur|(^|[_.-])(arch|layering)[_.-]|` +
+		`conventions?|boundar(y|ies)|import[_-]?(direction|rules)`)
+	scriptFolder = regexp.MustCompile(`^(\.?ci|\.github|scripts?|tools|hack|bin)/`)
 )
 
 // structureTest matches "func TestImportDirection" or "def test_layering".

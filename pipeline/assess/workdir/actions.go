@@ -88,7 +88,8 @@ func normalizeStatuses(file assess.Actions) (cause string) {
 		for i, a := range list {
 			status := cmp.Or(strings.ToLower(strings.TrimSpace(a.Status)), assess.Pending)
 			if !slices.Contains(assess.ActionStatuses, status) {
-				return fmt.Sprintf("gives %q the status %q, which is none of %s", a.Action, a.Status, strings.Join(assess.ActionStatuses, ", "))
+				known := strings.Join(assess.ActionStatuses, ", ")
+				return fmt.Sprintf("gives %q the status %q, which is none of %s", a.Action, a.Status, known)
 			}
 			if seen[a.Action] {
 				return fmt.Sprintf("has the action %q twice", a.Action)

@@ -10,14 +10,18 @@ import (
 	"auditdesk/model/assess"
 )
 
-const pathStart = "(^|[\\s(\\[\"'`=,])"
+const (
+	// pathStart is what may stand before a path, and pathRest the elements after its first.
+	pathStart = "(^|[\\s(\\[\"'`=,])"
+	pathRest  = `(?:[/\\]+[\pL\d_.@+~-]+)*[/\\]+([\pL\d_.@+~-]+)`
+)
 
 var (
 	// anyAbsolute matches every absolute path; group 2 is its last element.
-	anyAbsolute = regexp.MustCompile(pathStart + `(?:[A-Za-z]:|[/\\][\pL\d_.@+~-]+)(?:[/\\]+[\pL\d_.@+~-]+)*[/\\]+([\pL\d_.@+~-]+)`)
-	// MachinePath matches the absolute paths that cannot be anything else, such as the route of a web service.
-	MachinePath = regexp.MustCompile(pathStart +
-		`(?:[A-Za-z]:|/(?:home|Users|root|tmp|var|opt|usr|mnt|private|srv|Volumes|workspaces?))(?:[/\\]+[\pL\d_.@+~-]+)*[/\\]+([\pL\d_.@+~-]+)`)
+	anyAbsolute = regexp.MustCompile(pathStart + `(?:[A-Za-z]:|[/\\][\pL\d_.@+~-]+)` + pathRest)
+	// machinePath matches the absolute paths that cannot be anything else, such as the route of a web service.
+	machinePath = regexp.MustCompile(pathStart +
+		`(?:[A-Za-z]:|/(?:home|Users|root|tmp|var|opt|usr|mnt|private|srv|Volumes|workspaces?))` + pathRest)
 	reservedPhrase = regexp.MustCompile(`(?i)#*\s*Cross-Layer\s+Findings\s+\(Keyhole\s+Readiness\)`)
 )
 
@@ -32,7 +36,7 @@ func (f Folder) cleaner() cleaner {
 // Clean prepares text that a person typed: it makes one line of it, without control characters,
 // absolute paths or the heading of the findings block.
 func (f Folder) Clean(typed string) string {
-	return strings.Join(strings.Fields(f.cleaner().text(typed, MachinePath)), " ")
+	return strings.Join(strings.Fields(f.cleaner().text(typed, machinePath)), " ")
 }
 
 func (c cleaner) text(s string, absolute *regexp.Regexp) string {

@@ -36,8 +36,13 @@ func TestALinkCannotLeadOutOfTheRepository(t *testing.T) {
 }
 
 func FuzzReaders(f *testing.F) {
-	f.Add([]byte(`{"artifact_schema_version": "1", "derived_findings": [], "attention": [], "prescribed_actions": [], "keyhole_summary": {"summary_text": "a"},
-		"findings_markdown": "` + assess.FindingsHeading + `", "instruction_files": {"/a/b": {"grade": "A"}}}`))
+	f.Add(
+		[]byte(
+			`{"artifact_schema_version": "1", "derived_findings": [], "attention": [], "prescribed_actions": [],
+		"keyhole_summary": {"summary_text": "a"},
+		"findings_markdown": "` + assess.FindingsHeading + `", "instruction_files": {"/a/b": {"grade": "A"}}}`,
+		),
+	)
 	f.Add([]byte("layers: [{layer: 6, status: present}]\naddressed: [{path: a, reason: b}]"))
 	f.Add([]byte(`{"schema": 2, "actions": [{"action": "a", "status": "done"}]}`))
 	f.Fuzz(func(t *testing.T, data []byte) {

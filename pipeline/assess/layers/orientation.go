@@ -33,14 +33,14 @@ func orientation(f Facts, d *draft) {
 	case f.DocGraph.Curated() == 0:
 		d.lacks(status, "there are no docs", writeReadme())
 	case !f.DocGraph.Navigable():
-		d.lacks(status, "links reach "+wording.Percent(f.DocGraph.Reachability)+" of the docs, and Present needs 80%", linkOrphans(f.DocGraph))
+		gap := "links reach " + wording.Percent(f.DocGraph.Reachability) + " of the docs, and Present needs 80%"
+		d.lacks(status, gap, linkOrphans(f.DocGraph))
 	case len(firm) > 0:
 		d.lacks(status, fmt.Sprintf("%s fell behind the code", wording.Codes(firm, 3)), updateDoc(firm[0]))
 	case !f.DocStaleness.Available:
 		d.say("No status is suggested, because only the docs' age is left to decide it")
 	default:
-		d.present("%s grades %s and links reach %s of %s", MainInstructions(f.Context), f.InstructionsGrade,
-			wording.Percent(f.DocGraph.Reachability), wording.Count(f.DocGraph.Curated(), "doc"))
+		d.present("%s grades %s and %s", MainInstructions(f.Context), f.InstructionsGrade, f.DocGraph.Reach())
 	}
 }
 
@@ -70,7 +70,8 @@ func describeInstructions(f Facts, d *draft) {
 			d.say("%s is an alias of %s", wording.Code(path), wording.Code(file.AliasTarget))
 			continue
 		case file.Subscores.Bloat > 0:
-			d.say("%s grades %s, after a penalty of %s for bloat", wording.Code(path), file.Grade, wording.Count(file.Subscores.Bloat, "point"))
+			penalty := wording.Count(file.Subscores.Bloat, "point")
+			d.say("%s grades %s, after a penalty of %s for bloat", wording.Code(path), file.Grade, penalty)
 		default:
 			d.say("%s grades %s", wording.Code(path), file.Grade)
 		}
@@ -83,7 +84,8 @@ func describeInstructions(f Facts, d *draft) {
 		d.say("%s %s no credit", wording.Codes(files, 3), wording.Agree(len(files), "is untracked and earns", "are untracked and earn"))
 	}
 	if files := f.AncestorInstructions; len(files) > 0 {
-		d.say("%s %s no credit", wording.Codes(files, 3), wording.Agree(len(files), "lies outside the repository and earns", "lie outside the repository and earn"))
+		lie := wording.Agree(len(files), "lies outside the repository and earns", "lie outside the repository and earn")
+		d.say("%s %s no credit", wording.Codes(files, 3), lie)
 	}
 }
 
@@ -101,7 +103,7 @@ func describeDocs(f Facts, d *draft) {
 	case g.Curated() == 0:
 		d.say("There are no docs")
 	default:
-		d.say("Links reach %s of %s", wording.Percent(g.Reachability), wording.Count(g.Curated(), "doc"))
+		d.say("%s", g.Reach())
 	}
 	if firm := f.FirmLyingMaps(); len(firm) > 0 {
 		d.say("%s fell behind the code %s", wording.Codes(firm, 3), wording.Agree(len(firm), "it covers", "they cover"))
@@ -123,63 +125,10 @@ func describeDocs(f Facts, d *draft) {
 	}
 }
 
-// liveness is layer 1.
-func liveness(f Facts, d *draft) {
-	o := f.Observability
-	signals := wording.Some(slices.Concat(o.Instrumented.Signals, o.Discoverable.Signals, o.Reachable.Signals), 5)
-	if signals != "" {
-		signals = ": " + signals
-	}
-	switch {
-	case o.Rung == nil || o.Failed():
-		d.say("Telemetry was not assessed, so no status is suggested: %s", o.Why())
-	case *o.Rung >= 3:
-		d.say("Telemetry is at rung 3 of 3%s", signals)
-		d.say("That access depends on the agent having those tools")
-		d.present("an agent can query the telemetry%s", signals)
-	case *o.Rung >= 1:
-		d.say("Telemetry is at rung %s of 3%s", wording.Whole(*o.Rung), signals)
-		d.lacks(assess.Partial, "telemetry exists, but nothing in the repository lets an agent query it", queryTelemetry(signals))
-	case f.Archetype.KnowledgeBase():
-		d.say("No telemetry was found (rung 0 of 3)")
-		d.lacks(assess.Missing, "nothing shows which pages are still in use", showUse("pages"))
-	default:
-		d.say("No telemetry was found (rung 0 of 3)")
-		d.lacks(assess.Missing, "nothing shows which code is still in use", showUse("code"))
-	}
-	if d.Status != "" && d.Status != assess.Present {
-		standIn := "complexity, churn and reachability"
-		if !f.HasCode() {
-			standIn = "churn and reachability"
-		}
-		d.say("Where no service is deployed, %s stand in for telemetry", standIn)
-	}
-	describeDeadCode(f.DeadCode, d)
-}
-
-func describeDeadCode(dead assess.DeadCode, d *draft) {
-	var ran, idle []string
-	for _, tool := range dead.Tools {
-		if tool.Status == "ran" {
-			ran = append(ran, tool.Name)
-		} else {
-			idle = append(idle, tool.Name)
-		}
-	}
-	if len(ran) > 0 {
-		d.say("%s found %s", wording.Codes(ran, 3), wording.Count(dead.Count, "dead-code candidate"))
-	}
-	if len(idle) > 0 {
-		d.say("%s did not run, which costs nothing", wording.Codes(idle, 3))
-	}
-	if len(dead.Tools) == 0 && !dead.Available && dead.Reason != "" {
-		d.say("Dead code was not assessed: %s", dead.Reason)
-	}
-}
-
 func writeInstructions(f Facts) assess.Row {
 	row := assess.Row{
 		Action:     "write one root instruction file for agents",
+		Source:     assess.Source{Path: "AGENTS.md"},
 		FirstStep:  "Create `AGENTS.md` with the layout, the rules for a change, and how to check one",
 		DoneWhen:   "The file is committed, and the next run grades it B+ or better",
 		ScopeFence: "That file only; another agent's file becomes an alias of it, not a copy",
@@ -190,12 +139,14 @@ func writeInstructions(f Facts) assess.Row {
 	}
 	if len(f.UntrackedInstructions) > 0 {
 		file := f.UntrackedInstructions[0]
+		row.Source.Path = file
 		row.Action, row.Target = "commit the untracked instruction file: "+file, file
 		row.FirstStep = "Read " + wording.Code(file) + " through, then `git add` it"
 		if found := f.SensitiveInstructions[file]; len(found) > 0 {
 			kinds := wording.Each(found, func(s assess.Sensitive) string { return strings.ReplaceAll(s.Category, "_", " ") })
 			slices.Sort(kinds)
-			row.FirstStep = fmt.Sprintf("Redact the sensitive content in %s (%s), then `git add` it", wording.Code(file), wording.Join(slices.Compact(kinds)))
+			content := wording.Join(slices.Compact(kinds))
+			row.FirstStep = fmt.Sprintf("Redact the sensitive content in %s (%s), then `git add` it", wording.Code(file), content)
 		}
 	}
 	return row
@@ -210,8 +161,13 @@ func rewriteInstructions(f Facts) assess.Row {
 		ScopeFence: "Instruction files only; no source edits",
 		Effort:     assess.Small,
 	}
-	if paths := instructionPaths(f.Context); len(paths) > 1 {
-		row.DoneWhen += fmt.Sprintf(", and %s %s of it", wording.Codes(paths[1:], 3), wording.Agree(len(paths)-1, "is an alias", "are aliases"))
+	paths := instructionPaths(f.Context)
+	if len(paths) > 0 {
+		row.Source.Path = paths[0]
+	}
+	if len(paths) > 1 {
+		others := paths[1:]
+		row.DoneWhen += ", and " + wording.Codes(others, 3) + wording.Agree(len(others), " is an alias", " are aliases") + " of it"
 	}
 	return row
 }
@@ -220,6 +176,7 @@ func rewriteInstructions(f Facts) assess.Row {
 func MendReferences(c *assess.Context) assess.Row {
 	return assess.Row{
 		Action:     "mend the broken references in the instructions for agents",
+		Source:     assess.Source{Path: c.BrokenInstructionRefs[0].File()},
 		FirstStep:  "Correct or remove " + brokenRef(c.BrokenInstructionRefs[0]),
 		DoneWhen:   "The next run's `broken_instruction_refs` is empty",
 		ScopeFence: "Those references only; add no empty file to satisfy one",
@@ -230,6 +187,7 @@ func MendReferences(c *assess.Context) assess.Row {
 func writeReadme() assess.Row {
 	return assess.Row{
 		Action:     "write a README that maps the repository",
+		Source:     assess.Source{Path: "README.md"},
 		FirstStep:  "Create `README.md` with what the repository is for and where its parts lie",
 		DoneWhen:   "It is committed, and the next run counts at least one doc",
 		ScopeFence: "That file only; no source edits",
@@ -238,19 +196,17 @@ func writeReadme() assess.Row {
 }
 
 func linkOrphans(g assess.DocGraph) assess.Row {
-	index, orphans := "an index page", "the docs that no link reaches"
-	if pages := slices.Concat(g.ThinIndexes, g.EntryPoints); len(pages) > 0 {
-		index = wording.Code(pages[0])
+	index := "README.md"
+	if len(g.ThinIndexes) > 0 {
+		index = g.ThinIndexes[0]
+	} else if len(g.EntryPoints) > 0 && !slices.Contains(g.EntryPoints, index) {
+		index = g.EntryPoints[0]
 	}
-	if len(g.ThinIndexes) == 0 && slices.Contains(g.EntryPoints, "README.md") {
-		index = "`README.md`"
-	}
-	if len(g.Orphans) > 0 {
-		orphans = wording.Codes(g.OrphansByWeight(), 3)
-	}
+	orphans := cmp.Or(wording.Codes(g.OrphansByWeight(), 3), wording.Codes(g.Unreachable, 3), "the docs that no link reaches")
 	return assess.Row{
 		Action:     "link the orphaned docs from an index",
-		FirstStep:  "In " + index + ", add links to " + orphans,
+		Source:     assess.Source{Path: index},
+		FirstStep:  "In " + wording.Code(index) + ", add links to " + orphans,
 		DoneWhen:   "The next run's links reach at least 80% of the docs",
 		ScopeFence: "Index pages and links; move or rewrite no doc",
 		Effort:     assess.Small,
@@ -260,30 +216,11 @@ func linkOrphans(g assess.DocGraph) assess.Row {
 func updateDoc(path string) assess.Row {
 	return assess.Row{
 		Action:     "bring the doc up to date or remove it: " + path,
+		Source:     assess.Source{Path: path},
 		Target:     path,
 		FirstStep:  "Open " + wording.Code(path) + " beside the code it covers",
 		DoneWhen:   "The doc has a newer commit or is gone, and no link breaks",
 		ScopeFence: "That doc and the links to it; no source edits",
 		Effort:     assess.Small,
-	}
-}
-
-func queryTelemetry(signals string) assess.Row {
-	return assess.Row{
-		Action:     "make the existing telemetry queryable by an agent",
-		FirstStep:  "Create `docs/runbook.md` with a command that reads what is already recorded" + signals,
-		DoneWhen:   "The command returns live data, and the next run rates telemetry at rung 3",
-		ScopeFence: "The runbook and read-only query tools; add no instrumentation",
-		Effort:     assess.Medium,
-	}
-}
-
-func showUse(what string) assess.Row {
-	return assess.Row{
-		Action:     "record which parts are still in use",
-		FirstStep:  "Create `docs/runbook.md` and say where use of the " + what + " can be observed, or that it cannot",
-		DoneWhen:   "The runbook is committed, and names a command or a person that can tell what is in use",
-		ScopeFence: "The runbook and logging set-up; delete nothing",
-		Effort:     assess.Medium,
 	}
 }

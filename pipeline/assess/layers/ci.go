@@ -1,0 +1,148 @@
+package layers
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"auditdesk/model/assess"
+	"auditdesk/model/wording"
+	"auditdesk/pipeline/assess/survey"
+)
+
+// ciFile is the configuration that a new step belongs in: the one that runs the tests, if any does.
+func ciFile(ci survey.CI) string {
+	steps := ci.Steps()
+	const build, lint, test = 0, 1, 2
+	first := ".github/workflows/ci.yml"
+	if len(ci.Configs) > 0 {
+		first = ci.Configs[0].Path
+	}
+	return cmp.Or(steps[test].Config, steps[build].Config, steps[lint].Config, first)
+}
+
+// ciName words that file.
+func ciName(ci survey.CI) string {
+	if len(ci.Configs) == 0 {
+		return "a new " + wording.Code(ciFile(ci))
+	}
+	return wording.Code(ciFile(ci))
+}
+
+func addToCI(f Facts, action, what string) assess.Row {
+	return assess.Row{
+		Action:     action,
+		Source:     assess.Source{Path: ciFile(f.Survey.CI)},
+		FirstStep:  "Add " + what + " to " + ciName(f.Survey.CI),
+		DoneWhen:   "A pull request's checks show " + what + ", and pass",
+		ScopeFence: "The CI configuration" + noQuieting,
+		Effort:     assess.Small,
+	}
+}
+
+// pipeline is layer 5.
+func pipeline(f Facts, d *draft) {
+	const action = "run build, lint, test and coverage steps on pull requests"
+	ci := f.Survey.CI
+	defer describeTests(f, d)
+	if len(ci.Configs) == 0 {
+		d.say("No CI configuration is tracked")
+		d.lacks(assess.Missing, "no CI runs on a change", addToCI(f, action, "build, lint, test and coverage steps"))
+		return
+	}
+	var found, lacking, elsewhere []string
+	last := ""
+	for _, step := range ci.Steps() {
+		if !step.Found() {
+			lacking = append(lacking, step.Name)
+			continue
+		}
+		found = append(found, fmt.Sprintf("%s (%s in %s)", step.Name, wording.Code(step.What), d.cite(step.Hit)))
+		if step.Path == last {
+			found[len(found)-1] = fmt.Sprintf("%s (%s, same file)", step.Name, wording.Code(step.What))
+		}
+		last = step.Path
+		if !step.OnPullRequests {
+			elsewhere = append(elsewhere, step.Name)
+		}
+	}
+	steps := func(names []string) string { return wording.Join(names) + wording.Agree(len(names), " step", " steps") }
+	if len(found) > 0 {
+		d.say("Steps found: %s", wording.Join(found))
+	} else {
+		d.say("CI is configured in %s", d.cite(survey.Hit{Source: assess.Source{Path: ci.Configs[0].Path}}))
+	}
+	if len(lacking) > 0 {
+		d.say("Not found: %s", wording.Join(lacking))
+	}
+	if len(elsewhere) > 0 {
+		d.say("No tracked file runs the %s on pull requests", steps(elsewhere))
+	}
+	switch stale := f.Markers.Stale(assess.DisabledTest); {
+	case len(lacking) > 0:
+		d.lacks(assess.Partial, "CI lacks the "+steps(lacking), addToCI(f, action, "the "+steps(lacking)))
+	case len(elsewhere) > 0:
+		row := addToCI(f, action, "the "+steps(elsewhere))
+		row.FirstStep = "Have pull requests trigger " + ciName(ci)
+		d.lacks(assess.Partial, "no tracked file runs the "+steps(elsewhere)+" on pull requests", row)
+	case f.Survey.Tests() == 0:
+		d.lacks(assess.Partial, "there are no test files for CI to run", AddTests(f))
+	case stale > staleLimit:
+		d.lacks(assess.Partial, fmt.Sprintf("%s are stale, and Present allows %d", wording.Count(stale, "disabled test"), staleLimit),
+			clearStale(f, assess.DisabledTest, "disabled tests"))
+	default:
+		configs := wording.Each(ci.Steps(), func(step survey.Step) string { return step.Config })
+		configs = slices.Compact(slices.Sorted(slices.Values(configs)))
+		put := wording.Agree(len(configs), "puts", "put")
+		d.present("%s %s pull requests through build, lint, test and coverage steps", wording.Codes(configs, 4), put)
+	}
+}
+
+func describeTests(f Facts, d *draft) {
+	var counts []string
+	for _, l := range f.Survey.Languages {
+		if l.Tests > 0 {
+			counts = append(counts, wording.Whole(l.Tests)+" in "+l.Name)
+		}
+	}
+	if len(counts) > 4 {
+		counts = append(counts[:3], fmt.Sprintf("some in %d other languages", len(counts)-3))
+	}
+	d.say("Test files: %s", cmp.Or(wording.Join(counts), "none"))
+	if stale := f.Markers.Stale(assess.DisabledTest); stale > 0 {
+		d.say("%s %s stale", wording.Count(stale, "disabled test"), wording.Agree(stale, "is", "are"))
+	}
+}
+
+// AddTests is the action for a repository that has code and no tests.
+func AddTests(f Facts) assess.Row {
+	row := assess.Row{
+		Action:     "add tests that record today's behaviour",
+		FirstStep:  "Write a test of the main entry point that asserts what it does today",
+		DoneWhen:   "A test is committed and passes, and fails when the code under test is broken on purpose",
+		ScopeFence: "Test files and their set-up only; no rewrite",
+		Effort:     assess.Medium,
+	}
+	if hot := f.Hotspots(); len(hot) > 0 {
+		row.Source = assess.Source{Path: hot[0].Path, Line: int(hot[0].MaxFnLine)}
+		row.FirstStep, row.Files = "Open "+Target(hot[0])+" and write a test that asserts what it does today", []string{hot[0].Path}
+	}
+	if command := f.Survey.TestCommand; command != "" {
+		row.DoneWhen = wording.Code(command) + " runs a committed test, which fails when the code under test is broken on purpose"
+	}
+	return row
+}
+
+// Target aims work at a file's most complex function, by name where that is known.
+func Target(file assess.FileStats) string {
+	switch {
+	case file.MaxFnCCN == nil:
+		return wording.Code(file.Path)
+	case file.MaxFnLine > 0:
+		place := wording.Code(fmt.Sprintf("%s:%.0f", file.Path, file.MaxFnLine))
+		return fmt.Sprintf("%s at %s (ccn %s)", wording.Code(file.MaxFnName), place, wording.Decimal(*file.MaxFnCCN))
+	case file.MaxFnName != "":
+		return fmt.Sprintf("%s in %s (ccn %s)", wording.Code(file.MaxFnName), wording.Code(file.Path), wording.Decimal(*file.MaxFnCCN))
+	}
+	return fmt.Sprintf("the most complex function in %s (ccn %s)", wording.Code(file.Path), wording.Decimal(*file.MaxFnCCN))
+}
