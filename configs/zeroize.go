@@ -24,6 +24,7 @@ type Zeroize struct {
 	CompileDB          string             `yaml:"compile_db"`
 	CargoManifest      string             `yaml:"cargo_manifest"`
 	Languages          []zeroize.Language `yaml:"languages"`
+	Exclude            zeroize.Globs      `yaml:"exclude"`
 	MaxTUs             int                `yaml:"max_tus"`
 	OptLevels          []string           `yaml:"opt_levels"`
 	EnableASM          bool               `yaml:"enable_asm"`
@@ -132,6 +133,7 @@ func (z Zeroize) faults() []string {
 	}{
 		{len(z.Languages) == 0, "languages is empty, and needs at least one of c, cpp, rust"},
 		{len(z.OptLevels) == 0, "opt_levels is empty, and needs at least one level"},
+		{len(z.Exclude.Malformed()) > 0, fmt.Sprintf("exclude has %q, which is no pattern for a path", z.Exclude.Malformed())},
 		{z.MaxTUs < 0, fmt.Sprintf("max_tus is %d, and may be 0 for no limit, or more", z.MaxTUs)},
 		{z.MCPTimeoutMS < 1, fmt.Sprintf("mcp_timeout_ms is %d, and must be 1 or more", z.MCPTimeoutMS)},
 		{z.SignalsLikely < 1, fmt.Sprintf("gate_signals_likely is %d, and must be 1 or more", z.SignalsLikely)},

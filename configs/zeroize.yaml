@@ -6,6 +6,8 @@ compile_db: ""
 cargo_manifest: ""
 # The languages to audit: c, cpp, rust.
 languages: [c, cpp, rust]
+# Paths in the repository to leave out of the audit, such as vendor or "third_party/**/*.c". They are no gap.
+exclude: []
 # The most translation units to analyse. 0 sets no limit.
 max_tus: 0
 # The optimisation levels to compare, of O0, O1, O2, O3, Os and Oz.

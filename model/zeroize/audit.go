@@ -1,7 +1,5 @@
 package zeroize
 
-import "slices"
-
 // Audit is an assembled run: all that the reports say.
 type Audit struct {
 	Collection
@@ -16,8 +14,15 @@ type Audit struct {
 	MCPUsed, MCPRequired bool
 	// Assembled are the findings that stand, by number.
 	Assembled []Finding
-	// Mapping holds every number ever given, so that none is given twice.
-	Mapping    map[string]string
+	// Mapping gives the number for each analyser's id, and Ledger every number ever given.
+	Mapping map[string]string
+	Ledger  Ledger
+	// Changes is nil where no other analysis has been reported before.
+	Changes *Changes
+	// Excluded counts the findings that are left out because their path is.
+	Excluded int
+	// Severities is the setting category_severity.
+	Severities map[Category]Severity
 	Superseded []Superseded
 	Downgrades []Downgrade
 	Overrides  []Override
@@ -117,34 +122,17 @@ func (s *PoCSummary) count(p PoCStatus) {
 	case p.Result != CompileFailure:
 		s.VerificationFailures++
 	}
-	if counter := map[Result]*int{
-		Exploitable: &s.Exploitable, NotExploitable: &s.NotExploitable, Rejected: &s.Rejected,
-		CompileFailure: &s.CompileFailures, Pending: &s.Pending,
-	}[p.Result]; counter != nil {
-		*counter++
+	switch p.Result {
+	case Exploitable:
+		s.Exploitable++
+	case NotExploitable:
+		s.NotExploitable++
+	case Rejected:
+		s.Rejected++
+	case CompileFailure:
+		s.CompileFailures++
+	case Pending:
+		s.Pending++
+	default:
 	}
-}
-
-// Gaps lists what keeps the analysis from being complete: failed analysers, and units and patterns that were not analysed.
-func (c *Collection) Gaps() []string {
-	var gaps []string
-	for _, unit := range c.Units {
-		if unit.Gap != "" {
-			gaps = append(gaps, unit.File+": "+unit.Gap)
-		}
-	}
-	for _, file := range c.Files {
-		if file.Failure != "" && !file.OfListedUnit {
-			gaps = append(gaps, file.Path+": "+file.Failure)
-		}
-	}
-	return append(gaps, c.Unaudited...)
-}
-
-// Blind reports whether the analysis has seen nothing of the code, so that its lack of findings means nothing.
-func (c *Collection) Blind() bool {
-	if len(c.Units) > 0 {
-		return len(c.Findings) == 0 && !slices.ContainsFunc(c.Units, func(u UnitCoverage) bool { return u.Gap == "" })
-	}
-	return len(c.Findings) == 0 && !slices.ContainsFunc(c.Files, func(f FindingsSource) bool { return f.Failure == "" })
 }

@@ -1,6 +1,11 @@
 package zeroize
 
-import "encoding/json"
+import (
+	"encoding/json"
+	"slices"
+
+	"auditdesk/model"
+)
 
 // Collection is all that the analysers left in a work directory.
 type Collection struct {
@@ -19,8 +24,13 @@ type Collection struct {
 	Unaudited []string
 	// MCPStatus is the word in status.json, or empty.
 	MCPStatus string
-	// Numbers is id-mapping.json.
-	Numbers map[string]string
+	Numbers   Numbers
+	// Analysis is nil where auditdesk has recorded none.
+	Analysis *Analysis
+	// Outdated says why the findings may not be those of the code as it is now.
+	Outdated []Gap
+	// Exclude is the setting of that name.
+	Exclude Globs
 	// Skipped has a line for each entry or file that could not be used, and Adjusted for each that was read in part.
 	Skipped, Adjusted []string
 }
@@ -30,6 +40,20 @@ type Collected struct {
 	Raw
 	// Comments are those beside the finding's line in the audited code.
 	Comments []string
+	// Context has a word for the finding's line and for each line of code around it, the nearest first: a short hash, or NoLine.
+	Context string
+}
+
+// NoLine stands in a Context for a line before the start of the file or after its end.
+const NoLine = "-"
+
+// Numbers is what a work directory says about the numbers that have been given.
+type Numbers struct {
+	// Mapping is id-mapping.json, from the analysers' ids to numbers.
+	Mapping map[string]string
+	Ledger  Ledger
+	// MappingDecides is set where someone else has had the last word on the numbers.
+	MappingDecides bool
 }
 
 // FindingsSource is one file of findings.
@@ -72,4 +96,29 @@ type PoCEntry struct {
 	Stored json.RawMessage
 	// Unrun is set for an entry that only the manifest has.
 	Unrun bool
+}
+
+// Output is a digest of the raw findings.
+func (c *Collection) Output() string {
+	parts := make([]string, len(c.Findings))
+	for i, f := range c.Findings {
+		data, _ := json.Marshal(f.Raw) // Plain structs always encode.
+		parts[i] = string(data)
+	}
+	return model.Hash(parts...)
+}
+
+// HasForeignFindings reports whether another tool made any of the findings. Ours all name their unit and language.
+func (c *Collection) HasForeignFindings() bool {
+	return slices.ContainsFunc(c.Findings, func(f Collected) bool { return f.TUHash == "" || f.Language != C && f.Language != CPP })
+}
+
+// Ours reports whether auditdesk made the analysis, or at least that of C and C++.
+func (c *Collection) Ours() bool {
+	if c.Analysis != nil {
+		return c.Analysis.Unfinished || !c.HasForeignFindings() || slices.ContainsFunc(c.Findings, func(f Collected) bool { return f.TUHash != "" })
+	}
+	// Version 1 of the work directory has no record of the analysis.
+	return c.Preflight != nil && c.Preflight.CompileDB != "" && !c.HasForeignFindings() &&
+		(c.Preflight.FormatVersion > 0 || len(c.Findings) > 0)
 }

@@ -4,13 +4,13 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
-
-	"auditdesk/model"
 )
 
 // Finding is an entry of findings.json: gated, and numbered ZA-0001 onwards.
 type Finding struct {
 	ID string `json:"id"`
+	// Occurrence tells apart the findings of one Identity. Like the number, it stays with its fault.
+	Occurrence int `json:"occurrence,omitempty"`
 	// OriginalID is the analyser's id.
 	OriginalID string     `json:"original_id"`
 	Language   Language   `json:"language,omitempty"`
@@ -43,21 +43,28 @@ type Location struct {
 type PoCStatus struct {
 	Validated bool `json:"validated"`
 	// Verified is nil in interim mode.
-	Verified     *bool    `json:"verified,omitempty"`
-	Result       Result   `json:"validation_result"`
-	File         string   `json:"file,omitempty"`
-	ExitCode     *int     `json:"exit_code,omitempty"`
-	FailedChecks []string `json:"failed_checks,omitempty"`
+	Verified       *bool    `json:"verified,omitempty"`
+	Result         Result   `json:"validation_result"`
+	File           string   `json:"file,omitempty"`
+	ExitCode       *int     `json:"exit_code,omitempty"`
+	FailedChecks   []string `json:"failed_checks,omitempty"`
+	MakefileTarget string   `json:"makefile_target,omitempty"`
+	CompileOpt     string   `json:"compile_opt,omitempty"`
 }
 
 // IsVerified reports whether the PoC passed its checks.
 func (p PoCStatus) IsVerified() bool { return p.Verified != nil && *p.Verified }
 
-// Identity is the same for a fault wherever its lines move and whatever number it has.
-// Several findings share one where a function has the same fault twice.
-func (f Finding) Identity() string {
-	return model.Hash(string(f.Category), f.Location.File, f.Function, f.Object.Name)
+// Fault returns what the ledger keeps of the finding.
+func (f Finding) Fault() Fault {
+	return Fault{
+		ID: f.ID, Category: f.Category, Location: f.Location, Function: f.Function, Object: f.Object.Name,
+		Occurrence: f.Occurrence, TUHash: f.TUHash, OriginalID: f.OriginalID, Detail: f.Detail,
+	}
 }
+
+// Identity is that of the finding's fault. Its number, its decisions and its SARIF fingerprint all follow it.
+func (f Finding) Identity() string { return f.Fault().Identity() }
 
 // Claim is the finding in one sentence.
 func (f Finding) Claim() string {

@@ -6,6 +6,9 @@ const (
 	ConfigFile    = "merged-config.yaml"
 	StateFile     = "orchestrator-state.json"
 	FailureFile   = "preflight-failure.json"
+	AnalysisFile  = "analysis.json"
+	SeenFile      = "seen-sources.json"
+	LedgerFile    = "numbers.json"
 	MCPStatusFile = "mcp-evidence/status.json"
 
 	SourceDir          = "source-analysis"
@@ -33,6 +36,9 @@ const (
 	NotesFile       = ReportDir + "/notes.md"
 
 	TestsDir = "tests"
+	// CacheDir has a folder for each tu_hash. PreviousDir keeps what auditdesk did not write and had to replace.
+	CacheDir    = "analysis-cache"
+	PreviousDir = "previous"
 )
 
 // The files in a unit's folder, and in RustCompilerDir.
@@ -43,4 +49,6 @@ const (
 	CFGFindingsName = "cfg-findings.json"
 	SemanticIRName  = "semantic-ir.json"
 	SupersededName  = "superseded-findings.json"
+	// IRName is the unit's IR, which stays as evidence if the unit has findings.
+	IRName = "O0.ll"
 )

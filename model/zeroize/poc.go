@@ -10,6 +10,9 @@ type Manifest struct {
 	PoCs []PoC `json:"pocs"`
 }
 
+// Generator marks the entries of the manifest that auditdesk wrote.
+const Generator = "auditdesk"
+
 // PoC is an entry of the manifest.
 type PoC struct {
 	FindingID string   `json:"finding_id"`

@@ -19,6 +19,7 @@ func (r *Run) Files(context.Context) (files []model.File, err error) {
 	}
 	if r.Task != PoCsStage {
 		files, err = r.Render.Reports(r.Audit)
+		files = r.Dir.Absorb(files)
 	}
 	if err != nil || r.Interim || r.otherResults() != "" {
 		return files, err
@@ -45,6 +46,11 @@ func (r *Run) Finish() error {
 	}
 	if err := r.Dir.Remove(zeroize.ErrorReportFile); err != nil {
 		return err
+	}
+	if r.Reports() {
+		if err := r.Dir.SaveLedger(assemble.Reported(r.gated)); err != nil {
+			return err
+		}
 	}
 	return r.record(true)
 }
@@ -86,6 +92,12 @@ func (r *Run) Verdict() error {
 		return &model.Problem{
 			Cause:  "no part of the analysis succeeded, so --fail-on cannot pass",
 			Remedy: "See the gaps in " + zeroize.NotesFile,
+		}
+	}
+	if gaps := slices.Concat(r.Audit.Gaps(), r.Audit.Skipped); len(gaps) > 0 && !r.AllowGaps {
+		return &model.Problem{
+			Cause:  fmt.Sprintf("--fail-on cannot pass with %s in the analysis, such as %s", wording.Count(len(gaps), "gap"), gaps[0]),
+			Remedy: "Close each gap in " + zeroize.NotesFile + ", name its path with --exclude, or pass --allow-gaps",
 		}
 	}
 	return nil

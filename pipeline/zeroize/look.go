@@ -13,7 +13,7 @@ import (
 
 // Nearby is what a quick look at a folder finds: a run to go on with, else projects to audit.
 type Nearby struct {
-	// Workdir is the folder itself, or that of an unfinished run on it. Progress says how far that has come.
+	// Workdir is the folder itself, or that of an earlier run on it. Progress says how far that has come.
 	Workdir, Progress string
 	// Found are the build files, from the folder, and Missing the names that were looked for in vain.
 	Found, Missing []string
@@ -28,7 +28,7 @@ func Look(dir string, settings configs.Zeroize) Nearby {
 	if stage := workdir.Dir(dir).Stage(); stage != workdir.Empty {
 		return Nearby{Workdir: dir, Progress: stageWords[stage]}
 	}
-	if last, ok := workdir.Unfinished(dir); ok {
+	if last, err := workdir.Default(dir); err == nil && last.Stage() != workdir.Empty {
 		return Nearby{Workdir: string(last), Progress: stageWords[last.Stage()]}
 	}
 	var nearby Nearby

@@ -79,8 +79,12 @@ type Options struct {
 	MCPAvailable *bool
 	// FailOn is the least severity that fails the run, if any does.
 	FailOn zeroize.Severity
-	Mode   session.Mode
-	Render Renderer
+	// AllowGaps lets that gate pass although some code was not analysed.
+	AllowGaps bool
+	// AsStored takes the directory's findings without a look at the code, for a demo.
+	AsStored bool
+	Mode     session.Mode
+	Render   Renderer
 }
 
 // Renderer makes the files.
@@ -90,7 +94,7 @@ type Renderer struct {
 	ErrorReport  func(model.Problem) (model.File, error)
 }
 
-// Run is one audit. It is a session.Workflow and a session.Finisher.
+// Run is one audit. It is a session.Workflow, a session.Rechecker and a session.Finisher.
 type Run struct {
 	Options
 	Dir workdir.Dir
@@ -101,15 +105,28 @@ type Run struct {
 	Notices []string
 
 	runID string
-	// named is the repository that the user named, if any, and root the one in use.
-	named, root string
-	config      configs.Config
-	preflight   *zeroize.Preflight
-	// chosen are the units to analyse, of all in the database.
-	chosen, all []zeroize.Unit
-	// due is set until the analysis that this run owes has been done.
-	due      bool
+	// named is the repository that the user named, if any.
+	named string
+	// analysed is set once this run has made an analysis.
+	analysed bool
 	finished bool
+	answers  model.Answers
+	state
+}
+
+// state is what each preflight works out afresh.
+type state struct {
+	// root is the repository in use.
+	root   string
+	config configs.Config
+	// configText is the file of --config, and fromDefaults is set where the directory's own settings play no part.
+	configText   []byte
+	fromDefaults bool
+	preflight    *zeroize.Preflight
+	now          survey
+	// due is set until the analysis that this run owes has been done. Stale says why one that it cannot make is needed.
+	due   bool
+	stale []zeroize.Gap
 	// gated is the audit without its PoC results.
 	gated   *zeroize.Audit
 	reviews []Review
@@ -122,7 +139,6 @@ func New(options Options) *Run {
 		Options: options,
 		PoCs:    poc.NewStage(options.RunPoCs, options.Mode.DryRun),
 		runID:   workdir.NewRunID(),
-		due:     options.Task == AnalyzeStage,
 	}
 }
 
@@ -131,10 +147,7 @@ func (r *Run) Steps() []session.Step {
 	if r.Task == PreflightStage {
 		return nil
 	}
-	steps := []session.Step{{Name: StepFindings}}
-	if r.Task != AssembleStage {
-		steps[0].Work = r.findings
-	}
+	steps := []session.Step{{Name: StepFindings, Work: r.findings}}
 	if r.RunsPoCs() {
 		consent := session.Step{
 			Name:   StepConsent,
@@ -159,24 +172,41 @@ func (r *Run) RunsPoCs() bool {
 
 // Apply merges the PoC results and the answers into the audit.
 func (r *Run) Apply(_ context.Context, answers model.Answers) error {
+	r.answers = answers
 	r.Audit, r.reviews = r.gated, nil
+	if r.due {
+		r.Audit = nil
+	}
 	if r.Interim || r.Task == PreflightStage {
 		return nil
 	}
-	request := poc.Request{Repo: r.root, Workdir: string(r.Dir), Units: r.all, Config: r.config, Now: r.Mode.Now}
-	if r.gated != nil {
-		set, err := r.Dir.PoCs(r.Dir.PoCFolder(r.config.Zeroize.PoCOutputDir), r.otherResults())
-		if err != nil {
-			return err
-		}
-		r.Audit = assemble.Final(r.gated, set, answers)
-		r.reviews = assemble.Reviews(r.gated, r.Audit, answers)
+	set, err := r.pocResults()
+	if err != nil || r.Audit == nil {
+		return err
+	}
+	r.Audit = assemble.Final(r.gated, set, answers)
+	r.reviews = assemble.Reviews(r.gated, r.Audit, answers)
+	return nil
+}
+
+func (r *Run) pocRequest() poc.Request {
+	request := poc.Request{Repo: r.root, Workdir: string(r.Dir), Units: r.now.All(), Basis: r.now.basis, Config: r.config, Now: r.Mode.Now}
+	if r.gated != nil && !r.due {
 		request.Findings = r.gated.Assembled
 	}
-	if !r.RunsPoCs() {
-		return nil
+	return request
+}
+
+// pocResults also brings the plan of the PoC stage up to date.
+func (r *Run) pocResults() (zeroize.PoCSet, error) {
+	request := r.pocRequest()
+	if file := r.otherResults(); file != "" {
+		return r.Dir.PoCs(request.Folder(), file)
 	}
-	return r.PoCs.Apply(request, answers)
+	if err := r.PoCs.Apply(request, r.answers); err != nil {
+		return zeroize.PoCSet{}, err
+	}
+	return r.PoCs.Plan.Current(), nil
 }
 
 // otherResults is --poc-results, unless that names the directory's own file, which may be missing.

@@ -1,10 +1,8 @@
 package zeroize_test
 
 import (
-	"encoding/json"
 	"errors"
 	"os"
-	"path/filepath"
 	"testing"
 
 	"auditdesk/model"
@@ -13,72 +11,52 @@ import (
 	"auditdesk/pipeline/shared/session/sessiontest"
 	pipeline "auditdesk/pipeline/zeroize"
 	"auditdesk/pipeline/zeroize/sandbox/sandboxtest"
-	"auditdesk/pipeline/zeroize/toolchain/clang/clangtest"
 )
 
-const unwiped = `#include <stddef.h>
-void fetch(unsigned char *out, size_t size);
-void use(const void *data);
-
-void unlock(void) {
-    unsigned char key[32];
-    fetch(key, sizeof key);
-    use(key);
-}
-`
-
-// bare renders no more than a run needs to know its stage.
-var bare = pipeline.Renderer{
-	Reports: func(*zeroize.Audit) ([]model.File, error) { return []model.File{{Path: zeroize.FindingsFile}}, nil },
-	FinalResults: func(_ *zeroize.Audit, entries []json.RawMessage) (model.File, error) {
-		data, err := model.JSON(map[string][]json.RawMessage{"results": entries})
-		return model.File{Path: zeroize.FinalResultsFile, Data: data}, err
-	},
-	ErrorReport: func(model.Problem) (model.File, error) { return model.File{Path: zeroize.ErrorReportFile}, nil },
-}
-
-// project returns the options for auditing a repository whose one function leaves a key on the stack.
-func project(t *testing.T) pipeline.Options {
-	t.Helper()
-	clangtest.Find(t)
-	repo := t.TempDir()
-	for name, text := range map[string]string{
-		"unlock.c":              unwiped,
-		"compile_commands.json": `[{"directory": ".", "file": "unlock.c", "command": "cc -c unlock.c"}]`,
-	} {
-		if err := os.WriteFile(filepath.Join(repo, name), []byte(text), 0o600); err != nil {
-			t.Fatal(err)
-		}
-	}
-	mode := session.Mode{Now: sessiontest.Clock}
-	return pipeline.Options{Repo: repo, Workdir: filepath.Join(t.TempDir(), "work"), Mode: mode, Render: bare}
-}
+var unwiped = prelude + leak("unlock", "key", "")
 
 func TestTheGateFailsOnAFindingAtItsLimit(t *testing.T) {
 	t.Parallel()
-	options := project(t)
-	options.Task = pipeline.AnalyzeStage
-	audit := pipeline.New(options)
-	run := sessiontest.Start(t, audit, options.Mode)
-	run.WalkThrough()
-	run.Write()
-	found := audit.Audit.Assembled
-	if len(found) != 1 || found[0].Category != zeroize.MissingSourceZeroize || found[0].Object.Name != "key" {
-		t.Fatalf("the findings are %+v", found)
-	}
+	c := project(t, unwiped)
+	c.Task = pipeline.AnalyzeStage
+	audit := c.run(t)
+	same(t, []string{"ZA-0001 key in unlock"}, numbered(audit))
 	audit.FailOn = zeroize.Critical
-	if err := audit.Verdict(); err != nil {
-		t.Errorf("at critical: %v", err)
-	}
+	must(t, audit.Verdict())
 	audit.FailOn = zeroize.Low
 	if verdict, failed := errors.AsType[*pipeline.FindingsError](audit.Verdict()); !failed || verdict.Count != 1 {
 		t.Errorf("at low: %v", audit.Verdict())
 	}
 }
 
+func TestTheGatePassesOnlyOnWhatWasChecked(t *testing.T) {
+	t.Parallel()
+	for unit, reason := range map[string]string{
+		"lib/broken.c": "absent.h", "lib/gone.c": "it does not exist", "lib/start.S": "neither C nor C++", "lib/late.c": "max_tus is 1",
+	} {
+		c := project(t, "int n;\n")
+		c.write(t, "lib/broken.c", "#include \"absent.h\"\n")
+		c.write(t, "lib/start.S", "")
+		c.write(t, "lib/late.c", unwiped)
+		c.database(t, "a.c", unit)
+		if unit == "lib/late.c" {
+			c.MaxTUs = 1
+		}
+		audit := c.run(t)
+		says(t, audit.Verdict(), "1 gap in the analysis, such as "+unit)
+		says(t, audit.Verdict(), reason)
+		audit.AllowGaps = true
+		must(t, audit.Verdict())
+		c.Exclude = []string{"lib"}
+		must(t, c.run(t).Verdict())
+		c.Exclude = nil
+		says(t, c.run(t).Verdict(), "1 gap")
+	}
+}
+
 func TestAPoCRunsOnlyOnConsentGivenInThisRun(t *testing.T) {
 	t.Parallel()
-	options := project(t)
+	options := project(t, unwiped).options()
 	sandboxtest.Need(t)
 	first := sessiontest.Start(t, pipeline.New(options), options.Mode)
 	first.WalkThrough()
@@ -97,4 +75,49 @@ func TestAPoCRunsOnlyOnConsentGivenInThisRun(t *testing.T) {
 	if result := audit.Audit.Assembled[0].PoC.Result; result != zeroize.Exploitable {
 		t.Errorf("the PoC's result is %q; the log has %q", result, second.Log)
 	}
+}
+
+func TestAnEditWhileTheRunIsOpenStopsTheWriting(t *testing.T) {
+	t.Parallel()
+	c := project(t, "#include \"a.h\"\n")
+	c.write(t, "a.h", "int n;\n")
+	audit := pipeline.New(c.options())
+	run := sessiontest.Start(t, audit, audit.Mode)
+	run.WalkThrough()
+	must(t, audit.Recheck(t.Context()))
+	c.write(t, "a.h", unwiped)
+	says(t, audit.Recheck(t.Context()), "a.c changed while this run was open")
+	c.write(t, "a.h", "int n;\n")
+	c.database(t, "a.c", "gone.c")
+	says(t, audit.Recheck(t.Context()), "the compile database changed")
+}
+
+func TestNobodysFileIsReplacedUnasked(t *testing.T) {
+	t.Parallel()
+	c := project(t, unwiped)
+	work := command{Repo: c.Workdir}
+	stays := func(words string) {
+		t.Helper()
+		work.write(t, zeroize.FindingsFile, "mine")
+		_, err := c.try(t.Context(), func(model.Progress) {})
+		says(t, err, words)
+		text, _ := os.ReadFile(c.Workdir + "/" + zeroize.FindingsFile)
+		same(t, "mine", string(text))
+		must(t, os.Remove(c.Workdir+"/"+zeroize.FindingsFile))
+	}
+	stays("is no work directory")
+	c.run(t)
+	c.write(t, "a.c", "\n"+unwiped)
+	stays("text that auditdesk did not write")
+}
+
+func TestTheDefaultDirectoryIsResumed(t *testing.T) {
+	t.Parallel()
+	c := project(t, prelude+leak("f", "key", "")+leak("g", "seed", ""))
+	c.Workdir = ""
+	first := c.run(t)
+	c.write(t, "a.c", prelude+leak("g", "seed", ""))
+	second := c.run(t)
+	same(t, first.Dir, second.Dir)
+	same(t, []string{"ZA-0002 seed in g"}, numbered(second))
 }

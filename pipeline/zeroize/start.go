@@ -1,7 +1,6 @@
 package zeroize
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -11,7 +10,6 @@ import (
 	"slices"
 	"strings"
 
-	"auditdesk/configs"
 	"auditdesk/model"
 	"auditdesk/model/wording"
 	"auditdesk/model/zeroize"
@@ -32,157 +30,152 @@ var stageWords = map[workdir.Stage]string{
 
 // Locate settles the work directory.
 func (r *Run) Locate(context.Context) (session.Output, error) {
-	dir, err := r.locate()
-	return session.Output{Dir: dir, Private: true, Partial: true, NoPreview: r.Task == PreflightStage}, err
+	err := r.locate()
+	return session.Output{Dir: string(r.Dir), Private: true, Partial: true, NoPreview: r.Task == PreflightStage}, err
 }
 
-func (r *Run) locate() (string, error) {
+func (r *Run) locate() (err error) {
 	dir, repo := r.Workdir, r.Repo
-	if dir == "" && workdir.Dir(cmp.Or(repo, ".")).Stage() != workdir.Empty {
-		dir, repo = cmp.Or(repo, "."), ""
+	if dir == "" {
+		repo = cmp.Or(repo, ".")
+		if workdir.Dir(repo).Stage() != workdir.Empty {
+			dir, repo = repo, ""
+		}
 	}
-	full, err := filepath.Abs(cmp.Or(dir, string(workdir.Default(r.runID))))
-	if r.Dir = workdir.Dir(full); err == nil && repo != "" {
-		r.named, err = filepath.Abs(repo)
+	if repo != "" {
+		if r.named, err = filepath.Abs(repo); err != nil {
+			return input.Explain(".", err)
+		}
 	}
-	if err != nil {
-		return "", input.Explain(".", err)
+	if r.Dir, err = workdir.Choose(dir, r.named); err != nil {
+		return err
 	}
-	if _, err := os.Stat(full); err != nil && (r.Task == PoCsStage || r.Task == AssembleStage) {
-		return "", input.Explain(dir, err)
+	if _, err := os.Stat(string(r.Dir)); err != nil && r.laterStage() {
+		return input.Explain(dir, err)
 	}
-	if _, err := os.Stat(r.named); err != nil && r.named != "" && r.Dir.Stage() != workdir.Empty {
-		return "", input.Explain(repo, err)
+	if _, err := os.Stat(r.named); err != nil && r.named != "" && (dir == "" || r.Dir.Stage() != workdir.Empty) {
+		return input.Explain(repo, err)
 	}
-	return full, nil
+	return nil
 }
 
-// Preflight makes the checks for a new run, or looks at how far an existing one has come.
+// laterStage reports whether the task needs a directory that has been analysed.
+func (r *Run) laterStage() bool { return r.Task == PoCsStage || r.Task == AssembleStage }
+
+// Preflight compares the directory with the repository as it is now, and makes the checks if an analysis is due.
 func (r *Run) Preflight(ctx context.Context, _ model.Answers, report func(model.Check)) error {
-	r.gated, r.Audit, r.reviews = nil, nil, nil
-	stage := r.Dir.Stage()
-	if err := r.Dir.CheckState(); err != nil {
+	r.state = state{}
+	r.Audit = nil
+	if err := cmp.Or(r.Dir.CheckState(), r.checkVacant()); err != nil {
 		return err
 	}
-	r.preflight, r.config = nil, configs.Default()
-	// A preflight on a named repository starts a new run.
-	if r.Task != PreflightStage || r.named == "" {
-		if err := r.recall(report); err != nil {
-			return err
-		}
-	}
-	changed, err := r.configure()
+	changed, err := r.settle(report)
 	if err != nil {
 		return err
 	}
-	r.warnOfIgnored(report)
-	r.due = r.Task == AnalyzeStage && r.due || r.Task == EveryStage && stage < workdir.Analysed
-	current := r.resolve()
-	if stage >= workdir.Analysed {
-		if err := r.reopen(stage, report); err != nil {
-			return err
-		}
+	if r.now, err = r.survey(ctx); err != nil {
+		return err
 	}
-	switch {
-	case r.Task == PreflightStage || r.due && (stage == workdir.Empty || changed || !current):
-		return r.runPreflight(ctx, report)
-	case r.due:
-		report(model.Check{Name: "Earlier run", State: model.CheckPassed, Detail: stageWords[stage]})
-	case stage < workdir.Analysed:
+	stage := r.Dir.Stage()
+	if stage >= workdir.Analysed {
+		return r.reopen(ctx, changed, report)
+	}
+	if r.laterStage() {
 		return r.load()
 	}
-	return nil
-}
-
-// recall reads what the directory was started with.
-func (r *Run) recall(report func(model.Check)) (err error) {
-	if r.preflight, err = r.Dir.Preflight(); err != nil {
-		return err
-	}
-	var unknown []string
-	if r.config, unknown, err = r.Dir.Settings(); err != nil {
-		return err
-	}
-	if len(unknown) > 0 {
-		report(model.Check{Name: "Settings", State: model.CheckPassed, Detail: zeroize.ConfigFile + " has " + wording.Count(len(unknown), "key") + " that auditdesk does not use"})
-	}
-	if r.preflight == nil {
+	r.due = r.Task != PreflightStage
+	// The checks of a crate are slow, and no analysis of ours follows them.
+	if r.due && stage == workdir.Checked && !changed && len(r.running()) == 0 {
+		report(model.Passed("Earlier run", stageWords[stage]))
 		return nil
 	}
-	// The plugin names its compile database in preflight.json only.
-	if r.config.Zeroize.CompileDB == "" && r.preflight.CompileDB != "" {
-		r.config.Zeroize.CompileDB = r.Dir.Resolve(r.preflight.CompileDB)
+	return r.runPreflight(ctx, report)
+}
+
+// checkVacant refuses to start a work directory over someone's files.
+func (r *Run) checkVacant() error {
+	taken := r.Dir.Occupied()
+	if len(taken) == 0 || r.laterStage() || r.Mode.Overwrite {
+		return nil
 	}
-	if r.named != "" {
-		preflight.Relocate(analyzers, &r.config.Zeroize, r.Dir.Resolve(r.preflight.Repo), r.named)
+	return &model.Problem{
+		File:   string(r.Dir),
+		Cause:  "is no work directory, and holds files that a run would replace: " + strings.Join(taken, ", "),
+		Remedy: "Name another --workdir, or pass --overwrite",
 	}
+}
+
+// reopen loads a directory that has findings, and decides whether they stand.
+func (r *Run) reopen(ctx context.Context, settingsChanged bool, report func(model.Check)) error {
+	if err := r.load(); err != nil {
+		return err
+	}
+	var err error
+	c := &r.gated.Collection
+	switch {
+	case r.Task == PreflightStage:
+		return r.repeatPreflight(ctx, c, report)
+	case r.Task == AnalyzeStage && !r.analysed:
+		r.due, err = true, refuseRust(c)
+	case c.Ours():
+		r.weighOurs(c, settingsChanged, report)
+	default:
+		err = r.weighForeign(c)
+	}
+	if err != nil {
+		return err
+	}
+	if r.due {
+		return r.runPreflight(ctx, report)
+	}
+	c.Outdated = r.stale
+	r.describe(report)
 	return nil
 }
 
-// warnOfIgnored names the programs and folders in the directory's settings that this user did not choose.
-func (r *Run) warnOfIgnored(report func(model.Check)) {
-	if keys := r.Dir.Ignored(r.config); len(keys) > 0 {
-		detail := zeroize.ConfigFile + " may be someone else's, so this is ignored in it: " + strings.Join(keys, ", ")
-		report(model.Warned("Stored settings", detail, "If you want it, give it again with --config or its flag"))
+// repeatPreflight makes the checks again, unless they would be taken for those of another tool's findings.
+func (r *Run) repeatPreflight(ctx context.Context, c *zeroize.Collection, report func(model.Check)) error {
+	if !c.Ours() || c.HasForeignFindings() {
+		cause := "holds a run already, and " + stageWords[r.Dir.Stage()]
+		return &model.Problem{File: string(r.Dir), Cause: cause, Remedy: "Name a new --workdir"}
+	}
+	return r.runPreflight(ctx, report)
+}
+
+// refuseRust fails where our analyser, which reads C and C++, would drop findings that only the plugin can make again.
+func refuseRust(c *zeroize.Collection) error {
+	if !slices.ContainsFunc(c.Findings, func(f zeroize.Collected) bool { return f.Language == zeroize.Rust }) {
+		return nil
+	}
+	return &model.Problem{
+		File:   c.Dir,
+		Cause:  "holds the plugin's Rust findings, which a new analysis would lose",
+		Remedy: "Analyse into another work directory, or finish this one with `auditdesk zeroize --workdir`",
 	}
 }
 
-// configure lays --config and the flags over the settings, and reports whether that changed them.
-func (r *Run) configure() (changed bool, err error) {
-	before, err := r.config.YAML()
-	if err != nil {
-		return false, err
-	}
-	if r.ConfigPath != "" {
-		data, err := input.Read(r.ConfigPath)
-		if err != nil {
-			return false, err
-		}
-		// Its warnings have been shown already.
-		if _, err := r.config.Merge(r.ConfigPath, input.Text(data)); err != nil {
-			return false, err
-		}
-	}
-	if r.Flags != nil {
-		r.Flags(&r.config.Zeroize)
-	}
-	after, err := r.config.YAML()
-	return !bytes.Equal(before, after), cmp.Or(err, r.config.Validate())
-}
-
-// resolve finds the repository and its units, and reports whether preflight.json still describes them.
-func (r *Run) resolve() (current bool) {
-	r.root = r.named
-	if r.preflight == nil {
-		return false
-	}
-	r.runID = cmp.Or(r.preflight.RunID, r.runID)
-	recorded := r.Dir.Resolve(r.preflight.Repo)
-	r.root = cmp.Or(r.named, recorded)
-	r.chosen, r.all, current = r.Dir.Units(*r.preflight, r.root)
-	return current && r.root == recorded
-}
-
-func (r *Run) runPreflight(ctx context.Context, report func(model.Check)) error {
-	root, err := filepath.Abs(cmp.Or(r.root, "."))
-	if err != nil {
+func (r *Run) runPreflight(ctx context.Context, report func(model.Check)) (err error) {
+	if r.root, err = filepath.Abs(cmp.Or(r.root, ".")); err != nil {
 		return input.Explain(".", err)
 	}
 	request := preflight.Request{
 		Analyzers: analyzers,
-		Repo:      root,
+		Repo:      r.root,
 		Dir:       r.Dir,
 		RunID:     r.runID,
 		Config:    r.config,
 		Now:       r.Mode.Now(),
 		DryRun:    r.Mode.DryRun,
+		Mark:      r.markSettings,
+	}
+	if r.now.basis != nil {
+		request.Changed = r.now.basis.Changed
 	}
 	result, config, err := preflight.Run(ctx, request, report)
 	if err != nil {
 		return err
 	}
 	r.preflight, r.config = &result, config
-	r.resolve()
 	for _, a := range analyzers {
 		if a.Applies(&r.config.Zeroize) && a.Run == nil {
 			report(model.Warned(a.Name+" analysis", "auditdesk has none: "+RustComesFromPlugin,
@@ -192,25 +185,27 @@ func (r *Run) runPreflight(ctx context.Context, report func(model.Check)) error 
 	return nil
 }
 
-// reopen loads a directory that has findings, and reports what is in it.
-func (r *Run) reopen(stage workdir.Stage, report func(model.Check)) error {
-	if r.Task == PreflightStage {
-		return &model.Problem{File: string(r.Dir), Cause: "holds a run already, and " + stageWords[stage], Remedy: "Name a new --workdir"}
+// markSettings returns the mark for a new merged-config.yaml. An earlier one stays true while the text stays the same.
+func (r *Run) markSettings(text []byte) string {
+	switch {
+	case r.fromDefaults:
+		return r.settingsMark(text)
+	case r.preflight != nil:
+		return r.preflight.CommandSettings
 	}
-	if err := r.load(); err != nil {
-		return err
-	}
+	return ""
+}
+
+// describe reports what is in a directory whose findings stand.
+func (r *Run) describe(report func(model.Check)) {
 	c := r.gated.Collection
-	if r.due {
-		return workdir.CanRedo(c)
-	}
-	report(model.Check{Name: "Earlier run", State: model.CheckPassed, Detail: stageWords[stage]})
-	report(model.Check{Name: "Collected", State: model.CheckPassed, Detail: wording.Count(len(c.Findings), "raw finding") + " from " + wording.Count(len(c.Files), "file")})
+	report(model.Passed("Earlier run", stageWords[r.Dir.Stage()]))
+	report(model.Passed("Collected", wording.Count(len(c.Findings), "raw finding")+" from "+wording.Count(len(c.Files), "file")))
 	warn := func(name, remedy string, lines ...string) {
 		if len(lines) == 0 {
 			return
 		}
-		check := model.Check{Name: name, State: model.CheckWarned, Detail: lines[0], Remedy: remedy}
+		check := model.Warned(name, lines[0], remedy)
 		if len(lines) > 1 {
 			check.Detail += fmt.Sprintf(" (and %d more)", len(lines)-1)
 		}
@@ -226,16 +221,21 @@ func (r *Run) reopen(stage workdir.Stage, report func(model.Check)) error {
 	warn("Coverage", listed, c.Gaps()...)
 	warn("Skipped", "Mend the file and run again; until then "+listed, c.Skipped...)
 	warn("Findings", listed, slices.Concat(c.Adjusted, r.gated.Warnings)...)
-	return nil
+}
+
+func (r *Run) collect() (zeroize.Collection, error) {
+	c, err := r.Dir.Collect(r.named)
+	c.Outdated, c.Exclude = r.stale, r.config.Zeroize.Exclude
+	return c, err
 }
 
 // load collects and gates the findings. Where that fails it leaves an error report.
 func (r *Run) load() error {
-	collection, err := r.Dir.Collect(r.named)
+	collection, err := r.collect()
 	if err == nil {
 		r.gated, err = assemble.Interim(collection, r.config.Zeroize, r.MCPAvailable)
 	}
-	if problem, ok := errors.AsType[*model.Problem](err); ok && !r.Mode.DryRun {
+	if problem, ok := errors.AsType[*model.Problem](err); ok && !r.Mode.DryRun && len(r.Dir.Occupied()) == 0 {
 		told := *problem
 		told.File = paths.Short(string(r.Dir), told.File)
 		if file, renderErr := r.Render.ErrorReport(told); renderErr == nil {

@@ -18,22 +18,15 @@ var sources embed.FS
 
 var templates = template.Must(template.New("").Funcs(functions).ParseFS(sources, "templates/*.tmpl"))
 
-type findingsFile struct {
-	RunID     string            `json:"run_id"`
-	Timestamp string            `json:"timestamp"`
-	Repo      string            `json:"repo"`
-	Findings  []zeroize.Finding `json:"findings"`
-	Summary   zeroize.Summary   `json:"summary"`
-}
-
 // Files returns the files of report/, most important first. An interim audit has no report and no SARIF.
 func Files(a *zeroize.Audit) ([]model.File, error) {
 	var files []model.File
 	var errs []error
-	// Stage files are made afresh from the directory on every run, by the plugin too, so nobody's edits are in them.
-	add := func(path string, stage bool) func([]byte, error) {
+	add := func(path string) func([]byte, error) {
 		return func(data []byte, err error) {
-			files, errs = append(files, model.File{Path: path, Data: data, Absorbs: stage}), append(errs, err)
+			// The numbers that anyone else has put in the mapping are read before it is made.
+			file := model.File{Path: path, Data: data, Absorbs: path == zeroize.IDMappingFile}
+			files, errs = append(files, file), append(errs, err)
 		}
 	}
 	v := newView(a)
@@ -42,15 +35,15 @@ func Files(a *zeroize.Audit) ([]model.File, error) {
 		raw[i] = f.Raw
 	}
 	if a.Final {
-		add(zeroize.FinalReportFile, false)(execute("final-report.md.tmpl", v))
+		add(zeroize.FinalReportFile)(execute("final-report.md.tmpl", v))
 	}
-	add(zeroize.FindingsFile, true)(model.JSON(findingsFile{v.Run.RunID, v.Run.Timestamp, v.Run.Repo, a.Assembled, v.Summary}))
+	add(zeroize.FindingsFile)(findingsJSON(v))
 	if a.Final {
-		add(zeroize.SARIFFile, false)(sarifLog(a))
+		add(zeroize.SARIFFile)(sarifLog(v))
 	}
-	add(zeroize.NotesFile, true)(execute("notes.md.tmpl", v))
-	add(zeroize.IDMappingFile, true)(model.JSON(a.Mapping))
-	add(zeroize.RawFindingsFile, true)(model.JSON(raw))
+	add(zeroize.NotesFile)(execute("notes.md.tmpl", v))
+	add(zeroize.IDMappingFile)(model.JSON(a.Mapping))
+	add(zeroize.RawFindingsFile)(model.JSON(raw))
 	return files, errors.Join(errs...)
 }
 

@@ -24,41 +24,68 @@ var brackets = strings.NewReplacer("[", `\[`, "]", `\]`)
 
 func message(s string) *sarif.Message { return sarif.NewTextMessage(brackets.Replace(escape.Line(s))) }
 
-func sarifLog(a *zeroize.Audit) ([]byte, error) {
+// securitySeverities lie in the middle of code scanning's bands.
+var securitySeverities = map[zeroize.Severity]string{
+	zeroize.Critical: "9.5", zeroize.High: "8.0", zeroize.Medium: "5.5", zeroize.Low: "2.0",
+}
+
+func sarifLog(v view) ([]byte, error) {
 	run := sarif.NewRun().WithTool(sarif.NewTool().WithDriver(sarif.NewToolComponent().WithName("auditdesk")))
 	for _, category := range zeroize.Categories() {
-		run.AddRule(string(category)).
-			WithShortDescription(sarif.NewMultiformatMessageString().WithText(category.Meaning())).
-			WithHelp(sarif.NewMultiformatMessageString().WithText(category.Advice(""))).
-			WithProperties(sarif.NewPropertyBag().WithTags([]string{"security"}))
+		addRule(run, category, v.ruleSeverity(category))
 	}
-	gaps := slices.Concat(a.Gaps(), a.Skipped)
+	gaps := slices.Concat(v.Gaps, v.Skipped)
 	invocation := sarif.NewInvocation().WithExecutionSuccessful(len(gaps) == 0)
 	for _, gap := range gaps {
 		invocation.AddToolExecutionNotification(sarif.NewNotification().WithLevel(sarif.LevelError).WithMessage(message(gap)))
 	}
 	run.AddInvocation(invocation)
-	alike := map[string]int{}
-	for _, f := range a.Assembled {
+	for _, f := range v.Assembled {
+		// Code scanning follows an alert by the first of these alone. Ours outlasts even an edit of the line.
+		fingerprint := f.Identity() + ":" + strconv.Itoa(f.Occurrence+1)
 		result := run.CreateResultForRule(string(f.Category))
+		result.PartialFingerprints = map[string]string{"primaryLocationLineHash": fingerprint, "auditdesk/v1": fingerprint}
+		// It refuses a whole log for one result without a place.
+		f.Location.File = cmp.Or(f.Location.File, v.buildFile(f.Language))
 		fill(result, f)
-		// The count keeps apart those that are alike in all else, which a viewer would show as one.
-		identity := f.Identity()
-		alike[identity]++
-		result.PartialFingerprints = map[string]string{"auditdesk/v1": identity + ":" + strconv.Itoa(alike[identity])}
 	}
 	return model.JSON(sarif.NewReport().AddRun(run))
 }
 
+func addRule(run *sarif.Run, category zeroize.Category, severity zeroize.Severity) {
+	text := func(s string) *sarif.MultiformatMessageString { return sarif.NewMultiformatMessageString().WithText(s) }
+	run.AddRule(string(category)).
+		WithShortDescription(text(category.Meaning())).
+		WithFullDescription(text(category.Meaning() + " " + category.Advice(""))).
+		WithHelp(text(category.Advice(""))).
+		WithProperties(sarif.NewPropertyBag().WithTags([]string{"security"}).Add("security-severity", securitySeverities[severity]))
+}
+
+// ruleSeverity is that of a category's worst finding, because code scanning rates an alert by its rule.
+func (v view) ruleSeverity(category zeroize.Category) zeroize.Severity {
+	for _, f := range v.Worst {
+		if f.Category == category && !f.Unproven {
+			return f.Severity
+		}
+	}
+	return cmp.Or(v.Severities[category], zeroize.Medium)
+}
+
+// buildFile stands for the place of a finding that names no file.
+func (v view) buildFile(language zeroize.Language) string {
+	if language == zeroize.Rust {
+		return cmp.Or(v.InRepo(v.Run.CargoManifest), "Cargo.toml")
+	}
+	return cmp.Or(v.InRepo(v.Run.CompileDB), v.InRepo(v.Run.CargoManifest), "compile_commands.json")
+}
+
 func fill(result *sarif.Result, f zeroize.Finding) {
+	properties := sarif.NewPropertyBag().Add("id", f.ID).Add("severity", f.Severity).Add("confidence", f.Confidence).Add("poc", f.PoC.Result)
 	result.WithLevel(sarifLevels[f.Severity]).
 		WithMessage(message(f.ID + ": " + strings.TrimSuffix(f.Claim(), ".") + ". " + f.Fix)).
-		WithProperties(sarif.NewPropertyBag().Add("id", f.ID).Add("severity", f.Severity).Add("confidence", f.Confidence).Add("poc", f.PoC.Result))
+		WithProperties(properties)
 	if f.Unproven {
 		result.WithKind("review").WithLevel(sarif.LevelNone)
-	}
-	if f.Location.File == "" {
-		return
 	}
 	result.AddLocation(location(f.Location))
 	if len(f.Path) == 0 {
@@ -83,8 +110,6 @@ func location(l zeroize.Location) *sarif.Location {
 		artifact.WithURIBaseID("%SRCROOT%")
 	}
 	place := sarif.NewPhysicalLocation().WithArtifactLocation(artifact.WithURI(uri.String()))
-	if l.Line > 0 {
-		place.WithRegion(sarif.NewRegion().WithStartLine(l.Line))
-	}
+	place.WithRegion(sarif.NewRegion().WithStartLine(max(l.Line, 1)))
 	return sarif.NewLocation().WithPhysicalLocation(place)
 }

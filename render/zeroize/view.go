@@ -25,6 +25,8 @@ var functions = template.FuncMap{
 	"object":      object,
 	"state":       func(c *zeroize.CompilerEvidence, level string) string { return *c.State(level) },
 	"verified":    Verified,
+	"fromReport":  fromReport,
+	"changes":     Changes,
 	"restates":    restates,
 	"severities":  zeroize.Severities,
 	"confidences": zeroize.Confidences,
@@ -83,19 +85,43 @@ func restates(f zeroize.Finding) bool {
 	return slices.ContainsFunc(f.Evidence, func(e zeroize.Evidence) bool { return e.Detail == f.Detail })
 }
 
+// fromReport spells a path in the work directory from the folder that holds the reports.
+func fromReport(name string) string {
+	if name == "" || filepath.IsAbs(name) {
+		return name
+	}
+	if inside, ok := strings.CutPrefix(name, zeroize.ReportDir+"/"); ok {
+		return inside
+	}
+	return "../" + name
+}
+
+// Changes says in a sentence how an audit differs from the one before.
+func Changes(c *zeroize.Changes) string {
+	sentence := fmt.Sprintf("Since the last run: %d new, %d fixed, %d unchanged", len(c.New), len(c.Fixed), len(c.Unchanged))
+	if len(c.Unchecked) > 0 {
+		sentence += fmt.Sprintf(", %d not checked", len(c.Unchecked))
+	}
+	return sentence + "."
+}
+
 // view is an audit with what the templates would otherwise have to work out.
 type view struct {
 	*zeroize.Audit
 	Run     zeroize.Preflight
 	Summary zeroize.Summary
 	// Worst are the findings by severity and then confidence.
-	Worst []zeroize.Finding
-	Gaps  []string
+	Worst    []zeroize.Finding
+	Gaps     []string
+	pocPaths map[string]string
 }
 
 func newView(a *zeroize.Audit) view {
-	v := view{Audit: a, Run: *cmp.Or(a.Preflight, &zeroize.Preflight{}), Summary: a.Summary(), Worst: slices.Clone(a.Assembled), Gaps: a.Gaps()}
-	slices.SortStableFunc(v.Worst, zeroize.WorstFirst)
+	v := view{Audit: a, Run: *cmp.Or(a.Preflight, &zeroize.Preflight{}), Summary: a.Summary(), Gaps: a.Gaps(), pocPaths: map[string]string{}}
+	v.Worst = slices.SortedStableFunc(slices.Values(a.Assembled), zeroize.WorstFirst)
+	for _, entry := range a.PoCs.Entries {
+		v.pocPaths[entry.FindingID] = entry.Path
+	}
 	return v
 }
 
@@ -105,6 +131,24 @@ func (v view) RepoName() string {
 		return ""
 	}
 	return filepath.Base(v.Repo)
+}
+
+// PoCFile is the way from the report to a finding's PoC, or its bare name if the file is missing.
+func (v view) PoCFile(f zeroize.Finding) string {
+	way, err := filepath.Rel(filepath.Join(v.Dir, zeroize.ReportDir), v.pocPaths[f.ID])
+	if err != nil || v.pocPaths[f.ID] == "" || f.PoC.File == "" {
+		return f.PoC.File
+	}
+	return filepath.ToSlash(way)
+}
+
+// Numbered returns the findings that have these numbers, as the ledger keeps them.
+func (v view) Numbered(ids []string) []zeroize.Fault {
+	wanted := map[string]bool{}
+	for _, id := range ids {
+		wanted[id] = true
+	}
+	return slices.DeleteFunc(slices.Clone(v.Ledger.Faults), func(fault zeroize.Fault) bool { return !wanted[fault.ID] })
 }
 
 // InRepo shortens a path from preflight.json.
@@ -124,10 +168,13 @@ func Headline(a *zeroize.Audit) string {
 	switch {
 	case a.Blind():
 		return "No findings, but no part of the analysis succeeded."
+	case s.Total == 0 && len(a.Gaps())+len(a.Skipped) > 0:
+		return "No findings in what was analysed."
 	case s.Total == 0:
 		return "No findings."
 	}
-	return fmt.Sprintf("%s: %s; %s.", escape.Count(s.Total, "finding"), counted(zeroize.Severities(), s.BySeverity), counted(zeroize.Confidences(), s.ByConfidence))
+	return fmt.Sprintf("%s: %s; %s.", escape.Count(s.Total, "finding"),
+		counted(zeroize.Severities(), s.BySeverity), counted(zeroize.Confidences(), s.ByConfidence))
 }
 
 func counted[K ~string](order []K, counts map[K]int) string {
@@ -153,7 +200,8 @@ func PoCStatus(a *zeroize.Audit) string {
 		return "none was run, so every finding is no_poc"
 	}
 	return counted([]zeroize.Result{
-		zeroize.Exploitable, zeroize.NotExploitable, zeroize.Inconclusive, zeroize.Rejected, zeroize.Pending, zeroize.CompileFailure, zeroize.NoPoC,
+		zeroize.Exploitable, zeroize.NotExploitable, zeroize.Inconclusive, zeroize.Rejected,
+		zeroize.Pending, zeroize.CompileFailure, zeroize.NoPoC,
 	}, counts)
 }
 

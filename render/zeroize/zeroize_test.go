@@ -2,6 +2,7 @@ package zeroize
 
 import (
 	"bytes"
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -82,14 +83,49 @@ func TestSARIF(t *testing.T) {
 	}
 }
 
+func TestCodeScanningGetsWhatItNeeds(t *testing.T) {
+	run := validSARIF(t, rendered(t, &zeroize.Audit{Final: true, Assembled: []zeroize.Finding{
+		{ID: "ZA-0001", Category: zeroize.SecretCopy, Severity: zeroize.Low, Language: zeroize.Rust},
+		{ID: "ZA-0002", Category: zeroize.SecretCopy, Severity: zeroize.High, Location: zeroize.Location{File: "a.c"}},
+		{ID: "ZA-0003", Category: zeroize.PartialWipe, Severity: zeroize.Low, Location: zeroize.Location{File: "a.c", Line: 7}},
+	}}))
+	var got []string
+	for _, result := range run.Results {
+		place, rule := result.Locations[0].PhysicalLocation, run.Tool.Driver.Rules[result.RuleIndex]
+		got = append(got, fmt.Sprint(*place.ArtifactLocation.URI, ":", *place.Region.StartLine, " ", rule.Properties.Properties["security-severity"]))
+		if *rule.FullDescription.Text == "" || *rule.Help.Text == "" {
+			t.Errorf("%s is not described", *rule.ID)
+		}
+	}
+	if diff := cmp.Diff([]string{"Cargo.toml:1 8.0", "a.c:1 8.0", "a.c:7 2.0"}, got); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestFindingsJSONHasWhatThePluginReads(t *testing.T) {
+	files := rendered(t, &zeroize.Audit{Final: true, Assembled: []zeroize.Finding{{
+		ID: "ZA-0001", Category: zeroize.SecretCopy, Severity: zeroize.Low, Location: zeroize.Location{File: "a.c", Line: 7},
+		Object: zeroize.Variable{Name: "key"}, Fix: "Wipe it.", PoC: zeroize.PoCStatus{MakefileTarget: "poc_1"},
+	}}})
+	for _, want := range []string{
+		`  "tool": "zeroize-audit"`, `  "version": "0.2.0"`, `      "file": "a.c"`, `      "line": 7`, `      "symbol": "key"`,
+		`      "suggested_fix": "Wipe it."`, `        "makefile_target": "poc_1"`, `      "language": "unknown"`,
+	} {
+		if !strings.Contains(files[zeroize.FindingsFile], "\n"+want) {
+			t.Errorf("%s is not in:\n%s", want, files[zeroize.FindingsFile])
+		}
+	}
+}
+
 func TestFingerprintsDifferAndOutlastAnEdit(t *testing.T) {
 	prints := func(lines ...int) (all []string) {
 		a := &zeroize.Audit{Final: true}
-		for _, line := range lines {
-			a.Assembled = append(a.Assembled, zeroize.Finding{Category: zeroize.SecretCopy, Severity: zeroize.Low, Location: zeroize.Location{File: "a.rs", Line: line}})
+		for i, line := range lines {
+			place := zeroize.Location{File: "a.rs", Line: line}
+			a.Assembled = append(a.Assembled, zeroize.Finding{Category: zeroize.SecretCopy, Severity: zeroize.Low, Location: place, Occurrence: i})
 		}
 		for _, result := range validSARIF(t, rendered(t, a)).Results {
-			all = append(all, result.PartialFingerprints["auditdesk/v1"])
+			all = append(all, result.PartialFingerprints["primaryLocationLineHash"])
 		}
 		return all
 	}
@@ -101,7 +137,9 @@ func TestFingerprintsDifferAndOutlastAnEdit(t *testing.T) {
 // withText puts one text in every place that a producer can write to.
 func withText(s string) *zeroize.Audit {
 	a := &zeroize.Audit{Title: s, Final: true, Warnings: []string{s}, Overrides: []zeroize.Override{{ID: "ZA-0001", Text: s}}}
-	a.Preflight = &zeroize.Preflight{RunID: s, Timestamp: s, CompileDB: s, TUSkipped: []string{s}}
+	a.Preflight = &zeroize.Preflight{RunID: s, Timestamp: s, CompileDB: s}
+	a.Preflight.LeftOut, a.Exclude = []zeroize.Gap{{Path: s, Reason: s}}, zeroize.Globs{s + "/x"}
+	a.Changes = &zeroize.Changes{Since: s, Fixed: []zeroize.Fault{{ID: "ZA-0002", Object: s, Function: s, Location: zeroize.Location{File: s}}}}
 	a.Features = zeroize.Features{OptLevels: []string{s}, MCPMode: s}
 	a.Repo, a.MCPStatus, a.Skipped, a.Adjusted, a.PoCs.Skipped = s, s, []string{s}, []string{s}, []string{s}
 	a.Files = []zeroize.FindingsSource{{Path: s, Failure: s}}

@@ -129,7 +129,8 @@ func TestFailOn(t *testing.T) {
 	if !exists("work/" + zeroize.SARIFFile) {
 		t.Error("the files were not written")
 	}
-	batch(t, 0, assembleWork+" --allow-open --fail-on critical")
+	uitest.Contains(t, batch(t, 1, assembleWork+" --allow-open --fail-on critical").Stderr, "3 gaps", "--allow-gaps")
+	batch(t, 0, assembleWork+" --allow-open --fail-on critical --allow-gaps")
 
 	for _, folder := range []string{zeroize.CompilerDir, zeroize.PoCDir} {
 		remove(t, "work/"+folder)
@@ -181,7 +182,7 @@ func TestBadInputKeepsEarlierWork(t *testing.T) {
 
 	remove(t, "work/"+zeroize.SourceFindingsFile)
 	uitest.Contains(t, batch(t, 1, assembleWork).Stderr, "source-findings.json: does not exist", "zeroize analyze", "plugin")
-	uitest.Contains(t, uitest.Read(t, "work/"+zeroize.ErrorReportFile), "`source-analysis/source-findings.json`")
+	uitest.Contains(t, uitest.Read(t, "work/"+zeroize.ErrorReportFile), "`../source-analysis/source-findings.json`")
 	if batch(t, 1, "zeroize assemble --workdir typo"); exists("typo") {
 		t.Error("a mistyped work directory was created")
 	}

@@ -17,7 +17,8 @@ func command(env *flow.Env) *cobra.Command {
 		Use:   "zeroize [REPO]",
 		Short: "Find secrets that C, C++ or Rust code leaves in memory",
 		Long: "Runs every stage: preflight, analysis, PoCs, your accept or reject on each unverified PoC, preview, report.\n" +
-			"With --workdir it goes on from the last stage that left output, in a directory of ours or of the zeroize-audit plugin.\n" +
+			"Run again, it keeps your answers and the findings' numbers, and repeats only what a change has touched.\n" +
+			"With --workdir it also finishes a directory of the zeroize-audit plugin.\n" +
 			"C and C++ are analysed with clang; " + pipeline.RustComesFromPlugin + ".",
 		Example: "  auditdesk zeroize .\n" +
 			"  auditdesk zeroize . --workdir ../audit --batch --run-pocs --allow-open --fail-on high\n" +
@@ -58,7 +59,7 @@ func stageCommand(env *flow.Env, task pipeline.Task, cmd *cobra.Command) *cobra.
 		flags.StringVar(&o.Workdir, "workdir", "", "the work directory `DIR` (required)")
 		_ = cmd.MarkFlagRequired("workdir") // These fail only for a flag that does not exist.
 	} else {
-		flags.StringVar(&o.Workdir, "workdir", "", "work in `DIR` (default: zeroize-audit-RUN_ID in the temporary folder)")
+		flags.StringVar(&o.Workdir, "workdir", "", "work in `DIR` (default: the repository's own, in your state folder)")
 	}
 	_ = cmd.MarkFlagDirname("workdir")
 	o.Flags = settingFlags(flags)
@@ -74,6 +75,7 @@ func stageCommand(env *flow.Env, task pipeline.Task, cmd *cobra.Command) *cobra.
 	if task != pipeline.PreflightStage && task != pipeline.PoCsStage {
 		flags.BoolVar(&mcpAvailable, "mcp-available", false, "say whether MCP was used, whatever mcp-evidence/status.json has")
 		flags.StringVar(&failOn, "fail-on", "", "exit 4 if a finding is of this `SEVERITY` or worse: critical, high, medium, low")
+		flags.BoolVar(&o.AllowGaps, "allow-gaps", false, "let --fail-on pass although some code was not analysed")
 	}
 	cmd.Args = cobra.MaximumNArgs(1)
 	cmd.ValidArgsFunction = cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs)

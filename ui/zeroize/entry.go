@@ -46,7 +46,7 @@ func offer(env *flow.Env, dir string) flow.Offer {
 // demo analyses the sample project where PoCs can be built and run, and otherwise reviews a stored run on it.
 func demo(ctx context.Context, env *flow.Env, dir string) *flow.Workflow {
 	if lacking := pipeline.Lacking(ctx, env.Config); lacking != "" {
-		w := newWorkflow(env, pipeline.Options{Workdir: filepath.Join(dir, "stored")})
+		w := newWorkflow(env, pipeline.Options{Workdir: filepath.Join(dir, "stored"), AsStored: true})
 		f := w.flow()
 		f.Pipeline = storedDemo{Run: w.Run, lacking: lacking}
 		return f

@@ -33,6 +33,9 @@ func (w *workflow) results() []string {
 	if w.Audit.Final && len(w.Audit.Assembled) > 0 {
 		lines = append(lines, "PoCs: "+render.PoCStatus(w.Audit)+".")
 	}
+	if w.Audit.Changes != nil {
+		lines = append(lines, render.Changes(w.Audit.Changes))
+	}
 	if gaps := len(w.Audit.Gaps()); gaps > 0 {
 		lines = append(lines, "The analysis is incomplete: "+zeroize.NotesFile+" lists "+escape.Count(gaps, "gap")+".")
 	}

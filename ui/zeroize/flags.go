@@ -2,6 +2,7 @@ package zeroize
 
 import (
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/spf13/pflag"
@@ -63,6 +64,8 @@ func settingFlags(flags *pflag.FlagSet) func(*settings) {
 	list("poc-categories", "make PoCs for this `LIST` of categories (default: all)", func(z *settings, words []string) {
 		z.PoCCategories = configs.Categories(words...)
 	})
+	exclude := flags.StringArray("exclude", nil, "leave out the paths in REPO that match `GLOB`, such as vendor; may be repeated")
+	changes["exclude"] = func(z *settings) { z.Exclude = slices.Clone(*exclude) }
 	output := flags.String("poc-output-dir", "", "put PoC sources in `DIR` (default: poc in the work directory)")
 	changes["poc-output-dir"] = func(z *settings) {
 		// A path on the command line starts from the current folder, and one in the settings from the work directory.

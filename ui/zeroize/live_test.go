@@ -84,11 +84,12 @@ func TestTheLiveDemoByKeys(t *testing.T) {
 func TestStageByStage(t *testing.T) {
 	clangtest.Find(t)
 	t.Chdir(uitest.Copy(t, "demo", "zeroize"))
-	t.Setenv("TMPDIR", t.TempDir())
+	state := t.TempDir()
+	t.Setenv("XDG_STATE_HOME", state)
 	tree := uitest.Tree(t, "project")
 
 	batch(t, 0, "zeroize project --dry-run")
-	if left, _ := os.ReadDir(os.TempDir()); len(left) > 0 {
+	if left, _ := os.ReadDir(state); len(left) > 0 {
 		t.Errorf("a dry run left %v", left)
 	}
 	work := strings.TrimSpace(strings.TrimPrefix(batch(t, 0, "zeroize preflight project --max-tus 1").Stdout, "Workdir: "))
@@ -104,21 +105,16 @@ func TestStageByStage(t *testing.T) {
 	uitest.Contains(t, result.Stdout, "every finding is no_poc")
 	uitest.Contains(t, result.Stderr, "its analysis is done")
 	report := uitest.Read(t, filepath.Join(work, zeroize.FinalReportFile))
-	if uitest.Contains(t, report, "Units analysed: 4 of 4."); strings.Contains(report, os.TempDir()) || strings.Contains(report, "/zeroize/project") {
+	if uitest.Contains(t, report, "Units analysed: 4 of 4."); strings.Contains(report, state) || strings.Contains(report, "/zeroize/project") {
 		t.Errorf("the report has a path of this machine:\n%s", report)
 	}
 	same(t, tree, uitest.Tree(t, "project"))
 
-	// The same analysis again leaves PoC results where they are; one with other findings does not.
-	results := filepath.Join(work, zeroize.ValidationFile)
-	uitest.Write(t, results, "[]")
-	if uitest.Contains(t, batch(t, 0, "zeroize analyze --workdir "+work).Stdout, "is from an earlier run"); !exists(results) {
-		t.Error("the PoC results of unchanged findings were set aside")
-	}
+	uitest.Contains(t, batch(t, 0, "zeroize analyze --workdir "+work).Stdout, "is from an earlier run")
 	uitest.Write(t, "project/src/backup.c", "")
-	if uitest.Contains(t, batch(t, 0, "zeroize analyze --workdir "+work).Stdout, "3 findings", "set aside"); exists(results) {
-		t.Error("the PoC results of other findings are still in place")
-	}
+	uitest.Contains(t, batch(t, 0, "zeroize project").Stdout, "3 findings", "Since the last run: 0 new, 1 fixed, 3 unchanged.", work)
+	uitest.Contains(t, uitest.Read(t, filepath.Join(work, zeroize.FinalReportFile)),
+		"| ZA-0001 | fixed | MISSING_SOURCE_ZEROIZE | `recovery_key` in `", "Unchanged: ZA-0002, ZA-0003, ZA-0004.", "| `../compiler-analysis/")
 }
 
 func TestPreflightAloneByKeys(t *testing.T) {

@@ -28,8 +28,5 @@ func (w *workflow) flow() *flow.Workflow {
 		},
 		Done: w.done,
 	}
-	if w.Task != pipeline.PreflightStage {
-		f.Resume = func() string { return "Pass that folder to auditdesk zeroize --workdir to go on." }
-	}
 	return f
 }

@@ -3,10 +3,14 @@ package analyze
 
 import (
 	"context"
+	"maps"
+	"slices"
+	"time"
 
 	"auditdesk/configs"
 	"auditdesk/model"
 	"auditdesk/model/zeroize"
+	"auditdesk/pipeline/zeroize/toolchain/depends"
 )
 
 // Analyzer audits the projects of one kind.
@@ -21,6 +25,8 @@ type Analyzer struct {
 	Hints func(context.Context, *Preflight) error
 	// Run writes the raw findings to the work directory. It is nil where they come from the plugin.
 	Run func(context.Context, Request, func(model.Progress)) error
+	// Survey says what Run would work from now. It compiles nothing and writes nothing, and is set wherever Run is.
+	Survey func(context.Context, Request) (Basis, error)
 	// Plugin lists what the zeroize-audit plugin needs for these languages.
 	Plugin PluginTools
 }
@@ -51,6 +57,38 @@ type PluginTools struct {
 // Request says what to analyse. Repo and Workdir are absolute.
 type Request struct {
 	Repo, Workdir string
-	Units         []zeroize.Unit
-	Config        configs.Config
+	// Units are to be analysed. Excluded ones are read only to learn what their functions do, and Others not at all.
+	Units, Excluded, Others []zeroize.Unit
+	Config                  configs.Config
+}
+
+// Basis is all that an analysis is made from.
+type Basis struct {
+	zeroize.Digests
+	// Units has every unit of the Request, by its hash.
+	Units map[string]UnitBasis
+	// Changed lists the units that have not been compiled as they are now.
+	Changed []zeroize.Unit
+	// Retry is set where a unit failed for a reason that may pass, such as a time-out.
+	Retry bool
+	// Taken is when the survey began.
+	Taken time.Time
+}
+
+// WrittenSince reports whether a file of any unit was last written after a time.
+func (b *Basis) WrittenSince(then time.Time) bool {
+	files := map[string]bool{}
+	for _, unit := range b.Units {
+		for _, file := range unit.Files {
+			files[file] = true
+		}
+	}
+	return depends.Inputs{Files: slices.Collect(maps.Keys(files))}.WrittenSince(then)
+}
+
+// UnitBasis is what one unit is made from.
+type UnitBasis struct {
+	depends.Inputs
+	// Symbols is a digest that changes when the unit comes to define other symbols.
+	Symbols string
 }

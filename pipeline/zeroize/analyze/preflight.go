@@ -22,6 +22,8 @@ type Preflight struct {
 	// Result becomes preflight.json, and Units are those chosen for analysis.
 	Result zeroize.Preflight
 	Units  []zeroize.Unit
+	// Changed are the units that have to be compiled anyway, and so the best for a trial.
+	Changed []zeroize.Unit
 	// Report gets each check as it starts and ends; Checks keeps those that have ended.
 	Report func(model.Check)
 	Checks []model.Check

@@ -4,15 +4,10 @@ package assemble
 
 import (
 	"cmp"
-	"fmt"
-	"maps"
 	"path/filepath"
-	"regexp"
 	"slices"
-	"strconv"
 
 	"auditdesk/configs"
-	"auditdesk/model"
 	"auditdesk/model/zeroize"
 	"auditdesk/pipeline/shared/paths"
 )
@@ -27,29 +22,50 @@ func Interim(c zeroize.Collection, config configs.Zeroize, mcpAvailable *bool) (
 	if c.Preflight != nil && len(c.Preflight.OptLevels) > 0 {
 		a.Features = c.Preflight.Features
 	}
-	standing, replaced := supersede(a)
-	if err := number(a, standing); err != nil {
+	a.Severities = config.CategorySeverity
+	all, replaced := supersede(a)
+	standing := slices.DeleteFunc(slices.Clone(all), func(f zeroize.Collected) bool { return c.Exclude.Match(inside(f.File, a.Repo)) })
+	a.Excluded = len(all) - len(standing)
+	if err := gate(a, standing, config); err != nil {
 		return nil, err
 	}
 	for _, r := range replaced {
-		r.By = a.Mapping[r.By]
-		a.Superseded = append(a.Superseded, r)
+		if !c.Exclude.Match(r.Finding.File) {
+			r.By = a.Mapping[r.By]
+			a.Superseded = append(a.Superseded, r)
+		}
 	}
-	slices.SortStableFunc(standing, func(x, y zeroize.Collected) int {
-		return numberOf(a.Mapping[x.ID]) - numberOf(a.Mapping[y.ID])
-	})
+	a.Changes = changes(a)
+	return a, nil
+}
+
+// gate numbers the findings that stand and passes them through the gates, in the order of their numbers.
+func gate(a *zeroize.Audit, standing []zeroize.Collected, config configs.Zeroize) error {
 	g := newGates(a, config)
-	for _, raw := range standing {
-		f := finding(a, raw.Raw, config)
-		g.apply(&f, raw)
+	findings := make([]zeroize.Finding, len(standing))
+	faults, order := make([]zeroize.Fault, len(standing)), make([]int, len(standing))
+	for i, raw := range standing {
+		findings[i] = finding(a, raw.Raw, config)
+		g.completeObject(&findings[i])
+		faults[i], order[i] = findings[i].Fault(), i
+		faults[i].Context = raw.Context
+	}
+	if err := number(a, faults); err != nil {
+		return err
+	}
+	slices.SortFunc(order, func(i, j int) int { return byNumber(faults[i], faults[j]) })
+	for _, i := range order {
+		f := findings[i]
+		f.ID, f.Occurrence = faults[i].ID, faults[i].Occurrence
+		g.apply(&f, standing[i])
 		a.Assembled = append(a.Assembled, f)
 	}
-	return a, nil
+	return nil
 }
 
 func finding(a *zeroize.Audit, raw zeroize.Raw, config configs.Zeroize) zeroize.Finding {
 	f := zeroize.Finding{
-		ID: a.Mapping[raw.ID], OriginalID: raw.ID, Language: raw.Language, Category: raw.Category,
+		OriginalID: raw.ID, Language: raw.Language, Category: raw.Category,
 		Severity: cmp.Or(raw.Severity, config.CategorySeverity[raw.Category], zeroize.Medium),
 		Location: zeroize.Location{File: inside(raw.File, a.Repo, a.Dir), Line: raw.Line},
 		Object:   *cmp.Or(raw.Object, &zeroize.Variable{Name: raw.Symbol}),
@@ -75,47 +91,6 @@ func inside(path string, folders ...string) string {
 		}
 	}
 	return path
-}
-
-var numbered = regexp.MustCompile(`^ZA-(\d{1,9})$`)
-
-func numberOf(id string) int {
-	m := numbered.FindStringSubmatch(id)
-	if m == nil {
-		return -1
-	}
-	n, _ := strconv.Atoi(m[1]) // Nine digits always fit.
-	return n
-}
-
-// number keeps the numbers already given, because PoCs refer to them, and goes on after the highest.
-func number(a *zeroize.Audit, standing []zeroize.Collected) error {
-	a.Mapping = map[string]string{}
-	maps.Copy(a.Mapping, a.Numbers)
-	last := 0
-	for _, id := range a.Mapping {
-		last = max(last, numberOf(id))
-	}
-	holders := map[string]string{}
-	for _, f := range standing {
-		if a.Mapping[f.ID] == "" {
-			last++
-			a.Mapping[f.ID] = fmt.Sprintf("ZA-%04d", last)
-		}
-		id := a.Mapping[f.ID]
-		problem := &model.Problem{File: filepath.Join(a.Dir, zeroize.IDMappingFile), Remedy: "Mend the entry, or take it out for a new number"}
-		if numberOf(id) < 0 {
-			problem.Cause = fmt.Sprintf("maps %s to %q, which is not a number like ZA-0001", f.ID, id)
-		}
-		if other, taken := holders[id]; taken {
-			problem.Cause = fmt.Sprintf("gives %s to both %s and %s", id, other, f.ID)
-		}
-		if problem.Cause != "" {
-			return problem
-		}
-		holders[id] = f.ID
-	}
-	return nil
 }
 
 // AtOrAbove returns the findings that --fail-on counts: those of this severity or worse whose claim is made.

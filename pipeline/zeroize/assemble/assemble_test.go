@@ -221,7 +221,7 @@ func TestNoFindingIsLostToSupersession(t *testing.T) {
 
 func TestNumbersAreKeptAndNeverGivenTwice(t *testing.T) {
 	c := collection("new b a")
-	c.Numbers = map[string]string{"a": "ZA-0001", "b": "ZA-0002", "gone": "ZA-0007"}
+	c.Numbers = zeroize.Numbers{MappingDecides: true, Mapping: map[string]string{"a": "ZA-0001", "b": "ZA-0002", "gone": "ZA-0007"}}
 	a := assembled(t, c)
 	if diff := cmp.Diff(map[string]string{"a": "ZA-0001", "b": "ZA-0002", "gone": "ZA-0007", "new": "ZA-0008"}, a.Mapping); diff != "" {
 		t.Error(diff)
@@ -233,7 +233,7 @@ func TestNumbersAreKeptAndNeverGivenTwice(t *testing.T) {
 		"gives ZA-0001 to both b and a": {"a": "ZA-0001", "b": "ZA-0001"},
 		`maps a to "../x"`:              {"a": "../x"},
 	} {
-		c.Numbers = numbers
+		c.Numbers.Mapping = numbers
 		if _, err := Interim(c, configs.Default().Zeroize, nil); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}

@@ -65,7 +65,20 @@ func (g gates) apply(f *zeroize.Finding, raw zeroize.Collected) {
 	g.overrides(f, raw)
 }
 
-// related returns the finding's objects that are in the inventory, and fills in from them what the finding leaves out.
+// completeObject fills in from the inventory what a finding leaves out of its object.
+func (g gates) completeObject(f *zeroize.Finding) {
+	for _, id := range f.RelatedObjects {
+		object, listed := g.objects[id]
+		same := f.Object.Name == object.Name || f.Object.Name == "" && len(f.RelatedObjects) == 1
+		if listed && same {
+			f.Object.Name = object.Name
+			f.Object.Type = cmp.Or(f.Object.Type, object.Type)
+			f.Object.SizeBytes = cmp.Or(f.Object.SizeBytes, object.SizeBytes)
+		}
+	}
+}
+
+// related returns the finding's objects that are in the inventory.
 func (g gates) related(f *zeroize.Finding) []zeroize.Object {
 	var related []zeroize.Object
 	for _, id := range f.RelatedObjects {
@@ -76,9 +89,6 @@ func (g gates) related(f *zeroize.Finding) []zeroize.Object {
 			continue
 		}
 		related = append(related, object)
-		if f.Object.Name == object.Name || f.Object.Name == "" && len(f.RelatedObjects) == 1 {
-			f.Object = zeroize.Variable{Name: object.Name, Type: cmp.Or(f.Object.Type, object.Type), SizeBytes: cmp.Or(f.Object.SizeBytes, object.SizeBytes)}
-		}
 	}
 	return related
 }

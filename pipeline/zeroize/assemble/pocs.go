@@ -89,6 +89,9 @@ func merge(before zeroize.Finding, o zeroize.Outcome) (f zeroize.Finding, impact
 	default:
 		detail = weighUnverified(&f, e)
 	}
+	if e != nil {
+		f.PoC.MakefileTarget, f.PoC.CompileOpt = e.Manifest.MakefileTarget, e.Manifest.CompileOpt
+	}
 	if o.Note != "" {
 		detail += " Note: " + o.Note
 	}

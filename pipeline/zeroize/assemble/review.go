@@ -38,7 +38,7 @@ func Reviews(interim, final *zeroize.Audit, answers model.Answers) []Review {
 		if !ran(e) || verified(e) {
 			continue
 		}
-		q := answers.Resolve(question(interim.Assembled[i], e))
+		q := ask(interim.Assembled[i], e, answers)
 		for answer, ruling := range rulings {
 			if q.Open() && e.Decision == ruling {
 				q.Answer, q.Note = answer, "as the file of PoC results has it"
@@ -73,13 +73,25 @@ func (r Review) Effect(answer string) string {
 	return fmt.Sprintf("reported as %s; stays %s, %s", f.PoC.Result, f.Severity, f.Confidence)
 }
 
-func question(f zeroize.Finding, e *zeroize.PoCEntry) model.Question {
-	// The run's output is left out: it may hold addresses, which differ from one run to the next.
-	hash := model.Hash(string(f.Category), f.Location.String(), f.Object.Name, e.Source, Showed(e), strings.Join(FailedChecks(e), " "))
-	return model.Question{
-		Kind: Kind, Subjects: []model.Subject{{ID: f.ID, Hash: hash}}, Choices: []string{Accept, Reject}, Required: true,
-		Title: fmt.Sprintf("%s %s %s: the PoC %s", f.ID, f.Category, cmp.Or(f.Object.Name, f.Location.String()), Showed(e)),
+// ask returns the question about a PoC, with its standing answer. That holds while the PoC and its outcome are the same.
+func ask(f zeroize.Finding, e *zeroize.PoCEntry, answers model.Answers) model.Question {
+	source := e.Source
+	if e.Manifest.Generator == zeroize.Generator {
+		// The first line is a title, with the finding's line in it.
+		_, source, _ = strings.Cut(source, "\n")
 	}
+	// The run's output is left out: it may hold addresses, which differ from one run to the next.
+	failed := strings.Join(FailedChecks(e), " ")
+	subject := model.Subject{ID: f.ID, Hash: model.Hash(f.Identity(), source, Showed(e), failed)}
+	// Logs from before findings had a lasting identity name them by their line.
+	byLine := model.Subject{ID: f.ID, Hash: model.Hash(string(f.Category), f.Location.String(), f.Object.Name, e.Source, Showed(e), failed)}
+	if _, answered := answers.Lookup(Kind, byLine); answered {
+		subject = byLine
+	}
+	return answers.Resolve(model.Question{
+		Kind: Kind, Subjects: []model.Subject{subject}, Choices: []string{Accept, Reject}, Required: true,
+		Title: fmt.Sprintf("%s %s %s: the PoC %s", f.ID, f.Category, cmp.Or(f.Object.Name, f.Location.String()), Showed(e)),
+	})
 }
 
 // rule settles the entry's Decision, from the log before the file, and returns the user's note.
@@ -89,7 +101,7 @@ func rule(f zeroize.Finding, e *zeroize.PoCEntry, answers model.Answers) string 
 	if !ran(e) || verified(e) {
 		return ""
 	}
-	q := answers.Resolve(question(f, e))
+	q := ask(f, e, answers)
 	switch {
 	case !q.Open():
 		e.Decision, e.DecidedIn = rulings[q.Answer], store.LogName
@@ -147,7 +159,8 @@ func settled(e *zeroize.PoCEntry) zeroize.Final {
 	for _, name := range FailedChecks(e) {
 		f.Verification.Checks[name] = zeroize.Fail
 	}
-	if f.Result = ownResult(e); f.Decision == zeroize.RulingRejected {
+	f.Result = ownResult(e)
+	if f.Decision == zeroize.RulingRejected {
 		f.Result = zeroize.Rejected
 	}
 	return f

@@ -11,6 +11,7 @@ import (
 
 	"auditdesk/model"
 	"auditdesk/model/zeroize"
+	"auditdesk/pipeline/shared/input"
 	"auditdesk/pipeline/shared/shell"
 	"auditdesk/pipeline/zeroize/poc/harness"
 	"auditdesk/pipeline/zeroize/poc/plugin"
@@ -120,7 +121,12 @@ func (p *Plan) writeTests(entries []zeroize.PoCEntry) error {
 	}
 	text := fmt.Sprintf("%s%s\n# Each test fails while its secret persists. make -k runs them all.\n.PHONY: test %[3]s\ntest: %[3]s\n%s",
 		makefileHead, makefileCommon, strings.Join(names, " "), &rules)
-	return p.dir().Write(under(zeroize.TestsDir, append(files, model.File{Path: "Makefile", Data: []byte(text)}))...)
+	makefile := model.File{Path: "Makefile", Data: []byte(text)}
+	old, err := input.ReadIn(p.Workdir, zeroize.TestsDir+"/Makefile")
+	if err == nil && !bytes.HasPrefix(old, []byte(makefileHead)) {
+		makefile.Path = "tests.mk"
+	}
+	return p.writeOwn(p.Workdir, under(zeroize.TestsDir, append(files, makefile)))
 }
 
 // sources returns those files of a PoC of ours that it has.

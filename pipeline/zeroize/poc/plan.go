@@ -13,21 +13,24 @@ import (
 	"auditdesk/configs"
 	"auditdesk/model"
 	"auditdesk/model/zeroize"
+	"auditdesk/pipeline/zeroize/analyze"
 	"auditdesk/pipeline/zeroize/poc/harness"
 	"auditdesk/pipeline/zeroize/workdir"
 )
 
-const generator = "auditdesk"
+const generator = zeroize.Generator
 
 // Request says what to prove. Repo and Workdir are absolute.
 type Request struct {
 	Repo, Workdir string
 	// Units are all those of the compile database: a PoC may have to link with units that were not analysed.
 	Units []zeroize.Unit
-	// Findings are the interim ones. There are none before the analysis has run.
+	// Findings are the interim ones, and nil before the analysis has run.
 	Findings []zeroize.Finding
-	Config   configs.Config
-	Now      func() time.Time
+	// Basis is the code as it is now. Without one, results are taken as they are.
+	Basis  *analyze.Basis
+	Config configs.Config
+	Now    func() time.Time
 }
 
 func (r Request) dir() workdir.Dir { return workdir.Dir(r.Workdir) }
@@ -55,36 +58,42 @@ type Plan struct {
 	Jobs []Job
 	// Makefile is the plugin's, where its PoCs are to run.
 	Makefile string
-	// ours holds the job of each finding for which we generate a PoC, done or not.
-	ours map[string]Job
+	// foreign is set where another tool has been through this stage.
+	foreign bool
+	set     zeroize.PoCSet
+	// These go by the finding's number. Every finding has a job, done or not.
+	jobs      map[string]Job
+	stored    map[string]validation
+	standings map[string]standing
 }
 
 // NewPlan works out what is left to do. It writes nothing.
-func NewPlan(r Request, answers model.Answers) (*Plan, error) {
-	p := &Plan{Request: r, ours: map[string]Job{}}
-	if len(r.Findings) == 0 {
+func NewPlan(r Request, answers model.Answers) (p *Plan, err error) {
+	p = &Plan{Request: r, jobs: map[string]Job{}, stored: map[string]validation{}, standings: map[string]standing{}}
+	if r.Findings == nil {
 		return p, nil
 	}
-	set, err := r.dir().PoCs(r.Folder(), "")
-	if err != nil {
+	if p.set, err = r.dir().PoCs(r.Folder(), ""); err != nil {
 		return nil, err
 	}
-	// Where another tool has been through this stage, it is finished and not done again.
-	if slices.ContainsFunc(set.Entries, func(e zeroize.PoCEntry) bool { return e.Manifest.Generator != generator }) {
-		p.planPlugin(set.Entries)
+	for _, f := range r.Findings {
+		p.jobs[f.ID] = p.generated(f, answers)
+	}
+	if err := p.weighAll(); err != nil {
+		return nil, err
+	}
+	// Another tool's stage is finished, and not done again.
+	p.foreign = slices.ContainsFunc(p.set.Entries, func(e zeroize.PoCEntry) bool { return e.Manifest.Generator != generator })
+	if p.foreign {
+		p.planPlugin(p.set.Entries)
 		return p, nil
 	}
-	done, err := fingerprints(r.dir())
 	for _, f := range r.Findings {
-		if !r.Config.Zeroize.WantsPoC(f.Category) {
-			continue
-		}
-		job := p.generated(f, answers)
-		if p.ours[f.ID] = job; done[f.ID] != job.fingerprint() {
-			p.Jobs = append(p.Jobs, job)
+		if r.Config.Zeroize.WantsPoC(f.Category) && p.standings[f.ID] != current {
+			p.Jobs = append(p.Jobs, p.jobs[f.ID])
 		}
 	}
-	return p, err
+	return p, nil
 }
 
 // Runnable returns the jobs that would run code.
@@ -97,6 +106,9 @@ func (p *Plan) Hash() string {
 	parts := []string{p.Makefile, p.Folder(), p.Config.Analysis.Clang}
 	for _, job := range p.Runnable() {
 		parts = append(parts, job.fingerprint())
+	}
+	if p.Basis != nil {
+		parts = append(parts, p.Basis.Code)
 	}
 	return model.Hash(parts...)
 }
@@ -111,6 +123,11 @@ func (j Job) fingerprint() string {
 
 var notInName = regexp.MustCompile(`[^a-z0-9]+`)
 
+// pocName is a PoC's make target, and its files' names without their endings.
+func pocName(findingID string, category zeroize.Category) string {
+	return notInName.ReplaceAllString(strings.ToLower("poc_"+findingID+"_"+string(category)), "_")
+}
+
 func (p *Plan) generated(f zeroize.Finding, answers model.Answers) Job {
 	file := f.Location.File
 	if !filepath.IsAbs(file) {
@@ -118,7 +135,7 @@ func (p *Plan) generated(f zeroize.Finding, answers model.Answers) Job {
 	}
 	level, _ := level(f)
 	job := Job{Finding: f, Target: harness.Target{
-		Name:     notInName.ReplaceAllString(strings.ToLower("poc_"+f.ID+"_"+string(f.Category)), "_"),
+		Name:     pocName(f.ID, f.Category),
 		Title:    fmt.Sprintf("%s: %s at %s:%d", f.ID, f.Category, f.Location.File, f.Location.Line),
 		Function: cmp.Or(f.LinkageName, f.Function), File: file, Line: cmp.Or(f.DeclLine, f.Location.Line),
 		Variable: variable(f), Size: f.Object.SizeBytes, Category: f.Category, Level: level, Setup: setup(f, answers),
@@ -143,7 +160,8 @@ func (p *Plan) generated(f zeroize.Finding, answers model.Answers) Job {
 // variable is the way to the object from a local of the function.
 func variable(f zeroize.Finding) string {
 	name := f.Object.Name
-	switch rest, member := strings.CutPrefix(name, f.Local); {
+	rest, member := strings.CutPrefix(name, f.Local)
+	switch {
 	case f.Local == "", member && (strings.HasPrefix(rest, ".") || strings.HasPrefix(rest, "->")):
 		return name
 	case f.Local == "this" && name != "this" && name != "*this":
@@ -168,7 +186,8 @@ func level(f zeroize.Finding) (level string, known bool) {
 			said = append(said, excerpt.Level)
 		}
 	}
-	if level = levelWord.FindString(strings.Join(said, " ")); level != "" {
+	level = levelWord.FindString(strings.Join(said, " "))
+	if level != "" {
 		return level, true
 	}
 	return "O2", f.Category != zeroize.OptimizedAwayZeroize

@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"errors"
 	"io/fs"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -13,7 +12,7 @@ import (
 	"auditdesk/model"
 	"auditdesk/model/zeroize"
 	"auditdesk/pipeline/shared/input"
-	"auditdesk/pipeline/shared/store"
+	"auditdesk/pipeline/zeroize/poc/harness"
 	"auditdesk/pipeline/zeroize/workdir"
 )
 
@@ -27,12 +26,15 @@ type outcome struct {
 	files      []model.File
 	validation validation
 	review     *zeroize.Review
+	// recipe is empty where nothing was linked.
+	recipe []harness.Step
 }
 
 // validation carries the fingerprint of its job, by which a later run knows that the job is done.
 type validation struct {
 	zeroize.Validation
-	Fingerprint string `json:"fingerprint,omitempty"`
+	Fingerprint string    `json:"fingerprint,omitempty"`
+	MadeFrom    *madeFrom `json:"made_from,omitempty"`
 }
 
 // listFile is a JSON file with one list in it. What else another tool has put there is kept.
@@ -58,42 +60,40 @@ func readList(dir workdir.Dir, name, key string) (*listFile, error) {
 	return f, input.JSON(dir.Join(name), f.fields[key], &f.entries)
 }
 
-// head reads what every entry has. One that cannot be read is nobody's, and assembly reports it.
-func head(entry json.RawMessage) (id, fingerprint string) {
-	var h struct {
-		ID          string `json:"finding_id"`
-		Fingerprint string `json:"fingerprint"`
+// findingOf is empty for an entry that cannot be read, which assembly reports.
+func findingOf(entry json.RawMessage) string {
+	var head struct {
+		ID string `json:"finding_id"`
 	}
-	_ = json.Unmarshal(entry, &h)
-	return h.ID, h.Fingerprint
+	_ = json.Unmarshal(entry, &head)
+	return head.ID
 }
 
-func fingerprints(dir workdir.Dir) (map[string]string, error) {
-	f, err := readList(dir, zeroize.ValidationFile, "results")
-	done := map[string]string{}
-	for _, entry := range f.entries {
-		id, fingerprint := head(entry)
-		done[id] = fingerprint
+// rewrite returns a file of results, or the manifest, with some findings' entries replaced or, where nil, taken out.
+func rewrite(dir workdir.Dir, name string, changed map[string]json.RawMessage, timestamp string) (model.File, error) {
+	key := "results"
+	if name == zeroize.ManifestFile {
+		key = "pocs"
 	}
-	return done, err
-}
-
-// replace returns a list file with a finding's entry replaced or, if that is nil, taken out.
-func replace[T any](dir workdir.Dir, name, key, findingID string, entry *T, timestamp string) (model.File, error) {
 	f, err := readList(dir, name, key)
 	if err != nil {
 		return model.File{}, err
 	}
-	idOf := func(e json.RawMessage) string { id, _ := head(e); return id }
-	entries := slices.DeleteFunc(append([]json.RawMessage{}, f.entries...), func(e json.RawMessage) bool { return idOf(e) == findingID })
-	if entry != nil {
-		entries = append(entries, encode(entry))
+	entries := slices.DeleteFunc(append([]json.RawMessage{}, f.entries...), func(entry json.RawMessage) bool {
+		_, replaced := changed[findingOf(entry)]
+		return replaced
+	})
+	for _, entry := range changed {
+		if entry != nil {
+			entries = append(entries, entry)
+		}
 	}
-	slices.SortStableFunc(entries, func(a, b json.RawMessage) int { return strings.Compare(idOf(a), idOf(b)) })
+	slices.SortStableFunc(entries, func(a, b json.RawMessage) int { return strings.Compare(findingOf(a), findingOf(b)) })
 	if f.fields == nil {
 		f.fields = map[string]json.RawMessage{}
 	}
-	if f.fields[key] = encode(entries); timestamp != "" {
+	f.fields[key] = encode(entries)
+	if timestamp != "" {
 		f.fields["timestamp"] = encode(timestamp)
 	}
 	return model.File{Path: name, Data: encode(f.fields)}, nil
@@ -104,32 +104,6 @@ func encode[T any](value T) json.RawMessage {
 	return data
 }
 
-// sourceRoot returns the folder that no link may lead out of, and the PoC folder's path in that.
-func (p *Plan) sourceRoot() (root, folder string) {
-	if inside, err := filepath.Rel(p.Workdir, p.Folder()); err == nil && filepath.IsLocal(inside) {
-		return p.Workdir, filepath.ToSlash(inside)
-	}
-	return p.Folder(), "."
-}
-
-func (p *Plan) readSource(name string) ([]byte, error) {
-	root, folder := p.sourceRoot()
-	return input.ReadIn(root, path.Join(folder, name))
-}
-
-func (p *Plan) writeSources(files ...model.File) error {
-	root, folder := p.sourceRoot()
-	return store.Replace(root, under(folder, files)...)
-}
-
-func under(folder string, files []model.File) []model.File {
-	files = slices.Clone(files)
-	for i := range files {
-		files[i].Path = path.Join(folder, files[i].Path)
-	}
-	return files
-}
-
 // save writes the validation last: until that is there, the job is still to do.
 func (p *Plan) save(o outcome) error {
 	if len(o.files) > 0 {
@@ -137,25 +111,28 @@ func (p *Plan) save(o outcome) error {
 			return err
 		}
 	}
-	v, dir, now := &o.validation, p.dir(), p.Now().UTC().Format(time.RFC3339)
+	v, now := &o.validation, p.Now().UTC().Format(time.RFC3339)
 	v.Output = p.tidy(v.Output)
-	var verification *zeroize.Verification
+	var verification json.RawMessage
 	if o.review != nil {
 		o.review.Notes = p.tidy(o.review.Notes)
-		verification = &zeroize.Verification{FindingID: v.FindingID, File: v.File, Review: *o.review}
+		verification = encode(zeroize.Verification{FindingID: v.FindingID, File: v.File, Review: *o.review})
 	}
-	verified, verifiedErr := replace(dir, zeroize.VerificationFile, "results", v.FindingID, verification, now)
-	validated, err := replace(dir, zeroize.ValidationFile, "results", v.FindingID, v, now)
-	files := []model.File{verified, validated}
-	if err = errors.Join(err, verifiedErr); err == nil && o.entry != nil {
-		var manifest model.File
-		manifest, err = replace(dir, zeroize.ManifestFile, "pocs", v.FindingID, o.entry, "")
-		files = append([]model.File{manifest}, files...)
+	var files []model.File
+	var errs []error
+	put := func(name string, entry json.RawMessage, timestamp string) {
+		file, err := rewrite(p.dir(), name, map[string]json.RawMessage{v.FindingID: entry}, timestamp)
+		files, errs = append(files, file), append(errs, err)
 	}
-	if err != nil {
+	if o.entry != nil {
+		put(zeroize.ManifestFile, encode(o.entry), "")
+	}
+	put(zeroize.VerificationFile, verification, now)
+	put(zeroize.ValidationFile, encode(v), now)
+	if err := errors.Join(errs...); err != nil {
 		return err
 	}
-	return dir.Write(files...)
+	return p.dir().Write(files...)
 }
 
 // tidy takes this machine's paths out of what a tool printed, and keeps its start and its end.

@@ -87,6 +87,7 @@ func (p *Plan) run(ctx context.Context, jobs []Job, report func(model.Progress))
 		if ctx.Err() != nil {
 			return ctx.Err()
 		}
+		o.validation.MadeFrom = p.stamp(job, o)
 		if err := p.save(o); err != nil {
 			return err
 		}
@@ -235,6 +236,7 @@ func (r *runner) proven(job Job, proof harness.Proof) outcome {
 		o.validation.Result, o.validation.Output = zeroize.CompileFailure, proof.BuildError
 		return o
 	}
+	o.recipe = proof.Recipe
 	o.entry.MakefileTarget = t.Name
 	o.entry.Notes = fmt.Sprintf("Calls %s on a private stack, then looks for the value that %s held in a twin build.",
 		proof.Facts.Function, t.Variable)

@@ -29,8 +29,8 @@ func setup(f zeroize.Finding, answers model.Answers) harness.Setup {
 
 // Editable returns the job of a finding whose PoC we generate.
 func (p *Plan) Editable(findingID string) (Job, bool) {
-	job, ok := p.ours[findingID]
-	return job, ok && job.Obstacle == ""
+	job, ok := p.jobs[findingID]
+	return job, ok && !p.foreign && job.Obstacle == "" && p.Config.Zeroize.WantsPoC(job.Finding.Category)
 }
 
 // EditSetup returns the decision that gives the job's PoC another setup.
@@ -50,8 +50,7 @@ func (j Job) EditSetup(s harness.Setup) (model.Decision, error) {
 
 // Source returns the text of a finding's PoC as it was last written, or "".
 func (p *Plan) Source(findingID string) string {
-	set, _ := p.dir().PoCs(p.Folder(), "") // NewPlan has reported what is wrong with the files.
-	for _, e := range set.Entries {
+	for _, e := range p.set.Entries {
 		if e.FindingID == findingID {
 			return e.Source
 		}

@@ -3,7 +3,10 @@ package preflight
 
 import (
 	"context"
+	"crypto/sha1" //nolint:gosec // See its one use.
+	"encoding/hex"
 	"os"
+	"path/filepath"
 	"time"
 
 	"auditdesk/configs"
@@ -24,6 +27,10 @@ type Request struct {
 	Now       time.Time
 	// DryRun makes the same checks, and leaves no file.
 	DryRun bool
+	// Changed are the units that have to be compiled anyway.
+	Changed []zeroize.Unit
+	// Mark, if set, returns the CommandSettings for the text of merged-config.yaml.
+	Mark func(settings []byte) string
 }
 
 type run struct {
@@ -35,13 +42,13 @@ type run struct {
 
 // Run makes the checks in order and stops at the first failure. It returns preflight.json, and the settings as they now stand.
 func Run(ctx context.Context, req Request, report func(model.Check)) (zeroize.Preflight, configs.Config, error) {
-	p := &analyze.Preflight{Repo: req.Repo, Dir: req.Dir, DryRun: req.DryRun, Config: req.Config, Report: report}
+	p := &analyze.Preflight{Repo: req.Repo, Dir: req.Dir, DryRun: req.DryRun, Config: req.Config, Changed: req.Changed, Report: report}
 	p.Result = zeroize.Preflight{
 		FormatVersion: zeroize.FormatVersion,
 		RunID:         req.RunID,
 		Timestamp:     req.Now.UTC().Format(time.RFC3339),
 		Repo:          req.Repo,
-		TUList:        []zeroize.UnitRef{},
+		Coverage:      zeroize.Coverage{TUList: []zeroize.UnitRef{}},
 		Candidates:    []zeroize.Candidate{},
 	}
 	if !req.DryRun {
@@ -50,9 +57,10 @@ func Run(ctx context.Context, req Request, report func(model.Check)) (zeroize.Pr
 		}
 	}
 	err := (&run{Preflight: p, analyzers: req.Analyzers}).all(ctx)
-	p.Result.CompileDB = p.Config.Zeroize.CompileDB
-	p.Result.CargoManifest = p.Config.Zeroize.CargoManifest
-	p.Result.Features = p.Config.Zeroize.Features()
+	describe(&p.Result, p.Config.Zeroize)
+	if settings, yamlErr := p.Config.YAML(); yamlErr == nil && req.Mark != nil {
+		p.Result.CommandSettings = req.Mark(settings)
+	}
 	switch {
 	case ctx.Err() != nil:
 		err = ctx.Err()
@@ -64,6 +72,23 @@ func Run(ctx context.Context, req Request, report func(model.Check)) (zeroize.Pr
 		err = req.Dir.Begin(p.Result, p.Config)
 	}
 	return p.Result, p.Config, err
+}
+
+// describe records the settings as the checks have left them, in the words of the plugin's workflows.
+func describe(p *zeroize.Preflight, z configs.Zeroize) {
+	p.CompileDB, p.CargoManifest = z.CompileDB, z.CargoManifest
+	p.Features = z.Features()
+	p.LanguageMode = "c"
+	if z.CargoManifest == "" {
+		return
+	}
+	p.LanguageMode = "mixed"
+	if z.CompileDB == "" {
+		p.LanguageMode = "rust"
+	}
+	sum := sha1.Sum([]byte(z.CargoManifest)) //nolint:gosec // The plugin names a crate's files so.
+	p.RustTUHash = new(hex.EncodeToString(sum[:4]))
+	p.RustCrateRoot = new(filepath.Dir(z.CargoManifest))
 }
 
 func (r *run) all(ctx context.Context) error {

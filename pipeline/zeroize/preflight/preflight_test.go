@@ -148,7 +148,11 @@ func TestCProject(t *testing.T) {
 	if diff := cmp.Diff(&zeroize.Preflight{
 		FormatVersion: 1, RunID: "0123456789ab", Timestamp: "1970-01-01T00:00:00Z", Repo: repo, CompileDB: filepath.Join(repo, "build", "compile_commands.json"),
 		Features:     zeroize.Features{OptLevels: []string{"O0", "O1", "O2"}, MCPMode: "prefer", EnableASM: true, EnableSemanticIR: true, EnableCFG: true},
-		MCPAvailable: true, TUTotal: 2, TUCount: 1, TUList: []zeroize.UnitRef{{File: file, Hash: o.TUList[0].Hash}},
+		MCPAvailable: true, LanguageMode: "c",
+		Coverage: zeroize.Coverage{
+			TUTotal: 2, TUCount: 1, TUList: []zeroize.UnitRef{{File: file, Hash: o.TUList[0].Hash}},
+			LeftOut: []zeroize.Gap{{Path: "b.cpp", Reason: "max_tus is 1"}}, TUSkipped: []string{"b.cpp: max_tus is 1"},
+		},
 		Candidates: []zeroize.Candidate{{Name: "aesKey", File: file, Line: 6}},
 	}, stored); diff != "" {
 		t.Error(diff)
@@ -182,7 +186,7 @@ func TestEachCCheck(t *testing.T) {
 		{"Compile database", model.CheckFailed, "does not exist", func(_ files, c *configs.Config) { c.Zeroize.CompileDB = "nowhere.json" }},
 		{"Compile database", model.CheckFailed, "not valid JSON", func(f files, _ *configs.Config) { f[db] = "[" }},
 		{"Translation units", model.CheckFailed, "no entries", func(f files, _ *configs.Config) { f[db] = "[]" }},
-		{"Translation units", model.CheckFailed, "a.c does not exist", func(f files, _ *configs.Config) { delete(f, "a.c"); delete(f, "b.cpp") }},
+		{"Translation units", model.CheckFailed, "a.c: it does not exist", func(f files, _ *configs.Config) { delete(f, "a.c"); delete(f, "b.cpp") }},
 		{"Translation units", model.CheckWarned, "1 of 2", func(f files, _ *configs.Config) { delete(f, "b.cpp") }},
 		{"clang", model.CheckFailed, "not found", func(_ files, c *configs.Config) { c.Analysis.Clang = "no-such-clang" }},
 		{"Trial compile", model.CheckWarned, "b.cpp compiles, but a.c", func(f files, _ *configs.Config) { f["a.c"] = "#include <absent.h>" }},

@@ -50,8 +50,15 @@ func (d Dir) Collect(repo string) (zeroize.Collection, error) {
 		c.recorded = d.Resolve(c.Preflight.Repo)
 		c.Repo = cmp.Or(repo, c.recorded)
 	}
-	if _, err := readJSON(d, zeroize.IDMappingFile, &c.Numbers); err != nil {
+	if c.Numbers, err = d.Numbers(); err != nil {
 		return c.Collection, err
+	}
+	if c.Analysis, err = d.Analysis(); err != nil {
+		return c.Collection, err
+	}
+	if c.Analysis != nil && c.Preflight != nil {
+		// Repeating the checks does not make the findings any newer.
+		c.Preflight.Timestamp = cmp.Or(c.Analysis.Timestamp, c.Preflight.Timestamp)
 	}
 	if err := c.source(); err != nil {
 		return c.Collection, err
@@ -65,7 +72,8 @@ func (d Dir) Collect(repo string) (zeroize.Collection, error) {
 		folders = append(folders, path.Join(zeroize.CompilerDir, hash))
 	}
 	for _, folder := range append(folders, zeroize.RustCompilerDir) {
-		if c.compiler(folder); len(c.Findings)+len(c.Skipped) > maxEntries {
+		c.compiler(folder)
+		if len(c.Findings)+len(c.Skipped) > maxEntries {
 			return c.Collection, &model.Problem{
 				File: c.Dir, Cause: fmt.Sprintf("has more than the limit of %d findings in all", maxEntries), Remedy: "Audit fewer translation units at a time",
 			}
@@ -75,7 +83,7 @@ func (d Dir) Collect(repo string) (zeroize.Collection, error) {
 	c.mcp()
 	c.units()
 	c.unaudited()
-	c.comments()
+	c.surroundings()
 	return c.Collection, nil
 }
 

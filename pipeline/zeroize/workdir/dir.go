@@ -6,20 +6,19 @@ import (
 	"crypto/rand"
 	"encoding/hex"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"auditdesk/configs"
 	"auditdesk/model"
 	"auditdesk/model/zeroize"
 	"auditdesk/pipeline/shared/input"
+	"auditdesk/pipeline/shared/paths"
 	"auditdesk/pipeline/shared/store"
 )
-
-const prefix = "zeroize-audit-"
 
 // Dir is the absolute path of a work directory. No link in it is followed to the outside.
 type Dir string
@@ -31,29 +30,26 @@ func NewRunID() string {
 	return hex.EncodeToString(id)
 }
 
-// Default is where a run works unless the user names a place.
-func Default(runID string) Dir { return Dir(filepath.Join(os.TempDir(), prefix+runID)) }
-
-// Unfinished returns the latest run on a repository, in the default place, that has no final report yet.
-func Unfinished(repo string) (Dir, bool) {
-	entries, _ := os.ReadDir(os.TempDir()) // Without a listing there is nothing to resume.
-	var latest Dir
-	var when string
-	for _, entry := range entries {
-		runID, ours := strings.CutPrefix(entry.Name(), prefix)
-		if !ours || !entry.IsDir() {
-			continue
-		}
-		// The temporary folder is shared, and a run that others can write to may name any program as clang.
-		if info, err := entry.Info(); err != nil || info.Mode().Perm()&0o077 != 0 {
-			continue
-		}
-		d := Default(runID)
-		if p, _ := d.Preflight(); p != nil && p.Repo == repo && p.Timestamp >= when && d.Stage() != Empty {
-			latest, when = d, p.Timestamp
-		}
+// Choose returns the directory that the user has named or, without one, the default for a repository.
+func Choose(named, repo string) (Dir, error) {
+	if named == "" {
+		return Default(repo)
 	}
-	return latest, latest != "" && latest.Stage() != Reported
+	full, err := filepath.Abs(named)
+	if err != nil {
+		return "", input.Explain(".", err)
+	}
+	return Dir(full), nil
+}
+
+// Default is a repository's own lasting folder among the user's state, such as zeroize/libvault-3f2a9c01d4e5.
+func Default(repo string) (Dir, error) {
+	state, err := paths.State()
+	if err != nil {
+		return "", &model.Problem{Cause: "there is no folder for auditdesk's state: " + err.Error(), Remedy: "Name a --workdir", Err: err}
+	}
+	repo = paths.Real(repo)
+	return Dir(filepath.Join(state, "zeroize", fmt.Sprintf("%.40s-%.12s", filepath.Base(repo), model.Hash(repo)))), nil
 }
 
 // Join returns the path of a file in the directory.
@@ -66,7 +62,8 @@ func (d Dir) Create() error {
 		_ = os.Chmod(string(d), 0o700) // Only its owner can, and the folders in it are private anyway.
 	}
 	for _, name := range []string{
-		"mcp-evidence", zeroize.SourceDir, zeroize.CompilerDir, zeroize.RustCompilerDir, zeroize.PoCDir, zeroize.ReportDir, zeroize.TestsDir, "agent-inputs",
+		"mcp-evidence", zeroize.SourceDir, zeroize.CompilerDir, zeroize.RustCompilerDir,
+		zeroize.PoCDir, zeroize.ReportDir, zeroize.TestsDir, "agent-inputs",
 	} {
 		if err := os.MkdirAll(d.Join(name), 0o700); err != nil {
 			return input.Explain(d.Join(name), err)
@@ -82,7 +79,16 @@ func (d Dir) Has(name string) bool {
 }
 
 // Write replaces stage files.
-func (d Dir) Write(files ...model.File) error { return store.Replace(string(d), files...) }
+func (d Dir) Write(files ...model.File) error { return store.Replace(string(d), Private(files)...) }
+
+// Private returns the files for their owner alone. They quote the audited code, in a folder that may be open to others.
+func Private(files []model.File) []model.File {
+	files = slices.Clone(files)
+	for i := range files {
+		files[i].Withheld = model.OwnerOnly
+	}
+	return files
+}
 
 // Remove deletes the files that are there.
 func (d Dir) Remove(names ...string) error {
@@ -114,7 +120,7 @@ const (
 // Stage looks at the files and not at the state's word, which a killed run may have left behind them.
 func (d Dir) Stage() Stage {
 	switch {
-	case !d.Has(zeroize.SourceFindingsFile) && d.Has(zeroize.StateFile):
+	case !d.Has(zeroize.SourceFindingsFile) && (d.Has(zeroize.StateFile) || d.Has(zeroize.CacheDir)):
 		return Checked
 	case !d.Has(zeroize.SourceFindingsFile):
 		return Empty
@@ -146,7 +152,7 @@ func (d Dir) Resolve(path string) string {
 // storedSettings returns the defaults with merged-config.yaml, if there is one, laid over them.
 func (d Dir) storedSettings() (config configs.Config, warnings []string, err error) {
 	config = configs.Default()
-	data, err := readUnder(string(d), zeroize.ConfigFile)
+	data, err := input.ReadIn(string(d), zeroize.ConfigFile)
 	if errors.Is(err, fs.ErrNotExist) {
 		return config, nil, nil
 	}
@@ -156,19 +162,9 @@ func (d Dir) storedSettings() (config configs.Config, warnings []string, err err
 	return config, warnings, err
 }
 
-// readUnder reads a file that lies inside a folder, links included.
-func readUnder(folder, name string) ([]byte, error) {
-	root, err := os.OpenRoot(folder)
-	if err != nil {
-		return nil, input.Explain(folder, err)
-	}
-	defer root.Close()
-	return input.ReadFS(root.FS(), name, filepath.Join(folder, name))
-}
-
 // readJSON leaves into alone if the file is missing.
 func readJSON[T any](d Dir, name string, into *T) (found bool, err error) {
-	data, err := readUnder(string(d), name)
+	data, err := input.ReadIn(string(d), name)
 	if errors.Is(err, fs.ErrNotExist) {
 		return false, nil
 	}

@@ -7,10 +7,12 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
+	"os"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"auditdesk/model"
 	"auditdesk/model/zeroize"
@@ -248,9 +250,30 @@ func (d Dir) pocSource(folder, file string) (text, fullPath string) {
 		if candidate = path.Join(sub, candidate); file == "" || !fs.ValidPath(candidate) {
 			continue
 		}
-		if data, err := readUnder(root, candidate); err == nil {
+		if data, err := input.ReadIn(root, candidate); err == nil {
 			return input.Text(data), filepath.Join(root, candidate)
 		}
 	}
 	return "", ""
+}
+
+// PoCFiles lists the files of PoC results. The manifest comes last, because only that says whose the results are.
+func PoCFiles() []string {
+	return []string{zeroize.FinalResultsFile, zeroize.VerificationFile, zeroize.ValidationFile, zeroize.ManifestFile}
+}
+
+// HasForeignPoCs reports whether another tool has been through the PoC stage.
+func (d Dir) HasForeignPoCs() bool {
+	set, _ := d.PoCs(d.PoCFolder(""), "") // Assembly reports what is wrong with the files.
+	return slices.ContainsFunc(set.Entries, func(e zeroize.PoCEntry) bool { return e.Manifest.Generator != zeroize.Generator })
+}
+
+// PoCsTime returns when the PoCs last ran, or the present if they have not.
+func (d Dir) PoCsTime() time.Time {
+	for _, name := range []string{zeroize.ValidationFile, zeroize.FinalResultsFile, zeroize.ManifestFile} {
+		if info, err := os.Stat(d.Join(name)); err == nil {
+			return info.ModTime()
+		}
+	}
+	return time.Now()
 }

@@ -90,8 +90,18 @@ func (d Dir) Begin(p zeroize.Preflight, config configs.Config) error {
 	if err := d.Remove(zeroize.FailureFile); err != nil {
 		return err
 	}
+	if err := d.preserveForeignPreflight(); err != nil {
+		return err
+	}
 	d.trust(config)
-	return d.Write(model.File{Path: zeroize.ConfigFile, Data: merged}, preflight, begun)
+	return d.Write(preflight, model.File{Path: zeroize.ConfigFile, Data: merged}, begun)
+}
+
+func (d Dir) preserveForeignPreflight() error {
+	if earlier, _ := d.Preflight(); earlier != nil && earlier.FormatVersion > 0 {
+		return nil
+	}
+	return d.Preserve(zeroize.PreflightFile, zeroize.ConfigFile, zeroize.StateFile)
 }
 
 // Fail writes what a failed preflight leaves: the checks as far as they came, and no state.

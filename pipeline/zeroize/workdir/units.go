@@ -5,14 +5,11 @@ import (
 	"encoding/json"
 	"maps"
 	"path"
-	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"auditdesk/model"
 	"auditdesk/model/zeroize"
-	"auditdesk/pipeline/zeroize/toolchain/compiledb"
 )
 
 // units works out which units were analysed.
@@ -58,7 +55,8 @@ func (c *collector) listUnits() (list []zeroize.UnitRef, plain func(zeroize.Unit
 	}
 	for _, file := range slices.Sorted(maps.Keys(tuMap)) {
 		hash := strings.TrimPrefix(tuMap[file], "TU-")
-		if expected[hash] = true; !listed[hash] {
+		expected[hash] = true
+		if !listed[hash] {
 			list = append(list, zeroize.UnitRef{File: file, Hash: hash})
 		}
 	}
@@ -103,37 +101,4 @@ func failures(files []*zeroize.FindingsSource) string {
 		}
 	}
 	return strings.Join(all, "; ")
-}
-
-var folderName = regexp.MustCompile(`^[\w-]+$`)
-
-// Units returns the units that the preflight chose, under the hashes that it gave them, and all of the database.
-// Current is false where the database no longer has one of those chosen.
-func (d Dir) Units(p zeroize.Preflight, repo string) (chosen, all []zeroize.Unit, current bool) {
-	if p.CompileDB == "" {
-		return nil, nil, true
-	}
-	db, err := compiledb.Load(d.Resolve(p.CompileDB), repo)
-	byFile := map[string][]*zeroize.Unit{}
-	for i, unit := range db.Units {
-		byFile[unit.File] = append(byFile[unit.File], &db.Units[i])
-	}
-	current = err == nil
-	for _, ref := range p.TUList {
-		file := filepath.Clean(ref.File)
-		if !filepath.IsAbs(file) {
-			file = filepath.Join(repo, file)
-		}
-		builds := byFile[file]
-		if len(builds) == 0 || !folderName.MatchString(ref.Hash) {
-			current = current && isCrate(ref)
-			continue
-		}
-		// The plugin hashes in its own way, so its entries are matched in order.
-		i := max(0, slices.IndexFunc(builds, func(u *zeroize.Unit) bool { return u.Hash == ref.Hash }))
-		builds[i].Hash = ref.Hash
-		chosen = append(chosen, *builds[i])
-		byFile[file] = slices.Delete(builds, i, i+1)
-	}
-	return chosen, db.Units, current
 }

@@ -12,7 +12,6 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"auditdesk/configs"
 	"auditdesk/model"
 	"auditdesk/model/zeroize"
 )
@@ -387,51 +386,28 @@ func TestAnEmptyFolderIsMadePrivate(t *testing.T) {
 	}
 }
 
-func TestUnfinishedFindsTheLatestPrivateRun(t *testing.T) {
-	t.Setenv("TMPDIR", t.TempDir())
-	for _, id := range []string{"1", "2", "3"} {
-		must(t, Default(id).Create())
-		must(t, Default(id).Begin(zeroize.Preflight{Repo: "/repo", Timestamp: id}, configs.Default()))
-	}
-	must(t, os.Chmod(string(Default("3")), 0o777))
-	if got, ok := Unfinished("/repo"); !ok || got != Default("2") {
-		t.Errorf("got %s, %v", got, ok)
-	}
-	must(t, Default("2").Write(model.File{Path: zeroize.SourceFindingsFile}, model.File{Path: zeroize.FinalReportFile}))
-	for _, repo := range []string{"/repo", "/other"} {
-		if got, ok := Unfinished(repo); ok {
-			t.Errorf("%s: got %s", repo, got)
-		}
-	}
-}
-
-func TestUnitsTakeTheHashesOfThePreflight(t *testing.T) {
-	d := directory(t, files{"a.c": "", "db.json": `[{"directory": ".", "file": "a.c", "command": "cc -DA"}, {"directory": ".", "file": "a.c", "command": "cc -DB"}]`})
-	p := zeroize.Preflight{CompileDB: "db.json", TUList: []zeroize.UnitRef{{File: "a.c", Hash: "theirs"}}}
-	if chosen, all, current := d.Units(p, string(d)); !current || len(all) != 2 || len(chosen) != 1 || chosen[0].Hash != "theirs" {
-		t.Errorf("got %+v, %v", chosen, current)
-	}
-	for _, ref := range []zeroize.UnitRef{{File: "gone.c", Hash: "aa"}, {File: "a.c", Hash: "../x"}} {
-		p.TUList = []zeroize.UnitRef{ref}
-		if chosen, _, current := d.Units(p, string(d)); current || len(chosen) > 0 {
-			t.Errorf("%v was taken", ref)
-		}
-	}
-}
-
-func TestRedoKeepsPoCsOnlyForTheSameFindings(t *testing.T) {
-	for after, wantKept := range map[string]bool{"a": true, "b": false} {
-		d := directory(t, files{zeroize.SourceFindingsFile: list("a"), zeroize.ValidationFile: "[]", "compiler-analysis/old/ir-findings.json": "[]"})
-		before, err := d.Collect("")
+func TestEachRepositoryHasOneDefaultDirectory(t *testing.T) {
+	state, top := t.TempDir(), string(directory(t, files{"a/lib/x": "", "b/lib/x": ""}))
+	t.Setenv("XDG_STATE_HOME", state)
+	must(t, os.Symlink(top+"/a/lib", top+"/link"))
+	of := func(repo string) string {
+		d, err := Default(top + repo)
 		must(t, err)
-		redo, err := d.BeginRedo(before, nil)
-		if must(t, err); d.Has(zeroize.ValidationFile) || d.Has(zeroize.SourceFindingsFile) || d.Has("compiler-analysis/old") {
-			t.Fatal("a killed analysis would leave old results in place")
-		}
-		outdated, err := redo.End(collect(t, files{zeroize.SourceFindingsFile: list(after)}))
-		if must(t, err); outdated == wantKept || d.Has(zeroize.ValidationFile) != wantKept || d.Has(PreviousDir+"/"+zeroize.ValidationFile) == wantKept {
-			t.Errorf("after %s: outdated is %v", after, outdated)
-		}
+		return string(d)
+	}
+	if !strings.HasPrefix(of("/a/lib"), state+"/auditdesk/zeroize/lib-") || of("/a/lib") != of("/link") || of("/a/lib") == of("/b/lib") {
+		t.Errorf("got %s, %s and %s", of("/a/lib"), of("/link"), of("/b/lib"))
+	}
+}
+
+func TestWhatIsSetAsideNeverReplacesAnEarlierText(t *testing.T) {
+	d := directory(t, nil)
+	for _, text := range []string{"first", "second"} {
+		must(t, d.Write(model.File{Path: zeroize.NotesFile, Data: []byte(text)}))
+		must(t, d.SetAside(zeroize.NotesFile, zeroize.FindingsFile))
+	}
+	if kept, _ := filepath.Glob(d.Join("previous/report/notes.*.md")); len(kept) != 2 || d.Has(zeroize.NotesFile) {
+		t.Errorf("kept %v", kept)
 	}
 }
 

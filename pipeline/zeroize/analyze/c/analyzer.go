@@ -27,5 +27,6 @@ var Analyzer = analyze.Analyzer{
 		_, err := Run(ctx, request, report)
 		return err
 	},
+	Survey: Survey,
 	Plugin: analyze.PluginTools{Required: []string{"extract_compile_flags.py", "emit_ir.sh"}, Assembler: "emit_asm.sh"},
 }

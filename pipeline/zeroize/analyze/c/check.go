@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"time"
 
 	"auditdesk/model"
@@ -60,37 +61,60 @@ func (p checker) check(ctx context.Context) error {
 }
 
 func (p checker) choose(db compiledb.DB) (string, error) {
-	p.Units = db.Select(p.Config.Zeroize.Languages, p.Config.Zeroize.MaxTUs)
-	problem := &model.Problem{File: p.Config.Zeroize.CompileDB, Remedy: compiledb.Remedy}
-	switch {
-	case db.Entries == 0:
-		problem.Cause, problem.Remedy = "has no entries", compiledb.Remedy+" after a clean, so that every file is compiled"
-		return "", problem
-	case len(db.Units) == 0:
-		problem.Cause = "has no entry with a real C or C++ file and folder (" + db.Skipped[0] + ")"
-		return "", problem
-	case len(p.Units) == 0:
-		problem.Cause, problem.Remedy = fmt.Sprintf("has no unit in the languages %v", p.Config.Zeroize.Languages), "Widen --languages"
-		return "", problem
+	selection := db.Select(p.Config.Zeroize)
+	p.Units = selection.Chosen
+	if len(p.Units) == 0 {
+		return "", p.noUnits(db, selection)
 	}
-	p.Result.TUTotal, p.Result.TUCount, p.Result.TUSkipped = db.Entries, len(p.Units), db.Skipped
-	for _, unit := range p.Units {
-		p.Result.TUList = append(p.Result.TUList, zeroize.UnitRef{File: unit.File, Hash: unit.Hash})
-	}
+	p.Result.Coverage = selection.Coverage
 	detail := fmt.Sprintf("%d of %d", len(p.Units), db.Entries)
-	if len(db.Skipped) > 0 {
+	if db.MovedFrom != "" {
+		detail += ", with the paths of " + db.MovedFrom + " mapped onto this tree"
+	}
+	if len(selection.TUExcluded) > 0 {
+		detail += fmt.Sprintf("; %d excluded", len(selection.TUExcluded))
+	}
+	if len(selection.LeftOut) > 0 {
 		return "", analyze.Warning{
-			Detail: fmt.Sprintf("%s; %d left out, such as %s", detail, len(db.Skipped), db.Skipped[0]),
-			Remedy: zeroize.PreflightFile + " lists them",
+			Detail: fmt.Sprintf("%s; %d left out, such as %s", detail, len(selection.LeftOut), selection.LeftOut[0]),
+			Remedy: "The report will list each as a gap, unless --exclude names it",
 		}
 	}
 	return detail, nil
 }
 
+func (p checker) noUnits(db compiledb.DB, selection compiledb.Selection) error {
+	problem := &model.Problem{File: p.Config.Zeroize.CompileDB, Remedy: compiledb.Remedy}
+	switch {
+	case db.Entries == 0:
+		problem.Cause, problem.Remedy = "has no entries", compiledb.Remedy+" after a clean, so that every file is compiled"
+	case len(db.Units) == 0:
+		problem.Cause = "has no entry with a real C or C++ file and folder (" + db.Unusable[0].String() + ")"
+	case len(selection.Excluded) == len(db.Units):
+		problem.Cause, problem.Remedy = "has no unit that is not excluded", "Narrow --exclude"
+	default:
+		problem.Cause, problem.Remedy = fmt.Sprintf("has no unit in the languages %v", p.Config.Zeroize.Languages), "Widen --languages"
+	}
+	return problem
+}
+
+// candidates are the units to try, led by one that has changed, so that a rerun compiles no unit that has not.
+func (p checker) candidates() []zeroize.Unit {
+	first := p.Units[:min(len(p.Units), maxTrials)]
+	if len(p.Changed) == 0 || p.Changed[0].Hash == first[0].Hash {
+		return first
+	}
+	changed := slices.IndexFunc(p.Units, func(u zeroize.Unit) bool { return u.Hash == p.Changed[0].Hash })
+	if changed < 0 {
+		return first
+	}
+	return slices.Concat(p.Units[changed:changed+1], first)
+}
+
 // trial finds a unit that compiles. One that does not is no reason to leave the others unaudited.
 func (p checker) trial(ctx context.Context, compiler *clang.Compiler, found *clang.Unit) (string, error) {
 	var first *model.Problem
-	for _, unit := range p.Units[:min(len(p.Units), maxTrials)] {
+	for _, unit := range p.candidates() {
 		cleaned, err := clang.Clean(unit.Directory, unit.File, unit.Arguments)
 		if err == nil {
 			err = p.compile(ctx, compiler, cleaned, "-fsyntax-only")

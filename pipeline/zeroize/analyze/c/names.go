@@ -40,7 +40,8 @@ func scan(file, text string, sensitive func(string) bool) []zeroize.Candidate {
 		if seen[name] || strings.ContainsAny(name[:1], `/"'#0123456789`) {
 			continue
 		}
-		if seen[name] = true; sensitive(name) {
+		seen[name] = true
+		if sensitive(name) {
 			line, counted = line+strings.Count(text[counted:span[0]], "\n"), span[0]
 			found = append(found, zeroize.Candidate{Name: name, File: file, Line: line})
 		}

@@ -2,6 +2,7 @@
 //
 // It passes over the units twice. The first pass compiles each at O0 and keeps only a summary of what its
 // functions do to their arguments. The second judges each unit, knowing all the summaries.
+// Both passes are cached: the first by the unit's files and flags, the second also by the summaries that it used.
 package c
 
 import (
@@ -13,6 +14,8 @@ import (
 	"slices"
 	"sync"
 	"time"
+
+	"auditdesk/pipeline/zeroize/toolchain/depends"
 
 	"auditdesk/model"
 	"auditdesk/pipeline/shared/input"
@@ -26,8 +29,8 @@ import (
 
 // Result counts what a run did.
 type Result struct {
-	// Analysed counts the units that went through; Resumed those of them that an earlier run had begun.
-	Analysed, Resumed int
+	// Analysed counts the units that went through; Cached those of them that needed no work.
+	Analysed, Cached int
 	// Failed has a line for each other unit.
 	Failed   []string
 	Findings int
@@ -42,7 +45,11 @@ type run struct {
 	rules    *rules.Rules
 	work     *os.Root
 	tree     *tree
-	units    []*unit
+	snapshot *depends.Snapshot
+	// tools is a digest of the compiler, this program and its settings.
+	tools string
+	// units has the excluded ones last.
+	units []*unit
 
 	mutex    sync.Mutex
 	done     int
@@ -50,14 +57,13 @@ type run struct {
 }
 
 // Run writes source-analysis/ and compiler-analysis/<tu_hash>/ in the work directory. A unit that fails gets a
-// zeroize.Failure as its ir-findings.json, and the rest go on. source-findings.json is written last, so a run that
-// was cancelled has none; the next Run takes up the units that are left.
+// zeroize.Failure as its ir-findings.json, and the rest go on. What a cancelled run has done stays in the cache.
 func Run(ctx context.Context, request analyze.Request, progress func(model.Progress)) (Result, error) {
-	compiler, err := clang.Find(ctx, request.Config.Analysis.Clang, request.Repo, request.Workdir)
+	r := &run{Request: request, rules: rules.New(request.Config), snapshot: depends.Take(request.Repo), progress: progress}
+	err := r.findTools(ctx)
 	if err != nil {
 		return Result{}, cmp.Or(ctx.Err(), err)
 	}
-	r := &run{Request: request, compiler: compiler, rules: rules.New(request.Config), progress: progress}
 	if r.tree, err = openTree(request.Repo); err != nil {
 		return Result{}, err
 	}
@@ -69,24 +75,36 @@ func Run(ctx context.Context, request analyze.Request, progress func(model.Progr
 		return Result{}, input.Explain(request.Workdir, err)
 	}
 	defer r.work.Close()
-	for i, u := range request.Units {
-		r.units = append(r.units, &unit{Unit: u, number: i, name: paths.Short(request.Repo, u.File)})
+	for i, u := range slices.Concat(request.Units, request.Excluded) {
+		r.units = append(r.units, &unit{Unit: u, number: i, name: paths.Short(request.Repo, u.File), excluded: i >= len(request.Units)})
 	}
-	if err := r.each(ctx, "Compiling", r.summarise); err != nil {
+	if err := r.each(ctx, "Compiling", r.units, r.summarise); err != nil {
 		return Result{}, err
 	}
-	project, key := r.project()
-	err = r.each(ctx, "Analysing", func(ctx context.Context, u *unit) error { return r.check(ctx, u, project, key) })
+	project := r.project()
+	err = r.each(ctx, "Analysing", r.audited(), func(ctx context.Context, u *unit) error { return r.check(ctx, u, project) })
 	if err != nil {
 		return Result{}, err
 	}
 	return r.write()
 }
 
+func (r *run) findTools(ctx context.Context) (err error) {
+	if r.compiler, err = clang.Find(ctx, r.Config.Analysis.Clang, r.Repo, r.Workdir); err != nil {
+		return err
+	}
+	compiler, err := depends.Compiler(r.compiler)
+	r.tools = model.Hash(compiler, rulesDigest(r.Config))
+	return err
+}
+
+// audited returns the units that are not excluded.
+func (r *run) audited() []*unit { return r.units[:len(r.Units)] }
+
 // each takes the units that have not failed through one pass. Only trouble with the work directory stops it.
-func (r *run) each(ctx context.Context, verb string, pass func(context.Context, *unit) error) error {
-	return parallel.TryJobs(ctx, r.Config.Analysis.Jobs, len(r.units), func(ctx context.Context, i int) error {
-		u := r.units[i]
+func (r *run) each(ctx context.Context, verb string, units []*unit, pass func(context.Context, *unit) error) error {
+	return parallel.TryJobs(ctx, r.Config.Analysis.Jobs, len(units), func(ctx context.Context, i int) error {
+		u := units[i]
 		if u.failure != "" {
 			r.report(1, model.Progress{Label: verb})
 			return nil
@@ -99,7 +117,12 @@ func (r *run) each(ctx context.Context, verb string, pass func(context.Context, 
 		}
 		if err != nil {
 			u.failure = r.tree.shorten(err.Error())
+		}
+		if err != nil && !u.excluded {
 			step.Log = u.name + " was not analysed: " + u.failure
+		}
+		if err := keepJSON(r, u.cachePath(compiledName), &u.compiled); err != nil {
+			return err
 		}
 		r.report(1, step)
 		return nil
@@ -117,6 +140,7 @@ func (r *run) guarded(ctx context.Context, u *unit, pass func(context.Context, *
 		}
 	}()
 	if err = pass(ctx, u); errors.Is(err, context.DeadlineExceeded) {
+		u.compiled.Retry = true
 		return fmt.Errorf("it took more than %s; raise unit_timeout_seconds", limit)
 	}
 	return err
@@ -126,22 +150,23 @@ func (r *run) report(finished int, step model.Progress) {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
 	r.done += finished
-	if step.Done, step.Total = r.done, 2*len(r.units); r.progress != nil {
+	step.Done, step.Total = r.done, len(r.units)+len(r.Units)
+	if r.progress != nil {
 		r.progress(step)
 	}
 }
 
-// project joins the summaries. The key changes with anything that can change a unit's report.
-func (r *run) project() (project rules.Project, key string) {
+// project joins the summaries, which the units then need no longer.
+func (r *run) project() rules.Project {
 	summaries := make([]memory.Summaries, len(r.units))
-	settings, _ := r.Config.YAML() // Settings that were read from YAML can be written as YAML.
-	keys := []string{string(settings)}
 	for i, u := range r.units {
-		summaries[i], u.first.Summaries = u.first.Summaries, memory.Summaries{}
-		keys = append(keys, u.first.Key, u.first.IRHash)
+		summaries[i] = u.first.Summaries
+		u.first.Summaries = memory.Summaries{}
 	}
-	project.Index = memory.NewIndex(r.rules.Library, summaries)
-	project.Wiper = cmp.Or(project.Index.Wiper(), defaultWiper)
-	project.LocksAll = slices.ContainsFunc(r.units, func(u *unit) bool { return u.first.LocksAll })
-	return project, model.Hash(keys...)
+	index := memory.NewIndex(r.rules.Library, summaries)
+	return rules.Project{
+		Index:    index,
+		Wiper:    cmp.Or(index.Wiper(), defaultWiper),
+		LocksAll: slices.ContainsFunc(r.units, func(u *unit) bool { return u.first.LocksAll }),
+	}
 }

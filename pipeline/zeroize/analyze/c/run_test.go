@@ -26,11 +26,11 @@ func writeFile(t testing.TB, dir, name, text string) {
 	}
 }
 
-// contents returns the files of a folder by name. The IR names the folder that it was built in, and is left out.
+// contents returns the files of a folder by name. The IR and the cache name the repository's folder, and are left out.
 func contents(dir string) map[string]string {
 	files := map[string]string{}
 	_ = fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, _ error) error {
-		if !entry.IsDir() && !strings.HasSuffix(name, ".ll") {
+		if !entry.IsDir() && !strings.HasSuffix(name, ".ll") && !strings.HasPrefix(name, zeroize.CacheDir) {
 			files[name] = string(must(os.ReadFile(filepath.Join(dir, name))))
 		}
 		return nil
@@ -66,11 +66,11 @@ func TestResumeGivesTheSameBytesInAnyFolder(t *testing.T) {
 	if fix := findings(t, whole)[0].FixCode; !strings.HasPrefix(fix, "tidy(") {
 		t.Errorf("the fix %q does not call the project's own wiping function", fix)
 	}
-	for steps, resumed := range map[int]int{2: 2, 4: 3} {
+	for steps, cached := range map[int]int{2: 0, 4: 1} {
 		r := request(t, copyOfSamples(t), "units/*.c")
 		r.Config.Analysis.Jobs = 1
 		cancelAfter(t, r, steps)
-		if result := must(c.Run(t.Context(), r, nil)); result.Resumed != resumed || result.Analysed != 3 {
+		if result := must(c.Run(t.Context(), r, nil)); result.Cached != cached || result.Analysed != 3 {
 			t.Errorf("after %d steps: %+v", steps, result)
 		}
 		if diff := cmp.Diff(contents(whole.Workdir), contents(r.Workdir)); diff != "" {
@@ -94,6 +94,45 @@ func TestResumeSeesEditsAndTornFiles(t *testing.T) {
 	}
 	if diff := cmp.Diff(want, verdicts(findings(t, r))); diff != "" {
 		t.Error(diff)
+	}
+}
+
+func TestOnlyWhatAChangeTouchesIsDoneAgain(t *testing.T) {
+	t.Parallel()
+	repo := t.TempDir()
+	const wiping = "#include <string.h>\nvoid finish(void *p) { explicit_bzero(p, 32); }\n"
+	writeFile(t, repo, "a.c", "void fill(void *), finish(void *);\nvoid f(void) { char key[32]; fill(key); finish(key); }\n")
+	writeFile(t, repo, "b.c", wiping)
+	writeFile(t, repo, "c.c", "#define NAME \"c.h\"\n#include NAME\n")
+	writeFile(t, repo, "c.h", "int n;\n")
+	r := request(t, repo, "*.c")
+	for _, step := range []struct {
+		what, file, text string
+		cached, findings int
+	}{
+		{"the first run", "c.h", "int n;\n", 0, 0},
+		{"a file saved as it was", "c.h", "int n;\n", 3, 0},
+		{"a header that a macro names", "c.h", "int m;\n", 2, 0},
+		{"a callee's unit, but not the callee", "b.c", wiping + "int other;\n", 2, 0},
+		{"the callee", "b.c", "void finish(void *p) {}\n", 1, 1},
+	} {
+		writeFile(t, repo, step.file, step.text)
+		if got := must(c.Run(t.Context(), r, nil)); got.Cached != step.cached || got.Findings != step.findings {
+			t.Errorf("after %s: %+v", step.what, got)
+		}
+	}
+}
+
+func TestAnExcludedUnitStillSaysWhatItsFunctionsDo(t *testing.T) {
+	t.Parallel()
+	repo := t.TempDir()
+	writeFile(t, repo, "a.c", "void fill(void *), finish(void *);\nvoid f(void) { char key[32]; fill(key); finish(key); }\n")
+	writeFile(t, repo, "b.c", "#include <string.h>\nvoid fill(void *);\nvoid finish(void *p) { explicit_bzero(p, 32); }\n"+
+		"void g(void) { char key[32]; fill(key); }\n")
+	r := request(t, repo, "*.c")
+	r.Units, r.Excluded = r.Units[:1], r.Units[1:]
+	if got := findings(t, r); len(got) > 0 {
+		t.Errorf("got %+v", got)
 	}
 }
 

@@ -2,169 +2,164 @@ package c
 
 import (
 	"context"
-	"encoding/json"
+	"errors"
 	"fmt"
 	"maps"
-	"os"
+	"os/exec"
 	"path"
-	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 
 	"auditdesk/model"
 	"auditdesk/model/zeroize"
-	"auditdesk/pipeline/shared/input"
 	"auditdesk/pipeline/zeroize/analyze/c/rules"
 	"auditdesk/pipeline/zeroize/analyze/memory"
 	"auditdesk/pipeline/zeroize/toolchain/clang"
 	"auditdesk/pipeline/zeroize/toolchain/llvm"
 )
 
-// The files in a unit's folder that let a cancelled run go on. A finished run removes the first two.
-const (
-	firstPassName  = "first-pass.tmp"
-	secondPassName = "second-pass.tmp"
-	irName         = "O0.ll"
-)
-
-// format changes whenever those files, or the rules that fill them, do.
-const format = "2"
-
 type unit struct {
 	zeroize.Unit
 	number int
 	// name is the file as messages give it.
-	name    string
-	flags   clang.Unit
-	first   firstPass
-	second  secondPass
-	resumed bool
+	name     string
+	excluded bool
+	flags    clang.Unit
+
+	compiled compiled
+	first    firstPass
+	second   secondPass
+	// worked is set once this run has compiled or judged the unit, and has not merely read the cache.
+	worked  bool
 	failure string
 }
 
 func (u *unit) path(name string) string { return path.Join(zeroize.CompilerDir, u.Hash, name) }
 
-type firstPass struct {
-	Key    string
-	IRHash string
-	// Sources has the size and time of each of the project's files that the unit has code from.
-	Sources   map[string]string
-	Summaries memory.Summaries
-	LocksAll  bool
-}
-
-type secondPass struct {
-	Key    string
-	Report rules.Report
-}
-
-// workdirError is a failure that every other unit would meet too.
-type workdirError struct{ error }
-
-func (e *workdirError) Unwrap() error { return e.error }
-
-// keep writes a file that a later run checks before it trusts it, so it need not be written atomically.
-func (r *run) keep(name string, data []byte) error {
-	err := r.work.MkdirAll(path.Dir(name), 0o755)
-	if err == nil {
-		err = r.work.WriteFile(name, data, 0o644)
+// diagnosed reports whether clang has turned the code down, as it would again. A crash or a kill may not recur.
+func diagnosed(err error) bool {
+	failure, ok := errors.AsType[*clang.Failure](err)
+	if !ok {
+		return false
 	}
-	if err != nil {
-		return &workdirError{input.Explain(filepath.Join(r.Workdir, name), err)}
-	}
-	return nil
-}
-
-// keepJSON writes a value, and puts in its place the copy that reading it back would give. The value's strings
-// are slices of the unit's IR, and would hold all of that in memory until the end of the run.
-func keepJSON[T firstPass | secondPass](r *run, name string, value *T) error {
-	data, err := json.Marshal(value)
-	if err != nil {
-		return err
-	}
-	*value = *new(T)
-	if err := json.Unmarshal(data, value); err != nil {
-		return err
-	}
-	return r.keep(name, data)
-}
-
-// recall reads what keepJSON wrote; a file that is missing or torn gives the zero value.
-func recall[T firstPass | secondPass](r *run, name string) T {
-	var value, none T
-	if data, err := r.work.ReadFile(name); err != nil || json.Unmarshal(data, &value) != nil {
-		return none
-	}
-	return value
-}
-
-func stamp(file string) string {
-	info, err := os.Stat(file)
-	if err != nil {
-		return ""
-	}
-	return fmt.Sprint(info.Size(), info.ModTime().UnixNano())
+	exit, ok := errors.AsType[*exec.ExitError](failure)
+	return ok && exit.ExitCode() == 1 && strings.Contains(failure.Stderr, "error:") && !strings.Contains(failure.Stderr, "clang frontend command")
 }
 
 // summarise is the first pass.
 func (r *run) summarise(ctx context.Context, u *unit) (err error) {
+	u.compiled = recall[compiled](r.Workdir, u.cachePath(compiledName))
+	digest := inputsOf(r.snapshot, u.Unit, u.compiled.Headers).Digest
 	if u.flags, err = clang.Clean(u.Directory, u.File, u.Arguments); err != nil {
+		u.compiled = compiled{Digest: inputsOf(r.snapshot, u.Unit, nil).Digest}
+		return err
+	}
+	u.first = recall[firstPass](r.Workdir, u.cachePath(firstPassName))
+	if u.compiled.Digest == digest && u.first.Key == r.firstKey(u) {
+		u.compiled.Retry = false
+		return nil
+	}
+	u.first = firstPass{}
+	m, text, err := r.compile(ctx, u)
+	if err != nil {
 		return err
 	}
 	library := r.rules.Library
-	key := model.Hash(slices.Concat([]string{format, r.compiler.Path, strconv.Itoa(r.compiler.Major), u.File, u.Directory},
-		u.flags.Flags, library.Wipers, library.Frees, library.Locks)...)
-	if earlier := recall[firstPass](r, u.path(firstPassName)); earlier.Key == key && r.intact(u, earlier) {
-		u.first, u.resumed = earlier, true
-		return nil
-	}
-	sources := map[string]string{u.File: stamp(u.File)}
-	text, err := r.compiler.IR(ctx, u.flags, "O0")
-	if err != nil {
-		return err
-	}
-	m, err := llvm.Parse(text)
-	if err != nil {
-		return err
-	}
-	for _, f := range m.Functions {
-		if source, ok := f.Subprogram(); ok && sources[source.File] == "" && r.tree.audited(u, source.File) {
-			sources[source.File] = stamp(source.File)
-		}
-	}
 	u.first = firstPass{
-		Key: key, IRHash: model.Hash(text), Sources: sources, Summaries: memory.Summarise(m, library),
-		LocksAll: m.Function("mlockall") != nil && slices.Contains(library.Locks, "mlockall"),
+		Key:       r.firstKey(u),
+		IRHash:    model.Hash(text),
+		Summaries: memory.Summarise(m, library),
+		LocksAll:  m.Function("mlockall") != nil && slices.Contains(library.Locks, "mlockall"),
 	}
-	if err := r.keep(u.path(irName), []byte(text)); err != nil {
-		return err
-	}
-	return keepJSON(r, u.path(firstPassName), &u.first)
+	u.compiled.Symbols = symbolsOf(m)
+	return keepJSON(r, u.cachePath(firstPassName), &u.first)
 }
 
-// intact reports whether an earlier first pass still stands: its IR is whole and its sources are unchanged.
-func (r *run) intact(u *unit, earlier firstPass) bool {
-	ir, err := r.work.ReadFile(u.path(irName))
-	return err == nil && model.Hash(string(ir)) == earlier.IRHash &&
-		!slices.ContainsFunc(slices.Collect(maps.Keys(earlier.Sources)), func(file string) bool { return stamp(file) != earlier.Sources[file] })
+// firstKey has the repository's path, because what the passes keep has it too.
+func (r *run) firstKey(u *unit) string { return model.Hash(r.tools, r.Repo, u.compiled.Digest) }
+
+// symbolsOf covers the names that a unit could offer a linker.
+func symbolsOf(m *llvm.Module) string {
+	var names []string
+	for _, f := range m.Functions {
+		if f.Defined() && f.Linkage != "internal" {
+			names = append(names, f.Name)
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(m.Globals)) {
+		linkage, _, _ := strings.Cut(m.Globals[name], " ")
+		if !slices.Contains([]string{"private", "internal", "external"}, linkage) {
+			names = append(names, name)
+		}
+	}
+	return model.Hash(names...)
+}
+
+// compile makes the unit's IR at O0, keeps it for the second pass, and notes what it was made from.
+func (r *run) compile(ctx context.Context, u *unit) (m *llvm.Module, text string, err error) {
+	u.worked = true
+	text, headers, err := r.snapshot.IR(ctx, r.compiler, u.flags)
+	u.compiled = compiled{Headers: headers, Symbols: u.compiled.Symbols, Retry: err != nil && !diagnosed(err)}
+	if inputs := r.snapshot.Of(u.flags, headers); !r.snapshot.Raced(inputs) {
+		u.compiled.Digest = inputs.Digest
+	}
+	if err != nil {
+		u.compiled.Symbols = ""
+		return nil, "", err
+	}
+	if !u.excluded {
+		if err := r.keep(u.path(zeroize.IRName), []byte(text)); err != nil {
+			return nil, "", err
+		}
+	}
+	m, err = llvm.Parse(text)
+	return m, text, err
+}
+
+// keptIR returns the IR of the first pass, or "" if that is no longer on disk as it was.
+func (r *run) keptIR(u *unit) string {
+	data, err := r.work.ReadFile(u.path(zeroize.IRName))
+	if err != nil || model.Hash(string(data)) != u.first.IRHash {
+		return ""
+	}
+	return string(data)
+}
+
+func (r *run) module(ctx context.Context, u *unit) (*llvm.Module, error) {
+	if text := r.keptIR(u); text != "" {
+		return llvm.Parse(text)
+	}
+	m, _, err := r.compile(ctx, u)
+	return m, err
+}
+
+// secondKey covers all that a report rests on. Only a finding's fix names the project's wiping function.
+func secondKey(u *unit, project rules.Project) string {
+	wiper := ""
+	if len(u.second.Report.Findings) > 0 {
+		wiper = project.Wiper
+	}
+	return model.Hash(u.first.Key, u.first.IRHash, wiper, fmt.Sprint(project.LocksAll), project.Index.Digest(u.number, u.second.Callees))
 }
 
 // check is the second pass.
-func (r *run) check(ctx context.Context, u *unit, project rules.Project, key string) error {
-	if u.second = recall[secondPass](r, u.path(secondPassName)); u.second.Key == key {
+func (r *run) check(ctx context.Context, u *unit, project rules.Project) error {
+	u.second = recall[secondPass](r.Workdir, u.cachePath(secondPassName))
+	if u.second.Key == secondKey(u, project) && (len(u.second.Report.Findings) == 0 || r.keptIR(u) != "") {
 		return nil
 	}
-	ir, err := r.work.ReadFile(u.path(irName))
+	u.second, u.worked = secondPass{}, true
+	m, err := r.module(ctx, u)
 	if err != nil {
 		return err
 	}
-	m, err := llvm.Parse(string(ir))
-	if err != nil {
-		return err
-	}
-	report, err := r.rules.Check(ctx, project, rules.Unit{
-		Number: u.number, Module: m, Text: r.tree.reader(),
+	watched := project
+	index, callees := project.Index.Watched()
+	watched.Index = index
+	report, err := r.rules.Check(ctx, watched, rules.Unit{
+		Number:   u.number,
+		Module:   m,
+		Text:     r.tree.reader(),
 		Audited:  func(file string) bool { return r.tree.audited(u, file) },
 		Optimise: func(ctx context.Context, level string) (*llvm.Module, error) { return r.optimise(ctx, u, level) },
 		Assemble: func(ctx context.Context, level, ir string) (string, error) { return r.assemble(ctx, u, level, ir) },
@@ -172,13 +167,21 @@ func (r *run) check(ctx context.Context, u *unit, project rules.Project, key str
 	if err != nil {
 		return err
 	}
-	u.second = secondPass{Key: key, Report: report}
-	return keepJSON(r, u.path(secondPassName), &u.second)
+	u.second = secondPass{Callees: callees(), Report: report}
+	// The optimised builds and the quoted lines were read after the first pass.
+	if r.snapshot.Raced(r.snapshot.Of(u.flags, u.compiled.Headers)) {
+		u.compiled.Digest = ""
+	}
+	if !u.compiled.Retry && u.compiled.Digest != "" {
+		u.second.Key = secondKey(u, project)
+	}
+	return keepJSON(r, u.cachePath(secondPassName), &u.second)
 }
 
 func (r *run) optimise(ctx context.Context, u *unit, level string) (*llvm.Module, error) {
 	text, err := r.compiler.IR(ctx, u.flags, level, "-gline-tables-only")
 	if err != nil {
+		u.compiled.Retry = u.compiled.Retry || !diagnosed(err)
 		return nil, err
 	}
 	return llvm.Parse(text)
@@ -190,5 +193,7 @@ func (r *run) assemble(ctx context.Context, u *unit, level, ir string) (string, 
 		return !slices.ContainsFunc([]string{"-f", "-m", "-W", "--target="}, func(prefix string) bool { return strings.HasPrefix(flag, prefix) })
 	})
 	flags = append(flags, "-"+level, "-Xclang", "-disable-llvm-passes", "-masm=att", "-fverbose-asm", "-S", "-o", "-", "-x", "ir", "-")
-	return r.compiler.Run(ctx, u.flags.Dir, ir, flags...)
+	text, err := r.compiler.Run(ctx, u.flags.Dir, ir, flags...)
+	u.compiled.Retry = u.compiled.Retry || err != nil && !diagnosed(err)
+	return text, err
 }

@@ -1,22 +1,27 @@
 package c
 
 import (
+	"bytes"
 	"fmt"
 	"maps"
 	"slices"
 
 	"auditdesk/model"
 	"auditdesk/model/zeroize"
+	"auditdesk/pipeline/shared/input"
 	"auditdesk/pipeline/shared/store"
 	"auditdesk/pipeline/zeroize/analyze/c/rules"
 )
 
 var stageFiles = map[rules.Stage]string{
-	rules.IR: zeroize.IRFindingsName, rules.Assembly: zeroize.ASMFindingsName, rules.CFG: zeroize.CFGFindingsName, rules.Semantic: zeroize.SemanticIRName,
+	rules.IR:       zeroize.IRFindingsName,
+	rules.Assembly: zeroize.ASMFindingsName,
+	rules.CFG:      zeroize.CFGFindingsName,
+	rules.Semantic: zeroize.SemanticIRName,
 }
 
-// ledger numbers objects and findings over all units, and keeps one of each that several units share through a header.
-type ledger struct {
+// merger numbers objects and findings over all units, and keeps one of each that several units share through a header.
+type merger struct {
 	tree      *tree
 	objects   []zeroize.Object
 	objectIDs map[zeroize.Object]string
@@ -29,10 +34,9 @@ type ledger struct {
 type unitFiles struct {
 	findings   map[rules.Stage][]zeroize.Raw
 	superseded []zeroize.Supersession
-	hasAny     bool
 }
 
-func (l *ledger) objectID(o zeroize.Object) string {
+func (l *merger) objectID(o zeroize.Object) string {
 	o.File = l.tree.relative(o.File)
 	identity := zeroize.Object{Name: o.Name, Function: o.Function, File: o.File, Line: o.Line}
 	if l.objectIDs[identity] == "" {
@@ -42,7 +46,7 @@ func (l *ledger) objectID(o zeroize.Object) string {
 	return l.objectIDs[identity]
 }
 
-func (l *ledger) add(u *unit) unitFiles {
+func (l *merger) add(u *unit) unitFiles {
 	report := u.second.Report
 	ids := make([]string, len(report.Objects))
 	for i, o := range report.Objects {
@@ -51,8 +55,9 @@ func (l *ledger) add(u *unit) unitFiles {
 	out := unitFiles{findings: map[rules.Stage][]zeroize.Raw{}}
 	number := func(f *rules.Finding) string {
 		raw := f.Raw
-		raw.File, raw.Language, raw.TUHash = l.tree.relative(raw.File), u.Language, u.Hash
-		raw.RelatedObjects, raw.EvidenceFiles = []string{ids[f.Subject]}, []string{u.path(irName)}
+		raw.File = l.tree.relative(raw.File)
+		raw.Language, raw.TUHash = u.Language, u.Hash
+		raw.RelatedObjects, raw.EvidenceFiles = []string{ids[f.Subject]}, []string{u.path(zeroize.IRName)}
 		if f.Stage == rules.Source {
 			raw.ID = fmt.Sprintf("F-SRC-%04d", len(l.source)+1)
 			l.source = append(l.source, raw)
@@ -67,7 +72,6 @@ func (l *ledger) add(u *unit) unitFiles {
 			continue
 		}
 		l.count++
-		out.hasAny = true
 		if f.Replaces == nil {
 			number(f)
 			continue
@@ -81,7 +85,7 @@ func (l *ledger) add(u *unit) unitFiles {
 }
 
 // isNew reports whether a finding has not been met before. All the objects that one destructor fails are one finding.
-func (l *ledger) isNew(f *rules.Finding) bool {
+func (l *merger) isNew(f *rules.Finding) bool {
 	place := fmt.Sprintf("%s %s:%d ", f.Category, l.tree.relative(f.File), f.Line)
 	key := place + f.Symbol
 	if l.seen[key] || f.InDestructor && l.seen[place] || f.Local == "this" && l.seen[place+"~"] {
@@ -94,7 +98,7 @@ func (l *ledger) isNew(f *rules.Finding) bool {
 
 func jsonFile[T any](name string, value T) model.File {
 	data, _ := model.JSON(value) // These are plain structs of strings and numbers.
-	return model.File{Path: name, Data: data}
+	return model.File{Path: name, Data: data, Withheld: model.OwnerOnly}
 }
 
 // files returns a unit's files, and the names of those that an earlier run may have left and this one does not need.
@@ -105,7 +109,8 @@ func (r *run) files(u *unit, out unitFiles) (files []model.File, stale []string)
 	}
 	for _, stage := range slices.Sorted(maps.Keys(stageFiles)) {
 		name, findings := u.path(stageFiles[stage]), append([]zeroize.Raw{}, out.findings[stage]...)
-		switch message, failed := failures[stage]; {
+		message, failed := failures[stage]
+		switch {
 		case failed:
 			failure := zeroize.Failed(r.tree.shorten(message))
 			failure.Findings = findings
@@ -121,19 +126,21 @@ func (r *run) files(u *unit, out unitFiles) (files []model.File, stale []string)
 	} else {
 		stale = append(stale, u.path(zeroize.SupersededName))
 	}
-	if !out.hasAny {
-		stale = append(stale, u.path(irName))
+	if len(u.second.Report.Findings) == 0 {
+		stale = append(stale, u.path(zeroize.IRName))
 	}
 	return files, stale
 }
 
 func (r *run) write() (Result, error) {
-	l := &ledger{tree: r.tree, objects: []zeroize.Object{}, objectIDs: map[zeroize.Object]string{}, seen: map[string]bool{}, source: []zeroize.Raw{}}
+	l := &merger{
+		tree: r.tree, objects: []zeroize.Object{}, objectIDs: map[zeroize.Object]string{}, seen: map[string]bool{}, source: []zeroize.Raw{},
+	}
 	var result Result
 	var files []model.File
 	var stale []string
 	hashes := map[string]string{}
-	for _, u := range r.units {
+	for _, u := range r.audited() {
 		own, unneeded := r.files(u, l.add(u))
 		files, stale = append(files, own...), append(stale, unneeded...)
 		name := u.name
@@ -141,26 +148,30 @@ func (r *run) write() (Result, error) {
 			name = fmt.Sprintf("%s#%d", u.name, n)
 		}
 		hashes[name] = u.Hash
-		if u.failure != "" {
-			result.Failed = append(result.Failed, u.name+": "+u.failure)
-			continue
-		}
-		if result.Analysed++; u.resumed {
-			result.Resumed++
-		}
+		result.count(u)
 	}
 	result.Findings = l.count
 	// What cannot be removed is either absent or in a folder that the writing below fails on too.
 	for _, name := range stale {
 		_ = r.work.Remove(name)
 	}
-	files = append(files, jsonFile(zeroize.TUMapFile, hashes), jsonFile(zeroize.ObjectsFile, l.objects), jsonFile(zeroize.SourceFindingsFile, l.source))
-	if err := store.Replace(r.Workdir, files...); err != nil {
-		return Result{}, err
+	files = append(files,
+		jsonFile(zeroize.TUMapFile, hashes), jsonFile(zeroize.ObjectsFile, l.objects), jsonFile(zeroize.SourceFindingsFile, l.source))
+	// Replacing a file waits for the disk, and after a small edit most are as they were.
+	files = slices.DeleteFunc(files, func(file model.File) bool {
+		old, err := input.ReadFS(r.work.FS(), file.Path, file.Path)
+		return err == nil && bytes.Equal(old, file.Data)
+	})
+	return result, store.Replace(r.Workdir, files...)
+}
+
+func (result *Result) count(u *unit) {
+	if u.failure != "" {
+		result.Failed = append(result.Failed, u.name+": "+u.failure)
+		return
 	}
-	for _, u := range r.units {
-		_ = r.work.Remove(u.path(firstPassName))
-		_ = r.work.Remove(u.path(secondPassName))
+	result.Analysed++
+	if !u.worked {
+		result.Cached++
 	}
-	return result, nil
 }

@@ -12,6 +12,8 @@ type Index struct {
 	public  map[string]*definition
 	private []map[string]*definition
 	calls   map[string]int
+	// asked is set in a Watched index.
+	asked map[string]bool
 }
 
 type definition struct {
@@ -71,6 +73,9 @@ func NewIndex(library *Library, units []Summaries) *Index {
 
 // find follows pointers to a definition, or gives nil and the last name on the way.
 func (x *Index) find(unit int, name string) (*definition, string) {
+	if x.asked != nil {
+		x.asked[name] = true
+	}
 	for range 8 {
 		d := x.private[unit][name]
 		if d == nil {

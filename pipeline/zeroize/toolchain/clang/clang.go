@@ -29,8 +29,10 @@ const MaxOutput = 1 << 30
 
 // Compiler is one installed clang. It is safe for concurrent use.
 type Compiler struct {
-	Path    string
-	Major   int
+	Path  string
+	Major int
+	// Version is all that it answers to --version.
+	Version string
 	outside installed.Outside
 	env     []string
 	// refused holds the flags that this clang has turned down, so that each costs one failed run.
@@ -72,6 +74,7 @@ func probe(ctx context.Context, name string, outside installed.Outside) (*Compil
 	if err != nil || m == nil {
 		return fail("does not answer --version as clang does", errors.Join(err, ctx.Err()))
 	}
+	c.Version = out
 	c.Major, _ = strconv.Atoi(m[1])
 	if c.Major < Oldest {
 		return fail(fmt.Sprintf("is version %d, which is too old", c.Major), nil)

@@ -2,7 +2,9 @@
 package compiledb
 
 import (
+	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -29,9 +31,13 @@ type DB struct {
 	// Units are the C and C++ entries whose file and folder exist, in the database's order.
 	// A file that is built twice with different flags is there twice.
 	Units []zeroize.Unit
-	// Entries counts all entries, and Skipped says why each of the others is no unit.
-	Entries int
-	Skipped []string
+	// Entries counts the entries, those that repeat another aside. Unusable has each that is no unit.
+	Entries  int
+	Unusable []zeroize.Gap
+	// MovedFrom is the other copy of the tree that the database was made in, if it was.
+	MovedFrom string
+
+	repo string
 }
 
 type entry struct {
@@ -41,9 +47,11 @@ type entry struct {
 	Arguments []string `json:"arguments"`
 }
 
+var usualPlaces = []string{".", "build", "out", "builddir", "_build", "build*", "cmake-build-*", "build/*", "out/*", "out/build/*"}
+
 // Find looks for a database in the usual places of a repository, and returns "" if there is none.
 func Find(repo string) string {
-	for _, pattern := range []string{".", "build", "out", "builddir", "_build", "build*", "cmake-build-*", "build/*", "out/*", "out/build/*"} {
+	for _, pattern := range usualPlaces {
 		// The patterns are well formed, and Glob has no other error.
 		matches, _ := fs.Glob(os.DirFS(repo), filepath.ToSlash(filepath.Join(pattern, Name)))
 		if len(matches) > 0 {
@@ -70,40 +78,66 @@ func Load(path, repo string) (DB, error) {
 	if repo, err = filepath.Abs(repo); err != nil {
 		return DB{}, input.Explain(path, err)
 	}
-	db := DB{Entries: len(entries)}
-	commands, hashes := map[string]bool{}, map[string]bool{}
+	db := DB{Entries: len(entries), repo: repo}
+	var units []zeroize.Unit
 	for i, raw := range entries {
-		unit, err := resolve(raw, base)
+		unit, err := parse(raw, base)
 		if err != nil {
-			db.Skipped = append(db.Skipped, fmt.Sprintf("entry %d: %s", i+1, strings.ReplaceAll(err.Error(), repo+string(filepath.Separator), "")))
+			db.reject(unit, fmt.Errorf("entry %d %w", i+1, err))
 			continue
 		}
-		name := paths.Short(repo, unit.File)
-		command := model.Hash(append([]string{unit.File, unit.Directory}, unit.Arguments...)...)
-		if commands[command] {
-			db.Skipped = append(db.Skipped, fmt.Sprintf("entry %d: %s repeats an earlier entry", i+1, name))
-			continue
+		units = append(units, unit)
+	}
+	db.add(units)
+	if len(db.Units) > 0 && !slices.ContainsFunc(db.Units, func(u zeroize.Unit) bool { return within(repo, u.File) }) {
+		return DB{}, &model.Problem{
+			File:   path,
+			Cause:  fmt.Sprintf("describes another tree: none of its files, such as %s, is in %s", db.Units[0].File, repo),
+			Remedy: Remedy,
 		}
-		commands[command] = true
-		for n := 0; unit.Hash == "" || hashes[unit.Hash]; n++ {
-			unit.Hash = model.Hash(name, strconv.Itoa(n))[:8]
-		}
-		hashes[unit.Hash] = true
-		db.Units = append(db.Units, unit)
 	}
 	return db, nil
 }
 
-// Select keeps the units of these languages, and of those the first limit. A limit of 0 is none.
-func (db DB) Select(languages []zeroize.Language, limit int) []zeroize.Unit {
-	units := slices.DeleteFunc(slices.Clone(db.Units), func(u zeroize.Unit) bool { return !slices.Contains(languages, u.Language) })
-	if limit > 0 && len(units) > limit {
-		return units[:limit]
+// add takes the entries that are units, mapped onto this tree if they describe another copy of it.
+func (db *DB) add(entries []zeroize.Unit) {
+	move := findMove(entries, db.repo)
+	db.MovedFrom = move.from
+	commands, hashes := map[string]bool{}, map[string]bool{}
+	for _, entry := range entries {
+		unit, err := move.apply(entry)
+		command := model.Hash(append([]string{unit.File, unit.Directory}, unit.Arguments...)...)
+		if commands[command] {
+			db.Entries--
+			continue
+		}
+		commands[command] = true
+		if err := cmp.Or(err, usable(unit)); err != nil {
+			db.reject(unit, err)
+			continue
+		}
+		for n := 0; unit.Hash == "" || hashes[unit.Hash]; n++ {
+			unit.Hash = model.Hash(db.name(unit), strconv.Itoa(n))[:8]
+		}
+		hashes[unit.Hash] = true
+		db.Units = append(db.Units, unit)
 	}
-	return units
 }
 
-func resolve(raw json.RawMessage, base string) (zeroize.Unit, error) {
+// name spells a unit's file from the repository, also where one of the two goes through a link.
+func (db *DB) name(unit zeroize.Unit) string {
+	if unit.File != "" && !paths.Inside(db.repo, unit.File) && within(db.repo, unit.File) {
+		return paths.Short(paths.Real(db.repo), paths.Real(unit.File))
+	}
+	return paths.Short(db.repo, unit.File)
+}
+
+func (db *DB) reject(unit zeroize.Unit, why error) {
+	reason := strings.ReplaceAll(why.Error(), db.repo+string(filepath.Separator), "")
+	db.Unusable = append(db.Unusable, zeroize.Gap{Path: db.name(unit), Reason: reason})
+}
+
+func parse(raw json.RawMessage, base string) (zeroize.Unit, error) {
 	var e entry
 	if json.Unmarshal(raw, &e) != nil || e.File == "" {
 		return zeroize.Unit{}, fmt.Errorf("is not an object with a file and a command: %.60s", raw)
@@ -113,22 +147,36 @@ func resolve(raw json.RawMessage, base string) (zeroize.Unit, error) {
 	if len(unit.Arguments) == 0 {
 		var err error
 		if unit.Arguments, err = shell.Split(e.Command); err != nil {
-			return unit, fmt.Errorf("the command for %s has an open quote", unit.File)
+			return unit, errors.New("has a command with an open quote")
 		}
 	}
 	if len(unit.Arguments) == 0 {
-		return unit, fmt.Errorf("%s has neither command nor arguments", unit.File)
+		return unit, errors.New("has neither command nor arguments")
 	}
-	if unit.Language = language(unit); unit.Language == "" {
-		return unit, fmt.Errorf("%s is neither C nor C++", unit.File)
-	}
-	if info, err := os.Stat(unit.Directory); err != nil || !info.IsDir() {
-		return unit, fmt.Errorf("the folder %s does not exist", unit.Directory)
-	}
-	if info, err := os.Stat(unit.File); err != nil || !info.Mode().IsRegular() {
-		return unit, fmt.Errorf("%s does not exist", unit.File)
-	}
+	unit.Language = language(unit)
 	return unit, nil
+}
+
+func usable(unit zeroize.Unit) error {
+	switch {
+	case unit.Language == "":
+		return errors.New("it is neither C nor C++")
+	case !isFolder(unit.Directory):
+		return fmt.Errorf("the folder %s does not exist", unit.Directory)
+	case !isFile(unit.File):
+		return errors.New("it does not exist")
+	}
+	return nil
+}
+
+func isFolder(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}
+
+func isFile(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Mode().IsRegular()
 }
 
 func under(dir, path string) string {
@@ -151,7 +199,8 @@ func language(unit zeroize.Unit) zeroize.Language {
 			return zeroize.CPP
 		}
 	}
-	switch ending := filepath.Ext(unit.File); {
+	ending := filepath.Ext(unit.File)
+	switch {
 	case ending == ".c" && !strings.Contains(filepath.Base(unit.Arguments[0]), "++"):
 		return zeroize.C
 	case slices.Contains([]string{".c", ".cc", ".cp", ".cpp", ".cxx", ".c++"}, strings.ToLower(ending)):

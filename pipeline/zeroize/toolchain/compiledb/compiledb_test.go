@@ -1,15 +1,18 @@
 package compiledb
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"testing/fstest"
 
 	"github.com/google/go-cmp/cmp"
 
+	"auditdesk/configs"
 	"auditdesk/model/zeroize"
 )
 
@@ -47,7 +50,7 @@ func load(t *testing.T, db string) (DB, string) {
 
 func TestLoad(t *testing.T) {
 	db, repo := load(t, database)
-	if db.Entries != 10 || len(db.Units) != 4 {
+	if db.Entries != 9 || len(db.Units) != 4 {
 		t.Fatalf("got %+v", db)
 	}
 	want := zeroize.Unit{
@@ -57,15 +60,54 @@ func TestLoad(t *testing.T) {
 	if diff := cmp.Diff(want, db.Units[0]); diff != "" {
 		t.Error(diff)
 	}
+}
+
+func TestEveryEntryIsChosenExcludedOrAGap(t *testing.T) {
+	db, _ := load(t, database)
+	got := db.Select(configs.Zeroize{Languages: []zeroize.Language{zeroize.CPP}, MaxTUs: 1, Exclude: zeroize.Globs{"*.S"}})
+	if len(got.Chosen) != 1 || filepath.Base(got.Chosen[0].File) != "b.CPP" || !slices.Equal(got.TUExcluded, []string{"start.S"}) {
+		t.Errorf("got %+v", got)
+	}
 	if diff := cmp.Diff([]string{
-		"entry 3: a.c repeats an earlier entry", "entry 6: start.S is neither C nor C++", "entry 7: gone.c does not exist",
-		"entry 8: the command for a.c has an open quote", "entry 9: a.c has neither command nor arguments",
-		"entry 10: is not an object with a file and a command: 7",
-	}, db.Skipped); diff != "" {
+		"a.c: entry 8 has a command with an open quote", "a.c: entry 9 has neither command nor arguments",
+		"entry 10 is not an object with a file and a command: 7", "gone.c: it does not exist",
+		"a.c: c is not among the languages asked for", "a.c: c is not among the languages asked for", "a.c: max_tus is 1",
+	}, got.TUSkipped); diff != "" {
 		t.Error(diff)
 	}
-	if got := db.Select([]zeroize.Language{zeroize.CPP}, 1); len(got) != 1 || filepath.Base(got[0].File) != "b.CPP" {
-		t.Errorf("the limit does not come after the language: %+v", got)
+}
+
+func TestADatabaseOfAnotherCopyIsMappedOrRefused(t *testing.T) {
+	entry := func(directory, file, flags string) string {
+		return `{"directory": "TOP/` + directory + `", "file": "` + file + `", "command": "cc ` + flags + `"}`
+	}
+	for name, c := range map[string]struct{ repo, entries, want string }{
+		"the original is there": {"new", entry("old", "src/a.c", "-Iinclude -I TOP/old/src"), "new/src/a.c in new: -Inew/include -I new/src"},
+		"it is gone":            {"new", entry("gone", "TOP/gone/src/a.c", "-isystem/usr/x"), "new/src/a.c in new: -isystem/usr/x"},
+		"no build folder":       {"new", entry("old/build", "../src/a.c", "-I../include"), "new/src/a.c in new: -Inew/include"},
+		"built out of the tree": {"new", entry("out", "../old/src/a.c", "-I../old/include -I."), "new/src/a.c in out: -Inew/include -Iout"},
+		"a part is audited":     {"new/src", entry("old", "src/a.c", "-Iinclude"), "new/src/a.c in new: -Inew/include"},
+		"a forced header":       {"new", entry("old", "src/a.c", "-include a.h"), "new/src/a.c in new: -include a.h"},
+		"a response file":       {"new", entry("old", "src/a.c", "@flags"), "src/a.c: its response file was made for another copy"},
+		"another project":       {"new", entry("old", "other.c", ""), "describes another tree"},
+		"a namesake elsewhere":  {"new", entry("old", "src/a.c", "-g") + "," + entry("new", "src/a.c", "-g"), "old/src/a.c in old: -g"},
+	} {
+		top := t.TempDir()
+		err := os.CopyFS(top, fstest.MapFS{
+			"old/src/a.c": {}, "old/other.c": {}, "old/build/a.o": {}, "out/a.o": {}, "new/src/a.c": {}, "new/include/a.h": {},
+			Name: {Data: []byte("[" + strings.ReplaceAll(c.entries, "TOP", top) + "]")},
+		})
+		if err != nil {
+			t.Fatal(err)
+		}
+		db, err := Load(filepath.Join(top, Name), filepath.Join(top, c.repo))
+		got := fmt.Sprint(err, db.Unusable)
+		if len(db.Units) > 0 {
+			got = db.Units[0].File + " in " + db.Units[0].Directory + ": " + strings.Join(db.Units[0].Arguments[1:], " ")
+		}
+		if got = strings.ReplaceAll(got, top+"/", ""); !strings.Contains(got, c.want) {
+			t.Errorf("%s: got %q, want %q", name, got, c.want)
+		}
 	}
 }
 
@@ -93,10 +135,10 @@ func TestABrokenDatabaseIsNamed(t *testing.T) {
 	}
 }
 
-func FuzzResolve(f *testing.F) {
+func FuzzParse(f *testing.F) {
 	f.Add(`{"directory": ".", "file": "compiledb.go", "command": "c++ -x c 'a b' \\\""}`)
 	f.Fuzz(func(t *testing.T, entry string) {
-		if unit, err := resolve([]byte(entry), "."); err == nil && (len(unit.Arguments) == 0 || unit.Language == "") {
+		if unit, err := parse([]byte(entry), "."); err == nil && len(unit.Arguments) == 0 {
 			t.Errorf("got %+v", unit)
 		}
 	})

@@ -1,0 +1,117 @@
+package c
+
+import (
+	"encoding/json"
+	"fmt"
+	"hash/crc32"
+	"io"
+	"os"
+	"path"
+	"path/filepath"
+	"sync"
+
+	"auditdesk/configs"
+	"auditdesk/model"
+	"auditdesk/model/zeroize"
+	"auditdesk/pipeline/shared/input"
+	"auditdesk/pipeline/zeroize/analyze/c/rules"
+	"auditdesk/pipeline/zeroize/analyze/memory"
+)
+
+// The files in a unit's folder of the cache. Each is checked before it is trusted, so none is written atomically.
+const (
+	compiledName   = "compiled.json"
+	firstPassName  = "first-pass.json"
+	secondPassName = "second-pass.json"
+)
+
+// compiled says what a unit was last compiled from. It is apart from the passes so that a survey reads little.
+type compiled struct {
+	// Digest is that of the unit's inputs. It is empty where one was edited during the compile.
+	Digest  string
+	Headers []string
+	Symbols string
+	// Retry is set where the unit failed for a reason that may pass.
+	Retry bool
+}
+
+type firstPass struct {
+	Key       string
+	IRHash    string
+	Summaries memory.Summaries
+	LocksAll  bool
+}
+
+type secondPass struct {
+	Key string
+	// Callees are the symbols whose summaries the report rests on.
+	Callees []string
+	Report  rules.Report
+}
+
+type cached interface {
+	compiled | firstPass | secondPass
+}
+
+func (u *unit) cachePath(name string) string { return path.Join(zeroize.CacheDir, u.Hash, name) }
+
+// workdirError is a failure that every other unit would meet too.
+type workdirError struct{ error }
+
+func (e *workdirError) Unwrap() error { return e.error }
+
+func (r *run) keep(name string, data []byte) error {
+	err := r.work.MkdirAll(path.Dir(name), 0o700)
+	if err == nil {
+		err = r.work.WriteFile(name, data, 0o600)
+	}
+	if err != nil {
+		return &workdirError{input.Explain(filepath.Join(r.Workdir, name), err)}
+	}
+	return nil
+}
+
+// keepJSON writes a value, and puts in its place the copy that reading it back would give. The value's strings
+// are slices of the unit's IR, and would hold all of that in memory until the end of the run.
+func keepJSON[T cached](r *run, name string, value *T) error {
+	data, err := json.Marshal(value)
+	if err != nil {
+		return err
+	}
+	*value = *new(T)
+	if err := json.Unmarshal(data, value); err != nil {
+		return err
+	}
+	return r.keep(name, data)
+}
+
+// recall reads what keepJSON wrote; a file that is missing or torn gives the zero value.
+func recall[T cached](workdir, name string) T {
+	var value, none T
+	if data, err := input.ReadIn(workdir, name); err != nil || json.Unmarshal(data, &value) != nil {
+		return none
+	}
+	return value
+}
+
+// program changes with every build of auditdesk, and so with the rules and the format of the cache.
+var program = sync.OnceValue(func() string {
+	name, _ := os.Executable() // Opening fails too, then.
+	file, err := os.Open(name)
+	if err != nil {
+		return fmt.Sprint("process ", os.Getpid())
+	}
+	defer file.Close()
+	sum := crc32.NewIEEE()
+	size, err := io.Copy(sum, file)
+	return fmt.Sprint(size, sum.Sum32(), err)
+})
+
+// rulesDigest covers this program and the settings that bear on what a unit's analysis finds.
+func rulesDigest(config configs.Config) string {
+	analysis, z := config.Analysis, config.Zeroize
+	// These say how the work is done. The compiler has a digest of its own.
+	analysis.Clang, analysis.Jobs, analysis.UnitTimeout = "", 0, 0
+	return model.Hash(program(), fmt.Sprintf("%#v", analysis), fmt.Sprint(z.EnableASM, z.EnableSemanticIR, z.EnableCFG),
+		fmt.Sprintf("%q", [][]string{z.OptLevels, z.SensitiveNameRegex, z.ExplicitSensitiveMarkers, z.ApprovedWipeFuncs, z.SecureHeapAllocFuncs}))
+}

@@ -1,0 +1,80 @@
+package assemble
+
+import (
+	"slices"
+
+	"auditdesk/model"
+	"auditdesk/model/wording"
+	"auditdesk/model/zeroize"
+)
+
+func milestone(a *zeroize.Audit) *zeroize.Milestone {
+	m := &zeroize.Milestone{IDs: wording.Each(a.Assembled, func(f zeroize.Finding) string { return f.ID })}
+	parts := append([]string{a.Output()}, m.IDs...)
+	if a.Analysis != nil {
+		parts = append(parts, a.Analysis.Code)
+	}
+	if a.Preflight != nil {
+		m.Timestamp = a.Preflight.Timestamp
+	}
+	m.Key = model.Hash(parts...)
+	return m
+}
+
+// Reported returns the audit's ledger as it stands once the report is written.
+// Reporting the same analysis again moves nothing, so that the report comes out the same.
+func Reported(a *zeroize.Audit) zeroize.Ledger {
+	ledger, now := a.Ledger, milestone(a)
+	if ledger.Reported == nil || ledger.Reported.Key != now.Key {
+		ledger.Before, ledger.Reported = ledger.Reported, now
+	}
+	return ledger
+}
+
+// changes compares the audit with the last other one that was reported.
+func changes(a *zeroize.Audit) *zeroize.Changes {
+	before := Reported(a).Before
+	if before == nil {
+		return nil
+	}
+	was := map[string]bool{}
+	for _, id := range before.IDs {
+		was[id] = true
+	}
+	c := &zeroize.Changes{Since: before.Timestamp}
+	unchecked := uncheckedIn(a)
+	for _, fault := range a.Ledger.Faults {
+		switch {
+		case !fault.Gone && was[fault.ID]:
+			c.Unchanged = append(c.Unchanged, fault.ID)
+		case !fault.Gone:
+			c.New = append(c.New, fault.ID)
+		case was[fault.ID] && unchecked(fault):
+			c.Unchecked = append(c.Unchecked, fault)
+		case was[fault.ID]:
+			c.Fixed = append(c.Fixed, fault)
+		}
+	}
+	return c
+}
+
+// uncheckedIn returns a function that reports whether the audit would have missed a fault that is still there.
+func uncheckedIn(a *zeroize.Audit) func(zeroize.Fault) bool {
+	gaps, analysed := map[string]bool{}, map[string]bool{}
+	for _, unit := range a.Units {
+		analysed[unit.File] = true
+		if unit.Gap != "" {
+			gaps[unit.File], gaps[unit.Hash] = true, true
+		}
+	}
+	leftOut := false
+	if a.Preflight != nil {
+		leftOut = len(a.Preflight.LeftOut)+len(a.Preflight.TUExcluded) > 0
+	}
+	return func(fault zeroize.Fault) bool {
+		file := fault.Location.File
+		// The fault may be in a header, so its unit is not always its file.
+		unitLeftOut := leftOut && !analysed[file] && !slices.ContainsFunc(a.Units, func(u zeroize.UnitCoverage) bool { return u.Hash == fault.TUHash })
+		return gaps[file] || fault.TUHash != "" && gaps[fault.TUHash] || unitLeftOut || a.Exclude.Match(file) || !a.Features.LooksFor(fault.Category)
+	}
+}

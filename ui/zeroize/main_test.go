@@ -1,0 +1,9 @@
+package zeroize
+
+import (
+	"testing"
+
+	"auditdesk/pipeline/shared/session/sessiontest"
+)
+
+func TestMain(m *testing.M) { sessiontest.Main(m) }
