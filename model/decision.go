@@ -8,6 +8,8 @@ const (
 	Undo = "undo"
 	// Noted stands in place of an answer on a line that only holds a note for the answer to come.
 	Noted = "note"
+	// Recorded is the answer of a line on what was written. Nobody decided it, so an undo passes over it.
+	Recorded = "recorded"
 )
 
 // Decision is one line of decisions.jsonl. A workflow fills Kind to Fields; the log fills the rest.

@@ -2,6 +2,7 @@
 package campaigns
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -11,7 +12,7 @@ import (
 type Campaign struct {
 	// Name is the folder's name, with its location added where two campaigns share one.
 	Name string
-	// Location is the folder relative to the default output folder, or branch:path.
+	// Location is the folder relative to the output folder, or branch:path.
 	Location string
 	// OnBranch is set where only another branch or worktree has the campaign.
 	OnBranch bool
@@ -19,12 +20,24 @@ type Campaign struct {
 	Report, Commit, Framework string
 	// Unreviewed is set where the findings were taken as reported.
 	Unreviewed bool
+	// Auditor is who is credited with the findings. It is empty where the campaign stands for itself.
+	Auditor string
+	// Scan is set for a scanner's output that nobody has reviewed.
+	Scan bool
+	// Unpaid keeps the campaign out of the pot, and out of the count of finders that divides an issue's points.
+	Unpaid bool
 	// Unfinished says why the review looks incomplete, if it does.
 	Unfinished string
 	// Findings are the confirmed ones, by id.
-	Findings []*Finding
-	Notices  []Notice
+	Findings  []*Finding
+	Uncounted []Uncounted
+	// Rulings are those made at import. They do not name the campaign, as its name depends on the others.
+	Rulings []Ruling
+	Notices []Notice
 }
+
+// AuditorName is the campaign's row on the leaderboard.
+func (c *Campaign) AuditorName() string { return cmp.Or(c.Auditor, c.Name) }
 
 // NoticeKind says what a notice means for the result.
 type NoticeKind string
@@ -76,18 +89,21 @@ func (c *Campaign) file(f *Finding, name string) string {
 	return path.Join(c.Location, "findings", f.ID, name)
 }
 
-// Commits returns the different commits that the campaigns audited. A short hash and its long form are one.
+// Commits returns the different commits that the campaigns audited.
 func Commits(campaigns []*Campaign) []string {
-	const shortest = 7
 	var commits []string
 	for _, c := range campaigns {
-		same := func(other string) bool {
-			n := min(len(other), len(c.Commit))
-			return (n >= shortest || len(other) == len(c.Commit)) && strings.EqualFold(other[:n], c.Commit[:n])
-		}
-		if c.Commit != "" && !slices.ContainsFunc(commits, same) {
+		listed := slices.ContainsFunc(commits, func(other string) bool { return SameCommit(other, c.Commit) })
+		if c.Commit != "" && !listed {
 			commits = append(commits, c.Commit)
 		}
 	}
 	return commits
+}
+
+// SameCommit compares two commits by name, and takes a short hash for its long form.
+func SameCommit(a, b string) bool {
+	const shortest = 7
+	n := min(len(a), len(b))
+	return (n >= shortest || len(a) == len(b)) && strings.EqualFold(a[:n], b[:n])
 }

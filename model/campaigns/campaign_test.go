@@ -7,7 +7,8 @@ import (
 
 func TestParseCents(t *testing.T) {
 	for typed, want := range map[string]string{
-		"100000": "$100,000.00", "$1,250,000": "$1,250,000.00", "$ 999.5": "$999.50", "0.07": "$0.07", "25_000": "$25,000.00", "-5": "−$5.00",
+		"100000": "$100,000.00", "$1,250,000": "$1,250,000.00", "$ 999.5": "$999.50",
+		"0.07": "$0.07", "25_000": "$25,000.00", "-5": "−$5.00",
 	} {
 		if got, err := ParseCents(typed); err != nil || got.String() != want {
 			t.Errorf("%q gives %v, %v; want %s", typed, got, err, want)

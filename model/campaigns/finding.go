@@ -11,6 +11,8 @@ type Finding struct {
 	Summary string
 	// Severity is the assessed one, else the auditor's.
 	Severity model.Severity
+	// Claimed is the auditor's own severity, where that is known.
+	Claimed model.Severity
 	// Score is the quality from 0 to 5, where Scored.
 	Score  float64
 	Scored bool
@@ -22,6 +24,15 @@ type Finding struct {
 	Path string
 	// PoC is nil where there is none.
 	PoC *PoC
+}
+
+// Uncounted is a finding that its campaign does not confirm.
+type Uncounted struct {
+	ID, Title string
+	// Why is its status, such as "Duplicate of H-01".
+	Why string
+	// Disputed is set where the campaign's review found it wrong.
+	Disputed bool
 }
 
 // PoC is a finding's proof of concept.

@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+
+	"auditdesk/model/wording"
 )
 
 // Cents is an exact amount of money.
@@ -18,13 +20,18 @@ func (c Cents) String() string {
 	if c < 0 {
 		return "−" + (-c).String()
 	}
-	dollars := strconv.FormatInt(int64(c/100), 10)
-	for i := len(dollars) - 3; i > 0; i -= 3 {
-		dollars = dollars[:i] + "," + dollars[i:]
-	}
-	return fmt.Sprintf("$%s.%02d", dollars, c%100)
+	return fmt.Sprintf("$%s.%02d", wording.Whole(int64(c/100)), c%100)
 }
 
+// Signed is String with a plus sign before a gain.
+func (c Cents) Signed() string {
+	if c > 0 {
+		return "+" + c.String()
+	}
+	return c.String()
+}
+
+// Such as 250000, "$ 250,000" or -999.5.
 var amount = regexp.MustCompile(`^(-?)\$? ?(\d{1,13}|[1-9]\d{0,2}(?:[,_ ]\d{3}){1,4})(?:\.(\d{1,2}))?$`)
 
 // ParseCents reads an amount such as 250000, $250,000 or 999.50. It refuses 1.000, which can mean two things.

@@ -22,6 +22,8 @@ type Result struct {
 	Omitted []*Campaign
 	// Confirmed is set when the user has called the list of campaigns complete.
 	Confirmed bool
+	// Unsettled counts the rulings that wait to be made again. None of them is followed.
+	Unsettled int
 	Rules     Rules
 	// Issues are in UID order.
 	Issues []*Issue
@@ -35,36 +37,15 @@ type Result struct {
 	Auditors []Auditor
 	// Points is the sum of all auditors' points.
 	Points *big.Rat
-	// Overlap counts the issues that two campaigns both found. It is indexed like Campaigns.
+	// Coverage and Overlap, which counts the issues that two campaigns both found, are indexed like Campaigns.
+	Coverage    []Coverage
 	Overlap     [][]int
 	Checks      []Verification
 	Publication Publication
 }
 
-// Issue is one unique issue: a group of findings, or a lone one.
-type Issue struct {
-	UID      string
-	Title    string
-	Severity model.Severity
-	Fix
-	Primary *Finding
-	// Findings start with the primary; the rest go by campaign and id.
-	Findings []*Finding
-	// Base and Uniqueness are the factors that all finders share.
-	Base, Uniqueness *big.Rat
-	// Credits has one entry for each campaign that found the issue, by name.
-	Credits []Credit
-}
-
-// Shared reports whether several campaigns found the issue.
-func (i *Issue) Shared() bool { return len(i.Credits) > 1 }
-
-// Credit is what one campaign earns for one issue.
-type Credit struct {
-	// Finding is the campaign's best-scored finding in the issue.
-	Finding         *Finding
-	Quality, Points *big.Rat
-}
+// Coverage counts the unique issues that a campaign found, and Solo those that no other did.
+type Coverage struct{ Issues, Solo int }
 
 // SeverityCount is a row of the severity table.
 type SeverityCount struct {
@@ -78,11 +59,16 @@ type Auditor struct {
 	Name string
 	Rank int
 	// Paid is unset where none of the auditor's campaigns takes part in the pot.
-	Paid bool
-	// Issues counts the unique issues that the campaign found, and Solo those that no other did.
+	Paid      bool
+	Campaigns []*Campaign
+	// Issues counts the unique issues that the auditor found, and Solo those that no other did.
 	Issues, Solo int
-	Points       *big.Rat
-	Share        Cents
+	// BySeverity divides Issues by the rank of their severity.
+	BySeverity [5]int
+	// Submitted counts all findings, and Invalid those that were ruled invalid or that their campaign disputes.
+	Submitted, Invalid int
+	Points             *big.Rat
+	Share              Cents
 	// Percent is the part of all points.
 	Percent float64
 }
@@ -115,6 +101,9 @@ type Publication struct {
 	// Issues is keyed by UID.
 	Issues map[string]GitHubIssue
 }
+
+// Sent reports whether anything has gone to GitHub.
+func (p Publication) Sent() bool { return p.Parent.Number != 0 || len(p.Issues) > 0 }
 
 // GitHubIssue is a published issue.
 type GitHubIssue struct {

@@ -1,6 +1,7 @@
 package campaigns
 
 import (
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -59,8 +60,30 @@ const (
 // Validities lists the validities, the default first.
 func Validities() []Validity { return []Validity{Valid, Invalid, OutOfScope, Known} }
 
+// LeftOut stands in place of a validity in the ruling on a finding that was not imported.
+const LeftOut = "left out"
+
+// The answers of KindPay.
+const (
+	Paid   = "paid"
+	Unpaid = "unpaid"
+)
+
 // FullScore is the best quality score, and stands in where a finding has none.
 const FullScore = 5
+
+// Such as 4.33, 4,33 or "4.33/5 (good)".
+var scoreForm = regexp.MustCompile(`^(\d+(?:[.,]\d*)?)(?:\s*/\s*5(?:\.0*)?(?:[\s*].*)?)?$`)
+
+// ParseScore reads a quality score.
+func ParseScore(s string) (float64, bool) {
+	m := scoreForm.FindStringSubmatch(strings.TrimSpace(s))
+	if m == nil {
+		return 0, false
+	}
+	score, err := strconv.ParseFloat(strings.Replace(m[1], ",", ".", 1), 64)
+	return score, err == nil && score <= FullScore
+}
 
 // Subjects names findings in a decision.
 func Subjects(findings []*Finding) []model.Subject {
@@ -85,7 +108,8 @@ func RuleSeverity(issue []*Finding, severity model.Severity, reason string) mode
 
 // RuleStatus sets an issue's status as RuleSeverity does its severity. The commit is that of a fix, and may be empty.
 func RuleStatus(issue []*Finding, status Status, commit, reason string) model.Decision {
-	d := model.Decision{Kind: KindStatus, Subjects: Subjects(issue), Asked: "Status of " + issue[0].Title, Answer: string(status), Note: reason}
+	d := model.Decision{Kind: KindStatus, Subjects: Subjects(issue), Asked: "Status of " + issue[0].Title}
+	d.Answer, d.Note = string(status), reason
 	if status == Fixed && commit != "" {
 		d.Fields = map[string]string{FieldCommit: commit}
 	}
@@ -155,9 +179,11 @@ type Judged struct {
 	// Scores take the place of the findings' own.
 	Scores map[*Finding]float64
 	Fix
-	// UID is set where the issue's number is pinned.
-	UID string
+	Rulings []Ruling
 }
+
+// All returns its findings, then those that were ruled out.
+func (j Judged) All() []*Finding { return withExcluded(j.Findings, j.Excluded) }
 
 // Fix is how far an issue has come.
 type Fix struct {

@@ -7,7 +7,6 @@ import (
 	"auditdesk/model"
 	"auditdesk/model/campaigns"
 	"auditdesk/pipeline/campaigns/roster"
-	"auditdesk/pipeline/campaigns/scoring"
 	"auditdesk/pipeline/campaigns/scoring/recheck"
 	"auditdesk/pipeline/shared/paths"
 )
@@ -18,6 +17,8 @@ type Aggregation struct {
 	Out      string
 	Result   *campaigns.Result
 	Grouping campaigns.Grouping
+	// Changes say how it differs from the reports that were there before.
+	Changes []string
 }
 
 func (r *Run) aggregate(ctx context.Context) (*Aggregation, error) {
@@ -27,16 +28,13 @@ func (r *Run) aggregate(ctx context.Context) (*Aggregation, error) {
 	if err := r.Duplicates.index(ctx, func(model.Progress) {}); err != nil {
 		return nil, err
 	}
-	grouping := r.Duplicates.Grouping()
-	groups := make([][]*campaigns.Finding, len(grouping.Groups))
-	for i, group := range grouping.Groups {
-		groups[i] = group.Findings
+	// The rulings have not met the groups yet if those were only just indexed.
+	if err := r.Apply(ctx, r.answers); err != nil {
+		return nil, err
 	}
-	result := scoring.Score(r.Roster.Included(), groups, r.Config.Campaigns.Rules())
-	result.Omitted = r.Roster.Omitted()
-	result.Confirmed = !r.Roster.Question().Open()
-	result.Checks = recheck.Checks(result)
-	return &Aggregation{Out: r.out, Result: result, Grouping: grouping}, recheck.Err(result.Checks)
+	result := *r.Issues.Result()
+	result.Checks = recheck.Checks(&result)
+	return &Aggregation{Out: r.out, Result: &result, Grouping: r.Duplicates.Grouping()}, recheck.Err(result.Checks)
 }
 
 // Rebuild works out the result for an output folder from that folder's manifest and decisions.
@@ -51,6 +49,7 @@ func Rebuild(ctx context.Context, out string, answers model.Answers) (*Aggregati
 	config.Campaigns, config.Dedup = stored.Campaigns, stored.Dedup
 	r := New(Options{Paths: stored.Paths, Config: config})
 	r.out = out
+	r.reset()
 	if r.found, err = roster.Find(ctx, r.Paths); err != nil {
 		return nil, r.Reworded(err)
 	}

@@ -53,13 +53,15 @@ func ReadManifest(out string) (Manifest, error) {
 	file := filepath.Join(out, campaigns.ManifestFile)
 	data, err := input.Read(file)
 	if errors.Is(err, fs.ErrNotExist) {
-		return Manifest{}, &model.Problem{File: out, Cause: "holds no written reports", Remedy: "Run `auditdesk campaigns` first, or name its output folder", Err: err}
+		const remedy = "Run `auditdesk campaigns` first, or name its output folder"
+		return Manifest{}, &model.Problem{File: out, Cause: "holds no written reports", Remedy: remedy, Err: err}
 	}
 	if err != nil {
 		return Manifest{}, err
 	}
 	broken := func(cause string) (Manifest, error) {
-		return Manifest{}, &model.Problem{File: file, Cause: cause, Remedy: "Run `auditdesk campaigns` to write it again"}
+		const remedy = "It holds the pot and the other settings: mend it, or delete it and give them to `auditdesk campaigns` again"
+		return Manifest{}, &model.Problem{File: file, Cause: cause, Remedy: remedy}
 	}
 	text := input.Text(data)
 	if err := configs.CheckYAML(text); err != nil {
@@ -68,6 +70,9 @@ func ReadManifest(out string) (Manifest, error) {
 	config := configs.Default()
 	s := stored{Manifest: Manifest{Campaigns: config.Campaigns, Dedup: config.Dedup}}
 	err = yaml.Unmarshal([]byte(text), &s)
+	if err == nil {
+		err = configs.CheckNumbers(text, &s)
+	}
 	switch {
 	case s.Version > version:
 		return Manifest{}, model.Newer(file, s.Version)

@@ -2,15 +2,14 @@ package campaigns
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"auditdesk/model"
 	"auditdesk/model/campaigns"
 	"auditdesk/model/wording"
 	"auditdesk/pipeline/campaigns/roster"
+	"auditdesk/pipeline/campaigns/rulings"
 )
 
 // mostLines bounds the lines of one kind in the preflight. STATE.md and the campaign list have them all.
@@ -25,52 +24,28 @@ func (r *Run) check(name string, state model.CheckState, problem *model.Problem)
 
 // Preflight checks the settings, and reads the campaigns.
 func (r *Run) Preflight(ctx context.Context, answers model.Answers, report func(model.Check)) error {
+	r.reset()
 	if err := r.checkSettings(report); err != nil {
 		return err
 	}
-	report(model.Check{Name: "Campaigns", State: model.CheckRunning, Detail: "reading " + wording.Count(len(r.found.Dirs), "campaign")})
+	report(model.Running("Campaigns", "reading "+wording.Count(len(r.found.Dirs), "campaign")))
 	loaded, err := roster.Load(ctx, r.Paths, r.found, r.out, answers)
 	if err != nil {
-		report(model.Check{Name: "Campaigns", State: model.CheckFailed, Detail: err.Error()})
+		report(model.CheckOf("Campaigns", model.CheckFailed, err))
 		return err
 	}
 	r.Roster = loaded
 	err = r.checkCampaigns(report)
-	for _, check := range slices.Concat(r.noticeChecks(), r.reviewChecks(), r.branchChecks()) {
+	for _, check := range slices.Concat(r.noticeChecks(), r.reviewChecks(), r.rulingChecks(answers), r.branchChecks()) {
 		report(check)
 	}
 	return err
 }
 
-func (r *Run) checkSettings(report func(model.Check)) error {
-	if problem, ok := errors.AsType[*model.Problem](r.Config.Validate()); ok {
-		if r.Config.Campaigns.PotFault() != "" {
-			problem.Remedy = "Pass an amount such as --pot 100000"
-		}
-		report(r.check("Settings", model.CheckFailed, problem))
-		return problem
-	}
-	pot, similar := r.Config.Campaigns.Rules().Pot, r.Config.Dedup.MergeSimilar
-	check := model.Check{Name: "Settings", State: model.CheckPassed, Detail: "a pot of " + pot.String()}
-	if similar {
-		check.Detail += "; alike texts merge"
-	}
-	if last, err := ReadManifest(r.out); err == nil {
-		var flags []string
-		if was := last.Campaigns.Rules().Pot; was != pot {
-			flags = append(flags, "--pot "+last.Campaigns.Pot)
-		}
-		if last.Dedup.MergeSimilar != similar {
-			flags = append(flags, strings.TrimSuffix(fmt.Sprintf("--merge-similar=%t", !similar), "=true"))
-		}
-		if flags != nil {
-			check.State = model.CheckWarned
-			check.Detail += "; the written reports used other settings"
-			check.Remedy = "To keep those, pass " + strings.Join(flags, " ")
-		}
-	}
-	report(check)
-	return nil
+// reset forgets what an earlier preflight has read.
+func (r *Run) reset() {
+	r.before, r.ancestry = readWritten(r.out), map[string]bool{}
+	r.Issues.suggestions = map[*campaigns.Finding]Suggestion{}
 }
 
 // checkCampaigns lets a person go on to the list where that can put things right. Nothing is written until it has.
@@ -80,7 +55,7 @@ func (r *Run) checkCampaigns(report func(model.Check)) error {
 	if r.Mode.Interactive && (len(r.Roster.Entries) >= 2 || len(r.found.Dirs) == 0) {
 		state = model.CheckWarned
 	}
-	summary := model.Check{Name: "Campaigns", State: model.CheckPassed, Detail: r.Summary()}
+	summary := model.Passed("Campaigns", r.Summary())
 	if len(faults) > 0 {
 		summary.State = model.CheckWarned
 		summary.Detail += "; " + wording.Count(len(faults), "fault") + " to mend first"
@@ -114,7 +89,8 @@ func (r *Run) listed(name string, state model.CheckState, problems []*model.Prob
 	var checks []model.Check
 	for i, problem := range problems {
 		if i == mostLines && state != model.CheckFailed {
-			return append(checks, model.Check{Name: name, State: state, Detail: fmt.Sprintf("and %d more, on the campaign list", len(problems)-i)})
+			rest := fmt.Sprintf("and %d more, on the campaign list", len(problems)-i)
+			return append(checks, model.Check{Name: name, State: state, Detail: rest})
 		}
 		checks = append(checks, r.check(name, state, problem))
 	}
@@ -139,7 +115,11 @@ func (r *Run) reviewChecks() []model.Check {
 		if c.Unfinished != "" {
 			problems = append(problems, &model.Problem{Cause: c.Name + " is unfinished: " + c.Unfinished})
 		}
-		if c.Unreviewed {
+		switch {
+		case c.Scan && c.Unpaid:
+			cause := c.Name + " is a scanner's output that nobody has reviewed, and is unpaid"
+			problems = append(problems, &model.Problem{Cause: cause, Remedy: "The campaign list can change that"})
+		case c.Unreviewed:
 			problems = append(problems, &model.Problem{Cause: c.Name + " was taken as reported and not reviewed"})
 		}
 	}
@@ -152,6 +132,20 @@ func (r *Run) reviewChecks() []model.Check {
 		})
 	}
 	return checks
+}
+
+// rulingChecks points out the rulings that have no effect, as after a slip in an id.
+func (r *Run) rulingChecks(answers model.Answers) []model.Check {
+	strays := slices.Concat(rulings.Read(r.Roster.Renamed(answers), r.Roster.Findings(), roster.KindList).Strays, r.Roster.Strays())
+	if len(strays) == 0 {
+		return nil
+	}
+	names := wording.Each(strays, func(d model.Decision) string {
+		ids := wording.Each(d.Subjects, func(s model.Subject) string { return s.ID })
+		return d.Kind + " of " + wording.Some(ids, 1)
+	})
+	detail := "not followed, as nothing that counts has that id: " + wording.Some(names, mostNames)
+	return []model.Check{model.Warned("Rulings", detail, "A finding is named as campaign/id, and has to be Confirmed in its own campaign")}
 }
 
 // Offered names the campaigns that only another branch has, and that do not count.
@@ -170,7 +164,7 @@ func (r *Run) branchChecks() []model.Check {
 	search := r.Roster.Search
 	var checks []model.Check
 	for _, gap := range search.Gaps {
-		checks = append(checks, model.Check{Name: name, State: model.CheckWarned, Detail: gap, Remedy: "Check for yourself that no campaign lies there"})
+		checks = append(checks, model.Warned(name, gap, "Check for yourself that no campaign lies there"))
 	}
 	switch offered := r.Offered(); {
 	case offered != nil:
@@ -178,12 +172,12 @@ func (r *Run) branchChecks() []model.Check {
 		if r.Mode.Interactive && !r.Roster.Question().Open() {
 			remedy += "; esc goes back to it"
 		}
-		checks = append(checks, model.Check{Name: name, State: model.CheckWarned, Detail: "not counted: " + wording.Some(offered, mostNames), Remedy: remedy})
+		checks = append(checks, model.Warned(name, "not counted: "+wording.Some(offered, mostNames), remedy))
 	case len(search.Checkouts) > 0:
-		checks = append(checks, model.Check{Name: name, State: model.CheckPassed, Detail: fmt.Sprintf("no further campaign in %s and %s",
-			wording.Count(search.Branches, "branch", "branches"), wording.Count(search.Worktrees, "other worktree"))})
+		checks = append(checks, model.Passed(name, fmt.Sprintf("no further campaign in %s and %s",
+			wording.Count(search.Branches, "branch", "branches"), wording.Count(search.Worktrees, "other worktree"))))
 	case checks == nil:
-		checks = append(checks, model.Check{Name: name, State: model.CheckPassed, Detail: "none, as this is no git repository"})
+		checks = append(checks, model.Passed(name, "none, as this is no git repository"))
 	}
 	return checks
 }

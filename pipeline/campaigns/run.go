@@ -1,7 +1,8 @@
 // Package campaigns turns audit campaigns into unique issues and a scorecard.
 //
 // A run finds the campaigns (discovery), reads them (folder), settles which of them count (roster), sorts
-// their findings into issues (dedup) and shares the pot (scoring).
+// their findings into issues (dedup), applies the judge's decisions (rulings), shares the pot (scoring), keeps
+// pinned numbers (uids) and compares the result with the written one (changes).
 package campaigns
 
 import (
@@ -12,6 +13,7 @@ import (
 	"auditdesk/configs"
 	"auditdesk/model"
 	"auditdesk/model/campaigns"
+	"auditdesk/pipeline/campaigns/changes"
 	"auditdesk/pipeline/campaigns/dedup"
 	"auditdesk/pipeline/campaigns/discovery"
 	"auditdesk/pipeline/campaigns/roster"
@@ -23,6 +25,7 @@ import (
 const (
 	StepList       = "Campaigns"
 	StepDuplicates = "Duplicates"
+	StepIssues     = "Issues"
 )
 
 // What the packages below hand to a caller.
@@ -45,8 +48,12 @@ type Options struct {
 	// Out is empty for the default.
 	Out string
 	// Dir is the folder that relative paths start from, as typed and as shown. Empty is the current one.
-	Dir    string
+	Dir string
+	// Config holds where no reports have been written yet.
 	Config configs.Config
+	Changed
+	// PinIDs fixes the UIDs from this run on.
+	PinIDs bool
 	Mode   session.Mode
 	// Render makes the reports.
 	Render func(*campaigns.Result, campaigns.Grouping) ([]model.File, error)
@@ -60,17 +67,25 @@ type Run struct {
 	// Roster is nil until the preflight has read the campaigns.
 	Roster     *roster.Roster
 	Duplicates *Duplicates
+	Issues     *Issues
 	// Written is the result behind the files that were last rendered.
 	Written *Aggregation
 
 	out     string
 	found   discovery.Found
 	answers model.Answers
+	// given is Config as it came, and unnamed is set where no path did.
+	given   configs.Config
+	unnamed bool
+	// before is the result in the output folder, if there is one.
+	before *campaigns.Document
+	// ancestry keeps what git has said of two commits.
+	ancestry map[string]bool
 }
 
 // New returns a run that has read nothing yet.
 func New(options Options) *Run {
-	r := &Run{Options: options}
+	r := &Run{Options: options, given: options.Config, unnamed: len(options.Paths) == 0}
 	r.Dir = paths.Real(cmp.Or(r.Dir, "."))
 	r.Paths = nil
 	for _, path := range options.Paths {
@@ -79,7 +94,7 @@ func New(options Options) *Run {
 	if r.Paths == nil {
 		r.Paths = []string{r.Dir}
 	}
-	r.Duplicates = &Duplicates{run: r}
+	r.Duplicates, r.Issues = &Duplicates{run: r}, &Issues{run: r}
 	return r
 }
 
@@ -104,38 +119,44 @@ func (r *Run) Reworded(err error) error { return paths.ShortProblem(r.Dir, err) 
 
 // Locate finds the campaigns, and the output folder that goes with them.
 func (r *Run) Locate(ctx context.Context) (session.Output, error) {
+	if r.Out != "" {
+		r.out = r.Absolute(r.Out)
+		r.keepPaths()
+	}
 	found, out, err := roster.Locate(ctx, r.Paths)
+	// A second preflight stays with the answers of the first.
+	r.out = cmp.Or(r.out, out)
+	if err == nil && r.keepPaths() {
+		found, _, err = roster.Locate(ctx, r.Paths)
+	}
 	if err != nil {
 		return session.Output{}, r.Reworded(err)
 	}
-	if r.Out != "" {
-		out = r.Absolute(r.Out)
-	}
 	r.found = found
-	// A second preflight stays with the answers of the first.
-	r.out = cmp.Or(r.out, out)
 	return session.Output{Dir: r.out}, r.Reworded(checkOutput(r.out))
 }
 
-// Apply brings the list and the groups up to date.
+// Apply brings the list, the groups and the rulings up to date.
 func (r *Run) Apply(ctx context.Context, answers model.Answers) error {
 	r.answers = answers
 	if err := r.Roster.Apply(ctx, answers); err != nil {
 		return err
 	}
-	r.Duplicates.apply(r.Roster.Renamed(answers))
+	renamed := r.Roster.Renamed(answers)
+	r.Duplicates.apply(renamed)
+	r.Issues.apply(ctx, renamed)
 	return nil
 }
 
-// Steps are the list of campaigns, then the possible duplicates.
+// Steps are the list of campaigns, the possible duplicates, and the issues.
 func (r *Run) Steps() []session.Step {
 	list := session.Step{
 		Name:   StepList,
-		Kinds:  []string{roster.KindList, roster.KindCampaign, roster.KindPath},
+		Kinds:  roster.Kinds(),
 		Queue:  model.ListQueue(func() []model.Question { return []model.Question{r.Roster.Question()} }),
 		Decide: r.confirmList,
 	}
-	return []session.Step{list, r.Duplicates.step()}
+	return []session.Step{list, r.Duplicates.step(), r.Issues.step()}
 }
 
 func (r *Run) confirmList(q model.Question, answer, note string) ([]model.Decision, error) {
@@ -152,6 +173,9 @@ func (r *Run) Files(ctx context.Context) ([]model.File, error) {
 		return nil, err
 	}
 	r.Written = a
+	if written := readWritten(r.out); written != nil {
+		a.Changes = changes.Describe(*written, a.Result.Document())
+	}
 	if r.Published != nil {
 		if a.Result.Publication, err = r.Published(r.out, a.Result.Issues, r.answers); err != nil {
 			return nil, r.Reworded(err)

@@ -21,27 +21,27 @@ func Entry() flow.Entry {
 
 func command(env *flow.Env) *cobra.Command {
 	var out, pot string
-	var mergeSimilar bool
+	var mergeSimilar, pinIDs bool
 	cmd := &cobra.Command{
 		Use:   "campaigns [PATH...]",
 		Short: "Merge audit campaigns into unique issues, and score the auditors",
 		Long: "Finds audit_review/NAME/STATE.md under each PATH, or under the current folder. A PATH may also be one campaign,\n" +
 			"or a report in markdown, SARIF or CSV, which is imported first.\n" +
-			"You confirm the list and judge the possible duplicates, then preview and write the reports.",
+			"You confirm the list and judge the possible duplicates and rule on the issues, then preview and write the reports.",
 		Example: "  auditdesk campaigns\n" +
 			"  auditdesk campaigns test/audit_review --pot 250,000\n" +
 			"  auditdesk campaigns contest --merge-similar --out reports --batch --yes",
 		ValidArgsFunction: cobra.FixedCompletions(nil, cobra.ShellCompDirectiveDefault),
 		RunE: func(cmd *cobra.Command, paths []string) error {
-			options := pipeline.Options{Paths: paths, Out: out, Config: env.Config}
+			options := pipeline.Options{Paths: paths, Out: out, Config: env.Config, PinIDs: pinIDs}
 			if cmd.Flags().Changed("pot") {
 				if _, err := campaigns.ParseCents(pot); err != nil {
 					return &flow.Exit{Status: flow.StatusUsage, Message: "--pot: " + err.Error()}
 				}
-				options.Config.Campaigns.Pot = pot
+				options.Pot = pot
 			}
 			if cmd.Flags().Changed("merge-similar") {
-				options.Config.Dedup.MergeSimilar = mergeSimilar
+				options.MergeSimilar = &mergeSimilar
 			}
 			imports, err := pipeline.PlanImports(cmd.Context(), options)
 			if err != nil {
@@ -51,8 +51,9 @@ func command(env *flow.Env) *cobra.Command {
 		},
 	}
 	cmd.Flags().StringVar(&out, "out", "", "write the reports and decisions to `DIR` (default: cross-audit inside audit_review)")
-	cmd.Flags().StringVar(&pot, "pot", "", "share this `AMOUNT` of dollars among the auditors (default: 100,000)")
+	cmd.Flags().StringVar(&pot, "pot", "", "share this `AMOUNT` of dollars among the auditors (default: as last written, or 100,000)")
 	cmd.Flags().BoolVar(&mergeSimilar, "merge-similar", false, "also merge findings whose text is alike; meant for contests")
+	cmd.Flags().BoolVar(&pinIDs, "pin-ids", false, "fix the UIDs for good: later issues take new numbers, and none is reused")
 	_ = cmd.MarkFlagDirname("out") // It fails only for a flag that does not exist.
 	return cmd
 }
@@ -85,10 +86,6 @@ func offer(env *flow.Env, dir string) flow.Offer {
 	switch {
 	case nearby.Written != nil:
 		o.Status += "; reopens the written reports, with their settings"
-		options.Paths, options.Out = append([]string{dir}, nearby.Written.Paths...), nearby.Out
-		if env.ConfigPath == "" {
-			options.Config.Campaigns, options.Config.Dedup = nearby.Written.Campaigns, nearby.Written.Dedup
-		}
 	case nearby.Answered:
 		o.Status += "; resumes where you stopped"
 	case nearby.Campaigns == 1:

@@ -25,6 +25,7 @@ type workflow struct {
 // options completes the options of a run with the mode and the renderer.
 func options(env *flow.Env, o pipeline.Options) pipeline.Options {
 	o.Mode = env.Mode
+	o.ConfigFile, o.ConfigText = env.ConfigPath, env.ConfigText
 	o.Render = render.Files
 	o.Published = publishui.Published
 	return o

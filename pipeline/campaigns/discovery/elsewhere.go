@@ -73,7 +73,8 @@ func (s *Search) offer(top string, candidates []Source, wanted []string) {
 		ids[c.ID()] = true
 	}
 	for _, c := range candidates {
-		if slices.Contains(wanted, c.ID()) || c.Dir == "" && slices.ContainsFunc(candidates, func(w Source) bool { return w.Dir != "" && w.ID() == c.ID() }) {
+		checkedOut := func(worktree Source) bool { return worktree.Dir != "" && worktree.ID() == c.ID() }
+		if slices.Contains(wanted, c.ID()) || c.Dir == "" && slices.ContainsFunc(candidates, checkedOut) {
 			contents[[2]string{c.Path, c.tree}] = c.Dir == ""
 		}
 	}
@@ -124,7 +125,8 @@ type ref struct {
 }
 
 func (s *Search) refs(ctx context.Context, top string, wanted []string) []ref {
-	out, err := git.Run(ctx, top, "for-each-ref", "--sort=-committerdate", "--format=%(refname) %(tree) %(symref)", "refs/heads", "refs/remotes")
+	const format = "--format=%(refname) %(tree) %(symref)"
+	out, err := git.Run(ctx, top, "for-each-ref", "--sort=-committerdate", format, "refs/heads", "refs/remotes")
 	if err != nil {
 		s.Gaps = append(s.Gaps, err.Error())
 	}

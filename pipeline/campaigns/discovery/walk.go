@@ -43,7 +43,8 @@ func Under(ctx context.Context, path string) (Found, error) {
 	}
 	if !info.IsDir() {
 		if filepath.Base(path) != campaigns.StateFile {
-			return Found{}, &model.Problem{File: path, Cause: "is a file, not a folder", Remedy: "Name a campaign's folder, or one that holds " + ReviewFolder}
+			const remedy = "Name a campaign's folder, or one that holds " + ReviewFolder
+			return Found{}, &model.Problem{File: path, Cause: "is a file, not a folder", Remedy: remedy}
 		}
 		path = filepath.Dir(path)
 	}
@@ -78,8 +79,10 @@ type walker struct {
 }
 
 func (w *walker) walk(ctx context.Context, dir string) error {
-	if w.visited++; w.visited > maxFolders {
-		return &model.Problem{File: w.top, Cause: fmt.Sprintf("holds more than %d folders", maxFolders), Remedy: "Name the " + ReviewFolder + " folder itself"}
+	w.visited++
+	if w.visited > maxFolders {
+		const remedy = "Name the " + ReviewFolder + " folder itself"
+		return &model.Problem{File: w.top, Cause: fmt.Sprintf("holds more than %d folders", maxFolders), Remedy: remedy}
 	}
 	if err := ctx.Err(); err != nil {
 		return err
@@ -95,30 +98,36 @@ func (w *walker) walk(ctx context.Context, dir string) error {
 	if lists(children, campaigns.StateFile) && lists(children, "findings") && !IsOutput(dir) {
 		w.pass(dir, "looks like a campaign, but is not counted: it does not lie directly in "+ReviewFolder, "To count it, add it as a path")
 	}
-	inReview := filepath.Base(dir) == ReviewFolder
 	for _, child := range children {
-		name := child.Name()
-		if child.Type().IsRegular() || name == ".git" || name == "node_modules" {
-			continue
-		}
-		path := filepath.Join(dir, name)
-		switch {
-		case child.Type()&fs.ModeSymlink != 0:
-			w.link(path, inReview)
-		case !child.IsDir(), inReview && name == OutputFolder:
-		case (inReview || dir == w.top) && IsCampaign(path):
-			w.Dirs = append(w.Dirs, path)
-		case inReview && has(path, "findings") && !has(path, campaigns.StateFile):
-			w.pass(path, "has findings but no STATE.md, so it is not read as a campaign", "Add a STATE.md with a **Commit:** line")
-		case isWorktree(path):
-		default:
-			if err := w.walk(ctx, path); err != nil {
-				return err
-			}
+		if err := w.visit(ctx, dir, child); err != nil {
+			return err
 		}
 	}
 	return nil
 }
+
+// visit takes a child of a folder as a campaign, passes over it, or searches it.
+func (w *walker) visit(ctx context.Context, dir string, child fs.DirEntry) error {
+	name := child.Name()
+	if child.Type().IsRegular() || name == ".git" || name == "node_modules" {
+		return nil
+	}
+	path, inReview := filepath.Join(dir, name), filepath.Base(dir) == ReviewFolder
+	switch {
+	case child.Type()&fs.ModeSymlink != 0:
+		w.link(path, inReview)
+	case !child.IsDir(), inReview && name == OutputFolder:
+	case (inReview || dir == w.top) && IsCampaign(path):
+		w.Dirs = append(w.Dirs, path)
+	case inReview && lacksState(path):
+		w.pass(path, "has findings but no STATE.md, so it is not read as a campaign", "Add a STATE.md with a **Commit:** line")
+	case !isWorktree(path):
+		return w.walk(ctx, path)
+	}
+	return nil
+}
+
+func lacksState(dir string) bool { return has(dir, "findings") && !has(dir, campaigns.StateFile) }
 
 func lists(children []fs.DirEntry, name string) bool {
 	return slices.ContainsFunc(children, func(child fs.DirEntry) bool { return child.Name() == name })
@@ -130,8 +139,8 @@ func (w *walker) link(path string, inReview bool) {
 		return
 	}
 	target := paths.Real(path)
-	switch rel, err := filepath.Rel(w.top, target); {
-	case inReview && err == nil && filepath.IsLocal(rel) && IsCampaign(target):
+	switch {
+	case inReview && paths.Inside(w.top, target) && IsCampaign(target):
 		w.Dirs = append(w.Dirs, target)
 	case filepath.Base(path) != OutputFolder:
 		w.pass(path, "is a link, which is not followed", "To count what it leads to, add it as a path")

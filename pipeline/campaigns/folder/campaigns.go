@@ -15,12 +15,8 @@ import (
 	"auditdesk/pipeline/shared/parallel"
 )
 
-// Limits on what is read.
-const (
-	maxFindings = 20_000
-	maxLines    = 100_000
-	maxBytes    = 1 << 30
-)
+// maxBytes bounds all that one Reader reads.
+const maxBytes = 1 << 30
 
 // Reader reads campaigns, from any number of goroutines, up to maxBytes in all. The zero value is ready.
 type Reader struct{ total atomic.Int64 }
@@ -67,8 +63,10 @@ func (r *Reader) read(ctx context.Context, fsys fs.FS, open opener) *campaigns.C
 		Report:     fields["report"],
 		Commit:     known(fields["commit"]),
 		Framework:  known(fields["framework"]),
+		Auditor:    unescaped(known(fields["auditor"])),
 		Unreviewed: strings.HasPrefix(fold(fields["review"]), "none"),
 	}
+	c.Scan = c.Unreviewed && isScan(fields)
 	entries := top.entries()
 	parallel.For(len(entries), func(i int) {
 		if ctx.Err() == nil {
@@ -77,13 +75,18 @@ func (r *Reader) read(ctx context.Context, fsys fs.FS, open opener) *campaigns.C
 	})
 	c.Unfinished = top.compareState(state, fields, entries)
 	top.compareScorecard(entries)
+	decisions := top.importDecisions()
 	c.Notices = top.notices
 	for _, e := range entries {
 		c.Notices = append(c.Notices, e.notices...)
 		if e.finding != nil {
 			c.Findings = append(c.Findings, e.finding)
 		}
+		if e.uncounted != nil {
+			c.Uncounted = append(c.Uncounted, *e.uncounted)
+		}
 	}
+	addImportRulings(c, decisions, state)
 	return c
 }
 
@@ -101,8 +104,9 @@ func (f *folder) entries() []*entry {
 		f.note(campaigns.Remark, "findings", "does not exist, so the campaign has no finding", "")
 	case err != nil:
 		f.failed(campaigns.Fault, "findings", err)
-	case len(files) > maxFindings:
-		f.note(campaigns.Fault, "findings", fmt.Sprintf("has more than the limit of %d findings", maxFindings), "Split the campaign")
+	case len(files) > campaigns.MaxFindings:
+		cause := fmt.Sprintf("has more than the limit of %d findings", campaigns.MaxFindings)
+		f.note(campaigns.Fault, "findings", cause, "Split the campaign")
 		return nil
 	}
 	var entries []*entry

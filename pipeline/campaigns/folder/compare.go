@@ -29,25 +29,36 @@ func (f *folder) compareState(state string, fields map[string]string, entries []
 		case said == inProgress:
 			pending[strings.ToLower(id)] = true
 		case said.confirmed() && !present[strings.ToLower(id)]:
-			f.note(campaigns.Disagreement, campaigns.StateFile, "lists "+id+" as confirmed, but it has no folder and is not counted", "")
+			f.disagree(campaigns.StateFile, "lists %s as confirmed, but it has no folder and is not counted", id)
 		}
 	}
+	if total, stated := parseCount(fields["total findings"]); stated && total < len(entries) {
+		f.disagree(campaigns.StateFile, "gives a total of %d; the %d folders are used", total, len(entries))
+	}
+	return unfinished(fields, len(pending), len(entries))
+}
+
+func unfinished(fields map[string]string, pending, folders int) string {
 	var reasons []string
-	if len(pending) > 0 {
-		reasons = append(reasons, fmt.Sprintf("%d in progress", len(pending)))
+	if said := known(fields["unfinished"]); said != "" {
+		reasons = append(reasons, unescaped(said))
+	}
+	if pending > 0 {
+		reasons = append(reasons, fmt.Sprintf("%d in progress", pending))
 	}
 	total, stated := parseCount(fields["total findings"])
 	remaining, _ := parseCount(fields["remaining"])
 	switch {
-	case stated && total > len(entries):
-		reasons = append(reasons, fmt.Sprintf("%d of the %d findings that STATE.md gives are here", len(entries), total))
+	case stated && total > folders:
+		reasons = append(reasons, fmt.Sprintf("%d of the %d findings that STATE.md gives are here", folders, total))
 	case remaining > 0:
 		reasons = append(reasons, fmt.Sprintf("%d remaining by STATE.md", remaining))
 	}
-	if stated && total < len(entries) {
-		f.note(campaigns.Disagreement, campaigns.StateFile, fmt.Sprintf("gives a total of %d; the %d folders are used", total, len(entries)), "")
-	}
 	return strings.Join(reasons, "; ")
+}
+
+func (f *folder) disagree(file, format string, values ...any) {
+	f.note(campaigns.Disagreement, file, fmt.Sprintf(format, values...), "")
 }
 
 const scorecardFile = "SCORECARD.md"
@@ -63,14 +74,13 @@ func (f *folder) compareScorecard(entries []*entry) {
 	if !ok {
 		return
 	}
-	counts, byID, faulty := map[status]int{}, map[string]*entry{}, false
+	counts, byID := map[status]int{}, map[string]*entry{}
 	for _, e := range entries {
 		counts[e.status]++
 		byID[strings.ToLower(e.id)] = e
-		faulty = faulty || slices.ContainsFunc(e.notices, func(n campaigns.Notice) bool { return n.Kind == campaigns.Fault })
-	}
-	if faulty {
-		return // The counts would only echo the fault.
+		if slices.ContainsFunc(e.notices, func(n campaigns.Notice) bool { return n.Kind == campaigns.Fault }) {
+			return // The counts would only echo the fault.
+		}
 	}
 	var columns []string
 	var categories [][]string
@@ -98,7 +108,8 @@ func (f *folder) compareScorecard(entries []*entry) {
 func (f *folder) compareCounts(rows [][]string, counts map[status]int) (compared bool) {
 	// A finding that its own auditor called invalid is Disputed in RESULT, but may be counted in a row of its own.
 	withdrawn := 0
-	if at := slices.IndexFunc(rows, func(row []string) bool { return strings.HasPrefix(fold(row[0]), "self-identified invalid") }); at >= 0 {
+	at := slices.IndexFunc(rows, func(row []string) bool { return strings.HasPrefix(fold(row[0]), "self-identified invalid") })
+	if at >= 0 {
 		withdrawn, _ = parseCount(rows[at][1])
 	}
 	for _, row := range rows {
@@ -113,7 +124,7 @@ func (f *folder) compareCounts(rows [][]string, counts map[status]int) (compared
 			found += counts[overstated]
 		}
 		if stated != found && (category != disputed || stated+withdrawn != found) {
-			f.note(campaigns.Disagreement, scorecardFile, fmt.Sprintf("counts %d as %s; the findings give %d", stated, bare(row[0]), found), "")
+			f.disagree(scorecardFile, "counts %d as %s; the findings give %d", stated, bare(row[0]), found)
 		}
 	}
 	return compared
@@ -128,7 +139,7 @@ func (f *folder) compareRow(e *entry, columns, row []string) {
 		return ""
 	}
 	differs := func(what, theirs string, ours any) {
-		f.note(campaigns.Disagreement, scorecardFile, fmt.Sprintf("gives %s the %s %s; its own %v is used", e.id, what, theirs, ours), "")
+		f.disagree(scorecardFile, "gives %s the %s %s; its own %v is used", e.id, what, theirs, ours)
 	}
 	if said := parseStatus(cell("status")); said != unknown && e.status != unknown && !said.agrees(e.status) {
 		differs("status", cell("status"), e.status)

@@ -28,8 +28,9 @@ type entry struct {
 	status status
 	// pending is set where the review has not come to a verdict.
 	pending bool
-	// finding is nil unless it counts.
-	finding *campaigns.Finding
+	// One of these is set, unless the folder has a fault.
+	finding   *campaigns.Finding
+	uncounted *campaigns.Uncounted
 }
 
 // listing names the files of a finding's folder, as they are spelled.
@@ -103,23 +104,30 @@ func (e *entry) read(unreviewed bool) {
 	default:
 		e.pending = true
 		e.note(campaigns.NotCounted, "", "has neither RESULT nor "+issueFile, "Finish its review")
+		e.uncounted = &campaigns.Uncounted{ID: e.id, Why: "not reviewed yet"}
 	}
 }
 
 // counts takes a file's status, and says why a finding that is not confirmed does not count.
 func (e *entry) counts(file string, v verdict) bool {
-	switch e.status = parseStatus(v.status); {
-	case e.status.confirmed():
+	e.status = parseStatus(v.status)
+	if e.status.confirmed() {
 		return true
-	case e.status == unknown:
-		e.note(campaigns.Remark, file, fmt.Sprintf("not counted: the status %q is unknown", v.status),
-			"Use Confirmed, Disputed, Duplicate or IN_PROGRESS")
-	case e.status == duplicate && v.duplicateOf != "":
-		e.note(campaigns.NotCounted, file, "Duplicate of "+v.duplicateOf, "")
-	default:
-		e.pending = e.status == inProgress
-		e.note(campaigns.NotCounted, file, string(e.status), "")
 	}
+	e.pending = e.status == inProgress
+	e.uncounted = &campaigns.Uncounted{ID: e.id, Title: v.summary, Why: string(e.status), Disputed: e.status == disputed}
+	_, detail, explained := strings.Cut(v.status, "(")
+	switch {
+	case e.status == unknown:
+		e.uncounted.Why = fmt.Sprintf("the status %q is unknown", v.status)
+		e.note(campaigns.Remark, file, "not counted: "+e.uncounted.Why, "Use Confirmed, Disputed, Duplicate or IN_PROGRESS")
+		return false
+	case e.status == duplicate && v.duplicateOf != "":
+		e.uncounted.Why += " of " + v.duplicateOf
+	case explained:
+		e.uncounted.Why += " (" + detail
+	}
+	e.note(campaigns.NotCounted, file, e.uncounted.Why, "")
 	return false
 }
 
@@ -143,26 +151,36 @@ func (e *entry) overruled(what, theirs, ours string) {
 	e.note(campaigns.Disagreement, issueFile, fmt.Sprintf("gives the %s %s; RESULT's %s is used", what, theirs, ours), "")
 }
 
-func (e *entry) readIssue(l listing, result verdict, unreviewed bool) {
+// issueText returns a finding with only its text, or nil after a fault.
+func (e *entry) issueText() *campaigns.Finding {
 	raw, ok := e.bytes(campaigns.Fault, issueFile)
 	if !ok {
-		return
+		return nil
 	}
-	f := &campaigns.Finding{ID: e.id, Summary: result.summary, Raw: string(raw)}
+	f := &campaigns.Finding{ID: e.id, Raw: string(raw)}
 	if f.Text, ok = e.decode(campaigns.Fault, issueFile, raw); !ok {
-		return
+		return nil
 	}
 	if f.Text == f.Raw {
 		f.Text = f.Raw // One copy in memory.
 	}
 	if strings.TrimSpace(f.Text) == "" {
 		e.note(campaigns.Fault, issueFile, "is empty", "Put the finding's text there")
-		return
+		return nil
 	}
 	if err := markup.Check(f.Text); err != nil {
 		e.note(campaigns.Fault, issueFile, err.Error(), "Break that line up")
+		return nil
+	}
+	return f
+}
+
+func (e *entry) readIssue(l listing, result verdict, unreviewed bool) {
+	f := e.issueText()
+	if f == nil {
 		return
 	}
+	f.Summary = result.summary
 	head := parseHeader(f.Text)
 	issue := head.verdict()
 	if unreviewed {
@@ -183,10 +201,12 @@ func (e *entry) readIssue(l listing, result verdict, unreviewed bool) {
 		e.note(campaigns.Remark, issueFile, "names a score in a heading, a table or code; it is not used, so the quality is 1",
 			"Give it a line of its own, as **Finding Score:** 4/5")
 	}
-	if f.Title = head.title; f.Title == "" {
+	f.Title = head.title
+	if f.Title == "" {
 		f.Title = cmp.Or(result.summary, e.id)
 		e.note(campaigns.Remark, issueFile, fmt.Sprintf("has no # heading; the title %q is used", f.Title), "")
 	}
+	f.Claimed, _ = parseSeverity(cmp.Or(strings.TrimSpace(result.claimed), issue.claimed))
 	f.Hash, f.PoC = fingerprint(f.Text), e.poc(l.pocs)
 	e.finding = f
 }
@@ -247,7 +267,8 @@ func (e *entry) score(f *campaigns.Finding, resultFile string, result, issue ver
 	if blank(said) {
 		return true
 	}
-	if f.Score, f.Scored = parseScore(said); !f.Scored {
+	f.Score, f.Scored = parseScore(said)
+	if !f.Scored {
 		e.note(campaigns.Fault, file, fmt.Sprintf("has the score %q", bare(said)), "Give a number from 0 to 5, or none")
 		return false
 	}

@@ -71,19 +71,20 @@ func (f *folder) text(ifUnreadable campaigns.NoticeKind, name string) (string, b
 
 func (f *folder) decode(ifUnreadable campaigns.NoticeKind, name string, data []byte) (string, bool) {
 	const remedy = "Save it as UTF-8"
-	if limit := sizeLimit(name); len(data) > limit {
-		f.failed(ifUnreadable, name, &model.Problem{Cause: fmt.Sprintf("is larger than the limit of %d MiB", limit>>20), Remedy: "Shorten it"})
+	refuse := func(cause, remedy string) (string, bool) {
+		f.failed(ifUnreadable, name, &model.Problem{Cause: cause, Remedy: remedy})
 		return "", false
 	}
+	if limit := sizeLimit(name); len(data) > limit {
+		return refuse(fmt.Sprintf("is larger than the limit of %d MiB", limit>>20), "Shorten it")
+	}
 	text := input.Text(data)
-	if strings.Count(text, "\n") > maxLines {
-		f.failed(ifUnreadable, name, &model.Problem{Cause: fmt.Sprintf("has more than the limit of %d lines", maxLines), Remedy: "Shorten it"})
-		return "", false
+	if strings.Count(text, "\n") > campaigns.MaxLines {
+		return refuse(fmt.Sprintf("has more than the limit of %d lines", campaigns.MaxLines), "Shorten it")
 	}
 	// UTF-16 without a byte order mark has a zero in its first character.
 	if strings.Contains(text[:min(len(text), 2)], "\x00") {
-		f.failed(ifUnreadable, name, &model.Problem{Cause: "is not text in UTF-8", Remedy: remedy})
-		return "", false
+		return refuse("is not text in UTF-8", remedy)
 	}
 	if !utf8.Valid(data) && strings.Contains(text, "\uFFFD") {
 		f.note(campaigns.Remark, name, "has bytes that are not UTF-8, which are read as \uFFFD", remedy)
@@ -97,7 +98,7 @@ func sizeLimit(name string) int {
 	case "result", "result.txt":
 		return 1 << 20
 	case "issue.md":
-		return 4 << 20
+		return campaigns.MaxIssueBytes
 	}
 	return 16 << 20
 }

@@ -8,8 +8,12 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+	"unicode/utf8"
+
+	"github.com/yuin/goldmark/util"
 
 	"auditdesk/model"
+	"auditdesk/model/campaigns"
 	"auditdesk/model/wording/markup"
 )
 
@@ -40,7 +44,7 @@ func parseHeader(text string) header {
 			fence = run
 		case strings.HasPrefix(line, "##"):
 			inBody = true
-		case len(line) > 1 && line[0] == '#' && unicode.IsSpace([]rune(line[1:min(len(line), 5)])[0]):
+		case isTitle(line):
 			if h.title == "" {
 				h.title = strings.Join(strings.Fields(line[1:]), " ")
 			}
@@ -49,6 +53,12 @@ func parseHeader(text string) header {
 		}
 	}
 	return h
+}
+
+func isTitle(line string) bool {
+	rest, marked := strings.CutPrefix(line, "#")
+	next, _ := utf8.DecodeRuneInString(rest)
+	return marked && unicode.IsSpace(next)
 }
 
 const scoreKey = "finding score"
@@ -81,6 +91,11 @@ func bare(s string) string {
 	return strings.TrimFunc(s, func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune("*_`\"", r) })
 }
 
+// unescaped is the text of a value that was escaped for markdown.
+func unescaped(s string) string {
+	return string(util.ResolveEntityNames(util.UnescapePunctuations([]byte(s))))
+}
+
 // fold is bare in lower case, with single spaces.
 func fold(s string) string { return strings.ToLower(strings.Join(strings.Fields(bare(s)), " ")) }
 
@@ -106,7 +121,8 @@ const (
 )
 
 func parseStatus(s string) status {
-	switch s = fold(s); {
+	s = fold(s)
+	switch {
 	case strings.HasPrefix(s, "confirmed") && strings.Contains(s, "overstated"):
 		return overstated
 	case strings.HasPrefix(s, "confirmed"):
@@ -131,10 +147,16 @@ type verdict struct {
 	id, status, claimed, assessed, score, summary, duplicateOf string
 }
 
+// Such as the middle of "High → Assessed: Medium" or of "High (assessed as Low)".
 var assessedMark = regexp.MustCompile(`(?i)(?:→|->|=>)?[\s(*]*assessed(?:\s+severity|\s+as)?[\s:*]*|→|->|=>`)
 
 func (h header) verdict() verdict {
-	v := verdict{status: h.fields["status"], claimed: h.fields["severity"], assessed: h.fields["assessed severity"], score: h.fields[scoreKey]}
+	v := verdict{
+		status:   h.fields["status"],
+		claimed:  h.fields["severity"],
+		assessed: h.fields["assessed severity"],
+		score:    h.fields[scoreKey],
+	}
 	if parts := assessedMark.Split(v.claimed, 2); len(parts) == 2 {
 		v.claimed, v.assessed = parts[0], parts[1]
 	}
@@ -146,7 +168,9 @@ const resultLayout = "id|status|auditor severity|assessed severity|score|validit
 func parseResult(text string) (verdict, error) {
 	var rows [][]string
 	for line := range strings.SplitSeq(text, "\n") {
-		if row := cells(line); len(row) > 1 && fold(row[1]) != "status" && strings.Trim(line, "|-: \t") != "" {
+		row := cells(line)
+		isRule := strings.Trim(line, "|-: \t") == ""
+		if len(row) > 1 && fold(row[1]) != "status" && !isRule {
 			rows = append(rows, row)
 		}
 	}
@@ -166,7 +190,8 @@ func parseResult(text string) (verdict, error) {
 		}
 		return v, nil
 	}
-	v.claimed, v.assessed, v.score = row[2], row[3], row[4]
+	v.claimed, v.assessed = row[2], row[3]
+	v.score = row[4]
 	v.summary, v.duplicateOf = splitSummary(row[7:])
 	return v, nil
 }
@@ -176,7 +201,8 @@ const maxCells = 1_000
 
 // cells splits a line of RESULT or a row of a markdown table.
 func cells(line string) []string {
-	if line = strings.TrimSpace(line); strings.HasPrefix(line, "|") && strings.HasSuffix(line[1:], "|") {
+	line = strings.TrimSpace(line)
+	if strings.HasPrefix(line, "|") && strings.HasSuffix(line[1:], "|") {
 		line = line[1 : len(line)-1]
 	}
 	return strings.SplitN(line, "|", maxCells)
@@ -214,17 +240,8 @@ func parseSeverity(s string) (model.Severity, bool) {
 	return found, found != ""
 }
 
-var scoreForm = regexp.MustCompile(`^(\d+(?:[.,]\d*)?)(?:\s*/\s*5(?:\.0*)?(?:[\s*].*)?)?$`)
-
 // parseScore takes 4.33, 4,33 or 4.33/5.
-func parseScore(s string) (float64, bool) {
-	m := scoreForm.FindStringSubmatch(fold(s))
-	if m == nil {
-		return 0, false
-	}
-	score, err := strconv.ParseFloat(strings.Replace(m[1], ",", ".", 1), 64)
-	return score, err == nil && score <= 5
-}
+func parseScore(s string) (float64, bool) { return campaigns.ParseScore(fold(s)) }
 
 // parseCount takes the number at the start of a value such as "8 (8 scored)".
 func parseCount(s string) (int, bool) {
@@ -238,8 +255,8 @@ func fingerprint(text string) string {
 	var kept strings.Builder
 	kept.Grow(len(text) + 1)
 	for line := range strings.SplitSeq(text, "\n") {
-		if line = strings.TrimSpace(line); line != "" {
-			kept.WriteString(line)
+		if trimmed := strings.TrimSpace(line); trimmed != "" {
+			kept.WriteString(trimmed)
 			kept.WriteByte('\n')
 		}
 	}

@@ -9,6 +9,7 @@ import (
 
 	"auditdesk/model"
 	"auditdesk/model/campaigns"
+	"auditdesk/model/wording"
 	"auditdesk/pipeline/campaigns/discovery"
 	"auditdesk/pipeline/shared/paths"
 )
@@ -32,10 +33,15 @@ const (
 	fieldLocation = "location"
 )
 
+// Kinds lists the kinds of decision that are made on the list.
+func Kinds() []string {
+	return []string{KindList, KindCampaign, KindPath, campaigns.KindAuditor, campaigns.KindPay}
+}
+
 func editsIn(answers model.Answers) []model.Decision {
 	var edits []model.Decision
 	for _, d := range answers.All() {
-		if (d.Kind == KindCampaign || d.Kind == KindPath) && len(d.Subjects) == 1 {
+		if slices.Contains(Kinds(), d.Kind) && d.Kind != KindList && len(d.Subjects) == 1 {
 			edits = append(edits, d)
 		}
 	}
@@ -52,15 +58,24 @@ func (r *Roster) subjects(kind, answer string) []string {
 	return ids
 }
 
-// leftOut goes by name or, where a namesake has since changed the name, by location.
 func (r *Roster) leftOut(e *Entry) bool {
-	location, out := paths.Relative(r.home, e.Dir), false
-	for _, d := range r.edits {
-		if d.Kind == KindCampaign && (d.Subjects[0].ID == e.id || d.Fields[fieldLocation] == location) {
-			out = d.Answer == Exclude
+	d, decided := r.latest(KindCampaign, e)
+	return decided && d.Answer == Exclude
+}
+
+// namedBy goes by name or, where a namesake has since changed the name, by location.
+func (e *Entry) namedBy(d model.Decision) bool {
+	return d.Subjects[0].ID == e.id || e.home != "" && d.Fields[fieldLocation] == e.home
+}
+
+// latest returns the last decision of a kind on an entry.
+func (r *Roster) latest(kind string, e *Entry) (model.Decision, bool) {
+	for _, d := range slices.Backward(r.edits) {
+		if d.Kind == kind && e.namedBy(d) {
+			return d, true
 		}
 	}
-	return out
+	return model.Decision{}, false
 }
 
 // Toggle returns the decision that leaves out an entry that counts, or takes in one that does not.
@@ -71,11 +86,11 @@ func (r *Roster) Toggle(e *Entry) model.Decision {
 	}
 	switch {
 	case e.lostPath:
-		d.Kind, d.Answer, d.Asked = KindPath, Remove, "Search the path "+e.id
+		return pathDecision(e.id, Remove)
 	case e.Branch != "":
 		d.Fields = map[string]string{fieldBranch: e.Branch}
 	default:
-		d.Fields = map[string]string{fieldLocation: e.Location}
+		d.Fields = map[string]string{fieldLocation: e.home}
 	}
 	return d
 }
@@ -95,8 +110,11 @@ func (r *Roster) AddPath(ctx context.Context, path string) (model.Decision, int,
 	if len(fresh) == 0 {
 		return model.Decision{}, 0, &model.Problem{File: path, Cause: "holds only campaigns that are already on the list"}
 	}
-	id := paths.Relative(r.home, paths.Real(path))
-	return model.Decision{Kind: KindPath, Subjects: []model.Subject{{ID: id}}, Answer: Add, Asked: "Search the path " + id}, len(fresh), nil
+	return pathDecision(paths.Relative(r.home, paths.Real(path)), Add), len(fresh), nil
+}
+
+func pathDecision(id, answer string) model.Decision {
+	return model.Decision{Kind: KindPath, Subjects: []model.Subject{{ID: id}}, Answer: answer, Asked: "Search the path " + id}
 }
 
 // noCampaign is the error for a path under which nothing was found.
@@ -117,7 +135,8 @@ func (r *Roster) Question() model.Question {
 	for _, c := range r.included {
 		q.Subjects = append(q.Subjects, model.Subject{ID: c.Name, Hash: model.Hash(c.Commit)})
 	}
-	switch q = r.answers.Resolve(q); {
+	q = r.answers.Resolve(q)
+	switch {
 	case q.Open() && q.Reason == "":
 		q.Reason = r.sinceConfirmed(q.Subjects)
 	case !q.Open() && r.ready != nil:
@@ -151,10 +170,7 @@ func missing(these, from []model.Subject) string {
 			names = append(names, s.ID)
 		}
 	}
-	if len(names) > most {
-		return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
-	}
-	return strings.Join(names, ", ")
+	return wording.Some(names, most)
 }
 
 // File locates the subject of one of the entry's notices.
@@ -185,6 +201,9 @@ func (r *Roster) Ready() *model.Problem { return r.ready }
 func (r *Roster) obstacle() *model.Problem {
 	if faults := r.Faults(); len(faults) > 0 {
 		return faults[0]
+	}
+	if len(r.misread) > 0 {
+		return r.misread[0]
 	}
 	if len(r.included) >= 2 {
 		return nil

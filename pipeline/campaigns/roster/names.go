@@ -22,7 +22,8 @@ func distinctNames(entries []*Entry) []string {
 	}
 	names := make([]string, len(entries))
 	for i, e := range entries {
-		if names[i] = e.folder; len(namesakes[e.folder]) == 1 {
+		names[i] = e.folder
+		if len(namesakes[e.folder]) == 1 {
 			continue
 		}
 		// A slash would blur campaign/id.

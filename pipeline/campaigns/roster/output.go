@@ -14,7 +14,8 @@ import (
 
 // Locate is Find with the default output folder. It fails if there is no campaign, not even on another branch.
 func Locate(ctx context.Context, roots []string) (found discovery.Found, out string, err error) {
-	switch found, err = Find(ctx, roots); {
+	found, err = Find(ctx, roots)
+	switch {
 	case err != nil:
 		return found, "", err
 	case len(found.Dirs) > 0:

@@ -32,6 +32,8 @@ type Entry struct {
 
 	// id is the entry's subject in decisions. folder is its name without a location.
 	id, folder string
+	// home is where a campaign under the paths lies, as decisions spell it.
+	home string
 	// lostPath is set where the entry stands for an added path that cannot be searched.
 	lostPath bool
 }
@@ -45,19 +47,23 @@ type Roster struct {
 	// Search is the look at other worktrees and branches.
 	Search discovery.Search
 
-	// home is the folder from which reports and decisions spell paths.
-	home    string
-	given   discovery.Found
-	reader  folder.Reader
-	read    map[string]*campaigns.Campaign
-	answers model.Answers
+	// out is the output folder, from which reports spell paths. Decisions spell them from home, the default
+	// output folder, so that a log holds wherever it is put.
+	out, home string
+	given     discovery.Found
+	reader    folder.Reader
+	read      map[string]*campaigns.Campaign
+	answers   model.Answers
 	// edits are the decisions that Entries reflects.
 	edits []model.Decision
 	// interrupted is set where Entries does not reflect them yet.
 	interrupted bool
 	included    []*campaigns.Campaign
 	findings    []*campaigns.Finding
-	ready       *model.Problem
+	rulings     []campaigns.Ruling
+	// misread are faults in the decisions on auditors.
+	misread []*model.Problem
+	ready   *model.Problem
 }
 
 // Find searches the paths. A campaign that several of them lead to comes once.
@@ -80,14 +86,15 @@ func Find(ctx context.Context, roots []string) (discovery.Found, error) {
 
 // Load reads the campaigns that Find found under the paths, and those that exist only elsewhere in their repositories.
 func Load(ctx context.Context, roots []string, given discovery.Found, out string, answers model.Answers) (*Roster, error) {
-	r := &Roster{home: out, given: given, read: map[string]*campaigns.Campaign{}, answers: answers, edits: editsIn(answers)}
+	r := &Roster{out: out, home: out, given: given, read: map[string]*campaigns.Campaign{}, answers: answers, edits: editsIn(answers)}
 	if len(given.Dirs) > 0 {
-		// Spelled from the real output folder, the bytes would change with it and give away the folders in between.
 		r.home = DefaultOutput(given.Dirs)
 	}
 	var folders []string
-	for _, path := range roots {
-		if path = paths.Real(path); filepath.Base(path) == campaigns.StateFile || discovery.IsCampaign(path) && filepath.Base(filepath.Dir(path)) == discovery.ReviewFolder {
+	for _, root := range roots {
+		path := paths.Real(root)
+		inReview := filepath.Base(filepath.Dir(path)) == discovery.ReviewFolder
+		if filepath.Base(path) == campaigns.StateFile || inReview && discovery.IsCampaign(path) {
 			path = filepath.Dir(path) // Many campaigns of one folder need one look at git.
 		}
 		folders = append(folders, path)
@@ -101,7 +108,9 @@ func Load(ctx context.Context, roots []string, given discovery.Found, out string
 func (r *Roster) Apply(ctx context.Context, answers model.Answers) error {
 	r.answers = answers
 	edits := editsIn(answers)
-	same := func(a, b model.Decision) bool { return a.Answer == b.Answer && slices.Equal(a.Subjects, b.Subjects) }
+	same := func(a, b model.Decision) bool {
+		return a.ID == b.ID && a.Answer == b.Answer && slices.Equal(a.Subjects, b.Subjects)
+	}
 	if !r.interrupted && slices.EqualFunc(edits, r.edits, same) {
 		return nil
 	}
@@ -133,12 +142,14 @@ func (r *Roster) rebuild(ctx context.Context) error {
 	remote, sources := r.elsewhere(local)
 	entries := slices.Concat(local, remote)
 	if len(entries) > maxCampaigns {
-		return &model.Problem{Cause: fmt.Sprintf("%d campaigns are more than the limit of %d", len(entries), maxCampaigns), Remedy: "Name fewer paths"}
+		cause := fmt.Sprintf("%d campaigns are more than the limit of %d", len(entries), maxCampaigns)
+		return &model.Problem{Cause: cause, Remedy: "Name fewer paths"}
 	}
 	if err := r.readAll(ctx, entries, sources); err != nil {
 		return err
 	}
 	r.name(entries)
+	r.credit(entries)
 	r.Entries = slices.Concat(entries, lost, r.lostBranches(local, remote))
 	slices.SortStableFunc(r.Entries, func(a, b *Entry) int {
 		return cmp.Or(cmp.Compare(min(len(a.Branch), 1), min(len(b.Branch), 1)), cmp.Compare(a.Name, b.Name))
@@ -179,7 +190,7 @@ func (r *Roster) local(ctx context.Context) (local, lost []*Entry) {
 		return slices.ContainsFunc(dirs, func(dir string) bool { return dir == paths.Real(p.File) })
 	})
 	for _, dir := range dirs {
-		local = append(local, &Entry{Dir: dir, folder: filepath.Base(dir)})
+		local = append(local, &Entry{Dir: dir, folder: filepath.Base(dir), home: paths.Relative(r.home, dir)})
 	}
 	for i, id := range distinctNames(local) {
 		local[i].id = id
@@ -227,7 +238,8 @@ func (r *Roster) lostBranches(local, remote []*Entry) []*Entry {
 			slices.ContainsFunc(remote, func(e *Entry) bool { return e.id == id }) {
 			continue
 		}
-		entry := unreadable(id, "was taken in, but no branch or worktree here has it", "Fetch the branch "+branch+", or leave it out on the campaign list")
+		remedy := "Fetch the branch " + branch + ", or leave it out on the campaign list"
+		entry := unreadable(id, "was taken in, but no branch or worktree here has it", remedy)
 		entry.Branch = branch
 		lost = append(lost, entry)
 	}
@@ -239,7 +251,8 @@ func (r *Roster) readAll(ctx context.Context, entries []*Entry, sources map[stri
 	return parallel.Each(ctx, len(entries), func() func(int) {
 		return func(i int) {
 			e := entries[i]
-			if e.Campaign = r.read[e.source()]; e.Campaign == nil {
+			e.Campaign = r.read[e.source()]
+			if e.Campaign == nil {
 				e.Campaign = r.readOne(ctx, e, sources[e.id])
 			}
 		}
@@ -251,7 +264,7 @@ func (e *Entry) source() string { return cmp.Or(e.Dir, e.id) }
 func (r *Roster) readOne(ctx context.Context, e *Entry, source discovery.Source) *campaigns.Campaign {
 	if e.Dir != "" {
 		c := r.reader.ReadDir(ctx, e.Dir)
-		c.Location = paths.Relative(r.home, e.Dir)
+		c.Location = paths.Relative(r.out, e.Dir)
 		if e.Branch != "" {
 			c.Location, c.OnBranch = e.id, true // In another clone the worktree is only a branch.
 		}
@@ -271,7 +284,8 @@ func (r *Roster) name(entries []*Entry) {
 	names := map[*Entry]string{}
 	var included []*Entry
 	for _, e := range entries {
-		if names[e] = e.folder; e.Included {
+		names[e] = e.folder
+		if e.Included {
 			included = append(included, e)
 		}
 	}

@@ -2,31 +2,33 @@ package scoring
 
 import (
 	"math"
-	"slices"
 
 	"auditdesk/model"
 	"auditdesk/model/campaigns"
 )
 
-// Estimate returns each finder's share in cents, within one cent of Score's. It uses floating point,
+// Estimate returns each paid finder's share in cents, within one cent of Score's. It uses floating point,
 // which is quick enough to show the effect of every answer before it is given.
-func Estimate(groups [][]*campaigns.Finding, rules campaigns.Rules) map[string]int64 {
-	points, total := map[string]float64{}, 0.0
+func Estimate(audits []*campaigns.Campaign, groups []campaigns.Judged, rules campaigns.Rules) map[string]int64 {
+	by, points := payeesOf(audits), map[string]float64{}
+	var total float64
+	var credits []campaigns.Credit
 	for _, group := range groups {
-		if len(group) == 0 {
+		if len(group.Findings) == 0 {
 			continue
 		}
-		worst := severity(group)
-		worth := rules.Base[worst] / fullScore
-		if len(group) > 1 {
-			group = finders(slices.SortedFunc(slices.Values(group), byKey))
-			if n := float64(len(group)); worst != model.Informational {
-				worth *= math.Pow(rules.Decay, n-1) / n
-			}
+		var n int
+		credits, n = by.credits(group, credits)
+		severity := Severity(group)
+		worth := rules.Base[severity] / campaigns.FullScore
+		if n > 1 && severity != model.Informational {
+			worth *= math.Pow(rules.Decay, float64(n-1)) / float64(n)
 		}
-		for _, f := range group {
-			points[f.Campaign] += worth * score(f)
-			total += worth * score(f)
+		for _, credit := range credits {
+			if credit.Paid {
+				points[credit.Auditor] += worth * score(credit)
+				total += worth * score(credit)
+			}
 		}
 	}
 	shares := make(map[string]int64, len(points))

@@ -3,7 +3,6 @@ package scoring
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -17,11 +16,11 @@ func byKey(a, b *campaigns.Finding) int {
 }
 
 // issues makes an issue of each group and numbers them: by severity, then more finders first, then title.
-func issues(groups [][]*campaigns.Finding, p *prices) []*campaigns.Issue {
+func issues(groups []campaigns.Judged, by payees, p *prices) []*campaigns.Issue {
 	all := make([]*campaigns.Issue, 0, len(groups))
 	for _, group := range groups {
-		if len(group) > 0 {
-			all = append(all, newIssue(group, p))
+		if len(group.Findings) > 0 {
+			all = append(all, newIssue(group, by, p))
 		}
 	}
 	slices.SortFunc(all, func(a, b *campaigns.Issue) int {
@@ -31,35 +30,49 @@ func issues(groups [][]*campaigns.Finding, p *prices) []*campaigns.Issue {
 		return cmp.Or(cmp.Compare(strings.ToLower(a.Title), strings.ToLower(b.Title)), byKey(a.Primary, b.Primary))
 	})
 	for i, issue := range all {
-		issue.UID = fmt.Sprintf("U%02d", i+1)
+		issue.UID = campaigns.UID(i + 1)
 	}
 	return all
 }
 
-func newIssue(group []*campaigns.Finding, p *prices) *campaigns.Issue {
-	sorted := slices.SortedFunc(slices.Values(group), byKey)
-	lead := primary(sorted)
-	issue := &campaigns.Issue{Title: lead.Title, Primary: lead, Severity: severity(sorted), Findings: []*campaigns.Finding{lead}}
-	issue.Status = campaigns.Open
-	for _, f := range sorted {
-		if f != lead {
+func newIssue(group campaigns.Judged, by payees, p *prices) *campaigns.Issue {
+	group.Findings = slices.SortedFunc(slices.Values(group.Findings), byKey)
+	issue := &campaigns.Issue{
+		Severity: Severity(group),
+		Ruled:    group.Severity != "",
+		Fix:      group.Fix,
+		Primary:  group.Primary,
+		Excluded: group.Excluded,
+		Rulings:  group.Rulings,
+	}
+	issue.Status = cmp.Or(issue.Status, campaigns.Open)
+	if issue.Primary == nil {
+		issue.Primary = primary(group.Findings, issue.Severity)
+	}
+	issue.Title, issue.Findings = issue.Primary.Title, []*campaigns.Finding{issue.Primary}
+	for _, f := range group.Findings {
+		if f != issue.Primary {
 			issue.Findings = append(issue.Findings, f)
 		}
+		issue.Campaigns = append(issue.Campaigns, f.Campaign)
 	}
-	credited := finders(sorted)
-	issue.Base, issue.Uniqueness = p.base(issue.Severity), p.uniqueness(issue.Severity, len(credited))
-	for _, f := range credited {
-		issue.Credits = append(issue.Credits, p.credit(issue, f))
+	issue.Campaigns = slices.Compact(issue.Campaigns)
+	issue.Credits, issue.N = by.credits(group, nil)
+	issue.Base, issue.Uniqueness = p.base(issue.Severity), p.uniqueness(issue.Severity, issue.N)
+	for i := range issue.Credits {
+		p.price(issue, &issue.Credits[i])
 	}
 	return issue
 }
 
-func severity(group []*campaigns.Finding) model.Severity {
-	return slices.MinFunc(group, func(a, b *campaigns.Finding) int { return cmp.Compare(a.Severity.Rank(), b.Severity.Rank()) }).Severity
+// Severity is that of a group's issue: the ruled one, or else the highest among its findings.
+func Severity(group campaigns.Judged) model.Severity {
+	return cmp.Or(group.Severity, campaigns.Highest(group.Findings))
 }
 
-// primary is the longest text among those with a PoC. It counts characters, so line ends and encoding do not decide.
-func primary(sorted []*campaigns.Finding) *campaigns.Finding {
+// primary is, among the findings rated nearest to the issue, the longest text, one with a PoC coming first.
+// It counts characters, so line ends and encoding do not decide.
+func primary(sorted []*campaigns.Finding, severity model.Severity) *campaigns.Finding {
 	lacksPoC := func(f *campaigns.Finding) int {
 		if f.PoC == nil {
 			return 1
@@ -68,29 +81,67 @@ func primary(sorted []*campaigns.Finding) *campaigns.Finding {
 	}
 	length := func(f *campaigns.Finding) int { return utf8.RuneCountInString(strings.TrimSpace(f.Text)) }
 	return slices.MinFunc(sorted, func(a, b *campaigns.Finding) int {
-		return cmp.Or(cmp.Compare(lacksPoC(a), lacksPoC(b)), cmp.Compare(length(b), length(a)), cmp.Compare(a.Severity.Rank(), b.Severity.Rank()))
+		return cmp.Or(
+			cmp.Compare(distance(a.Severity, severity), distance(b.Severity, severity)),
+			cmp.Compare(lacksPoC(a), lacksPoC(b)),
+			cmp.Compare(length(b), length(a)),
+			cmp.Compare(a.Severity.Rank(), b.Severity.Rank()),
+		)
 	})
 }
 
-// finders returns each campaign's best-scored finding, from a group that is sorted by key.
-func finders(sorted []*campaigns.Finding) []*campaigns.Finding {
-	best := make([]*campaigns.Finding, 0, len(sorted))
-	for _, f := range sorted {
-		switch last := len(best) - 1; {
-		case last < 0 || best[last].Campaign != f.Campaign:
-			best = append(best, f)
-		case score(f) > score(best[last]):
-			best[last] = f
-		}
+// distance counts the steps from a finding's severity to its issue's.
+func distance(finding, issue model.Severity) int {
+	steps := max(finding.Rank()-issue.Rank(), issue.Rank()-finding.Rank())
+	if finding == model.Informational && issue == model.Medium {
+		steps++ // A gas note would tie with a Critical.
 	}
-	return best
+	return steps
 }
 
-const fullScore = 5
+// payees are the campaigns, by name.
+type payees map[string]*campaigns.Campaign
 
-func score(f *campaigns.Finding) float64 {
-	if !f.Scored {
-		return fullScore
+func payeesOf(audits []*campaigns.Campaign) payees {
+	by := make(payees, len(audits))
+	for _, c := range audits {
+		by[c.Name] = c
 	}
-	return f.Score
+	return by
+}
+
+// credits returns each auditor's best finding, without its points, and how many of them are paid. It reuses the buffer.
+func (by payees) credits(group campaigns.Judged, buffer []campaigns.Credit) (credits []campaigns.Credit, paid int) {
+	credits = buffer[:0]
+	for _, f := range group.Findings {
+		c := by[f.Campaign]
+		credit := campaigns.Credit{Auditor: c.AuditorName(), Finding: f, Paid: !c.Unpaid, Score: f.Score, Scored: f.Scored}
+		if score, ruled := group.Scores[f]; ruled {
+			credit.Score, credit.Scored = score, true
+		}
+		credits = append(credits, credit)
+	}
+	unpaid := func(c campaigns.Credit) int {
+		if c.Paid {
+			return 0
+		}
+		return 1
+	}
+	slices.SortStableFunc(credits, func(a, b campaigns.Credit) int {
+		return cmp.Or(cmp.Compare(a.Auditor, b.Auditor), cmp.Compare(unpaid(a), unpaid(b)), cmp.Compare(score(b), score(a)))
+	})
+	credits = slices.CompactFunc(credits, func(a, b campaigns.Credit) bool { return a.Auditor == b.Auditor })
+	for _, credit := range credits {
+		if credit.Paid {
+			paid++
+		}
+	}
+	return credits, paid
+}
+
+func score(c campaigns.Credit) float64 {
+	if !c.Scored {
+		return campaigns.FullScore
+	}
+	return c.Score
 }

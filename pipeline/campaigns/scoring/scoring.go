@@ -2,6 +2,7 @@ package scoring
 
 import (
 	"cmp"
+	"maps"
 	"math/big"
 	"slices"
 	"strconv"
@@ -12,42 +13,105 @@ import (
 
 // Score works out the issues, the leaderboard and the overlap. The order of its inputs does not matter.
 // Points are exact fractions, so that equal points are equal however they were added up.
-func Score(audits []*campaigns.Campaign, groups [][]*campaigns.Finding, rules campaigns.Rules) *campaigns.Result {
+func Score(audits []*campaigns.Campaign, groups []campaigns.Judged, rules campaigns.Rules) *campaigns.Result {
 	r := &campaigns.Result{
 		Campaigns: slices.SortedFunc(slices.Values(audits), func(a, b *campaigns.Campaign) int { return cmp.Compare(a.Name, b.Name) }),
 		Rules:     rules,
-		Issues:    issues(groups, &prices{rules: rules, factors: map[int]*big.Rat{}}),
+		Issues:    issues(groups, payeesOf(audits), &prices{rules: rules, factors: map[int]*big.Rat{}}),
 		Points:    new(big.Rat),
 	}
+	for _, group := range groups {
+		r.Excluded, r.Rulings = append(r.Excluded, group.Excluded...), append(r.Rulings, group.Rulings...)
+	}
+	slices.SortFunc(r.Excluded, func(a, b campaigns.Exclusion) int { return byKey(a.Finding, b.Finding) })
 	r.Severities = severities(r.Issues)
-	index := make(map[string]int, len(audits))
-	for i, c := range r.Campaigns {
-		index[c.Name] = i
-		r.Auditors = append(r.Auditors, campaigns.Auditor{Name: c.Name, Points: new(big.Rat)})
-		r.Overlap = append(r.Overlap, make([]int, len(audits)))
-	}
-	for _, issue := range r.Issues {
-		rows := make([]int, len(issue.Credits))
-		for i, credit := range issue.Credits {
-			rows[i] = index[credit.Finding.Campaign]
-			auditor := &r.Auditors[rows[i]]
-			auditor.Points.Add(auditor.Points, credit.Points)
-			if auditor.Issues++; !issue.Shared() {
-				auditor.Solo++
-			}
-		}
-		for _, row := range rows {
-			for _, column := range rows {
-				r.Overlap[row][column]++
-			}
-		}
-	}
+	r.Coverage, r.Overlap = coverage(r)
+	r.Auditors = auditors(r)
 	for _, auditor := range r.Auditors {
 		r.Points.Add(r.Points, auditor.Points)
 	}
 	rank(r.Auditors)
 	divide(r.Auditors, r.Points, rules.Pot)
 	return r
+}
+
+// Unruled returns groups on which nothing is ruled.
+func Unruled(groups [][]*campaigns.Finding) []campaigns.Judged {
+	judged := make([]campaigns.Judged, len(groups))
+	for i, group := range groups {
+		judged[i].Findings = group
+	}
+	return judged
+}
+
+func coverage(r *campaigns.Result) (counts []campaigns.Coverage, overlap [][]int) {
+	index := make(map[string]int, len(r.Campaigns))
+	counts = make([]campaigns.Coverage, len(r.Campaigns))
+	for i, c := range r.Campaigns {
+		index[c.Name] = i
+		overlap = append(overlap, make([]int, len(r.Campaigns)))
+	}
+	for _, issue := range r.Issues {
+		rows := make([]int, len(issue.Campaigns))
+		for i, name := range issue.Campaigns {
+			rows[i] = index[name]
+		}
+		for _, row := range rows {
+			counts[row].Issues++
+			if len(rows) == 1 {
+				counts[row].Solo++
+			}
+			for _, column := range rows {
+				overlap[row][column]++
+			}
+		}
+	}
+	return counts, overlap
+}
+
+// auditors returns the rows of the leaderboard by name, without ranks and shares.
+func auditors(r *campaigns.Result) []campaigns.Auditor {
+	byName, byCampaign := map[string]*campaigns.Auditor{}, map[string]*campaigns.Auditor{}
+	for _, c := range r.Campaigns {
+		name := c.AuditorName()
+		if byName[name] == nil {
+			byName[name] = &campaigns.Auditor{Name: name, Points: new(big.Rat)}
+		}
+		byCampaign[c.Name] = byName[name]
+		addCampaign(byName[name], c)
+	}
+	for _, out := range r.Excluded {
+		if out.Validity == campaigns.Invalid {
+			byCampaign[out.Finding.Campaign].Invalid++
+		}
+	}
+	for _, issue := range r.Issues {
+		for _, credit := range issue.Credits {
+			auditor := byName[credit.Auditor]
+			auditor.Points.Add(auditor.Points, credit.Points)
+			auditor.Issues++
+			auditor.BySeverity[issue.Severity.Rank()]++
+			if !issue.Shared() {
+				auditor.Solo++
+			}
+		}
+	}
+	var rows []campaigns.Auditor
+	for _, name := range slices.Sorted(maps.Keys(byName)) {
+		rows = append(rows, *byName[name])
+	}
+	return rows
+}
+
+func addCampaign(auditor *campaigns.Auditor, c *campaigns.Campaign) {
+	auditor.Campaigns = append(auditor.Campaigns, c)
+	auditor.Paid = auditor.Paid || !c.Unpaid
+	auditor.Submitted += len(c.Findings) + len(c.Uncounted)
+	for _, finding := range c.Uncounted {
+		if finding.Disputed {
+			auditor.Invalid++
+		}
+	}
 }
 
 func severities(issues []*campaigns.Issue) []campaigns.SeverityCount {
@@ -112,7 +176,7 @@ func exact(x float64) *big.Rat {
 func (p *prices) base(severity model.Severity) *big.Rat { return exact(p.rules.Base[severity]) }
 
 func (p *prices) uniqueness(severity model.Severity, n int) *big.Rat {
-	if severity == model.Informational {
+	if severity == model.Informational || n == 0 {
 		n = 1
 	}
 	if p.factors[n] == nil {
@@ -123,9 +187,10 @@ func (p *prices) uniqueness(severity model.Severity, n int) *big.Rat {
 	return p.factors[n]
 }
 
-func (p *prices) credit(issue *campaigns.Issue, f *campaigns.Finding) campaigns.Credit {
-	quality := exact(score(f))
-	quality.Quo(quality, big.NewRat(fullScore, 1))
-	points := new(big.Rat).Mul(issue.Base, quality)
-	return campaigns.Credit{Finding: f, Quality: quality, Points: points.Mul(points, issue.Uniqueness)}
+func (p *prices) price(issue *campaigns.Issue, credit *campaigns.Credit) {
+	credit.Quality, credit.Points = exact(score(*credit)), new(big.Rat)
+	credit.Quality.Quo(credit.Quality, big.NewRat(campaigns.FullScore, 1))
+	if credit.Paid {
+		credit.Points.Mul(issue.Base, credit.Quality).Mul(credit.Points, issue.Uniqueness)
+	}
 }

@@ -178,6 +178,13 @@ func (r *Run) Deliver(ctx context.Context, report func(model.Progress)) ([]model
 
 // Finish is called once the files are written, or listed in a dry run.
 func (r *Run) Finish() error {
+	if recorder, ok := r.workflow.(Recorder); ok {
+		if records := recorder.Records(); len(records) > 0 {
+			if err := r.Session.Record(records...); err != nil {
+				return err
+			}
+		}
+	}
 	if finisher, ok := r.workflow.(Finisher); ok {
 		return finisher.Finish()
 	}

@@ -150,9 +150,13 @@ func (s *Session) store(decisions []model.Decision) error {
 	return s.folders.AppendLog(decisions, s.lines)
 }
 
+func (s *Session) undoable() []model.Decision {
+	return slices.DeleteFunc(model.Live(s.lines), func(d model.Decision) bool { return d.Answer == model.Recorded })
+}
+
 // LastKind returns the kind of the last decision that still stands, or "".
 func (s *Session) LastKind() string {
-	if live := model.Live(s.lines); len(live) > 0 {
+	if live := s.undoable(); len(live) > 0 {
 		return live[len(live)-1].Kind
 	}
 	return ""
@@ -160,7 +164,7 @@ func (s *Session) LastKind() string {
 
 // Undo takes back the last batch that still stands, and returns it.
 func (s *Session) Undo() ([]model.Decision, error) {
-	live := model.Live(s.lines)
+	live := s.undoable()
 	if len(live) == 0 {
 		return nil, errors.New("there is nothing to undo")
 	}

@@ -35,6 +35,12 @@ type Finisher interface {
 	Finish() error
 }
 
+// Recorder is a workflow whose written files hold something that later runs must keep to.
+type Recorder interface {
+	// Records is called once the files are written. It returns lines for the log, with the answer model.Recorded.
+	Records() []model.Decision
+}
+
 // Rechecker is a workflow whose preflight is too slow to repeat at the moment of writing. Apply is called before it.
 type Rechecker interface {
 	// Recheck fails if an input has changed since the result was made from it.

@@ -32,7 +32,7 @@ func ReadLog(dir string) (lines []model.Decision, warnings []string, err error) 
 	if err != nil {
 		return nil, nil, err
 	}
-	return parseLog(filepath.Join(dir, LogName), data)
+	return ParseLog(filepath.Join(dir, LogName), data)
 }
 
 // Both sides of a git conflict are kept, which is the right merge for an append-only file.
@@ -62,7 +62,8 @@ func splitLines(file string, data []byte) ([]string, error) {
 	return lines, nil
 }
 
-func parseLog(file string, data []byte) (lines []model.Decision, warnings []string, err error) {
+// ParseLog is ReadLog for a log that has been read already.
+func ParseLog(file string, data []byte) (lines []model.Decision, warnings []string, err error) {
 	texts, err := splitLines(file, data)
 	if err != nil {
 		return nil, nil, err

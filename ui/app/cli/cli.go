@@ -124,7 +124,8 @@ func (a *App) prepare(command *cobra.Command) error {
 	if err != nil {
 		return err
 	}
-	env.Warnings, err = env.Config.Merge(env.ConfigPath, input.Text(data))
+	env.ConfigText = input.Text(data)
+	env.Warnings, err = env.Config.Merge(env.ConfigPath, env.ConfigText)
 	return err
 }
 

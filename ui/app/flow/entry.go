@@ -39,6 +39,8 @@ type Env struct {
 	// Config is the defaults with the file ConfigPath, if any, merged over them.
 	Config     configs.Config
 	ConfigPath string
+	// ConfigText is that file's content, for a workflow that lays it over stored settings.
+	ConfigText string
 	// Warnings are about that file; the preflight shows them.
 	Warnings       []string
 	Version        string

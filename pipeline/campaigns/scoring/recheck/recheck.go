@@ -1,4 +1,4 @@
-// Package recheck checks a result against its findings and rules. It shares no code with scoring,
+// Package recheck checks a result against its findings, rules and rulings. It shares no code with scoring,
 // and works in floating point where scoring uses fractions, so that one mistake cannot pass both.
 package recheck
 
@@ -14,28 +14,32 @@ import (
 
 // Checks runs every check.
 func Checks(r *campaigns.Result) []campaigns.Verification {
+	a := newAudit(r)
 	checks := []struct {
 		name string
-		run  func(*campaigns.Result) (string, bool)
+		run  func() (string, bool)
 	}{
-		{"Every confirmed finding is in exactly one issue", findingsOnce},
-		{"No issue is empty", noneEmpty},
-		{"Grid rows equal issues", gridRows},
-		{"Each issue has its findings' highest severity", highestSeverity},
-		{"Severity percentages sum to 100", severityPercentages},
-		{"Pot shares sum to 100% and to the pot", potShares},
-		{"Each share follows from its points", sharesFollow},
-		{"The overlap matrix is symmetric", symmetric},
-		{"Its diagonal is each campaign's issue count", diagonal},
-		{"Each row's points multiply out", multiplyOut},
-		{"Each total is the sum of its rows", totals},
-		{"n matches the group", finderCounts},
-		{"Informational issues use a uniqueness of 1", informational},
+		{"Every confirmed finding is in exactly one issue, or ruled out", a.findingsOnce},
+		{"Findings are out where a ruling says so, and only there", a.exclusions},
+		{"No issue is empty", a.noneEmpty},
+		{"Grid rows equal issues", a.gridRows},
+		{"Each issue has its ruled severity, or else its findings' highest", a.severities},
+		{"Each issue has its ruled status, or else is open", a.statuses},
+		{"Severity percentages sum to 100", a.severityPercentages},
+		{"Pot shares sum to 100% and to the pot", a.potShares},
+		{"Each share follows from its points", a.sharesFollow},
+		{"Each auditor has one row, and an unpaid one no share", a.unpaid},
+		{"The overlap matrix is symmetric", a.symmetric},
+		{"Its diagonal is each campaign's issue count", a.diagonal},
+		{"Each row's points multiply out", a.multiplyOut},
+		{"Each total is the sum of its rows", a.totals},
+		{"n matches the group's paid auditors", a.finderCounts},
+		{"Informational issues use a uniqueness of 1", a.informational},
 	}
 	results := make([]campaigns.Verification, len(checks))
 	for i, check := range checks {
 		results[i].Name = check.name
-		results[i].Value, results[i].Passed = check.run(r)
+		results[i].Value, results[i].Passed = check.run()
 	}
 	return results
 }
@@ -64,84 +68,61 @@ func float(r *big.Rat) float64 {
 
 func near(a, b float64) bool { return math.Abs(a-b) <= 1e-9*max(math.Abs(a), math.Abs(b))+1e-300 }
 
-// bestQuality gives the quality that each campaign in an issue has earned.
-func bestQuality(issue *campaigns.Issue) map[string]float64 {
-	best := make(map[string]float64, len(issue.Findings))
-	for _, f := range issue.Findings {
-		quality := 1.0
-		if f.Scored {
-			quality = f.Score / 5
-		}
-		best[f.Campaign] = max(best[f.Campaign], quality)
-	}
-	return best
-}
-
-func findingsOnce(r *campaigns.Result) (string, bool) {
-	placed, places, confirmed := map[string]int{}, 0, 0
-	for _, issue := range r.Issues {
+func (a audit) findingsOnce() (string, bool) {
+	placed := map[string]int{}
+	var inIssues, confirmed int
+	for _, issue := range a.Issues {
 		for _, f := range issue.Findings {
 			placed[f.Key()]++
-			places++
+			inIssues++
 		}
 	}
-	for _, c := range r.Campaigns {
+	for _, out := range a.Excluded {
+		placed[out.Finding.Key()]++
+	}
+	for _, c := range a.Campaigns {
 		for _, f := range c.Findings {
-			if confirmed++; placed[f.Key()] != 1 {
-				return fmt.Sprintf("%s is in %d issues", f.Key(), placed[f.Key()]), false
+			confirmed++
+			if placed[f.Key()] != 1 {
+				return fmt.Sprintf("%s is in %d places", f.Key(), placed[f.Key()]), false
 			}
 		}
 	}
-	return fmt.Sprintf("confirmed %d, in issues %d", confirmed, places), confirmed == places
+	value := fmt.Sprintf("confirmed %d, in issues %d, ruled out %d", confirmed, inIssues, len(a.Excluded))
+	return value, confirmed == inIssues+len(a.Excluded)
 }
 
-func noneEmpty(r *campaigns.Result) (string, bool) {
-	for _, issue := range r.Issues {
+func (a audit) noneEmpty() (string, bool) {
+	for _, issue := range a.Issues {
 		if len(issue.Findings) == 0 {
 			return issue.UID + " has no finding", false
 		}
 	}
-	return fmt.Sprintf("0 of %d", len(r.Issues)), true
+	return fmt.Sprintf("0 of %d", len(a.Issues)), true
 }
 
 // gridRows counts as the coverage grid does: a row for each UID that has a finder.
-func gridRows(r *campaigns.Result) (string, bool) {
+func (a audit) gridRows() (string, bool) {
 	rows := map[string]bool{}
-	for _, issue := range r.Issues {
+	for _, issue := range a.Issues {
 		if len(issue.Credits) > 0 {
 			rows[issue.UID] = true
 		}
 	}
-	return fmt.Sprintf("rows %d, issues %d", len(rows), len(r.Issues)), len(rows) == len(r.Issues)
-}
-
-func highestSeverity(r *campaigns.Result) (string, bool) {
-	for _, issue := range r.Issues {
-		reached := false
-		for _, f := range issue.Findings {
-			if f.Severity.Rank() < issue.Severity.Rank() {
-				return fmt.Sprintf("%s is %s, but %s is %s", issue.UID, issue.Severity, f.Key(), f.Severity), false
-			}
-			reached = reached || f.Severity == issue.Severity
-		}
-		if !reached {
-			return fmt.Sprintf("no finding of %s is %s", issue.UID, issue.Severity), false
-		}
-	}
-	return all(len(r.Issues)), true
+	return fmt.Sprintf("rows %d, issues %d", len(rows), len(a.Issues)), len(rows) == len(a.Issues)
 }
 
 func all(n int) string { return fmt.Sprintf("%d of %d", n, n) }
 
-func severityPercentages(r *campaigns.Result) (string, bool) {
-	if len(r.Issues) == 0 {
+func (a audit) severityPercentages() (string, bool) {
+	if len(a.Issues) == 0 {
 		return "no issue to count", true
 	}
 	counts, sum := map[model.Severity]int{}, 0.0
-	for _, issue := range r.Issues {
+	for _, issue := range a.Issues {
 		counts[issue.Severity]++
 	}
-	for _, row := range r.Severities {
+	for _, row := range a.Severities {
 		if row.Count != counts[row.Severity] {
 			return fmt.Sprintf("%s has %d issues, not %d", row.Severity, counts[row.Severity], row.Count), false
 		}
@@ -150,117 +131,127 @@ func severityPercentages(r *campaigns.Result) (string, bool) {
 	return fmt.Sprintf("%.2f%%", sum), math.Abs(sum-100) <= 0.01
 }
 
-func potShares(r *campaigns.Result) (string, bool) {
+func (a audit) potShares() (string, bool) {
 	var paid campaigns.Cents
 	percent := 0.0
-	for _, auditor := range r.Auditors {
+	for _, auditor := range a.Auditors {
 		paid, percent = paid+auditor.Share, percent+auditor.Percent
 	}
-	if r.Points.Sign() == 0 {
+	if a.Points.Sign() == 0 {
 		return fmt.Sprintf("nobody has points; %s is shared", paid), paid == 0
 	}
-	return fmt.Sprintf("%.2f%%, %s of %s", percent, paid, r.Rules.Pot), paid == r.Rules.Pot && math.Abs(percent-100) <= 0.01
+	return fmt.Sprintf("%.2f%%, %s of %s", percent, paid, a.Rules.Pot), paid == a.Rules.Pot && math.Abs(percent-100) <= 0.01
 }
 
-func sharesFollow(r *campaigns.Result) (string, bool) {
-	for _, auditor := range r.Auditors {
+func (a audit) sharesFollow() (string, bool) {
+	for _, auditor := range a.Auditors {
 		due := 0.0
-		if r.Points.Sign() != 0 {
-			due = float(auditor.Points) / float(r.Points) * float64(r.Rules.Pot)
+		if a.Points.Sign() != 0 {
+			due = float(auditor.Points) / float(a.Points) * float64(a.Rules.Pot)
 		}
 		if math.Abs(due-float64(auditor.Share)) > 1.1 {
 			return fmt.Sprintf("%s gets %s, not %s", auditor.Name, auditor.Share, campaigns.Cents(due)), false
 		}
 	}
-	return all(len(r.Auditors)) + ", to the cent", true
+	return all(len(a.Auditors)) + ", to the cent", true
 }
 
-func symmetric(r *campaigns.Result) (string, bool) {
-	for i, row := range r.Overlap {
+func (a audit) symmetric() (string, bool) {
+	for i, row := range a.Overlap {
 		for j := range i {
-			if row[j] != r.Overlap[j][i] {
-				return fmt.Sprintf("%s and %s share %d one way and %d the other", r.Campaigns[i].Name, r.Campaigns[j].Name, row[j], r.Overlap[j][i]), false
+			if row[j] != a.Overlap[j][i] {
+				pair := a.Campaigns[i].Name + " and " + a.Campaigns[j].Name
+				return fmt.Sprintf("%s share %d one way and %d the other", pair, row[j], a.Overlap[j][i]), false
 			}
 		}
 	}
-	return fmt.Sprintf("%d × %d", len(r.Overlap), len(r.Campaigns)), len(r.Overlap) == len(r.Campaigns)
+	return fmt.Sprintf("%d × %d", len(a.Overlap), len(a.Campaigns)), len(a.Overlap) == len(a.Campaigns)
 }
 
-func diagonal(r *campaigns.Result) (string, bool) {
+func (a audit) diagonal() (string, bool) {
 	found, sum := map[string]int{}, 0
-	for _, issue := range r.Issues {
-		for name := range bestQuality(issue) {
-			found[name]++
+	for _, issue := range a.Issues {
+		counted := map[string]bool{}
+		for _, f := range issue.Findings {
+			if !counted[f.Campaign] {
+				found[f.Campaign]++
+			}
+			counted[f.Campaign] = true
 		}
 	}
-	for i, row := range r.Overlap {
-		if name := r.Campaigns[i].Name; row[i] != found[name] {
+	for i, row := range a.Overlap {
+		if name := a.Campaigns[i].Name; row[i] != found[name] {
 			return fmt.Sprintf("%s found %d issues, not %d", name, found[name], row[i]), false
 		}
 		sum += row[i]
 	}
-	return fmt.Sprintf("%s, summing to %d", all(len(r.Overlap)), sum), true
+	return fmt.Sprintf("%s, summing to %d", all(len(a.Overlap)), sum), true
 }
 
-func multiplyOut(r *campaigns.Result) (string, bool) {
+func (a audit) multiplyOut() (string, bool) {
 	rows := 0
-	for _, issue := range r.Issues {
-		best := bestQuality(issue)
+	for _, issue := range a.Issues {
+		best := a.finders(issue).paid
 		uniqueness := 1.0
-		if n := float64(len(best)); issue.Severity != model.Informational {
-			uniqueness = math.Pow(r.Rules.Decay, n-1) / n
+		if n := float64(len(best)); n > 0 && issue.Severity != model.Informational {
+			uniqueness = math.Pow(a.Rules.Decay, n-1) / n
 		}
 		for _, credit := range issue.Credits {
 			rows++
-			due := r.Rules.Base[issue.Severity] * uniqueness * best[credit.Finding.Campaign]
+			due := a.Rules.Base[issue.Severity] * uniqueness * best[credit.Auditor]
 			shown := float(issue.Base) * float(issue.Uniqueness) * float(credit.Quality)
-			if points := float(credit.Points); !near(points, due) || !near(points, shown) {
-				return fmt.Sprintf("%s gives %s %g; the rules give %g and its factors %g", issue.UID, credit.Finding.Campaign, points, due, shown), false
+			if points := float(credit.Points); !near(points, due) || credit.Paid && !near(points, shown) {
+				const layout = "%s gives %s %g; the rules give %g and its factors %g"
+				return fmt.Sprintf(layout, issue.UID, credit.Auditor, points, due, shown), false
 			}
 		}
 	}
 	return all(rows), true
 }
 
-func totals(r *campaigns.Result) (string, bool) {
+func (a audit) totals() (string, bool) {
 	sums, sum := map[string]float64{}, 0.0
-	for _, issue := range r.Issues {
+	for _, issue := range a.Issues {
 		for _, credit := range issue.Credits {
 			points := float(credit.Points)
-			sums[credit.Finding.Campaign] += points
+			sums[credit.Auditor] += points
 			sum += points
 		}
 	}
-	for _, auditor := range r.Auditors {
+	for _, auditor := range a.Auditors {
 		if !near(float(auditor.Points), sums[auditor.Name]) {
 			return fmt.Sprintf("%s has %g, but its rows sum to %g", auditor.Name, float(auditor.Points), sums[auditor.Name]), false
 		}
 	}
-	return fmt.Sprintf("%d of %d, %s points in all", len(r.Auditors), len(r.Campaigns), r.Points.FloatString(2)),
-		len(r.Auditors) == len(r.Campaigns) && near(sum, float(r.Points))
+	return fmt.Sprintf("%s, %s points in all", all(len(a.Auditors)), a.Points.FloatString(2)), near(sum, float(a.Points))
 }
 
-func finderCounts(r *campaigns.Result) (string, bool) {
-	for _, issue := range r.Issues {
-		uncredited := bestQuality(issue)
-		n := len(uncredited)
-		for _, credit := range issue.Credits {
-			delete(uncredited, credit.Finding.Campaign)
+func (a audit) finderCounts() (string, bool) {
+	for _, issue := range a.Issues {
+		found := a.finders(issue)
+		if issue.N != len(found.paid) {
+			return fmt.Sprintf("%s has %d paid finders, not %d", issue.UID, len(found.paid), issue.N), false
 		}
-		if n != len(issue.Credits) || len(uncredited) > 0 {
-			return fmt.Sprintf("%s credits %d of its %d campaigns, in %d rows", issue.UID, n-len(uncredited), n, len(issue.Credits)), false
+		auditors := len(found.auditors)
+		for _, credit := range issue.Credits {
+			delete(found.auditors, credit.Auditor)
+		}
+		if auditors != len(issue.Credits) || len(found.auditors) > 0 {
+			const layout = "%s credits %d of its %d auditors, in %d rows"
+			return fmt.Sprintf(layout, issue.UID, auditors-len(found.auditors), auditors, len(issue.Credits)), false
 		}
 	}
-	return all(len(r.Issues)), true
+	return all(len(a.Issues)), true
 }
 
-func informational(r *campaigns.Result) (string, bool) {
+func (a audit) informational() (string, bool) {
 	count := 0
-	for _, issue := range r.Issues {
+	for _, issue := range a.Issues {
 		if issue.Severity != model.Informational {
 			continue
 		}
-		if count++; float(issue.Uniqueness) != 1 {
+		count++
+		if float(issue.Uniqueness) != 1 {
 			return fmt.Sprintf("%s uses %g", issue.UID, float(issue.Uniqueness)), false
 		}
 	}
