@@ -18,6 +18,7 @@ type Finding struct {
 	Scored bool
 	// Raw is ISSUE.md byte for byte. Text is the same decoded, with \n line ends.
 	Raw, Text string
+	UTF16     bool
 	// Hash changes with what the auditor wrote, but not with how the file was saved.
 	Hash string
 	// Path locates ISSUE.md for an editor. It is empty for a campaign read from another branch.

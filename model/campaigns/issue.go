@@ -45,6 +45,15 @@ func (i *Issue) Contested() bool {
 	return slices.ContainsFunc(i.Findings, func(f *Finding) bool { return f.Severity != i.Primary.Severity })
 }
 
+// CreditOf returns an auditor's credit. It has no Finding where they did not find the issue.
+func (i *Issue) CreditOf(auditor string) Credit {
+	at, found := slices.BinarySearchFunc(i.Credits, auditor, func(c Credit, name string) int { return cmp.Compare(c.Auditor, name) })
+	if !found {
+		return Credit{}
+	}
+	return i.Credits[at]
+}
+
 // All returns its findings, then those that were ruled out.
 func (i *Issue) All() []*Finding { return withExcluded(i.Findings, i.Excluded) }
 

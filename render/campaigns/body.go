@@ -27,7 +27,7 @@ func parse(p parser.Parser, markdown string) ast.Node {
 // verbatim is ISSUE.md byte for byte, unless that is UTF-16, which cannot stand inside a UTF-8 file.
 func verbatim(f *campaigns.Finding) string {
 	body := f.Raw
-	if strings.HasPrefix(body, "\xff\xfe") || strings.HasPrefix(body, "\xfe\xff") {
+	if f.UTF16 {
 		body = f.Text
 	}
 	if !strings.HasSuffix(body, "\n") {
@@ -89,22 +89,7 @@ func headings(markdown string) []heading {
 func description(f *campaigns.Finding) (string, bool) {
 	markdown := escape.Visible(f.Text)
 	all := headings(markdown)
-	start, end, whole := 0, len(markdown), true
-	if len(all) > 0 && all[0].level == 1 && strings.TrimSpace(markdown[:all[0].start]) == "" {
-		start = all[0].end
-	}
-	at := slices.IndexFunc(all, func(h heading) bool {
-		return h.level > 1 && strings.EqualFold(strings.Trim(h.name, "*: "), "description")
-	})
-	if at >= 0 {
-		stop := end
-		if next := slices.IndexFunc(all[at+1:], func(h heading) bool { return h.level <= all[at].level }); next >= 0 {
-			stop = all[at+1+next].start
-		}
-		if strings.TrimSpace(markdown[all[at].end:stop]) != "" {
-			start, end, whole = all[at].end, stop, false
-		}
-	}
+	start, end, whole := descriptionSpan(markdown, all)
 	var out strings.Builder
 	for _, h := range all {
 		if h.start >= start && h.end <= end {
@@ -115,6 +100,25 @@ func description(f *campaigns.Finding) (string, bool) {
 	out.WriteString(markdown[start:end])
 	markdown = withoutHTML(strings.Trim(ownHeader.ReplaceAllString(out.String(), ""), "\n"))
 	return strings.TrimSuffix(markdown+"\n"+closer(markdown), "\n"), whole
+}
+
+func descriptionSpan(markdown string, all []heading) (start, end int, whole bool) {
+	at := slices.IndexFunc(all, func(h heading) bool {
+		return h.level > 1 && strings.EqualFold(strings.Trim(h.name, "*: "), "description")
+	})
+	if at >= 0 {
+		start, end = all[at].end, len(markdown)
+		if next := slices.IndexFunc(all[at+1:], func(h heading) bool { return h.level <= all[at].level }); next >= 0 {
+			end = all[at+1+next].start
+		}
+		if strings.TrimSpace(markdown[start:end]) != "" {
+			return start, end, false
+		}
+	}
+	if len(all) > 0 && all[0].level == 1 && strings.TrimSpace(markdown[:all[0].start]) == "" {
+		return all[0].end, len(markdown), true
+	}
+	return 0, len(markdown), true
 }
 
 // ownHeader is the lines that Source Findings already gives.
@@ -131,24 +135,10 @@ func withoutHTML(markdown string) string {
 		if strings.Count(markdown, "[")+strings.Count(markdown, "*")+strings.Count(markdown, "_") > mostMarks {
 			break
 		}
-		var starts []int
-		_ = ast.Walk(parse(fullParser, markdown), func(node ast.Node, entering bool) (ast.WalkStatus, error) { // The walker never fails.
-			if raw, ok := node.(*ast.RawHTML); ok && entering && raw.Segments.Len() > 0 {
-				starts = append(starts, raw.Segments.At(0).Start)
-			}
-			if block, ok := node.(*ast.HTMLBlock); ok && entering {
-				for _, line := range block.Lines().Sliced(0, block.Lines().Len()) {
-					if strings.HasPrefix(strings.TrimSpace(markdown[line.Start:line.Stop]), "<") {
-						starts = append(starts, line.Start)
-					}
-				}
-			}
-			return ast.WalkContinue, nil
-		})
+		starts := htmlStarts(markdown)
 		if starts == nil {
 			return markdown
 		}
-		slices.Sort(starts)
 		var out strings.Builder
 		done := 0
 		for _, start := range starts {
@@ -160,4 +150,25 @@ func withoutHTML(markdown string) string {
 		markdown = out.String() + markdown[done:]
 	}
 	return escape.Fence("markdown", markdown)
+}
+
+// htmlStarts returns where each piece of raw HTML begins, in order.
+func htmlStarts(markdown string) []int {
+	var starts []int
+	// The walker never fails.
+	_ = ast.Walk(parse(fullParser, markdown), func(node ast.Node, entering bool) (ast.WalkStatus, error) {
+		if raw, ok := node.(*ast.RawHTML); ok && entering && raw.Segments.Len() > 0 {
+			starts = append(starts, raw.Segments.At(0).Start)
+		}
+		if block, ok := node.(*ast.HTMLBlock); ok && entering {
+			for _, line := range block.Lines().Sliced(0, block.Lines().Len()) {
+				if strings.HasPrefix(strings.TrimSpace(markdown[line.Start:line.Stop]), "<") {
+					starts = append(starts, line.Start)
+				}
+			}
+		}
+		return ast.WalkContinue, nil
+	})
+	slices.Sort(starts)
+	return starts
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/rivo/uniseg"
 
 	"auditdesk/model/campaigns"
+	"auditdesk/model/wording"
 	"auditdesk/render/escape"
 )
 
@@ -36,12 +37,16 @@ func label(name string) string {
 	return shown
 }
 
-func widestLabel(auditors []campaigns.Auditor) int {
+func widestLabel(names []string) int {
 	widest := 0
-	for _, a := range auditors {
-		widest = max(widest, uniseg.StringWidth(label(a.Name)))
+	for _, name := range names {
+		widest = max(widest, uniseg.StringWidth(label(name)))
 	}
 	return widest
+}
+
+func namesOf(auditors []campaigns.Auditor) []string {
+	return wording.Each(auditors, func(a campaigns.Auditor) string { return a.Name })
 }
 
 func padded(s string, width int) string { return s + strings.Repeat(" ", width-uniseg.StringWidth(s)) }
@@ -50,7 +55,7 @@ func charted(r *campaigns.Result) (top []campaigns.Auditor, note string) {
 	if len(r.Auditors) <= maxCharted {
 		return r.Auditors, ""
 	}
-	return r.Auditors[:maxCharted], fmt.Sprintf(" The first %d of %d campaigns by rank.", maxCharted, len(r.Auditors))
+	return r.Auditors[:maxCharted], fmt.Sprintf(" The first %d of %d auditors by rank.", maxCharted, len(r.Auditors))
 }
 
 type svg struct{ strings.Builder }
@@ -84,8 +89,9 @@ const rightAligned = `text-anchor="end"`
 func leaderboardSVG(r *campaigns.Result) []byte {
 	const rowHeight, barWidth, valueWidth = 24, 380, 230
 	top, note := charted(r)
-	left := margin + 28 + columnWidth*widestLabel(top) + 8
-	s := newSVG(left+barWidth+valueWidth, headHeight+rowHeight*len(top)+margin/2, "Leaderboard", fmt.Sprintf("Shares of the %s pot.%s", r.Rules.Pot, note))
+	left := margin + 28 + columnWidth*widestLabel(namesOf(top)) + 8
+	subtitle := fmt.Sprintf("Shares of the %s pot.%s", r.Rules.Pot, note)
+	s := newSVG(left+barWidth+valueWidth, headHeight+rowHeight*len(top)+margin/2, "Leaderboard", subtitle)
 	for i, a := range top {
 		y, length := headHeight+i*rowHeight, bar(a, top[0], barWidth)
 		s.text(margin+16, y+13, faint, rightAligned, number(a.Rank))
@@ -107,69 +113,78 @@ func bar(a, leader campaigns.Auditor, full int) int {
 func leaderboardDrawing(r *campaigns.Result) string {
 	const barWidth = 24
 	top, note := charted(r)
-	width := widestLabel(top)
+	width := widestLabel(namesOf(top))
 	lines := []string{fmt.Sprintf("Shares of the %s pot.%s", r.Rules.Pot, note), ""}
 	for _, a := range top {
-		lines = append(lines, fmt.Sprintf("%2d %s %s %s", a.Rank, padded(label(a.Name), width), strings.Repeat("█", bar(a, top[0], barWidth)), a.Share))
+		blocks := strings.Repeat("█", bar(a, top[0], barWidth))
+		lines = append(lines, fmt.Sprintf("%2d %s %s %s", a.Rank, padded(label(a.Name), width), blocks, a.Share))
 	}
 	return strings.Join(lines, "\n")
 }
 
 // heat is the overlap of the charted campaigns, those with the most issues first.
 type heat struct {
-	auditors []campaigns.Auditor
-	counts   [][]int
+	names  []string
+	counts [][]int
 	// most is the largest count off the diagonal.
 	most     int
 	subtitle string
 }
 
 func newHeat(r *campaigns.Result) heat {
-	top, note := charted(r)
-	h := heat{auditors: slices.Clone(top), subtitle: "Issues that both campaigns found. The diagonal is each one's total." + note}
-	slices.SortStableFunc(h.auditors, func(a, b campaigns.Auditor) int { return cmp.Compare(b.Issues, a.Issues) })
-	index := map[string]int{}
-	for i, c := range r.Campaigns {
-		index[c.Name] = i
+	h := heat{subtitle: "Issues that both campaigns found. The diagonal is each one's total."}
+	order := make([]int, len(r.Campaigns))
+	for i := range order {
+		order[i] = i
 	}
-	for i, a := range h.auditors {
-		row := make([]int, len(top))
-		for j, b := range h.auditors {
-			if row[j] = r.Overlap[index[a.Name]][index[b.Name]]; i != j {
-				h.most = max(h.most, row[j])
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(r.Coverage[b].Issues, r.Coverage[a].Issues) })
+	if len(order) > maxCharted {
+		h.subtitle += fmt.Sprintf(" The %d of %d campaigns with the most issues.", maxCharted, len(order))
+		order = order[:maxCharted]
+	}
+	for _, i := range order {
+		var row []int
+		for _, j := range order {
+			row = append(row, r.Overlap[i][j])
+			if i != j {
+				h.most = max(h.most, r.Overlap[i][j])
 			}
 		}
-		h.counts = append(h.counts, row)
+		h.names, h.counts = append(h.names, r.Campaigns[i].Name), append(h.counts, row)
 	}
 	return h
 }
 
-// shade runs from 0, for the least overlap, to steps−1.
-func (h heat) shade(count, steps int) int { return (count*steps - 1) / h.most }
+// colours returns a cell's background and the colour of its number.
+func (h heat) colours(row, column int) (fill, text string) {
+	const white = "#ffffff"
+	shades := [][2]string{{"#d6e6f7", ink}, {"#a9cbee", ink}, {"#74aae0", ink}, {"#2f6fba", white}, {"#17457c", white}}
+	count := h.counts[row][column]
+	switch {
+	case row == column:
+		return "#d1d9e0", ink
+	case count == 0:
+		return "#f6f8fa", ink
+	}
+	shade := shades[(count*len(shades)-1)/h.most]
+	return shade[0], shade[1]
+}
 
 func overlapSVG(r *campaigns.Result) []byte {
-	shades := []string{"#d6e6f7", "#a9cbee", "#74aae0", "#2f6fba", "#17457c"}
 	h, cell := newHeat(r), 44
 	if long(r) {
 		cell = 24
 	}
-	names := columnWidth * widestLabel(h.auditors)
-	left, top, side := margin+names+8, headHeight+names*3/4+8, cell*len(h.auditors)
+	names := columnWidth * widestLabel(h.names)
+	left, top := margin+names+8, headHeight+names*3/4+8
+	side := cell * len(h.names)
 	s := newSVG(left+side+names*3/4+margin, top+side+margin, "Coverage overlap", h.subtitle)
-	for i, a := range h.auditors {
+	for i, name := range h.names {
 		x, y := left+i*cell+cell/2, top+i*cell
-		s.text(x, top-6, ink, fmt.Sprintf(`transform="rotate(-45 %d %d)"`, x, top-6), label(a.Name))
-		s.text(left-8, y+cell/2+4, ink, rightAligned, label(a.Name))
+		s.text(x, top-6, ink, fmt.Sprintf(`transform="rotate(-45 %d %d)"`, x, top-6), label(name))
+		s.text(left-8, y+cell/2+4, ink, rightAligned, label(name))
 		for j, count := range h.counts[i] {
-			fill, colour := "#f6f8fa", ink
-			if i == j {
-				fill = "#d1d9e0"
-			} else if count > 0 {
-				shade := h.shade(count, len(shades))
-				if fill = shades[shade]; shade >= 3 {
-					colour = "#ffffff"
-				}
-			}
+			fill, colour := h.colours(i, j)
 			s.box(left+j*cell, y, cell-1, cell-1, fill)
 			if count > 0 || i == j {
 				s.text(left+j*cell+cell/2, y+cell/2+4, colour, `text-anchor="middle"`, number(count))
@@ -181,12 +196,12 @@ func overlapSVG(r *campaigns.Result) []byte {
 
 func overlapDrawing(r *campaigns.Result) string {
 	h := newHeat(r)
-	width, cell := widestLabel(h.auditors), max(len(number(h.counts[0][0])), len(number(len(h.counts))))+1
+	width, cell := widestLabel(h.names), max(len(number(h.counts[0][0])), len(number(len(h.counts))))+1
 	head := strings.Repeat(" ", width+3)
 	var rows []string
-	for i, a := range h.auditors {
+	for i, name := range h.names {
 		head += fmt.Sprintf("%*d", cell, i+1)
-		row := fmt.Sprintf("%2d %s", i+1, padded(label(a.Name), width))
+		row := fmt.Sprintf("%2d %s", i+1, padded(label(name), width))
 		for _, count := range h.counts[i] {
 			shown := "·"
 			if count > 0 {

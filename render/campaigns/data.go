@@ -3,8 +3,6 @@ package campaigns
 import (
 	"bytes"
 	"encoding/csv"
-	"encoding/json"
-	"slices"
 	"strings"
 	"unicode"
 
@@ -12,45 +10,6 @@ import (
 	"auditdesk/model/campaigns"
 	"auditdesk/render/escape"
 )
-
-type issuesDocument struct {
-	Version  int           `json:"version"`
-	Issues   []issueRecord `json:"issues"`
-	Auditors []auditorRow  `json:"auditors"`
-}
-
-type issueRecord struct {
-	UID      string         `json:"uid"`
-	Title    string         `json:"title"`
-	Severity model.Severity `json:"severity"`
-	Primary  string         `json:"primary"`
-	Findings []string       `json:"findings"`
-}
-
-type auditorRow struct {
-	Name       string      `json:"name"`
-	Rank       int         `json:"rank"`
-	Points     json.Number `json:"points"`
-	ShareCents int64       `json:"share_cents"`
-}
-
-// IssuesJSON returns the content of campaigns.IssuesFile.
-func IssuesJSON(r *campaigns.Result) ([]byte, error) {
-	document := issuesDocument{Version: 1, Issues: []issueRecord{}, Auditors: []auditorRow{}}
-	for _, issue := range r.Issues {
-		record := issueRecord{UID: issue.UID, Title: issue.Title, Severity: issue.Severity, Primary: issue.Primary.Key()}
-		for _, f := range issue.Findings {
-			record.Findings = append(record.Findings, f.Key())
-		}
-		slices.Sort(record.Findings)
-		document.Issues = append(document.Issues, record)
-	}
-	for _, a := range r.Auditors {
-		points, _ := a.Points.Float64()
-		document.Auditors = append(document.Auditors, auditorRow{a.Name, a.Rank, json.Number(plain(points)), int64(a.Share)})
-	}
-	return model.JSON(document)
-}
 
 func (v *view) ParsedFindings() string {
 	lines := []string{"CAMPAIGN|FINDING_ID|TITLE|SEVERITY|AFFECTED_FILE|AFFECTED_FUNCTION|QUALITY_SCORE|ISSUE_MD_PATH|POC_PATH"}
@@ -60,7 +19,8 @@ func (v *view) ParsedFindings() string {
 			if f.Scored {
 				score = plain(f.Score)
 			}
-			lines = append(lines, fields(c.Name, f.ID, f.Title, string(f.Severity), place.File, place.Function, score, c.IssuePath(f), c.PoCPath(f)))
+			row := []string{c.Name, f.ID, f.Title, string(f.Severity), place.File, place.Function, score, c.IssuePath(f), c.PoCPath(f)}
+			lines = append(lines, fields(row...))
 		}
 	}
 	return escape.Fence("text", strings.Join(lines, "\n"))
@@ -72,7 +32,7 @@ func (v *view) MappingRow(issue *campaigns.Issue) string {
 	if published, ok := v.Publication.Issues[issue.UID]; ok {
 		row[1] = number(published.Number)
 	}
-	if issue.Shared() {
+	if len(issue.Campaigns) > 1 {
 		row[2] = "multi"
 	}
 	for _, f := range issue.Findings {

@@ -10,6 +10,7 @@ import (
 
 	"auditdesk/model"
 	"auditdesk/model/campaigns"
+	"auditdesk/model/wording"
 	"auditdesk/render/escape"
 )
 
@@ -17,7 +18,7 @@ import (
 var sources embed.FS
 
 var templates = template.Must(template.New("").Funcs(template.FuncMap{
-	"inline": escape.Inline, "cell": escape.Cell, "count": escape.Count,
+	"inline": escape.Inline, "cell": escape.Cell, "count": wording.Count,
 	"code":  func(s string) string { return escape.Pipes(escape.Code(s)) },
 	"plain": plain, "factor": factor, "points": Points, "commit": commit, "reason": reason,
 	"long": long, "severityTable": SeverityTable, "leaderboard": Leaderboard, "overlap": Overlap, "insights": Insights,
@@ -32,34 +33,55 @@ const (
 // Files returns every report, most important first.
 func Files(r *campaigns.Result, grouping campaigns.Grouping) ([]model.File, error) {
 	v := newView(r, grouping)
-	var files []model.File
-	var failed error
-	render := func(file model.File, data any) {
-		var out bytes.Buffer
-		failed = errors.Join(failed, templates.ExecuteTemplate(&out, path.Base(file.Path)+".tmpl", data))
-		file.Data = out.Bytes()
-		files = append(files, file)
-	}
-	render(model.File{Path: "AUDITOR_SCORECARD.md", Figures: []model.Figure{{Target: leaderboardChart, Drawing: leaderboardDrawing(r)}}}, v)
-	render(model.File{Path: "COVERAGE_GRID.md", Figures: []model.Figure{{Target: overlapChart, Drawing: overlapDrawing(r)}}}, v)
+	var out output
+	out.report("SUMMARY.md", v)
+	out.report("AUDITOR_SCORECARD.md", v, model.Figure{Target: leaderboardChart, Drawing: leaderboardDrawing(r)})
+	out.report("COVERAGE_GRID.md", v, model.Figure{Target: overlapChart, Drawing: overlapDrawing(r)})
 	for _, name := range []string{"DEDUP_GROUPS.md", campaigns.StateFile, "SCORING_RULES.md", "PARSED_FINDINGS.md"} {
-		render(model.File{Path: name}, v)
+		out.report(name, v)
 	}
-	if r.Publication.Parent.Number != 0 || len(r.Publication.Issues) > 0 {
-		render(model.File{Path: "CREATED_ISSUES.md"}, v)
+	if r.Publication.Sent() {
+		out.report("CREATED_ISSUES.md", v)
 	}
-	render(model.File{Path: "ISSUE_MAPPING.sh", Executable: true}, v)
-	document, err := IssuesJSON(r)
-	files = append(files, model.File{Path: campaigns.IssuesFile, Data: document},
-		model.File{Path: leaderboardChart, Data: leaderboardSVG(r)}, model.File{Path: overlapChart, Data: overlapSVG(r)})
+	out.fill(model.File{Path: "ISSUE_MAPPING.sh", Executable: true}, "ISSUE_MAPPING.sh", v)
+	document, err := model.JSON(r.Document())
+	out.add(campaigns.IssuesFile, document)
+	out.add(leaderboardChart, leaderboardSVG(r))
+	out.add(overlapChart, overlapSVG(r))
 	if long(r) {
-		files = append(files, model.File{Path: "coverage_grid.csv", Data: gridCSV(r)}, model.File{Path: "overlap_matrix.csv", Data: overlapCSV(r)})
+		out.add("coverage_grid.csv", gridCSV(r))
+		out.add("overlap_matrix.csv", overlapCSV(r))
 	}
 	for _, issue := range r.Issues {
-		render(model.File{Path: IssuePath(issue)}, v.issue(issue))
+		out.fill(model.File{Path: IssuePath(issue)}, "ISSUE.md", v.issue(issue))
 		if poc := issue.Primary.PoC; poc != nil {
-			files = append(files, model.File{Path: path.Join(path.Dir(IssuePath(issue)), pocName(poc)), Data: []byte(poc.Raw)})
+			out.add(path.Join(path.Dir(IssuePath(issue)), pocName(poc)), []byte(poc.Raw))
 		}
 	}
-	return append(files, dedupResults(grouping.Answered)...), errors.Join(failed, err)
+	for _, auditor := range r.Auditors {
+		out.fill(model.File{Path: v.statements[auditor.Name]}, "STATEMENT.md", v.statement(auditor))
+	}
+	return append(out.files, dedupResults(grouping.Answered)...), errors.Join(out.err, err)
+}
+
+// output collects the files, and what went wrong in making them.
+type output struct {
+	files []model.File
+	err   error
+}
+
+func (o *output) add(path string, data []byte) {
+	o.files = append(o.files, model.File{Path: path, Data: data})
+}
+
+// report renders the template that has the file's name.
+func (o *output) report(name string, v *view, figures ...model.Figure) {
+	o.fill(model.File{Path: name, Figures: figures}, name, v)
+}
+
+func (o *output) fill(file model.File, template string, data any) {
+	var text bytes.Buffer
+	o.err = errors.Join(o.err, templates.ExecuteTemplate(&text, template+".tmpl", data))
+	file.Data = text.Bytes()
+	o.files = append(o.files, file)
 }

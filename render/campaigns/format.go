@@ -9,6 +9,7 @@ import (
 
 	"auditdesk/model"
 	"auditdesk/model/campaigns"
+	"auditdesk/model/wording"
 	"auditdesk/render/escape"
 )
 
@@ -56,7 +57,7 @@ func Points(r *big.Rat) string {
 func factor(r *big.Rat) string { return decimal(r, 0, 5) }
 
 func quality(c campaigns.Credit) string {
-	if !c.Finding.Scored {
+	if !c.Scored {
 		return "1.00*"
 	}
 	return decimal(c.Quality, 2, 4)
@@ -64,7 +65,8 @@ func quality(c campaigns.Credit) string {
 
 func plain(x float64) string { return strconv.FormatFloat(x, 'f', -1, 64) }
 
-func short(s model.Severity) string {
+// Short is a severity in at most four letters.
+func Short(s model.Severity) string {
 	switch s {
 	case model.Critical:
 		return "Crit"
@@ -85,14 +87,14 @@ func commit(c *campaigns.Campaign) string {
 
 // some lists the first few names as prose, and counts the rest.
 func some(names []string, most int) string {
-	shown := make([]string, 0, most+1)
-	for _, name := range names[:min(most, len(names))] {
-		shown = append(shown, escape.Inline(name))
+	return wording.Some(wording.Each(names, escape.Inline), most)
+}
+
+func auditorName(a campaigns.Auditor) string {
+	if !a.Paid {
+		return escape.Cell(a.Name) + " (unpaid)"
 	}
-	if len(names) > most {
-		shown = append(shown, fmt.Sprintf("%d more", len(names)-most))
-	}
-	return escape.Join(shown)
+	return escape.Cell(a.Name)
 }
 
 var fieldMarks = strings.NewReplacer("|", "¦", "\n", " ", "\t", " ")

@@ -5,9 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"auditdesk/model"
 	"auditdesk/model/campaigns"
-	"auditdesk/render/escape"
+	"auditdesk/model/wording"
 )
 
 const mostNames = 6
@@ -15,146 +14,136 @@ const mostNames = 6
 // Insights is a list of what stands out in the coverage.
 func Insights(r *campaigns.Result) string {
 	if len(r.Issues) == 0 {
-		return "- No campaign has a confirmed finding."
+		return "- No finding counts."
 	}
-	var lines []string
-	for _, insight := range []func(*campaigns.Result) string{soloIssues, severeSolo, widest, mostFound, closestPair, nothingNew, disputedSeverity} {
-		if line := insight(r); line != "" {
-			lines = append(lines, "- "+line)
-		}
-	}
-	return strings.Join(lines, "\n")
+	in := insights{r.Insights(), len(r.Issues), len(r.Campaigns)}
+	lines := []string{in.solo(), in.severeSolo(), in.widest(), in.mostFound(), in.closest(), in.nothingNew(), in.contested()}
+	return "- " + strings.Join(slices.DeleteFunc(lines, func(line string) bool { return line == "" }), "\n- ")
 }
 
-func uids(r *campaigns.Result, keep func(*campaigns.Issue) bool) []string {
-	var found []string
-	for _, issue := range r.Issues {
-		if keep(issue) {
-			found = append(found, issue.UID)
-		}
-	}
-	return found
+// insights words each insight, or gives "" where there is nothing to say.
+type insights struct {
+	campaigns.Insights
+	issues, campaigns int
 }
 
-func soloIssues(r *campaigns.Result) string {
-	solo := len(uids(r, func(issue *campaigns.Issue) bool { return !issue.Shared() }))
-	return fmt.Sprintf("Found by one campaign only: %d of %s (%s).", solo, escape.Count(len(r.Issues), "issue"), part(solo, len(r.Issues)))
+func (in insights) ofAll(n int) string {
+	return fmt.Sprintf("%d of %s (%s)", n, wording.Count(in.issues, "issue"), part(n, in.issues))
 }
 
-func severeSolo(r *campaigns.Result) string {
-	severe := func(issue *campaigns.Issue) bool { return issue.Severity.Rank() <= model.High.Rank() }
-	all, solo := uids(r, severe), uids(r, func(issue *campaigns.Issue) bool { return severe(issue) && !issue.Shared() })
+func (in insights) solo() string {
+	return "Found by one campaign only: " + in.ofAll(len(in.Solo)) + "."
+}
+
+func (in insights) severeSolo() string {
 	switch {
-	case len(all) == 0:
+	case in.Severe == nil:
 		return ""
-	case len(solo) == 0:
+	case in.SevereSolo == nil:
 		return "Every Critical or High issue was found by at least two campaigns."
 	}
-	return fmt.Sprintf("Critical or High, and found by one campaign only: %d of %d (%s).", len(solo), len(all), some(solo, mostNames))
+	const layout = "Critical or High, and found by one campaign only: %d of %d (%s)."
+	return fmt.Sprintf(layout, len(in.SevereSolo), len(in.Severe), some(in.SevereSolo, mostNames))
 }
 
-func widest(r *campaigns.Result) string {
-	most := slices.MaxFunc(r.Auditors, func(a, b campaigns.Auditor) int { return a.Issues - b.Issues }).Issues
-	var leaders []string
-	for _, a := range r.Auditors {
-		if a.Issues == most {
-			leaders = append(leaders, a.Name)
-		}
-	}
-	return fmt.Sprintf("Widest coverage: %s, with %d of %s (%s)%s.",
-		some(leaders, mostNames), most, escape.Count(len(r.Issues), "issue"), part(most, len(r.Issues)), each(leaders))
+func (in insights) widest() string {
+	return fmt.Sprintf("Widest coverage: %s, with %s%s.", some(in.Widest.Names, mostNames), in.ofAll(in.Widest.Count), each(in.Widest))
 }
 
-func each(names []string) string {
-	if len(names) > 1 {
-		return " each"
-	}
-	return ""
-}
+func each(leaders campaigns.Leaders) string { return wording.Agree(len(leaders.Names), "", " each") }
 
-func mostFound(r *campaigns.Result) string {
-	most := len(slices.MaxFunc(r.Issues, func(a, b *campaigns.Issue) int { return len(a.Credits) - len(b.Credits) }).Credits)
-	if most < 2 {
+func (in insights) mostFound() string {
+	most := in.MostFound
+	if most.Count < 2 {
 		return ""
 	}
-	found := uids(r, func(issue *campaigns.Issue) bool { return len(issue.Credits) == most })
-	return fmt.Sprintf("Found most often: %s, by %d of %d campaigns%s.", some(found, mostNames), most, len(r.Campaigns), each(found))
+	return fmt.Sprintf("Found most often: %s, by %d of %d campaigns%s.", some(most.Names, mostNames), most.Count, in.campaigns, each(most))
 }
 
-func closestPair(r *campaigns.Result) string {
-	var a, b, most, ties int
-	for i, row := range r.Overlap {
-		for j := i + 1; j < len(row); j++ {
-			if row[j] > most {
-				a, b, most, ties = i, j, row[j], 0
-			} else if row[j] == most {
-				ties++
-			}
-		}
-	}
-	if most == 0 {
+func (in insights) closest() string {
+	if in.Closest.Count == 0 {
 		return ""
 	}
-	line := fmt.Sprintf("Largest overlap: %s and %s share %s", escape.Inline(r.Campaigns[a].Name), escape.Inline(r.Campaigns[b].Name), escape.Count(most, "issue"))
-	if ties > 0 {
-		line += ", level with " + escape.Count(ties, "other pair")
+	line := fmt.Sprintf("Largest overlap: %s share %s", some(in.Closest.Names, mostNames), wording.Count(in.Closest.Count, "issue"))
+	if in.Level > 0 {
+		line += ", level with " + wording.Count(in.Level, "other pair")
 	}
 	return line + "."
 }
 
-func nothingNew(r *campaigns.Result) string {
-	var names []string
-	for _, a := range r.Auditors {
-		if a.Solo == 0 {
-			names = append(names, a.Name)
-		}
-	}
-	if len(names) == 0 {
+func (in insights) nothingNew() string {
+	if in.NothingNew == nil {
 		return "Every campaign found at least one issue that no other did."
 	}
-	return fmt.Sprintf("Without an issue of their own: %d of %d campaigns (%s).", len(names), len(r.Campaigns), some(names, mostNames))
+	const layout = "Without an issue of their own: %d of %d campaigns (%s)."
+	return fmt.Sprintf(layout, len(in.NothingNew), in.campaigns, some(in.NothingNew, mostNames))
 }
 
-func disputedSeverity(r *campaigns.Result) string {
-	mixed := uids(r, func(issue *campaigns.Issue) bool {
-		return slices.ContainsFunc(issue.Findings, func(f *campaigns.Finding) bool { return f.Severity != issue.Severity })
-	})
-	if len(mixed) == 0 {
+func (in insights) contested() string {
+	if in.Contested == nil {
 		return ""
 	}
-	return fmt.Sprintf("Rated differently by their finders, and counted at the highest severity: %s (%s).", escape.Count(len(mixed), "issue"), some(mixed, mostNames))
+	const layout = "Rated differently by their finders, and counted at the highest severity: %s (%s)."
+	return fmt.Sprintf(layout, wording.Count(len(in.Contested), "issue"), some(in.Contested, mostNames))
 }
 
 // Caveats is a block quote of what a reader has to know before trusting the figures, or empty.
-// open is the number of required pair questions without an answer.
-func Caveats(r *campaigns.Result, open int) string {
-	var lines, unreviewed, unfinished []string
+func Caveats(r *campaigns.Result, grouping campaigns.Grouping) string {
+	lines := provisional(r, grouping)
+	flag := func(layout string, flagged func(*campaigns.Campaign) bool) {
+		var names []string
+		for _, c := range r.Campaigns {
+			if flagged(c) {
+				names = append(names, c.Name)
+			}
+		}
+		if names != nil {
+			lines = append(lines, fmt.Sprintf(layout, some(names, maxColumns)))
+		}
+	}
+	flag("**Not reviewed:** the findings of %s were taken as reported and not reviewed.",
+		func(c *campaigns.Campaign) bool { return c.Unreviewed })
+	flag("**Unfinished:** the review of %s is not finished, so findings may be missing.",
+		func(c *campaigns.Campaign) bool { return c.Unfinished != "" })
+	flag("**Unpaid:** the findings of %s are listed, but earn nothing and do not divide anyone's points.",
+		func(c *campaigns.Campaign) bool { return c.Unpaid })
+	if commits := campaigns.Commits(r.Campaigns); len(commits) > 1 {
+		audited := some(commits, mostNames)
+		lines = append(lines, "**Different commits:** the campaigns audited "+audited+", so not all could find every issue.")
+	}
+	return quote(lines)
+}
+
+func quote(paragraphs []string) string {
+	if paragraphs == nil {
+		return ""
+	}
+	return "> " + strings.Join(paragraphs, "\n>\n> ")
+}
+
+func provisional(r *campaigns.Result, grouping campaigns.Grouping) (lines []string) {
 	if !r.Confirmed {
 		lines = append(lines, "**Provisional:** nobody has confirmed that the list of campaigns is complete.")
 	}
-	if open > 0 {
-		lines = append(lines, "**Provisional:** "+escape.Count(open, "possible duplicate is", "possible duplicates are")+
+	if open := len(grouping.Open); open > 0 {
+		lines = append(lines, "**Provisional:** "+wording.Count(open, "possible duplicate is", "possible duplicates are")+
 			" not yet reviewed, and counted as distinct. DEDUP_GROUPS.md has the list.")
 	}
-	for _, c := range r.Campaigns {
-		if c.Unreviewed {
-			unreviewed = append(unreviewed, c.Name)
-		}
-		if c.Unfinished != "" {
-			unfinished = append(unfinished, c.Name)
-		}
+	if r.Unsettled > 0 {
+		lines = append(lines, "**Provisional:** "+wording.Count(r.Unsettled, "ruling has", "rulings have")+" to be made again.")
 	}
-	if unreviewed != nil {
-		lines = append(lines, "**Not reviewed:** the findings of "+some(unreviewed, maxColumns)+" were taken as reported and not reviewed.")
+	if grouping.ProbablyLeft() > 0 {
+		lines = append(lines, "**Duplicates left:** "+DuplicatesLeft(grouping)+".")
 	}
-	if unfinished != nil {
-		lines = append(lines, "**Unfinished:** the review of "+some(unfinished, maxColumns)+" is not finished, so findings may be missing.")
+	return lines
+}
+
+// DuplicatesLeft words the estimate of the duplicates that nobody has merged.
+func DuplicatesLeft(grouping campaigns.Grouping) string {
+	left := grouping.ProbablyLeft()
+	if left == 0 {
+		return "probably no duplicate is left"
 	}
-	if commits := campaigns.Commits(r.Campaigns); len(commits) > 1 {
-		lines = append(lines, "**Different commits:** the campaigns audited "+some(commits, mostNames)+", so not all could find every issue.")
-	}
-	if lines == nil {
-		return ""
-	}
-	return "> " + strings.Join(lines, "\n>\n> ")
+	return "about " + wording.Count(left, "duplicate is", "duplicates are") + " probably left, " +
+		wording.Agree(left, "counted as an issue of its own", "each counted as an issue of its own")
 }

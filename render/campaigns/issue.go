@@ -22,6 +22,9 @@ type issueView struct {
 	Descriptions     []descriptionView
 	Unreviewed, PoC  string
 	Body             string
+	// Standing is the status, and Reasons are those of the rulings on the issue as a whole.
+	Standing string
+	Reasons  []string
 }
 
 type descriptionView struct {
@@ -31,6 +34,7 @@ type descriptionView struct {
 
 func (v *view) issue(issue *campaigns.Issue) issueView {
 	iv := issueView{Issue: issue, Body: verbatim(issue.Primary), Related: v.related[issue]}
+	iv.Standing, iv.Reasons = escape.Inline(Standing(issue.Fix)), reasons(issue)
 	if issue.Primary.PoC != nil {
 		iv.PoC = pocName(issue.Primary.PoC)
 	}
@@ -56,11 +60,30 @@ func (v *view) issue(issue *campaigns.Issue) issueView {
 	return iv
 }
 
+// reasons names no judge, as the page may be published.
+func reasons(issue *campaigns.Issue) []string {
+	var lines []string
+	for _, r := range issue.Rulings {
+		switch {
+		case onIssue(r) && r.Reason != "":
+			lines = append(lines, escape.Inline("Ruled "+Ruled(r)+": "+r.Reason))
+		case r.Kind == campaigns.KindSeverity:
+			lines = append(lines, "Ruled "+Ruled(r)+".")
+		}
+	}
+	return slices.Compact(lines)
+}
+
 func (v *view) source(issue *campaigns.Issue, f *campaigns.Finding) string {
 	c := v.campaigns[f.Campaign]
 	facts := []string{string(f.Severity), "no score"}
 	if f.Scored {
-		facts[1] = "score " + score(f)
+		facts[1] = "score " + plain(f.Score) + "/5"
+	}
+	for _, r := range issue.Rulings {
+		if r.Kind == campaigns.KindQuality && r.Key() == f.Key() {
+			facts[1] = Ruled(r)
+		}
 	}
 	if f.PoC != nil {
 		facts = append(facts, "with a PoC")
@@ -79,6 +102,9 @@ func (v *view) crossReference() {
 	v.related = map[*campaigns.Issue][]string{}
 	for _, pair := range v.Grouping.Related {
 		a, b := v.issueOf[pair.A.Key()], v.issueOf[pair.B.Key()]
+		if a == nil || b == nil {
+			continue // One is ruled out.
+		}
 		for _, link := range [][2]*campaigns.Issue{{a, b}, {b, a}} {
 			line := link[1].UID + ": " + escape.Inline(link[1].Title)
 			if pair.Note != "" {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"auditdesk/model/campaigns"
+	"auditdesk/model/wording"
 	"auditdesk/render/escape"
 )
 
@@ -32,17 +33,17 @@ func Grid(r *campaigns.Result, first func(*campaigns.Issue) string) string {
 	if long(r) {
 		t := escape.NewTable("#", "Title", "Sev", "Campaign", "Finding")
 		for _, issue := range r.Issues {
-			uid, title, severity := first(issue), escape.Cell(issue.Title), short(issue.Severity)
-			for _, credit := range issue.Credits {
-				t.Row(uid, title, severity, escape.Cell(credit.Finding.Campaign), gridCell(issue, credit.Finding.Campaign))
-				uid, title, severity = issue.UID, "", ""
+			start := []string{first(issue), escape.Cell(issue.Title), Short(issue.Severity)}
+			for _, name := range issue.Campaigns {
+				t.Row(append(start, escape.Cell(name), gridCell(issue, name))...)
+				start = []string{issue.UID, "", ""}
 			}
 		}
 		return t.String()
 	}
 	t := escape.NewTable(append([]string{"#", "Title", "Sev"}, names(r, "")...)...)
 	for _, issue := range r.Issues {
-		row := []string{first(issue), escape.Cell(issue.Title), short(issue.Severity)}
+		row := []string{first(issue), escape.Cell(issue.Title), Short(issue.Severity)}
 		for _, c := range r.Campaigns {
 			row = append(row, gridCell(issue, c.Name))
 		}
@@ -73,18 +74,25 @@ func gridCell(issue *campaigns.Issue, name string) string {
 	return cmp.Or(strings.Join(ids, ", "), absent)
 }
 
-// Leaderboard ranks the campaigns.
+// Leaderboard ranks the auditors.
 func Leaderboard(r *campaigns.Result) string {
-	t := escape.NewTable(">Rank", "Auditor", ">Findings", ">Solo", ">Points", ">Pot Share")
-	var issues, solo int
-	var paid campaigns.Cents
-	var whole float64
-	share := func(cents campaigns.Cents, percent float64) string { return fmt.Sprintf("%s (%.2f%%)", cents, percent) }
-	for _, a := range r.Auditors {
-		t.Row(number(a.Rank), escape.Cell(a.Name), number(a.Issues), number(a.Solo), Points(a.Points), share(a.Share, a.Percent))
-		issues, solo, paid, whole = issues+a.Issues, solo+a.Solo, paid+a.Share, whole+a.Percent
+	t := escape.NewTable(">Rank", "Auditor", ">Findings", ">Solo", ">Critical", ">High", ">Med", ">Low", ">Info", ">Points", ">Pot Share")
+	figures := func(a campaigns.Auditor) []string {
+		counts := wording.Each(append([]int{a.Issues, a.Solo}, a.BySeverity[:]...), number)
+		return append(counts, Points(a.Points), fmt.Sprintf("%s (%.2f%%)", a.Share, a.Percent))
 	}
-	t.Row("", bold("Total"), bold(number(issues)), bold(number(solo)), bold(Points(r.Points)), bold(share(paid, whole)))
+	total := campaigns.Auditor{Points: r.Points}
+	for _, a := range r.Auditors {
+		t.Row(append([]string{number(a.Rank), auditorName(a)}, figures(a)...)...)
+		total.Issues += a.Issues
+		total.Solo += a.Solo
+		total.Share += a.Share
+		total.Percent += a.Percent
+		for rank, count := range a.BySeverity {
+			total.BySeverity[rank] += count
+		}
+	}
+	t.Row(append([]string{"", bold("Total")}, wording.Each(figures(total), bold)...)...)
 	return t.String()
 }
 
@@ -124,75 +132,14 @@ func closest(r *campaigns.Result, of int) string {
 	return cmp.Or(strings.Join(cells, ", "), absent)
 }
 
-func auditors(r *campaigns.Result) map[string]campaigns.Auditor {
-	byName := make(map[string]campaigns.Auditor, len(r.Auditors))
-	for _, a := range r.Auditors {
-		byName[a.Name] = a
-	}
-	return byName
-}
-
 func campaignTable(r *campaigns.Result) string {
-	t, byName := escape.NewTable("Campaign", "Commit", ">Total", ">Solo", ">Shared"), auditors(r)
-	for _, c := range r.Campaigns {
-		a := byName[c.Name]
-		t.Row(escape.Cell(c.Name), commit(c), number(a.Issues), number(a.Solo), number(a.Issues-a.Solo))
-	}
-	return t.String()
-}
-
-// pointsTable gives every issue's factors, and each finder's quality and points.
-func pointsTable(r *campaigns.Result) string {
-	columns := []string{"UID", "Title", "Sev", ">Points", ">n", ">Uniq Factor"}
-	start := func(issue *campaigns.Issue) []string {
-		return []string{issue.UID, escape.Cell(issue.Title), short(issue.Severity), factor(issue.Base), number(len(issue.Credits)), factor(issue.Uniqueness)}
-	}
-	totals := []string{bold("Total"), "", "", "", "", ""}
-	if long(r) {
-		t := escape.NewTable(append(columns, "Auditor", ">Qual", ">Pts")...)
-		for _, issue := range r.Issues {
-			row := start(issue)
-			for _, credit := range issue.Credits {
-				t.Row(append(row, escape.Cell(credit.Finding.Campaign), quality(credit), Points(credit.Points))...)
-				row = []string{issue.UID, "", "", "", "", ""}
-			}
+	t := escape.NewTable("Campaign", "Commit", ">Total", ">Solo", ">Shared")
+	for i, c := range r.Campaigns {
+		name, found := c.Name, r.Coverage[i]
+		if c.AuditorName() != c.Name {
+			name += " (by " + c.AuditorName() + ")"
 		}
-		t.Row(append(totals, "", "", bold(Points(r.Points)))...)
-		return t.String()
-	}
-	byName := auditors(r)
-	for _, c := range r.Campaigns {
-		columns = append(columns, ">"+escape.Cell(c.Name)+" Qual", ">"+escape.Cell(c.Name)+" Pts")
-		totals = append(totals, "", bold(Points(byName[c.Name].Points)))
-	}
-	t := escape.NewTable(columns...)
-	for _, issue := range r.Issues {
-		row := start(issue)
-		for _, c := range r.Campaigns {
-			if at := slices.IndexFunc(issue.Credits, func(credit campaigns.Credit) bool { return credit.Finding.Campaign == c.Name }); at >= 0 {
-				row = append(row, quality(issue.Credits[at]), Points(issue.Credits[at].Points))
-			} else {
-				row = append(row, absent, absent)
-			}
-		}
-		t.Row(row...)
-	}
-	t.Row(totals...)
-	return t.String()
-}
-
-func splitTable(issue *campaigns.Issue) string {
-	t := escape.NewTable("Auditor", "Finding", ">Score", "Base × uniqueness × quality", ">Points")
-	for _, credit := range issue.Credits {
-		working := fmt.Sprintf("%s × %s × %s", factor(issue.Base), factor(issue.Uniqueness), quality(credit))
-		t.Row(escape.Cell(credit.Finding.Campaign), escape.Cell(credit.Finding.ID), score(credit.Finding), working, Points(credit.Points))
+		t.Row(escape.Cell(name), commit(c), number(found.Issues), number(found.Solo), number(found.Issues-found.Solo))
 	}
 	return t.String()
-}
-
-func score(f *campaigns.Finding) string {
-	if !f.Scored {
-		return "none"
-	}
-	return plain(f.Score) + "/5"
 }

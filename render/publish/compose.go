@@ -101,7 +101,7 @@ func (c *Composer) Parent(links map[string]campaigns.GitHubIssue) (title string,
 	if len(c.source.Listed) == len(r.Issues) {
 		sections = slices.Concat([]string{
 			fmt.Sprintf("%s found %s.", escape.Count(len(r.Campaigns), "audit campaign"), escape.Count(len(r.Issues), "unique issue")),
-			campaignsrender.Caveats(r, len(c.source.Grouping.Open)),
+			campaignsrender.Caveats(r, c.source.Grouping),
 			"## Severity Distribution", campaignsrender.SeverityTable(r),
 		}, grid, []string{
 			"## Leaderboard", campaignsrender.Leaderboard(r),

@@ -157,7 +157,7 @@ func (e *entry) issueText() *campaigns.Finding {
 	if !ok {
 		return nil
 	}
-	f := &campaigns.Finding{ID: e.id, Raw: string(raw)}
+	f := &campaigns.Finding{ID: e.id, Raw: string(raw), UTF16: input.IsUTF16(raw)}
 	if f.Text, ok = e.decode(campaigns.Fault, issueFile, raw); !ok {
 		return nil
 	}

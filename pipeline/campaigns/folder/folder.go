@@ -33,7 +33,7 @@ type folder struct {
 }
 
 func (f *folder) note(kind campaigns.NoticeKind, name, text, remedy string) {
-	f.notices = append(f.notices, campaigns.Notice{Kind: kind, File: path.Join(f.dir, name), Text: text, Remedy: remedy})
+	f.notices = append(f.notices, campaigns.Notice{Kind: kind, File: path.Join(f.dir, name), Text: text, Remedy: "Shorten it"})
 }
 
 func (f *folder) failed(kind campaigns.NoticeKind, name string, err error) {
@@ -70,24 +70,23 @@ func (f *folder) text(ifUnreadable campaigns.NoticeKind, name string) (string, b
 }
 
 func (f *folder) decode(ifUnreadable campaigns.NoticeKind, name string, data []byte) (string, bool) {
-	const remedy = "Save it as UTF-8"
-	refuse := func(cause, remedy string) (string, bool) {
+	tooLong := func(cause string) (string, bool) {
 		f.failed(ifUnreadable, name, &model.Problem{Cause: cause, Remedy: remedy})
 		return "", false
 	}
 	if limit := sizeLimit(name); len(data) > limit {
-		return refuse(fmt.Sprintf("is larger than the limit of %d MiB", limit>>20), "Shorten it")
+		return tooLong(fmt.Sprintf("is larger than the limit of %d MiB", limit>>20))
 	}
 	text := input.Text(data)
 	if strings.Count(text, "\n") > campaigns.MaxLines {
-		return refuse(fmt.Sprintf("has more than the limit of %d lines", campaigns.MaxLines), "Shorten it")
+		return tooLong(fmt.Sprintf("has more than the limit of %d lines", campaigns.MaxLines))
 	}
-	// UTF-16 without a byte order mark has a zero in its first character.
-	if strings.Contains(text[:min(len(text), 2)], "\x00") {
-		return refuse("is not text in UTF-8", remedy)
-	}
-	if !utf8.Valid(data) && strings.Contains(text, "\uFFFD") {
-		f.note(campaigns.Remark, name, "has bytes that are not UTF-8, which are read as \uFFFD", remedy)
+	// A zero further on is text that import may have written. UTF-16 without its mark has one in its first character.
+	if !utf8.Valid(data) || strings.Contains(text[:min(len(text), 2)], "\x00") {
+		if err := input.CheckText(name, data); err != nil {
+			f.failed(ifUnreadable, name, err)
+			return "", false
+		}
 	}
 	return text, true
 }
