@@ -162,6 +162,11 @@ type Ruling struct {
 // Key is Finding.Key for a ruling on a finding.
 func (r Ruling) Key() string { return r.Campaign + "/" + r.ID }
 
+// OnIssue reports whether the ruling is on a whole issue, and not only on the finding that it names.
+func (r Ruling) OnIssue() bool {
+	return !r.AtImport && (r.Kind == KindSeverity || r.Kind == KindStatus)
+}
+
 // Exclusion is a confirmed finding that a ruling takes out of the result.
 type Exclusion struct {
 	Finding    *Finding

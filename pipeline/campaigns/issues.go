@@ -1,6 +1,7 @@
 package campaigns
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -98,7 +99,7 @@ func (i *Issues) Decide(q model.Question, answer, note string) ([]model.Decision
 
 // ruleStatus notes a regression that is being asked about, so that the ruling answers it.
 func (i *Issues) ruleStatus(findings []*campaigns.Finding, status campaigns.Status, commit, reason string) model.Decision {
-	d := campaigns.RuleStatus(findings, status, strings.TrimSpace(commit), reason)
+	d := campaigns.RuleStatus(findings, status, commit, reason)
 	if finders := i.regressions[d.Key()]; finders != nil {
 		if d.Fields == nil {
 			d.Fields = map[string]string{}
@@ -108,17 +109,16 @@ func (i *Issues) ruleStatus(findings []*campaigns.Finding, status campaigns.Stat
 	return d
 }
 
-// SetStatus returns the rulings that give some issues a status, and pin the UIDs. Without a commit or a
-// reason, an issue takes those of its report, if that suggests the same status.
+// SetStatus returns the rulings that give some issues a status, and pin the UIDs. Where several
+// issues get no commit, each takes the one that its report gives.
 func (i *Issues) SetStatus(rows []Row, status campaigns.Status, commit, reason string) []model.Decision {
 	var decisions []model.Decision
 	for _, row := range rows {
-		fix := campaigns.Fix{Status: status, FixCommit: commit}
-		why := reason
-		if row.Suggested.Status == status && commit == "" && reason == "" {
-			fix, why = row.Suggested.Fix, "as "+row.Suggested.Finding.Key()+" says"
+		own := strings.TrimSpace(commit)
+		if len(rows) > 1 {
+			own = cmp.Or(own, row.FixCommit, row.Suggested.FixCommit)
 		}
-		decisions = append(decisions, i.ruleStatus(row.All(), status, fix.FixCommit, why))
+		decisions = append(decisions, i.ruleStatus(row.All(), status, own, reason))
 	}
 	return append(decisions, i.Pin()...)
 }

@@ -9,6 +9,7 @@ import (
 	"cmp"
 	"context"
 	"path/filepath"
+	"slices"
 
 	"auditdesk/configs"
 	"auditdesk/model"
@@ -96,6 +97,14 @@ func New(options Options) *Run {
 	}
 	r.Duplicates, r.Issues = &Duplicates{run: r}, &Issues{run: r}
 	return r
+}
+
+// Again returns the options of a run that goes on from this one, with the same output folder.
+func (r *Run) Again() Options {
+	options := r.Options
+	options.Paths, options.Out = slices.Clone(r.Paths), r.out
+	options.Config = r.given
+	return options
 }
 
 // Absolute resolves a path as it was typed.

@@ -18,7 +18,7 @@ import (
 var sources embed.FS
 
 var templates = template.Must(template.New("").Funcs(template.FuncMap{
-	"inline": escape.Inline, "cell": escape.Cell, "count": wording.Count,
+	"inline": escape.Inline, "cell": escape.Cell, "count": wording.Count[int],
 	"code":  func(s string) string { return escape.Pipes(escape.Code(s)) },
 	"plain": plain, "factor": factor, "points": Points, "commit": commit, "reason": reason,
 	"long": long, "severityTable": SeverityTable, "leaderboard": Leaderboard, "overlap": Overlap, "insights": Insights,

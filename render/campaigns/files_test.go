@@ -53,7 +53,7 @@ func (s *sample) render(t testing.TB) output {
 	for _, group := range s.grouping.Groups {
 		groups = append(groups, group.Findings)
 	}
-	r := scoring.Score(s.campaigns, groups, configs.Default().Campaigns.Rules())
+	r := scoring.Score(s.campaigns, scoring.Unruled(groups), configs.Default().Campaigns.Rules())
 	r.Confirmed, r.Publication = true, s.published
 	if rows := gridRows(r); rows != len(groups) {
 		t.Errorf("the grid has %d rows for %d issues", rows, len(groups))

@@ -65,7 +65,7 @@ func reasons(issue *campaigns.Issue) []string {
 	var lines []string
 	for _, r := range issue.Rulings {
 		switch {
-		case onIssue(r) && r.Reason != "":
+		case r.OnIssue() && r.Reason != "":
 			lines = append(lines, escape.Inline("Ruled "+Ruled(r)+": "+r.Reason))
 		case r.Kind == campaigns.KindSeverity:
 			lines = append(lines, "Ruled "+Ruled(r)+".")

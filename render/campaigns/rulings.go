@@ -59,11 +59,6 @@ func Validity(v campaigns.Validity) string {
 	return strings.ReplaceAll(string(v), "-", " ")
 }
 
-// onIssue reports whether a ruling is on a whole issue, and not on the one finding that it names.
-func onIssue(r campaigns.Ruling) bool {
-	return !r.AtImport && (r.Kind == campaigns.KindSeverity || r.Kind == campaigns.KindStatus)
-}
-
 // RulingTable lists rulings: those on campaigns, then by issue, then those on findings that are in none.
 func (v *view) RulingTable(rulings []campaigns.Ruling) string {
 	position := func(r campaigns.Ruling) int {
@@ -98,7 +93,7 @@ func (v *view) subject(r campaigns.Ruling) (on, title string) {
 		return r.Campaign, ""
 	case issue == nil:
 		return r.Key(), v.titles[r.Key()]
-	case onIssue(r):
+	case r.OnIssue():
 		return issue.UID, issue.Title
 	}
 	return r.Key() + " in " + issue.UID, v.titles[r.Key()]

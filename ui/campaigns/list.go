@@ -13,7 +13,6 @@ import (
 	"auditdesk/model/campaigns"
 	"auditdesk/model/wording"
 	pipeline "auditdesk/pipeline/campaigns"
-	"auditdesk/render/escape"
 	"auditdesk/ui/app/flow"
 )
 
@@ -24,8 +23,9 @@ func (w *workflow) listView() flow.View {
 		Overview: func() flow.Card { return w.listCard(w.Roster.Question()) },
 		Line:     func(model.Question) any { return w.listLine() },
 		Actions: []flow.Action{
-			{Key: "a", Label: "add path", Help: "add a campaign, a folder that holds some, or a report", Do: w.addPath},
-			{Key: "o", Label: "leave out/take in", Help: "see each campaign; leave one out, or take one in from another branch", Do: w.choose},
+			{Key: "a", Label: "add path", Help: "add a campaign, a folder that holds some, or a report", Do: w.addPathOnList},
+			{Key: "o", Label: "leave out/take in", Help: "leave a campaign out, or take one in from another branch", Do: w.choose},
+			{Key: "r", Label: "auditors", Help: "rename an auditor, give campaigns one auditor, or mark one unpaid", Do: w.auditors},
 		},
 	}
 }
@@ -51,7 +51,7 @@ func (w *workflow) listCard(q model.Question) flow.Card {
 		card.Prompt = "It takes at least two campaigns: add a path, or take one in."
 	}
 	if faults := w.Roster.Faults(); len(faults) > 0 {
-		card.Facts = append(card.Facts, flow.Fact{Text: escape.Count(len(faults), "fault"), Tone: flow.Bad})
+		card.Facts = append(card.Facts, flow.Fact{Text: wording.Count(len(faults), "fault"), Tone: flow.Bad})
 		card.Prompt = "Mend each fault (e opens the first), or leave its campaign out."
 		card.Panes[0].Path = editable(faults[0].File)
 	}
@@ -66,7 +66,12 @@ func editable(path string) string {
 	return path
 }
 
-func (w *workflow) addPath() (flow.Outcome, error) {
+func (w *workflow) addPathOnList() (flow.Outcome, error) { return w.askPath(false) }
+
+// addPath starts the run again with the new campaign, since every later step depends on the list.
+func (w *workflow) addPath() (flow.Outcome, error) { return w.askPath(true) }
+
+func (w *workflow) askPath(restart bool) (flow.Outcome, error) {
 	return flow.Outcome{Form: &flow.Form{
 		Title:  "Add campaigns",
 		Text:   "Name a campaign's folder, a folder with `audit_review` somewhere under it, or a report to import.",
@@ -79,13 +84,13 @@ func (w *workflow) addPath() (flow.Outcome, error) {
 			if home, err := os.UserHomeDir(); err == nil && strings.HasPrefix(typed, "~/") {
 				typed = filepath.Join(home, typed[2:])
 			}
-			return w.add(w.Absolute(typed))
+			return w.add(w.Absolute(typed), restart)
 		},
 	}}, nil
 }
 
 // add takes in the campaigns under a path. For a report it leaves the list for the import, and comes back with the new campaign.
-func (w *workflow) add(path string) (flow.Outcome, error) {
+func (w *workflow) add(path string, restart bool) (flow.Outcome, error) {
 	if pipeline.IsReport(path) {
 		var imports pipeline.Imports
 		return flow.Outcome{
@@ -104,7 +109,11 @@ func (w *workflow) add(path string) (flow.Outcome, error) {
 			return w.Reworded(err)
 		},
 		Then: func() (flow.Outcome, error) {
-			return flow.Outcome{Record: []model.Decision{decision}, Message: "Added " + escape.Count(count, "campaign")}, nil
+			outcome := flow.Outcome{Record: []model.Decision{decision}, Message: "Added " + wording.Count(count, "campaign")}
+			if restart {
+				outcome.Start = New(w.env, w.Again())
+			}
+			return outcome, nil
 		},
 	}, nil
 }
@@ -132,14 +141,16 @@ func (w *workflow) choose() (flow.Outcome, error) {
 					changes = append(changes, "took in "+e.Name)
 				}
 			}
-			if outcome.Message = "Nothing changed: space ticks and unticks"; changes != nil {
+			outcome.Message = "Nothing changed: space ticks and unticks"
+			if changes != nil {
 				outcome.Message = "You " + wording.Some(changes, 4)
 			}
 			return outcome, nil
 		}}},
 	}
 	for _, e := range entries {
-		row := flow.Row{Cells: []string{e.Name, shortCommit(e.Campaign), fmt.Sprintf("%d confirmed", len(e.Findings)), w.location(e)}, Ticked: e.Included}
+		confirmed := fmt.Sprintf("%d confirmed", len(e.Findings))
+		row := flow.Row{Cells: []string{e.Name, shortCommit(e.Campaign), confirmed, w.location(e)}, Ticked: e.Included}
 		if len(e.NoticesOf(campaigns.Fault)) > 0 {
 			row.Cells[2], row.Tone = "has a fault", flow.Bad
 		}
@@ -159,6 +170,8 @@ type listLine struct {
 
 type campaignLine struct {
 	Name       string             `json:"name"`
+	Auditor    string             `json:"auditor"`
+	Paid       bool               `json:"paid"`
 	Commit     string             `json:"commit"`
 	Confirmed  int                `json:"confirmed"`
 	Location   string             `json:"location"`
@@ -174,7 +187,10 @@ func (w *workflow) listLine() listLine {
 		line.Warnings = append(line.Warnings, w.Reworded(problem).Error())
 	}
 	for _, e := range w.Roster.Entries {
-		row := campaignLine{e.Name, e.Commit, len(e.Findings), e.Location, e.Branch, e.Unfinished, e.Unreviewed, e.Notices}
+		row := campaignLine{
+			Name: e.Name, Auditor: e.AuditorName(), Paid: !e.Unpaid, Commit: e.Commit, Confirmed: len(e.Findings),
+			Location: e.Location, Branch: e.Branch, Unfinished: e.Unfinished, Unreviewed: e.Unreviewed, Notices: e.Notices,
+		}
 		if e.Dir != "" {
 			row.Location = w.Shown(e.Dir)
 		}

@@ -12,6 +12,7 @@ import (
 	"github.com/rivo/uniseg"
 
 	"auditdesk/model/campaigns"
+	"auditdesk/model/wording"
 	pipeline "auditdesk/pipeline/campaigns"
 	"auditdesk/render/escape"
 )
@@ -35,37 +36,46 @@ func (w *workflow) location(e *pipeline.Entry) string {
 	return w.Shown(e.Dir)
 }
 
+// listing is the campaigns and their notices, sorted for the list.
+type listing struct {
+	counted, leftOut, offered   []*pipeline.Entry
+	faults, warnings, uncounted []string
+}
+
+func (l *listing) add(e *pipeline.Entry) {
+	switch {
+	case !e.Included && e.Branch != "":
+		l.offered = append(l.offered, e)
+		return
+	case !e.Included:
+		l.leftOut = append(l.leftOut, e)
+		return
+	}
+	l.counted = append(l.counted, e)
+	for _, flag := range flags(e.Campaign) {
+		l.warnings = append(l.warnings, "! "+e.Name+": "+flag)
+	}
+	for _, notice := range e.Notices {
+		line := path.Join(e.Name, notice.File) + ": " + notice.Text
+		switch notice.Kind {
+		case campaigns.Fault:
+			l.faults = append(l.faults, "✗ "+line, "  → "+notice.Remedy)
+		case campaigns.NotCounted:
+			l.uncounted = append(l.uncounted, line)
+		default:
+			l.warnings = append(l.warnings, "! "+line)
+		}
+	}
+}
+
 // listText lays out the list. What needs attention comes first, because a long list scrolls.
 func (w *workflow) listText() string {
-	var counted, leftOut, offered []*pipeline.Entry
-	var faults, warnings, uncounted []string
+	var l listing
 	for _, problem := range w.Roster.Passed {
-		warnings = append(warnings, "! "+w.Reworded(problem).Error())
+		l.warnings = append(l.warnings, "! "+w.Reworded(problem).Error())
 	}
 	for _, e := range w.Roster.Entries {
-		switch {
-		case !e.Included && e.Branch != "":
-			offered = append(offered, e)
-			continue
-		case !e.Included:
-			leftOut = append(leftOut, e)
-			continue
-		}
-		counted = append(counted, e)
-		for _, flag := range flags(e.Campaign) {
-			warnings = append(warnings, "! "+e.Name+": "+flag)
-		}
-		for _, notice := range e.Notices {
-			line := path.Join(e.Name, notice.File) + ": " + notice.Text
-			switch notice.Kind {
-			case campaigns.Fault:
-				faults = append(faults, "✗ "+line, "  → "+notice.Remedy)
-			case campaigns.NotCounted:
-				uncounted = append(uncounted, line)
-			default:
-				warnings = append(warnings, "! "+line)
-			}
-		}
+		l.add(e)
 	}
 	var sections []string
 	section := func(title string, lines []string) {
@@ -77,17 +87,17 @@ func (w *workflow) listText() string {
 		}
 		sections = append(sections, title+strings.Join(lines, "\n"))
 	}
-	section("", faults)
-	section("Only on other branches, and not counted (o takes one in)\n", w.table(offered))
-	section("", warnings[:min(len(warnings), mostLines)])
-	if offered != nil {
-		section("Counted\n", w.table(counted))
+	section("", l.faults)
+	section("Only on other branches, and not counted (o takes one in)\n", w.table(l.offered))
+	section("", l.warnings[:min(len(l.warnings), mostLines)])
+	if l.offered != nil {
+		section("Counted\n", w.table(l.counted))
 	} else {
-		section("", w.table(counted))
+		section("", w.table(l.counted))
 	}
-	section("Left out\n", w.table(leftOut))
-	section("Further notes\n", warnings[min(len(warnings), mostLines):])
-	section("Findings that are not counted\n", uncounted)
+	section("Left out\n", w.table(l.leftOut))
+	section("Further notes\n", l.warnings[min(len(l.warnings), mostLines):])
+	section("Findings that are not counted\n", l.uncounted)
 	return strings.Join(sections, "\n\n")
 }
 
@@ -99,6 +109,9 @@ func flags(c *campaigns.Campaign) []string {
 	if c.Unreviewed {
 		flags = append(flags, "its findings were taken as reported and not reviewed")
 	}
+	if c.Unpaid {
+		flags = append(flags, "it is unpaid, and takes no share of the pot")
+	}
 	return flags
 }
 
@@ -108,7 +121,11 @@ func (w *workflow) table(entries []*pipeline.Entry) []string {
 	}
 	rows := [][4]string{{"Campaign", "Commit", "Confirmed", "Location"}}
 	for _, e := range entries {
-		rows = append(rows, [4]string{escape.Line(e.Name), escape.Line(shortCommit(e.Campaign)), strconv.Itoa(len(e.Findings)), w.location(e)})
+		name := e.Name
+		if e.AuditorName() != e.Name {
+			name += " (" + e.AuditorName() + ")"
+		}
+		rows = append(rows, [4]string{escape.Line(name), escape.Line(shortCommit(e.Campaign)), strconv.Itoa(len(e.Findings)), w.location(e)})
 	}
 	lines := aligned(rows)
 	// Where a row would wrap in 80 columns, a folder that all share is given once.
@@ -140,7 +157,8 @@ func aligned(rows [][4]string) []string {
 // detail is markdown on one campaign.
 func (w *workflow) detail(e *pipeline.Entry) string {
 	var lines []string
-	for _, field := range [][2]string{{"Location", w.location(e)}, {"Report", e.Report}, {"Commit", e.Commit}, {"Framework", e.Framework}} {
+	fields := [][2]string{{"Location", w.location(e)}, {"Report", e.Report}, {"Commit", e.Commit}, {"Framework", e.Framework}}
+	for _, field := range fields {
 		if field[1] != "" {
 			lines = append(lines, "- "+field[0]+": "+escape.Inline(field[1]))
 		}
@@ -149,9 +167,10 @@ func (w *workflow) detail(e *pipeline.Entry) string {
 		lines = append(lines, "- **Note:** "+escape.Inline(flag))
 	}
 	for _, notice := range e.Notices {
-		lines = append(lines, fmt.Sprintf("- **%s:** %s", notice.Kind, escape.Inline(strings.TrimSuffix(notice.File+": "+notice.Text+". "+notice.Remedy, ". "))))
+		text := strings.TrimSuffix(notice.File+": "+notice.Text+". "+notice.Remedy, ". ")
+		lines = append(lines, fmt.Sprintf("- **%s:** %s", notice.Kind, escape.Inline(text)))
 	}
-	lines = append(lines, "", "**"+escape.Count(len(e.Findings), "confirmed finding")+"**", "")
+	lines = append(lines, "", "**"+wording.Count(len(e.Findings), "confirmed finding")+"**", "")
 	for _, f := range e.Findings {
 		lines = append(lines, fmt.Sprintf("- %s · %s · %s", escape.Inline(f.ID), f.Severity, escape.Inline(f.Title)))
 	}

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"strings"
 
-	"auditdesk/model/campaigns"
+	"auditdesk/model/wording"
 	pipeline "auditdesk/pipeline/campaigns"
 	render "auditdesk/render/campaigns"
 	"auditdesk/render/escape"
@@ -56,13 +56,25 @@ func (w *workflow) flow() *flow.Workflow {
 		Views: map[string]flow.View{
 			pipeline.StepList:       w.listView(),
 			pipeline.StepDuplicates: (&pairs{engine: w.Duplicates}).view(),
+			pipeline.StepIssues:     (&issues{Issues: w.Issues}).view(),
 		},
-		Done: w.done,
+		Actions: []flow.Action{{Key: "+", Label: "add report", Help: "add a late report, or a campaign", Do: w.addPath}},
+		Notes:   w.notes,
+		Done:    w.done,
 	}
 }
 
+// notes say what writing would change, and how far the result can be trusted.
+func (w *workflow) notes() []string {
+	return append([]string{wording.Sentence(render.DuplicatesLeft(w.Written.Grouping))}, w.Written.Changes...)
+}
+
 func (w *workflow) done() flow.Done {
-	return flow.Done{Lines: headlines(w.Written.Result, len(w.Written.Grouping.Open)), Actions: w.publishing()}
+	lines := headlines(w.Written)
+	if changes := w.Written.Changes; changes != nil {
+		lines = append(append(lines, "", "Since the last writing:"), wording.Each(changes, escape.Line)...)
+	}
+	return flow.Done{Lines: lines, Actions: w.publishing()}
 }
 
 // publishing offers the optional last step.
@@ -78,8 +90,9 @@ func (w *workflow) publishing() []flow.Action {
 	return actions
 }
 
-func headlines(r *campaigns.Result, open int) []string {
+func headlines(written *pipeline.Aggregation) []string {
 	const leaders = 5
+	r, open := written.Result, len(written.Grouping.Open)
 	findings := 0
 	for _, c := range r.Campaigns {
 		findings += len(c.Findings)
@@ -91,16 +104,29 @@ func headlines(r *campaigns.Result, open int) []string {
 		}
 	}
 	lines := []string{fmt.Sprintf("%s from %s in %s.",
-		escape.Count(len(r.Issues), "unique issue"), escape.Count(findings, "finding"), escape.Count(len(r.Campaigns), "campaign"))}
+		wording.Count(len(r.Issues), "unique issue"), wording.Count(findings, "finding"), wording.Count(len(r.Campaigns), "campaign"))}
 	if bySeverity != nil {
 		lines = append(lines, strings.Join(bySeverity, ", ")+".")
 	}
+	if _, total := r.ByStatus(); total.Open < len(r.Issues) {
+		lines = append(lines, fmt.Sprintf("%d open, %d fixed, %d accepted.", total.Open, total.Fixed, total.Accepted))
+	}
+	if len(r.Excluded) > 0 {
+		lines = append(lines, wording.Count(len(r.Excluded), "finding is", "findings are")+" ruled out.")
+	}
+	if written.Grouping.ProbablyLeft() > 0 {
+		lines = append(lines, wording.Sentence(render.DuplicatesLeft(written.Grouping)))
+	}
 	if open > 0 {
-		lines = append(lines, "Provisional: "+escape.Count(open, "possible duplicate is", "possible duplicates are")+" not reviewed.")
+		lines = append(lines, "Provisional: "+wording.Count(open, "possible duplicate is", "possible duplicates are")+" not reviewed.")
 	}
 	lines = append(lines, "")
 	for _, a := range r.Auditors[:min(leaders, len(r.Auditors))] {
-		lines = append(lines, fmt.Sprintf("%2d. %*s %8s points  %s", a.Rank, len(r.Rules.Pot.String()), a.Share, render.Points(a.Points), escape.Line(a.Name)))
+		who := escape.Line(a.Name)
+		if !a.Paid {
+			who += " (unpaid)"
+		}
+		lines = append(lines, fmt.Sprintf("%2d. %*s %8s points  %s", a.Rank, len(r.Rules.Pot.String()), a.Share, render.Points(a.Points), who))
 	}
 	if more := len(r.Auditors) - leaders; more > 0 {
 		lines = append(lines, fmt.Sprintf("    and %d more in AUDITOR_SCORECARD.md", more))

@@ -71,7 +71,7 @@ func (f *folder) text(ifUnreadable campaigns.NoticeKind, name string) (string, b
 
 func (f *folder) decode(ifUnreadable campaigns.NoticeKind, name string, data []byte) (string, bool) {
 	tooLong := func(cause string) (string, bool) {
-		f.failed(ifUnreadable, name, &model.Problem{Cause: cause, Remedy: remedy})
+		f.failed(ifUnreadable, name, &model.Problem{Cause: cause, Remedy: "Shorten it"})
 		return "", false
 	}
 	if limit := sizeLimit(name); len(data) > limit {

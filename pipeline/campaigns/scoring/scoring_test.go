@@ -80,7 +80,7 @@ func TestLeaderboard(t *testing.T) {
 		"nothing found": {nil, []string{"b", "a"}, []string{"1 a 0/0 0.00000 0", "1 b 0/0 0.00000 0"}},
 	} {
 		t.Run(name, func(t *testing.T) {
-			r := scoring.Score(campaignsOf(test.groups, test.idle...), test.groups, defaults)
+			r := scoring.Score(campaignsOf(test.groups, test.idle...), scoring.Unruled(test.groups), defaults)
 			if diff := cmp.Diff(test.want, leaderboard(r)); diff != "" {
 				t.Error(diff)
 			}
@@ -111,7 +111,7 @@ func TestUIDsAndPrimaries(t *testing.T) {
 		groups = append(groups, group{written(fmt.Sprint("d/", n), model.Low, fmt.Sprintf("filler %02d", n), 1, false)})
 	}
 	var got []string
-	for _, issue := range scoring.Score(campaignsOf(groups), groups, defaults).Issues {
+	for _, issue := range scoring.Score(campaignsOf(groups), scoring.Unruled(groups), defaults).Issues {
 		got = append(got, issue.UID+" "+issue.Title)
 	}
 	want := []string{"U01 zebra", "U02 longer PoC", "U03 more severe", "U04 apple", "U05 Banana", "U100 filler 94"}
@@ -158,11 +158,11 @@ func TestRandomCampaignsPassTheChecksInAnyOrder(t *testing.T) {
 		rules.Pot = 1 + campaigns.Cents(random.Int64N(int64(campaigns.MaxPot)>>random.IntN(45)))
 		rules.Decay = float64(1+random.IntN(100)) / 100
 		campaigns := campaignsOf(groups, "idle")
-		r := scoring.Score(campaigns, groups, rules)
+		r := scoring.Score(campaigns, scoring.Unruled(groups), rules)
 		if err := recheck.Err(recheck.Checks(r)); err != nil {
 			t.Fatalf("seed %d: %v", seed, err)
 		}
-		estimate := scoring.Estimate(groups, rules)
+		estimate := scoring.Estimate(campaigns, scoring.Unruled(groups), rules)
 		for i, a := range r.Auditors {
 			if off := estimate[a.Name] - int64(a.Share); off < -1 || off > 1 {
 				t.Fatalf("seed %d: the estimate for %s is %d cents off", seed, a.Name, off)
@@ -175,7 +175,8 @@ func TestRandomCampaignsPassTheChecksInAnyOrder(t *testing.T) {
 		for i := range groups {
 			groups[i] = shuffled(random, groups[i])
 		}
-		if again := outline(scoring.Score(shuffled(random, campaigns), groups, rules)); !slices.Equal(outline(r), again) {
+		again := outline(scoring.Score(shuffled(random, campaigns), scoring.Unruled(groups), rules))
+		if !slices.Equal(outline(r), again) {
 			t.Fatalf("seed %d: the order matters:\n%s", seed, cmp.Diff(outline(r), again))
 		}
 	}

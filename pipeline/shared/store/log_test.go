@@ -20,7 +20,7 @@ func TestStoredLogOpens(t *testing.T) {
 		"no last break": strings.TrimSpace(clean),
 		"merged twice":  "<<<<<<< ours\n" + clean + "||||||| base\n=======\n" + clean + ">>>>>>> theirs\n",
 	} {
-		lines, warnings, err := parseLog(name, []byte(log))
+		lines, warnings, err := ParseLog(name, []byte(log))
 		answers := model.Fold(lines...)
 		standing := answers.All()
 		if err != nil || len(warnings) > 0 || len(standing) != 1 || standing[0].Answer != "merge" ||
@@ -50,7 +50,7 @@ func TestATornLineCostsOnlyItself(t *testing.T) {
 }
 
 func TestALineByHandOutranksThoseAbove(t *testing.T) {
-	lines, _, err := parseLog("log", []byte(`{"id":"x","kind":"k","answer":"a"}`+"\n"+`{"kind":"k","answer":"b"}`))
+	lines, _, err := ParseLog("log", []byte(`{"id":"x","kind":"k","answer":"a"}`+"\n"+`{"kind":"k","answer":"b"}`))
 	if d, _ := model.Fold(lines...).Lookup("k"); err != nil || d.Answer != "b" {
 		t.Errorf("got %+v, %v", d, err)
 	}
@@ -86,7 +86,7 @@ func TestALinkedLogIsNotFollowed(t *testing.T) {
 func FuzzLog(f *testing.F) {
 	f.Add([]byte(get(f, stored, LogName)))
 	f.Fuzz(func(t *testing.T, data []byte) {
-		lines, _, _ := parseLog("log", data)
+		lines, _, _ := ParseLog("log", data)
 		seen := map[string]bool{}
 		for _, d := range model.Fold(lines...).All() {
 			if seen[d.Key()] || d.ID == "" {

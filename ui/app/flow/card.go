@@ -100,16 +100,28 @@ type Outcome struct {
 // Picker is a list with a filter, and the evidence for the row under the cursor.
 type Picker struct {
 	Title string
-	Rows  []Row
+	// Header names the columns. It may be nil.
+	Header []string
+	Rows   []Row
 	// Empty says what to do when there are no rows.
 	Empty string
 	// Detail may be nil.
 	Detail func(row int) []Pane
 	// Ticks lets space tick and untick rows.
 	Ticks bool
+	// OrCursor lets the row under the cursor stand in while none is ticked.
+	OrCursor bool
 	// Search starts with the cursor in the filter.
 	Search  bool
 	Choices []Choice
+}
+
+// Table is a picker that is a step's own screen. Besides a picker's keys it keeps o, s, u and enter for itself.
+type Table struct {
+	Picker
+	Facts []Fact
+	// Reorder changes the order in which the table will next list its rows.
+	Reorder func()
 }
 
 // Row is one line of a picker. The widest cell of a row is the one that is cut to fit.
@@ -124,6 +136,8 @@ type Row struct {
 // Choice is a key of a picker; "enter" and "u" are free here.
 type Choice struct {
 	Key, Label string
+	// Help is for the help screen, where Label says too little.
+	Help string
 	// Do gets the ticked rows where the picker has Ticks, else the row under the cursor.
 	// If its Outcome opens another picker of the same Title, that takes this one's place and cursor.
 	Do func(rows []int) (Outcome, error)

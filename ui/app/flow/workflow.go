@@ -15,6 +15,10 @@ type Workflow struct {
 	Pipeline session.Workflow
 	// Views holds how each step looks, by its name.
 	Views map[string]View
+	// Actions are offered on the screen of every beat after the preflight. What they record has to go with a Start.
+	Actions []Action
+	// Notes, if set, returns sentences for above the preview, such as what has changed since the files were last written.
+	Notes func() []string
 	// Send is set where Pipeline is a session.Sender.
 	Send *Send
 	// Done words the result once the files are written, or listed under --dry-run. It may be nil.
@@ -37,6 +41,8 @@ type View struct {
 	// Overview is shown when no question is waiting, and is all there is to a step without a queue.
 	// Its Options are not used.
 	Overview func() Card
+	// Table takes the place of Overview, where that is a list to work in.
+	Table func() Table
 	// Actions are offered on every screen of the step.
 	Actions []Action
 	// Passing steps are left without a key press as soon as nothing in them is open.

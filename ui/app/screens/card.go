@@ -28,7 +28,7 @@ func (n *navigator) cardScreen(card flow.Card) *cardScreen {
 }
 
 // stepScreen shows the question that is waiting, else the step's overview.
-func (n *navigator) stepScreen() *cardScreen {
+func (n *navigator) stepScreen() screen {
 	step, _ := n.currentStep()
 	if q, ok := n.waiting(step); ok {
 		return n.questionScreen(q)
@@ -36,21 +36,57 @@ func (n *navigator) stepScreen() *cardScreen {
 	tally := step.Tally()
 	card := flow.Card{Facts: []flow.Fact{{Text: "No question is waiting.", Tone: flow.Good}}}
 	switch {
+	case step.Table != nil:
+		return n.tableScreen(step)
 	case step.Overview != nil:
 		card = step.Overview()
 	case tally.Answered+tally.Required+tally.Optional == 1:
 		return n.questionScreen(step.Queue.List()[0])
 	}
 	c := n.cardScreen(card)
-	if tally.Required+tally.Optional > 0 {
-		c.skipped = slices.DeleteFunc(slices.Clone(step.Queue.List()), func(q model.Question) bool { return !q.Open() })
-		notice := escape.Count(len(c.skipped), "skipped question") + " still open"
-		if tally.Required > 0 {
-			notice += fmt.Sprintf(", %d required", tally.Required)
-		}
-		c.card.Facts = append([]flow.Fact{{Text: notice, Tone: flow.Warning}}, card.Facts...)
-	}
+	c.skipped, c.card.Facts = skippedIn(step), append(skippedFacts(step), card.Facts...)
 	return c
+}
+
+// skippedIn returns the open questions of a step in which none is waiting.
+func skippedIn(step flow.Step) []model.Question {
+	if tally := step.Tally(); tally.Required+tally.Optional == 0 {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(step.Queue.List()), func(q model.Question) bool { return !q.Open() })
+}
+
+func skippedFacts(step flow.Step) []flow.Fact {
+	skipped := skippedIn(step)
+	if skipped == nil {
+		return nil
+	}
+	notice := escape.Count(len(skipped), "skipped question") + " still open"
+	if required := step.Tally().Required; required > 0 {
+		notice += fmt.Sprintf(", %d required", required)
+	}
+	return []flow.Fact{{Text: notice, Tone: flow.Warning}}
+}
+
+func (n *navigator) skippedKey(skipped []model.Question) binding {
+	return move("s", "go through the skipped questions", func() {
+		for _, q := range skipped {
+			n.revisit[q.Key()] = true
+		}
+		n.refresh()
+	}, "s").labelled("skipped")
+}
+
+func (n *navigator) backKey() binding {
+	return move("esc", "go back a step; nothing is decided", n.back, "esc")
+}
+
+func (n *navigator) continueKey() binding {
+	label := "continue"
+	if n.step == len(n.run.Steps)-1 {
+		label = "preview"
+	}
+	return move("enter", "go on to the next step", func() { n.enter(n.step+1, false) }, "enter").labelled(label)
 }
 
 func (c *cardScreen) keys() []binding {
@@ -64,12 +100,7 @@ func (c *cardScreen) keys() []binding {
 		bindings = append(bindings, c.continueKey())
 	}
 	if len(c.skipped) > 0 {
-		bindings = append(bindings, move("s", "go through the skipped questions", func() {
-			for _, q := range c.skipped {
-				c.nav.revisit[q.Key()] = true
-			}
-			c.nav.refresh()
-		}, "s").labelled("skipped"))
+		bindings = append(bindings, c.nav.skippedKey(c.skipped))
 	}
 	if isBase || c.question != nil {
 		bindings = append(
@@ -83,7 +114,7 @@ func (c *cardScreen) keys() []binding {
 	if isBase || c.question != nil {
 		bindings = append(bindings, c.nav.actionKeys(step.Actions)...)
 	}
-	back := move("esc", "go back a step; nothing is decided", c.nav.back, "esc")
+	back := c.nav.backKey()
 	if !isBase {
 		back = c.nav.closeKey()
 	}
@@ -91,13 +122,9 @@ func (c *cardScreen) keys() []binding {
 }
 
 func (c *cardScreen) continueKey() binding {
-	label := "continue"
-	if c.nav.step == len(c.nav.run.Steps)-1 {
-		label = "preview"
-	}
 	step, _ := c.nav.currentStep()
 	unanswered := c.question != nil && c.question.Open() && !c.nav.run.Session.Answers().Skipped(c.question.Key())
-	return move("enter", "go on to the next step", func() { c.nav.enter(c.nav.step+1, false) }, "enter").labelled(label).
+	return c.nav.continueKey().
 		unless(unanswered && step.Tally().Required > 0 && !c.nav.env.AllowOpen && c.question.Required,
 			escape.Count(step.Tally().Required, "required question is", "required questions are")+" open; answer or skip")
 }

@@ -109,6 +109,9 @@ func (d *desk) bindings() []binding {
 	if _, ok := d.top().(*helpScreen); ok {
 		return append(bindings, quit)
 	}
+	if d.nav.run != nil && d.nav.beat != atPreflight && len(d.stack) == 1 {
+		bindings = append(bindings, d.nav.actionKeys(d.nav.run.Actions)...)
+	}
 	showHelp := func() { d.push(&helpScreen{display: d.display, bindings: d.bindings()}) }
 	return append(bindings, move("?", "show the keys", showHelp, "?").labelled("help"), quit)
 }

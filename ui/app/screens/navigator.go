@@ -34,7 +34,9 @@ type navigator struct {
 	step int
 	// revisit holds the skipped questions that the user has asked to see again.
 	revisit map[string]bool
-	ending  ending
+	// tables holds the screen of each step that is a table, by its name.
+	tables map[string]*tableScreen
+	ending ending
 }
 
 func (n *navigator) open() {
@@ -57,7 +59,7 @@ func (n *navigator) leave() {
 func (n *navigator) begin(workflow *flow.Workflow) {
 	n.leave()
 	n.run = flow.NewRun(n.env, workflow)
-	n.revisit = map[string]bool{}
+	n.revisit, n.tables = map[string]bool{}, map[string]*tableScreen{}
 	n.preflight()
 }
 

@@ -25,7 +25,7 @@ func (n *navigator) follow(outcome flow.Outcome, err error) error {
 	}
 	before := n.stack
 	outcome, changed, err := n.carryOut(outcome)
-	if changed {
+	if changed && outcome.Start == nil {
 		err = errors.Join(err, n.afterChange())
 	}
 	if err != nil {

@@ -119,17 +119,21 @@ func (p *picker) tickedRows() (rows []int) {
 	return rows
 }
 
-func (p *picker) keys() []binding {
+func (p *picker) keys() []binding { return p.keysWith(p.choiceKeys()) }
+
+func (p *picker) choiceKeys() []binding {
+	rows := p.tickedRows()
+	usesCursor := !p.source.Ticks || p.source.OrCursor && rows == nil
+	if usesCursor {
+		rows = p.current()
+	}
 	var own []binding
 	for _, choice := range p.source.Choices {
-		own = append(own, bind(choice.Key, choice.Label, choice.Label, func() error {
-			if p.source.Ticks {
-				return p.follow(choice.Do(p.tickedRows()))
-			}
-			return p.follow(choice.Do(p.current()))
-		}).unless(len(p.source.Rows) == 0 || !p.source.Ticks && len(p.shown) == 0, "no row is shown"))
+		choose := func() error { return p.follow(choice.Do(rows)) }
+		own = append(own, bind(choice.Key, choice.Label, cmp.Or(choice.Help, choice.Label), choose).
+			unless(len(p.source.Rows) == 0 || usesCursor && len(rows) == 0, "no row is shown"))
 	}
-	return p.keysWith(own)
+	return own
 }
 
 // keysWith adds the keys that every list has to its own.
@@ -214,12 +218,16 @@ func (p *picker) draw(width, height int) []string {
 	}
 	// Rows that one key acts on together should be seen together.
 	share := height * 2 / 5
-	if p.source.Ticks {
+	switch {
+	case p.source.OrCursor:
+		share = height / 2
+	case p.source.Ticks:
 		share = height * 3 / 5
 	}
-	p.listHeight = min(len(p.source.Rows)+2, max(share, 5))
+	frame := 2 + min(len(p.source.Header), 1)
+	p.listHeight = min(len(p.source.Rows)+frame, max(share, 5))
 	if p.inDetail {
-		p.listHeight = 3
+		p.listHeight = frame + 1
 	}
 	p.detail.unfocused = !p.inDetail
 	return slices.Concat(p.drawList(width, p.listHeight), p.detail.draw(width, height-p.listHeight), search)
@@ -247,22 +255,31 @@ func (p *picker) drawList(width, height int) []string {
 		}
 		return b.draw(p.display.theme, paragraph(p.display.theme.Quiet, empty, "", room), width, height)
 	}
-	p.window.follow(p.cursor, len(p.shown), rows)
 	var lines []string
-	widths := columnWidths(p.cells, room-ansi.StringWidth(p.lead(0, false)))
+	indent := ansi.StringWidth(p.lead(0, false))
+	widths := columnWidths(append([][]string{p.source.Header}, p.cells...), room-indent)
+	if p.source.Header != nil {
+		lines = append(lines, p.display.theme.Quiet.Render(strings.Repeat(" ", indent)+inColumns(p.source.Header, widths)))
+		rows--
+	}
+	p.window.follow(p.cursor, len(p.shown), rows)
 	for at := p.window.offset; at < min(p.window.offset+rows, len(p.shown)); at++ {
 		i := p.shown[at]
-		cells := make([]string, len(p.cells[i]))
-		for c, cell := range p.cells[i] {
-			cells[c] = fit(cell, widths[c])
-		}
 		style := toned(p.display.theme, p.source.Rows[i].Tone)
 		if at == p.cursor {
 			style = p.display.theme.Cursor
 		}
-		lines = append(lines, style.Render(fit(strings.TrimRight(p.lead(i, at == p.cursor)+strings.Join(cells, "  "), " "), room)))
+		lines = append(lines, style.Render(fit(strings.TrimRight(p.lead(i, at == p.cursor)+inColumns(p.cells[i], widths), " "), room)))
 	}
 	return b.draw(p.display.theme, lines, width, height)
+}
+
+func inColumns(cells []string, widths []int) string {
+	fitted := make([]string, len(cells))
+	for c, cell := range cells {
+		fitted[c] = fit(cell, widths[c])
+	}
+	return strings.Join(fitted, "  ")
 }
 
 func (p *picker) lead(row int, cursor bool) string {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/aymanbagabas/go-udiff"
 	"github.com/charmbracelet/bubbles/textinput"
@@ -28,10 +29,13 @@ const (
 type previewScreen struct {
 	nav     *navigator
 	changes []model.Change
-	file    int
-	view    view
-	pager   *pager.Pager
-	list    scroller
+	// notes stand above the files, on notesHeight lines as last drawn.
+	notes       []string
+	notesHeight int
+	file        int
+	view        view
+	pager       *pager.Pager
+	list        scroller
 	// followed is the file that the list was last scrolled to.
 	followed int
 	// inList reports whether a point lies in the file list as last drawn.
@@ -64,6 +68,9 @@ func (n *navigator) preview() {
 	if err != nil {
 		n.fail("Preview", err, n.preview)
 		return
+	}
+	if n.run.Notes != nil {
+		p.notes = n.run.Notes()
 	}
 	n.show(p)
 	p.open(0)
@@ -127,7 +134,7 @@ func (p *previewScreen) keys() []binding {
 		move("{", "select the fold before", func() { p.pager.SelectFold(-1) }, "{").unless(flat, noFolds),
 		bind("o", "open image", "open the image in view with the system's viewer", func() error { return p.openFigure() }).
 			unless(p.image() == "", "this view has no image"),
-	}, p.findKeys(), []binding{
+	}, p.notesKeys(), p.findKeys(), []binding{
 		p.nav.undoKey().labelled(""),
 		move("esc", "go back to the questions", p.nav.back, "esc").labelled("back"),
 		move("space", "down a page", func() { p.pager.Page(1) }, " "),
@@ -163,14 +170,37 @@ func toneOf(change model.Change) flow.Tone {
 }
 
 func (p *previewScreen) wheel(x, y, lines int) {
-	if p.inList != nil && p.inList(x, y) {
+	if p.inList != nil && p.inList(x, y-p.notesHeight) {
 		p.list.Scroll(lines)
 	} else {
 		p.pager.Scroll(lines)
 	}
 }
 
+func (p *previewScreen) notesKeys() []binding {
+	if p.notes == nil {
+		return nil
+	}
+	notes := flow.Card{Panes: []flow.Pane{{Title: "Changes", Text: strings.Join(p.notes, "\n\n"), Language: "text"}}}
+	show := func() { p.nav.push(p.nav.cardScreen(notes)) }
+	return []binding{move("c", "read in full what has changed since the last writing", show, "c").labelled("changes")}
+}
+
+// draw gives each note one line, and the files the rest.
 func (p *previewScreen) draw(width, height int) []string {
+	var notes []string
+	for _, note := range p.notes {
+		notes = append(notes, " "+clipped(note, width-2))
+	}
+	if most := max(height/4, 1); len(notes) > most {
+		more := fmt.Sprintf(" and %d more; c shows all", len(notes)-most+1)
+		notes = append(notes[:most-1], p.nav.theme.Quiet.Render(more))
+	}
+	p.notesHeight = len(notes)
+	return append(notes, p.drawFiles(width, height-len(notes))...)
+}
+
+func (p *previewScreen) drawFiles(width, height int) []string {
 	var search []string
 	if p.searching {
 		search = []string{" " + drawInput(&p.search, true, width-4)}

@@ -112,7 +112,9 @@ func (n *navigator) back() {
 }
 
 // blank steps have nothing to show.
-func blank(step flow.Step) bool { return step.Overview == nil && step.Tally() == model.Tally{} }
+func blank(step flow.Step) bool {
+	return step.Overview == nil && step.Table == nil && step.Tally() == model.Tally{}
+}
 
 func passes(step flow.Step) bool { return blank(step) || step.Passing && step.Tally().Required == 0 }
 

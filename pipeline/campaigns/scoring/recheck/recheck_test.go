@@ -21,7 +21,7 @@ func sound() *campaigns.Result {
 		return f
 	}
 	groups := [][]*campaigns.Finding{{add(a, model.High), add(b, model.Medium)}, {add(a, model.Low)}, {add(a, model.Informational), add(b, model.Informational)}}
-	return scoring.Score([]*campaigns.Campaign{a, b}, groups, configs.Default().Campaigns.Rules())
+	return scoring.Score([]*campaigns.Campaign{a, b}, scoring.Unruled(groups), configs.Default().Campaigns.Rules())
 }
 
 func TestEveryCheckCatchesItsFault(t *testing.T) {
