@@ -1,6 +1,7 @@
 package main
 
 import (
+	"encoding/json"
 	"fmt"
 	"go/parser"
 	"go/token"
@@ -85,12 +86,13 @@ func TestKeyReference(t *testing.T) {
 		{"campaigns", "enter", "Campaign list"},
 		{"campaigns", "enter c", "Pair of findings"},
 		{"campaigns", "enter c l", "List of questions"},
+		{"campaigns --yes --allow-open", "enter enter", "Issues"},
 		{"zeroize", "enter", "Zeroize findings"},
 		{"zeroize", "enter enter", "Unverified PoC"},
 		{"assess", "enter", "Layer"},
 		{"assess --yes", "enter enter", "Top 3 and summary"},
-		{"campaigns --yes --allow-open", "enter enter", "Preview"},
-		{"campaigns --yes --allow-open", "enter enter w", "Campaigns written"},
+		{"campaigns --yes --allow-open", "enter enter enter", "Preview"},
+		{"campaigns --yes --allow-open", "enter enter enter w", "Campaigns written"},
 	}
 	helpLine := regexp.MustCompile(`(?m)^│ (\S.*?)  +(.+?)( \(not now: .*\))? *│$`)
 	rows, uses := make([][]string, len(screens)), map[string]int{}
@@ -165,13 +167,38 @@ func TestWhatVersion1StoredStillCounts(t *testing.T) {
 			}
 			uitest.Contains(t, uitest.Read(t, c.file), c.want)
 			for name, text := range stored {
+				now := uitest.Read(t, name)
+				if filepath.Base(name) == "issues.json" {
+					text, now = firstFields(t, text), firstFields(t, now)
+				}
 				// The settings and the list of files may gain entries.
-				if !strings.HasPrefix(filepath.Base(name), ".") && uitest.Read(t, name) != text {
+				if !strings.HasPrefix(filepath.Base(name), ".") && now != text {
 					t.Errorf("%s has changed", name)
 				}
 			}
 		})
 	}
+}
+
+// firstFields is what a program that was written for the first release reads of issues.json.
+func firstFields(t *testing.T, text string) string {
+	var document struct {
+		Version int
+		Issues  []struct {
+			UID, Title, Severity, Primary string
+			Findings                      []string
+		}
+		Auditors []struct {
+			Name       string
+			Rank       int
+			Points     float64
+			ShareCents int `json:"share_cents"`
+		}
+	}
+	if err := json.Unmarshal([]byte(text), &document); err != nil {
+		t.Fatal(err)
+	}
+	return fmt.Sprint(document)
 }
 
 // layers lists, for each top-level folder, the folders that it may import.

@@ -19,6 +19,8 @@ type Aggregation struct {
 	Grouping campaigns.Grouping
 	// Changes say how it differs from the reports that were there before.
 	Changes []string
+	// Pins are the lines for the log that keep its UIDs for good, where it lacks any.
+	Pins []model.Decision
 }
 
 func (r *Run) aggregate(ctx context.Context) (*Aggregation, error) {
@@ -34,7 +36,8 @@ func (r *Run) aggregate(ctx context.Context) (*Aggregation, error) {
 	}
 	result := *r.Issues.Result()
 	result.Checks = recheck.Checks(&result)
-	return &Aggregation{Out: r.out, Result: &result, Grouping: r.Duplicates.Grouping()}, recheck.Err(result.Checks)
+	pins := r.Issues.numbering.ledger.Record(result.Issues)
+	return &Aggregation{Out: r.out, Result: &result, Grouping: r.Duplicates.Grouping(), Pins: pins}, recheck.Err(result.Checks)
 }
 
 // Rebuild works out the result for an output folder from that folder's manifest and decisions.

@@ -61,5 +61,5 @@ func (r *Run) Records() []model.Decision {
 	if !r.Issues.Pinned() {
 		return nil
 	}
-	return r.Issues.numbering.ledger.Record(r.Issues.Result().Issues)
+	return r.Written.Pins
 }

@@ -65,10 +65,7 @@ func (r *Run) AddReport(ctx context.Context, path string) (Imports, error) {
 	if _, err := (&importerpipeline.Run{Jobs: jobs}).Locate(ctx); err != nil {
 		return Imports{}, r.Reworded(err)
 	}
-	options := r.Options
-	options.Paths = r.Paths
-	options.Out = r.out
-	return Imports{Jobs: jobs, Then: options}, nil
+	return Imports{Jobs: jobs, Then: r.Again()}, nil
 }
 
 // reviewFolder is where an imported campaign belongs.

@@ -45,6 +45,7 @@ func (r *Run) load(ctx context.Context, answers model.Answers, check func(model.
 		return err
 	}
 	r.Result, r.grouping = rebuilt.Result, rebuilt.Grouping
+	r.pins = rebuilt.Pins
 	if r.Log, err = ReadLog(r.Out); err != nil {
 		return err
 	}

@@ -65,6 +65,7 @@ type Run struct {
 	Plan, Followed *Plan
 
 	grouping campaigns.Grouping
+	pins     []model.Decision
 	chooser  Chooser
 	answers  model.Answers
 	// agreed is the consent that a person has given to Plan.
@@ -205,6 +206,14 @@ func (r *Run) Send(ctx context.Context, report func(model.Progress)) error {
 func (r *Run) Files(context.Context) ([]model.File, error) {
 	files, err := r.Reports(r.Result, r.grouping)
 	return slices.DeleteFunc(files, func(file model.File) bool { return !records(file.Path) }), err
+}
+
+// Records pins the UIDs, once they stand in issues on GitHub.
+func (r *Run) Records() []model.Decision {
+	if !r.Result.Publication.Sent() {
+		return nil
+	}
+	return r.pins
 }
 
 // Published tells what has become of the issues of an output folder on GitHub, or that they are not to go there.

@@ -105,7 +105,7 @@ func TestReports(t *testing.T) {
 
 	// 9 and 7.2 + 1 points share 10,000,000 cents as 5,232,558.1 and 4,767,441.9.
 	out.has(t, "AUDITOR_SCORECARD.md",
-		"| 1 | a | 1 | 0 | 9.00 | $52,325.58 (52.33%) |", "| 2 | b | 2 | 1 | 8.20 | $47,674.42 (47.67%) |",
+		"| 1 | a | 1 | 0 | 1 | 0 | 0 | 0 | 0 | 9.00 | $52,325.58 (52.33%) |", "| 2 | b | 2 | 1 | 1 | 0 | 0 | 1 | 0 | 8.20 | $47,674.42 (47.67%) |",
 		"| U01 | Title of C-1 | Crit | 20 | 2 | 0.45 | 1.00 | 9.00 | 0.80 | 7.20 |", "| U02 | Title of L-1 | Low | 1 | 1 | 1 | -- | -- | 1.00* | 1.00 |",
 		"| b | H-1 | 4/5 | 20 × 0.45 × 0.80 | 7.20 |", "the findings of b were taken as reported and not reviewed")
 	out.has(t, "COVERAGE_GRID.md", "| U01 | Title of C-1 | Crit | **C-1** | H-1 |", "| Critical | 1 | 50.0% |", "| b | 1 | **2** |",
@@ -118,7 +118,7 @@ func TestReports(t *testing.T) {
 	out.has(t, "issues/U01/POC.t.sol", "test")
 	out.has(t, "dedup/DEDUP_RESULT_a-C-1_b-L-1", "a/C-1|b/L-1|RELATED|two fixes (same function)\n")
 	out.has(t, "issues.json", `"points": 8.2,`, `"share_cents": 4767442`)
-	out.has(t, "STATE.md", "| b | 2 | unknown |", "| 5 | GitHub publication | PENDING |")
+	out.has(t, "STATE.md", "# Cross-Audit Aggregation State\n", "\n## Campaign Summary\n", "\n## Phase Progress\n", "| b | 2 | unknown |", "| 5 | GitHub publication | PENDING |")
 	if out["CREATED_ISSUES.md"]+out["coverage_grid.csv"] != "" {
 		t.Error("there is a file that nothing calls for")
 	}
@@ -149,12 +149,12 @@ func TestPastADozenCampaigns(t *testing.T) {
 	out.has(t, "AUDITOR_SCORECARD.md", "| U01 | Title of H-1 | High | 10 | 13 | 0.02173 | c00 | 1.00 | 0.22 |")
 	out.has(t, "coverage_grid.csv", "\nU02,Title of M-1,Medium,c01/M-1,,M-1,,,,,,,,,,,\n")
 	out.has(t, "overlap_matrix.csv", "\nc01,1,2,1,1,1,1,1,1,1,1,1,1,1\n")
-	contest(41).render(t).has(t, "leaderboard.svg", "The first 40 of 41 campaigns")
+	contest(41).render(t).has(t, "leaderboard.svg", "The first 40 of 41 auditors")
 }
 
 func TestNoFindings(t *testing.T) {
 	out := (&sample{campaigns: []*campaigns.Campaign{{Name: "a"}, {Name: "b"}}}).render(t)
-	out.has(t, "AUDITOR_SCORECARD.md", "| 1 | b | 0 | 0 | 0.00 | $0.00 (0.00%) |")
+	out.has(t, "AUDITOR_SCORECARD.md", "| 1 | b | 0 | 0 | 0 | 0 | 0 | 0 | 0 | 0.00 | $0.00 (0.00%) |")
 	out.has(t, "issues.json", `"issues": []`)
 }
 

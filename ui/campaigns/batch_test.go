@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -83,8 +84,8 @@ func TestBatchWritesOnlyOnceAnswered(t *testing.T) {
 	uitest.Contains(t, batch(t, 0, "", "--yes", "--pot", "$1,000").Stdout, "15 unique issues from 20 findings in 4 campaigns.")
 	// firm-a: 20 × 0.45 + 10 × 0.27 × 0.934 + 10 × 0.45 × 0.866 + 3 × 0.8 + 3 × 0.866 + 0.734 = 21.1508.
 	// With firm-b's 22.665, contest's 20.002 and scanner's 5.104, all points are 68.9218.
-	uitest.Contains(t, reports(t, out)["AUDITOR_SCORECARD.md"], "| 2 | firm-a | 6 | 3 | 21.15 | $306.88 (30.69%) |", "**68.92**")
-	uitest.Contains(t, batch(t, 0, "", "--dry-run").Stderr, "To keep those, pass --pot 1000.00")
+	uitest.Contains(t, reports(t, out)["AUDITOR_SCORECARD.md"], "| 2 | firm-a | 6 | 3 | 1 | 2 | 2 | 1 | 0 | 21.15 | $306.88 (30.69%) |", "**68.92**")
+	uitest.Contains(t, batch(t, 0, "").Stdout, "is up to date")
 	uitest.Contains(t, batch(t, 0, "", "--pot=1000").Stdout, "is up to date")
 }
 
@@ -134,7 +135,7 @@ func TestSameBytesAnywhere(t *testing.T) {
 	}
 }
 
-func TestSameBytesForAnyOut(t *testing.T) {
+func TestPathsLeadFromAnyOut(t *testing.T) {
 	samples(t)
 	move(t, "audit_review/scanner", "../scanner")
 	campaigntest.Write(t, out, map[string]string{store.LogName: `{"kind":"campaign-path","subjects":[{"id":"../../../scanner"}],"answer":"add"}` + "\n"})
@@ -146,11 +147,21 @@ func TestSameBytesForAnyOut(t *testing.T) {
 	far := filepath.Join(campaigntest.Dir(t), "far", "away")
 	campaigntest.Write(t, far, map[string]string{store.LogName: string(log)})
 	batch(t, 0, "", "--allow-open", "--out", far)
-	hidden := cmpopts.IgnoreMapEntries(func(name, _ string) bool { return strings.HasPrefix(name, ".") })
+	hidden := cmpopts.IgnoreMapEntries(func(name, _ string) bool {
+		return strings.HasPrefix(name, ".") || name == "PARSED_FINDINGS.md" || name == "ISSUE_MAPPING.sh"
+	})
 	if diff := cmp.Diff(reports(t, out), reports(t, far), hidden); diff != "" {
 		t.Error(diff)
 	}
-	uitest.Contains(t, reports(t, far)["PARSED_FINDINGS.md"], "|../firm-a/findings/C-01/ISSUE.md|", "|../../../scanner/findings/S-01/ISSUE.md|")
+	for _, name := range []string{"PARSED_FINDINGS.md", "ISSUE_MAPPING.sh"} {
+		paths := regexp.MustCompile(`[^|]+/ISSUE\.md`).FindAllString(reports(t, far)[name], -1)
+		for _, path := range paths {
+			uitest.Read(t, filepath.Join(far, path))
+		}
+		if len(paths) != 20 {
+			t.Errorf("%s leads to %d findings, not 20", name, len(paths))
+		}
+	}
 	decisions, _, err := store.ReadLog(far)
 	if err == nil {
 		_, err = pipeline.Rebuild(t.Context(), far, model.Fold(decisions...))

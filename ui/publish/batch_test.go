@@ -173,10 +173,10 @@ func TestPublishingThenALateCampaign(t *testing.T) {
 	p.write(finding("late", "C-01", "Critical", "Forged signatures", "Replay."))
 	p.run(1, "publish --confirm", "auditdesk campaigns")
 	p.aggregate()
-	uitest.Contains(t, p.files()["ISSUE_MAPPING.sh"], "\nU01||single|", "\nU02|2|single|")
-	p.run(0, "publish --confirm", "1 issue created, 4 updated")
+	uitest.Contains(t, p.files()["ISSUE_MAPPING.sh"], "\nU04||single|", "\nU01|2|single|")
+	p.run(0, "publish --confirm", "1 issue created, 1 updated")
 	p.holds("Cross-Audit Aggregation: 4 Unique Issues from 3 Campaigns",
-		"U02: Anyone can drain the vault", "U03: Stale price from @¦oracle", "U04: Typo in an event", "U01: Forged signatures")
+		"U01: Anyone can drain the vault", "U02: Stale price from @¦oracle", "U03: Typo in an event", "U04: Forged signatures")
 }
 
 func TestOnlyWhatIsWrittenIsPublished(t *testing.T) {

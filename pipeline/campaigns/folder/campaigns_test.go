@@ -115,8 +115,8 @@ func TestWhatCounts(t *testing.T) {
 			"H-01 High unscored: The title\nremark in ISSUE.md: names a score in a heading, a table or code; it is not used, so the quality is 1"},
 		"assessed as none":      {with("H-01|Confirmed|High|None|4|H|H|s", issue), `fault in RESULT: has the unknown severity "None"`},
 		"gas optimization":      {with("H-01|Confirmed|Gas Optimization||4|H|H|s", bare), "H-01 Informational 4: The title"},
-		"UTF-16 without a mark": {with(strings.Join(strings.Split(result, ""), "\x00"), issue), "fault in RESULT: is not text in UTF-8"},
-		"Windows-1252":          {with(result, "# Caf\xe9\n"), "H-01 High 4: Caf\uFFFD\nremark in ISSUE.md: has bytes that are not UTF-8, which are read as \uFFFD"},
+		"UTF-16 without a mark": {with(strings.Join(strings.Split(result, ""), "\x00"), issue), "fault in RESULT: is not text in UTF-8, or in UTF-16 with a byte order mark"},
+		"Windows-1252":          {with(result, "# Caf\xe9\n"), "fault in ISSUE.md: is not in UTF-8: line 1 has the byte 0xE9, as in Windows-1252 or another older encoding"},
 
 		"STATE.md has more": {files{"RESULT": result, "ISSUE.md": issue,
 			"/STATE.md": "**Total Findings:** 3\n\nH-02|Confirmed|H|H|5|H|H|s\nH-03|IN_PROGRESS|||||||dispatched\n"},

@@ -116,7 +116,6 @@ func (e *entry) counts(file string, v verdict) bool {
 	}
 	e.pending = e.status == inProgress
 	e.uncounted = &campaigns.Uncounted{ID: e.id, Title: v.summary, Why: string(e.status), Disputed: e.status == disputed}
-	_, detail, explained := strings.Cut(v.status, "(")
 	switch {
 	case e.status == unknown:
 		e.uncounted.Why = fmt.Sprintf("the status %q is unknown", v.status)
@@ -124,11 +123,19 @@ func (e *entry) counts(file string, v verdict) bool {
 		return false
 	case e.status == duplicate && v.duplicateOf != "":
 		e.uncounted.Why += " of " + v.duplicateOf
-	case explained:
-		e.uncounted.Why += " (" + detail
+	default:
+		e.explain(v.status)
 	}
 	e.note(campaigns.NotCounted, file, e.uncounted.Why, "")
 	return false
+}
+
+// explain keeps the reason in a status such as "Disputed (out of scope)", unless there is one already.
+func (e *entry) explain(said string) {
+	_, detail, explained := strings.Cut(bare(said), "(")
+	if explained && parseStatus(said) == e.status && e.uncounted.Why == string(e.status) {
+		e.uncounted.Why += " (" + unescaped(detail)
+	}
 }
 
 // compareUncounted shows an ISSUE.md that still calls a finding confirmed.
@@ -137,7 +144,9 @@ func (e *entry) compareUncounted(l listing, result verdict) {
 		return
 	}
 	if text, ok := e.text(campaigns.Remark, l.issue); ok {
-		e.compareStatus(parseHeader(text).verdict(), result)
+		issue := parseHeader(text).verdict()
+		e.compareStatus(issue, result)
+		e.explain(issue.status)
 	}
 }
 

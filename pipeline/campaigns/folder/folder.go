@@ -33,7 +33,7 @@ type folder struct {
 }
 
 func (f *folder) note(kind campaigns.NoticeKind, name, text, remedy string) {
-	f.notices = append(f.notices, campaigns.Notice{Kind: kind, File: path.Join(f.dir, name), Text: text, Remedy: "Shorten it"})
+	f.notices = append(f.notices, campaigns.Notice{Kind: kind, File: path.Join(f.dir, name), Text: text, Remedy: remedy})
 }
 
 func (f *folder) failed(kind campaigns.NoticeKind, name string, err error) {

@@ -103,7 +103,10 @@ func TestUIDsAndPrimaries(t *testing.T) {
 	groups := []group{
 		{written("a/1", model.High, "Banana", 1, false)},
 		{written("a/2", model.High, "apple", 1, false)},
-		{written("a/3", model.High, "long", 99, false), written("b/3", model.Low, "short PoC", 5, true), written("c/3", model.Low, "longer PoC", 6, true)},
+		{
+			written("a/3", model.High, "long", 99, false), written("b/3", model.High, "short PoC", 5, true),
+			written("c/3", model.High, "longer PoC", 6, true), written("d/3x", model.Informational, "gas note", 999, true),
+		},
 		{written("a/4", model.Low, "as long", 9, false), written("b/4", model.High, "more severe", 9, false)},
 		{written("a/5", model.Critical, "zebra", 1, false)},
 	}
@@ -124,7 +127,8 @@ func randomGroups(random *rand.Rand) []group {
 	campaigns, groups := 2+random.IntN(30), make([]group, random.IntN(40))
 	for g := range groups {
 		for n := range 1 + random.IntN(1+random.IntN(20)) {
-			f := finding(fmt.Sprintf("c%d/%d-%d", random.IntN(campaigns), g, n), model.Severities()[random.IntN(5)], float64(random.IntN(601)-100)/100)
+			key := fmt.Sprintf("c%d/%d-%d", random.IntN(campaigns), g, n)
+			f := finding(key, model.Severities()[random.IntN(5)], float64(random.IntN(601)-100)/100)
 			f.Title, f.Text = fmt.Sprint(random.IntN(4)), strings.Repeat("x", random.IntN(3))
 			groups[g] = append(groups[g], f)
 		}

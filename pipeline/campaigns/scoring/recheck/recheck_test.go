@@ -20,13 +20,22 @@ func sound() *campaigns.Result {
 		c.Findings = append(c.Findings, f)
 		return f
 	}
-	groups := [][]*campaigns.Finding{{add(a, model.High), add(b, model.Medium)}, {add(a, model.Low)}, {add(a, model.Informational), add(b, model.Informational)}}
+	groups := [][]*campaigns.Finding{
+		{add(a, model.High), add(b, model.Medium)},
+		{add(a, model.Low)},
+		{add(a, model.Informational), add(b, model.Informational)},
+	}
 	return scoring.Score([]*campaigns.Campaign{a, b}, scoring.Unruled(groups), configs.Default().Campaigns.Rules())
 }
 
 func TestEveryCheckCatchesItsFault(t *testing.T) {
 	type result = campaigns.Result
 	half := big.NewRat(1, 2)
+	ignore := func(kind, answer string) func(*result) {
+		return func(r *result) {
+			r.Rulings = []campaigns.Ruling{{Kind: kind, Campaign: "b", ID: "Medium", Answer: answer}}
+		}
+	}
 	caught := map[string]bool{}
 	for i, test := range []struct {
 		check string
@@ -37,8 +46,18 @@ func TestEveryCheckCatchesItsFault(t *testing.T) {
 		{"exactly one issue", func(r *result) { r.Campaigns[0].Findings = r.Campaigns[0].Findings[1:] }},
 		{"is empty", func(r *result) { r.Issues[1].Findings = nil }},
 		{"Grid rows", func(r *result) { r.Issues[1].UID = r.Issues[0].UID }},
-		{"highest severity", func(r *result) { r.Issues[0].Severity = model.Medium }},
-		{"highest severity", func(r *result) { r.Issues[0].Severity = model.Critical }},
+		{"ruled severity", func(r *result) { r.Issues[0].Severity = model.Medium }},
+		{"ruled severity", func(r *result) { r.Issues[0].Severity = model.Critical }},
+		{"ruled severity", ignore(campaigns.KindSeverity, "medium")},
+		{"ruled status", ignore(campaigns.KindStatus, "fixed")},
+		{"ruled status", func(r *result) { r.Issues[0].Status = campaigns.Fixed }},
+		{"Findings are out", ignore(campaigns.KindValidity, "known")},
+		{"Findings are out", func(r *result) {
+			r.Excluded = []campaigns.Exclusion{{Finding: r.Issues[1].Primary, Validity: "invalid"}}
+		}},
+		{"multiply out", ignore(campaigns.KindQuality, "1")},
+		{"unpaid", func(r *result) { r.Campaigns[1].Unpaid = true }},
+		{"n matches", func(r *result) { r.Campaigns[1].Auditor = "a" }},
 		{"percentages", func(r *result) { r.Severities[1].Percent += 0.02 }},
 		{"Pot shares", func(r *result) { r.Auditors[0].Share++ }},
 		{"Pot shares", func(r *result) { r.Auditors[0].Percent += 0.02 }},
