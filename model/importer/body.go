@@ -1,6 +1,7 @@
 package importer
 
 import (
+	"fmt"
 	"strings"
 
 	"auditdesk/model/wording"
@@ -41,3 +42,11 @@ func Code(name string) string {
 }
 
 func line(s string) string { return wording.Visible(strings.Join(strings.Fields(s), " ")) }
+
+// Place is a file with its first and last line, as "src/Pool.sol:88-97".
+func Place(file string, first, last int) string {
+	if last > first {
+		return fmt.Sprintf("%s:%d-%d", file, first, last)
+	}
+	return fmt.Sprintf("%s:%d", file, first)
+}

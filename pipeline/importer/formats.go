@@ -5,14 +5,22 @@ import (
 	"slices"
 
 	"auditdesk/model/importer"
+	"auditdesk/pipeline/importer/contest"
 	"auditdesk/pipeline/importer/markdown"
+	"auditdesk/pipeline/importer/perfile"
 	"auditdesk/pipeline/importer/sarif"
 	"auditdesk/pipeline/importer/sheet"
+	"auditdesk/pipeline/importer/slither"
+	"auditdesk/pipeline/importer/weaudit"
 )
 
 // formats are the kinds of report that can be read. Where several may fit a file, the earlier is tried first.
 var formats = []importer.Format{
 	sarif.Format,
+	slither.Format,
+	weaudit.Format,
+	contest.Issues,
+	contest.Submission,
 	markdown.Format,
 	sheet.CSV,
 	sheet.Workbook,
@@ -20,7 +28,11 @@ var formats = []importer.Format{
 }
 
 // folderFormats are the kinds of folder that are read as one report.
-var folderFormats = []importer.FolderFormat{}
+var folderFormats = []importer.FolderFormat{
+	contest.Code4rena,
+	contest.Sherlock,
+	perfile.Format,
+}
 
 // Extensions lists the endings of the files that hold reports, without their dots.
 func Extensions() []string {

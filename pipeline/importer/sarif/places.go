@@ -44,10 +44,7 @@ func (s *scan) place(l *location) string {
 	switch {
 	case file == "":
 	case region.StartLine > 0:
-		file += ":" + strconv.Itoa(region.StartLine)
-		if region.EndLine > region.StartLine {
-			file += "-" + strconv.Itoa(region.EndLine)
-		}
+		file = importer.Place(file, region.StartLine, region.EndLine)
 	case region.ByteOffset != nil && *region.ByteOffset >= 0:
 		remarks = append(remarks, extent("byte", *region.ByteOffset, region.ByteLength))
 	case region.CharOffset != nil && *region.CharOffset >= 0:

@@ -39,3 +39,17 @@ func OfPriority(number int) (model.Severity, bool) {
 	}
 	return model.Severities()[number-1], true
 }
+
+// Rate gives a finding the severity that a field says. The field is named as in "its severity".
+func Rate(f *importer.Finding, word, field string) {
+	word = strings.TrimSpace(word)
+	rated, ok := Cell(word)
+	switch {
+	case ok:
+		f.Severity, f.Basis = rated, fmt.Sprintf("%s, %q", field, word)
+	case word == "":
+		f.Basis = field + " is not given"
+	default:
+		f.Word, f.Basis = word, fmt.Sprintf("%s is %q, which is no severity that we know", field, word)
+	}
+}
