@@ -21,13 +21,15 @@ type Job struct {
 	found bool
 }
 
-var commitForm = regexp.MustCompile(`^[\pL\pN][\pL\pN._/@+-]{0,199}$`)
+var commitForm = regexp.MustCompile(`^[\pL\pN][\pL\pN._/@+-]*$`)
+
+const longestCommit = 200
 
 // Plan makes a job of each report, of each contest's folder, and of each report in any other folder.
 // There is one name for each job, or none.
 func Plan(reports []string, into string, names []string, commit string) ([]Job, error) {
 	commit = strings.TrimSpace(commit)
-	if commit != "" && !commitForm.MatchString(commit) {
+	if commit != "" && (!commitForm.MatchString(commit) || len(commit) > longestCommit) {
 		return nil, &model.Problem{Cause: "--commit is no hash, tag or branch name", Remedy: "Give one such as 1a2b3c4 or v1.2.0"}
 	}
 	var jobs []Job

@@ -61,7 +61,7 @@ func (l *listing) add(folder fs.FS, dir string, depth, limit int) error {
 		name := path.Join(dir, entry.Name())
 		switch {
 		case len(l.files) > limit, strings.HasPrefix(entry.Name(), "."), strings.EqualFold(entry.Name(), finalReport):
-		case entry.IsDir() && depth > 0 && isJudgesFolder(entry.Name()):
+		case entry.IsDir() && depth > 0 && (dir != "." || isJudgesFolder(entry.Name())):
 			if err := l.add(folder, name, depth-1, limit); err != nil {
 				return err
 			}
