@@ -105,7 +105,8 @@ func (p *Plan) writeTests(entries []zeroize.PoCEntry) error {
 			continue
 		case test != nil:
 			name = test[1]
-			fmt.Fprintf(&rules, "test-%[1]s:\n\tcd %[2]s && cargo test --no-run --test %[1]s && ! cargo test --test %[1]s\n", name, quote(folder))
+			fmt.Fprintf(&rules, "test-%[1]s:\n\tcd %[2]s && cargo test --no-run --test %[1]s && ! cargo test --test %[1]s\n",
+				name, quote(folder))
 		case !plugin.IsPlainTarget(name):
 			continue
 		case e.Manifest.Generator != generator:

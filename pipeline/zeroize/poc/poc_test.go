@@ -18,7 +18,6 @@ import (
 	"auditdesk/model/zeroize"
 	"auditdesk/pipeline/zeroize/poc/harness"
 	"auditdesk/pipeline/zeroize/sandbox/sandboxtest"
-	"auditdesk/pipeline/zeroize/toolchain/clang"
 	"auditdesk/pipeline/zeroize/toolchain/clang/clangtest"
 )
 
@@ -42,16 +41,20 @@ func request(t *testing.T, findings ...zeroize.Finding) Request {
 	return Request{Workdir: t.TempDir(), Findings: findings, Config: config, Now: func() time.Time { return time.Unix(0, 0) }}
 }
 
-func compilers(t *testing.T) []*clang.Compiler {
-	if testing.Short() {
-		return []*clang.Compiler{clangtest.Find(t)}
+// fullRun is set in CI. Each PoC takes a dozen runs of clang, so elsewhere only a few stand for the rest.
+var fullRun = os.Getenv("CI") != ""
+
+// few returns the first cases, or all in a full run.
+func few[T any](cases []T, n int) []T {
+	if fullRun {
+		return cases
 	}
-	return clangtest.All(t)
+	return cases[:n]
 }
 
-func skipIfShort(t *testing.T) {
-	if testing.Short() {
-		t.Skip("it builds many programs")
+func onlyInFullRun(t *testing.T) {
+	if !fullRun {
+		t.Skip("it builds many programs; set CI=1")
 	}
 }
 
@@ -63,13 +66,20 @@ func inProject(t *testing.T, r Request, flags ...string) Request {
 		t.Fatal(err)
 	}
 	for _, name := range []string{"faults.c", "faults.cpp", "awkward.c", "undefined.c", "support.c"} {
-		r.Units = append(r.Units, zeroize.Unit{File: filepath.Join(r.Repo, name), Directory: r.Repo, Arguments: append([]string{"cc"}, flags...), Hash: name})
+		r.Units = append(r.Units, unit(r.Repo, name, flags...))
 	}
 	return r
 }
 
+func unit(repo, name string, flags ...string) zeroize.Unit {
+	return zeroize.Unit{File: filepath.Join(repo, name), Directory: repo, Arguments: append([]string{"cc"}, flags...), Hash: name}
+}
+
 func finding(category zeroize.Category, file, function, variable string) zeroize.Finding {
-	return zeroize.Finding{Category: category, Location: zeroize.Location{File: file}, Object: zeroize.Variable{Name: variable}, Trace: zeroize.Trace{Function: function}}
+	return zeroize.Finding{
+		Category: category, Location: zeroize.Location{File: file},
+		Object: zeroize.Variable{Name: variable}, Trace: zeroize.Trace{Function: function},
+	}
 }
 
 // finish runs what is left to do, and returns the results as assembly reads them.
@@ -87,7 +97,8 @@ func finish(t *testing.T, r Request, decisions ...model.Decision) []zeroize.PoCE
 
 func expect(t *testing.T, e zeroize.PoCEntry, result zeroize.Result, verified bool, words string) {
 	t.Helper()
-	if said := e.Verification.Notes + "\n" + e.Output; e.Result != result || e.Verification.Verified != verified || !strings.Contains(said, words) {
+	said := e.Verification.Notes + "\n" + e.Output
+	if e.Result != result || e.Verification.Verified != verified || !strings.Contains(said, words) {
 		t.Errorf("%s (%s) is %s, verified %v; want %s, %v, %q:\n%s",
 			e.FindingID, e.Manifest.TargetFunction, e.Result, e.Verification.Verified, result, verified, words, said)
 	}
@@ -111,10 +122,8 @@ func TestFaultyAndFixedCodeAreToldApart(t *testing.T) {
 		{finding(zeroize.MissingSourceZeroize, "faults.cpp", "expand", "key"), true},
 	}
 	t.Parallel()
-	if testing.Short() {
-		samples = samples[:3]
-	}
-	for _, compiler := range compilers(t) {
+	samples = few(samples, 2)
+	for _, compiler := range clangtest.All(t) {
 		for _, flag := range []string{"-DFAULTY", "-DFIXED"} {
 			t.Run(fmt.Sprint(compiler.Major, flag), func(t *testing.T) {
 				t.Parallel()
@@ -151,6 +160,7 @@ func TestTroubleIsReportedAndTheRunGoesOn(t *testing.T) {
 		{"constant", zeroize.Inconclusive, "held no secret"},
 		{"unheard_of", zeroize.NoPoC, "no function unheard_of"},
 	}
+	cases = few(cases, 1)
 	var findings []zeroize.Finding
 	for _, c := range cases {
 		findings = append(findings, finding(zeroize.MissingSourceZeroize, "awkward.c", c.function, "key"))
@@ -175,17 +185,20 @@ func TestAPoCReadsTheProjectAndNoOtherFile(t *testing.T) {
 		return `{ char line[64] = ""; FILE *in = fopen("` + top + file + `", "r"); if (in) fputs(fgets(line, 64, in), stderr); }`
 	}
 	err := os.CopyFS(top, fstest.MapFS{
-		"note": {Data: []byte("PRIVATE")}, "p/data": {Data: []byte("OF THE PROJECT")}, "build/generated.h": {Data: []byte("#define SIZE 32\n")},
-		"p/opens.c":  {Data: fmt.Appendf(nil, head+body, show("/p/data")+show("/note"))},
-		"p/embeds.c": {Data: fmt.Appendf(nil, head+body, `__asm__(".data; .incbin \"`+top+`/note\"; .text");`)},
+		"note": {Data: []byte("PRIVATE")}, "p/data": {Data: []byte("OF THE PROJECT")},
+		"build/generated.h": {Data: []byte("#define SIZE 32\n")},
+		"p/opens.c":         {Data: fmt.Appendf(nil, head+body, show("/p/data")+show("/note"))},
+		"p/embeds.c":        {Data: fmt.Appendf(nil, head+body, `__asm__(".data; .incbin \"`+top+`/note\"; .text");`)},
 	})
 	if err != nil {
 		t.Fatal(err)
 	}
-	r := request(t, finding(zeroize.MissingSourceZeroize, "opens.c", "f", "key"), finding(zeroize.MissingSourceZeroize, "embeds.c", "f", "key"))
+	r := request(t,
+		finding(zeroize.MissingSourceZeroize, "opens.c", "f", "key"),
+		finding(zeroize.MissingSourceZeroize, "embeds.c", "f", "key"))
 	r.Repo = top + "/p"
 	for _, name := range []string{"opens.c", "embeds.c"} {
-		r.Units = append(r.Units, zeroize.Unit{File: r.Repo + "/" + name, Directory: r.Repo, Arguments: []string{"cc", "-I..", "-I../build"}, Hash: name})
+		r.Units = append(r.Units, unit(r.Repo, name, "-I..", "-I../build"))
 	}
 	entries := finish(t, r)
 	expect(t, entries[0], zeroize.Exploitable, true, "OF THE PROJECT")
@@ -196,6 +209,7 @@ func TestAPoCReadsTheProjectAndNoOtherFile(t *testing.T) {
 }
 
 func TestAHangIsStoppedAndTheRunGoesOn(t *testing.T) {
+	onlyInFullRun(t)
 	t.Parallel()
 	r := inProject(t, request(t,
 		finding(zeroize.MissingSourceZeroize, "awkward.c", "hangs", "key"),
@@ -227,10 +241,8 @@ func TestStubsStandInForNothingThatMightWipe(t *testing.T) {
 		{missing, "finished_by_a_member", zeroize.Inconclusive, "called end_job, which no unit"},
 		{missing, "wiped_through_const", zeroize.Inconclusive, "called forget_bytes, which no unit"},
 	}
-	if testing.Short() {
-		cases = cases[:2]
-	}
-	for _, compiler := range compilers(t) {
+	cases = few(cases, 1)
+	for _, compiler := range clangtest.All(t) {
 		t.Run(fmt.Sprint(compiler.Major), func(t *testing.T) {
 			t.Parallel()
 			var findings []zeroize.Finding
@@ -248,7 +260,7 @@ func TestStubsStandInForNothingThatMightWipe(t *testing.T) {
 }
 
 func TestCancelResumeAndSetup(t *testing.T) {
-	skipIfShort(t)
+	onlyInFullRun(t)
 	t.Parallel()
 	r := inProject(t, request(t,
 		finding(zeroize.MissingSourceZeroize, "awkward.c", "guarded", "key"),
@@ -272,7 +284,8 @@ func TestCancelResumeAndSetup(t *testing.T) {
 	expect(t, entries[1], zeroize.Exploitable, true, "")
 
 	job, _ := plan.Editable("ZA-0001")
-	if complaint := must(plan.trySetup(t.Context(), job, harness.Setup{Statements: "sead[0] = 1;"})); !strings.Contains(complaint, "sead") {
+	complaint := must(plan.trySetup(t.Context(), job, harness.Setup{Statements: "sead[0] = 1;"}))
+	if !strings.Contains(complaint, "sead") {
 		t.Errorf("a misspelt name drew %q", complaint)
 	}
 	edit := must(job.EditSetup(harness.Setup{Statements: `memcpy(seed, "vault-v1", 8);`}))
@@ -283,9 +296,10 @@ func TestCancelResumeAndSetup(t *testing.T) {
 }
 
 func TestRegressionTestFailsUntilTheFix(t *testing.T) {
-	skipIfShort(t)
+	onlyInFullRun(t)
 	t.Parallel()
-	r := inProject(t, request(t, finding(zeroize.OptimizedAwayZeroize, "faults.c", "optimised", "key")), "-DTEXT=$(shell touch run)'\n`touch run`")
+	r := inProject(t, request(t, finding(zeroize.OptimizedAwayZeroize, "faults.c", "optimised", "key")),
+		"-DTEXT=$(shell touch run)'\n`touch run`")
 	r.Findings[0].Location.File, r.Findings[0].TUHash = "*/ #error\n", "faults.c"
 	r.Config.Zeroize.EnableRuntimeTests, r.Config.Zeroize.PoCOutputDir = true, t.TempDir()
 	expect(t, finish(t, r)[0], zeroize.Exploitable, true, "")
@@ -316,12 +330,12 @@ func TestRegressionTestFailsUntilTheFix(t *testing.T) {
 }
 
 func TestThePluginsManifest(t *testing.T) {
-	skipIfShort(t)
 	t.Parallel()
 	if _, err := exec.LookPath("cargo"); err != nil && os.Getenv("CI") == "" {
 		t.Skip(err)
 	}
 	r := request(t, slices.Repeat([]zeroize.Finding{finding(zeroize.MissingSourceZeroize, "load.c", "load", "key")}, 8)...)
+	r.Findings = few(r.Findings, 6)
 	if err := os.CopyFS(r.Workdir, os.DirFS("../../../testdata/pocs/plugin")); err != nil {
 		t.Fatal(err)
 	}
@@ -333,10 +347,32 @@ func TestThePluginsManifest(t *testing.T) {
 	expect(t, entries[3], zeroize.NoPoC, false, "not a plain name")
 	expect(t, entries[4], zeroize.NoPoC, false, "no probe for Rust")
 	expect(t, entries[5], zeroize.Exploitable, true, "1 passed")
-	expect(t, entries[6], zeroize.NotExploitable, false, "Secret was wiped")
-	expect(t, entries[7], zeroize.Inconclusive, false, "exited with 101")
+	if fullRun {
+		expect(t, entries[6], zeroize.NotExploitable, false, "Secret was wiped")
+		expect(t, entries[7], zeroize.Inconclusive, false, "exited with 101")
+	}
 	if after := must(os.ReadFile(r.dir().Join(zeroize.ManifestFile))); string(after) != string(before) || r.dir().Has("poc/poc_left") {
 		t.Error("the plugin's folder was changed")
+	}
+}
+
+func TestOnlyAPoCThatTheMachineCouldNotRunIsTriedAgain(t *testing.T) {
+	for stored, again := range map[string]bool{
+		`"output": "no sandbox", "retry": true`:      true,
+		`"output": "cannot be run here: no sandbox"`: true, // As the first release wrote it.
+		`"output": "the manifest gives none"`:        false,
+	} {
+		f := finding(zeroize.MissingSourceZeroize, "load.c", "load", "key")
+		f.ID = "ZA-0001"
+		r := Request{Workdir: t.TempDir(), Findings: []zeroize.Finding{f}, Config: configs.Default()}
+		results := `{"results": [{"finding_id": "ZA-0001", "validation_result": "no_poc", ` + stored + `}]}`
+		err := os.CopyFS(r.Workdir, os.DirFS("../../../testdata/pocs/plugin"))
+		if err := errors.Join(err, r.dir().Write(model.File{Path: zeroize.ValidationFile, Data: []byte(results)})); err != nil {
+			t.Fatal(err)
+		}
+		if jobs := must(NewPlan(r, model.Answers{})).Jobs; (len(jobs) == 1) != again {
+			t.Errorf("after %s, %d jobs are due", stored, len(jobs))
+		}
 	}
 }
 

@@ -95,9 +95,9 @@ func plausible(f zeroize.Finding, p harness.Proof) checks.Check {
 		return plausiblyWiped(f, facts)
 	case !p.Run.Exited(0):
 		return checks.Fail("There is no result to weigh")
-	case !facts.Apt && f.Category == zeroize.OptimizedAwayZeroize:
+	case !facts.Reached && f.Category == zeroize.OptimizedAwayZeroize:
 		return checks.Fail("No try reached the wipe, so the value may be left for another reason than the optimiser")
-	case !facts.Apt:
+	case !facts.Reached:
 		return checks.Fail("The twin build shows the object wiped, so what was found may be another copy")
 	case !facts.OutputsMatch:
 		return checks.Warn("The value was found, though the build's outputs differ from the twin's")
@@ -112,7 +112,7 @@ func plausiblyWiped(f zeroize.Finding, facts harness.Facts) checks.Check {
 		return checks.Fail("The value is gone from the object, but another copy of it is left")
 	case harness.FromOptimiser(f.Category):
 		return checks.Fail("The compiler's output shows the fault; the value may have stayed in registers, or been overwritten by luck")
-	case facts.Apt:
+	case facts.Reached:
 		return checks.Fail("The twin build shows the value in the object at the return, though the real build lost it")
 	case f.Category == zeroize.PartialWipe:
 		return checks.Fail("No try put a secret in the part that the wipe misses")

@@ -66,7 +66,8 @@ func TestChangesElsewhereAreRefusedAndReported(t *testing.T) {
 			}
 			entries, _ := os.ReadDir(other)
 			after, err := os.Stat(old)
-			if err != nil || len(entries) != 1 || after.Size() != 4 || after.Mode() != before.Mode() || !after.ModTime().Equal(before.ModTime()) {
+			if err != nil || len(entries) != 1 || after.Size() != 4 ||
+				after.Mode() != before.Mode() || !after.ModTime().Equal(before.ModTime()) {
 				t.Errorf("the other folder changed: %v, %v, %v", entries, after, err)
 			}
 		})

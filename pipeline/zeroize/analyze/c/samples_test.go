@@ -91,6 +91,7 @@ var wanted = regexp.MustCompile(`(?://|;) want ([^;]*)`)
 
 // Each line of a sample that should be reported says so in a comment. No other line may be.
 func TestSamples(t *testing.T) {
+	t.Parallel()
 	var want []string
 	for _, name := range must(fs.Glob(os.DirFS(samples), "*/*")) {
 		for i, line := range strings.Split(string(must(os.ReadFile(filepath.Join(samples, name)))), "\n") {
@@ -155,6 +156,7 @@ func checkFixes(t *testing.T, all []zeroize.Raw) {
 }
 
 func TestSettings(t *testing.T) {
+	t.Parallel()
 	source := `#include <string.h>
 void fill(void *), both(void *, const void *), keep(void *), getentropy(void *, unsigned long), forget(void *, int);
 void wide(const char *key) { char derived[32], noise[32]; both(derived, key); getentropy(noise, 32); }
@@ -195,6 +197,7 @@ void path(int n) { char b[32]; fill(b); if (n) explicit_bzero(b, 32); }
 
 // At O1 no pass over the IR removes dead stores, but the back end does, for a wipe short enough to be expanded.
 func TestFirstLevelAtWhichAWipeIsGone(t *testing.T) {
+	t.Parallel()
 	repo := t.TempDir()
 	writeFile(t, repo, "a.c", `#include <string.h>
 void fill(void *);
@@ -217,6 +220,7 @@ void large(void) { char b[4096]; fill(b); memset(b, 0, 4096); }
 
 // The assembly at O1 already shows the wipe gone, so that at O2 need not be made.
 func TestAVanishedWipeTakesOneAssembly(t *testing.T) {
+	t.Parallel()
 	repo := t.TempDir()
 	writeFile(t, repo, "a.c", "#include <string.h>\nvoid fill(void *);\nvoid f(void) { char b[32]; fill(b); memset(b, 0, 32); }\n")
 	all := findings(t, request(t, repo, "a.c"))

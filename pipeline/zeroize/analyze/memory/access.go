@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"auditdesk/pipeline/zeroize/toolchain/cxx"
 	"auditdesk/pipeline/zeroize/toolchain/llvm"
 )
 
@@ -23,7 +24,7 @@ const (
 	Mention
 	// Move hands the content of a C++ container to another.
 	Move
-	// call stands until Index.Apply has said what the callee does.
+	// call is an open call, which Index.Apply replaces with the effects of its callee.
 	call
 )
 
@@ -107,15 +108,15 @@ func Scan(m *llvm.Module, f *llvm.Function, library *Library) *Body {
 	}
 	b.findLoops()
 	for _, region := range b.Regions {
-		b.mirror(region)
+		b.copyToTargets(region)
 	}
 	for _, region := range b.Regions {
 		b.boundWrites(region)
 		b.liftLoops(region)
 	}
-	b.mention()
+	b.noteMentions()
 	for _, region := range b.Regions {
-		b.patternWipes(region)
+		b.promotePatterns(region)
 	}
 	return b
 }
@@ -123,7 +124,8 @@ func Scan(m *llvm.Module, f *llvm.Function, library *Library) *Body {
 // note adds an access. It returns one in any case, so that callers can fill it in without a check.
 func (b *Body) note(kind Kind, in *llvm.Instr, ref Ref, length Length) *Access {
 	n := length.Constant()
-	a := &Access{Kind: kind, Instr: in, At: Point{in.Block, in.Index}, Ref: ref, Span: ref.Span(n), Sized: ref.Exact && !ref.Inside && n > 0}
+	a := &Access{Kind: kind, Instr: in, At: Point{in.Block, in.Index}, Ref: ref, Span: ref.Span(n)}
+	a.Sized = ref.Exact && !ref.Inside && n > 0
 	a.Length = length
 	if in.Op == "call" {
 		a.Callee = b.Callee(in)
@@ -172,7 +174,7 @@ func (r *Resolver) Callee(in *llvm.Instr) string {
 
 func (b *Body) call(in *llvm.Instr) {
 	name := b.Callee(in)
-	if isMarker(name) || b.known(in, name) {
+	if isMarker(name) || b.libraryCall(in, name) {
 		return
 	}
 	for i, arg := range in.Args {
@@ -187,28 +189,30 @@ func (b *Body) call(in *llvm.Instr) {
 			kind = Write
 		}
 		a := b.note(kind, in, b.Resolve(arg), Length{})
-		if a.Arg = i; IsDestructor(name) && a.Ref.Region != nil {
+		a.Arg = i
+		if cxx.EndsObject(name) && a.Ref.Region != nil {
 			a.Ref.Region.Destructors = append(a.Ref.Region.Destructors, a)
 		}
 	}
 }
 
-// mirror repeats what is done through a pointer with several targets on each target that it may have at the time.
-func (b *Body) mirror(pointer *Region) {
+// copyToTargets repeats what is done through a pointer with several targets on each target that it may have at the time.
+func (b *Body) copyToTargets(pointer *Region) {
 	var assigned []Point
 	var targets []Ref
 	for _, store := range pointer.assignments {
 		if target := b.Resolve(store.Arg(0)); target.Region != pointer {
-			assigned, targets = append(assigned, Point{store.Block, store.Index}), append(targets, target)
+			assigned = append(assigned, Point{store.Block, store.Index})
+			targets = append(targets, target)
 		}
 	}
 	for i, target := range targets {
 		if target.Region == nil || !target.Region.Stack && target.Region.Param == 0 {
 			continue
 		}
-		holds := b.until(assigned[i], assigned)
+		pointsThere := b.until(assigned[i], assigned)
 		for _, a := range pointer.Of(Read, Write, Zero, call) {
-			if holds(a.At) && (a.Kind != Zero || !a.Store) {
+			if pointsThere(a.At) && (a.Kind != Zero || !a.Store) {
 				same := *a
 				same.Ref, same.Sized = target, false
 				same.Ref.Exact, same.Span = false, target.Span(0)
@@ -218,8 +222,8 @@ func (b *Body) mirror(pointer *Region) {
 	}
 }
 
-// patternWipes takes a memset of a pattern other than zero for a wipe where nothing can see the pattern.
-func (b *Body) patternWipes(region *Region) {
+// promotePatterns takes a memset of a pattern other than zero for a wipe where nothing can see the pattern.
+func (b *Body) promotePatterns(region *Region) {
 	if !region.Stack && len(region.Of(Free)) == 0 {
 		return
 	}
@@ -230,8 +234,8 @@ func (b *Body) patternWipes(region *Region) {
 	}
 }
 
-// mention notes, on each region, the calls and reads that may reach it through another.
-func (b *Body) mention() {
+// noteMentions notes, on each region, the calls and reads that may reach it through another.
+func (b *Body) noteMentions() {
 	added := map[*Region][]*Access{}
 	for _, region := range b.Regions {
 		for _, held := range region.reaches() {

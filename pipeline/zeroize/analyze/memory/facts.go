@@ -58,7 +58,7 @@ func constant(v llvm.Value) (int64, bool) {
 type test struct {
 	value llvm.Value
 	fact  fact
-	// exact is set if the opposite holds where the condition is false.
+	// simple is set for a comparison with a constant, and exact if the opposite fact holds where that is false.
 	simple, exact bool
 }
 
@@ -77,6 +77,7 @@ func (b *Body) test(branch *llvm.Instr) test {
 			t.fact.equal = true
 		case "ne":
 		case "ugt", "sgt", "slt":
+			// All that is kept of x > 5 is that x is not 5. Only for an unsigned x > 0 does the opposite follow too.
 			t.exact = in.Predicate == "ugt" && t.fact.value == 0
 		default:
 			t.simple = false
@@ -110,7 +111,7 @@ func (b *Body) track() {
 	if b.tracked != nil {
 		return
 	}
-	b.tracked = map[string]bool{"%retval": true}
+	b.tracked = map[string]bool{ResultSlot: true}
 	tested := map[string]bool{}
 	for _, block := range b.Function.Blocks {
 		if len(block.Succs) < 2 || block.Last().Op == "call" {
@@ -135,7 +136,8 @@ func (b *Body) assign(fs facts, store *llvm.Instr) facts {
 		f, known = fact{value: n, equal: true}, true
 	}
 	fs = fs.without(variable)
-	if f.variable = variable; known {
+	if known {
+		f.variable = variable
 		fs, _ = fs.with(f)
 	}
 	return fs
@@ -152,7 +154,8 @@ func (b *Body) take(fs facts, block *llvm.Block, i int) (facts, bool) {
 		return fs, true
 	}
 	f := t.fact
-	switch known, _ := fs.about(f.variable); {
+	known, _ := fs.about(f.variable)
+	switch {
 	case branch.Op == "switch" && i > 0:
 		f.value, f.equal = constant(branch.Arg(i))
 	case branch.Op == "switch":

@@ -40,7 +40,8 @@ func (b *Body) reachable(from *llvm.Block) []bool {
 	seen = make([]bool, len(b.Function.Blocks))
 	for stack := slices.Clone(next(from)); len(stack) > 0; {
 		block := stack[len(stack)-1]
-		if stack = stack[:len(stack)-1]; !seen[block.Index] {
+		stack = stack[:len(stack)-1]
+		if !seen[block.Index] {
 			seen[block.Index] = true
 			stack = append(stack, next(block)...)
 		}
@@ -78,7 +79,8 @@ func (b *Body) until(from Point, stops []Point) func(Point) bool {
 	entered := make([]bool, len(b.Function.Blocks))
 	for stack := []Point{from}; len(stack) > 0; {
 		p := stack[len(stack)-1]
-		if stack = stack[:len(stack)-1]; stopped(p.Block, p.Index, len(p.Block.Instrs)) {
+		stack = stack[:len(stack)-1]
+		if stopped(p.Block, p.Index, len(p.Block.Instrs)) {
 			continue
 		}
 		for _, block := range next(p.Block) {

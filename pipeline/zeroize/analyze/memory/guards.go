@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"auditdesk/pipeline/zeroize/toolchain/cxx"
 	"auditdesk/pipeline/zeroize/toolchain/llvm"
 )
 
@@ -34,7 +35,7 @@ func (x *Index) closure(unit int, b *Body, closure *Region) {
 	}
 	for in := range b.Function.Instrs() {
 		callee := b.Module.Function(in.Calls())
-		if callee == nil || !strings.HasSuffix(callee.Name, "clEv") || b.slot(in.Arg(0).Text) != closure.Address || !x.onlyWipes(unit, callee) {
+		if callee == nil || !b.invokes(in, closure) || !x.onlyWipes(unit, callee) {
 			continue
 		}
 		wipes, durable := x.callsWipe(unit, b.Module, callee.Name, guardDepth)
@@ -46,12 +47,18 @@ func (x *Index) closure(unit int, b *Body, closure *Region) {
 	}
 }
 
+// invokes reports whether an instruction calls a closure that takes no arguments.
+func (b *Body) invokes(in *llvm.Instr, closure *Region) bool {
+	callee := cxx.Parse(in.Calls())
+	return callee.Base == "operator()" && callee.Takes() && b.slot(in.Arg(0).Text) == closure.Address
+}
+
 // onlyWipes reports whether a function hands pointers only to wiping functions and the standard library.
 func (x *Index) onlyWipes(unit int, f *llvm.Function) bool {
 	for in := range f.Instrs() {
 		name := in.Calls()
 		if in.Op == "call" && !in.Barrier && slices.ContainsFunc(in.Args, llvm.Value.Pointer) &&
-			!isMarker(name) && !stdOwner.MatchString(name) && !x.Wipes(unit, name) {
+			!isMarker(name) && !isContainerMethod(cxx.Parse(name)) && !x.Wipes(unit, name) {
 			return false
 		}
 	}
@@ -68,7 +75,8 @@ func (r *Region) wipedBy(call *llvm.Instr, callee string, durable bool) {
 // handedTo reports whether a region's address goes into a guard, directly or inside a closure.
 func (b *Body) handedTo(region, guard *Region) bool {
 	points := func(v llvm.Value) bool { return v.Pointer() && b.Resolve(v).Region == region }
-	if slices.Contains(guard.holds, region) || slices.ContainsFunc(b.stores[guard.Address], func(store *llvm.Instr) bool { return points(store.Arg(0)) }) {
+	stored := slices.ContainsFunc(b.stores[guard.Address], func(store *llvm.Instr) bool { return points(store.Arg(0)) })
+	if stored || slices.Contains(guard.holds, region) {
 		return true
 	}
 	for in := range b.Function.Instrs() {
@@ -76,7 +84,8 @@ func (b *Body) handedTo(region, guard *Region) bool {
 			continue
 		}
 		here := func(a *Access) bool { return a.Instr == in }
-		if (slices.ContainsFunc(in.Args, points) || slices.ContainsFunc(region.Of(Mention), here)) && !slices.ContainsFunc(region.Of(Read, Write), here) {
+		passed := slices.ContainsFunc(in.Args, points) || slices.ContainsFunc(region.Of(Mention), here)
+		if passed && !slices.ContainsFunc(region.Of(Read, Write), here) {
 			return true
 		}
 	}
@@ -94,7 +103,8 @@ func (x *Index) callsWipe(unit int, m *llvm.Module, name string, depth int) (wip
 		return false, false
 	}
 	for in := range f.Instrs() {
-		switch callee := in.Calls(); {
+		callee := in.Calls()
+		switch {
 		case isMemset(callee):
 			wipes = true
 		case in.Op == "store" && in.Volatile && in.Arg(0).Zero():
@@ -103,8 +113,9 @@ func (x *Index) callsWipe(unit int, m *llvm.Module, name string, depth int) (wip
 		case x.Wipes(unit, callee):
 			return true, true
 		default:
-			w, d := x.callsWipe(unit, m, callee, depth-1)
-			wipes, durable = wipes || w, durable || d
+			calleeWipes, calleeDurable := x.callsWipe(unit, m, callee, depth-1)
+			wipes = wipes || calleeWipes
+			durable = durable || calleeDurable
 		}
 	}
 	return wipes, durable

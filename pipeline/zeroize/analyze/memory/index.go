@@ -4,6 +4,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"auditdesk/pipeline/zeroize/toolchain/cxx"
 )
 
 // Index says what the functions of a whole project do to their arguments. It never changes once made.
@@ -30,7 +32,7 @@ type Effect struct {
 	// Name is that of the parameter.
 	Name    string
 	Untyped bool
-	Deeds
+	Effects
 	// Wipes hold when the call returns. Their spans count from the pointer.
 	Wipes []Step
 }
@@ -63,7 +65,7 @@ func NewIndex(library *Library, units []Summaries) *Index {
 		x.private = append(x.private, own)
 	}
 	for _, d := range all {
-		x.settle(d)
+		x.solve(d)
 	}
 	for _, d := range all {
 		d.params = nil
@@ -98,9 +100,9 @@ func (x *Index) Defines(unit int, name string) bool {
 // Effect returns what a call from a unit does through the argument at arg, of count arguments.
 func (x *Index) Effect(unit int, name string, arg, count int) Effect {
 	d, name := x.find(unit, name)
-	effect := Effect{Deeds: Deeds{Reads: true, Writes: true}}
+	effect := Effect{Effects: Effects{Reads: true, Writes: true}}
 	if d != nil {
-		x.settle(d)
+		x.solve(d)
 		if arg < len(d.effects) {
 			effect = d.effects[arg]
 		}
@@ -123,8 +125,8 @@ func (x *Index) Wipes(unit int, name string) bool {
 		d != nil && slices.ContainsFunc(d.effects, func(e Effect) bool { return len(e.Wipes) > 0 })
 }
 
-// settle works out a function's effects from those of its callees. One that is part of a cycle is seen as unknown.
-func (x *Index) settle(d *definition) {
+// solve works out a function's effects from those of its callees. One that is part of a cycle is seen as unknown.
+func (x *Index) solve(d *definition) {
 	if d.started {
 		return
 	}
@@ -136,32 +138,47 @@ func (x *Index) settle(d *definition) {
 	d.effects = effects
 }
 
+// combine joins what a function does itself through a parameter with what its callees do.
 func (x *Index) combine(unit int, p Parameter) Effect {
-	e := Effect{Name: p.Name, Untyped: p.Untyped, Deeds: p.Direct}
+	e := Effect{Name: p.Name, Untyped: p.Untyped, Effects: p.Direct}
 	called := make([]Effect, len(p.Steps))
 	for i, step := range p.Steps {
 		if step.Callee != "" {
-			c := x.Effect(unit, step.Callee, step.Arg, len(step.Args))
-			whole := step.Exact && step.Span == Whole
-			called[i], e.Deeds = c, Deeds{e.Reads || c.Reads, e.Writes || c.Writes, e.Frees || c.Frees && whole, e.Locks || c.Locks, e.Keeps || c.Keeps}
+			called[i] = x.Effect(unit, step.Callee, step.Arg, len(step.Args))
+			e.add(called[i].Effects, step.Exact && step.Span == Whole)
 		}
 	}
-	for i, step := range p.Steps {
-		switch {
-		case !step.Sure || slices.ContainsFunc(step.Unless, func(j int) bool { return called[j].Writes && len(called[j].Wipes) == 0 }):
-		case step.Callee == "":
-			e.Wipes = append(e.Wipes, Step{Span: step.Span, Sized: step.Sized, Wipe: step.Wipe})
-		default:
-			for _, wipe := range called[i].Wipes {
-				e.Wipes = append(e.Wipes, step.place(wipe))
-			}
-		}
-	}
-	e.Wipes = e.Wipes[:min(len(e.Wipes), maxSteps)]
+	e.Wipes = lastingWipes(p.Steps, called)
 	for i := range e.Wipes {
 		e.Wipes[i].Wipe.Incidental = e.Wipes[i].Wipe.Incidental || e.Writes
 	}
 	return e
+}
+
+// add takes in the effects of a callee. One that is handed only a part of the object does not free the object.
+func (e *Effects) add(callee Effects, whole bool) {
+	e.Reads = e.Reads || callee.Reads
+	e.Writes = e.Writes || callee.Writes
+	e.Frees = e.Frees || callee.Frees && whole
+	e.Locks = e.Locks || callee.Locks
+	e.Keeps = e.Keeps || callee.Keeps
+}
+
+// lastingWipes returns the wipes among the steps that nothing writes over before the return. called has each step's effect.
+func lastingWipes(steps []Step, called []Effect) (wipes []Step) {
+	refills := func(step int) bool { return called[step].Writes && len(called[step].Wipes) == 0 }
+	for i, step := range steps {
+		if !step.Sure || slices.ContainsFunc(step.Unless, refills) {
+			continue
+		}
+		if step.Callee == "" {
+			wipes = append(wipes, Step{Span: step.Span, Sized: step.Sized, Wipe: step.Wipe})
+		}
+		for _, wipe := range called[i].Wipes {
+			wipes = append(wipes, step.place(wipe))
+		}
+	}
+	return wipes[:min(len(wipes), maxSteps)]
 }
 
 // place puts a callee's wipe in the terms of the function that makes the call.
@@ -233,9 +250,11 @@ func (x *Index) expand(unit int, b *Body, a *Access) []*Access {
 	}
 	for _, wipe := range e.Wipes {
 		placed, zero := step.place(wipe), add(Zero)
-		zero.Span, zero.Sized, zero.Wipe, zero.Site = placed.Span, placed.Sized, placed.Wipe, wipe.Wipe.Site
+		zero.Span, zero.Sized = placed.Span, placed.Sized
+		zero.Wipe = placed.Wipe
+		zero.Site = wipe.Wipe.Site
 	}
-	// A function that frees one type of object answers for that object itself.
+	// A function such as key_free(struct key *) is audited itself, so its call does not count as a free here.
 	if e.Frees && e.Untyped && a.Ref.Field == Whole {
 		add(Free)
 	}
@@ -249,12 +268,13 @@ func (x *Index) expand(unit int, b *Body, a *Access) []*Access {
 func (x *Index) Wiper() string {
 	best := ""
 	for _, name := range slices.Sorted(maps.Keys(x.calls)) {
-		if x.calls[name] <= x.calls[best] || strings.HasPrefix(name, "_Z") || strings.HasPrefix(name, "llvm.") {
+		if x.calls[name] <= x.calls[best] || cxx.Parse(name).Kind != cxx.NotMangled || strings.HasPrefix(name, "llvm.") {
 			continue
 		}
 		unit := max(slices.IndexFunc(x.private, func(own map[string]*definition) bool { return own[name] != nil }), 0)
 		e := x.Effect(unit, name, 0, 2)
-		if len(e.Wipes) == 1 && !e.Frees && !e.Writes && e.Wipes[0].Wipe.Durable && e.Wipes[0].Wipe.Length == (Length{1, 2}) {
+		onlyWipes := len(e.Wipes) == 1 && !e.Frees && !e.Writes
+		if onlyWipes && e.Wipes[0].Wipe.Durable && e.Wipes[0].Wipe.Length == (Length{Bytes: 1, Param: 2}) {
 			best = name
 		}
 	}

@@ -3,10 +3,9 @@ package memory
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
-	"strings"
 
+	"auditdesk/pipeline/zeroize/toolchain/cxx"
 	"auditdesk/pipeline/zeroize/toolchain/llvm"
 )
 
@@ -39,16 +38,18 @@ type Branch struct {
 	To   *llvm.Block
 }
 
+// stage is what the object holds at a point of a path.
 type stage int
 
 const (
 	empty stage = iota
-	// fresh is filled by one call whose result has not been looked at.
-	fresh
+	// unchecked is filled by one call whose result has not been looked at, and failed by one that has reported failure.
+	unchecked
 	failed
 	filled
 )
 
+// state is the end of a path so far.
 type state struct {
 	block    *llvm.Block
 	stage    stage
@@ -60,6 +61,7 @@ type state struct {
 // maxStates is how many sets of facts one block is visited with; further paths go on without facts.
 const maxStates = 24
 
+// search goes breadth first through the states that a function can be in.
 type search struct {
 	*Body
 	Query
@@ -101,12 +103,12 @@ func (s *search) walk(at *state) {
 			at.facts = s.assign(at.facts, in)
 		}
 		if leaves(in) && (!s.Heap || s.Owned) {
-			s.die(at, in)
+			s.noteLeak(at, in)
 		}
 	}
 	for i, block := range at.block.Succs {
 		facts, possible := s.take(at.facts, at.block, i)
-		if possible && slices.Contains(next(at.block), block) && !s.nothingThere(at.block, i) {
+		if possible && slices.Contains(next(at.block), block) && !s.holdsNothing(at.block, i) {
 			s.push(&state{block: block, stage: s.stageOn(at, block), fill: at.fill, facts: facts, previous: at})
 		}
 	}
@@ -119,11 +121,12 @@ func (s *search) apply(at *state, a *Access) {
 			at.stage = filled
 			break
 		}
-		if at.stage, at.fill = filled, a; a.Instr.Op == "call" && a.Instr.Result != "" {
-			at.stage = fresh
+		at.stage, at.fill = filled, a
+		if a.Instr.Op == "call" && a.Instr.Result != "" {
+			at.stage = unchecked
 		}
 	case Free:
-		s.die(at, a.Instr)
+		s.noteLeak(at, a.Instr)
 		at.stage, at.fill = empty, nil
 	case Zero, Move:
 		at.stage, at.fill = empty, nil
@@ -147,10 +150,8 @@ func (s *search) push(at *state) {
 	}
 }
 
-var stdExtent = regexp.MustCompile(`^_ZNKSt.*(?:5empty|4size|6length)(?:B\d+\w+)?Ev$`)
-
-// nothingThere reports whether a branch is taken only if the pointer is null, the container empty or the wipe's length 0.
-func (s *search) nothingThere(block *llvm.Block, i int) bool {
+// holdsNothing reports whether a branch is taken only if the pointer is null, the container empty or the wipe's length 0.
+func (s *search) holdsNothing(block *llvm.Block, i int) bool {
 	if len(block.Succs) != 2 || block.Last().Op != "br" {
 		return false
 	}
@@ -158,9 +159,11 @@ func (s *search) nothingThere(block *llvm.Block, i int) bool {
 	if !t.simple || t.fact.value != 0 {
 		return false
 	}
+	// zero is set if this is the side on which the tested value is 0.
 	zero := t.fact.equal == (i == 0)
-	if in := s.Function.Def(t.value.Text); in != nil && stdExtent.MatchString(in.Calls()) {
-		return s.Resolve(in.Arg(0)).Region == s.Region && zero != strings.Contains(in.Calls(), "5empty")
+	if in := s.Function.Def(t.value.Text); in != nil && isSizeQuery(cxx.Parse(in.Calls())) {
+		asksIfEmpty := cxx.Parse(in.Calls()).Base == "empty"
+		return s.Resolve(in.Arg(0)).Region == s.Region && zero != asksIfEmpty
 	}
 	if !zero {
 		return false
@@ -180,9 +183,10 @@ func (s *search) nothingThere(block *llvm.Block, i int) bool {
 	})
 }
 
-// stageOn tells the failure of the filling call, as the side of a test of its result that never uses the object.
+// stageOn returns the stage after a branch. Where that tests the result of the filling call, the side that never uses
+// the object again is taken for its failure.
 func (s *search) stageOn(at *state, to *llvm.Block) stage {
-	if at.stage != fresh || len(next(at.block)) < 2 {
+	if at.stage != unchecked || len(next(at.block)) < 2 {
 		return at.stage
 	}
 	t, call := s.test(at.block.Last()), at.fill.Instr
@@ -198,25 +202,13 @@ func (s *search) stageOn(at *state, to *llvm.Block) stage {
 	return filled
 }
 
-func (s *search) die(at *state, exit *llvm.Instr) {
+// noteLeak records the path that ends in a state, if the object is filled there. Each exit keeps one path.
+func (s *search) noteLeak(at *state, exit *llvm.Instr) {
 	if at.stage == empty {
 		return
 	}
-	leak := Leak{Fill: at.fill, Exit: exit, FillFailed: at.stage == failed}
-	var blocks []*llvm.Block
-	for step := at; step != nil; step = step.previous {
-		if blocks = append(blocks, step.block); at.fill != nil && step.block == at.fill.At.Block {
-			break
-		}
-	}
-	slices.Reverse(blocks)
-	for i, block := range blocks[:len(blocks)-1] {
-		// An assertion is no decision.
-		asserts := slices.ContainsFunc(next(block), func(to *llvm.Block) bool { return to != blocks[i+1] && to.Last().Op == "unreachable" })
-		if len(next(block)) > 1 && !asserts {
-			leak.Branches = append(leak.Branches, Branch{block.Last(), blocks[i+1]})
-		}
-	}
+	blocks := at.blocksSinceFill()
+	leak := Leak{Fill: at.fill, Exit: exit, Branches: decisions(blocks), FillFailed: at.stage == failed}
 	if exit.Op != "call" {
 		leak.Exit = statement(blocks)
 	}
@@ -232,49 +224,13 @@ func (s *search) die(at *state, exit *llvm.Instr) {
 	}
 }
 
-var (
-	// epilogue matches the blocks that clang shares between a function's return statements.
-	epilogue   = regexp.MustCompile(`^%(?:return|cleanup|ehcleanup|eh\.resume|lpad)\d*$`)
-	errorLabel = regexp.MustCompile(`(?i)^%[^.]*(?:err|fail|bad|abort)[^.]*$`)
-)
-
-// statement returns the instruction that stands for the return statement at the end of a path.
-func statement(blocks []*llvm.Block) *llvm.Instr {
-	for _, block := range slices.Backward(blocks) {
-		if !epilogue.MatchString(block.Name) {
-			return block.Last()
+func (at *state) blocksSinceFill() (blocks []*llvm.Block) {
+	for step := at; step != nil; step = step.previous {
+		blocks = append(blocks, step.block)
+		if at.fill != nil && step.block == at.fill.At.Block {
+			break
 		}
 	}
-	return blocks[len(blocks)-1].Last()
-}
-
-// isError judges by the value returned, against that of the last return statement, and else by the way taken.
-func (s *search) isError(at *state, leak Leak, blocks []*llvm.Block) bool {
-	if throws(leak.Exit) || slices.ContainsFunc(blocks, func(block *llvm.Block) bool { return errorLabel.MatchString(block.Name) }) {
-		return true
-	}
-	returns := s.stores["%retval"]
-	if len(returns) > 0 && returns[len(returns)-1].Block == leak.Exit.Block {
-		n, _ := constant(returns[len(returns)-1].Arg(0))
-		return n < 0
-	}
-	if result, known := at.facts.about("%retval"); known && len(returns) > 0 {
-		usual, fixed := constant(returns[len(returns)-1].Arg(0))
-		switch {
-		case !result.equal:
-			return result.value == 0
-		case result.value == 0:
-			return usual > 0 || returns[0].Arg(0).Pointer() || returns[0].Arg(0).Type == "i1"
-		}
-		return result.value < 0 || !fixed || usual != result.value
-	}
-	if len(leak.Branches) == 0 {
-		return false
-	}
-	t := s.test(leak.Branches[len(leak.Branches)-1].From)
-	isCall := func(value string) bool {
-		in := s.Function.Def(s.uncast(value))
-		return in != nil && in.Op == "call"
-	}
-	return isCall(t.value.Text) || slices.ContainsFunc(s.stores[t.fact.variable], func(store *llvm.Instr) bool { return isCall(store.Arg(0).Text) })
+	slices.Reverse(blocks)
+	return blocks
 }

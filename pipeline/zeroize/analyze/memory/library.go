@@ -1,13 +1,32 @@
 package memory
 
 import (
-	"regexp"
+	_ "embed"
 	"slices"
-	"strconv"
 	"strings"
 
+	"gopkg.in/yaml.v3"
+
+	"auditdesk/pipeline/zeroize/toolchain/cxx"
 	"auditdesk/pipeline/zeroize/toolchain/llvm"
 )
+
+//go:embed library.yaml
+var tableText []byte
+
+// table is library.yaml.
+var table = func() (t struct {
+	Copiers, Duplicators, Readers, Identities, Containers []string
+
+	FirstElement []string `yaml:"first_element"`
+	OtherElement []string `yaml:"other_element"`
+	InertMethods []string `yaml:"inert_methods"`
+}) {
+	if err := yaml.Unmarshal(tableText, &t); err != nil {
+		panic(err)
+	}
+	return t
+}()
 
 // Library is what is known of functions without seeing their bodies.
 type Library struct {
@@ -21,95 +40,82 @@ func Named(functions []string, symbol string) bool {
 	if slices.Contains(functions, symbol) {
 		return true
 	}
-	return strings.HasPrefix(symbol, "_Z") && slices.ContainsFunc(functions, func(name string) bool {
-		name = name[strings.LastIndex(name, ":")+1:]
-		return strings.Contains(symbol, strconv.Itoa(len(name))+name)
-	})
+	base := cxx.Parse(symbol).Base
+	return base != "" && slices.ContainsFunc(functions, func(name string) bool { return base == name[strings.LastIndex(name, ":")+1:] })
 }
 
-// plain gives the C library's name for an intrinsic or a checked variant.
-func plain(name string) string {
-	if rest, ok := strings.CutPrefix(name, "llvm."); ok {
-		name = rest
-	}
-	name, _, _ = strings.Cut(name, ".")
+// libcName gives memset for the intrinsic llvm.memset.p0.i64, and for the checked variant __memset_chk.
+func libcName(name string) string {
+	name, _, _ = strings.Cut(strings.TrimPrefix(name, "llvm."), ".")
 	if base, ok := strings.CutSuffix(name, "_chk"); ok {
 		return strings.TrimPrefix(base, "__")
 	}
 	return name
 }
 
-// IsDestructor reports whether a symbol is that of a C++ destructor.
-func IsDestructor(symbol string) bool {
-	return strings.HasPrefix(symbol, "_Z") && (strings.HasSuffix(symbol, "D1Ev") || strings.HasSuffix(symbol, "D2Ev"))
-}
-
-func isMemset(name string) bool { return plain(name) == "memset" }
+func isMemset(name string) bool { return libcName(name) == "memset" }
 
 // Wipes reports whether the function is one that overwrites its first argument with a constant.
 func (l *Library) Wipes(name string) bool {
-	return isMemset(name) || plain(name) == "bzero" || Named(l.Wipers, plain(name))
+	return isMemset(name) || libcName(name) == "bzero" || Named(l.Wipers, libcName(name))
 }
 
-var (
-	copiers = []string{"memcpy", "memmove", "mempcpy", "strncpy", "strlcpy", "strcpy", "stpcpy", "strcat", "strncat"}
-	readers = []string{
-		"memcmp", "bcmp", "memchr", "strcmp", "strncmp", "strlen", "strnlen", "strchr", "strrchr", "strstr",
-		"write", "send", "fwrite", "puts", "fputs", "printf", "fprintf", "munlock", "madvise", "CRYPTO_memcmp", "timingsafe_bcmp",
-	}
-	stdFill  = regexp.MustCompile(`^_Z(?:St|NSt3__1)(?:4fill|6fill_n)[IB]|^_ZNSt(?:3__1)?5array.*4fill[EB]`)
-	stdCopy  = regexp.MustCompile(`^_Z(?:St|NSt3__1)(?:4copy|6copy_n)[IB]`)
-	stdOwner = regexp.MustCompile(`^_ZNK?St(?:3__1|7__cxx11)?(?:6vector|12basic_string|5array|10unique_ptr)I`)
-	// stdIdle matches destructors, methods that leave the elements alone, and constructors that put nothing in.
-	stdIdle = regexp.MustCompile(`(?:D[012]|C[12]|4size|6length|5empty|5clear|8capacity|7reserve|6resize|13shrink_to_fit)(?:B\d+\w+)?E(?:v|[mj]|[mj]RKS\d*_)$`)
-	stdMove = regexp.MustCompile(`(?:C[12]|aS)(?:B\d+\w+)?EOS\d*_$|4swap`)
-	stdSame = regexp.MustCompile(`(?:C[12]|aS)(?:B\d+\w+)?ERKS\d*_$`)
-)
-
-// known notes the accesses of a call whose callee needs no summary, and reports whether it was one.
-func (b *Body) known(in *llvm.Instr, name string) bool {
-	first, base := b.Resolve(in.Arg(0)), plain(name)
+// libraryCall notes the accesses of a call whose callee needs no summary, and reports whether it was one.
+func (b *Body) libraryCall(in *llvm.Instr, name string) bool {
+	first, base := b.Resolve(in.Arg(0)), libcName(name)
 	switch {
 	case Named(b.library.Wipers, base):
 		b.note(Zero, in, first, b.lastLength(in)).Durable = true
 	case base == "memset":
-		// A pattern other than zero is as good a wipe, but is more often what a test fills a key with.
-		kind := Write
-		if b.origin(in.Arg(1)).Zero() {
-			kind = Zero
-		}
-		b.note(kind, in, first, b.Length(in.Arg(2))).Durable = in.Calls() == "" || in.Arg(3).Text == "true"
+		b.memset(in, first)
 	case base == "bzero":
 		b.note(Zero, in, first, b.Length(in.Arg(1)))
-	case slices.Contains(copiers, base):
+	case slices.Contains(table.Copiers, base):
 		length := b.Length(in.Arg(2))
 		b.copy(in, first, b.Resolve(in.Arg(1)), length)
-	case base == "strdup" || base == "strndup":
+	case slices.Contains(table.Duplicators, base):
 		b.copy(in, b.Resolve(llvm.Value{Text: in.Result}), first, Length{})
 	case base == "posix_memalign":
 		if block := b.pointee(first).Region; block != nil {
 			block.Origins = append(block.Origins, in)
 		}
-	case slices.Contains(readers, base):
-		for _, arg := range in.Args {
-			if arg.Pointer() {
-				b.note(Read, in, b.Resolve(arg), Length{})
-			}
-		}
+	case slices.Contains(table.Readers, base):
+		b.readAll(in)
 	case Named(b.library.Frees, name):
 		b.note(Free, in, first, Length{})
 	case Named(b.library.Locks, name):
 		b.note(Lock, in, first, Length{})
 	default:
-		return strings.HasPrefix(name, "_Z") && b.standard(in, name, first)
+		return b.stdCall(in, cxx.Parse(name), first)
 	}
 	return true
+}
+
+func (b *Body) memset(in *llvm.Instr, to Ref) {
+	// A pattern other than zero is as good a wipe, but is more often what a test fills a key with.
+	kind := Write
+	if b.origin(in.Arg(1)).Zero() {
+		kind = Zero
+	}
+	throughPointer := in.Calls() == ""
+	b.note(kind, in, to, b.Length(in.Arg(2))).Durable = throughPointer || isVolatileIntrinsic(in)
+}
+
+// isVolatileIntrinsic reads the last argument of llvm.memset and llvm.memcpy.
+func isVolatileIntrinsic(in *llvm.Instr) bool { return in.Arg(3).Text == "true" }
+
+func (b *Body) readAll(in *llvm.Instr) {
+	for _, arg := range in.Args {
+		if arg.Pointer() {
+			b.note(Read, in, b.Resolve(arg), Length{})
+		}
+	}
 }
 
 func (b *Body) copy(in *llvm.Instr, to, from Ref, length Length) {
 	b.note(Read, in, from, length)
 	if from.Region != nil && b.allZero(from.Region) {
-		b.note(Zero, in, to, length).Durable = in.Arg(3).Text == "true"
+		b.note(Zero, in, to, length).Durable = isVolatileIntrinsic(in)
 		return
 	}
 	b.note(Write, in, to, length).From = from
@@ -132,36 +138,4 @@ func (b *Body) lastLength(in *llvm.Instr) Length {
 		}
 	}
 	return Length{}
-}
-
-// standard is known for the C++ standard library.
-func (b *Body) standard(in *llvm.Instr, name string, first Ref) bool {
-	last := in.Arg(len(in.Args) - 1)
-	switch {
-	case accessor.MatchString(name) || len(in.Args) == 1 && passesOn.MatchString(name):
-	case stdFill.MatchString(name):
-		kind, length := Write, Length{}
-		if stores := b.stores[b.slot(last.Text)]; len(stores) == 1 && stores[0].Arg(0).Zero() {
-			kind = Zero
-		}
-		if end := b.Resolve(in.Arg(1)); end.Region == first.Region && end.Exact && !end.Inside {
-			length.Bytes = end.Offset - first.Offset
-		}
-		b.note(kind, in, first, length).Durable = strings.Contains(name, "IPV")
-	case stdCopy.MatchString(name):
-		b.copy(in, b.Resolve(last), first, Length{})
-	case !stdOwner.MatchString(name):
-		return false
-	case stdIdle.MatchString(name):
-	case stdMove.MatchString(name):
-		b.note(Move, in, b.Resolve(last), Length{})
-		b.note(Write, in, first, Length{})
-	case stdSame.MatchString(name):
-		b.copy(in, first, b.Resolve(last), Length{})
-	case strings.HasPrefix(name, "_ZNK"):
-		b.note(Read, in, first, Length{})
-	default:
-		b.copy(in, first, b.Resolve(in.Arg(1)), Length{})
-	}
-	return true
 }

@@ -21,8 +21,11 @@ func (b *Body) findLoops() {
 		natural := len(stack) > 0
 		for len(stack) > 0 && natural {
 			block := stack[len(stack)-1]
-			if stack = stack[:len(stack)-1]; !l.blocks[block] {
-				l.blocks[block], natural = true, block.Index > 0
+			stack = stack[:len(stack)-1]
+			if !l.blocks[block] {
+				l.blocks[block] = true
+				// To reach the entry without passing the header is to find a jump into the loop.
+				natural = block.Index > 0
 				stack = append(stack, block.Preds...)
 			}
 		}
@@ -49,7 +52,7 @@ func (b *Body) exit(l loop) (from, to *llvm.Block) {
 // such loop ends a string or pads a block, and is dropped unless it is plainly meant as a wipe.
 func (b *Body) liftLoops(region *Region) {
 	writes := region.Of(Write)
-	moving := slices.DeleteFunc(region.Of(Zero), func(a *Access) bool { return !a.walks() })
+	moving := slices.DeleteFunc(region.Of(Zero), func(a *Access) bool { return !a.movesPointer() })
 	region.Accesses = slices.DeleteFunc(region.Accesses, func(a *Access) bool {
 		if a.Kind != Zero || a.At.Index < 0 || a.Ref.Exact && (!a.Ref.Inside || !a.Store) {
 			return false
@@ -61,8 +64,8 @@ func (b *Body) liftLoops(region *Region) {
 	})
 }
 
-// walks reports whether an access is a store through a pointer that moves, as in *p++ = 0.
-func (a *Access) walks() bool {
+// movesPointer reports whether an access is a store through a pointer that moves, as in *p++ = 0.
+func (a *Access) movesPointer() bool {
 	return a.Instr.Op == "store" && !a.Ref.Exact && a.Ref.indices == 0
 }
 
@@ -81,6 +84,7 @@ func (b *Body) boundWrites(region *Region) {
 	}
 }
 
+// lift moves a zeroing out of the loops that drive it, innermost first, and reports whether there was one.
 func (b *Body) lift(a *Access, writes []*Access, alone bool) bool {
 	lifted, block := 0, a.At.Block
 	for _, l := range b.loops {
@@ -89,11 +93,15 @@ func (b *Body) lift(a *Access, writes []*Access, alone bool) bool {
 		}
 		test, exit := b.exit(l)
 		fills := slices.ContainsFunc(writes, func(w *Access) bool { return l.blocks[w.At.Block] && w.Span.Overlaps(a.Span) })
-		if exit == nil || fills || !everyRound(l, test, block) || lifted >= max(a.Ref.indices, 1) && !a.walks() {
+		indicesUsedUp := lifted >= max(a.Ref.indices, 1) && !a.movesPointer()
+		if exit == nil || fills || indicesUsedUp || !everyRound(l, test, block) {
 			break
 		}
-		a.At, a.Loop, a.Store, a.Length = Point{exit, -1}, true, false, Length{}
-		if lifted++; lifted > 1 && a.walks() {
+		a.At = Point{exit, -1}
+		a.Loop, a.Store = true, false
+		a.Length = Length{}
+		lifted++
+		if lifted > 1 && a.movesPointer() {
 			a.Span, a.Sized = a.Ref.Span(0), false
 		} else if a.Ref.indices <= 1 && !a.Ref.Inside {
 			b.bound(a, l, test, alone)
@@ -124,44 +132,80 @@ func everyRound(l loop, test, block *llvm.Block) bool {
 	return block == l.header
 }
 
-// bound works out how many bytes a loop of the form "for i from a to b" or "while n--" covers.
-// A moving pointer is known to begin at the start only if it is alone on its path in zeroing the region.
-func (b *Body) bound(a *Access, l loop, test *llvm.Block, alone bool) {
-	compare := b.Function.Def(test.Last().Arg(0).Text)
-	if compare == nil || compare.Op != "icmp" {
-		return
+// counter is the variable that a loop's test compares with a limit.
+type counter struct {
+	variable string
+	compare  *llvm.Instr
+	// initial is the last store to it before the loop, and once is set if that is the only one.
+	initial *llvm.Instr
+	once    bool
+}
+
+func (b *Body) counter(l loop, test *llvm.Block) (c counter, found bool) {
+	c.compare = b.Function.Def(test.Last().Arg(0).Text)
+	if c.compare == nil || c.compare.Op != "icmp" {
+		return c, false
 	}
-	counter := b.scalar(compare.Arg(0).Text)
-	var before []*llvm.Instr
-	for _, store := range b.stores[counter] {
+	c.variable = b.scalar(c.compare.Arg(0).Text)
+	for _, store := range b.stores[c.variable] {
 		if !l.blocks[store.Block] && store.Block.Index < l.header.Index {
-			before = append(before, store)
+			c.once = c.initial == nil
+			c.initial = store
 		}
 	}
-	if len(before) == 0 {
+	return c, c.initial != nil
+}
+
+// risesFrom returns the constant that a counter starts from, if it is one that counts up.
+func (c counter) risesFrom() (first int64, ok bool) {
+	first, ok = c.initial.Arg(0).Int()
+	return first, ok && first >= 0 && slices.Contains([]string{"ult", "slt", "ne", "ule", "sle"}, c.compare.Predicate)
+}
+
+func (c counter) includesLimit() bool { return strings.HasSuffix(c.compare.Predicate, "le") }
+
+// bound works out how many bytes a counted loop covers.
+// A moving pointer is known to begin at the start only if it is alone on its path in zeroing the region.
+func (b *Body) bound(a *Access, l loop, test *llvm.Block, alone bool) {
+	c, found := b.counter(l, test)
+	if !found {
 		return
 	}
-	initial := before[len(before)-1]
-	first, counted := initial.Arg(0).Int()
-	limit := b.Length(compare.Arg(1))
-	switch upwards := slices.Contains([]string{"ult", "slt", "ne", "ule", "sle"}, compare.Predicate); {
-	case a.walks() && !alone && a.Kind == Zero:
-	case a.Ref.index == "" && compare.Arg(1).Zero() && len(before) == 1 && b.stepsByOne(l, counter):
-		a.Length = b.Length(initial.Arg(0)).times(b.Module.SizeOf(a.Instr.Arg(0).Type))
-	case upwards && counted && first == 0 && alone && a.walks() && b.stepsByOne(l, counter) && !strings.HasSuffix(compare.Predicate, "le"):
-		a.Length = limit.times(b.Module.SizeOf(a.Instr.Arg(0).Type))
-	case !upwards || !counted || first < 0 || b.scalar(a.Ref.index) != counter || !slices.Contains(l.header.Preds, initial.Block):
-	case limit.Constant() > first:
-		if compare.Predicate[1:] == "le" {
+	width := b.Module.SizeOf(a.Instr.Arg(0).Type)
+	switch {
+	case a.movesPointer() && !alone && a.Kind == Zero:
+	case a.Ref.index == "" && c.compare.Arg(1).Zero() && c.once && b.stepsByOne(l, c.variable):
+		// while (n--) *p++ = 0;
+		a.Length = b.Length(c.initial.Arg(0)).times(width)
+	case alone && a.movesPointer() && b.countsFromZero(l, c):
+		// for (i = 0; i < n; i++) *p++ = 0;
+		a.Length = b.Length(c.compare.Arg(1)).times(width)
+	case b.scalar(a.Ref.index) == c.variable && slices.Contains(l.header.Preds, c.initial.Block):
+		// for (i = first; i < n; i++) p[i] = 0;
+		b.boundIndexed(a, c)
+	}
+	if n := a.Length.Constant(); n > 0 {
+		a.Span.End, a.Sized = a.Span.Start+n, true
+	}
+}
+
+func (b *Body) countsFromZero(l loop, c counter) bool {
+	first, rises := c.risesFrom()
+	return rises && first == 0 && !c.includesLimit() && b.stepsByOne(l, c.variable)
+}
+
+func (b *Body) boundIndexed(a *Access, c counter) {
+	first, rises := c.risesFrom()
+	limit := b.Length(c.compare.Arg(1))
+	switch {
+	case rises && limit.Constant() > first:
+		if c.includesLimit() {
 			limit.Bytes++
 		}
 		a.Span.Start += first * a.Ref.stride
 		a.Length = Length{Bytes: limit.Bytes - first}.times(a.Ref.stride)
-	case first == 0:
+	case rises && first == 0:
 		a.Length = limit.times(a.Ref.stride)
-	}
-	if n := a.Length.Constant(); n > 0 {
-		a.Span.End, a.Sized = a.Span.Start+n, true
 	}
 }
 

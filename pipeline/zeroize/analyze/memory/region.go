@@ -1,5 +1,3 @@
-// Package memory works out what a function does to each piece of memory that it can name: where it is filled,
-// read, zeroed and freed, what its callees do to it, and on which paths it is left filled.
 package memory
 
 import (
@@ -110,10 +108,13 @@ func (r Ref) Span(n int64) Span {
 	return Span{r.Offset, max(r.Field.End, r.Offset+1)}
 }
 
+// maxNesting bounds the search through structs inside structs.
+const maxNesting = 32
+
 // MemberAt returns the member that starts at an offset and is no struct itself, with the path to it.
 func MemberAt(t llvm.DebugType, offset int64) (string, llvm.DebugType) {
 	path := ""
-	for range 32 {
+	for range maxNesting {
 		members := t.Members()
 		i := slices.IndexFunc(members, func(m llvm.Member) bool { return m.Offset <= offset && offset < m.Offset+m.Type.Size() })
 		if t.Kind() != llvm.Struct || i < 0 {
@@ -122,7 +123,9 @@ func MemberAt(t llvm.DebugType, offset int64) (string, llvm.DebugType) {
 		if path != "" && members[i].Name != "" {
 			path += "."
 		}
-		path, t, offset = path+members[i].Name, members[i].Type, offset-members[i].Offset
+		path += members[i].Name
+		offset -= members[i].Offset
+		t = members[i].Type
 	}
 	return path, t
 }

@@ -1,10 +1,10 @@
 package memory
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
+	"auditdesk/pipeline/zeroize/toolchain/cxx"
 	"auditdesk/pipeline/zeroize/toolchain/llvm"
 )
 
@@ -71,13 +71,20 @@ func NewResolver(m *llvm.Module, f *llvm.Function) *Resolver {
 		}
 		region := r.add(&Region{Param: i + 1, Inherited: true})
 		if local := r.locals[param.Text]; local != nil {
-			region.Name, region.Type, region.Local, region.Address = local.Name, local.Type, local, param.Text
+			region.declare(local)
+			region.Address = param.Text
 			// A result that is built in the caller's memory does not die here.
 			region.Stack = local.Arg > 0
 		}
 		r.refs[param.Text] = start(region)
 	}
 	return r
+}
+
+// declare makes the region that of a variable of the source.
+func (r *Region) declare(local *llvm.Local) {
+	r.Local = local
+	r.Name, r.Type = local.Name, local.Type
 }
 
 func (r *Resolver) add(region *Region) *Region {
@@ -100,7 +107,8 @@ func (r *Resolver) uncast(value string) string {
 // slot returns the alloca that an address lies in, if no load leads to it, or "".
 func (r *Resolver) slot(value string) string {
 	for range maxChain {
-		switch in := r.Function.Def(value); {
+		in := r.Function.Def(value)
+		switch {
 		case in == nil:
 			return ""
 		case in.Op == "alloca":
@@ -136,7 +144,7 @@ func (r *Resolver) follow(v llvm.Value) Ref {
 	case in.Op == "alloca":
 		region := r.add(&Region{Stack: true, Address: v.Text})
 		if local := r.locals[v.Text]; local != nil {
-			region.Name, region.Type, region.Local = local.Name, local.Type, local
+			region.declare(local)
 		}
 		return start(region)
 	case in.IsCast():
@@ -169,6 +177,7 @@ func (r *Resolver) global(v llvm.Value) Ref {
 	return r.refs["@"+name]
 }
 
+// element follows a getelementptr to the member or array element that it names.
 func (r *Resolver) element(gep *llvm.Instr) Ref {
 	ref, typ := r.Resolve(gep.Arg(0)), gep.Type
 	if ref.Inside || len(gep.Args) == 0 {
@@ -182,10 +191,13 @@ func (r *Resolver) element(gep *llvm.Instr) Ref {
 			typ, offset = r.Module.Step(typ, n)
 		}
 		ref.Offset += offset
-		switch size := r.Module.SizeOf(typ); {
+		size := r.Module.SizeOf(typ)
+		switch {
 		case !constant:
-			if ref.indices++; ref.Exact {
-				ref.index, ref.stride, ref.Exact = index.Text, size, false
+			ref.indices++
+			if ref.Exact {
+				ref.index, ref.stride = index.Text, size
+				ref.Exact = false
 			}
 		case isStruct && ref.Exact && size > 0:
 			ref.Field = Span{ref.Offset, ref.Offset + size}
@@ -206,14 +218,15 @@ func (r *Resolver) join(values []llvm.Value) (joined Ref, sources []*Region) {
 		case !slices.Contains(sources, ref.Region):
 			joined, sources = ref, append(sources, ref.Region)
 		case ref.Offset != joined.Offset || !ref.Exact:
-			joined.Offset, joined.Field, moved = min(ref.Offset, joined.Offset), Whole, true
+			joined.Offset, joined.Field = min(ref.Offset, joined.Offset), Whole
+			moved = true
 		}
 	}
 	joined.Exact = joined.Exact && !moved
 	return joined, sources
 }
 
-// isVariable reports whether a place is a pointer variable or a temporary, all of whose stores are in sight.
+// isVariable reports whether a place is a pointer variable or a temporary, all of whose stores are in this function.
 func (r *Resolver) isVariable(at Ref) bool {
 	region := at.Region
 	return region != nil && region.Stack && at.Exact && at.Offset == 0 && region.Param == 0 &&
@@ -271,7 +284,8 @@ func (r *Resolver) variable(slot *Region) Ref {
 	ref, sources := r.join(values)
 	// An iterator's address goes only to its own operators, which move it.
 	iterator := strings.Contains(r.Function.Def(slot.Address).Type, "__normal_iterator")
-	if len(sources) != 1 || ref.Region == nil || r.escapes[slot.Address] && ref.Region.Param == 0 && !iterator {
+	oneTarget := len(sources) == 1 && ref.Region != nil
+	if !oneTarget || r.escapes[slot.Address] && ref.Region.Param == 0 && !iterator {
 		region := &Region{holds: slices.DeleteFunc(sources, func(source *Region) bool { return source == nil })}
 		region.assignments = r.stores[slot.Address]
 		for _, source := range region.holds {
@@ -279,11 +293,18 @@ func (r *Resolver) variable(slot *Region) Ref {
 		}
 		ref = start(r.add(region))
 	}
-	local, region := slot.Local, ref.Region
+	if slot.Local != nil && ref.Offset == 0 && ref.Field == Whole {
+		r.nameAfter(slot.Local, ref.Region)
+	}
+	return ref
+}
+
+// nameAfter gives a region the name and type of a variable that points to its start.
+func (r *Resolver) nameAfter(local *llvm.Local, region *Region) {
 	// What alloca() returns has no name but that of its pointer.
 	dynamic := region.Stack && region.Local == nil && len(r.Function.Def(region.Address).Args) > 0
-	if local == nil || region.Stack && !dynamic || ref.Offset != 0 || ref.Field != Whole {
-		return ref
+	if region.Stack && !dynamic {
+		return
 	}
 	if region.Name == "" {
 		region.Name, region.Local = local.Name, local
@@ -293,32 +314,20 @@ func (r *Resolver) variable(slot *Region) Ref {
 	if local.Type.Kind() == llvm.Pointer && region.Type.Kind() == llvm.Void {
 		region.Type = local.Type.Elem()
 	}
-	return ref
 }
 
-// accessor matches the standard library's functions that return a pointer or iterator into their first argument.
-var accessor = regexp.MustCompile(`^_ZNK?St.*(?:4data|5begin|3end|6cbegin|4cend|5c_str|2at|5front|4back|3get|Eix)(?:B\d+\w+)?E[vmj]$|^_ZSt(?:5begin|3end|4data)I`)
-
-// passesOn matches std::move, std::forward and std::addressof, which newer compilers do not call at all.
-var passesOn = regexp.MustCompile(`^_ZSt(?:4move|7forward|9addressof|11__addressof)I`)
-
+// result returns where the result of a call points.
 func (r *Resolver) result(call *llvm.Instr) Ref {
-	name := call.Calls()
-	if len(call.Args) == 1 && passesOn.MatchString(name) {
+	callee := cxx.Parse(call.Calls())
+	switch {
+	case isIdentity(callee, call):
 		return r.Resolve(call.Arg(0))
-	}
-	if strings.HasPrefix(name, "_ZNK9__gnu_cxx17__normal_iterator") && strings.HasSuffix(name, "deEv") {
+	case isDereference(callee):
 		return r.pointee(r.Resolve(call.Arg(0)))
+	case isAccessor(callee):
+		return elementOf(r.Resolve(call.Arg(0)), callee)
 	}
-	if strings.HasPrefix(name, "_Z") && accessor.MatchString(name) {
-		ref := r.Resolve(call.Arg(0))
-		if !strings.Contains(name, "5array") && !strings.HasPrefix(name, "_ZSt") {
-			ref.Inside = true
-		} else if len(call.Args) > 1 || strings.Contains(name, "end") || strings.Contains(name, "4back") {
-			ref.Exact = false
-		}
-		return ref
-	}
+	// A result that is stored in a member, as in ctx->key = malloc(32), is what that member points to.
 	if address, ok := r.storedAt[call.Result]; ok {
 		r.refs[call.Result] = Ref{}
 		if at := r.Resolve(address); at.Region != nil && at.Region != pending && !r.isVariable(at) {
@@ -330,7 +339,7 @@ func (r *Resolver) result(call *llvm.Instr) Ref {
 	return start(r.add(&Region{Origins: []*llvm.Instr{call}}))
 }
 
-// isMarker reports whether a callee only describes memory.
+// isMarker reports whether a callee is an intrinsic that touches no memory, such as llvm.lifetime.start.
 func isMarker(name string) bool {
 	return strings.HasPrefix(name, "llvm.") && !strings.HasPrefix(name, "llvm.mem")
 }

@@ -1,6 +1,7 @@
 package memory
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -24,13 +25,13 @@ type Summaries struct {
 type Parameter struct {
 	Name string `json:",omitempty"`
 	// Untyped is set for a pointer to void or to numbers.
-	Untyped bool   `json:",omitempty"`
-	Direct  Deeds  `json:",omitzero"`
-	Steps   []Step `json:",omitempty"`
+	Untyped bool    `json:",omitempty"`
+	Direct  Effects `json:",omitzero"`
+	Steps   []Step  `json:",omitempty"`
 }
 
-// Deeds are the kinds of access that there are, whatever their order.
-type Deeds struct {
+// Effects say which kinds of access a function makes, in whatever order.
+type Effects struct {
 	Reads  bool `json:",omitempty"`
 	Writes bool `json:",omitempty"`
 	Frees  bool `json:",omitempty"`
@@ -64,14 +65,7 @@ func Summarise(m *llvm.Module, library *Library) Summaries {
 		if !f.Defined() {
 			continue
 		}
-		b := Scan(m, f, library)
-		params := make([]Parameter, len(f.Params))
-		for _, region := range b.Regions {
-			if region.Param > 0 {
-				params[region.Param-1] = b.parameter(region)
-			}
-		}
-		s.Functions[f.Name] = params
+		s.Functions[f.Name] = Scan(m, f, library).parameters()
 		if f.Linkage == "internal" || f.Linkage == "private" {
 			s.Private = append(s.Private, f.Name)
 		}
@@ -81,25 +75,42 @@ func Summarise(m *llvm.Module, library *Library) Summaries {
 			}
 		}
 	}
+	s.addPointers(m)
+	return s
+}
+
+// addPointers notes the aliases, and the globals that hold one pointer to a function.
+func (s *Summaries) addPointers(m *llvm.Module) {
 	for name, value := range m.Globals {
 		target := llvm.Value{Text: value}.Global()
 		if typ, _, _ := strings.Cut(value, "@"); m.Function(target) == nil || strings.ContainsAny(typ, "[{") {
 			continue
 		}
-		if s.Pointers[name] = target; strings.HasPrefix(value, "internal ") {
+		s.Pointers[name] = target
+		if strings.HasPrefix(value, "internal ") {
 			s.Private = append(s.Private, name)
 		}
 	}
-	return s
+}
+
+func (b *Body) parameters() []Parameter {
+	params := make([]Parameter, len(b.Function.Params))
+	for _, region := range b.Regions {
+		if region.Param > 0 {
+			params[region.Param-1] = b.parameter(region)
+		}
+	}
+	return params
 }
 
 func (b *Body) parameter(region *Region) Parameter {
 	kind := region.Type.Kind()
 	writes := region.Of(Write)
-	p := Parameter{Name: region.Name, Untyped: kind == llvm.Void || kind == llvm.Basic, Direct: Deeds{
+	p := Parameter{Name: region.Name, Untyped: kind == llvm.Void || kind == llvm.Basic, Direct: Effects{
 		Reads: len(region.Of(Read)) > 0, Writes: len(writes) > 0, Keeps: len(region.Of(Mention)) > 0,
 		Frees: len(region.Of(Free)) > 0, Locks: len(region.Of(Lock)) > 0,
 	}}
+	// Accesses that are alike make one step, so that a wipe on each of two branches is seen to cover both.
 	var groups [][]*Access
 	position := map[string]int{}
 	for _, a := range region.Of(Zero, call) {
@@ -107,19 +118,23 @@ func (b *Body) parameter(region *Region) Parameter {
 		key := fmt.Sprint(step.Span, step.Callee, step.Arg, step.Args, step.Wipe.Length, a.Kind)
 		i, ok := position[key]
 		if !ok {
-			i, position[key] = len(groups), len(groups)
-			groups, p.Steps = append(groups, nil), append(p.Steps, step)
+			i = len(groups)
+			position[key] = i
+			groups = append(groups, nil)
+			p.Steps = append(p.Steps, step)
 		}
 		groups[i] = append(groups[i], a)
 	}
 	if len(groups) > maxSteps {
-		p.Steps, p.Direct.Reads, p.Direct.Writes = nil, true, true
+		p.Steps = nil
+		p.Direct.Reads, p.Direct.Writes = true, true
 		return p
 	}
 	for i, group := range groups {
 		step := &p.Steps[i]
 		outlasts := func(a *Access) bool { return a.Span.Overlaps(step.Span) && b.Escapes(a.At, group) }
-		if step.Sure = !slices.ContainsFunc(writes, outlasts); !step.Sure {
+		step.Sure = !slices.ContainsFunc(writes, outlasts)
+		if !step.Sure {
 			continue
 		}
 		for j, other := range groups {
@@ -140,9 +155,7 @@ func (b *Body) step(a *Access) Step {
 	if a.Kind != call {
 		return step
 	}
-	if step.Callee, step.Arg = a.Callee, a.Arg; a.Callee == "" {
-		step.Callee = unknownCallee
-	}
+	step.Callee, step.Arg = cmp.Or(a.Callee, unknownCallee), a.Arg
 	for _, arg := range a.Instr.Args {
 		if arg.Pointer() {
 			step.Args = append(step.Args, Length{})

@@ -38,9 +38,11 @@ func (r *Resolver) Length(v llvm.Value) Length {
 		return Length{Bytes: 1, Param: i + 1}
 	}
 	if in := r.Function.Def(v.Text); in != nil && in.Op == "mul" && r.depth < maxChain {
-		r.depth += maxChain / 8
+		// Each product has two operands to follow, so only a few may nest.
+		const cost = maxChain / 8
+		r.depth += cost
 		a, b := r.Length(in.Arg(0)), r.Length(in.Arg(1))
-		r.depth -= maxChain / 8
+		r.depth -= cost
 		if a.Param == 0 {
 			a, b = b, a
 		}

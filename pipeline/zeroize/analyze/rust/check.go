@@ -66,7 +66,8 @@ func (c *checker) builds(ctx context.Context) (string, error) {
 		return "passes, unconfined", c.explain(c.checkUnconfined(ctx))
 	}
 	if err := c.canConfine(ctx); err != nil {
-		return "", analyze.Warning{Detail: "not run, since its build scripts and macros cannot be confined: " + err.Error(), Remedy: ifTrusted}
+		detail := "not run, since its build scripts and macros cannot be confined: " + err.Error()
+		return "", analyze.Warning{Detail: detail, Remedy: ifTrusted}
 	}
 	return "passes, confined", c.explain(c.checkConfined(ctx))
 }

@@ -65,6 +65,7 @@ func expect(t *testing.T, c *checker, state model.CheckState, words string) {
 func TestTheCratesCodeGetsNothing(t *testing.T) {
 	needNightly(t)
 	script := map[string]string{"p/build.rs": writesMarker}
+	agree := func(c *checker) { c.Config.Zeroize.UnconfinedBuild = true }
 	noSandbox := func(c *checker) { c.canConfine = func(context.Context) error { return errors.New("no Landlock") } }
 	for name, test := range map[string]struct {
 		files  map[string]string
@@ -73,10 +74,10 @@ func TestTheCratesCodeGetsNothing(t *testing.T) {
 		words  string
 		ran    bool
 	}{
-		"a script that writes":  {script, nil, model.CheckWarned, "tried to write to", false},
-		"a dry run":             {script, func(c *checker) { c.DryRun, c.Config.Zeroize.UnconfinedBuild = true, true }, model.CheckPassed, "not run", false},
-		"no sandbox":            {script, noSandbox, model.CheckWarned, "cannot be confined", false},
-		"no sandbox, by assent": {script, func(c *checker) { noSandbox(c); c.Config.Zeroize.UnconfinedBuild = true }, model.CheckPassed, "", true},
+		"a script that writes":   {script, nil, model.CheckWarned, "tried to write to", false},
+		"a dry run":              {script, func(c *checker) { agree(c); c.DryRun = true }, model.CheckPassed, "not run", false},
+		"no sandbox":             {script, noSandbox, model.CheckWarned, "cannot be confined", false},
+		"no sandbox, but agreed": {script, func(c *checker) { noSandbox(c); agree(c) }, model.CheckPassed, "", true},
 		"a macro that reads": {
 			map[string]string{"note": "private", "p/src/lib.rs": `compile_error!(include_str!("@/note"));`},
 			nil, model.CheckFailed, "Permission denied", false,
@@ -110,7 +111,8 @@ func TestDependenciesReachTheConfinedCheck(t *testing.T) {
 		"beside/Cargo.toml": strings.Replace(manifest, "sample", "beside", 1), "beside/src/lib.rs": "pub struct A;",
 		"remote/Cargo.toml": strings.Replace(manifest, "sample", "remote", 1), "remote/src/lib.rs": "pub struct B;",
 	})
-	commit := exec.CommandContext(t.Context(), "sh", "-c", "git init -q && git add . && git -c user.name=t -c user.email=t@example.com commit -qm t")
+	const script = "git init -q && git add . && git -c user.name=t -c user.email=t@example.com commit -qm t"
+	commit := exec.CommandContext(t.Context(), "sh", "-c", script)
 	commit.Dir = top + "/remote"
 	if out, err := commit.CombinedOutput(); err != nil {
 		t.Fatalf("%v: %s", err, out)

@@ -57,6 +57,7 @@ type arguments struct {
 	names              int
 }
 
+// number adds a slot, and returns the expression for its value.
 func (a *arguments) number(g group, values ...int64) string {
 	i := len(a.slots)
 	if i == maxSlots {
@@ -140,7 +141,8 @@ func (a *arguments) parameter(name string, t llvm.DebugType, ir []llvm.Value) in
 	if len(ir) == 0 || t.Size() > 8 {
 		return -1
 	}
-	switch irType := ir[0].Type; {
+	irType := ir[0].Type
+	switch {
 	case ir[0].Pointer():
 		value := a.pointer(name, t, 0)
 		if a.comparedWithNull(ir[0]) {
@@ -160,9 +162,11 @@ func (a *arguments) parameter(name string, t llvm.DebugType, ir []llvm.Value) in
 	return 1
 }
 
+var integerNames = map[int64]string{1: "char", 2: "short", 4: "int"}
+
 // integerType narrows a value as the callee expects its caller to.
 func integerType(t llvm.DebugType) string {
-	name := cmp.Or(map[int64]string{1: "char", 2: "short", 4: "int"}[t.Size()], "long")
+	name := cmp.Or(integerNames[t.Size()], "long")
 	if strings.HasPrefix(t.Encoding(), "signed") {
 		return "signed " + name
 	}
@@ -204,6 +208,7 @@ func (a *arguments) declare(name, typ, value string) {
 	a.addf("%s%s = (%s)%s;", strings.Replace(typ+" ", "* ", "*", 1), name, typ, value)
 }
 
+// descriptor matches fd, infd and key_fd.
 var descriptor = regexp.MustCompile(`(?:^|_)(?:in|out)?fd$`)
 
 func (a *arguments) integer(name string, t llvm.DebugType, g group) string {
@@ -235,7 +240,8 @@ func (a *arguments) constants() []int64 {
 	for in := range a.object.function.Instrs() {
 		for _, arg := range in.Args {
 			if n, ok := arg.Int(); ok && (in.Op == "icmp" || in.Op == "switch") && n >= -1 && n < 1<<20 {
-				exact, near = union(exact, []int64{n}), union(near, []int64{n + 1, max(n-1, 0)})
+				exact = union(exact, []int64{n})
+				near = union(near, []int64{n + 1, max(n-1, 0)})
 			}
 		}
 	}

@@ -12,7 +12,7 @@ const forcedWipe = `  call void asm sideeffect "movq %rsp, poc_frame(%rip); ` +
 	`movq poc_wipe_at(%rip), %rdi; movq poc_wipe_size(%rip), %rcx; xorl %eax, %eax; rep stosb", ` +
 	`"~{rdi},~{rcx},~{rax},~{memory},~{dirflag},~{flags}"()`
 
-// twin returns the IR with a look at the object wherever its value may be about to go.
+// twin returns the IR with a call that records the object before anything that may wipe it.
 func (o *object) twin() string {
 	return o.insert("  call void @poc_watch()", func(in *llvm.Instr) bool {
 		return in.Op == "call" || in == in.Block.Last() || in.Op == "store" && in.Arg(0).Zero()
@@ -52,12 +52,15 @@ func (o *object) locateCall() (pointer, code string) {
 	// The record names the address with its type, as in "metadata [32 x i8]* %key" or "#dbg_declare(ptr %key".
 	_, record, _ := strings.Cut(o.module.Lines[o.local.Line], "declare(")
 	typ, _, _ := strings.Cut(strings.TrimPrefix(record, "metadata "), " "+address+",")
-	if pointer = "i8*"; typ == "ptr" {
+	pointer = "i8*"
+	if typ == "ptr" {
 		pointer = typ
 	}
 	if def := o.function.Def(address); def != nil && def.Op == "alloca" && def.Arg(0).Type == "i64" {
 		code = fmt.Sprintf("  %%poc.size = mul i64 %s, %d\n", def.Arg(0).Text, o.module.SizeOf(def.Type))
 		size = "%poc.size"
 	}
-	return pointer, code + fmt.Sprintf("  %%poc.at = bitcast %s %s to %s\n  call void @poc_locate(%[3]s %%poc.at, i64 %s)\n", typ, address, pointer, size)
+	code += fmt.Sprintf("  %%poc.at = bitcast %s %s to %s\n", typ, address, pointer)
+	code += fmt.Sprintf("  call void @poc_locate(%s %%poc.at, i64 %s)\n", pointer, size)
+	return pointer, code
 }

@@ -14,10 +14,11 @@ import (
 
 	"auditdesk/pipeline/shared/input"
 	"auditdesk/pipeline/zeroize/toolchain/clang"
+	"auditdesk/pipeline/zeroize/toolchain/cxx"
 )
 
-// maxBlind bounds how many units are compiled in search of a symbol that no unit's text names.
-const maxBlind = 100
+// maxUnitsTried bounds how many units are compiled in search of a symbol that no unit's text names.
+const maxUnitsTried = 100
 
 var sections = []string{"-ffunction-sections", "-fdata-sections"}
 
@@ -42,6 +43,10 @@ type linkage struct {
 	stubs   map[string][integerRegisters]access
 }
 
+// undefined matches what GNU ld and lld say:
+//
+//	a.c:(.text+0x1d): undefined reference to `derive'
+//	ld.lld: error: undefined symbol: derive
 var undefined = regexp.MustCompile("undefined reference to [`']([^'\n]+)'|undefined symbol: (\\S+)")
 
 // link makes a program of the objects, with those units of the project that define what they lack.
@@ -97,12 +102,13 @@ func (p *Project) supply(ctx context.Context, l *linkage, symbols []string) bool
 		return true
 	}
 	if l.libraries == nil {
-		if l.libraries = p.installed(ctx); len(l.libraries) > 0 {
+		l.libraries = p.installedLibraries(ctx)
+		if len(l.libraries) > 0 {
 			return true
 		}
 	}
 	// Macros may have made the name.
-	if p.addUnits(ctx, l, symbols, func(string) []int { return nearest[:min(len(nearest), maxBlind)] }) {
+	if p.addUnits(ctx, l, symbols, func(string) []int { return nearest[:min(len(nearest), maxUnitsTried)] }) {
 		return true
 	}
 	before := len(l.missing)
@@ -148,15 +154,17 @@ func (p *Project) byNearness(to clang.Unit) []int {
 // naming keeps the units whose text has a symbol's name, first those where it stands as in a definition.
 func (p *Project) naming(symbol string, units []int) []int {
 	names := []string{symbol}
-	if parts := mangledParts(symbol); strings.HasPrefix(symbol, "_Z") && len(parts) > 0 {
+	if parts := cxx.Parse(symbol).Identifiers(); len(parts) > 0 {
 		names = parts[:min(len(parts), 2)]
 	}
+	// int derive(uint8_t *key) {, or const uint8_t table[] =
 	definition := regexp.MustCompile(`(?m)^(?:\w[^;=\n]*)?\b` + regexp.QuoteMeta(names[len(names)-1]) + `\b[^;]*[{=]`)
 	var likely, others []int
 	for _, unit := range units {
 		// A unit that cannot be read cannot be compiled either.
 		data, _ := input.Read(p.units[unit].File)
-		switch text := string(data); {
+		text := string(data)
+		switch {
 		case !strings.Contains(text, names[0]):
 		case definition.MatchString(text):
 			likely = append(likely, unit)
@@ -164,7 +172,7 @@ func (p *Project) naming(symbol string, units []int) []int {
 			others = append(others, unit)
 		}
 	}
-	return append(likely, others[:min(len(others), maxBlind)]...)
+	return append(likely, others[:min(len(others), maxUnitsTried)]...)
 }
 
 func unitArgs(level, object string) []string {
@@ -203,8 +211,8 @@ func definedIn(object string) map[string]bool {
 	return defines
 }
 
-// installed returns the flags for those of the configured libraries that the compiler can find.
-func (p *Project) installed(ctx context.Context) []string {
+// installedLibraries returns the flags for those of the configured libraries that the compiler can find.
+func (p *Project) installedLibraries(ctx context.Context) []string {
 	flags := []string{}
 	for _, name := range p.options.Libraries {
 		path, err := p.compiler.Run(ctx, p.scratch, "", "-print-file-name=lib"+name+".so")

@@ -68,58 +68,59 @@ type prover struct {
 
 // Prove writes, builds and runs the PoC for a target. The error is an Unsupported where the technique does not apply.
 func (p *Project) Prove(ctx context.Context, t Target) (Proof, error) {
-	w := p.prover(t)
-	defer os.RemoveAll(w.dir)
-	err := w.prove(ctx)
+	work := p.prover(t)
+	defer os.RemoveAll(work.dir)
+	err := work.prove(ctx)
 	if failure, failed := errors.AsType[*clang.Failure](err); failed {
-		w.proof.BuildError, err = strings.ReplaceAll(failure.Stderr, w.dir+"/", "")+failure.Err.Error(), nil
+		work.proof.BuildError = strings.ReplaceAll(failure.Stderr, work.dir+"/", "") + failure.Err.Error()
+		return work.proof, nil
 	}
-	return w.proof, err
+	return work.proof, err
 }
 
 // Compiles builds the twin and runs nothing. The error is a *clang.Failure where the code is at fault.
 func (p *Project) Compiles(ctx context.Context, t Target) error {
-	w := p.prover(t)
-	defer os.RemoveAll(w.dir)
-	return w.buildTwin(ctx)
+	work := p.prover(t)
+	defer os.RemoveAll(work.dir)
+	return work.buildTwin(ctx)
 }
 
 func (p *Project) prover(t Target) *prover {
 	return &prover{Project: p, target: t, dir: filepath.Join(p.scratch, t.Name), linkage: linkage{target: t}}
 }
 
-func (w *prover) prove(ctx context.Context) error {
-	if err := w.buildTwin(ctx); err != nil {
+func (p *prover) prove(ctx context.Context) error {
+	if err := p.buildTwin(ctx); err != nil {
 		return err
 	}
-	if err := w.addStubs(ctx); err != nil {
+	if err := p.addStubs(ctx); err != nil {
 		return err
 	}
-	if err := w.search(ctx); err != nil {
+	if err := p.search(ctx); err != nil {
 		return err
 	}
-	if err := w.countOtherCopies(ctx); err != nil {
+	if err := p.countOtherCopies(ctx); err != nil {
 		return err
 	}
-	if err := w.writeSource(w.args.typed); err != nil {
+	if err := p.writeSource(p.args.typed); err != nil {
 		return err
 	}
-	if _, err := w.compiler.Compile(ctx, w.wrapped(), unitArgs(w.target.Level, w.path("poc.o"))...); err != nil {
+	if _, err := p.compiler.Compile(ctx, p.wrapped(), unitArgs(p.target.Level, p.path("poc.o"))...); err != nil {
 		return err
 	}
-	if err := w.link(ctx, &w.linkage, w.path("poc"), w.path("poc.o"), w.runtimeObject(runtimeSource)); err != nil {
+	if err := p.link(ctx, &p.linkage, p.path("poc"), p.path("poc.o"), p.runtimeObject(runtimeSource)); err != nil {
 		return err
 	}
-	w.writeRecipe()
+	p.writeRecipe()
 	var err error
-	if w.proof.Run, err = w.run(ctx, "", "poc"); err != nil {
+	if p.proof.Run, err = p.run(ctx, "", "poc"); err != nil {
 		return err
 	}
-	w.proof.Facts.read(w.proof.Run)
+	p.proof.Facts.read(p.proof.Run)
 	return nil
 }
 
-func (w *prover) path(name string) string { return filepath.Join(w.dir, name) }
+func (p *prover) path(name string) string { return filepath.Join(p.dir, name) }
 
 func (p *Project) runtimeObject(source string) string { return filepath.Join(p.scratch, source+".o") }
 
@@ -145,115 +146,120 @@ func (p *Project) buildRuntime(ctx context.Context) error {
 }
 
 // wrapped is the PoC's file as a unit, with the audited source ahead of it so that static functions can be reached.
-func (w *prover) wrapped() clang.Unit {
-	u := w.target.Unit
+func (p *prover) wrapped() clang.Unit {
+	u := p.target.Unit
 	u.Flags = slices.Concat(u.Flags, []string{"-Xclang", "-include", "-Xclang", u.File})
 	if u.Language == clang.CXX {
 		// With aliases, clang crashes on a constructor or destructor that is named by its symbol.
 		u.Flags = append(u.Flags, "-Xclang", "-mno-constructor-aliases")
 	}
-	u.File = w.path(w.target.file())
+	u.File = p.path(p.target.file())
 	return u
 }
 
 // writeSource writes the PoC as far as it is known. It has the same shape each time, so the slots stay the same.
-func (w *prover) writeSource(typed bool) error {
-	w.args = &arguments{object: w.args.object, ready: w.args.ready, chosen: w.args.chosen, stubbed: w.args.stubbed, typed: typed}
-	if err := w.args.write(); err != nil {
+func (p *prover) writeSource(typed bool) error {
+	p.args = &arguments{object: p.args.object, ready: p.args.ready, chosen: p.args.chosen, stubbed: p.args.stubbed, typed: typed}
+	if err := p.args.write(); err != nil {
 		return err
 	}
-	text, err := source(w.target, w.args, w.record)
-	w.proof.Files = []model.File{{Path: w.target.file(), Data: []byte(text)}}
+	text, err := source(p.target, p.args, p.record)
+	p.proof.Files = []model.File{{Path: p.target.file(), Data: []byte(text)}}
 	header := Runtime()[0]
-	return errors.Join(err, os.WriteFile(w.path(w.target.file()), []byte(text), 0o600), os.WriteFile(w.path(header.Path), header.Data, 0o600))
+	return errors.Join(err,
+		os.WriteFile(p.path(p.target.file()), []byte(text), 0o600),
+		os.WriteFile(p.path(header.Path), header.Data, 0o600))
 }
 
-func (w *prover) buildTwin(ctx context.Context) error {
-	if err := errors.Join(os.Mkdir(w.dir, 0o700), w.buildRuntime(ctx)); err != nil {
+func (p *prover) buildTwin(ctx context.Context) error {
+	if err := errors.Join(os.Mkdir(p.dir, 0o700), p.buildRuntime(ctx)); err != nil {
 		return err
 	}
-	ir, err := w.compiler.IR(ctx, w.target.Unit, "O0", "-fstandalone-debug")
+	ir, err := p.compiler.IR(ctx, p.target.Unit, "O0", "-fstandalone-debug")
 	if err != nil {
 		return err
 	}
-	o, err := locate(ir, w.target)
+	o, err := locate(ir, p.target)
 	if err != nil {
 		return err
 	}
-	text, err := w.compiler.Compile(ctx, w.target.Unit, "-E", "-P", "-o", "-")
+	text, err := p.compiler.Compile(ctx, p.target.Unit, "-E", "-P", "-o", "-")
 	if err != nil {
 		return err
 	}
-	w.proof.Facts = Facts{Function: sourceName(o.function), Symbol: o.function.Name, Local: o.local.Name, Level: w.target.Level}
-	w.target.Function = o.function.Name
-	w.args = &arguments{object: o, ready: func(t llvm.DebugType) []string { return readyMade(text, t) }}
-	if err := w.writeSource(true); err != nil {
+	p.proof.Facts = Facts{Function: sourceName(o.function), Symbol: o.function.Name, Local: o.local.Name, Level: p.target.Level}
+	p.target.Function = o.function.Name
+	p.args = &arguments{object: o, ready: func(t llvm.DebugType) []string { return readyMade(text, t) }}
+	if err := p.writeSource(true); err != nil {
 		return err
 	}
-	typed := w.proof.Files
-	err = w.buildProbe(ctx, "twin", "O0", (*object).twin)
+	typed := p.proof.Files
+	err = p.buildProbe(ctx, "twin", "O0", (*object).twin)
 	if _, failed := errors.AsType[*clang.Failure](err); !failed {
 		return err
 	}
-	w.args.ready = func(llvm.DebugType) []string { return nil }
-	if w.writeSource(false) == nil && w.buildProbe(ctx, "twin", "O0", (*object).twin) == nil {
+	// Some type could not be spelt, so all pointers become void *.
+	p.args.ready = func(llvm.DebugType) []string { return nil }
+	if p.writeSource(false) == nil && p.buildProbe(ctx, "twin", "O0", (*object).twin) == nil {
 		return nil
 	}
 	// The fault may be in the user's setup, so they get the first complaint.
-	w.proof.Files = typed
+	p.proof.Files = typed
 	return errors.Join(ctx.Err(), err)
 }
 
 // buildProbe builds the PoC with code inserted in its IR before that is optimised.
-func (w *prover) buildProbe(ctx context.Context, name, level string, instrument func(*object) string) error {
-	ir, err := w.compiler.IR(ctx, w.wrapped(), level, "-fstandalone-debug", "-Xclang", "-disable-llvm-passes")
+func (p *prover) buildProbe(ctx context.Context, name, level string, instrument func(*object) string) error {
+	ir, err := p.compiler.IR(ctx, p.wrapped(), level, "-fstandalone-debug", "-Xclang", "-disable-llvm-passes")
 	if err != nil {
 		return err
 	}
-	o, err := locate(ir, w.target)
+	o, err := locate(ir, p.target)
 	if err != nil {
 		return err
 	}
-	args := append(unitArgs(level, w.path(name+".o")), "-w", "-fPIE", "-x", "ir", "-")
-	if _, err := w.compiler.Run(ctx, w.dir, instrument(o), args...); err != nil {
+	args := append(unitArgs(level, p.path(name+".o")), "-w", "-fPIE", "-x", "ir", "-")
+	if _, err := p.compiler.Run(ctx, p.dir, instrument(o), args...); err != nil {
 		return err
 	}
-	return w.link(ctx, &w.linkage, w.path(name), w.path(name+".o"), w.runtimeObject(probeSource))
+	return p.link(ctx, &p.linkage, p.path(name), p.path(name+".o"), p.runtimeObject(probeSource))
 }
 
 // run confines one of the three programs in an empty folder.
-func (w *prover) run(ctx context.Context, stdin, program string, args ...string) (sandbox.Result, error) {
-	dir, err := os.MkdirTemp(w.dir, "run-")
+func (p *prover) run(ctx context.Context, stdin, program string, args ...string) (sandbox.Result, error) {
+	dir, err := os.MkdirTemp(p.dir, "run-")
 	if err != nil {
 		return sandbox.Result{}, err
 	}
 	result, err := sandbox.Run(ctx, sandbox.Command{
-		Dir: dir, Args: append([]string{w.path(program)}, args...), Stdin: stdin,
-		Readable: slices.Concat(w.options.Readable, w.compiler.Installation(), []string{w.dir}),
-		Timeout:  w.options.Timeout, Memory: w.options.Memory, Processes: 2*w.options.Tries + 1000,
+		Dir: dir, Args: append([]string{p.path(program)}, args...), Stdin: stdin,
+		Readable: slices.Concat(p.options.Readable, p.compiler.Installation(), []string{p.dir}),
+		Timeout:  p.options.Timeout, Memory: p.options.Memory, Processes: 2*p.options.Tries + 1000,
 	})
 	for _, refusal := range result.Refused {
-		if !slices.Contains(w.proof.Facts.Refused, refusal) {
-			w.proof.Facts.Refused = append(w.proof.Facts.Refused, refusal)
+		if !slices.Contains(p.proof.Facts.Refused, refusal) {
+			p.proof.Facts.Refused = append(p.proof.Facts.Refused, refusal)
 		}
 	}
 	return result, err
 }
 
 // size is the object's by its type or else by the finding, or 0.
-func (w *prover) size() int64 {
+func (p *prover) size() int64 {
 	// A finding about a container or a pointer may give the size of that and not of the storage.
-	if size := w.args.object.size; size > 0 || w.target.Size == w.args.object.local.Type.Size() || w.target.Size < 2*window {
-		return size
+	o := p.args.object
+	if o.size > 0 || p.target.Size == o.local.Type.Size() || p.target.Size < 2*windowSize {
+		return o.size
 	}
-	return w.target.Size
+	return p.target.Size
 }
 
 // request is the start of the probe's input. A try gets a tenth of the time.
-func (w *prover) request() string {
-	return fmt.Sprintln(w.options.Timeout.Milliseconds()/10, w.size()) + list(w.args.object.steps)
+func (p *prover) request() string {
+	return fmt.Sprintln(p.options.Timeout.Milliseconds()/10, p.size()) + list(p.args.object.steps)
 }
 
+// list spells numbers as the probe reads them: their count, and then each.
 func list(numbers []int64) string {
 	return fmt.Sprintln(len(numbers), strings.Trim(fmt.Sprint(numbers), "[]"))
 }

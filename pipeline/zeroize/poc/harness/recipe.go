@@ -21,26 +21,27 @@ type Step struct {
 }
 
 // writeRecipe lists the commands of the real build, with its files where the user will have them.
-func (w *prover) writeRecipe() {
-	t, l := w.target, &w.linkage
+func (p *prover) writeRecipe() {
+	t, l := p.target, &p.linkage
 	var objects []string
 	next := func() string {
 		objects = append(objects, fmt.Sprintf("%s/%s/%s-%d.o", Here, BuildDir, t.Name, len(objects)))
 		return objects[len(objects)-1]
 	}
 	compile := func(u clang.Unit) Step {
-		return Step{u.Dir, slices.Concat(w.compiler.Flags(u), unitArgs(t.Level, next()), []string{"-x", u.Language, u.File})}
+		return Step{u.Dir, slices.Concat(p.compiler.Flags(u), unitArgs(t.Level, next()), []string{"-x", u.Language, u.File})}
 	}
-	own := w.wrapped()
+	own := p.wrapped()
 	own.File = Here + "/" + t.file()
 	steps := []Step{compile(own), {Here, runtimeArgs(runtimeSource, next())}}
 	for _, unit := range l.units {
-		steps = append(steps, compile(w.units[unit]))
+		steps = append(steps, compile(p.units[unit]))
 	}
 	if len(l.missing) > 0 {
 		name := t.Name + "_missing.s"
-		objects, w.proof.Files = append(objects, name), append(w.proof.Files, model.File{Path: name, Data: []byte(l.stubSource())})
+		objects = append(objects, name)
+		p.proof.Files = append(p.proof.Files, model.File{Path: name, Data: []byte(l.stubSource())})
 	}
-	steps = append(steps, Step{Here, w.linkArgs(l, t.Name, objects)})
-	w.proof.Recipe = steps
+	steps = append(steps, Step{Here, p.linkArgs(l, t.Name, objects)})
+	p.proof.Recipe = steps
 }

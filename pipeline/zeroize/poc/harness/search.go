@@ -10,7 +10,11 @@ import (
 	"auditdesk/model/zeroize"
 )
 
-const maxWindows = 64
+const (
+	maxWindows = 64
+	// minFlippedBits is how many of a window's 64 bits have to change with the seed. Of random ones, about 32 do.
+	minFlippedBits = 12
+)
 
 // Place is where a PoC looks. The values are those of poc_place.
 type Place int
@@ -30,27 +34,30 @@ type record struct {
 	Place    Place
 	Outputs  uint64
 	OwnBlock int64
-	Windows  []piece
+	Windows  []window
 }
 
-// piece is a window of the object.
-type piece struct {
+// window is a window of the object.
+type window struct {
 	Offset             int64
 	Value, OtherCopies uint64
 	// left is set if the twin still held the value when the function returned.
 	left bool
 }
 
-// sight is what the twin saw in one run.
-type sight struct {
+// observation is what the twin saw in one run.
+type observation struct {
 	// failure says why the function did not return.
 	failure string
 	outputs uint64
 	// block is -1 for an object on the stack. It is given if the PoC made it.
 	block        int64
 	given, freed bool
-	pieces       []piece
+	windows      []window
 }
+
+// runPair is one try under each of two seeds.
+type runPair [2]observation
 
 // tries lists sets of values for the slots: the likeliest first, then one change at a time, then mixtures.
 func tries(slots []slot, limit int) [][]int64 {
@@ -64,6 +71,7 @@ func tries(slots []slot, limit int) [][]int64 {
 			all = append(all, values)
 		}
 	}
+	// The first tries give all parameters their i-th value and all members their j-th, with i + j up to this.
 	const usual = 7
 	for sum := range usual + 1 {
 		for m := range sum + 1 {
@@ -73,7 +81,7 @@ func tries(slots []slot, limit int) [][]int64 {
 	for _, g := range []group{switches, parameter, member} {
 		for changed, s := range slots {
 			for choice := 1; s.group == g && choice < len(s.values) && len(all) < limit*3/4; choice++ {
-				add(func(i int, _ slot) int { return map[bool]int{true: choice}[i == changed] })
+				add(only(changed, choice))
 			}
 		}
 	}
@@ -84,31 +92,48 @@ func tries(slots []slot, limit int) [][]int64 {
 	return all
 }
 
-// parseSights reads the twin's lines: for each try one for each of two seeds, or fewer after a failure.
+// only picks a value for one slot, and the first for all others.
+func only(changed, choice int) func(int, slot) int {
+	return func(i int, _ slot) int {
+		if i == changed {
+			return choice
+		}
+		return 0
+	}
+}
+
+// parseObservations reads the twin's lines: for each try one for each of two seeds, or fewer after a failure.
 // It leaves out a try that was cut short.
-func parseSights(output string) [][2]sight {
-	var pairs [][2]sight
-	var first *sight
+func parseObservations(output string) []runPair {
+	var pairs []runPair
+	var first *observation
 	for line := range strings.Lines(output) {
-		s, ok := parseSight(line)
+		s, ok := parseObservation(line)
 		switch {
 		case !ok:
 		case s.failure != "":
-			pairs, first = append(pairs, [2]sight{s, s}), nil
+			pairs = append(pairs, runPair{s, s})
+			first = nil
 		case first == nil:
 			first = &s
 		default:
-			pairs, first = append(pairs, [2]sight{*first, s}), nil
+			pairs = append(pairs, runPair{*first, s})
+			first = nil
 		}
 	}
 	return pairs
 }
 
-func parseSight(line string) (s sight, ok bool) {
+// parseObservation reads one of these. The first has a hash of the outputs, the block's number, whether the PoC gave it
+// and whether it was freed, and then offset:value:left for each window.
+//
+//	returned 9713 -1 0 0 0:8410982213:1 8:5529016473:0
+//	failed it crashed: Segmentation fault
+func parseObservation(line string) (s observation, ok bool) {
 	line, whole := strings.CutSuffix(line, "\n")
 	// A child that dies as it prints leaves half a line ahead of its parent's.
 	if _, failure, failed := strings.Cut(line, "failed "); failed {
-		return sight{failure: failure}, whole && failure != ""
+		return observation{failure: failure}, whole && failure != ""
 	}
 	words := strings.Fields(line)
 	if !whole || len(words) < 5 || words[0] != "returned" {
@@ -119,81 +144,88 @@ func parseSight(line string) (s sight, ok bool) {
 		whole = whole && err == nil
 		return n
 	}
-	s = sight{outputs: number(words[1]), block: -1, given: words[3] == "1", freed: words[4] == "1"}
+	s = observation{outputs: number(words[1]), block: -1, given: words[3] == "1", freed: words[4] == "1"}
 	if words[2] != "-1" {
 		s.block = int64(number(words[2]))
 	}
 	for _, word := range words[5:] {
 		offset, rest, _ := strings.Cut(word, ":")
 		value, left, _ := strings.Cut(rest, ":")
-		s.pieces = append(s.pieces, piece{Offset: int64(number(offset)), Value: number(value), left: left == "1"})
+		s.windows = append(s.windows, window{Offset: int64(number(offset)), Value: number(value), left: left == "1"})
 	}
 	return s, whole
 }
 
-// secretPieces keeps the windows that change with the seed, and so are no constant, address or count.
-func secretPieces(pair [2]sight) []piece {
+// secretWindows keeps the windows that change with the seed, and so are no constant, address or count.
+func secretWindows(pair runPair) []window {
 	others := map[int64]uint64{}
-	for _, p := range pair[1].pieces {
+	for _, p := range pair[1].windows {
 		others[p.Offset] = p.Value
 	}
-	return keep(pair[0].pieces, func(p piece) bool {
+	return keep(pair[0].windows, func(p window) bool {
 		other, ok := others[p.Offset]
-		return ok && bits.OnesCount64(other^p.Value) >= 12
+		return ok && bits.OnesCount64(other^p.Value) >= minFlippedBits
 	})
 }
 
-func keep(pieces []piece, wanted func(piece) bool) []piece {
-	return slices.DeleteFunc(slices.Clone(pieces), func(p piece) bool { return !wanted(p) })
+func keep(windows []window, wanted func(window) bool) []window {
+	return slices.DeleteFunc(slices.Clone(windows), func(p window) bool { return !wanted(p) })
 }
 
 // OnEveryPath reports whether a category's fault shows whichever path the function takes.
 func OnEveryPath(c zeroize.Category) bool {
-	return slices.Contains([]zeroize.Category{zeroize.MissingSourceZeroize, zeroize.SecretCopy, zeroize.PartialWipe, zeroize.InsecureHeapAlloc}, c)
+	return slices.Contains([]zeroize.Category{
+		zeroize.MissingSourceZeroize, zeroize.SecretCopy, zeroize.PartialWipe, zeroize.InsecureHeapAlloc,
+	}, c)
 }
 
 // FromOptimiser reports whether a category's fault comes from the optimiser, so that the twin cannot show it.
 func FromOptimiser(c zeroize.Category) bool {
-	return slices.Contains([]zeroize.Category{zeroize.OptimizedAwayZeroize, zeroize.LoopUnrolledIncomplete, zeroize.StackRetention, zeroize.RegisterSpill}, c)
+	return slices.Contains([]zeroize.Category{
+		zeroize.OptimizedAwayZeroize, zeroize.LoopUnrolledIncomplete, zeroize.StackRetention, zeroize.RegisterSpill,
+	}, c)
 }
 
-// choose returns the windows to look for, or none if the object was not filled. They are apt if the try took a
-// way on which the finding's fault can show.
-func choose(t Target, size int64, pair [2]sight) (pieces []piece, apt bool) {
+// choose returns the windows to look for, or none if the object was not filled. It also reports whether the try
+// reached the fault, by taking a path on which that can show.
+func choose(t Target, size int64, pair runPair) (windows []window, reached bool) {
 	const likelyKey = 32
 	enough := 2
-	if size > 0 && size < 2*window {
+	if size > 0 && size < 2*windowSize {
 		enough = 1
 	}
-	pieces = secretPieces(pair)
-	wiped := keep(pieces, func(p piece) bool { return !p.left })
+	windows = secretWindows(pair)
+	wiped := keep(windows, func(p window) bool { return !p.left })
 	// All of a block that the PoC made is random, but only what the code tries to wipe is known to be secret.
 	partial := t.Category == zeroize.PartialWipe || t.Category == zeroize.LoopUnrolledIncomplete
-	switch given := pair[0].given; {
-	case len(wiped) >= enough && (t.Category == zeroize.OptimizedAwayZeroize || given && (!partial || size == 0)):
-		pieces = wiped
-	case given && size == 0:
-		pieces = keep(pieces, func(p piece) bool { return p.Offset < likelyKey })
-	}
-	left := keep(pieces, func(p piece) bool { return p.left })
+	given := pair[0].given
+	onlyWiped := t.Category == zeroize.OptimizedAwayZeroize || given && (!partial || size == 0)
 	switch {
-	case len(pieces) < enough:
+	case len(wiped) >= enough && onlyWiped:
+		windows = wiped
+	case given && size == 0:
+		windows = keep(windows, func(p window) bool { return p.Offset < likelyKey })
+	}
+	left := keep(windows, func(p window) bool { return p.left })
+	switch {
+	case len(windows) < enough:
 		return nil, false
 	case t.Category == zeroize.OptimizedAwayZeroize:
-		apt = len(wiped) >= enough
+		reached = len(wiped) >= enough
 	case FromOptimiser(t.Category):
-		apt = true
+		reached = true
 	case len(left) >= enough:
-		pieces, apt = left, true
+		windows, reached = left, true
 	}
-	return sample(pieces), apt
+	return sample(windows), reached
 }
 
-func sample(pieces []piece) []piece {
-	n := min(len(pieces), maxWindows)
-	out := make([]piece, n)
+// sample spreads at most maxWindows evenly over the object.
+func sample(windows []window) []window {
+	n := min(len(windows), maxWindows)
+	out := make([]window, n)
 	for i := range out {
-		out[i] = pieces[i*len(pieces)/n]
+		out[i] = windows[i*len(windows)/n]
 	}
 	return out
 }

@@ -9,28 +9,28 @@ import (
 
 func TestOnlyWhatChangesWithTheSeedIsASecret(t *testing.T) {
 	const ones = "18446744073709551615"
-	pairs := parseSights("failed it crashed\n" +
+	pairs := parseObservations("failed it crashed\n" +
 		"returned 5 -1 0 0 0:77:1 8:1:1 16:2:1 24:3:0\n" +
 		"returned 6 -1 0 0 0:77:1 8:" + ones + ":1 16:" + ones + ":1 24:" + ones + ":0\n" +
 		"returned 7 -1 0 0 0:")
 	if len(pairs) != 2 || pairs[0][0].failure != "it crashed" {
 		t.Fatalf("read %+v", pairs)
 	}
-	pieces, apt := choose(Target{Category: zeroize.PartialWipe}, 32, pairs[1])
-	if !apt || len(pieces) != 2 || pieces[0].Offset != 8 || pieces[1].Offset != 16 {
-		t.Errorf("chose %+v, apt %v", pieces, apt)
+	windows, reached := choose(Target{Category: zeroize.PartialWipe}, 32, pairs[1])
+	if !reached || len(windows) != 2 || windows[0].Offset != 8 || windows[1].Offset != 16 {
+		t.Errorf("chose %+v, reached %v", windows, reached)
 	}
 }
 
 func FuzzTextFromTheAuditedCode(f *testing.F) {
 	f.Add("returned 5 2 1 0 0:77:1 8:1:0\nreturned 5 2 1 0 0:9:1\nfailed */ _ZTSN5vault6SignerE\n")
 	f.Fuzz(func(t *testing.T, text string) {
-		for _, pair := range parseSights(text) {
-			if pieces, _ := choose(Target{}, 0, pair); len(pieces) > maxWindows {
-				t.Errorf("%d windows", len(pieces))
+		for _, pair := range parseObservations(text) {
+			if windows, _ := choose(Target{}, 0, pair); len(windows) > maxWindows {
+				t.Errorf("%d windows", len(windows))
 			}
 		}
-		mangledParts(text)
+		plainName(text)
 		if c := comment(text); strings.Contains(c, "*/") || strings.Contains(c, "\n") {
 			t.Errorf("%q ends its comment", c)
 		}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"auditdesk/pipeline/zeroize/toolchain/cxx"
 	"auditdesk/pipeline/zeroize/toolchain/llvm"
 )
 
@@ -37,44 +38,45 @@ func (l *linkage) stubSource() string {
 			fmt.Fprintf(&out, ".weak %[1]s\n%[1]s: lea 1f(%%rip), %%rdi; jmp poc_missing; 1: .asciz %[1]s\n", quoteC(symbol))
 			continue
 		}
+		table := strings.ReplaceAll(strings.Trim(fmt.Sprint(accesses), "[]"), " ", ", ")
 		fmt.Fprintf(&out, ".weak %[1]s\n%[1]s: lea 1f(%%rip), %%rax; mov %%rax, poc_called_stub(%%rip); jmp poc_stub; "+
-			".balign 8; 1: .quad %[2]s; .asciz %[1]s\n", quoteC(symbol), strings.ReplaceAll(strings.Trim(fmt.Sprint(accesses), "[]"), " ", ", "))
+			".balign 8; 1: .quad %[2]s; .asciz %[1]s\n", quoteC(symbol), table)
 	}
 	return out.String()
 }
 
 // addStubs builds the twin again if stubs can stand in for functions that it lacks.
-func (w *prover) addStubs(ctx context.Context) error {
-	l := &w.linkage
+func (p *prover) addStubs(ctx context.Context) error {
+	l := &p.linkage
 	l.stubs = map[string][integerRegisters]access{}
-	wanted := slices.DeleteFunc(slices.Clone(l.missing), func(symbol string) bool { return !w.mayStub(symbol) })
+	wanted := slices.DeleteFunc(slices.Clone(l.missing), func(symbol string) bool { return !p.mayStub(symbol) })
 	for _, symbol := range wanted[:min(len(wanted), maxStubs)] {
-		if accesses, ok := w.args.object.accesses(symbol, w.declaration(ctx, symbol)); ok {
+		if accesses, ok := p.args.object.accesses(symbol, p.declaration(ctx, symbol)); ok {
 			l.stubs[symbol] = accesses
-			w.proof.Facts.Stubbed = append(w.proof.Facts.Stubbed, plainName(symbol))
+			p.proof.Facts.Stubbed = append(p.proof.Facts.Stubbed, plainName(symbol))
 		}
 	}
 	if len(l.stubs) == 0 {
 		return nil
 	}
-	w.args.stubbed = true
-	if err := w.writeSource(w.args.typed); err != nil {
+	p.args.stubbed = true
+	if err := p.writeSource(p.args.typed); err != nil {
 		return err
 	}
-	return w.buildProbe(ctx, "twin", "O0", (*object).twin)
+	return p.buildProbe(ctx, "twin", "O0", (*object).twin)
 }
 
 // mayStub rules out what the unit does not declare, what does not return, and what is named like a wipe:
 // some wipes take a pointer to const.
-func (w *prover) mayStub(symbol string) bool {
-	f := w.args.object.module.Function(symbol)
+func (p *prover) mayStub(symbol string) bool {
+	f := p.args.object.module.Function(symbol)
 	named := func(word string) bool { return strings.Contains(strings.ToLower(symbol), strings.ToLower(word)) }
-	return f != nil && !f.Variadic && !strings.Contains(f.Attributes(), "noreturn") && !slices.ContainsFunc(w.options.WipeWords, named)
+	return f != nil && !f.Variadic && !strings.Contains(f.Attributes(), "noreturn") && !slices.ContainsFunc(p.options.WipeWords, named)
 }
 
 // plainName is the name in the source of a function of C, or of one at file scope in C++.
 func plainName(symbol string) string {
-	if parts := mangledParts(symbol); strings.HasPrefix(symbol, "_Z") && len(parts) > 0 {
+	if parts := cxx.Parse(symbol).Identifiers(); len(parts) > 0 {
 		return parts[0]
 	}
 	return symbol
@@ -82,14 +84,14 @@ func plainName(symbol string) string {
 
 // declaration returns a function's type, since the IR does not say which pointers are to const.
 // It is no Func where the name alone does not lead to the symbol, as with a method or an overload.
-func (w *prover) declaration(ctx context.Context, symbol string) llvm.DebugType {
-	unit := w.wrapped()
-	unit.File = w.path("declared")
+func (p *prover) declaration(ctx context.Context, symbol string) llvm.DebugType {
+	unit := p.wrapped()
+	unit.File = p.path("declared")
 	text := fmt.Sprintf("void poc_declared(void) { __typeof__(%[1]s) *f = %[1]s; }\n", plainName(symbol))
 	if identifier.FindString(symbol) != symbol || os.WriteFile(unit.File, []byte(text), 0o600) != nil {
 		return llvm.DebugType{}
 	}
-	ir, _ := w.compiler.IR(ctx, unit, "O0", "-w", "-fstandalone-debug") // A failure leaves no function to find.
+	ir, _ := p.compiler.IR(ctx, unit, "O0", "-w", "-fstandalone-debug") // A failure leaves no function to find.
 	m, err := llvm.Parse(ir)
 	if err != nil {
 		return llvm.DebugType{}
@@ -108,18 +110,19 @@ func (w *prover) declaration(ctx context.Context, symbol string) llvm.DebugType 
 // could lead to the object through a further pointer, or where the result is not an integer.
 func (o *object) accesses(symbol string, signature llvm.DebugType) (all [integerRegisters]access, ok bool) {
 	result, params := signature.Signature()
-	if signature.Kind() != llvm.Func || result.Kind() != llvm.Void && !isInteger(result) ||
-		len(params) > len(all) || len(params) != len(o.module.Function(symbol).Params) {
+	inRegisters := len(params) <= len(all) && len(params) == len(o.module.Function(symbol).Params)
+	if signature.Kind() != llvm.Func || result.Kind() != llvm.Void && !isInteger(result) || !inRegisters {
 		return all, false
 	}
 	for i, t := range params {
-		switch to := t.Elem(); {
+		to := t.Elem()
+		switch {
 		case isInteger(t):
 		case t.Kind() != llvm.Pointer || !pointerFree(to, 0):
 			return all, false
 		case to.Const():
 			all[i] = reads
-		case to.Size() <= 1 && i+1 < len(params) && isInteger(params[i+1]) && params[i+1].Size() >= 4:
+		case to.Size() <= 1 && startsWithLength(params[i+1:]):
 			all[i] = fillsByLength
 		case o.alwaysPassed(symbol, i):
 			all[i] = access(o.size)
@@ -128,6 +131,10 @@ func (o *object) accesses(symbol string, signature llvm.DebugType) (all [integer
 		}
 	}
 	return all, true
+}
+
+func startsWithLength(params []llvm.DebugType) bool {
+	return len(params) > 0 && isInteger(params[0]) && params[0].Size() >= 4
 }
 
 func isInteger(t llvm.DebugType) bool {
@@ -141,7 +148,8 @@ func pointerFree(t llvm.DebugType, depth int) bool {
 	case llvm.Array:
 		return depth < maxSteps && pointerFree(t.Elem(), depth+1)
 	case llvm.Struct, llvm.Union:
-		return depth < maxSteps && t.Size() > 0 && !slices.ContainsFunc(t.Members(), func(m llvm.Member) bool { return !pointerFree(m.Type, depth+1) })
+		hasPointer := func(m llvm.Member) bool { return !pointerFree(m.Type, depth+1) }
+		return depth < maxSteps && t.Size() > 0 && !slices.ContainsFunc(t.Members(), hasPointer)
 	default:
 		return true
 	}

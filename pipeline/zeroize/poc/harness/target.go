@@ -1,7 +1,3 @@
-// Package harness writes, builds and runs the PoC for one object of one C or C++ function.
-//
-// A twin build, with calls inserted in its IR, finds arguments that fill the object and records its value. The real
-// build is then searched for that value. A third, which wipes the object by force, tells the object from other copies.
 package harness
 
 import (
@@ -13,6 +9,7 @@ import (
 
 	"auditdesk/model/zeroize"
 	"auditdesk/pipeline/zeroize/toolchain/clang"
+	"auditdesk/pipeline/zeroize/toolchain/cxx"
 	"auditdesk/pipeline/zeroize/toolchain/llvm"
 )
 
@@ -51,8 +48,8 @@ func (u Unsupported) Error() string { return string(u) }
 func unsupported(format string, args ...any) error { return Unsupported(fmt.Sprintf(format, args...)) }
 
 const (
-	window   = 8
-	maxSteps = 8
+	windowSize = 8
+	maxSteps   = 8
 )
 
 // object is a target as found in the IR.
@@ -94,7 +91,7 @@ func locate(ir string, t Target) (*object, error) {
 }
 
 func (o *object) usable(t Target) error {
-	if o.size > 0 && o.size < window {
+	if o.size > 0 && o.size < windowSize {
 		return unsupported("%s has %d bytes, too few to recognise in memory", t.Variable, o.size)
 	}
 	if len(o.steps) > maxSteps {
@@ -116,7 +113,8 @@ func candidates(m *llvm.Module, t Target) []*llvm.Function {
 	name := t.Function[strings.LastIndex(t.Function, ":")+1:]
 	var best, named, holding, prefixed []*llvm.Function
 	for _, f := range m.Functions {
-		switch here := holds(m, f, t.File, t.Line); {
+		here := holds(m, f, t.File, t.Line)
+		switch {
 		case !f.Defined():
 		case here && sourceName(f) == name:
 			best = append(best, f)
@@ -150,13 +148,10 @@ func holds(m *llvm.Module, f *llvm.Function, file string, line int) bool {
 
 // follow goes from the variable of the first name, through members, to memory that can hold a secret.
 func follow(f *llvm.Function, names []string, line int) *object {
-	o := &object{function: f, steps: []int64{0}}
-	for _, local := range f.Locals {
-		// Of several variables of one name, the last one declared before the line is meant.
-		if len(names) > 0 && local.Name == names[0] && (o.local == nil || local.SourceLine <= line && local.SourceLine > o.local.SourceLine) {
-			o.local = local
-		}
+	if len(names) == 0 {
+		return nil
 	}
+	o := &object{function: f, steps: []int64{0}, local: localNamed(f, names[0], line)}
 	if o.local == nil {
 		return nil
 	}
@@ -171,7 +166,8 @@ func follow(f *llvm.Function, names []string, line int) *object {
 		t = member.Type
 	}
 	pointed := t.Kind() == llvm.Pointer
-	switch t = o.through(t); {
+	t = o.through(t)
+	switch {
 	case ownsStorage(t):
 		o.steps = append(o.steps, 0)
 	case !pointed || t.Kind() != llvm.Basic:
@@ -180,9 +176,21 @@ func follow(f *llvm.Function, names []string, line int) *object {
 	return o
 }
 
+// localNamed returns, of the variables of one name, the last one that is declared before a line, or else the first.
+func localNamed(f *llvm.Function, name string, line int) (found *llvm.Local) {
+	for _, local := range f.Locals {
+		if local.Name == name && (found == nil || local.SourceLine <= line && local.SourceLine > found.SourceLine) {
+			found = local
+		}
+	}
+	return found
+}
+
+// through follows a type's pointers, and adds a step for each.
 func (o *object) through(t llvm.DebugType) llvm.DebugType {
 	for t.Kind() == llvm.Pointer && len(o.steps) <= maxSteps {
-		o.steps, t = append(o.steps, 0), t.Elem()
+		o.steps = append(o.steps, 0)
+		t = t.Elem()
 	}
 	return t
 }
@@ -205,12 +213,10 @@ func memberNamed(t llvm.DebugType, name string, depth int) (llvm.Member, bool) {
 
 // standardClass returns the name of a class of the C++ library without its template arguments, or "".
 func standardClass(t llvm.DebugType) string {
-	names, symbol := t.Names(), t.Symbol()
-	if len(names) == 0 || !strings.HasPrefix(symbol, "_ZTSSt") && !strings.HasPrefix(symbol, "_ZTSNSt") {
-		return ""
+	if class := cxx.Parse(t.Symbol()); class.InStd() {
+		return class.Base
 	}
-	name, _, _ := strings.Cut(names[len(names)-1], "<")
-	return name
+	return ""
 }
 
 // ownsStorage reports whether a type begins with a pointer to the block that holds its value.

@@ -12,7 +12,8 @@ import (
 
 // pointer returns an expression for a value of a pointer type, after any statements that it needs.
 func (a *arguments) pointer(path string, t llvm.DebugType, depth int) string {
-	switch to := t.Elem(); {
+	to := t.Elem()
+	switch {
 	case to.Kind() == llvm.Func:
 		return a.stub(to)
 	case slices.Contains(to.Names(), "FILE"):
@@ -36,6 +37,7 @@ func (a *arguments) pointer(path string, t llvm.DebugType, depth int) string {
 	}
 }
 
+// lengthName matches out_len, keySize and lenp.
 var lengthName = regexp.MustCompile(`(?i)(len|length|size|sz|count)p?$`)
 
 // block returns an expression for new memory that holds a value of the type.
@@ -44,7 +46,8 @@ func (a *arguments) block(path string, t llvm.DebugType, depth int) string {
 	name, before := fmt.Sprintf("poc_%d", a.names), len(a.build)
 	memory := fmt.Sprintf("poc_bytes(%d)", max(t.Size(), 1))
 	a.addf("void *%s = %s; /* %s */", name, memory, comment(path))
-	if a.fill(name, 0, path, t, depth); len(a.build) == before+1 {
+	a.fill(name, 0, path, t, depth)
+	if len(a.build) == before+1 {
 		a.build = a.build[:before]
 		return memory
 	}
@@ -56,7 +59,8 @@ func (a *arguments) fill(block string, offset int64, path string, t llvm.DebugTy
 	put := func(at, size int64, value string) {
 		a.addf("poc_put(%s, %d, %d, (poc_word)%s); /* %s */", block, offset+at, size, value, comment(path))
 	}
-	switch kind := t.Kind(); {
+	kind := t.Kind()
+	switch {
 	case len(a.build) > maxStatements || len(path) > 200:
 	case slices.ContainsFunc(t.Names(), func(name string) bool { return strings.HasPrefix(name, "pthread_") }):
 		a.addf("poc_clear(%s, %d, %d); /* %s */", block, offset, t.Size(), comment(path))
@@ -64,16 +68,10 @@ func (a *arguments) fill(block string, offset int64, path string, t llvm.DebugTy
 		put(0, 8, "poc_methods()")
 	case kind == llvm.Pointer:
 		put(0, 8, a.pointer(path, t, depth))
-	case (kind == llvm.Basic || kind == llvm.Enum) && t.Encoding() != "float" && t.Size() <= 8:
-		g := member
-		if !strings.Contains(path, ".") {
-			g = parameter
-		}
-		put(0, t.Size(), a.integer(path[strings.LastIndex(path, ".")+1:], t, g))
-	case kind == llvm.Array && t.Elem().Size() > 0 && (t.Elem().Kind() == llvm.Struct || t.Elem().Kind() == llvm.Pointer):
-		for i := range min(t.Size()/t.Elem().Size(), 4) {
-			a.fill(block, offset+i*t.Elem().Size(), fmt.Sprintf("%s[%d]", path, i), t.Elem(), depth)
-		}
+	case isInteger(t):
+		put(0, t.Size(), a.integerAt(path, t))
+	case kind == llvm.Array:
+		a.fillElements(block, offset, path, t, depth)
 	case kind == llvm.Struct && !a.fillStandard(block, offset, path, t, put):
 		for _, m := range t.Members() {
 			if !m.BitField {
@@ -83,11 +81,32 @@ func (a *arguments) fill(block string, offset int64, path string, t llvm.DebugTy
 	}
 }
 
+// integerAt returns the value for what a parameter points to, or for a member such as ctx.rounds.
+func (a *arguments) integerAt(path string, t llvm.DebugType) string {
+	if dot := strings.LastIndex(path, "."); dot >= 0 {
+		return a.integer(path[dot+1:], t, member)
+	}
+	return a.integer(path, t, parameter)
+}
+
+// fillElements fills the first few of an array of structs or pointers. An array of numbers stays random.
+func (a *arguments) fillElements(block string, offset int64, path string, array llvm.DebugType, depth int) {
+	const most = 4
+	element := array.Elem()
+	if element.Size() == 0 || element.Kind() != llvm.Struct && element.Kind() != llvm.Pointer {
+		return
+	}
+	for i := range min(array.Size()/element.Size(), most) {
+		a.fill(block, offset+i*element.Size(), fmt.Sprintf("%s[%d]", path, i), element, depth)
+	}
+}
+
 // fillStandard lays out the classes of libstdc++ whose members depend on each other, and reports whether t is one.
 func (a *arguments) fillStandard(block string, offset int64, path string, t llvm.DebugType, put func(at, size int64, value string)) bool {
 	const length = 32
 	arguments := t.Arguments()
-	switch class := standardClass(t); {
+	class := standardClass(t)
+	switch {
 	case class == "vector" && t.Size() == 24 && len(arguments) > 0 && arguments[0].Kind() == llvm.Basic:
 		a.names++
 		size := length * arguments[0].Size()
@@ -119,7 +138,8 @@ func (a *arguments) stub(signature llvm.DebugType) string {
 	for i := 1; i < len(params); i++ {
 		words = append(words, fmt.Sprintf("poc_word a%d", i))
 		buffer := params[i-1]
-		if body == "" && buffer.Kind() == llvm.Pointer && !buffer.Elem().Const() && buffer.Elem().Size() <= 1 && params[i].Kind() == llvm.Basic {
+		writableBytes := buffer.Kind() == llvm.Pointer && !buffer.Elem().Const() && buffer.Elem().Size() <= 1
+		if body == "" && writableBytes && params[i].Kind() == llvm.Basic {
 			body = fmt.Sprintf("poc_fill((void *)a%d, (unsigned)a%d); ", i-1, i)
 		}
 	}
@@ -138,61 +158,12 @@ func (a *arguments) stub(signature llvm.DebugType) string {
 	return name
 }
 
-var (
-	qualifiers = regexp.MustCompile(`\b(?:const|volatile)\b ?`)
-	plainType  = regexp.MustCompile(`^\w[\w ]* ?\**$`)
-	nestedName = regexp.MustCompile(`^_ZTSN(\d\w+)E$`)
-)
-
-// spell returns a pointer type as the source would, without const, so that a setup can write through it.
-func (a *arguments) spell(t llvm.DebugType) string {
-	if to := t.Elem(); to.Symbol() != "" || strings.HasSuffix(t.String(), "&") {
-		return a.spellPointerTo(to)
-	}
-	return a.plain(t.String())
-}
-
-func (a *arguments) spellPointerTo(t llvm.DebugType) string {
-	switch class, nested := standardClass(t), nestedName.FindStringSubmatch(t.Symbol()); {
-	case class != "" && a.typed:
-		return "std::" + t.Bare().String() + " *"
-	case nested != nil && a.typed:
-		if parts := mangledParts(nested[1]); len(parts) > 0 && !strings.Contains(t.Bare().String(), "<") {
-			return strings.Join(slices.DeleteFunc(parts, func(p string) bool { return strings.HasPrefix(p, "_GLOBAL__N") }), "::") + " *"
-		}
-		return "void *"
-	}
-	return a.plain(t.String() + " *")
-}
-
-func (a *arguments) plain(spelled string) string {
-	spelled = strings.TrimSpace(qualifiers.ReplaceAllString(spelled, ""))
-	unnamed := slices.Contains([]string{"function", "struct", "union", "enum"}, strings.TrimRight(spelled, " *"))
-	if !a.typed || unnamed || !plainType.MatchString(spelled) {
-		return "void *"
-	}
-	return spelled
-}
-
-var digits = regexp.MustCompile(`[1-9]\d*`)
-
-// mangledParts returns the identifiers in a mangled name, each of which follows its length.
-func mangledParts(symbol string) []string {
-	var parts []string
-	for {
-		at := digits.FindStringIndex(symbol)
-		if at == nil {
-			return parts
-		}
-		n, err := strconv.Atoi(symbol[at[0]:at[1]])
-		if symbol = symbol[at[1]:]; err != nil || n > len(symbol) {
-			return parts
-		}
-		parts, symbol = append(parts, symbol[:n]), symbol[n:]
-	}
-}
-
-// readyMade finds, in a unit's preprocessed text, a constant of a struct type or a function that returns one unasked.
+// readyMade finds, in a unit's preprocessed text, a constant of a struct type or a function without parameters that
+// returns one:
+//
+//	extern const struct curve secp256k1;
+//	const curve *default_curve(void);
+//	curve_ptr default_curve(void);
 func readyMade(preprocessed string, t llvm.DebugType) []string {
 	if !t.Elem().Const() {
 		return nil
@@ -200,13 +171,15 @@ func readyMade(preprocessed string, t llvm.DebugType) []string {
 	var patterns []string
 	for _, name := range t.Elem().Names() {
 		name = regexp.QuoteMeta(name)
-		patterns = append(patterns, `(?:extern|static) const (?:struct )?`+name+` (\w+) ?[;=]`, `const (?:struct )?`+name+` ?\* ?(\w+) ?(\((?:void)?\))`)
+		patterns = append(patterns, `(?:extern|static) const (?:struct )?`+name+` (\w+) ?[;=]`)
+		patterns = append(patterns, `const (?:struct )?`+name+` ?\* ?(\w+) ?(\((?:void)?\))`)
 	}
 	for _, name := range t.Names() {
 		patterns = append(patterns, regexp.QuoteMeta(name)+` (\w+) ?(\((?:void)?\))`)
 	}
 	for _, pattern := range patterns {
-		switch m := regexp.MustCompile(`(?m)^(?:extern )?` + pattern).FindStringSubmatch(preprocessed); {
+		m := regexp.MustCompile(`(?m)^(?:extern )?` + pattern).FindStringSubmatch(preprocessed)
+		switch {
 		case len(m) == 2:
 			return []string{"&" + m[1]}
 		case len(m) == 3:

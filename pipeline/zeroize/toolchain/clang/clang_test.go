@@ -26,18 +26,26 @@ func TestClean(t *testing.T) {
 	write(t, dir, "outer.rsp", "-I\"a dir\" -DCALL(x)=x\r\n@inner.rsp\r\n")
 	write(t, dir, "inner.rsp", "-fplugin=p.so -DINNER")
 	for name, c := range map[string]struct{ file, command, language, want string }{
-		"outputs":     {"a.c", "gcc -O2 -g -Wall -c a.c -o -Dtrap -MD -MF a.d -MT a.o -Wp,-MMD,b.d -save-temps -ftime-trace --coverage -DX", "c", "-DX"},
-		"code":        {"a.c", "clang -fplugin=p.so -fpass-plugin=p.so -Xclang -load -Xclang p.so -mllvm -march=x -B bin --config c -specs=s", "c", ""},
-		"two words":   {"a.c", "cc -I inc -D A=1 -isystem sys --sysroot root -U B", "c", "-Iinc|-DA=1|-isystemsys|--sysroot=root|-UB"},
-		"wrapper":     {"a.c", "ccache /usr/bin/gcc-12 -maes -fPIC -fconserve-stack -flto -fsanitize=address", "c", "-maes|-fPIC"},
-		"cross":       {"a.c", "arm-none-eabi-gcc -mthumb -mcpu=cortex-m3", "c", "--target=arm-none-eabi|-mthumb|-mcpu=cortex-m3"},
-		"passed on":   {"a.c", "gcc -Wp,-D_FORTIFY_SOURCE=2 -include pre.h", "c", "-D_FORTIFY_SOURCE=2|-Xclang|-include|-Xclang|pre.h"},
-		"precompiled": {"a.c", "clang -Xclang -include-pch -Xclang p.pch -Xclang -include -Xclang p.h", "c", "-Xclang|-include|-Xclang|p.h"},
-		"new draft":   {"a.c", "gcc --std=gnu23", "c", "-std=gnu2x"},
-		"c as c++":    {"a.c", "g++ -std=c99", "c++", "-std=gnu++17"},
-		"at signs":    {"a.c", "gcc -I@a -isystem@b -Wp,-D,@c -U@d -DTO=a@b --target=../e --sysroot=@f", "c", "-I./@a|-isystem./@b|-DTO=a@b|--sysroot=./@f"},
-		"told":        {"a.inc", "gcc -x c", "c", ""},
-		"response":    {"a.cc", "c++ -std=c++20 @outer.rsp", "c++", "-std=c++20|-Ia dir|-DCALL(x)=x|-DINNER"},
+		"outputs": {"a.c", "gcc -O2 -g -Wall -c a.c -o -Dtrap -MD -MF a.d -MT a.o -Wp,-MMD,b.d -save-temps -ftime-trace --coverage -DX",
+			"c", "-DX"},
+		"code": {"a.c", "clang -fplugin=p.so -fpass-plugin=p.so -Xclang -load -Xclang p.so -mllvm -march=x -B bin --config c -specs=s",
+			"c", ""},
+		"two words": {"a.c", "cc -I inc -D A=1 -isystem sys --sysroot root -U B",
+			"c", "-Iinc|-DA=1|-isystemsys|--sysroot=root|-UB"},
+		"wrapper": {"a.c", "ccache /usr/bin/gcc-12 -maes -fPIC -fconserve-stack -flto -fsanitize=address",
+			"c", "-maes|-fPIC"},
+		"cross": {"a.c", "arm-none-eabi-gcc -mthumb -mcpu=cortex-m3",
+			"c", "--target=arm-none-eabi|-mthumb|-mcpu=cortex-m3"},
+		"passed on": {"a.c", "gcc -Wp,-D_FORTIFY_SOURCE=2 -include pre.h",
+			"c", "-D_FORTIFY_SOURCE=2|-Xclang|-include|-Xclang|pre.h"},
+		"precompiled": {"a.c", "clang -Xclang -include-pch -Xclang p.pch -Xclang -include -Xclang p.h",
+			"c", "-Xclang|-include|-Xclang|p.h"},
+		"new draft": {"a.c", "gcc --std=gnu23", "c", "-std=gnu2x"},
+		"c as c++":  {"a.c", "g++ -std=c99", "c++", "-std=gnu++17"},
+		"at signs": {"a.c", "gcc -I@a -isystem@b -Wp,-D,@c -U@d -DTO=a@b --target=../e --sysroot=@f",
+			"c", "-I./@a|-isystem./@b|-DTO=a@b|--sysroot=./@f"},
+		"told":     {"a.inc", "gcc -x c", "c", ""},
+		"response": {"a.cc", "c++ -std=c++20 @outer.rsp", "c++", "-std=c++20|-Ia dir|-DCALL(x)=x|-DINNER"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			u, err := clang.Clean(dir, c.file, strings.Fields(c.command))

@@ -101,6 +101,7 @@ func expand(dir string, args []string, budget *int) ([]string, error) {
 	return out, nil
 }
 
+// driver matches cc, clang++-19, gcc.exe and arm-none-eabi-gcc, and captures the target and the compiler.
 var driver = regexp.MustCompile(`^(?:(\w+(?:-[\w.]+){1,3})-)?(gcc|g\+\+|cc|c\+\+|clang|clang\+\+)(?:-[\d.]+)?(?:\.exe)?$`)
 
 // takeDriver reads the target and language off the compiler's name, past wrappers such as ccache.
@@ -152,6 +153,7 @@ var (
 		"-Xassembler", "-Xanalyzer", "--param", "-arch", "-B", "-wrapper", "-dumpbase", "-dumpdir", "--config",
 		"-serialize-diagnostics", "--serialize-diagnostics", "-ivfsoverlay", "-module-dependency-dir",
 	}
+	// harmless matches a whole flag that is kept, such as -Iinc, -DN=7, -std=c11, -march=armv7-m, -maes or -fno-builtin.
 	harmless = regexp.MustCompile(`^(?s:` + pathFlags + `.+|-[DU][^@].*|-(?:std|stdlib|-target)=\w[\w.+:-]*` +
 		`|-ansi|-pthread|-nostdinc|-nostdinc\+\+|-nostdlibinc|-trigraphs|-undef` +
 		`|-m(?:arch|cpu|tune|fpu|abi|float-abi|cmodel|fpmath|macosx-version-min)=[\w.+-]+|-m[\w.-]+` +
@@ -183,7 +185,8 @@ func (u *Unit) takeFlags(args []string) {
 		if strings.HasPrefix(flag, "--std=") {
 			flag = flag[1:]
 		}
-		switch header, forced := strings.CutPrefix(flag, "-include"); {
+		header, forced := strings.CutPrefix(flag, "-include")
+		switch {
 		case flag == "-x"+C || flag == "-x"+CXX:
 			u.Language = flag[2:]
 		case forced && header != "" && !strings.ContainsAny(header[:1], "@-"):

@@ -96,7 +96,8 @@ func (in *Instr) parseOperands(parts []string) {
 		in.Type, parts[0] = cutType(parts[0])
 		for _, part := range parts {
 			value, label := cut(inner(part), ',')
-			in.Args, in.Labels = append(in.Args, Value{Type: in.Type, Text: value}), append(in.Labels, label)
+			in.Args = append(in.Args, Value{Type: in.Type, Text: value})
+			in.Labels = append(in.Labels, label)
 		}
 		return
 	case in.Op == "switch" || in.Op == "indirectbr":
@@ -107,21 +108,27 @@ func (in *Instr) parseOperands(parts []string) {
 		return
 	}
 	for _, part := range parts {
-		switch label, ok := strings.CutPrefix(part, "label "); {
-		case ok:
-			in.Labels = append(in.Labels, label)
-		case len(in.Args) > 0 && skipToType(part) != part || len(in.Args) > 0 && isBare(part):
-			// The second operand of arithmetic shares the type of the first.
-			in.Args = append(in.Args, Value{Type: in.Args[0].Type, Text: part})
-		default:
-			value := parseValue(part)
-			if strings.HasPrefix(value.Text, "%") {
-				// An atomic access has its ordering after the address.
-				value.Text, _ = cut(value.Text, ' ')
-			}
-			in.Args = append(in.Args, value)
-		}
+		in.addOperand(part)
 	}
+}
+
+func (in *Instr) addOperand(text string) {
+	if label, ok := strings.CutPrefix(text, "label "); ok {
+		in.Labels = append(in.Labels, label)
+		return
+	}
+	untyped := skipToType(text) != text || isBare(text)
+	if untyped && len(in.Args) > 0 {
+		// The second operand of arithmetic shares the type of the first.
+		in.Args = append(in.Args, Value{Type: in.Args[0].Type, Text: text})
+		return
+	}
+	value := parseValue(text)
+	if strings.HasPrefix(value.Text, "%") {
+		// An atomic access has its ordering after the address.
+		value.Text, _ = cut(value.Text, ' ')
+	}
+	in.Args = append(in.Args, value)
 }
 
 func isBare(operand string) bool {
@@ -143,6 +150,10 @@ func (in *Instr) takeLabels(text string) {
 	}
 }
 
+// parseCall reads what follows the opcode in:
+//
+//	call noundef i32 @derive(ptr %key, i64 32) #3
+//	invoke void @use(ptr %key) to label %next unwind label %lpad
 func (in *Instr) parseCall(text string) {
 	in.Op = "call"
 	words := split(skipToType(text), ' ')

@@ -46,7 +46,9 @@ func (m *Module) layout(typ string, depth int) layout {
 	return l
 }
 
-var floatSizes = map[string]int64{"half": 2, "bfloat": 2, "float": 4, "double": 8, "x86_mmx": 8, "x86_fp80": 16, "fp128": 16, "ppc_fp128": 16}
+var floatSizes = map[string]int64{
+	"half": 2, "bfloat": 2, "float": 4, "double": 8, "x86_mmx": 8, "x86_fp80": 16, "fp128": 16, "ppc_fp128": 16,
+}
 
 func (m *Module) measure(typ string, depth int) layout {
 	switch {

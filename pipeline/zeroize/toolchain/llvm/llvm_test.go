@@ -54,7 +54,8 @@ declare i32 @g(i8*, ...)
 `
 
 var opaque = strings.NewReplacer(
-	"call void @llvm.dbg.declare(metadata %struct.s* %key, metadata !3, metadata !DIExpression()), !dbg !4", "  #dbg_declare(ptr %key, !3, !DIExpression(), !4)",
+	"call void @llvm.dbg.declare(metadata %struct.s* %key, metadata !3, metadata !DIExpression()), !dbg !4",
+	"  #dbg_declare(ptr %key, !3, !DIExpression(), !4)",
 	"%struct.s*", "ptr", "i32 (i8*, ...)*", "ptr", "[10 x i8]*", "ptr", "i8*", "ptr",
 ).Replace(typed)
 
@@ -66,7 +67,8 @@ func describe(m *llvm.Module) []string {
 		source, _ := f.Subprogram()
 		say(f.Name, f.Linkage, f.Result, len(f.Params), f.Variadic, source.File, source.Params, f.Attributes())
 		for _, local := range f.Locals {
-			say(local.Name, local.Address, local.SourceLine, local.Type.Size(), local.Type.Names(), local.Annotations, local.Type.Arguments())
+			say(local.Name, local.Address, local.SourceLine, local.Type.Size(), local.Type.Names(),
+				local.Annotations, local.Type.Arguments())
 			for _, member := range local.Type.Members() {
 				say(member.Name, member.Offset, member.Type, member.Type.Elem().Bare() == local.Type.Bare())
 			}

@@ -29,12 +29,15 @@ func Parse(text string) (*Module, error) {
 		if err != nil {
 			return nil, fmt.Errorf("line %d of the IR: %w", i+1, err)
 		}
-		m.Functions, m.byName[f.Name], i = append(m.Functions, f), f, f.End
+		m.Functions = append(m.Functions, f)
+		m.byName[f.Name] = f
+		i = f.End
 	}
 	m.declare(records)
 	return m, nil
 }
 
+// pointerBits matches the p:32: in the data layout "e-m:e-p:32:32-i64:64".
 var pointerBits = regexp.MustCompile(`[-"]p0?:(\d{2,3}):`)
 
 func (m *Module) topLevel(line string) {
@@ -134,8 +137,10 @@ func (f *Function) body(records *[]record) error {
 			}
 			in := parseInstr(text)
 			f.module.TypedPointers = f.module.TypedPointers || strings.HasSuffix(in.Arg(len(in.Args)-1).Type, "*")
-			in.Line, in.End, in.Block, in.Index = i, end, block, len(block.Instrs)
-			block.Instrs, i = append(block.Instrs, in), end
+			in.Line, in.End = i, end
+			in.Block, in.Index = block, len(block.Instrs)
+			block.Instrs = append(block.Instrs, in)
+			i = end
 			if in.Result != "" {
 				f.defs[in.Result] = in
 			}
@@ -197,7 +202,8 @@ func (f *Function) link() error {
 			if next == nil {
 				return fmt.Errorf("%s branches to %s, which it does not have", f.Name, label)
 			}
-			block.Succs, next.Preds = append(block.Succs, next), append(next.Preds, block)
+			block.Succs = append(block.Succs, next)
+			next.Preds = append(next.Preds, block)
 		}
 	}
 	return nil

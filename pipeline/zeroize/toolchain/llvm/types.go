@@ -155,14 +155,16 @@ func (t DebugType) Symbol() string { return unquote(t.Bare().field("identifier")
 
 // File returns where the bare type is declared.
 func (t DebugType) File() string {
-	if t = t.Bare(); t.n == nil {
+	t = t.Bare()
+	if t.n == nil {
 		return ""
 	}
 	return t.m.file(t.n)
 }
 
 func (t DebugType) list(name string) []DebugType {
-	if t = t.Bare(); t.n == nil {
+	t = t.Bare()
+	if t.n == nil {
 		return nil
 	}
 	var list []DebugType

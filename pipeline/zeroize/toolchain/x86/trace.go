@@ -60,21 +60,28 @@ func (f *Function) Trace(slot Slot, wipes func(symbol string) bool) Fate {
 	return t.Fate
 }
 
+// The registers of the System V calling convention, as register names them.
+var (
+	argumentRegisters = []string{"di", "si", "dx", "cx", "8", "9"}
+	calleeSaved       = []string{"bx", "bp", "12", "13", "14", "15"}
+)
+
 func (t *tracer) call(target string) {
 	symbol, _, _ := strings.Cut(target, "@")
-	for _, name := range []string{"di", "si", "dx", "cx", "8", "9"} {
+	for _, name := range argumentRegisters {
 		if t.registers[name].address.overlaps(t.slot) {
 			t.Cleared = t.wipes(symbol)
 		}
 	}
 	for name := range t.registers {
-		if !slices.Contains([]string{"bx", "bp", "12", "13", "14", "15"}, name) {
+		if !slices.Contains(calleeSaved, name) {
 			delete(t.registers, name)
 		}
 	}
 }
 
-// register gives one name to all widths of a register, and "" for any other operand.
+// register gives one name to all widths of a register, and "" for any other operand:
+// ax for %rax, %eax and %al; di for %dil; 8 for %r8d; mm0 for %xmm0 and %ymm0.
 func register(operand string) string {
 	name, ok := strings.CutPrefix(operand, "%")
 	switch {
@@ -102,35 +109,43 @@ func (t *tracer) place(operand string) (Slot, bool) {
 }
 
 func (t *tracer) step(i int, line Line) {
-	from, to := line.Operands[0], line.Operands[len(line.Operands)-1]
-	source, fromMemory := t.place(from)
+	to := line.Operands[len(line.Operands)-1]
+	source, _ := t.place(line.Operands[0])
 	target, toMemory := t.place(to)
-	moves := len(line.Operands) == 2 && strings.HasPrefix(strings.TrimPrefix(line.Op, "v"), "mov")
-	var c content
-	switch {
-	case strings.HasPrefix(line.Op, "lea"):
-		c.address = source
-	case strings.Contains(line.Op, "xor") && from == to:
-		c.zero = true
-	case !moves:
-	case from == t.slot.Base:
-		c.address = Slot{Base: from, Size: 1}
-	case fromMemory && source.overlaps(t.slot):
-		c.load = i + 1
-	default:
-		c = t.registers[register(from)]
-		c.zero = c.zero || from == "$0"
-	}
+	c := t.result(i, line)
 	if source.overlaps(t.slot) || target.overlaps(t.slot) || c.address.overlaps(t.slot) {
 		t.Uses = append(t.Uses, i)
 	}
-	switch reads := strings.HasPrefix(line.Op, "cmp") || strings.HasPrefix(line.Op, "test") || strings.HasPrefix(line.Op, "push"); {
-	case reads:
+	onlyReads := strings.HasPrefix(line.Op, "cmp") || strings.HasPrefix(line.Op, "test") || strings.HasPrefix(line.Op, "push")
+	switch {
+	case onlyReads:
 	case toMemory:
 		t.store(i, line, target, c)
 	case register(to) != "" && to != t.slot.Base:
 		t.registers[register(to)] = c
 	}
+}
+
+// result returns what an instruction puts in its last operand, as far as that is known.
+func (t *tracer) result(i int, line Line) content {
+	from, to := line.Operands[0], line.Operands[len(line.Operands)-1]
+	source, fromMemory := t.place(from)
+	moves := len(line.Operands) == 2 && strings.HasPrefix(strings.TrimPrefix(line.Op, "v"), "mov")
+	switch {
+	case strings.HasPrefix(line.Op, "lea"):
+		return content{address: source}
+	case strings.Contains(line.Op, "xor") && from == to:
+		return content{zero: true}
+	case !moves:
+		return content{}
+	case from == t.slot.Base:
+		return content{address: Slot{Base: from, Size: 1}}
+	case fromMemory && source.overlaps(t.slot):
+		return content{load: i + 1}
+	case from == "$0":
+		return content{zero: true}
+	}
+	return t.registers[register(from)]
 }
 
 func (t *tracer) store(i int, line Line, target Slot, c content) {

@@ -44,6 +44,7 @@ func (s Slot) overlaps(t Slot) bool {
 	return s.Base != "" && s.Base == t.Base && s.Offset < t.Offset+t.Size && t.Offset < s.Offset+s.Size
 }
 
+// memoryOperand matches (%rsp), -48(%rbp) and 16(%rsp,%rax,4).
 var memoryOperand = regexp.MustCompile(`^(-?\d*)\((%\w+)(?:,[^)]*)?\)$`)
 
 func address(operand string) (Slot, bool) {
@@ -79,7 +80,8 @@ func Parse(text string) map[string]*Function {
 		case strings.HasSuffix(code, ":") && strings.Contains(code, "LBB"):
 			f.Lines = append(f.Lines, Line{Text: code})
 		case code != "" && code[0] != '.' && !strings.HasSuffix(code, ":"):
-			at.Op, at.Comment, at.Operands = words[0], comment, nil
+			at.Op, at.Comment = words[0], comment
+			at.Operands = nil
 			for _, word := range words[1:] {
 				at.Operands = append(at.Operands, strings.TrimSuffix(word, ","))
 			}

@@ -36,7 +36,8 @@ func (c *checker) assembly(ctx context.Context, b *build) {
 		return
 	}
 	if !strings.HasPrefix(b.module.Triple, "x86_64") || strings.Contains(b.module.Triple, "windows") {
-		c.failures[Assembly] = fmt.Sprintf("the assembly of %s is not read; only x86-64 with the System V calling convention is", b.module.Triple)
+		c.failures[Assembly] = fmt.Sprintf("the assembly of %s is not read; only x86-64 with the System V calling convention is",
+			b.module.Triple)
 		return
 	}
 	text, err := c.Assemble(ctx, b.level, withMarkers(b.module, probes))
@@ -46,7 +47,8 @@ func (c *checker) assembly(ctx context.Context, b *build) {
 	}
 	functions := x86.Parse(text)
 	for i, p := range probes {
-		if p.code = functions[p.alloca.Block.Function.Name]; p.code == nil {
+		p.code = functions[p.alloca.Block.Function.Name]
+		if p.code == nil {
 			continue
 		}
 		p.place = p.code.Slots[i]
@@ -65,7 +67,7 @@ func (c *checker) followsSpills(o *object) bool {
 
 // wantsAssembly reports whether the assembly can make or back a finding about an object.
 func (c *checker) wantsAssembly(o *object) bool {
-	if !c.config.Zeroize.EnableASM || !o.Stack || isContainer(o.typ) || o.basis == guessed || len(o.fills) == 0 {
+	if !c.config.Zeroize.EnableASM || !o.inStackSlot() || o.basis == guessed || len(o.fills) == 0 {
 		return false
 	}
 	_, from := c.temporaries(o)
@@ -99,16 +101,18 @@ func withMarkers(m *llvm.Module, probes []*probe) string {
 	text := slices.Clone(m.Lines)
 	probed := map[*llvm.Function]bool{}
 	for i, p := range probes {
-		f, typ, pointer := p.alloca.Block.Function, p.alloca.Type, "ptr"
+		typ, pointer := p.alloca.Type, "ptr"
 		if m.TypedPointers {
 			pointer = typ + "*"
 		}
-		probed[f] = true
+		probed[p.alloca.Block.Function] = true
 		text[p.born.End] += fmt.Sprintf("\n  call void asm sideeffect \"# %s %d %d $0\", \"*m\"(%s elementtype(%s) %s)",
 			x86.Marker, i, m.SizeOf(typ), pointer, typ, p.alloca.Result)
 	}
 	for _, f := range m.Functions {
-		if f.Defined() && !probed[f] && len(m.Aliases()) == 0 && f.Linkage != "available_externally" && !strings.Contains(text[f.Start], " comdat") {
+		// The target of an alias and a member of a comdat have to stay defined.
+		needed := probed[f] || len(m.Aliases()) > 0 || strings.Contains(text[f.Start], " comdat")
+		if f.Defined() && !needed && f.Linkage != "available_externally" {
 			text[f.Start] = linkage.ReplaceAllString(text[f.Start], "define available_externally ")
 		}
 	}
@@ -118,15 +122,18 @@ func withMarkers(m *llvm.Module, probes []*probe) string {
 func (c *checker) judge(b *build, p *probe) {
 	o := p.object
 	retained := func(f *Finding, what string) {
-		f.note(zeroize.FromASM, "At %s %s lies at `%s`, and nothing clears those %d bytes before the return.", b.level, what, p.place, p.place.Size)
+		f.note(zeroize.FromASM, "At %s %s lies at `%s`, and nothing clears those %d bytes before the return.",
+			b.level, what, p.place, p.place.Size)
 		f.Assembly = quote(b, p.code, p.fate.Uses[len(p.fate.Uses)-1], p.fate.Uses[0], p.fate.Return)
 	}
 	switch {
 	case p.copy != nil:
 		if !p.fate.Cleared {
-			f := c.report(o, Assembly, zeroize.StackRetention, "A temporary copy of `%s` stays on the stack, where its wipe does not reach.", o.name)
+			f := c.report(o, Assembly, zeroize.StackRetention,
+				"A temporary copy of `%s` stays on the stack, where its wipe does not reach.", o.name)
 			c.locate(f, p.copy.Instr)
-			f.note(zeroize.FromSource, "The value assigned at line %d is first built in a temporary that has no name.", c.line(p.copy.Instr))
+			f.note(zeroize.FromSource, "The value assigned at line %d is first built in a temporary that has no name.",
+				c.line(p.copy.Instr))
 			retained(f, "the temporary")
 			f.IRBefore = c.excerpt(c.Module, "O0", p.copy.Instr)
 			f.FixCode = fmt.Sprintf("/* instead of: %s */\nfill(&%s);", c.statement(p.copy.Instr), o.name)
@@ -149,17 +156,19 @@ const maxExpanded = 256
 // droppedByBackEnd reports whether all that the IR has left of a wipe are plain stores, and the assembly has none of them.
 func (c *checker) droppedByBackEnd(ctx context.Context, b *build, o *object) bool {
 	left := c.remnants(b, o, o.final)
-	if len(left) == 0 || slices.ContainsFunc(left, func(r remnant) bool {
+	stays := func(r remnant) bool {
 		return !r.sized || r.Volatile || r.span.Len() > maxExpanded || b.module.Location(r.Instr).Line == 0
-	}) {
+	}
+	if len(left) == 0 || slices.ContainsFunc(left, stays) {
 		return false
 	}
 	c.assembly(ctx, b)
 	return slices.ContainsFunc(b.probes, func(p *probe) bool {
-		return p.object == o && p.copy == nil && !p.fate.Cleared && !slices.ContainsFunc(left, func(r remnant) bool {
+		emitted := func(r remnant) bool {
 			at := b.module.Location(r.Instr)
 			return p.code.Has(at.Line, at.Column)
-		})
+		}
+		return p.object == o && p.copy == nil && !p.fate.Cleared && !slices.ContainsFunc(left, emitted)
 	})
 }
 
@@ -173,8 +182,10 @@ func (c *checker) spilled(b *build, p *probe) {
 	if bytes < min(c.config.Analysis.MinSecretBytes, p.place.Size) {
 		return
 	}
-	f := c.report(o, Assembly, zeroize.RegisterSpill, "%d bytes of `%s` are spilled to the stack, where its wipe does not reach.", bytes, o.name)
-	f.note(zeroize.FromASM, "At %s `%s` lies at `%s`. `%s` loads from it, `%s` spills that register, and nothing overwrites `%s` before the return.",
+	f := c.report(o, Assembly, zeroize.RegisterSpill, "%d bytes of `%s` are spilled to the stack, where its wipe does not reach.",
+		bytes, o.name)
+	f.note(zeroize.FromASM,
+		"At %s `%s` lies at `%s`. `%s` loads from it, `%s` spills that register, and nothing overwrites `%s` before the return.",
 		b.level, o.name, p.place, p.code.Lines[spill.Load].Text, p.code.Lines[spill.Store].Text, spill.Slot)
 	if o.basis == wiped {
 		f.Confidence = zeroize.NeedsReview
@@ -182,7 +193,8 @@ func (c *checker) spilled(b *build, p *probe) {
 	f.Assembly = quote(b, p.code, spill.Store, spill.Load, p.fate.Return)
 	f.FixCode = fmt.Sprintf("/* in the caller, once %s has returned; burn_stack must not be inlined */\n"+
 		"static void burn_stack(void) { unsigned char frame[4096]; %s(frame, sizeof frame); }", o.in.source.Name, c.Wiper)
-	f.Fix = fmt.Sprintf("Read `%s` where each value is used, and hold none across a call; or clear the stack once `%s` has returned.", o.name, o.in.source.Name)
+	f.Fix = fmt.Sprintf("Read `%s` where each value is used, and hold none across a call; or clear the stack once `%s` has returned.",
+		o.name, o.in.source.Name)
 }
 
 // quote shows the assembly around some instructions, and marks the first of them.
@@ -207,7 +219,9 @@ func quote(b *build, code *x86.Function, marked int, others ...int) *zeroize.Exc
 		} else if line.SourceLine > 0 {
 			shown += fmt.Sprintf("  # line %d", line.SourceLine)
 		}
-		if text, last = append(text, shown), i; i == marked {
+		text = append(text, shown)
+		last = i
+		if i == marked {
 			excerpt.Mark = len(text)
 		}
 	}

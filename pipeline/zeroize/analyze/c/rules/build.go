@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"auditdesk/pipeline/zeroize/analyze/memory"
+	"auditdesk/pipeline/zeroize/toolchain/cxx"
 	"auditdesk/pipeline/zeroize/toolchain/llvm"
 )
 
@@ -62,7 +63,8 @@ func (b *build) resolve(in *llvm.Instr, v llvm.Value) memory.Ref {
 	return b.resolvers[f].Resolve(v)
 }
 
-// suffixes are what the optimiser adds to a value's name when it inlines, splits or replaces it.
+// suffixes are what the optimiser adds to a value's name when it inlines, splits or replaces it:
+// %key may become %key3, %key.i.i or %key.sroa.0.1.
 var suffixes = regexp.MustCompile(`^(?:\d*\.(?:i|sroa(?:\.\d+)*))*\d*$`)
 
 // sameSlot reports whether an optimised alloca can stem from the one at O0.
@@ -114,12 +116,13 @@ type remnant struct {
 // remnants returns what is left of the wipes of an object, by the wipes' places.
 func (c *checker) remnants(b *build, o *object, wipes []*memory.Access) []remnant {
 	var left []remnant
+	byGuard := slices.ContainsFunc(wipes, func(z *memory.Access) bool { return z.Indirect })
 	for _, p := range b.code[o.origin()] {
 		// Code that two places share has line 0.
 		if p.at.Line != 0 && !slices.ContainsFunc(wipes, func(z *memory.Access) bool { return c.Module.Location(z.Instr) == p.at }) {
 			continue
 		}
-		if p.Op == "call" && !strings.HasPrefix(p.Calls(), "llvm.") && slices.ContainsFunc(wipes, func(z *memory.Access) bool { return z.Indirect }) {
+		if byGuard && p.Op == "call" && !strings.HasPrefix(p.Calls(), "llvm.") {
 			// The guard was not inlined, or has a barrier.
 			left = append(left, remnant{placed: p, span: memory.Whole})
 			continue
@@ -127,24 +130,37 @@ func (c *checker) remnants(b *build, o *object, wipes []*memory.Access) []remnan
 		targets, size := c.overwrites(b, p.Instr)
 		for _, target := range targets {
 			ref := b.resolve(p.Instr, target)
-			r := remnant{placed: p, span: memory.Whole}
-			if onStack := ref.Region != nil && ref.Region.Stack; onStack && o.Stack && !isContainer(o.typ) {
-				if !sameSlot(ref.Region, o.Region) {
-					continue
-				}
-				if r.sized = ref.Exact && size > 0 && !strings.Contains(ref.Region.Address, ".sroa"); r.sized {
-					r.span = ref.Span(size)
-				}
-			} else if onStack && (o.life == freed || isContainer(o.typ)) && p.Op == "store" {
-				// A store to the stack resets the owner, and leaves the block as it was.
-				continue
-			} else if o.life == freed && c.otherBlock(b, o, p.Block.Function, ref.Region) {
-				continue
+			if c.mayPointInto(b, o, p.Instr, ref.Region) {
+				left = append(left, newRemnant(o, p, ref, size))
 			}
-			left = append(left, r)
 		}
 	}
 	return left
+}
+
+// inStackSlot reports whether the object's bytes lie on the stack, which a container's do not.
+func (o *object) inStackSlot() bool { return o.Stack && !isContainer(o.typ) }
+
+// mayPointInto reports whether a region that an instruction of optimised code overwrites can be the object.
+func (c *checker) mayPointInto(b *build, o *object, in *llvm.Instr, region *memory.Region) bool {
+	onStack := region != nil && region.Stack
+	switch {
+	case onStack && o.inStackSlot():
+		return sameSlot(region, o.Region)
+	case onStack && in.Op == "store" && (o.life == freed || isContainer(o.typ)):
+		// A store to the stack resets the owner, and leaves the block as it was.
+		return false
+	}
+	return o.life != freed || !c.otherBlock(b, o, in.Block.Function, region)
+}
+
+func newRemnant(o *object, p placed, to memory.Ref, size int64) remnant {
+	// The offsets in a piece of a slot that has been split are not the object's.
+	wholeSlot := to.Region != nil && to.Region.Stack && !strings.Contains(to.Region.Address, ".sroa")
+	if wholeSlot && o.inStackSlot() && to.Exact && size > 0 {
+		return remnant{placed: p, span: to.Span(size), sized: true}
+	}
+	return remnant{placed: p, span: memory.Whole}
 }
 
 // otherBlock reports whether a region of optimised code is plainly not a heap object. Two wipes of one macro have
@@ -173,6 +189,12 @@ func provenance(m *llvm.Module, f *llvm.Function, region *memory.Region) string 
 	return ""
 }
 
+// isFillHelper reports whether a function is std::fill, or one such as std::__fill_a that optimised code calls in its place.
+func isFillHelper(symbol string) bool {
+	f := cxx.Parse(symbol)
+	return f.InStd() && f.StdClass() == "" && strings.Contains(f.Base, "fill")
+}
+
 // overwrites returns the pointers through which an instruction may wipe, and how many bytes if that is known.
 func (c *checker) overwrites(b *build, in *llvm.Instr) ([]llvm.Value, int64) {
 	name := in.Calls()
@@ -183,7 +205,7 @@ func (c *checker) overwrites(b *build, in *llvm.Instr) ([]llvm.Value, int64) {
 	case strings.HasPrefix(name, "llvm.memset"):
 		size, _ := in.Arg(2).Int()
 		return []llvm.Value{in.Arg(0)}, size
-	case name == "" || c.Library.Wipes(name) || strings.HasPrefix(name, "_ZSt") && strings.Contains(name, "fill") || c.Index.Wipes(c.Number, name):
+	case name == "" || c.Library.Wipes(name) || isFillHelper(name) || c.Index.Wipes(c.Number, name):
 		return slices.DeleteFunc(slices.Clone(in.Args), func(v llvm.Value) bool { return !v.Pointer() }), 0
 	}
 	return nil, 0

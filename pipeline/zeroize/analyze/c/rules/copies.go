@@ -16,7 +16,7 @@ func (c *checker) allocation(o *object) {
 	if call == nil || c.LocksAll || o.basis == guessed || len(o.Of(memory.Lock)) > 0 {
 		return
 	}
-	allocator := c.means(&memory.Access{Instr: call, Callee: call.Calls()})
+	allocator := c.actor(&memory.Access{Instr: call, Callee: call.Calls()})
 	f := c.report(o, Source, zeroize.InsecureHeapAlloc, "`%s` is in a block from %s that is not locked in memory.", o.name, allocator)
 	c.locate(f, call)
 	f.note(zeroize.FromSource, "Neither this function nor one that it passes the block to locks it, so it can reach swap.")
@@ -26,24 +26,40 @@ func (c *checker) allocation(o *object) {
 	}
 	f.IRBefore = c.excerpt(c.Module, "O0", call)
 	f.FixCode = fmt.Sprintf("%s\nif (mlock(%s) != 0) { /* handle the failure */ }", c.statement(call), c.wipeArguments(o))
-	f.Fix = fmt.Sprintf("Take `%s` from an allocator that locks its blocks, or call `mlock(%s)` before it is filled.", o.name, c.wipeArguments(o))
+	f.Fix = fmt.Sprintf("Take `%s` from an allocator that locks its blocks, or call `mlock(%s)` before it is filled.",
+		o.name, c.wipeArguments(o))
 }
 
 // temporaries returns the nameless stack slots that the object is copied to, or from.
 func (c *checker) temporaries(o *object) (to, from []*memory.Access) {
-	nameless := func(r *memory.Region) bool { return r != nil && r.Stack && r.Local == nil && r.Address != "%retval" }
 	for _, region := range o.in.Regions {
 		for _, a := range region.Of(memory.Write) {
-			switch {
-			case a.Instr.Op != "call" || a.Sized && a.Span.Len() < c.config.Analysis.MinSecretBytes:
-			case nameless(region) && a.From.Region == o.Region && slices.ContainsFunc(o.secret, a.From.Span(a.Length.Constant()).Overlaps):
+			if a.Instr.Op != "call" || a.Sized && a.Span.Len() < c.config.Analysis.MinSecretBytes {
+				continue
+			}
+			if isTemporary(region) && o.isSourceOf(a) {
 				to = append(to, a)
-			case region == o.Region && nameless(a.From.Region) && a.Sized && o.touches(a) && len(a.From.Region.Of(memory.Write)) > 0:
+			} else if region == o.Region && o.takesTemporary(a) {
 				from = append(from, a)
 			}
 		}
 	}
 	return to, from
+}
+
+func isTemporary(r *memory.Region) bool {
+	return r != nil && r.Stack && r.Local == nil && r.Address != memory.ResultSlot
+}
+
+// isSourceOf reports whether a write copies some of the object's secret.
+func (o *object) isSourceOf(write *memory.Access) bool {
+	return write.From.Region == o.Region && slices.ContainsFunc(o.secret, write.From.Span(write.Length.Constant()).Overlaps)
+}
+
+// takesTemporary reports whether a write to the object copies its secret from a temporary.
+func (o *object) takesTemporary(write *memory.Access) bool {
+	source := write.From.Region
+	return isTemporary(source) && write.Sized && o.touches(write) && len(source.Of(memory.Write)) > 0
 }
 
 // passedByValue reports a call that is given a copy of the object and leaves that copy behind.
@@ -54,8 +70,8 @@ func (c *checker) passedByValue(o *object) {
 		temporary := copying.Ref.Region
 		for _, a := range temporary.Of(memory.Read) {
 			// A class with a copy constructor is passed as a pointer to the temporary.
-			indirect := isContainer(o.typ) && strings.HasPrefix(temporary.Address, "%agg.tmp") && len(temporary.Of(memory.Zero, memory.Move)) == 0
-			if a.ByValue || indirect {
+			indirect := isContainer(o.typ) && strings.HasPrefix(temporary.Address, "%agg.tmp")
+			if a.ByValue || indirect && len(temporary.Of(memory.Zero, memory.Move)) == 0 {
 				calls = append(calls, a)
 			}
 		}
@@ -64,12 +80,12 @@ func (c *checker) passedByValue(o *object) {
 		return
 	}
 	a := calls[0]
-	f := c.report(o, Source, zeroize.SecretCopy, "`%s` is passed by value to %s, and that copy is not wiped.", o.name, c.means(a))
+	f := c.report(o, Source, zeroize.SecretCopy, "`%s` is passed by value to %s, and that copy is not wiped.", o.name, c.actor(a))
 	c.locate(f, a.Instr)
 	f.note(zeroize.FromSource, "The call at line %d copies it, and a wipe of `%s` does not reach the copy.", c.line(a.Instr), o.name)
 	f.IRBefore = c.excerpt(c.Module, "O0", a.Instr)
-	f.FixCode = fmt.Sprintf("%s(&%s);", strings.Trim(c.means(a), "`"), o.name)
-	f.Fix = fmt.Sprintf("Have %s take a pointer or a reference, and pass `&%s`.", c.means(a), o.name)
+	f.FixCode = fmt.Sprintf("%s(&%s);", strings.Trim(c.actor(a), "`"), o.name)
+	f.Fix = fmt.Sprintf("Have %s take a pointer or a reference, and pass `&%s`.", c.actor(a), o.name)
 	o.passed = passing{f, a.Instr}
 }
 

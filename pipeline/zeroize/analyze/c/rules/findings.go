@@ -7,8 +7,10 @@ import (
 	"strconv"
 	"strings"
 
+	"auditdesk/model/wording"
 	"auditdesk/model/zeroize"
 	"auditdesk/pipeline/zeroize/analyze/memory"
+	"auditdesk/pipeline/zeroize/toolchain/cxx"
 	"auditdesk/pipeline/zeroize/toolchain/llvm"
 )
 
@@ -18,7 +20,8 @@ func (c *checker) finding(o *object, stage Stage, category zeroize.Category, for
 		Category: category, File: o.file, Line: o.line, Symbol: o.name, Detail: fmt.Sprintf(format, args...),
 		Object: &zeroize.Variable{Name: o.name, Type: o.typeName(), SizeBytes: o.bytes()},
 	}}
-	f.Function, f.Heap = o.in.source.Name, o.life == freed || o.life == outlives || isContainer(o.typ)
+	f.Function = o.in.source.Name
+	f.Heap = o.life == freed || o.life == outlives || isContainer(o.typ)
 	if o.in.Function.Name != f.Function {
 		f.LinkageName = o.in.Function.Name
 	}
@@ -51,7 +54,8 @@ func (c *checker) locate(f *Finding, in *llvm.Instr) {
 
 // locateWipe points at the wipe. A destructor is called from a closing brace, so there it points inside it.
 func (c *checker) locateWipe(f *Finding, z *memory.Access) {
-	if c.locate(f, z.Instr); memory.IsDestructor(z.Callee) && z.Site.Line > 0 && c.Audited(z.Site.File) {
+	c.locate(f, z.Instr)
+	if cxx.EndsObject(z.Callee) && z.Site.Line > 0 && c.Audited(z.Site.File) {
 		f.File, f.Line = z.Site.File, z.Site.Line
 		f.InDestructor = true
 	}
@@ -69,34 +73,40 @@ func (c *checker) line(in *llvm.Instr) int {
 	return 0
 }
 
-var mangledPart = regexp.MustCompile(`^_Z(?:N?K?St|NK?|L)?(\d+)`)
-
-// means names what makes an access, for use in a sentence.
-func (c *checker) means(a *memory.Access) string {
-	name := a.Callee
-	switch f := c.Module.Function(name); {
+// actor names what makes an access, for use in a sentence.
+func (c *checker) actor(a *memory.Access) string {
+	switch {
 	case a.Instr.Op == "store" && a.Loop:
 		return "a loop"
 	case a.Instr.Op == "store":
 		return "a store"
-	case name == "":
+	case a.Callee == "":
 		return "a call through a pointer"
-	case strings.HasPrefix(name, "_Zn"):
-		name = "new"
-	case strings.HasPrefix(name, "llvm."):
-		name = strings.Split(name, ".")[1]
-	case f != nil:
-		if source, ok := f.Subprogram(); ok {
-			name, _, _ = strings.Cut(source.Name, "<")
-		} else if m := mangledPart.FindStringSubmatch(name); m != nil {
-			n, _ := strconv.Atoi(m[1])
-			name = name[len(m[0]):min(len(m[0])+n, len(name))]
-		}
-		if strings.HasPrefix(a.Callee, "_ZSt") {
-			name = "std::" + name
-		}
 	}
-	return "`" + name + "`"
+	return "`" + c.sourceName(a.Callee) + "`"
+}
+
+// sourceName returns what the source calls a function.
+func (c *checker) sourceName(symbol string) string {
+	demangled, f := cxx.Parse(symbol), c.Module.Function(symbol)
+	switch {
+	case len(demangled.Scope) == 0 && strings.HasPrefix(demangled.Base, "operatornew"):
+		return "new"
+	case strings.HasPrefix(symbol, "llvm."):
+		return strings.Split(symbol, ".")[1]
+	case f == nil:
+		return symbol
+	}
+	name, prefix := symbol, ""
+	if source, ok := f.Subprogram(); ok {
+		name, _, _ = strings.Cut(source.Name, "<")
+	} else if names := slices.DeleteFunc(demangled.Identifiers(), func(name string) bool { return name == "std" }); len(names) > 0 {
+		name = names[0]
+	}
+	if slices.Equal(demangled.Scope, []string{"std"}) {
+		prefix = "std::"
+	}
+	return prefix + name
 }
 
 func capital(phrase string) string { return strings.ToUpper(phrase[:1]) + phrase[1:] }
@@ -110,21 +120,16 @@ func lines(numbers []int) string {
 	if len(words) == 1 {
 		return "line " + words[0]
 	}
-	return "lines " + list(words)
-}
-
-func list(words []string) string {
-	if len(words) < 2 {
-		return strings.Join(words, "")
-	}
-	return strings.Join(words[:len(words)-1], ", ") + " and " + words[len(words)-1]
+	return "lines " + wording.Join(words)
 }
 
 // describe gives "bytes 0–7 and 16–31".
 func describe(spans []memory.Span) string {
 	const most = 4
 	var words []string
-	for _, s := range memory.Subtract([]memory.Span{memory.Whole}, memory.Subtract([]memory.Span{memory.Whole}, spans)) {
+	// The complement of the complement has the same bytes, sorted and joined.
+	everything := []memory.Span{memory.Whole}
+	for _, s := range memory.Subtract(everything, memory.Subtract(everything, spans)) {
 		switch {
 		case s.End >= memory.Far/2:
 			words = append(words, fmt.Sprintf("from %d on", s.Start))
@@ -137,9 +142,12 @@ func describe(spans []memory.Span) string {
 	if len(words) > most {
 		words = append(words[:most], "more")
 	}
-	return "bytes " + list(words)
+	return "bytes " + wording.Join(words)
 }
 
+// attachments matches what only clutters an excerpt, such as noundef, #3 and !dbg in:
+//
+//	call void @use(ptr noundef %key) #3, !dbg !21
 var attachments = regexp.MustCompile(`(?:, ![\w.]+ !\d+| #\d+)+$| noundef| nonnull| dereferenceable\(\d+\)`)
 
 // excerpt quotes the IR around an instruction, with source lines in place of metadata.
@@ -164,7 +172,8 @@ func (c *checker) excerpt(m *llvm.Module, level string, marked *llvm.Instr) *zer
 			shown := max(slices.IndexFunc(at, func(l llvm.Location) bool { return c.Audited(l.File) }), 0)
 			line += "  ; line " + strconv.Itoa(at[shown].Line)
 		}
-		if text = append(text, line); in == marked {
+		text = append(text, line)
+		if in == marked {
 			excerpt.Mark = len(text)
 		}
 	}

@@ -12,25 +12,34 @@ import (
 
 // wipeArguments spells the address and the length of an object.
 func (c *checker) wipeArguments(o *object) string {
-	name, kind := o.name, o.typ.Kind()
 	if list := c.secretParts(o.typ); len(list) > 0 && isContainer(list[0].typ) && o.Stack {
 		// Wiping the whole struct would lose the container's pointer and leave its storage.
-		return containerArguments(name+"."+list[0].name, list[0].typ)
+		return containerArguments(o.name+"."+list[0].name, list[0].typ)
 	}
 	switch {
 	case isContainer(o.typ):
-		return containerArguments(name, o.typ)
-	case o.life == destroyed || o.life == static || o.Stack && (o.size > 0 || kind == llvm.Array):
-		if kind == llvm.Array {
-			return fmt.Sprintf("%s, sizeof %[1]s", name)
-		}
-		return fmt.Sprintf("&%s, sizeof %[1]s", name)
-	case kind == llvm.Struct && o.size == o.typ.Size() && o.size > 0 && o.Local != nil && o.Local.Type.Elem().Kind() != llvm.Void:
-		return fmt.Sprintf("%s, sizeof *%[1]s", name)
+		return containerArguments(o.name, o.typ)
+	case o.isVariable() && o.typ.Kind() == llvm.Array:
+		return fmt.Sprintf("%s, sizeof %[1]s", o.name)
+	case o.isVariable():
+		return fmt.Sprintf("&%s, sizeof %[1]s", o.name)
+	case o.isOneStruct():
+		return fmt.Sprintf("%s, sizeof *%[1]s", o.name)
 	case o.size > 0:
-		return name + ", " + strconv.FormatInt(o.size, 10)
+		return o.name + ", " + strconv.FormatInt(o.size, 10)
 	}
-	return name + ", " + c.lengthName(o)
+	return o.name + ", " + c.lengthName(o)
+}
+
+// isVariable reports whether the object's name stands for its bytes, and not for a pointer to them.
+func (o *object) isVariable() bool {
+	return o.life == destroyed || o.life == static || o.Stack && (o.size > 0 || o.typ.Kind() == llvm.Array)
+}
+
+// isOneStruct reports whether the object is just the struct that its pointer's type names.
+func (o *object) isOneStruct() bool {
+	typedPointer := o.Local != nil && o.Local.Type.Elem().Kind() != llvm.Void
+	return typedPointer && o.typ.Kind() == llvm.Struct && o.size > 0 && o.size == o.typ.Size()
 }
 
 func containerArguments(name string, t llvm.DebugType) string {
@@ -73,6 +82,7 @@ func (c *checker) lengthName(o *object) string {
 func (c *checker) wipeCall(o *object) string { return c.Wiper + "(" + c.wipeArguments(o) + ");" }
 
 var (
+	// The end of: free(key); /* done */
 	trailingComment = regexp.MustCompile(`;\s*/[/*].*$`)
 	returnStatement = regexp.MustCompile(`^return\b\s*([^;]*);`)
 	functionCall    = regexp.MustCompile(`\w\s*\(`)
@@ -94,7 +104,8 @@ func (c *checker) before(o *object, exit *llvm.Instr) string {
 	column := max(min(at.Column-1, len(text)), 0)
 	head, tail := strings.TrimSpace(text[:column]), strings.TrimSpace(text[column:])
 	steps := []string{c.wipeCall(o), tail}
-	switch m := returnStatement.FindStringSubmatch(tail); {
+	m := returnStatement.FindStringSubmatch(tail)
+	switch {
 	case m == nil && !strings.HasPrefix(tail, "throw") && o.life != freed:
 		// The exit is a closing brace, or inside a macro.
 		return c.wipeCall(o)
@@ -124,4 +135,16 @@ func (c *checker) fixMissing(o *object, f *Finding, leak memory.Leak) {
 func (c *checker) fixPaths(o *object, f *Finding, leak memory.Leak, exits []int) {
 	f.FixCode = c.before(o, leak.Exit)
 	f.Fix = fmt.Sprintf("Put `%s` before %s too, or send every exit through one place that wipes.", c.wipeCall(o), lines(exits))
+}
+
+func (c *checker) fixVanished(o *object, f *Finding, wipe *memory.Access) {
+	f.FixCode = c.wipeCall(o)
+	if !f.InDestructor {
+		f.Fix = fmt.Sprintf("Use a wipe that the compiler has to keep: `%s`", f.FixCode)
+		return
+	}
+	if path, member := memory.MemberAt(o.typ, wipe.Span.Start); path != "" {
+		f.FixCode = c.wipeCall(&object{Region: o.Region, life: destroyed, name: path, typ: member})
+	}
+	f.Fix = fmt.Sprintf("In the destructor, use a wipe that the compiler has to keep: `%s`", f.FixCode)
 }

@@ -28,7 +28,9 @@ func (c *checker) global(f *function, region *memory.Region, known []*object) {
 		return
 	}
 	if v := c.Module.Variable(region.Name); v != nil && !c.public(v.Name) {
-		o.life, o.name, o.typ, o.size, o.file, o.line = static, v.Name, v.Type, v.Type.Size(), v.File, v.SourceLine
+		o.life, o.name = static, v.Name
+		o.typ, o.size = v.Type, v.Type.Size()
+		o.file, o.line = v.File, v.SourceLine
 		c.globals.copies = append(c.globals.copies, o)
 	}
 }
@@ -39,7 +41,7 @@ func (c *checker) copiesInGlobals() {
 		if slices.Contains(c.globals.zeroed, o.Name) {
 			continue
 		}
-		o.number, c.objects = len(c.objects), append(c.objects, o)
+		c.add(o)
 		f := c.report(o, Source, zeroize.SecretCopy, "`%s` holds a copy of a secret for as long as the program runs.", o.name)
 		c.locate(f, o.copy.Instr)
 		f.note(zeroize.FromSource, "It has static storage, and no function of this unit zeroes it.")

@@ -1,22 +1,24 @@
 package rules
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
 	"auditdesk/model/zeroize"
 	"auditdesk/pipeline/zeroize/analyze/memory"
+	"auditdesk/pipeline/zeroize/toolchain/cxx"
 	"auditdesk/pipeline/zeroize/toolchain/llvm"
 )
 
-// life is how an object ends.
-type life int
+// lifetime says how an object ends.
+type lifetime int
 
 const (
-	// onStack ends with the function, freed at a free, and destroyed with the destructor of its class.
-	onStack life = iota
+	// onStack ends with the function.
+	onStack lifetime = iota
+	// freed ends at a free.
 	freed
+	// destroyed is a member, and ends with the destructor of its class.
 	destroyed
 	// outlives belongs to the caller.
 	outlives
@@ -28,7 +30,9 @@ const (
 type basis int
 
 const (
+	// declared goes by a name, a type or a marker.
 	declared basis = iota
+	// wiped is secret because the code wipes it, and copied because a secret is copied into it.
 	wiped
 	copied
 	// guessed gives findings that need review.
@@ -40,7 +44,7 @@ type object struct {
 	*memory.Region
 	in     *function
 	number int
-	life   life
+	life   lifetime
 	name   string
 	typ    llvm.DebugType
 	file   string
@@ -84,52 +88,8 @@ func (o *object) filledAtEntry() bool {
 	return o.Inherited || len(o.Origins) == 0 && len(o.Of(memory.Write)) == 0
 }
 
-// sensitive returns the function's objects that hold a secret and die in it.
-func (c *checker) sensitive(f *function) []*object {
-	var objects, others []*object
-	for _, region := range f.Regions {
-		for _, o := range c.mortal(f, region) {
-			c.findWipes(o)
-			if c.byDeclaration(o) || c.byWipe(o) {
-				objects = append(objects, o)
-			} else if o.life != destroyed && !c.public(o.name) && !o.isRegister() && (o.life == freed || c.payload(o.typ) != nil) {
-				others = append(others, o)
-			}
-		}
-	}
-	// A copy of a copy is one too.
-	for found := true; found; {
-		before := len(others)
-		others = slices.DeleteFunc(others, func(o *object) bool {
-			if c.byCopy(o, objects) {
-				objects = append(objects, o)
-			}
-			return o.copy != nil
-		})
-		found = len(others) < before
-	}
-	// A guess leads to others, as a secret passes from one buffer to the next.
-	for found := true; found; {
-		before := len(others)
-		others = slices.DeleteFunc(others, func(o *object) bool {
-			if c.byGuess(o, objects) {
-				objects = append(objects, o)
-			}
-			return o.basis == guessed
-		})
-		found = len(others) < before
-	}
-	for _, o := range objects {
-		if c.findWipes(o); o.basis == declared {
-			o.copy = c.duplicate(o, objects)
-		}
-	}
-	slices.SortStableFunc(objects, func(a, b *object) int { return a.line - b.line })
-	return objects
-}
-
-// mortal returns what dies with a region in this function: nothing, the region, or the members of this.
-func (c *checker) mortal(f *function, region *memory.Region) []*object {
+// candidates returns what ends with a region in this function: nothing, the region, or the members of this.
+func (c *checker) candidates(f *function, region *memory.Region) []*object {
 	o := newObject(f, region)
 	switch {
 	case region.Name == "" || region.Local == nil && len(region.Of(memory.Free)) == 0:
@@ -137,8 +97,8 @@ func (c *checker) mortal(f *function, region *memory.Region) []*object {
 	case region.Name == "this":
 		return c.members(o)
 	case region.Stack:
-		// A pointer holds no secret itself, and a result is not dead.
-		if region.Type.Kind() == llvm.Pointer || region.Address == "%retval" {
+		// A pointer holds no secret itself, and the function's result lives on.
+		if region.Type.Kind() == llvm.Pointer || region.Address == memory.ResultSlot {
 			return nil
 		}
 		if slot := f.Function.Def(region.Address); slot != nil && len(slot.Args) > 0 && region.Type.Kind() != llvm.Array {
@@ -154,7 +114,8 @@ func (c *checker) mortal(f *function, region *memory.Region) []*object {
 }
 
 func newObject(f *function, region *memory.Region) *object {
-	o := &object{Region: region, in: f, name: region.Name, typ: region.Type, size: region.Type.Size(), file: f.source.File, line: f.source.Line}
+	o := &object{Region: region, in: f, name: region.Name, typ: region.Type, size: region.Type.Size()}
+	o.file, o.line = f.source.File, f.source.Line
 	if region.Local != nil && region.Local.SourceLine > 0 {
 		o.file, o.line = region.Local.File, region.Local.SourceLine
 	}
@@ -170,8 +131,7 @@ func (o *object) whole() memory.Span {
 
 // members makes an object of each member that a destructor is the last to see.
 func (c *checker) members(this *object) []*object {
-	// The other kinds of destructor only call this one.
-	if !strings.HasSuffix(this.in.Function.Name, "D2Ev") {
+	if !cxx.EndsMembers(this.in.Function.Name) {
 		return nil
 	}
 	var objects []*object
@@ -179,7 +139,9 @@ func (c *checker) members(this *object) []*object {
 		// A member with a destructor of the project's own is dealt with there.
 		if m.Name != "" && m.Type.Kind() != llvm.Pointer && m.Type.Size() > 0 && !c.hasDestructor(this.Region, m.Type, m.Offset) {
 			o := *this
-			o.life, o.name, o.typ, o.size, o.secret = destroyed, m.Name, m.Type, m.Type.Size(), []memory.Span{extent(m.Type, m.Offset)}
+			o.life, o.name = destroyed, m.Name
+			o.typ, o.size = m.Type, m.Type.Size()
+			o.secret = []memory.Span{extent(m.Type, m.Offset)}
 			if file := this.typ.File(); m.Line > 0 && file != "" {
 				o.file, o.line = file, m.Line
 			}
@@ -202,20 +164,7 @@ func (c *checker) hasDestructor(region *memory.Region, t llvm.DebugType, offset 
 // blockSize takes the size from the allocation, or else from the struct that the pointer points to.
 func (c *checker) blockSize(o *object) int64 {
 	if len(o.Origins) == 1 && c.ordinaryAllocation(o) != nil {
-		call, size := o.Origins[0], int64(0)
-		for _, arg := range call.Args {
-			if arg.Pointer() || arg.Type == "i32" && size > 0 {
-				continue
-			}
-			n := o.in.Length(arg).Constant()
-			if size > 0 && strings.Contains(call.Calls(), "calloc") {
-				n *= size
-			}
-			if size = n; n == 0 {
-				break
-			}
-		}
-		return size
+		return o.in.allocatedBytes(o.Origins[0])
 	}
 	if o.typ.Kind() == llvm.Struct {
 		return o.typ.Size()
@@ -223,6 +172,27 @@ func (c *checker) blockSize(o *object) int64 {
 	return 0
 }
 
+// allocatedBytes evaluates the size that an allocator is given, or is 0.
+func (f *function) allocatedBytes(call *llvm.Instr) (size int64) {
+	for _, arg := range call.Args {
+		// CRYPTO_malloc takes a file name and a line number after the size.
+		if arg.Pointer() || arg.Type == "i32" && size > 0 {
+			continue
+		}
+		n := f.Length(arg).Constant()
+		switch {
+		case n == 0:
+			return 0
+		case size > 0 && strings.Contains(call.Calls(), "calloc"):
+			size *= n
+		default:
+			size = n
+		}
+	}
+	return size
+}
+
+// ordinaryAllocation returns the call that took the object from an allocator which does not lock it, or nil.
 func (c *checker) ordinaryAllocation(o *object) *llvm.Instr {
 	for _, call := range o.Origins {
 		name := call.Calls()
@@ -233,75 +203,13 @@ func (c *checker) ordinaryAllocation(o *object) *llvm.Instr {
 	return nil
 }
 
-func (o *object) because(b basis, certainty zeroize.Certainty, format string, args ...any) bool {
-	o.basis, o.certainty, o.reason = b, certainty, fmt.Sprintf(format, args...)
-	return true
-}
-
-// byDeclaration applies the rules that look at names and types.
-func (c *checker) byDeclaration(o *object) bool {
-	own := o.Local != nil && o.Local.Name == o.name
-	switch {
-	case own && c.marked(o.Local) || slices.ContainsFunc(o.Aliases, c.marked),
-		o.life == destroyed && c.marked(&llvm.Local{Name: o.name, File: o.file, SourceLine: o.line}):
-		return o.because(declared, zeroize.ByAnnotation, "its declaration is marked as sensitive")
-	case c.userPattern(o.name):
-		return o.because(declared, zeroize.ByType, "its name matches sensitive_name_regex")
-	case c.public(o.name) || slices.ContainsFunc(o.typ.Names(), func(name string) bool { return c.public(name) && o.typ.Kind() == llvm.Struct }):
-		return false
-	}
-	base := o.secret[0].Start
-	word := c.secretWord(o.name)
-	for _, alias := range o.Aliases {
-		if word == "" && o.life == freed {
-			word = c.secretWord(alias.Name)
-		}
-	}
-	if spans := c.holds(o); word != "" && spans != nil {
-		o.secret = shift(spans, base)
-		return o.because(declared, zeroize.ByType, "its name has the word %q", word)
-	}
-	members := append(c.markedParts(o.typ), c.secretParts(o.typ)...)
-	if len(members) == 0 {
-		return false
-	}
-	o.secret = nil
-	for _, m := range members {
-		o.secret = append(o.secret, memory.Subtract(shift([]memory.Span{m.span}, base), o.secret)...)
-	}
-	return o.because(declared, zeroize.ByType, "it has the member `%s`", members[0].name)
-}
-
-// holds applies the type filter: it returns the bytes of the object that can hold a secret.
-func (c *checker) holds(o *object) []memory.Span {
-	kind := o.typ.Kind()
-	buffer := kind == llvm.Void || kind == llvm.Basic || kind == llvm.Struct && o.typ.Size() == 0
-	switch {
-	case o.size > 0 && o.size < c.config.Analysis.MinSecretBytes && !isContainer(o.typ):
-		return nil
-	case buffer && (o.life == freed || o.size == 0):
-		return []memory.Span{o.whole()}
-	case isContainer(o.typ):
-		return []memory.Span{extent(o.typ, 0)}
-	}
-	return c.payload(o.typ)
-}
-
-func shift(spans []memory.Span, by int64) []memory.Span {
-	var shifted []memory.Span
-	for _, s := range spans {
-		shifted = append(shifted, memory.Span{Start: s.Start + by, End: min(s.End+by, memory.Far)})
-	}
-	return shifted
-}
-
 func (c *checker) inventory(o *object) zeroize.Object {
 	entry := zeroize.Object{
 		Name: o.name, Type: o.typeName(), SizeBytes: o.bytes(), Function: o.in.source.Name, File: o.file, Line: o.line,
 		Confidence: o.certainty, Heuristic: o.reason, HasWipe: len(o.final) > 0,
 	}
 	if entry.HasWipe {
-		entry.WipeAPI = strings.Trim(c.means(o.final[len(o.final)-1]), "`")
+		entry.WipeAPI = strings.Trim(c.actor(o.final[len(o.final)-1]), "`")
 	}
 	return entry
 }

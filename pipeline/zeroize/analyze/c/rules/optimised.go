@@ -11,42 +11,44 @@ import (
 	"auditdesk/pipeline/zeroize/toolchain/llvm"
 )
 
-// ladder builds a unit's optimisation levels as they are asked for.
-type ladder struct {
+// builds holds a unit's optimised IR, each level being built when it is first needed.
+type builds struct {
 	// levels are those to compare, without O0; main is the one that is always built.
 	levels []string
 	main   string
 	built  map[string]*build
 }
 
-// compiled runs the checks that need optimised code.
-func (c *checker) compiled(ctx context.Context) error {
-	l := &ladder{built: map[string]*build{}}
+// checkOptimised runs the checks that need optimised code.
+func (c *checker) checkOptimised(ctx context.Context) error {
+	l := &builds{built: map[string]*build{}}
 	for _, level := range zeroize.OptLevels()[1:] {
 		if slices.Contains(c.config.Zeroize.OptLevels, level) {
-			if l.levels = append(l.levels, level); l.main != "O2" {
-				l.main = level
-			}
+			l.levels = append(l.levels, level)
+			l.main = level
 		}
+	}
+	if slices.Contains(l.levels, "O2") {
+		l.main = "O2"
 	}
 	objects := slices.DeleteFunc(slices.Clone(c.objects), func(o *object) bool { return !c.needsBuild(o) })
 	if len(objects) == 0 || l.main == "" {
 		return nil
 	}
 	main, err := c.build(ctx, l, l.main)
-	for _, o := range objects {
-		if err == nil {
-			err = c.vanished(ctx, l, o)
-		}
-	}
 	if err != nil {
 		return err
+	}
+	for _, o := range objects {
+		if err := c.vanished(ctx, l, o); err != nil {
+			return err
+		}
 	}
 	for _, o := range objects {
 		c.unrolled(main, o)
 		c.stillPassed(main, o)
 	}
-	b := c.witness(l)
+	b := c.buildToAssemble(l)
 	c.assembly(ctx, b)
 	for _, p := range b.probes {
 		c.judge(b, p)
@@ -54,9 +56,9 @@ func (c *checker) compiled(ctx context.Context) error {
 	return nil
 }
 
-// witness picks the build whose assembly is judged. That is the main one, unless all it could add is to show wipes
-// gone that the assembly of a lower level, which is already made, lacks too.
-func (c *checker) witness(l *ladder) *build {
+// buildToAssemble picks the build whose assembly is judged, which is the main one. To save a run of the compiler it is the
+// lowest one where that has been assembled already, and shows the wipe of every probed object gone.
+func (c *checker) buildToAssemble(l *builds) *build {
 	main, first := l.built[l.main], l.built[l.levels[0]]
 	if main.assembled || first == nil || !first.assembled {
 		return main
@@ -78,10 +80,11 @@ func (c *checker) needsBuild(o *object) bool {
 		callee := c.Module.Function(z.Callee)
 		return z.Loop && (z.Callee == "" || callee != nil && callee.Defined())
 	})
-	return len(c.removable(o)) > 0 || o.passed.finding != nil || c.wantsAssembly(o) || o.Stack && c.config.Zeroize.EnableSemanticIR && loops
+	mayUnroll := loops && o.Stack && c.config.Zeroize.EnableSemanticIR
+	return mayUnroll || len(c.removable(o)) > 0 || o.passed.finding != nil || c.wantsAssembly(o)
 }
 
-func (c *checker) build(ctx context.Context, l *ladder, level string) (*build, error) {
+func (c *checker) build(ctx context.Context, l *builds, level string) (*build, error) {
 	if l.built[level] == nil {
 		m, err := c.Optimise(ctx, level)
 		if err != nil {
@@ -114,92 +117,105 @@ func (c *checker) gone(b *build, o *object) []*memory.Access {
 	}
 	return slices.DeleteFunc(c.removable(o), func(z *memory.Access) bool {
 		// Wipes on one path may have been joined, or one may make another needless.
-		left := c.remnants(b, o, o.together(z))
+		left := c.remnants(b, o, o.wipesOnPathOf(z))
 		return slices.ContainsFunc(left, func(r remnant) bool { return r.span.Overlaps(z.Span) })
 	})
 }
 
-// The states of a wipe at one level.
+// fate is what an optimisation level makes of a wipe. A later one is stronger evidence.
+type fate int
+
 const (
-	kept        = "the wipe is there"
-	goneFromIR  = "the wipe is gone"
-	goneFromASM = "the wipe is in the IR, and gone from the assembly"
+	kept fate = iota
+	goneFromASM
+	goneFromIR
 )
 
-// state says what has become of an object's wipes in a build, and which of them are lost.
-func (c *checker) state(ctx context.Context, b *build, o *object) (string, []*memory.Access) {
-	if gone := c.gone(b, o); len(gone) > 0 {
-		return goneFromIR, gone
-	}
-	if c.droppedByBackEnd(ctx, b, o) {
-		return goneFromASM, c.removable(o)
-	}
-	return kept, nil
+// String is what the finding says of the level.
+func (f fate) String() string {
+	return [...]string{
+		kept:        "the wipe is there",
+		goneFromASM: "the wipe is in the IR, and gone from the assembly",
+		goneFromIR:  "the wipe is gone",
+	}[f]
 }
 
-func (c *checker) vanished(ctx context.Context, l *ladder, o *object) error {
+// outcome is the fate of an object's wipes in one build, with those that are lost.
+type outcome struct {
+	*build
+	fate fate
+	lost []*memory.Access
+}
+
+func (c *checker) outcome(ctx context.Context, b *build, o *object) outcome {
+	if gone := c.gone(b, o); len(gone) > 0 {
+		return outcome{b, goneFromIR, gone}
+	}
+	if c.droppedByBackEnd(ctx, b, o) {
+		return outcome{b, goneFromASM, c.removable(o)}
+	}
+	return outcome{build: b}
+}
+
+// vanished reports a wipe that some level removes.
+func (c *checker) vanished(ctx context.Context, l *builds, o *object) error {
 	if len(c.removable(o)) == 0 {
 		return nil
 	}
 	levels := l.levels
-	if state, _ := c.state(ctx, l.built[l.main], o); state == kept {
+	if c.outcome(ctx, l.built[l.main], o).fate == kept {
 		// What the main level keeps, a lower one keeps too.
 		levels = levels[slices.Index(levels, l.main):]
 	}
-	evidence := &zeroize.CompilerEvidence{OptLevels: []string{"O0"}}
-	// shown is the first build whose IR lacks the wipe, or else the first whose assembly does.
-	var shown *build
-	var wipes []*memory.Access
+	evidence := &zeroize.CompilerEvidence{OptLevels: append([]string{"O0"}, levels...)}
+	var first, strongest outcome
 	for _, level := range levels {
 		b, err := c.build(ctx, l, level)
 		if err != nil {
 			return err
 		}
-		state, lost := c.state(ctx, b, o)
-		evidence.OptLevels, *evidence.State(level) = append(evidence.OptLevels, level), state
-		if state != kept && shown == nil {
-			evidence.GoneAt = level
+		here := c.outcome(ctx, b, o)
+		*evidence.State(level) = here.fate.String()
+		if first.fate == kept {
+			first = here
 		}
-		if state != kept && (shown == nil || state == goneFromIR && *evidence.State(shown.level) == goneFromASM) {
-			shown, wipes = b, lost
+		if here.fate > strongest.fate {
+			strongest = here
 		}
 	}
-	if shown != nil {
-		c.reportVanished(shown, o, wipes, evidence)
+	if first.fate != kept {
+		c.reportVanished(o, first, strongest, evidence)
 	}
 	return nil
 }
 
-func (c *checker) reportVanished(b *build, o *object, wipes []*memory.Access, evidence *zeroize.CompilerEvidence) {
-	z := wipes[0]
+// reportVanished names the first level that loses the wipe, and quotes the IR of the one that shows it best.
+func (c *checker) reportVanished(o *object, first, shown outcome, evidence *zeroize.CompilerEvidence) {
+	z := shown.lost[0]
 	var at []int
-	for _, wipe := range wipes {
+	for _, wipe := range shown.lost {
 		at = append(at, c.line(wipe.Instr))
 	}
-	f := c.report(o, IR, zeroize.OptimizedAwayZeroize, "The compiler removes the wipe of `%s` at -%s.", o.name, evidence.GoneAt)
+	f := c.report(o, IR, zeroize.OptimizedAwayZeroize, "The compiler removes the wipe of `%s` at -%s.", o.name, first.level)
 	c.locateWipe(f, z)
-	evidence.O0 = fmt.Sprintf("%s wipes it at %s", c.means(z), lines(at))
+	evidence.GoneAt = first.level
+	evidence.O0 = fmt.Sprintf("%s wipes it at %s", c.actor(z), lines(at))
 	evidence.DiffSummary = fmt.Sprintf("The IR at O0 has the wipe at %s.", lines(at))
-	if *evidence.State(evidence.GoneAt) == goneFromASM {
-		evidence.DiffSummary += fmt.Sprintf(" At %s the IR still has it, but no instruction of the assembly comes from it.", evidence.GoneAt)
+	if first.fate == goneFromASM {
+		evidence.DiffSummary += fmt.Sprintf(" At %s the IR still has it, but no instruction of the assembly comes from it.", first.level)
 	}
-	if *evidence.State(b.level) == goneFromIR {
-		evidence.DiffSummary += fmt.Sprintf(" At %s no store or call is left of it in the IR, inlined or not.", b.level)
+	if shown.fate == goneFromIR {
+		evidence.DiffSummary += fmt.Sprintf(" At %s no store or call is left of it in the IR, inlined or not.", shown.level)
 	}
 	f.CompilerEvidence = evidence
 	f.note(zeroize.FromIR, "%s", evidence.DiffSummary)
-	if _, has := b.slot(o, o.Region, o.line); o.Stack && !has && o.size > 0 && !isContainer(o.typ) {
-		f.note(zeroize.FromIR, "At %s it has no stack slot of its own, so the secret stays only in registers and where they are spilled.", b.level)
+	if _, has := shown.slot(o, o.Region, o.line); o.Stack && !has && o.size > 0 && !isContainer(o.typ) {
+		f.note(zeroize.FromIR, "At %s it has no stack slot of its own, so the secret stays only in registers and where they are spilled.",
+			shown.level)
 	}
-	f.IRBefore, f.IRAfter = c.excerpt(c.Module, "O0", z.Instr), c.excerpt(b.module, b.level, b.near(o, c.line(z.Instr)))
-	f.FixCode = c.wipeCall(o)
-	f.Fix = fmt.Sprintf("Use a wipe that the compiler has to keep: `%s`", f.FixCode)
-	if f.InDestructor {
-		if path, member := memory.MemberAt(o.typ, z.Span.Start); path != "" {
-			f.FixCode = c.wipeCall(&object{Region: o.Region, life: destroyed, name: path, typ: member})
-		}
-		f.Fix = fmt.Sprintf("In the destructor, use a wipe that the compiler has to keep: `%s`", f.FixCode)
-	}
+	f.IRBefore = c.excerpt(c.Module, "O0", z.Instr)
+	f.IRAfter = c.excerpt(shown.module, shown.level, shown.near(o, c.line(z.Instr)))
+	c.fixVanished(o, f, z)
 	o.removed = f
 }
 
@@ -221,8 +237,9 @@ func (c *checker) unrolled(b *build, o *object) {
 		return
 	}
 	for _, z := range o.final {
-		left := c.remnants(b, o, o.together(z))
-		if !z.Loop || !z.Sized && z.Instr.Op != "store" || len(left) == 0 || slices.ContainsFunc(left, func(r remnant) bool { return !r.sized }) {
+		left := c.remnants(b, o, o.wipesOnPathOf(z))
+		boundedLoop := z.Loop && (z.Sized || z.Instr.Op == "store")
+		if !boundedLoop || len(left) == 0 || slices.ContainsFunc(left, func(r remnant) bool { return !r.sized }) {
 			continue
 		}
 		var covered []memory.Span
@@ -230,12 +247,15 @@ func (c *checker) unrolled(b *build, o *object) {
 			covered = append(covered, r.span)
 		}
 		exposed := o.exposed(covered)
-		if len(exposed) == 0 || slices.ContainsFunc(o.together(z), func(other *memory.Access) bool { return !other.Loop && !other.Store }) {
+		byCall := func(other *memory.Access) bool { return !other.Loop && !other.Store }
+		if len(exposed) == 0 || slices.ContainsFunc(o.wipesOnPathOf(z), byCall) {
 			continue
 		}
-		f := c.report(o, Semantic, zeroize.LoopUnrolledIncomplete, "The stores left of the loop that wipes `%s` cover only part of it.", o.name)
+		f := c.report(o, Semantic, zeroize.LoopUnrolledIncomplete, "The stores left of the loop that wipes `%s` cover only part of it.",
+			o.name)
 		c.locateWipe(f, z)
-		summary := fmt.Sprintf("At %s the loop has become %d stores, which cover %s; %s keep their content.", b.level, len(left), describe(covered), describe(exposed))
+		summary := fmt.Sprintf("At %s the loop has become %d stores, which cover %s; %s keep their content.",
+			b.level, len(left), describe(covered), describe(exposed))
 		f.note(zeroize.FromIR, "%s", summary)
 		f.CompilerEvidence = &zeroize.CompilerEvidence{OptLevels: []string{"O0", b.level}, O0: "a loop wipes it", DiffSummary: summary}
 		*f.CompilerEvidence.State(b.level) = "stores cover " + describe(covered)
@@ -257,7 +277,8 @@ func (c *checker) stillPassed(b *build, o *object) {
 	}
 	for _, p := range b.code[o.origin()] {
 		byValue := slices.ContainsFunc(p.Args, func(v llvm.Value) bool { return strings.Contains(v.Attrs, "byval(") })
-		if p.depth == 0 && p.at == c.Module.Location(o.passed.call) && p.Calls() == o.passed.call.Calls() && (byValue || isContainer(o.typ)) {
+		sameCall := p.depth == 0 && p.at == c.Module.Location(o.passed.call) && p.Calls() == o.passed.call.Calls()
+		if sameCall && (byValue || isContainer(o.typ)) {
 			o.passed.finding.note(zeroize.FromIR, "At %s the call still takes a copy.", b.level)
 			o.passed.finding.IRAfter = c.excerpt(b.module, b.level, p.Instr)
 			return

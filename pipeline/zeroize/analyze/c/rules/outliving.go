@@ -19,30 +19,31 @@ func (c *checker) outliving(f *function, region *memory.Region) {
 	if o.typ.Kind() != llvm.Struct {
 		o.size = 0
 	}
-	add := func() {
-		o.life, o.number = outlives, len(c.objects)
-		c.objects = append(c.objects, o)
-	}
 	for _, z := range region.Of(memory.Zero) {
 		if !c.tooShort(o, z) || f.Precedes(z, region.Of(memory.Read, memory.Write)) {
 			continue
 		}
 		o.because(wiped, zeroize.ByType, "the code wipes it at line %d", c.line(z.Instr))
 		o.final = []*memory.Access{z}
-		add()
-		if found := c.short(o, z); o.size > 0 {
-			found.note(zeroize.FromSource, "%s is given %d bytes, and `%s` has %d.", capital(c.means(z)), z.Span.Len(), o.typ, o.size)
+		c.add(o)
+		found := c.reportShort(o, z)
+		if o.size > 0 {
+			found.note(zeroize.FromSource, "%s is given %d bytes, and `%s` has %d.", capital(c.actor(z)), z.Span.Len(), o.typ, o.size)
 		} else {
-			found.note(zeroize.FromSource, "%s is given %d bytes, the size of a pointer.", capital(c.means(z)), z.Span.Len())
+			found.note(zeroize.FromSource, "%s is given %d bytes, the size of a pointer.", capital(c.actor(z)), z.Span.Len())
 		}
 		return
 	}
-	if c.ordinaryAllocation(o) != nil {
-		o.life, o.size = freed, c.blockSize(o)
-		if o.secret = []memory.Span{o.whole()}; c.byDeclaration(o) {
-			add()
-			c.allocation(o)
-		}
+	if c.ordinaryAllocation(o) == nil {
+		return
+	}
+	// Whether it is secret is judged as for any heap block.
+	o.life, o.size = freed, c.blockSize(o)
+	o.secret = []memory.Span{o.whole()}
+	if c.byDeclaration(o) {
+		o.life = outlives
+		c.add(o)
+		c.allocation(o)
 	}
 }
 

@@ -1,4 +1,7 @@
 // Package rules decides which objects of a unit hold secrets, and which of the eleven faults each has.
+//
+// For each function, objects.go lists what dies there, and sensitive.go and usage.go pick what is secret. wipes.go and
+// copies.go then judge the unoptimised IR. Last, optimised.go and assembly.go look for each wipe in the optimised code.
 package rules
 
 import (
@@ -118,11 +121,11 @@ func (r *Rules) Check(ctx context.Context, project Project, unit Unit) (Report, 
 		if source, ok := f.Subprogram(); ok && f.Defined() && unit.Audited(source.File) && ctx.Err() == nil {
 			body := memory.Scan(unit.Module, f, r.Library)
 			project.Index.Apply(unit.Number, body)
-			c.function(&function{Body: body, source: source})
+			c.checkFunction(&function{Body: body, source: source})
 		}
 	}
 	c.copiesInGlobals()
-	if err := c.compiled(ctx); err != nil {
+	if err := c.checkOptimised(ctx); err != nil {
 		c.failures[IR] = err.Error()
 	}
 	report := Report{Failures: c.failures, Findings: c.findings}
@@ -140,12 +143,11 @@ type function struct {
 	source llvm.Subprogram
 }
 
-func (c *checker) function(f *function) {
+func (c *checker) checkFunction(f *function) {
 	objects := c.sensitive(f)
 	for _, o := range objects {
-		o.number = len(c.objects)
-		c.objects = append(c.objects, o)
-		c.wipes(o)
+		c.add(o)
+		c.checkWipes(o)
 		c.allocation(o)
 		c.passedByValue(o)
 	}
@@ -157,6 +159,12 @@ func (c *checker) function(f *function) {
 	}
 }
 
+// add puts an object in the unit's inventory.
+func (c *checker) add(o *object) {
+	o.number = len(c.objects)
+	c.objects = append(c.objects, o)
+}
+
 // conclude lists a finding's signals, and claims the confidence that they support.
 func conclude(f *Finding) {
 	for _, e := range f.Evidence {
@@ -165,7 +173,8 @@ func conclude(f *Finding) {
 		}
 	}
 	if f.Confidence == "" {
-		if f.Confidence = zeroize.Likely; len(f.EvidenceSource) > 1 {
+		f.Confidence = zeroize.Likely
+		if len(f.EvidenceSource) > 1 {
 			f.Confidence = zeroize.Confirmed
 		}
 	}

@@ -14,7 +14,7 @@ func (o *object) uses() []*memory.Access {
 	return slices.DeleteFunc(o.Of(memory.Read, memory.Write), func(a *memory.Access) bool { return !o.touches(a) })
 }
 
-// findWipes sorts out what fills the secret, and which zeroings are the last word on it.
+// findWipes works out what fills the secret, and which zeroings are final: after a fill, and with no use to follow.
 func (c *checker) findWipes(o *object) {
 	zeros := slices.DeleteFunc(o.Of(memory.Zero), func(a *memory.Access) bool { return !o.touches(a) })
 	uses := o.uses()
@@ -30,15 +30,22 @@ func (c *checker) findWipes(o *object) {
 		// What an allocator returns is empty, but any other function may return a secret.
 		allocates := memory.Named(c.config.Analysis.AllocFuncs, a.Callee) || strings.HasSuffix(a.Callee, "alloc")
 		if allocates && (!call.Arg(0).Pointer() || !llvm.IsPointer(call.Type)) {
-			a.Kind, o.renewals = memory.Move, append(o.renewals, a)
+			a.Kind = memory.Move
+			o.renewals = append(o.renewals, a)
 		} else {
-			a.Kind, o.fills = memory.Write, append(o.fills, a)
+			a.Kind = memory.Write
+			o.fills = append(o.fills, a)
 		}
 	}
 	o.final = slices.DeleteFunc(zeros, func(z *memory.Access) bool {
 		seen := slices.DeleteFunc(slices.Clone(uses), func(a *memory.Access) bool { return !a.Span.Overlaps(z.Span) })
-		return !o.filledAtEntry() && !o.in.Follows(z, o.fills) || !o.in.Escapes(z.At, seen) || o.followsFree(z)
+		return !o.filledBefore(z) || !o.in.Escapes(z.At, seen) || o.followsFree(z)
 	})
+}
+
+// filledBefore reports whether the object can hold its secret when an access is made.
+func (o *object) filledBefore(a *memory.Access) bool {
+	return o.filledAtEntry() || o.in.Follows(a, o.fills)
 }
 
 // followsFree reports whether a zeroing comes after the block's free, and before none.
@@ -48,10 +55,10 @@ func (o *object) followsFree(z *memory.Access) bool {
 	return !sameCall && o.in.Follows(z, frees) && !o.in.Precedes(z, frees)
 }
 
-// meant reports whether a zeroing can only be there to wipe.
-func (c *checker) meant(o *object, z *memory.Access) bool {
+// deliberate reports whether a zeroing can only be there to wipe.
+func (c *checker) deliberate(o *object, z *memory.Access) bool {
 	switch {
-	case !o.touches(z) || !o.filledAtEntry() && !o.in.Follows(z, o.fills):
+	case !o.touches(z) || !o.filledBefore(z):
 		return false
 	case z.Store:
 		// Single stores also reset flags and end strings, so they have to add up to a secret.
@@ -78,7 +85,7 @@ func total(spans []memory.Span) int64 {
 
 // byWipe takes an object for sensitive because the code wipes it. The secret is the part that the wipe aims at.
 func (c *checker) byWipe(o *object) bool {
-	wipes := slices.DeleteFunc(o.Of(memory.Zero), func(z *memory.Access) bool { return !c.meant(o, z) })
+	wipes := slices.DeleteFunc(o.Of(memory.Zero), func(z *memory.Access) bool { return !c.deliberate(o, z) })
 	if own := slices.DeleteFunc(slices.Clone(wipes), func(z *memory.Access) bool { return z.Incidental }); len(own) > 0 {
 		wipes = own
 	}
@@ -97,7 +104,7 @@ func (c *checker) byWipe(o *object) bool {
 		o.secret = append(o.secret, memory.Subtract([]memory.Span{aim}, o.secret)...)
 	}
 	if wipes[0].Incidental {
-		return o.because(guessed, zeroize.ByName, "%s wipes it at line %d", c.means(wipes[0]), c.line(wipes[0].Instr))
+		return o.because(guessed, zeroize.ByName, "%s wipes it at line %d", c.actor(wipes[0]), c.line(wipes[0].Instr))
 	}
 	return o.because(wiped, zeroize.ByType, "the code wipes it at line %d", c.line(wipes[0].Instr))
 }
@@ -109,27 +116,34 @@ func (c *checker) secretAt(at memory.Ref, known []*object) string {
 		return ""
 	}
 	for _, o := range known {
-		// Less than the whole of an object that is merely wiped may be its public result.
-		if o.Region == region && o.basis != guessed && slices.ContainsFunc(o.secret, at.Span(0).Overlaps) && o.basis != wiped {
+		// An object that is merely wiped may hand on its public result, so a copy of it is no secret.
+		certain := o.basis == declared || o.basis == copied
+		if o.Region == region && certain && slices.ContainsFunc(o.secret, at.Span(0).Overlaps) {
 			return o.name
 		}
 	}
-	if region.Stack {
-		return ""
-	}
-	name, typ := region.Name, region.Type
-	if path, member := memory.MemberAt(typ, at.Offset); path != "" && at.Field != memory.Whole {
-		if member.Kind() != llvm.Array && !isContainer(member) {
-			return ""
-		}
-		name += "->" + path
-	} else if typ.Kind() == llvm.Struct && c.payload(typ) == nil {
-		return ""
-	}
-	if c.secretWord(name) != "" || c.userPattern(name) || region.Param > 0 && region.Local != nil && c.marked(region.Local) {
+	name := c.bufferName(at)
+	marked := region.Param > 0 && region.Local != nil && c.marked(region.Local)
+	if name != "" && (marked || c.secretWord(name) != "" || c.userPattern(name)) {
 		return name
 	}
 	return ""
+}
+
+// bufferName spells a place outside the stack that has room for a secret, as in key or ctx->key, or is "".
+func (c *checker) bufferName(at memory.Ref) string {
+	region := at.Region
+	path, member := memory.MemberAt(region.Type, at.Offset)
+	inMember := path != "" && at.Field != memory.Whole
+	switch {
+	case region.Stack:
+		return ""
+	case inMember && (member.Kind() == llvm.Array || isContainer(member)):
+		return region.Name + "->" + path
+	case inMember, region.Type.Kind() == llvm.Struct && c.payload(region.Type) == nil:
+		return ""
+	}
+	return region.Name
 }
 
 // copyInto returns the first write that copies a secret into a region, and that secret's name.
@@ -169,11 +183,11 @@ func (c *checker) duplicate(o *object, known []*object) *memory.Access {
 
 // byGuess applies the rules that find more secrets at the price of more noise.
 func (c *checker) byGuess(o *object, known []*object) bool {
-	if spans := c.holds(o); spans != nil {
-		o.secret = spans
-	} else {
+	spans := c.secretBytes(o)
+	if spans == nil {
 		return false
 	}
+	o.secret = spans
 	for _, name := range o.typ.Names() {
 		name, _, _ = strings.Cut(name, "<")
 		if word := c.secretWord(name); len(word) > 1 && len(o.fills) > 0 {
@@ -185,10 +199,10 @@ func (c *checker) byGuess(o *object, known []*object) bool {
 		case a.Callee == "":
 		case len(c.secretWord(a.Parameter)) > 1:
 			// A single letter is also what arithmetic calls any operand.
-			return o.because(guessed, zeroize.ByName, "%s takes it as `%s` at line %d", c.means(a), a.Parameter, c.line(a.Instr))
+			return o.because(guessed, zeroize.ByName, "%s takes it as `%s` at line %d", c.actor(a), a.Parameter, c.line(a.Instr))
 		case !c.config.Analysis.WideSearch:
 		case memory.Named(c.config.Analysis.RandomFuncs, a.Callee):
-			return o.because(guessed, zeroize.ByName, "%s fills it with random bytes at line %d", c.means(a), c.line(a.Instr))
+			return o.because(guessed, zeroize.ByName, "%s fills it with random bytes at line %d", c.actor(a), c.line(a.Instr))
 		default:
 			if other := c.sharesCall(o, a.Instr, known); other != "" {
 				return o.because(guessed, zeroize.ByName, "it shares a call with `%s` at line %d", other, c.line(a.Instr))

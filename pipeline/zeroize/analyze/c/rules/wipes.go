@@ -11,12 +11,28 @@ import (
 	"auditdesk/pipeline/zeroize/toolchain/llvm"
 )
 
-// wipes checks that an object is wiped, wholly and on every path.
-func (c *checker) wipes(o *object) {
+// checkWipes checks that an object is wiped, wholly and on every path.
+func (c *checker) checkWipes(o *object) {
 	// What a destructor of the project leaves in its members is reported once, there.
 	if len(o.final) == 0 && o.life != destroyed && c.hasDestructor(o.Region, o.typ, 0) {
 		return
 	}
+	leaks := o.in.Leaks(o.query())
+	late := slices.IndexFunc(o.Accesses, func(a *memory.Access) bool { return a.Kind == memory.Zero && !a.Store && o.followsFree(a) })
+	switch {
+	case len(leaks) == 0:
+	case late >= 0:
+		c.afterFree(o, o.Accesses[late], leaks[0])
+	case len(o.final) > 0:
+		c.reportPaths(o, leaks)
+	default:
+		c.reportMissing(o, leaks[0])
+	}
+	c.checkCoverage(o)
+}
+
+// query asks for the paths on which the object ends with its secret in it.
+func (o *object) query() memory.Query {
 	query := memory.Query{Region: o.Region, Filled: o.filledAtEntry(), Heap: o.life == freed}
 	query.Accesses = slices.Concat(o.renewals, o.fills)
 	for _, a := range o.Of(memory.Zero, memory.Move) {
@@ -25,42 +41,38 @@ func (c *checker) wipes(o *object) {
 		}
 	}
 	if query.Heap {
+		// A block that is wiped somewhere, and is neither stored nor returned, is the function's to clean up.
 		query.Owned = !o.Inherited && len(o.final) > 0 && len(o.Of(memory.Mention)) == 0 && !llvm.IsPointer(o.in.Function.Result)
 		query.Accesses = append(query.Accesses, o.Of(memory.Free)...)
 	}
-	leaks := o.in.Leaks(query)
-	late := slices.IndexFunc(o.Accesses, func(a *memory.Access) bool { return a.Kind == memory.Zero && !a.Store && o.followsFree(a) })
-	switch {
-	case len(leaks) == 0:
-	case late >= 0:
-		c.afterFree(o, o.Accesses[late], leaks[0])
-	case len(o.final) > 0:
-		c.paths(o, leaks)
-	default:
-		c.missing(o, leaks[0])
-	}
-	c.partial(o)
+	return query
 }
 
-func (c *checker) missing(o *object, leak memory.Leak) {
-	end := map[life]string{
-		onStack: fmt.Sprintf("`%s` returns", o.in.source.Name), freed: fmt.Sprintf("it is freed at line %d", c.line(leak.Exit)),
-		destroyed: fmt.Sprintf("`%s` ends", o.in.source.Name),
-	}[o.life]
+func (c *checker) reportMissing(o *object, leak memory.Leak) {
+	end := fmt.Sprintf("`%s` returns", o.in.source.Name)
+	switch o.life {
+	case freed:
+		end = fmt.Sprintf("it is freed at line %d", c.line(leak.Exit))
+	case destroyed:
+		end = fmt.Sprintf("`%s` ends", o.in.source.Name)
+	}
 	f := c.report(o, Source, zeroize.MissingSourceZeroize, "`%s` is not wiped before %s.", o.name, end)
 	if o.life != onStack {
 		c.locate(f, leak.Exit)
 	}
 	if o.copy != nil {
-		f.Category, f.Detail = zeroize.SecretCopy, fmt.Sprintf("`%s` holds a copy of a secret, and is not wiped before %s.", o.name, end)
+		f.Category = zeroize.SecretCopy
+		f.Detail = fmt.Sprintf("`%s` holds a copy of a secret, and is not wiped before %s.", o.name, end)
 		c.locate(f, o.copy.Instr)
 	}
+	f.IRBefore = c.excerpt(c.Module, "O0", leak.Exit)
 	filled := "It holds its secret when the function starts"
-	if f.IRBefore = c.excerpt(c.Module, "O0", leak.Exit); leak.Fill != nil {
+	if leak.Fill != nil {
 		filled = fmt.Sprintf("It is filled at line %d", c.line(leak.Fill.Instr))
 	}
 	f.note(zeroize.FromSource, "%s, and nothing zeroes it after its last use, here or in a function that it is passed to.", filled)
-	f.Path, o.unwiped = c.path(o, leak), f
+	f.Path = c.path(o, leak)
+	o.unwiped = f
 	c.fixMissing(o, f, leak)
 }
 
@@ -73,8 +85,8 @@ func (c *checker) afterFree(o *object, wipe *memory.Access, leak memory.Leak) {
 	f.FixCode = c.wipeCall(o) + "\n" + c.statement(leak.Exit)
 }
 
-// paths reports the exits that an object's wipe does not cover: one finding for them all.
-func (c *checker) paths(o *object, leaks []memory.Leak) {
+// reportPaths reports the exits that an object's wipe does not cover: one finding for them all.
+func (c *checker) reportPaths(o *object, leaks []memory.Leak) {
 	// The exit that is shown is the first that cannot be put down to the fill's own failure.
 	leak := leaks[max(slices.IndexFunc(leaks, func(l memory.Leak) bool { return !l.FillFailed }), 0)]
 	var wiped, exits []int
@@ -88,10 +100,12 @@ func (c *checker) paths(o *object, leaks []memory.Leak) {
 		f := c.finding(o, stage, category, "`%s` is wiped at %s, but not on the way out at %s.", o.name, lines(wiped), lines(exits))
 		c.locate(f, leak.Exit)
 		f.note(zeroize.FromSource, "%s wipes it at %s; the exit at line %d does not pass there.",
-			capital(c.means(o.final[0])), lines(wiped), c.line(leak.Exit))
-		if f.Path = c.path(o, leak); leak.FillFailed {
+			capital(c.actor(o.final[0])), lines(wiped), c.line(leak.Exit))
+		f.Path = c.path(o, leak)
+		if leak.FillFailed {
 			f.Confidence = zeroize.NeedsReview
-			f.note(zeroize.FromSource, "That exit is taken only when %s, which fills it, has failed; it may then hold nothing.", c.means(leak.Fill))
+			f.note(zeroize.FromSource, "That exit is taken only when %s, which fills it, has failed; it may then hold nothing.",
+				c.actor(leak.Fill))
 		}
 		c.fixPaths(o, f, leak, exits)
 		return f
@@ -145,8 +159,8 @@ func (c *checker) path(o *object, leak memory.Leak) []zeroize.PathStep {
 	return append(steps, zeroize.PathStep{Line: c.line(leak.Exit), Note: note})
 }
 
-// together returns the final wipes that can run on one path with this one.
-func (o *object) together(z *memory.Access) []*memory.Access {
+// wipesOnPathOf returns the final wipes that can run on one path with this one.
+func (o *object) wipesOnPathOf(z *memory.Access) []*memory.Access {
 	return slices.DeleteFunc(slices.Clone(o.final), func(other *memory.Access) bool {
 		return other.At != z.At && !o.in.Reaches(z.At, other.At) && !o.in.Reaches(other.At, z.At)
 	})
@@ -159,23 +173,25 @@ func (o *object) exposed(covered []memory.Span) []memory.Span {
 	})
 }
 
-func (c *checker) partial(o *object) {
+// checkCoverage reports the first wipe that, with the others on its path, leaves some of the secret.
+func (c *checker) checkCoverage(o *object) {
 	for _, z := range o.final {
 		var covered []memory.Span
-		for _, other := range o.together(z) {
+		for _, other := range o.wipesOnPathOf(z) {
 			covered = append(covered, other.Span)
 		}
 		if isContainer(o.typ) && c.sizeOfPointer(o, z) {
-			o.short = c.short(o, z)
-			o.short.note(zeroize.FromSource, "%s is given %d bytes, however many `%s` holds.", capital(c.means(z)), o.size, o.name)
+			o.short = c.reportShort(o, z)
+			o.short.note(zeroize.FromSource, "%s is given %d bytes, however many `%s` holds.", capital(c.actor(z)), o.size, o.name)
 			return
 		}
 		left := o.exposed(covered)
-		if len(left) == 0 || total(left) >= memory.Far/2 && !c.sizeOfPointer(o, z) {
+		sizeUnknown := total(left) >= memory.Far/2
+		if len(left) == 0 || sizeUnknown && !c.sizeOfPointer(o, z) {
 			continue
 		}
-		f := c.short(o, z)
-		f.note(zeroize.FromSource, "%s covers %s; %s keep their content.", capital(c.means(z)), describe(covered), describe(left))
+		f := c.reportShort(o, z)
+		f.note(zeroize.FromSource, "%s covers %s; %s keep their content.", capital(c.actor(z)), describe(covered), describe(left))
 		n := z.Length.Constant()
 		if slices.ContainsFunc(o.fills, func(a *memory.Access) bool { return !a.Sized && o.passes(a, n) }) && !c.sizeOfPointer(o, z) {
 			f.Confidence = zeroize.NeedsReview
@@ -196,7 +212,7 @@ func (o *object) passes(a *memory.Access, n int64) bool {
 	return false
 }
 
-func (c *checker) short(o *object, z *memory.Access) *Finding {
+func (c *checker) reportShort(o *object, z *memory.Access) *Finding {
 	f := c.report(o, Source, zeroize.PartialWipe, "The wipe of `%s` covers only part of it.", o.name)
 	if c.sizeOfPointer(o, z) {
 		f.Detail = fmt.Sprintf("The wipe of `%s` has the length of the pointer, not of what it points to.", o.name)
@@ -220,6 +236,7 @@ func (c *checker) sizeOfPointer(o *object, z *memory.Access) bool {
 		return false
 	}
 	at := c.Module.Location(z.Instr)
+	// sizeof(key) or sizeof key, but not sizeof key[0] or sizeof *key
 	sizeOf := regexp.MustCompile(`sizeof\s*\(?\s*` + regexp.QuoteMeta(strings.TrimPrefix(o.name, "this->")) + `\s*[),;]`)
 	return sizeOf.MatchString(c.Text(at.File, at.Line) + c.Text(at.File, at.Line+1))
 }
