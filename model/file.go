@@ -17,6 +17,8 @@ type File struct {
 	// Absorbs is set where Data already takes in whatever others may have written to the file,
 	// so that replacing it loses nothing and needs no question.
 	Absorbs bool
+	// Obsolete marks a file that the result no longer has. It is stale even where the result is partial.
+	Obsolete bool
 	// Figures stand in for the file's images in the preview.
 	Figures []Figure
 }

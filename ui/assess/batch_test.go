@@ -152,15 +152,6 @@ func TestPreflightComparesTheCommit(t *testing.T) {
 	holds(t, r.run("", "--batch").Stderr, "measured at HEAD", "!but HEAD")
 }
 
-func TestWithoutMeasurements(t *testing.T) {
-	t.Parallel()
-	r := repo{t, t.TempDir()}
-	holds(t, r.run("", "--batch").Stderr, "run-context.json", "bjcoombs/ai-native-toolkit")
-	if entries, _ := os.ReadDir(r.dir); len(entries) > 0 {
-		t.Errorf("left %v behind", entries)
-	}
-}
-
 func TestAScopedRunWritesBesideItsInputs(t *testing.T) {
 	t.Parallel()
 	r := sample(t)
@@ -324,10 +315,4 @@ func TestTheHomeScreenOffersARunWhereThereIsData(t *testing.T) {
 	if with, without := offer(nil, unversioned(t).dir), offer(nil, t.TempDir()); with.Start == nil || without.Start != nil {
 		t.Errorf("with data: %q; without: %q", with.Status, without.Status)
 	}
-}
-
-func TestTheDemoNeedsNoGit(t *testing.T) {
-	t.Setenv("TMPDIR", t.TempDir())
-	t.Setenv("PATH", "")
-	holds(t, uitest.Batch(t, "", []string{"demo", "assess"}, assessui.Entry()).Stdout, "Score: 4.5 / 8 - Basic")
 }

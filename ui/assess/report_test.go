@@ -97,7 +97,8 @@ func TestOnlyTheRequiredKeys(t *testing.T) {
 func TestTheWorstFindingSetsTheRow(t *testing.T) {
 	t.Parallel()
 	for _, c := range [][]string{
-		{`"unactioned_intent", "hidden_coupling"`, "4 medium characterize_first", "git log --stat -- " + batch + " payouts/bank/transfer.py"},
+		{`"unactioned_intent", "hidden_coupling"`, "4 medium characterize_first",
+			"git log --stat -- " + batch + " payouts/bank/transfer.py"},
 		{`"lying_map"`, "0 small verify_then_retire", "later commits"},
 		{`"unexplained_complexity"`, "0 medium characterize_first", "Open `settle` in `" + batch + "` (ccn 38)"},
 		{`"untrusted_hotspot"`, "6 medium characterize_first", "surviving mutants"},

@@ -13,7 +13,7 @@ import (
 	assessui "auditdesk/ui/assess"
 )
 
-// repo is a copy of the sample, with everything but .assess in git's index.
+// repo is a copy of a sample that has another collector's measurements, with everything but .assess in git's index.
 type repo struct {
 	t   *testing.T
 	dir string
@@ -28,7 +28,7 @@ func sample(t *testing.T) repo {
 }
 
 func unversioned(t *testing.T) repo {
-	return repo{t, filepath.Join(uitest.Copy(t, "demo", "assess"), "payouts")}
+	return repo{t, filepath.Join(uitest.Copy(t, "assess", "imported"), "payouts")}
 }
 
 func (r repo) git(args ...string) string {

@@ -1,7 +1,6 @@
 package assess
 
 import (
-	"errors"
 	"fmt"
 
 	"auditdesk/model"
@@ -15,7 +14,11 @@ import (
 type workflow struct{ *pipeline.Run }
 
 func newWorkflow(env *flow.Env, options pipeline.Options) *flow.Workflow {
-	options.Render = func(report *assess.Report) (pipeline.Written, error) { return outputs(report, env.Version) }
+	options.Version = env.Version
+	options.Render = pipeline.Renderers{
+		Report: render.Report, Actions: render.Actions, Scorecard: render.Scorecard,
+		Figures: render.Figures, Heatmap: render.Heatmap, DocMap: render.DocMap,
+	}
 	w := &workflow{pipeline.New(options)}
 	return &flow.Workflow{
 		Pipeline: w.Run,
@@ -27,15 +30,10 @@ func newWorkflow(env *flow.Env, options pipeline.Options) *flow.Workflow {
 	}
 }
 
-func outputs(r *assess.Report, version string) (pipeline.Written, error) {
-	report, reportErr := render.Report(r, version)
-	actions, actionsErr := render.Actions(r)
-	scorecard, scorecardErr := render.Scorecard(r)
-	written := pipeline.Written{Report: report, Actions: actions, Scorecard: scorecard, Figures: render.Figures(r.Context)}
-	return written, errors.Join(reportErr, actionsErr, scorecardErr)
-}
-
 func (w *workflow) done() flow.Done {
+	if w.MeasureOnly {
+		return flow.Done{Lines: []string{w.Inputs.Keyhole.Text, "Run auditdesk assess for a report on these measurements."}}
+	}
 	lines := []string{"Score: " + w.Result.Score.String()}
 	for i, row := range w.Result.Rows {
 		lines = append(lines, fmt.Sprintf("%d. %s%s", i+1, row.Action, progress(row)))

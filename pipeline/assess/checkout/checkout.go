@@ -13,6 +13,7 @@ import (
 	"auditdesk/model/assess"
 	"auditdesk/pipeline/shared/git"
 	"auditdesk/pipeline/shared/input"
+	"auditdesk/pipeline/shared/paths"
 )
 
 // Checkout is a repository at hand.
@@ -42,7 +43,7 @@ func Open(ctx context.Context, dir string) (*Checkout, error) {
 	if err != nil {
 		return nil, errors.New("`git ls-files` fails in the folder")
 	}
-	c, err := of(dir, strings.Split(string(list), "\x00"))
+	c, err := Of(dir, strings.Split(string(list), "\x00"))
 	if err != nil {
 		return nil, err
 	}
@@ -52,22 +53,23 @@ func Open(ctx context.Context, dir string) (*Checkout, error) {
 	return c, nil
 }
 
-// Exported takes every file in dir as tracked, for a tree that comes without its history.
-func Exported(dir string) (*Checkout, error) {
-	var files []string
-	err := fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
-		if err == nil && !entry.IsDir() {
-			files = append(files, name)
-		}
-		return err
-	})
-	if err != nil {
-		return nil, errors.New("the folder cannot be listed")
+// Above finds the top of the checkout that tracks files in dir, and the path from there to dir.
+// The prefix is empty where dir is the top, or no part of a checkout.
+func Above(ctx context.Context, dir string) (top, prefix string) {
+	out, err := git.Run(ctx, dir, "rev-parse", "--show-prefix")
+	prefix = strings.TrimSuffix(string(out), "/\n")
+	if err != nil || strings.TrimSpace(prefix) == "" {
+		return "", ""
 	}
-	return of(dir, files)
+	if tracked, err := git.Run(ctx, dir, "ls-files", "-z"); err != nil || len(tracked) == 0 {
+		return "", ""
+	}
+	// The real path, as going up from a linked folder leads elsewhere.
+	return paths.Shown(filepath.Join(paths.Real(dir), strings.Repeat("../", strings.Count(prefix, "/")+1))), prefix
 }
 
-func of(dir string, files []string) (*Checkout, error) {
+// Of is a repository whose files someone else has listed.
+func Of(dir string, files []string) (*Checkout, error) {
 	files = slices.DeleteFunc(files, func(name string) bool { return name == "" || assess.Inside(name, assess.Folder) })
 	if len(files) == 0 {
 		return nil, errors.New("git tracks no file in the folder")

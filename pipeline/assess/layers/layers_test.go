@@ -2,8 +2,10 @@ package layers
 
 import (
 	"encoding/json"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -37,7 +39,7 @@ func facts(t testing.TB, tree files, context string) Facts {
 			t.Fatal("cannot write", name)
 		}
 	}
-	if repo, err := checkout.Exported(dir); err == nil {
+	if repo, err := checkout.Of(dir, slices.Collect(maps.Keys(tree))); err == nil {
 		f.Survey = survey.Take(repo, "")
 	}
 	return f

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io/fs"
 	"slices"
 	"strings"
 
@@ -20,22 +19,35 @@ const maxPrescribed = 3
 // maxAttention bounds the rows that the plan compares with one another. The collector writes ten.
 const maxAttention = 500
 
-// Context reads and checks the measurements.
+const measureInstead = "pass --measure to have auditdesk measure the repository and replace it"
+
+// Context reads and checks the measurements on disk.
 func (f Folder) Context() (*assess.Context, error) {
 	data, err := f.read(assess.ContextFile)
 	if err != nil {
 		return nil, err
 	}
-	c, err := decodeContext(f.Path(assess.ContextFile), data)
+	stats, err := f.Optional(assess.StatsFile)
 	if err != nil {
 		return nil, err
 	}
-	data, err = f.read(assess.StatsFile)
-	if err == nil {
-		err = input.JSON(f.Path(assess.StatsFile), data, &c.Stats)
+	c, err := f.Decode(data, stats)
+	if problem, ok := errors.AsType[*model.Problem](err); ok {
+		problem.Remedy = cmp.Or(problem.Remedy, "Mend it") + ", or " + measureInstead
 	}
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+	return c, err
+}
+
+// Decode checks and cleans a context and its stats, which may be nil.
+func (f Folder) Decode(context, stats []byte) (*assess.Context, error) {
+	c, err := decodeContext(f.Path(assess.ContextFile), context)
+	if err != nil {
 		return nil, err
+	}
+	if stats != nil {
+		if err := input.JSON(f.Path(assess.StatsFile), stats, &c.Stats); err != nil {
+			return nil, err
+		}
 	}
 	f.cleaner().context(c)
 	return c, nil
@@ -53,7 +65,7 @@ func decodeContext(shown string, data []byte) (*assess.Context, error) {
 		return nil, &model.Problem{
 			File:   shown,
 			Cause:  fmt.Sprintf("has artifact_schema_version %q, and only 1.x can be read", head.Version),
-			Remedy: "Use a collector that writes version 1, or a newer auditdesk",
+			Remedy: "Use a newer auditdesk",
 		}
 	}
 	c := &assess.Context{}

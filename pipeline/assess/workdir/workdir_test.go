@@ -26,11 +26,11 @@ func TestClean(t *testing.T) {
 
 func TestALinkCannotLeadOutOfTheRepository(t *testing.T) {
 	repo := t.TempDir()
-	outside, _ := filepath.Abs("../../../testdata/demo/assess/payouts/.assess")
+	outside, _ := filepath.Abs("../../../testdata/assess/imported/payouts/.assess")
 	if err := os.Symlink(outside, filepath.Join(repo, ".assess")); err != nil {
 		t.Skip(err)
 	}
-	if _, err := Locate(repo, ""); err == nil || !strings.Contains(err.Error(), "leads outside") {
+	if _, err := Locate(t.Context(), Target{Repo: repo}); err == nil || !strings.Contains(err.Error(), "leads outside") {
 		t.Errorf("got %v", err)
 	}
 }

@@ -67,8 +67,12 @@ func Plan(dir string, files []model.File, partial bool) ([]model.Change, error) 
 		return nil, err
 	}
 	changes := make([]model.Change, 0, len(files))
-	wanted := map[string]bool{}
+	wanted, obsolete := map[string]bool{}, map[string]bool{}
 	for _, file := range files {
+		if file.Obsolete {
+			obsolete[file.Path] = true
+			continue
+		}
 		if !fs.ValidPath(file.Path) || wanted[file.Path] {
 			return nil, fmt.Errorf("the result names the file %q twice, or outside the output folder", file.Path)
 		}
@@ -86,8 +90,15 @@ func Plan(dir string, files []model.File, partial bool) ([]model.Change, error) 
 		}
 		changes = append(changes, change)
 	}
+	stale := func(name string) bool { return obsolete[name] || !partial && !wanted[name] && name != LogName }
+	return append(changes, m.staleFiles(dir, stale)...), nil
+}
+
+// staleFiles lists our files that are on disk and pass a test.
+func (m manifest) staleFiles(dir string, stale func(name string) bool) []model.Change {
+	var changes []model.Change
 	for _, name := range slices.Sorted(maps.Keys(m.Files)) {
-		if partial || wanted[name] || name == LogName {
+		if !stale(name) {
 			continue
 		}
 		// What cannot be read is not what we wrote, so it is not ours to remove.
@@ -96,7 +107,7 @@ func Plan(dir string, files []model.File, partial bool) ([]model.Change, error) 
 			changes = append(changes, model.Change{File: model.File{Path: name}, State: model.FileStale, Old: old, Edited: edited})
 		}
 	}
-	return changes, nil
+	return changes
 }
 
 // Commit carries out a plan. It refuses if a file is no longer as the plan found it.
