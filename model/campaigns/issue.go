@@ -16,6 +16,8 @@ type Issue struct {
 	Severity model.Severity
 	// Ruled is set where a ruling gave the severity.
 	Ruled bool
+	// PaidAs gives the points. It is below Severity where only unpaid campaigns rate the issue that high.
+	PaidAs model.Severity
 	Fix
 	Primary *Finding
 	// Findings start with the primary; the rest go by campaign and id.

@@ -43,7 +43,11 @@ func pointsTable(r *campaigns.Result) string {
 }
 
 func factors(issue *campaigns.Issue) []string {
-	return []string{issue.UID, escape.Cell(issue.Title), Short(issue.Severity), factor(issue.Base), number(issue.N), factor(issue.Uniqueness)}
+	severity := Short(issue.Severity)
+	if issue.PaidAs != issue.Severity {
+		severity += ", paid as " + Short(issue.PaidAs)
+	}
+	return []string{issue.UID, escape.Cell(issue.Title), severity, factor(issue.Base), number(issue.N), factor(issue.Uniqueness)}
 }
 
 // earned is the cells of a credit's quality and points.

@@ -71,6 +71,9 @@ func (s *statement) touches(r campaigns.Ruling) bool {
 	if s.All.campaigns[r.Campaign].AuditorName() == s.Name {
 		return r.Kind != campaigns.KindStatus
 	}
+	if r.ID == "" {
+		return true // Who is paid, and as whom, bears on every share.
+	}
 	issue := s.All.issueOf[r.Key()]
 	bears := r.Kind == campaigns.KindSeverity || r.Kind == campaigns.KindValidity
 	return bears && issue != nil && issue.CreditOf(s.Name).Finding != nil
@@ -101,10 +104,12 @@ func (s *statement) addFinding(c *campaigns.Campaign, f *campaigns.Finding) {
 
 // countedAs says where a severity that is not the auditor's own comes from.
 func countedAs(issue *campaigns.Issue, f *campaigns.Finding) string {
-	severity := string(issue.Severity)
+	severity := string(issue.PaidAs)
 	switch {
 	case issue.Ruled:
 		return severity + ", by a ruling"
+	case issue.PaidAs != issue.Severity:
+		return severity + ", the highest of its paid findings"
 	case issue.Severity != f.Severity:
 		return severity + ", the highest of its findings"
 	case f.Claimed != "" && f.Claimed != f.Severity:
@@ -152,14 +157,15 @@ func (s *statement) Working() string {
 		return "Nobody has points, so nothing is shared."
 	}
 	due := new(big.Rat).Quo(s.Points, all)
-	due.Mul(due, big.NewRat(int64(s.All.Rules.Pot), 100))
-	line := fmt.Sprintf("%s ÷ %s × %s = $%s", exactPoints(s.Points), exactPoints(all), s.All.Rules.Pot, decimal(due, 2, 4))
+	due.Mul(due, big.NewRat(int64(s.All.Rules.Pot), 1))
+	cents := campaigns.Cents(new(big.Int).Quo(due.Num(), due.Denom()).Int64())
+	line := fmt.Sprintf("%s ÷ %s × %s = %s", exactPoints(s.Points), exactPoints(all), s.All.Rules.Pot, cents)
 	const intro = "The share is the auditor's points, divided by all points, times the pot:\n\n"
-	switch big.NewRat(int64(s.Share), 100).Cmp(due) {
-	case 1:
-		return intro + line + "\n\nThat is rounded down, and takes one of the cents left over: " + bold(s.Share.String()) + "."
-	case -1:
-		return intro + line + "\n\nThat is rounded down to " + bold(s.Share.String()) + "."
+	switch {
+	case s.Share > cents:
+		return intro + line + ", rounded down.\n\nIt also takes one of the cents left over from rounding: " + bold(s.Share.String()) + "."
+	case !due.IsInt():
+		return intro + line + ", rounded down."
 	}
 	return intro + line
 }

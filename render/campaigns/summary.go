@@ -30,8 +30,11 @@ func (v *view) Headline() string {
 		line += ": " + bySeverity(v.withStatus(campaigns.Open))
 	}
 	line += ".**"
-	if total.Fixed+total.Accepted > 0 {
-		line += fmt.Sprintf(" Fixed: %d. Accepted as a risk: %d.", total.Fixed, total.Accepted)
+	if total.Fixed > 0 {
+		line += " " + wording.Count(total.Fixed, "is", "are") + " fixed."
+	}
+	if total.Accepted > 0 {
+		line += " " + wording.Count(total.Accepted, "is", "are") + " accepted as a risk."
 	}
 	return line
 }
@@ -97,6 +100,31 @@ func summaryTitle(issue *campaigns.Issue) string {
 		return title + " (fixed in " + escape.Cell(issue.FixCommit) + ")"
 	}
 	return title
+}
+
+// SetAside is a table of the groups that are no issue here but may well be real, the worst first, or empty.
+func (v *view) SetAside() string {
+	var aside []campaigns.Exclusion
+	for _, group := range v.Grouping.Groups {
+		at := slices.IndexFunc(group.Findings, func(f *campaigns.Finding) bool { return v.excluded[f].Validity != campaigns.Invalid })
+		if at >= 0 && v.issueOf[group.Findings[at].Key()] == nil {
+			aside = append(aside, v.excluded[group.Findings[at]])
+		}
+	}
+	if aside == nil {
+		return ""
+	}
+	slices.SortStableFunc(aside, func(a, b campaigns.Exclusion) int {
+		return cmp.Compare(a.Finding.Severity.Rank(), b.Finding.Severity.Rank())
+	})
+	t := escape.NewTable("Reported as", "Title", "Ruled")
+	for _, out := range aside[:min(mostClosed, len(aside))] {
+		t.Row(string(out.Finding.Severity), escape.Cell(out.Finding.Title), Validity(out.Validity))
+	}
+	if rest := len(aside) - mostClosed; rest > 0 {
+		return fmt.Sprintf("%s\n\nThe scorecard has %d more.", t, rest)
+	}
+	return t.String()
 }
 
 // FinderTable lists the auditors with the most points.

@@ -19,7 +19,7 @@ func Estimate(audits []*campaigns.Campaign, groups []campaigns.Judged, rules cam
 		}
 		var n int
 		credits, n = by.credits(group, credits)
-		severity := Severity(group)
+		severity := by.paidAs(group)
 		worth := rules.Base[severity] / campaigns.FullScore
 		if n > 1 && severity != model.Informational {
 			worth *= math.Pow(rules.Decay, float64(n-1)) / float64(n)

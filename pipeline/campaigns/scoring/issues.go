@@ -39,6 +39,7 @@ func newIssue(group campaigns.Judged, by payees, p *prices) *campaigns.Issue {
 	group.Findings = slices.SortedFunc(slices.Values(group.Findings), byKey)
 	issue := &campaigns.Issue{
 		Severity: Severity(group),
+		PaidAs:   by.paidAs(group),
 		Ruled:    group.Severity != "",
 		Fix:      group.Fix,
 		Primary:  group.Primary,
@@ -58,7 +59,7 @@ func newIssue(group campaigns.Judged, by payees, p *prices) *campaigns.Issue {
 	}
 	issue.Campaigns = slices.Compact(issue.Campaigns)
 	issue.Credits, issue.N = by.credits(group, nil)
-	issue.Base, issue.Uniqueness = p.base(issue.Severity), p.uniqueness(issue.Severity, issue.N)
+	issue.Base, issue.Uniqueness = p.base(issue.PaidAs), p.uniqueness(issue.PaidAs, issue.N)
 	for i := range issue.Credits {
 		p.price(issue, &issue.Credits[i])
 	}
@@ -108,6 +109,17 @@ func payeesOf(audits []*campaigns.Campaign) payees {
 		by[c.Name] = c
 	}
 	return by
+}
+
+// paidAs leaves out what unpaid campaigns claim, which would move shares between the others.
+func (by payees) paidAs(group campaigns.Judged) model.Severity {
+	var highest model.Severity
+	for _, f := range group.Findings {
+		if !by[f.Campaign].Unpaid && (highest == "" || f.Severity.Rank() < highest.Rank()) {
+			highest = f.Severity
+		}
+	}
+	return cmp.Or(group.Severity, highest, Severity(group))
 }
 
 // credits returns each auditor's best finding, without its points, and how many of them are paid. It reuses the buffer.

@@ -191,14 +191,14 @@ func (a audit) diagonal() (string, bool) {
 func (a audit) multiplyOut() (string, bool) {
 	rows := 0
 	for _, issue := range a.Issues {
-		best := a.finders(issue).paid
+		best, severity := a.finders(issue).paid, a.paidAs(issue)
 		uniqueness := 1.0
-		if n := float64(len(best)); n > 0 && issue.Severity != model.Informational {
+		if n := float64(len(best)); n > 0 && severity != model.Informational {
 			uniqueness = math.Pow(a.Rules.Decay, n-1) / n
 		}
 		for _, credit := range issue.Credits {
 			rows++
-			due := a.Rules.Base[issue.Severity] * uniqueness * best[credit.Auditor]
+			due := a.Rules.Base[severity] * uniqueness * best[credit.Auditor]
 			shown := float(issue.Base) * float(issue.Uniqueness) * float(credit.Quality)
 			if points := float(credit.Points); !near(points, due) || credit.Paid && !near(points, shown) {
 				const layout = "%s gives %s %g; the rules give %g and its factors %g"
@@ -247,7 +247,7 @@ func (a audit) finderCounts() (string, bool) {
 func (a audit) informational() (string, bool) {
 	count := 0
 	for _, issue := range a.Issues {
-		if issue.Severity != model.Informational {
+		if a.paidAs(issue) != model.Informational {
 			continue
 		}
 		count++

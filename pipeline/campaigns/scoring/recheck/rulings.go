@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"auditdesk/model"
 	"auditdesk/model/campaigns"
 )
 
@@ -108,6 +109,16 @@ func (a audit) severities() (string, bool) {
 		}
 	}
 	return fmt.Sprintf("%s, %d by a ruling", all(len(a.Issues)), ruled), true
+}
+
+// paidAs is the severity that gives an issue's points: without a ruling, only paid findings have a say.
+func (a audit) paidAs(issue *campaigns.Issue) model.Severity {
+	paid := slices.DeleteFunc(slices.Clone(issue.Findings), func(f *campaigns.Finding) bool { return a.campaigns[f.Campaign].Unpaid })
+	if len(paid) == 0 || a.onIssue(campaigns.KindSeverity, issue) != nil {
+		return issue.Severity
+	}
+	severity, _ := model.ParseSeverity(highest(paid)[0])
+	return severity
 }
 
 func highest(findings []*campaigns.Finding) []string {
