@@ -1,6 +1,9 @@
 package campaigns
 
-import "auditdesk/model"
+import (
+	"auditdesk/model"
+	"auditdesk/model/importer"
+)
 
 // Finding is one confirmed finding of a campaign.
 type Finding struct {
@@ -25,6 +28,9 @@ type Finding struct {
 	Path string
 	// PoC is nil where there is none.
 	PoC *PoC
+	// Judged is what the judges of the named contest made of it, where an import found that.
+	Contest string
+	Judged  importer.Judgement
 }
 
 // Uncounted is a finding that its campaign does not confirm.

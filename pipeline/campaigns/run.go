@@ -68,6 +68,7 @@ type Run struct {
 	// Roster is nil until the preflight has read the campaigns.
 	Roster     *roster.Roster
 	Duplicates *Duplicates
+	Judges     *Judges
 	Issues     *Issues
 	// Written is the result behind the files that were last rendered.
 	Written *Aggregation
@@ -96,6 +97,7 @@ func New(options Options) *Run {
 		r.Paths = []string{r.Dir}
 	}
 	r.Duplicates, r.Issues = &Duplicates{run: r}, &Issues{run: r}
+	r.Judges = &Judges{duplicates: r.Duplicates}
 	return r
 }
 
@@ -165,7 +167,7 @@ func (r *Run) Steps() []session.Step {
 		Queue:  model.ListQueue(func() []model.Question { return []model.Question{r.Roster.Question()} }),
 		Decide: r.confirmList,
 	}
-	return []session.Step{list, r.Duplicates.step(), r.Issues.step()}
+	return []session.Step{list, r.Judges.before(r.Duplicates.step()), r.Issues.step()}
 }
 
 func (r *Run) confirmList(q model.Question, answer, note string) ([]model.Decision, error) {

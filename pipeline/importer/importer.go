@@ -15,8 +15,8 @@ import (
 	"strings"
 
 	"auditdesk/model"
+	"auditdesk/model/campaigns"
 	"auditdesk/model/importer"
-	"auditdesk/model/wording/markup"
 	"auditdesk/pipeline/shared/input"
 )
 
@@ -123,23 +123,18 @@ func complete(findings []importer.Finding) {
 	}
 }
 
-// A campaign is read with limits of 4 MiB and 100,000 lines for an ISSUE.md. These leave room for our header.
-const (
-	maxFindingBytes = 4<<20 - 16<<10
-	maxFindingLines = 100_000 - 20
-)
+// headerRoom is as large as the lines that we put above a finding's text can get.
+var headerRoom = strings.Repeat(strings.Repeat(".", 1<<10)+"\n", 16)
 
 // withinLimits refuses a finding that a campaign could not be read with.
 func withinLimits(f *importer.Finding) error {
 	text := Readable(f)
-	err := markup.Check(text)
-	if len(f.Text) > maxFindingBytes || strings.Count(text, "\n") > maxFindingLines {
-		err = errors.New("it is longer than the limit of 4 MiB or 100,000 lines")
-	}
+	// The file keeps its own line ends, which may be longer.
+	err := campaigns.CheckIssue(text + headerRoom + strings.Repeat(".", max(0, len(f.Text)-len(text))))
 	if err == nil {
 		return nil
 	}
-	return &model.Problem{Cause: fmt.Sprintf("in the finding %s, %v", f.Subject().ID, err), Remedy: "Shorten that, or break it up"}
+	return &model.Problem{Cause: fmt.Sprintf("the finding %s: %v", f.Subject().ID, err), Remedy: "Shorten that, or break it up"}
 }
 
 // Readable returns a finding's text for the screen. Its Text keeps the line ends that the report was saved with.

@@ -135,7 +135,7 @@ func TestBadInputNamesItsCause(t *testing.T) {
 		{"a.md", "a\x00b\x00", "is not text"},
 		{"a.md", "# Notes\n", "Looked for"},
 		{"a.csv", "Only one column\nA\n", "Looked for"},
-		{"a.csv", "Title,Severity,Body\nA,High," + strings.Repeat(">", 300), "in the finding H-01"},
+		{"a.csv", "Title,Severity,Body\nA,High," + strings.Repeat(">", 300), "the finding H-01: line 1 nests"},
 		{"a.csv", "Title,Severity\n", "rows below the header"},
 		{"a.csv", "Title,Severity\n\"A,High\nB,Low\n", "line 2 opens a quotation"},
 		{"a.csv", "Title,Severity\nA, and B,High\n", "line 2 has 3 cells"},

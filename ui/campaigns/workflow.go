@@ -55,7 +55,7 @@ func (w *workflow) flow() *flow.Workflow {
 		Pipeline: w.Run,
 		Views: map[string]flow.View{
 			pipeline.StepList:       w.listView(),
-			pipeline.StepDuplicates: (&pairs{engine: w.Duplicates}).view(),
+			pipeline.StepDuplicates: withJudges(w.Judges, (&pairs{engine: w.Duplicates}).view()),
 			pipeline.StepIssues:     (&issues{Issues: w.Issues}).view(),
 		},
 		Actions: []flow.Action{{Key: "+", Label: "add report", Help: "add a late report, or a campaign", Do: w.addPath}},

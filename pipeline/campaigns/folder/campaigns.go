@@ -75,6 +75,7 @@ func (r *Reader) read(ctx context.Context, fsys fs.FS, open opener) *campaigns.C
 	})
 	c.Unfinished = top.compareState(state, fields, entries)
 	top.compareScorecard(entries)
+	top.readJudging(entries)
 	decisions := top.importDecisions()
 	c.Notices = top.notices
 	for _, e := range entries {
