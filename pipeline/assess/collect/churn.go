@@ -76,21 +76,33 @@ func (m *measurement) measureGrowth(ctx context.Context) {
 	}
 	m.report(model.Progress{Label: "Measuring how the hotspots grew"})
 	band := wording.Each(m.Ranking.Band(), func(row assess.FileStats) string { return row.Path })
-	growth, err := m.log.Growth(ctx, band)
+	growth, err := m.log.Growth(ctx, band, func(name string, sofar history.Growth) bool {
+		// No file grew by more than its length, so these deletions can no longer fall under the limit.
+		return deletions(history.Growth{Added: sofar.Deleted + m.Files.Source(name).Length, Deleted: sofar.Deleted}) >= growthDeletions
+	})
 	if err != nil {
 		accretion.Reason = "the changed lines cannot be counted (" + err.Error() + ")"
 		return
 	}
 	accretion.Available, accretion.Reliable = true, true
 	for _, name := range band {
-		g := growth[name]
-		deletions := float64(g.Deleted) / float64(max(1, g.Added+g.Deleted))
-		if g.Commits >= growthCommits && g.Added-g.Deleted >= growthLines && deletions < growthDeletions {
+		if g := growth[name]; onlyGrew(g, m.Files.Source(name).Length) {
 			accretion.Files = append(accretion.Files, assess.Growth{
-				Path: name, Additions: float64(g.Added - g.Deleted), Commits: float64(g.Commits), Deletions: assess.Rounded(deletions),
+				Path: name, Additions: float64(g.Added - g.Deleted), Commits: float64(g.Commits), Deletions: assess.Rounded(deletions(g)),
 			})
 		}
 	}
+}
+
+func deletions(g history.Growth) float64 {
+	return float64(g.Deleted) / float64(max(1, g.Added+g.Deleted))
+}
+
+func onlyGrew(g history.Growth, length int) bool {
+	net := g.Added - g.Deleted
+	// The sum overshoots where branches repeat each other's edits, or where a merge or an ignored commit deleted lines.
+	addsUp := g.Initial+net <= length+length/10
+	return addsUp && g.Commits >= growthCommits && net >= growthLines && deletions(g) < growthDeletions
 }
 
 func (m *measurement) docHistory() *docs.History {

@@ -60,6 +60,8 @@ type Source struct {
 	Test, TooLarge bool
 	// Tokens estimates what the file takes of a context window.
 	Tokens int
+	// Length counts all its lines, as git does.
+	Length int
 	syntax.File
 	Markers []markers.Marker
 	// uncalled holds the private functions that nothing else in the file names.
@@ -212,6 +214,7 @@ func (s *Source) measure(t *tree.Tree, reader *syntax.Reader) {
 	language := syntax.LanguageOf(s.Path)
 	s.Language = language.Name
 	s.Tokens = (utf8.RuneCountInString(text) + charsPerToken - 1) / charsPerToken
+	s.Length = strings.Count(text, "\n")
 	s.TooLarge = len(data) > MaxBytes
 	if s.TooLarge {
 		s.File = syntax.SizeOnly(text)

@@ -15,46 +15,54 @@ var testAffix = regexp.MustCompile(`^test_|([._](test|tests|unittest|spec|t)|Tes
 // Stem is a file's name without its folder and extension.
 func Stem(name string) string { return strings.TrimSuffix(path.Base(name), path.Ext(name)) }
 
-// TestFiles maps each production file to the test file that is named after it. Rust may keep them in the file itself.
-func (set *Set) TestFiles() map[string]string {
-	bySubject := map[string][]*Source{}
-	for _, s := range set.Sources {
-		if s.Test {
-			subject := testAffix.ReplaceAllString(Stem(s.Path), "")
-			bySubject[subject] = append(bySubject[subject], s)
-		}
+// IsHeader reports whether a path is a header of C or C++.
+func IsHeader(name string) bool {
+	return slices.Contains([]string{".h", ".hh", ".hpp", ".hxx"}, path.Ext(name))
+}
+
+// testPlace is where a test may lie, and what it is named after.
+type testPlace struct{ language, subject, dir, dirName string }
+
+// places lists the nearest first: beside the file, in a folder of the same name, anywhere. Go's tests lie beside their code.
+func (s *Source) places(subject string) []testPlace {
+	dir := strings.TrimSuffix(path.Dir(s.Path), "/__tests__")
+	beside := testPlace{language: s.Language, subject: subject, dir: dir}
+	if s.Language == "Go" {
+		return []testPlace{beside}
 	}
-	namesakes := map[string]int{}
-	for _, s := range set.Production() {
-		namesakes[s.Language+"/"+Stem(s.Path)]++
+	return []testPlace{beside, {language: s.Language, subject: subject, dirName: path.Base(dir)}, {language: s.Language, subject: subject}}
+}
+
+// TestFiles maps each production file to the test file that is named after it. Rust may keep the tests in the file itself.
+func (set *Set) TestFiles() map[string]string {
+	testAt, claims := map[testPlace]string{}, map[testPlace]int{}
+	for _, s := range slices.Backward(set.Sources) {
+		for _, place := range s.places(subjectOf(s)) {
+			if s.Test {
+				testAt[place] = s.Path
+			} else if !IsHeader(s.Path) {
+				claims[place]++
+			}
+		}
 	}
 	tests := map[string]string{}
 	for _, s := range set.Production() {
-		stem := Stem(s.Path)
-		test := closestTest(s, bySubject[strings.TrimPrefix(stem, "_")], namesakes[s.Language+"/"+stem] == 1)
-		if slices.ContainsFunc(s.Functions, func(f syntax.Function) bool { return f.Test }) {
-			test = s.Path
+		places := s.places(subjectOf(s))
+		// A test that two files could claim is neither's.
+		if i := slices.IndexFunc(places, func(p testPlace) bool { return testAt[p] != "" && claims[p] == 1 }); i >= 0 {
+			tests[s.Path] = testAt[places[i]]
 		}
-		if test != "" {
-			tests[s.Path] = test
+		if slices.ContainsFunc(s.Functions, func(f syntax.Function) bool { return f.Test }) {
+			tests[s.Path] = s.Path
 		}
 	}
 	return tests
 }
 
-// closestTest prefers a test beside the file, then one in a folder of the same name. Any other will do only for a unique name.
-func closestTest(s *Source, tests []*Source, unique bool) string {
-	dir := path.Dir(s.Path)
-	beside := func(test *Source) bool { return strings.TrimSuffix(path.Dir(test.Path), "/__tests__") == dir }
-	parallel := func(test *Source) bool { return path.Base(path.Dir(test.Path)) == path.Base(dir) }
-	anywhere := func(*Source) bool { return unique }
-	for _, fits := range []func(*Source) bool{beside, parallel, anywhere} {
-		if i := slices.IndexFunc(tests, func(test *Source) bool { return test.Language == s.Language && fits(test) }); i >= 0 {
-			return tests[i].Path
-		}
-		if s.Language == "Go" {
-			break
-		}
+func subjectOf(s *Source) string {
+	stem := Stem(s.Path)
+	if s.Test {
+		stem = testAffix.ReplaceAllString(stem, "")
 	}
-	return ""
+	return strings.TrimPrefix(stem, "_")
 }

@@ -62,10 +62,11 @@ var folderModules = strings.Fields("index __init__ mod")
 // It errs towards yes, since an import can be spelled in many ways and a wrong "hidden" wastes a person's time.
 func (m mentions) refersTo(other mentions) bool {
 	stem, folder := files.Stem(other.Path), path.Dir(other.Path)
-	if other.Language == "Go" && strings.Contains(m.text, "/"+folder+`"`) {
+	// Go imports a folder, and so does JavaScript where an index file gathers its exports.
+	if imported := "/" + path.Base(folder); strings.Contains(m.text, imported+`"`) || strings.Contains(m.text, imported+"'") {
 		return true
 	}
-	if slices.Contains(folderModules, stem) || other.Language == "Go" && strings.Contains(m.text, "/"+path.Base(folder)+`"`) {
+	if slices.Contains(folderModules, stem) {
 		stem = path.Base(folder)
 	}
 	if m.words[fold(stem)] || strings.Contains(stem, "-") && strings.Contains(m.text, stem) {

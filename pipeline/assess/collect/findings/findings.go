@@ -3,6 +3,7 @@ package findings
 
 import (
 	"fmt"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -75,17 +76,16 @@ type deriver struct {
 	context *assess.Context
 	// hidden holds the pair behind each hidden coupling, by its riskier file.
 	hidden map[string]assess.Pair
+	// provenWrong holds the lying maps against which there is more than their age.
+	provenWrong map[string]bool
 }
 
 // Derive fills in the findings, the attention list, the prescribed actions and their text. Every scan must be in the context.
 func Derive(facts Facts, c *assess.Context) {
-	d := &deriver{Facts: facts, context: c, hidden: map[string]assess.Pair{}}
+	d := &deriver{Facts: facts, context: c, hidden: map[string]assess.Pair{}, provenWrong: map[string]bool{}}
 	for _, r := range rules {
 		finding := assess.Finding{Name: r.name, Action: r.action, Evidence: r.find(d)}
-		for name := range finding.Evidence {
-			finding.Paths = append(finding.Paths, name)
-		}
-		slices.Sort(finding.Paths)
+		finding.Paths = slices.Sorted(maps.Keys(finding.Evidence))
 		c.Findings = append(c.Findings, finding)
 	}
 	rows := d.rank()
@@ -118,6 +118,7 @@ func (d *deriver) lyingMaps() evidence {
 			found[doc.Path] = fmt.Sprintf("unchanged for %s, with %s to its code in the window",
 				wording.Count(*doc.Days, "day"), wording.Count(doc.Churn, "commit"))
 		}
+		d.provenWrong[doc.Path] = doc.Provenance.Source != "" || len(doc.Dangling) > 0
 		if len(doc.Dangling) > 0 {
 			found[doc.Path] += "; it names " + wording.Codes(doc.Dangling, 3) + ", which the repository does not have"
 		}
@@ -129,7 +130,7 @@ func (d *deriver) unexplained() evidence {
 	// C and C++ document a function where a header declares it.
 	described := map[string]bool{}
 	for _, s := range d.Files.Sources {
-		if isHeader(s.Path) {
+		if files.IsHeader(s.Path) {
 			for _, name := range s.Described {
 				described[name] = true
 			}
@@ -140,15 +141,11 @@ func (d *deriver) unexplained() evidence {
 		source := d.Files.Source(row.Path)
 		worst, _ := source.Worst()
 		inHeader := (source.Language == "C" || source.Language == "C++") && described[worst.BareName()]
-		if !worst.Documented && !inHeader {
+		if !worst.Documented && !inHeader && !worst.IsTable() {
 			found[row.Path] = worstFunction(row) + " has no doc comment"
 		}
 	}
 	return found
-}
-
-func isHeader(name string) bool {
-	return slices.Contains([]string{".h", ".hh", ".hpp", ".hxx"}, path.Ext(name))
 }
 
 func (d *deriver) untrusted() evidence {

@@ -2,10 +2,12 @@ package findings
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
 	"auditdesk/model/assess"
+	"auditdesk/model/wording"
 	"auditdesk/pipeline/assess/collect/stats"
 )
 
@@ -19,33 +21,49 @@ const (
 // row is a path with its findings, worst first.
 type row struct {
 	assess.Attention
-	worst   rule
+	// firm holds those of its findings that are more than hints.
+	firm    []rule
 	commits float64
 }
 
+// hintWeight scales the weight of a finding that is only a hint.
+const hintWeight = 0.25
+
+// isHint reports whether a finding, true by its rule, is too little to ask for work on. Age alone does not make a doc wrong,
+// and simple code is none the worse for growing or for coming with its tests.
+func (d *deriver) isHint(finding, name string) bool {
+	switch finding {
+	case assess.LyingMapFinding:
+		return !d.provenWrong[name]
+	case assess.AccretionRatchet, assess.SelfReferentialTests:
+		worst := d.Ranking.Row(name).MaxFnCCN
+		return worst == nil || *worst < assess.WatchCCN
+	}
+	return false
+}
+
 // rank orders every path that has a finding by the risk of its file times the weight of its findings.
-func (d *deriver) rank() []row {
-	var rows []row
-	index := map[string]int{}
+func (d *deriver) rank() []*row {
+	byPath := map[string]*row{}
 	for i, r := range rules {
+		if r.name == assess.RefactorBoundary {
+			continue
+		}
 		for _, name := range d.context.Findings[i].Paths {
-			if r.weight == 0 {
-				break
+			at := cmp.Or(byPath[name], &row{Attention: assess.Attention{Path: name}, commits: d.commits(name)})
+			byPath[name] = at
+			weight := r.weight * hintWeight
+			if !d.isHint(r.name, name) {
+				weight, at.firm = r.weight, append(at.firm, r)
 			}
-			if _, seen := index[name]; !seen {
-				index[name] = len(rows)
-				rows = append(rows, row{Attention: assess.Attention{Path: name}, worst: r, commits: d.commits(name)})
-			}
-			at := &rows[index[name]]
 			at.Findings = append(at.Findings, r.name)
 			at.Score++
-			at.Priority = assess.Rounded(at.Priority + r.weight*d.risk(name))
+			at.Priority = assess.Rounded(at.Priority + weight*d.risk(name))
 		}
 	}
-	slices.SortFunc(rows, func(a, b row) int {
+	return slices.SortedFunc(maps.Values(byPath), func(a, b *row) int {
 		return cmp.Or(cmp.Compare(b.Priority, a.Priority), cmp.Compare(b.commits, a.commits), strings.Compare(a.Path, b.Path))
 	})
-	return rows
 }
 
 func (d *deriver) commits(name string) float64 {
@@ -70,17 +88,20 @@ func (d *deriver) risk(name string) float64 {
 	return risk
 }
 
-// prescribe picks the first rows whose worst findings differ, among the band and the docs. They always get into the attention list.
-func (d *deriver) prescribe(rows []row) {
+// prescribe picks the first rows whose worst firm findings differ, among the band and the docs. They always get into the attention list.
+func (d *deriver) prescribe(rows []*row) {
 	c, band := d.context, d.Ranking.Band()
 	taken := map[string]bool{}
 	for _, r := range rows {
 		inBand := slices.ContainsFunc(band, func(file assess.FileStats) bool { return file.Path == r.Path })
-		if len(c.Prescribed) < maxPrescribed && !taken[r.worst.name] && (inBand || d.Files.Source(r.Path) == nil) {
-			taken[r.worst.name] = true
-			rank := float64(len(c.Prescribed) + 1)
-			c.Prescribed = append(c.Prescribed, assess.Prescribed{Rank: rank, Path: r.Path, Action: r.worst.action, Findings: r.Findings})
+		if len(c.Prescribed) == maxPrescribed || len(r.firm) == 0 || taken[r.firm[0].name] || !inBand && d.Files.Source(r.Path) != nil {
+			continue
 		}
+		taken[r.firm[0].name] = true
+		c.Prescribed = append(c.Prescribed, assess.Prescribed{
+			Rank: float64(len(c.Prescribed) + 1), Path: r.Path, Action: r.firm[0].action,
+			Findings: wording.Each(r.firm, func(finding rule) string { return finding.name }),
+		})
 	}
 	free := stats.Top - len(c.Prescribed)
 	for _, r := range rows {

@@ -36,7 +36,7 @@ func keyhole(findings []assess.Finding) *assess.Keyhole {
 const shownRows = 5
 
 // markdown is the findings block. A report copies it as it is, so every name in it is a code span on one line.
-func markdown(c *assess.Context, rows []row) string {
+func markdown(c *assess.Context, rows []*row) string {
 	rank := map[string]int{}
 	for i, r := range rows {
 		rank[r.Path] = i
@@ -53,7 +53,7 @@ func markdown(c *assess.Context, rows []row) string {
 		blocks = append(blocks, "No path has a finding.")
 	}
 	if len(rows) > 0 {
-		items := wording.Each(rows, func(r row) string {
+		items := wording.Each(rows, func(r *row) string {
 			return fmt.Sprintf("%s (priority %s): %s", wording.Code(r.Path), wording.Whole(r.Priority), strings.Join(r.Findings, ", "))
 		})
 		blocks = append(blocks, "### Attention List (Priority Order)", list(items, shownRows))

@@ -1,6 +1,7 @@
 package history
 
 import (
+	"cmp"
 	"context"
 	"io"
 	"maps"
@@ -12,47 +13,77 @@ import (
 	"auditdesk/pipeline/shared/git"
 )
 
-// Growth sums a file's edits after the one that created it.
-type Growth struct{ Commits, Added, Deleted int }
+// Growth is the size of a file when it was created, and the sum of its edits since.
+type Growth struct{ Initial, Commits, Added, Deleted int }
 
-// Growth counts the lines that the edits of some files added and deleted.
-func (l *Log) Growth(ctx context.Context, names []string) (map[string]Growth, error) {
-	type place struct{ sha, path string }
-	today := map[place]string{}
-	commits, paths := map[string]bool{}, map[string]bool{}
-	for _, name := range names {
-		for _, edit := range l.Edits[name] {
-			paths[":(literal)"+edit.Path] = true
-			if !edit.Created {
-				today[place{edit.SHA, edit.Path}] = name
-				commits[edit.SHA] = true
-			}
-		}
-	}
+// firstRound is how many edits of each file are counted before the first are given up.
+const firstRound = 25
+
+// Growth counts the lines that the edits of some files added and deleted. That takes a diff for each edit, so it goes back in
+// ever longer rounds, and leaves out a file as soon as it is hopeless.
+func (l *Log) Growth(ctx context.Context, names []string, hopeless func(name string, sofar Growth) bool) (map[string]Growth, error) {
 	growth := map[string]Growth{}
-	if len(commits) == 0 {
-		return growth, nil
-	}
-	// A rename is seen only if both its paths are asked for.
-	for old, f := range l.files {
-		if slices.Contains(names, f.today) {
-			paths[":(literal)"+old] = true
+	names = slices.Clone(names)
+	for from, to := 0, firstRound; len(names) > 0; from, to = to, to*2 {
+		round := map[string][]Edit{}
+		for _, name := range names {
+			edits := l.Edits[name]
+			round[name] = edits[from:min(to, len(edits))]
 		}
+		if err := l.countLines(ctx, round, growth); err != nil {
+			return nil, err
+		}
+		maps.DeleteFunc(growth, hopeless)
+		names = slices.DeleteFunc(names, func(name string) bool {
+			_, hopeful := growth[name]
+			return !hopeful || len(l.Edits[name]) <= to
+		})
+	}
+	return growth, nil
+}
+
+// countLines adds some edits of some files to their growth.
+func (l *Log) countLines(ctx context.Context, edits map[string][]Edit, growth map[string]Growth) error {
+	type place struct{ sha, path string }
+	type change struct {
+		today   string
+		created bool
+	}
+	changes := map[place]change{}
+	commits, paths := map[string]bool{}, map[string]bool{}
+	for name := range edits {
+		for _, edit := range edits[name] {
+			changes[place{edit.SHA, edit.Path}] = change{name, edit.Created}
+			commits[edit.SHA] = true
+			// A rename is seen only if both its paths are asked for.
+			paths[":(literal)"+edit.Path], paths[":(literal)"+cmp.Or(edit.From, edit.Path)] = true, true
+		}
+	}
+	if len(commits) == 0 {
+		return nil
 	}
 	count := func(sha, path string, added, deleted int) {
-		if name, wanted := today[place{sha, path}]; wanted {
-			g := growth[name]
-			growth[name] = Growth{g.Commits + 1, g.Added + added, g.Deleted + deleted}
+		c, wanted := changes[place{sha, path}]
+		switch g := growth[c.today]; {
+		case wanted && c.created:
+			growth[c.today] = Growth{added, g.Commits, g.Added, g.Deleted}
+		case wanted:
+			growth[c.today] = Growth{g.Initial, g.Commits + 1, g.Added + added, g.Deleted + deleted}
 		}
 	}
 	args := slices.Concat([]string{"log"}, sameEverywhere,
 		[]string{"-M", "--numstat", "--format=%x01%H", "--no-walk=unsorted", "--stdin", "--"}, slices.Sorted(maps.Keys(paths)))
-	stdin := strings.NewReader(strings.Join(slices.Sorted(maps.Keys(commits)), "\n") + "\n")
-	err := git.Stream(ctx, l.dir, stdin, func(out io.Reader) error {
+	// Neighbouring commits share most of what git has to unpack, so they go in the order of the log.
+	var stdin strings.Builder
+	for _, commit := range l.Commits {
+		if commits[commit.SHA] {
+			stdin.WriteString(commit.SHA + "\n")
+		}
+	}
+	return git.Stream(ctx, l.dir, strings.NewReader(stdin.String()), func(out io.Reader) error {
 		parseNumstat(out, count)
 		return nil
 	}, args...)
-	return growth, err
 }
 
 // parseNumstat reads rows of "3<tab>1<tab>path". A rename has no path there, and both in the fields that follow.

@@ -36,9 +36,9 @@ type Person struct{ Name, Email string }
 // Edit is what one commit did to one file.
 type Edit struct {
 	*Commit
-	// Path is the file's path at the time.
-	Path    string
-	Created bool
+	// Path is the file's path at the time, and From the one before, if this commit moved it.
+	Path, From string
+	Created    bool
 }
 
 // Log is the history of HEAD.
@@ -66,9 +66,9 @@ type file struct {
 }
 
 type fileEdit struct {
-	file    *file
-	path    string
-	created bool
+	file       *file
+	path, from string
+	created    bool
 }
 
 // Read reads the log of a tree that has a commit.
@@ -202,14 +202,14 @@ func (r *reader) named(name string) *file {
 func (r *reader) edit(commit *Commit, name, status string) {
 	f := r.named(name)
 	f.ended = f.ended || status == "A" || status == "D"
-	commit.edits = append(commit.edits, fileEdit{f, name, status == "A"})
+	commit.edits = append(commit.edits, fileEdit{file: f, path: name, created: status == "A"})
 }
 
 func (r *reader) rename(commit *Commit, old, name string, pure bool) {
 	f := r.named(name)
 	r.renames[old] = f
 	if !pure {
-		commit.edits = append(commit.edits, fileEdit{file: f, path: name})
+		commit.edits = append(commit.edits, fileEdit{file: f, path: name, from: old})
 	}
 }
 
@@ -237,7 +237,7 @@ func (r *reader) index() {
 			if today == "" || len(edits) > 0 && edits[len(edits)-1].Commit == commit {
 				continue
 			}
-			r.Edits[today] = append(edits, Edit{Commit: commit, Path: e.path, Created: e.created})
+			r.Edits[today] = append(edits, Edit{Commit: commit, Path: e.path, From: e.from, Created: e.created})
 			commit.Files = append(commit.Files, today)
 		}
 		commit.edits = nil

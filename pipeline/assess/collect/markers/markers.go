@@ -83,10 +83,16 @@ func inComments(comments []lexer.Comment) (found []Marker) {
 	for i, line := range lines {
 		if m, ok := commentMarker(lines[i:]); ok {
 			m.Line = line.number
+			m.Linked = m.Linked || m.Family == assess.Suppression && i > 0 && explains(lines[i-1], line)
 			found = append(found, m)
 		}
 	}
 	return found
+}
+
+// explains reports whether a comment gives the reason for a suppression on the next line.
+func explains(above, suppression commentLine) bool {
+	return above.number+1 == suppression.number && strings.Contains(above.text, " ") && !words.Suppression.MatchString(above.text)
 }
 
 // commentMarker is the marker of the first of the lines, if it has one.

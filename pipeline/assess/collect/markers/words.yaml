@@ -23,7 +23,7 @@ disabling_statement: '^(\w+\.Skip(?:f|Now)?|pytest\.(?:skip|xfail)|self\.skipTes
 test_header: '\b(func|def|function) [tT]est|^(t\.Run|it|test|TEST(_[FP])?)[( ]'
 condition: '\b(if|unless)\b[^"'']*$'
 
-# What ties a marker to a plan: "#123", "PROJ-45", "issue 7", a URL, a date.
-link: '#\d+|\b[A-Z][A-Z0-9]+-\d+\b|\bb/\d+|\(\d+\)|(?i:\b(issue|bug|ticket|gh)[ :-]*\d+)|\w://|\b20\d\d[-/.]\d\d?\b|\b\d\d?[/.]\d\d?[/.]20\d\d\b'
+# What ties a marker to a plan: "#123", "PROJ-45", "issue 7", a URL, a date, or the release that may break compatibility.
+link: '#\d+|\b[A-Z][A-Z0-9]+-\d+\b|\bb/\d+|\(\d+\)|(?i:\b(issue|bug|ticket|gh)[ :-]*\d+)|\w://|\b20\d\d[-/.]\d\d?\b|\b\d\d?[/.]\d\d?[/.]20\d\d\b|(?i:\b(next major|major (version|release)|semver|breaking (change|release|the API)|(in|for|with|after) (v|version )\d))'
 # Names that only look like a ticket.
 standard: '\b(UTF|UCS|SHA|ISO|RFC|AES|CRC|IEEE|ERC|EIP|PEP|HTTP|TLS)-\d+'

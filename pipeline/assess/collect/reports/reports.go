@@ -12,7 +12,8 @@ import (
 
 // Paths finds the source file that a report means. A report names files from wherever its tool ran.
 type Paths struct {
-	byBase map[string][]string
+	tracked map[string]bool
+	byBase  map[string][]string
 	// modules maps the name of a Go module to its folder.
 	modules map[string]string
 }
@@ -21,9 +22,10 @@ var moduleLine = regexp.MustCompile(`(?m)^module\s+"?([^\s"]+)`)
 
 // NewPaths indexes the tracked files. It reads each go.mod.
 func NewPaths(tracked []string, read func(name string) string) *Paths {
-	p := &Paths{byBase: map[string][]string{}, modules: map[string]string{}}
+	p := &Paths{tracked: map[string]bool{}, byBase: map[string][]string{}, modules: map[string]string{}}
 	for _, name := range tracked {
 		base := path.Base(name)
+		p.tracked[name] = true
 		p.byBase[base] = append(p.byBase[base], name)
 		if base != "go.mod" {
 			continue
@@ -38,36 +40,37 @@ func NewPaths(tracked []string, read func(name string) string) *Paths {
 // resolve tries a path under each of the report's roots, then alone. The result is empty unless one file fits best.
 func (p *Paths) resolve(name string, roots ...string) string {
 	name = path.Clean(strings.ReplaceAll(name, `\`, "/"))
-	namesakes := p.byBase[path.Base(name)]
 	for module := path.Dir(name); module != "." && module != "/"; module = path.Dir(module) {
-		if dir, known := p.modules[module]; known && slices.Contains(namesakes, path.Join(dir, name[len(module):])) {
+		if dir, known := p.modules[module]; known && p.tracked[path.Join(dir, name[len(module):])] {
 			return path.Join(dir, name[len(module):])
 		}
 	}
 	for _, root := range slices.Concat(roots, []string{""}) {
-		if found := longestTail(namesakes, path.Join(strings.ReplaceAll(root, `\`, "/"), name)); found != "" {
+		if found := p.longestTail(path.Join(strings.ReplaceAll(root, `\`, "/"), name)); found != "" {
 			return found
 		}
 	}
 	// The report may start below the top, as JaCoCo does at a source root.
-	below := slices.DeleteFunc(slices.Clone(namesakes), func(file string) bool { return !strings.HasSuffix(file, "/"+name) })
-	if len(below) == 1 {
-		return below[0]
-	}
-	return ""
-}
-
-// longestTail is the longest of the files that a full path ends in.
-func longestTail(files []string, full string) (best string) {
-	if strings.Contains("/"+full, "/node_modules/") {
-		return ""
-	}
-	for _, file := range files {
-		if strings.HasSuffix("/"+full, "/"+file) && len(file) > len(best) {
-			best = file
+	found := ""
+	for _, file := range p.byBase[path.Base(name)] {
+		if above, fits := strings.CutSuffix(file, name); fits && strings.HasSuffix(above, "/") {
+			if found != "" {
+				return ""
+			}
+			found = file
 		}
 	}
-	return best
+	return found
+}
+
+// longestTail is the longest tracked path that a full path ends in.
+func (p *Paths) longestTail(full string) string {
+	for tail, more := full, true; more && !strings.HasPrefix(tail, "node_modules/"); _, tail, more = strings.Cut(tail, "/") {
+		if p.tracked[tail] {
+			return tail
+		}
+	}
+	return ""
 }
 
 // newXML reads text that is already UTF-8, whatever encoding it declares.

@@ -15,13 +15,15 @@ type pythonBlock struct {
 	function int
 	// inherits is set on a class with a base, whose methods may be hooks that the base calls.
 	inherits bool
+	// documented is set on a class with a docstring, which is where its constructor is described.
+	documented bool
 }
 
 func pythonFunctions(c *code) (spans []span) {
-	var open []pythonBlock
+	open := []pythonBlock{{indent: -1, function: -1}}
 	for i := 0; i <= len(c.tokens); i = c.next(i) {
 		t := c.token(i)
-		for t.First && len(open) > 0 && open[len(open)-1].indent >= t.Indent {
+		for t.First && open[len(open)-1].indent >= t.Indent {
 			if f := open[len(open)-1].function; f >= 0 {
 				spans[f].to = i - 1
 			}
@@ -29,12 +31,10 @@ func pythonFunctions(c *code) (spans []span) {
 		}
 		switch {
 		case t.Text == "class":
-			open = append(open, pythonBlock{indent: t.Indent, function: -1, inherits: c.text(i+2) == "("})
+			open = append(open, pythonBlock{indent: t.Indent, function: -1, inherits: c.text(i+2) == "(", documented: c.hasDocstring(i)})
 		case t.Text == "def" && c.isWord(i+1):
-			s := c.pythonFunction(i)
-			s.public = len(open) > 0 && open[len(open)-1].inherits
-			open = append(open, pythonBlock{indent: t.Indent, function: len(spans)})
-			spans = append(spans, s)
+			spans = append(spans, c.pythonFunction(i, open[len(open)-1]))
+			open = append(open, pythonBlock{indent: t.Indent, function: len(spans) - 1})
 		}
 	}
 	return spans
@@ -42,14 +42,23 @@ func pythonFunctions(c *code) (spans []span) {
 
 var colon = lexer.Set(":")
 
-func (c *code) pythonFunction(at int) span {
-	name := c.text(at + 1)
+func (c *code) hasDocstring(at int) bool {
 	end, _ := c.bodyAfter(at, colon)
-	return span{
-		name: name, at: at, from: at,
-		documented: c.token(end+1).Kind == lexer.Literal && c.token(end+2).First,
-		private:    strings.HasPrefix(name, "_") && !strings.HasSuffix(name, "_"),
+	return c.token(end+1).Kind == lexer.Literal && c.token(end+2).First
+}
+
+func (c *code) pythonFunction(at int, around pythonBlock) span {
+	name := c.text(at + 1)
+	s := span{name: name, at: at, from: at, documented: c.hasDocstring(at), public: around.inherits}
+	s.private = strings.HasPrefix(name, "_") && !strings.HasSuffix(name, "_")
+	switch {
+	case name == "__init__" || name == "__new__":
+		s.documented = s.documented || around.documented
+	case s.documented && around.indent >= 0 && around.function < 0:
+		// A method of this name in a subclass overrides it.
+		c.describes[name] = true
 	}
+	return s
 }
 
 var (
@@ -65,6 +74,8 @@ type rubyBlock struct {
 	function int
 	// private is set once the block has had a bare private.
 	private bool
+	// hooks is set on a module and on a class with a base, whose private methods other code may call.
+	hooks bool
 }
 
 func rubyFunctions(c *code) (spans []span) {
@@ -81,7 +92,7 @@ func rubyFunctions(c *code) (spans []span) {
 			}
 		case "def":
 			s, endless := c.rubyMethod(i)
-			s.private = top.private
+			s.private = top.private && !top.hooks
 			spans = append(spans, s)
 			if !endless {
 				open = append(open, rubyBlock{function: len(spans) - 1})
@@ -97,12 +108,21 @@ func rubyFunctions(c *code) (spans []span) {
 			open = open[:len(open)-1]
 		default:
 			if c.opensRubyBlock(i) {
-				open = append(open, rubyBlock{function: -1})
+				open = append(open, rubyBlock{function: -1, hooks: word == "module" || c.inherits(i)})
 			}
 		}
 	}
 	c.unbalanced = len(open) > 1
 	return spans
+}
+
+func (c *code) inherits(class int) bool {
+	for i := class + 1; i < class+maxLook && !c.token(i).First; i++ {
+		if c.text(i) == "<" {
+			return true
+		}
+	}
+	return false
 }
 
 // opensRubyBlock leaves out a modifier, as in "return if done", and the do of a loop.

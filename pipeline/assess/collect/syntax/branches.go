@@ -11,9 +11,20 @@ type level struct {
 	arms                  int
 }
 
-// branches gives each token the number of paths that it adds.
-func (c *code) branches() []int8 {
-	weights := make([]int8, len(c.tokens))
+// branch is what a token adds to its function.
+type branch uint8
+
+const (
+	noBranch branch = iota
+	plainBranch
+	// armBranch is one of the cases of a switch.
+	armBranch
+)
+
+var startsArm = lexer.Set("case when in => ->")
+
+func (c *code) branches() []branch {
+	branches := make([]branch, len(c.tokens))
 	levels := []level{{}}
 	for i, t := range c.tokens {
 		here := &levels[len(levels)-1]
@@ -25,10 +36,13 @@ func (c *code) branches() []int8 {
 		case step < 0:
 			levels = levels[:len(levels)-1]
 		case t.Kind == lexer.Word && c.wordBranches(i, here), t.Kind == lexer.Punct && c.operatorBranches(i, here):
-			weights[i] = 1
+			branches[i] = plainBranch
+			if startsArm[t.Text] {
+				branches[i] = armBranch
+			}
 		}
 	}
-	return weights
+	return branches
 }
 
 func (c *code) wordBranches(i int, here *level) bool {
@@ -94,6 +108,19 @@ var followsOptional = lexer.Set(": , > ) = ; extends super")
 
 // plainTernary leaves out Java's List<?>, TypeScript's name?: and the like.
 func plainTernary(c *code, i int) bool { return !followsOptional[c.text(i+1)] }
+
+// scriptTernary also leaves out TypeScript's conditional type: T extends string ? A : B.
+func scriptTernary(c *code, i int) bool {
+	const maxType = 30
+	for j, n := c.previous(i), 0; n < maxType && j >= 0 && !startsCondition[c.text(j)] && !c.opens(j-1); j, n = c.previous(j), n+1 {
+		if c.text(j) == "extends" && !c.isMember(j) {
+			return false
+		}
+	}
+	return plainTernary(c, i)
+}
+
+var startsCondition = lexer.Set("= => ; : ? return class && || === !==")
 
 // spacedTernary leaves out Swift's Int? and try?.
 func spacedTernary(c *code, i int) bool { return c.token(i).Spaced }

@@ -8,12 +8,17 @@ import (
 
 // This file finds the functions of C, C++, Java and C#, which have no keyword: a name, parameters and a body.
 
-var notFunctions = lexer.Set(`if for foreach while switch catch try return throw new do else case sizeof typeof alignas alignof decltype
-	noexcept requires constexpr using lock fixed synchronized when base this super await async static delegate in is and or not
-	__attribute__ __declspec`)
+// The words that take parentheses and name no function.
+const controlWords = "if for while switch catch try return throw new do else case "
+
+var (
+	cReserved      = lexer.Set(controlWords + "sizeof alignas alignof decltype noexcept requires constexpr __attribute__ __declspec")
+	javaReserved   = lexer.Set(controlWords + "synchronized")
+	cSharpReserved = lexer.Set(controlWords + "foreach using lock fixed when base this typeof await async static delegate in is and or not")
+)
 
 // nameBefore is the name in front of the parenthesis at i, or -1.
-func (c *code) nameBefore(open int) int {
+func (c *code) nameBefore(open int, reserved map[string]bool) int {
 	if c.text(open) != "(" {
 		return -1
 	}
@@ -23,37 +28,43 @@ func (c *code) nameBefore(open int) int {
 		}
 	}
 	name := c.beforeAngles(open - 1)
-	if !c.isWord(name) || notFunctions[c.text(name)] && c.language.Name != "C" || cWords[c.text(name)] {
+	if !c.isWord(name) || reserved[c.text(name)] {
 		return -1
 	}
 	return name
 }
 
-var notCFunctions = lexer.Set("switch return sizeof __attribute__ __declspec alignas decltype noexcept requires")
-
 func cFunctions(c *code) (spans []span) {
 	// Inside a function, name(...) { is a macro that loops, unless a local class holds it.
 	functionEnd := -1
 	for i := 0; i < len(c.tokens); i++ {
-		name := c.nameBefore(i)
-		if name < 0 || notCFunctions[c.text(name)] || c.text(name-2) == "namespace" {
+		name := c.nameBefore(i, cReserved)
+		if name < 0 || c.text(name-2) == "namespace" {
 			continue
 		}
 		if i < functionEnd && (c.partner(name) < 0 || !c.isLocalClass(c.partner(name))) {
 			continue
 		}
 		body := c.cBody(c.next(i))
-		if c.text(body) != "{" {
+		switch c.text(body) {
+		case ";", "=":
 			c.describe(c.text(name), name)
-			continue
+		case "{":
+			spans = append(spans, c.cFunction(name, c.partner(i), body))
+			functionEnd, i = max(functionEnd, c.partner(body)), body
 		}
-		member := c.partner(name) >= 0 && !c.headerHas(name, "namespace")
-		s := span{name: c.cName(name), at: name, from: c.partner(i), to: c.partner(body), documented: c.describes[c.text(name)]}
-		s.public = member || isMacro(c.text(name)) || c.lineHas(name, "inline")
-		spans = append(spans, s)
-		functionEnd, i = max(functionEnd, s.to), body
 	}
 	return spans
+}
+
+func (c *code) cFunction(name, parametersEnd, body int) span {
+	// Only at the top of a file does static hide a function.
+	member := c.partner(name) >= 0 && !c.headerHas(name, "namespace")
+	return span{
+		name: c.cName(name), at: name, from: parametersEnd, to: c.partner(body),
+		documented: c.describes[c.text(name)],
+		public:     member || isMacro(c.text(name)) || c.lineHas(name, "inline"),
+	}
 }
 
 func (c *code) isLocalClass(brace int) bool {
@@ -111,8 +122,8 @@ func (c *code) afterInitializers(i int) int {
 var declaresType = lexer.Set("new record class struct is case , @")
 
 // methodName is nameBefore, less what only looks like a method: new a.Listener() {, record Point(int x) {.
-func (c *code) methodName(open int) int {
-	name := c.nameBefore(open)
+func (c *code) methodName(open int, reserved map[string]bool) int {
+	name := c.nameBefore(open, reserved)
 	if name < 0 {
 		return -1
 	}
@@ -128,7 +139,7 @@ func (c *code) methodName(open int) int {
 
 func javaFunctions(c *code) (spans []span) {
 	for i := range c.tokens {
-		name := c.methodName(i)
+		name := c.methodName(i, javaReserved)
 		if name < 0 || c.isEnumConstant(name) {
 			continue
 		}
@@ -166,7 +177,7 @@ func cSharpFunctions(c *code) (spans []span) {
 var cSharpBodies = lexer.Set("=>")
 
 func (c *code) cSharpMethod(open int) (span, bool) {
-	name := c.methodName(open)
+	name := c.methodName(open, cSharpReserved)
 	if name < 0 {
 		return span{}, false
 	}

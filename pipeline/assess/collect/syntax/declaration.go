@@ -10,8 +10,9 @@ import (
 
 // declarationStart is the first token of the declaration at i, with the annotations and types on the lines above it.
 func (c *code) declarationStart(at int) int {
+	const maxLinesAbove = 12
 	start := c.lineStart(at)
-	for n := 0; n < maxLook && start > 0 && !c.opens(start-1); n++ {
+	for n := 0; n < maxLinesAbove && start > 0 && !c.opens(start-1); n++ {
 		above := c.lineStart(c.previous(start))
 		last := c.text(start - 1)
 		finished := last == ";" || last == "}"

@@ -58,25 +58,31 @@ func (v goVisitor) Visit(node ast.Node) ast.Visitor {
 			v.name(n.Value, n.Key)
 		}
 	default:
-		if v.function >= 0 && goBranches(node) {
-			v.functions[v.function].Complexity++
+		if v.function >= 0 {
+			v.functions[v.function].add(goBranch(node))
 		}
 	}
 	return v
 }
 
-func goBranches(node ast.Node) bool {
+func goBranch(node ast.Node) branch {
 	switch n := node.(type) {
 	case *ast.IfStmt, *ast.ForStmt, *ast.RangeStmt:
-		return true
+		return plainBranch
 	case *ast.CaseClause:
-		return n.List != nil
+		if n.List != nil {
+			return armBranch
+		}
 	case *ast.CommClause:
-		return n.Comm != nil
+		if n.Comm != nil {
+			return plainBranch
+		}
 	case *ast.BinaryExpr:
-		return n.Op == token.LAND || n.Op == token.LOR
+		if n.Op == token.LAND || n.Op == token.LOR {
+			return plainBranch
+		}
 	}
-	return false
+	return noBranch
 }
 
 func (v goVisitor) closure(literal *ast.FuncLit) Function {

@@ -36,7 +36,7 @@ var (
 func script(name, extensions string, dialect *lexer.Dialect) *Language {
 	return &Language{
 		Name: name, extensions: extensions, dialect: dialect, find: scriptFunctions,
-		branchWords: cWords, startsTernary: plainTernary, private: private,
+		branchWords: cWords, startsTernary: scriptTernary, private: private,
 	}
 }
 

@@ -34,6 +34,8 @@ type Function struct {
 	Name          string
 	Line, EndLine int
 	Complexity    int
+	// Arms is the part of the complexity that the cases of a switch make up.
+	Arms int
 	// Documented is set by a doc comment, and on a method that overrides another and so has its contract.
 	Documented bool
 	// Private is set where only code that names the function can call it: not an export, a hook or an entry point.
@@ -41,6 +43,18 @@ type Function struct {
 	// Test is set inside Rust's #[cfg(test)].
 	Test bool
 }
+
+func (f *Function) add(b branch) {
+	if b != noBranch {
+		f.Complexity++
+	}
+	if b == armBranch {
+		f.Arms++
+	}
+}
+
+// IsTable reports whether the function is little but a list of cases, which reads easily however long it is.
+func (f Function) IsTable() bool { return f.Arms*4 >= f.Complexity*3 }
 
 // BareName is the name as a search for words finds it, without JavaScript's #, Ruby's ? or a C++ class.
 func (f Function) BareName() string {
@@ -137,7 +151,7 @@ type span struct {
 func (c *code) functions() []Function {
 	spans := c.language.find(c)
 	slices.SortStableFunc(spans, func(a, b span) int { return cmp.Or(a.from-b.from, b.to-a.to) })
-	weights := c.branches()
+	branches := c.branches()
 	var functions []Function
 	type entered struct{ index, to int }
 	var open []entered
@@ -148,7 +162,7 @@ func (c *code) functions() []Function {
 		var host *Function
 		if len(open) > 0 {
 			host = &functions[open[len(open)-1].index]
-			host.Complexity += int(weights[i])
+			host.add(branches[i])
 		}
 		for ; len(spans) > 0 && spans[0].from <= i; spans = spans[1:] {
 			if !spans[0].lambda || host == nil {
