@@ -36,6 +36,7 @@ func (r reading) suspects() []suspect {
 		return h.id + " is not set as a heading, so it is not read as a finding"
 	})
 	unread := func(h *heading) string { return "the heading " + h.shown() + " is not read as a finding" }
+	add(r.strays, unread)
 	add(r.scanned.passed, unread)
 	add(r.scanned.absorbed, func(h *heading) string {
 		return "the heading " + h.shown() + " is read as part of the finding above it"

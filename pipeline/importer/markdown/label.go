@@ -22,6 +22,8 @@ type label struct {
 	basis    string
 }
 
+const byID = "its id"
+
 const (
 	code    = `[0-9]?[A-Z][A-Za-z0-9]*(?:[-_.][A-Za-z0-9]+)*?[-_‑–]#?\d+(?:[-.]\d+)*[a-z]?`
 	divider = `(?:\s*[-–—:|.)]+\s+|\s*[:|]\s*|[.:]?\s+|[.:]?$)`
@@ -40,9 +42,10 @@ var (
 	letterID   = regexp.MustCompile(`^(?:Issue|Finding) ([A-Z]{1,2})[:.] `)
 	amount     = regexp.MustCompile(`^\d+ [a-z]`)
 	trailingID = regexp.MustCompile(`\s*[\[(](` + code + `)[\])]$`)
-	// standard matches names that look like ids.
+	// standard matches names that look like ids, and ranges of lines.
 	standard = regexp.MustCompile(`(?i)^(?:ERC|EIP|BEP|BIP|TRC|CW|SIP|SHA|AES|RSA|UTF|ISO|RFC|CWE|SWC|TLS|P|keccak|` +
-		`layer|step|phase|part|round|day|case|scenario|test|poc|option|example|figure|table|version|v|top|appendix)[-_ ‑–]?\d`)
+		`layer|step|phase|part|round|day|case|scenario|test|poc|option|example|figure|table|version|v|top|appendix)[-_ ‑–]?\d|` +
+		`^L\d{2,}-L?\d+$`)
 	// "[High] ", "Medium - "
 	leadingTag = regexp.MustCompile(`^(?:[\[(]([^\])]{1,30})[\])]\s*[-–—:|]?|([\w -]{3,30}?)(?::|\s[-–—|]))\s*`)
 	// " (Low)", " - HIGH (7.5)"
@@ -81,7 +84,7 @@ func readLabel(text string) label {
 		l.cutTag(closingBadge)
 	}
 	if severity, ok := severity.OfID(l.id); ok && l.severity == "" {
-		l.severity, l.basis = severity, "its id"
+		l.severity, l.basis = severity, byID
 	}
 	l.title = strings.TrimSpace(emoji.ReplaceAllString(statusTag.ReplaceAllString(l.title, ""), ""))
 	return l

@@ -75,9 +75,10 @@ type reading struct {
 	*document
 	headings []*heading
 	scanned  *scanner
-	// repeats mention a finding again, and hidden have an id but are no headings.
+	// repeats mention a finding again.
 	spans, repeats []*span
-	hidden         []*heading
+	// hidden have an id but are no headings, and strays have a rating but stand apart from the findings.
+	hidden, strays []*heading
 }
 
 func (d *document) read() reading {
@@ -85,12 +86,13 @@ func (d *document) read() reading {
 	for _, within := range []reach{ratedLines, boldLines, taggedLines} {
 		r.headings = d.outline(within)
 		r.scanned = scan(r.headings, len(d.lines))
-		r.spans, r.repeats = withoutRepeats(d.withListed(r.scanned))
+		r.spans, r.repeats = withoutRepeats(d.withListed(r.scanned, within))
 		onlyListed := len(r.scanned.spans) == 0 && within == ratedLines && slices.ContainsFunc(d.lines, line.bold)
 		if len(r.spans) > 0 && !onlyListed {
 			break
 		}
 	}
+	r.spans, r.strays = withoutStrays(r.spans)
 	r.spans, r.hidden = d.withHidden(r.spans)
 	return r
 }
@@ -127,7 +129,7 @@ func (d *document) title(f *span) string {
 	}
 	for _, l := range d.lines[f.at+1 : f.end] {
 		text := titleLine.ReplaceAllString(plain(l.text), "")
-		if name, value, isField := strings.Cut(text, ":"); isField && partName.has(words(name)) {
+		if name, value, isField := strings.Cut(text, ":"); isField && (partName.has(words(name)) || strings.HasPrefix(l.text, "**"+name+":**")) {
 			if !corePart.has(words(name)) {
 				continue
 			}

@@ -163,6 +163,10 @@ func (d *document) readBodies(all []*heading) {
 			continue
 		}
 		h.rated = d.severityIn(h.at, end)
+		if h.band != nil && h.id != "" && !h.empty && severityField.MatchString(field(d.nextText(h.at, h.next))) {
+			// "6.1 Gas Optimizations" right above a severity line is a finding.
+			h.band = nil
+		}
 		h.described = described || h.id != "" && h.opensWithPart()
 		end, described = h.at, false
 	}
@@ -229,7 +233,14 @@ func (h *heading) inherit(parent *heading) {
 	h.inRecap = parent.inRecap || ordinary && recapName.has(parent.name)
 	h.inScale = parent.inScale || ordinary && !isTitle && parent.scale
 	h.inFindings = parent.inFindings || findingsName.has(parent.name)
+	if m := annexName.FindStringSubmatch(parent.text); m != nil && strings.HasPrefix(h.id, m[1]+".") && h.basis == byID {
+		// C.1 of Appendix C is not Critical.
+		h.severity, h.basis = "", ""
+	}
 }
+
+// "Appendix C: Tools", "C. Tools"
+var annexName = regexp.MustCompile(`^(?i:appendix |annex )?([A-Z])\b`)
 
 func (h *heading) hold(child *heading) {
 	if child.id != "" {

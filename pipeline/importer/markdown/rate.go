@@ -71,7 +71,7 @@ func (d *document) rateFromElsewhere(finding *importer.Finding, f *span, row lis
 	case row.severity != "":
 		finding.Severity, finding.Basis = row.severity, "the report's table of findings"
 	case strings.HasPrefix(f.key(), "QA"):
-		finding.Severity, finding.Basis = model.Low, "its id"
+		finding.Severity, finding.Basis = model.Low, byID
 	case impact != "" && likelihood != "":
 		severity.Halves(finding, impact, likelihood)
 	case byImpact != "":

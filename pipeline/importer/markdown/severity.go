@@ -17,11 +17,11 @@ type rated struct {
 const severityName = `(?:overall |final |assessed |issue |finding )?(?:severity|risk|criticality)(?: (?:level|rating|classification))?`
 
 var (
-	severityHint   = regexp.MustCompile(`(?i)sever|risk|critical|priority`)
+	severityHint   = regexp.MustCompile(`(?i)sever|risk|critical|priority|rating`)
 	severityColumn = regexp.MustCompile(`(?i)^(?:` + severityName + `|priority)\s*:?$`)
 	// "Severity: High", "Status: Fixed | Risk - Low", "Type: Logic Severity: High"
 	severityField = regexp.MustCompile(`(?i)(?:^|[|·•;,/]\s*|^(?:[\w ]{2,15}:\s*\S+\s+)+)` +
-		`(` + severityName + `|priority)\s*(?:[:|=]|\s[-–—]\s)[\s|:]*([^|]*)`)
+		`(` + severityName + `|priority|rating)\s*(?:[:|=]|\s[-–—]\s)[\s|:]*([^|]*)`)
 	severityBare = regexp.MustCompile(`(?i)^severity\s+(\w+)$|^(\w+) severity$`)
 	discussion   = regexp.MustCompile(`(?i)^(?:discussion|escalations?)$`)
 )
@@ -62,7 +62,7 @@ func (d *document) severityAt(at, to int) (word string, certain bool) {
 		_, valueBeside := severity.Value(t.cell(0, column+1))
 		switch {
 		case column < 0 || valueBeside:
-		case len(t.rows) == 2:
+		case len(t.rows) == 2 && t.column(countColumn) < 0:
 			return t.cell(1, column), true
 		default:
 			return "", false

@@ -9,14 +9,14 @@ import (
 )
 
 // withListed adds the findings of severity sections that give them as a list, with no headings.
-func (d *document) withListed(s *scanner) []*span {
+func (d *document) withListed(s *scanner, within reach) []*span {
 	filled, seen := map[*heading]bool{}, map[string]bool{}
 	for _, f := range s.spans {
 		filled[f.section], seen[f.key()] = true, true
 	}
 	spans := slices.Clone(s.spans)
 	for _, section := range s.sections {
-		if filled[section] || section.inRecap {
+		if filled[section] || section.inRecap && within < taggedLines {
 			continue
 		}
 		items := d.codedItems(section)
@@ -167,6 +167,30 @@ func withoutRepeats(all []*span) (spans, repeats []*span) {
 		}
 	}
 	return spans, repeats
+}
+
+// withoutStrays drops what only has a rating, as "Code complexity - Moderate" in an overview: a heading that stands
+// outside the sections and chapters of findings, in a report whose findings stand inside them and have other ids.
+func withoutStrays(all []*span) (spans []*span, strays []*heading) {
+	housed := func(f *span) bool { return f.section != nil || f.inFindings && !f.inRecap }
+	withID, withCode := 0, 0
+	for _, f := range all {
+		if housed(f) && f.id != "" {
+			withID++
+		}
+		if housed(f) && f.coded {
+			withCode++
+		}
+	}
+	for _, f := range all {
+		unlike := f.id == "" && 2*withID >= len(all) || !f.coded && 2*withCode >= len(all)
+		if unlike && !housed(f) && !f.described {
+			strays = append(strays, f.heading)
+		} else {
+			spans = append(spans, f)
+		}
+	}
+	return spans, strays
 }
 
 // bare reports whether a finding is a heading and nothing more.

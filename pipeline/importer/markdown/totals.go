@@ -1,6 +1,7 @@
 package markdown
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strconv"
@@ -14,9 +15,16 @@ import (
 // tally gathers counts by severity word, so that "Gas: 2" and "Informational: 3" add up while a repeated count does not.
 type tally map[severity.Phrase]int
 
+var (
+	// "Total High-Severity Issues", "Number of low findings"
+	countName = regexp.MustCompile(`(?i)^(?:total |number of |# of )+`)
+	// "3 (2 resolved)", "3 issues"
+	countRemark = regexp.MustCompile(`(?i)\s*(?:\(.*|issues?|findings?)$`)
+)
+
 func (t tally) add(name, digits string) {
-	phrase, ok := severity.ReadPhrase(name)
-	n, err := strconv.Atoi(digits)
+	phrase, ok := severity.ReadPhrase(countName.ReplaceAllString(name, ""))
+	n, err := strconv.Atoi(countRemark.ReplaceAllString(digits, ""))
 	if !ok || phrase.Mixed || err != nil || n < 0 || n > importer.MaxFindings {
 		return
 	}
@@ -75,9 +83,9 @@ func (index rowIndex) of(f *span) listed {
 	return index[f.key()]
 }
 
-// number reads digits, and is 0 for anything else.
+// number reads a count, and is 0 for anything else.
 func number(digits string) int {
-	n, _ := strconv.Atoi(digits)
+	n, _ := strconv.Atoi(countRemark.ReplaceAllString(digits, ""))
 	return n
 }
 
@@ -104,7 +112,7 @@ var (
 	totalInProse = regexp.MustCompile(`(?i)\btotal of (\d+) (?:unique )?(?:issues|findings|vulnerabilities)|` +
 		`^total(?: number of)? (?:issues|findings)(?: found)?: (\d+)`)
 	totalName      = regexp.MustCompile(`(?i)^total(?: (?:issues|findings))?:?$`)
-	countColumn    = regexp.MustCompile(`(?i)total|count|found|number|amount|identified|reported|# of|no\. of`)
+	countColumn    = regexp.MustCompile(`(?i)total|count|found|number|amount|identified|discovered|quantity|reported|# of|no\. of`)
 	statusColumn   = regexp.MustCompile(`(?i)^(?:open|fixed|resolved|acknowledged|closed|unresolved|pending)`)
 	standingColumn = regexp.MustCompile(`(?i)^(?:status|verdict|resolution|validity|outcome)$`)
 	idColumn       = regexp.MustCompile(`(?i)^(?:(?:issue |finding )?id|#|no\.?|ref)$`)
@@ -176,50 +184,71 @@ func (p *preface) readLine(text string, heading, beforeFindings bool) {
 
 // readCounts reads a table with a row, or else a column, for each severity.
 func (p *preface) readCounts(t table) {
-	before := len(p.counted)
+	counts := tally{}
 	total := ""
 	for row := range t.rows {
-		name, count := t.cell(row, 0), t.rowCount(row)
-		p.counted.add(name, count)
-		if totalName.MatchString(name) {
-			total = count
+		// Another table may stand beside this one.
+		for column := range t.rows[row] {
+			name := t.cell(row, column)
+			if totalName.MatchString(name) {
+				total = cmp.Or(total, t.countBeside(row, column))
+			} else if t.namesCount(row, column) {
+				counts.add(name, t.countBeside(row, column))
+			}
 		}
 	}
-	if len(p.counted) == before && len(t.rows) > 1 {
-		row := len(t.rows) - 1
-		if row > 1 && !totalName.MatchString(t.cell(row, 0)) {
-			return
-		}
+	last := len(t.rows) - 1
+	if len(counts) == 0 && (last == 1 || last > 1 && totalName.MatchString(t.cell(last, 0))) {
 		for column := range t.rows[0] {
-			p.counted.add(t.cell(0, column), t.cell(row, column))
+			counts.add(t.cell(0, column), t.cell(last, column))
 		}
-		total = t.cell(row, t.column(totalName))
+		total = t.cell(last, t.column(totalName))
 	}
-	if len(p.counted) > before && p.all == 0 {
-		p.all, _ = strconv.Atoi(total)
+	// A later table may count the same findings under other words.
+	known := p.counted.bySeverity()
+	for phrase, n := range counts {
+		if _, counted := known[phrase.Severity]; !counted {
+			p.counted[phrase] = n
+		}
+	}
+	if len(counts) > 0 && p.all == 0 {
+		p.all = number(total)
 	}
 }
 
-// rowCount is the row's count of findings: its own column, or the sum of the columns by status.
-func (t table) rowCount(row int) string {
-	for column := 1; column < len(t.rows[0]); column++ {
-		if countColumn.MatchString(t.rows[0][column]) {
-			return t.cell(row, column)
+// namesCount tells the "High" of a table of counts from that of a list of findings, which may have a number beside it too.
+func (t table) namesCount(row, column int) bool {
+	return column == 0 || len(strings.Fields(t.cell(row, column))) > 1 && t.column(severityColumn) < 0
+}
+
+// countBeside is a row's count of findings: its own column, the sum of the columns by status, or its only number.
+func (t table) countBeside(row, name int) string {
+	var numbers []string
+	for column := name + 1; column < len(t.rows[row]); column++ {
+		cell := t.cell(row, column)
+		if row > 0 && countColumn.MatchString(t.cell(0, column)) {
+			return cell
+		}
+		if isCount.MatchString(cell) {
+			numbers = append(numbers, cell)
+		} else if cell != "-" && cell != "" {
+			break
 		}
 	}
-	if !statusColumn.MatchString(t.cell(0, 1)) {
-		if len(t.rows[row]) > 2 {
-			return ""
-		}
-		return t.cell(row, 1)
+	if len(numbers) == 1 {
+		return numbers[0]
+	}
+	if numbers == nil || !statusColumn.MatchString(t.cell(0, name+1)) {
+		return ""
 	}
 	sum := 0
-	for column := range t.rows[row] {
-		n, _ := strconv.Atoi(t.cell(row, column))
-		sum += n
+	for _, n := range numbers {
+		sum += number(n)
 	}
 	return strconv.Itoa(sum)
 }
+
+var isCount = regexp.MustCompile(`^\d+(?:$| ?\(| issue| finding)`)
 
 // readIndex reads a table that lists findings with their severities. One with new ids alone continues the list; else the longest counts.
 func (p *preface) readIndex(t table) {
@@ -239,6 +268,9 @@ func (p *preface) readIndex(t table) {
 func (t table) listedRows() (rows []listed) {
 	id, title := t.column(idColumn), t.column(titleColumn)
 	rated, status := t.column(severityColumn), t.column(standingColumn)
+	if id < 0 && title < 0 && rated > 0 && t.cell(0, 0) == "" {
+		title = 0
+	}
 	// "Severity | Description" explains the scale.
 	titled := title >= 0 && !strings.EqualFold(t.cell(0, title), "description")
 	if rated < 0 || id < 0 && !titled {

@@ -47,7 +47,7 @@ scale:
 
 # A chapter that holds findings of any severity: "Detailed Findings".
 findings:
-  before: [detailed, detected, specific, security, audit, all, identified, open, resolved, technical]
+  before: [detailed, detected, specific, security, audit, all, identified, open, resolved, technical, key]
   names: ['findings?', 'issues?', vulnerabilities]
   after: ['details?', report, found, identified, suggestions, 'and \w+(?: \w+)?']
 

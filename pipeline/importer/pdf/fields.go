@@ -25,7 +25,6 @@ var (
 	runInField = regexp.MustCompile(`^(?i:(severity|status|impact|likelihood|difficulty|category|source)) (\p{Lu}\S*(?: \S+){0,2})$`)
 	// "Finding ID: ACME-1"
 	colonField = regexp.MustCompile(`^(\p{Lu}[\pL ()'’/]{1,28}?) ?[:꞉](?: |$)`)
-	noSeverity = regexp.MustCompile(`(?i)^(?:undetermined|unknown|unrated|none|n/a)\b`)
 	// ratingNames are followed by the words of severities, and are none.
 	ratingNames = regexp.MustCompile(`(?i)\b(?:impact|likelihood|probability|difficulty|confidence|exploitability|complexity)\b`)
 )
@@ -104,7 +103,7 @@ func fitsName(name, value string) bool {
 		return true
 	}
 	_, rates := severity.Value(value)
-	return rates || noSeverity.MatchString(value)
+	return rates || len(strings.Fields(value)) == 1 && !isDigits(value)
 }
 
 func withoutBullet(text string) string {

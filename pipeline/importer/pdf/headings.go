@@ -38,12 +38,8 @@ func (d *document) headingAt(at int) *heading {
 	if r.contents || !d.mayHead(at) {
 		return nil
 	}
-	h := &heading{lines: slices.Clone(r.cells[0]), rows: 1}
-	rest := r.cells[1:]
-	if len(rest) > 0 && markdown.ReadTitle(h.lines.text()).Bare && !isSeverityWord(rest[0].text()) {
-		h.lines = append(h.lines, rest[0]...)
-		rest = rest[1:]
-	}
+	title, rest := r.titleAndRest()
+	h := &heading{lines: title, rows: 1}
 	for _, l := range h.lines {
 		h.size = max(h.size, l.look.Size)
 	}
@@ -53,7 +49,7 @@ func (d *document) headingAt(at int) *heading {
 		rest = slices.Concat(rest, next.cells[1:])
 		h.rows++
 	}
-	rest = append(h.cutSmallEnd(), rest...)
+	rest = slices.Concat(h.cutLeadingBadge(), h.cutSmallEnd(), rest)
 	if len(rest) > 0 {
 		h.beside = newRow(rest...)
 	}
@@ -66,12 +62,29 @@ func (d *document) headingAt(at int) *heading {
 	return h
 }
 
+// titleAndRest sorts the cells of a heading's row: its id and its title, and then badges and the like.
+func (r *row) titleAndRest() (title cell, rest []cell) {
+	cells := r.cells
+	if len(cells) > 1 && badgeWord.MatchString(cells[0].text()) {
+		rest, cells = []cell{cells[0]}, cells[1:]
+	}
+	title = slices.Clone(cells[0])
+	for _, c := range cells[1:] {
+		if markdown.ReadTitle(title.text()).Bare && !isSeverityWord(c.text()) {
+			title = append(title, c...)
+		} else {
+			rest = append(rest, c)
+		}
+	}
+	return title, rest
+}
+
 // mayHead reports whether a row is set as a heading, or stands where one does.
 func (d *document) mayHead(at int) bool {
 	r := d.rows[at]
 	l := r.first()
 	if !r.single() {
-		return r.title.ID != "" && !d.inList(at) && (d.allLarger(r) || d.opensFinding(at))
+		return d.cellsMayHead(at)
 	}
 	switch {
 	case d.bookmarked(r):
@@ -92,12 +105,18 @@ func (d *document) isLarger(l *line) bool {
 	return l.look.Size > larger*d.body.Size && l.share(d.isBody) < 0.3
 }
 
-func (d *document) allLarger(r *row) bool {
-	title := r.cells[0]
-	if markdown.ReadTitle(title.text()).Bare {
-		title = r.cells[1]
+func (d *document) cellsMayHead(at int) bool {
+	r := d.rows[at]
+	title, rest := r.titleAndRest()
+	large := d.isLarger(title.last()) && len(title.last().text) > 3
+	if r.title.ID != "" {
+		return !d.inList(at) && (large || d.opensFinding(at))
 	}
-	return d.isLarger(title.first()) && len(title.text()) > 3
+	const shortestTitle = 12
+	if rest == nil || len(title.text()) < shortestTitle || badge(newRow(rest...)) == "" || d.statesSeverity(r) || ratingNames.MatchString(r.text[:shortestTitle]) {
+		return false
+	}
+	return (large || d.standsOut(title.first())) && d.labelFollows(at)
 }
 
 func (d *document) isBody(w pages.Word) bool {
@@ -139,7 +158,8 @@ func (d *document) runsOn(at int) bool {
 	above, l := d.rows[at-1].first(), d.rows[at].first()
 	end := above.words[len(above.words)-1]
 	sameType := end.Style == l.words[0].Style || end.Mono && above.look == l.look
-	return sameType && above.page == l.page && d.close(above, l) && d.full(above) && !endsSentence(above.text)
+	unfinished := !endsSentence(above.text) || d.isLarger(above)
+	return sameType && unfinished && above.page == l.page && d.close(above, l) && d.full(above)
 }
 
 // inList reports whether a row with an id is one of several, as in a summary.
@@ -164,6 +184,10 @@ func (d *document) opensFinding(at int) bool {
 	if !r.title.Coded || d.isBody(r.first().words[0]) && r.single() {
 		return false
 	}
+	return d.labelFollows(at)
+}
+
+func (d *document) labelFollows(at int) bool {
 	return slices.ContainsFunc(d.below(at), func(next *row) bool {
 		name, _, _ := strings.Cut(next.cells[0].text(), ":")
 		return isLabel(name) && !isTableHeader(next)
@@ -199,16 +223,22 @@ func (d *document) below(at int) []*row {
 // wraps reports whether a row is the next line of a heading.
 func (d *document) wraps(h *heading, r *row) bool {
 	above, l := h.lines.last(), r.first()
-	near := l.page == above.page && l.baseline > above.baseline && l.baseline-above.baseline <= headingPitch*h.size
-	name, _, _ := strings.Cut(r.cells[0].text(), ":")
-	if !near || r.contents || d.statesSeverity(r) || isLabel(name) && !startsLower(name) || !r.single() && badge(newRow(r.cells[1:]...)) == "" {
-		return false
-	}
 	long := above.right()-h.lines.left() > 0.55*(d.right-d.left)
-	if r.title.ID != "" && (!long || r.title.Coded == markdown.ReadTitle(h.lines.text()).Coded) {
-		return false
-	}
-	return d.setLike(h, l, long)
+	unfinished := long || startsLower(l.text) || strings.HasPrefix(l.text, "(") || l.look.Mono
+	pitch := (l.baseline - above.baseline) / h.size
+	near := l.page == above.page && pitch > 0 && (pitch <= headingPitch || pitch <= widestPitch && unfinished && d.isLarger(l))
+	return near && !d.startsAnew(h, r, long) && d.setLike(h, l, long)
+}
+
+// startsAnew reports whether the words of a row, or of the heading above it, keep the two apart.
+func (d *document) startsAnew(h *heading, r *row, afterLong bool) bool {
+	name, _, _ := strings.Cut(r.cells[0].text(), ":")
+	isField := d.statesSeverity(r) || isLabel(name) && !startsLower(name)
+	inTable := !r.single() && badge(newRow(r.cells[1:]...)) == ""
+	sofar := markdown.ReadTitle(h.lines.text())
+	complete := (sofar.Chapter || sofar.Band) && !afterLong && (sofar.ID != "" || len(r.text) > longestLabel)
+	ownID := r.title.ID != "" && (!afterLong || r.title.Coded == sofar.Coded)
+	return r.contents || isField || inTable || complete || ownID
 }
 
 // setLike reports whether a line has a heading's type. After a long line that may be code, or shrunk to fit.
@@ -220,9 +250,22 @@ func (d *document) setLike(h *heading, l *line, afterLong bool) bool {
 	case d.isBody(pages.Word{Style: l.look}) && l.look.Colour == d.body.Colour:
 		return l.look == above.look && afterLong && !d.standsOut(above)
 	case l.look.Font == h.lines.first().look.Font && math.Abs(l.look.Size-h.size) < 0.3, l.look == above.look:
-		return afterLong || d.isLarger(l) && !isSeverityWord(l.text)
+		return afterLong || d.isLarger(l) && (!isSeverityWord(l.text) || strings.HasPrefix(l.text, "("))
 	}
 	return afterLong && l.look.Bold == above.look.Bold && math.Abs(l.look.Size-h.size) < h.size/5 && badge(newRow(cell{l})) == ""
+}
+
+// cutLeadingBadge takes off a severity before the title, if it is set otherwise than the title.
+func (h *heading) cutLeadingBadge() []cell {
+	l := h.lines.first()
+	if len(l.words) < 3 || !badgeWord.MatchString(l.words[0].Text) || l.words[0].Style == l.words[1].Style || isSeverityWord(l.text) {
+		return nil
+	}
+	if l.words[1].Mono && l.words[0].Style == l.look || !strings.ContainsFunc(l.words[1].Text, isAlphanumeric) {
+		return nil
+	}
+	h.lines[0] = newLine(l.words[1:], l.page)
+	return []cell{{newLine(l.words[:1], l.page)}}
 }
 
 // cutSmallEnd takes off the words in small type after a title, which are badges.

@@ -97,17 +97,26 @@ func linesOf(page pages.Page, number int) (lines []*line) {
 		words[i] = drawnWord{w, i}
 	}
 	slices.SortStableFunc(words, func(a, b drawnWord) int { return cmp.Compare(a.Baseline, b.Baseline) })
-	for tier := 0; len(words) > 0; tier++ {
+	var tiers [][]drawnWord
+	stops := map[float64]bool{}
+	for len(words) > 0 {
 		n := 1
 		for n < len(words) && words[n].Baseline-words[0].Baseline <= sameBaseline*max(words[0].Size, min(words[n].Size, 2*words[0].Size)) {
 			n++
 		}
-		for _, piece := range splitAtGaps(inOrder(words[:n])) {
+		tier := inOrder(words[:n])
+		for _, piece := range splitAtGaps(tier, nil)[1:] {
+			stops[math.Round(piece[0].Left*2)] = true
+		}
+		tiers = append(tiers, tier)
+		words = words[n:]
+	}
+	for i, tier := range tiers {
+		for _, piece := range splitAtGaps(tier, stops) {
 			l := lineOf(piece, number)
-			l.tier = tier
+			l.tier = i
 			lines = append(lines, l)
 		}
-		words = words[n:]
 	}
 	return lines
 }
@@ -142,7 +151,8 @@ func inOrder(words []drawnWord) []drawnWord {
 	return words
 }
 
-func splitAtGaps(words []drawnWord) (pieces [][]drawnWord) {
+// splitAtGaps cuts a tier into lines. A narrower gap will do at a stop, where a cell of another tier begins.
+func splitAtGaps(words []drawnWord, stops map[float64]bool) (pieces [][]drawnWord) {
 	if justified(words) {
 		return [][]drawnWord{words}
 	}
@@ -150,8 +160,9 @@ func splitAtGaps(words []drawnWord) (pieces [][]drawnWord) {
 	for i := 1; i < len(words); i++ {
 		before, w := words[i-1], words[i]
 		gap := (w.Left - before.Right) / max(before.Size, w.Size)
-		marker := i == start+1 && (isBullet(before.Text) && gap < 3 || isDigits(before.Text) && w.Mono || itemNumber.MatchString(before.Text) && gap < 2)
-		if gap > cellGap && !marker && (!before.Mono || !w.Mono) {
+		wide := gap > cellGap || gap > cellGap/2 && stops[math.Round(w.Left*2)]
+		inCode := before.Mono && w.Mono
+		if wide && !inCode && (i > start+1 || !marks(before.Text, w.Word, gap)) {
 			pieces = append(pieces, words[start:i])
 			start = i
 		}
@@ -159,8 +170,16 @@ func splitAtGaps(words []drawnWord) (pieces [][]drawnWord) {
 	return append(pieces, words[start:])
 }
 
+// marks reports whether a word is the bullet or the number of what follows it.
+func marks(word string, next pages.Word, gap float64) bool {
+	return isBullet(word) && gap < 3 || itemNumber.MatchString(word) && gap < 2 || isDigits(word) && next.Mono
+}
+
 // justified reports whether all gaps are alike, as in a line that was stretched to the margin.
 func justified(words []drawnWord) bool {
+	if marks(words[0].Text, pages.Word{}, 0) {
+		words = words[1:]
+	}
 	if len(words) < 3 {
 		return false
 	}
@@ -171,7 +190,7 @@ func justified(words []drawnWord) bool {
 			gap := (words[i].Left - words[i-1].Right) / words[i].Size
 			narrowest, widest = min(narrowest, gap), max(widest, gap)
 		}
-		prose = prose || unicode.IsLower(rune(words[i].Text[0])) || strings.HasSuffix(words[i].Text, ",")
+		prose = prose || startsLower(words[i].Text) || strings.HasSuffix(words[i].Text, ",")
 	}
 	return prose && widest < widestJustifiedGap && widest < 1.4*narrowest
 }

@@ -197,6 +197,10 @@ func byTier(lines []*line) (rows []*row) {
 func withSideHeading(cells []cell) []*row {
 	whole := newRow(cells...)
 	lead := markdown.ReadTitle(cells[0].text())
+	if lead.Part && lead.ID == "" && len(cells) == 2 && len(cells[1]) > 2 {
+		// "Description" beside its paragraphs
+		return append([]*row{newRow(cells[0])}, lineByLine(cells[1])...)
+	}
 	named := lead.ID != "" && !lead.Bare || lead.Chapter
 	if !named || cells[0].first().look.Size < 1.15*cells[1].first().look.Size || cells[1].first().look.Mono || isDigits(cells[1].text()) {
 		return []*row{whole}

@@ -1,6 +1,7 @@
 package pdf
 
 import (
+	"math"
 	"regexp"
 	"slices"
 	"strings"
@@ -10,7 +11,8 @@ var (
 	// listHeading heads a column of a table that lists or counts findings.
 	listHeading  = regexp.MustCompile(`(?i)^(?:(?:issue |finding )?(?:title|name)|count|total|amount|(?:#|no\.?|number) of .*|findings?|issues?)$`)
 	tableHeading = regexp.MustCompile(`(?i)^(?:(?:issue |finding )?(?:title|name|id)|#|no\.?|count|total|amount|(?:#|no\.?|number) of .*|` +
-		`findings?|issues?|description|severity|status|category|type)$`)
+		`findings?|issues?|description|severity|status|category|type|` +
+		`found|level|score|definition|meaning|explanation|criteria|color|colour|action(?: required)?)$`)
 )
 
 func isTableHeader(r *row) bool {
@@ -27,14 +29,16 @@ func isTableHeader(r *row) bool {
 type table struct {
 	columns []cell
 	header  string
-	rows    [][]string
-	pages   []int
+	rows    [][]cell
+	// headed is set where the first row names the columns.
+	headed bool
+	pages  []int
 }
 
 // tableAt reads the table that starts on a row, through the pages, and returns how many rows it takes.
 func (d *document) tableAt(at int) (*table, int) {
-	t := &table{columns: d.rows[at].cells, header: d.rows[at].text}
-	if at+1 < len(d.rows) && isTableHeader(d.rows[at]) && len(d.rows[at+1].cells) == len(t.columns)+1 {
+	t := &table{columns: d.rows[at].cells, header: d.rows[at].text, headed: isTableHeader(d.rows[at])}
+	if t.headed && at+1 < len(d.rows) && len(d.rows[at+1].cells) == len(t.columns)+1 {
 		// The column of titles or numbers may have no header.
 		next := d.rows[at+1].cells
 		if next[0].right() < t.columns[0].left() {
@@ -48,23 +52,46 @@ func (d *document) tableAt(at int) (*table, int) {
 			continue
 		}
 		places := t.places(r)
-		if n > 0 && (places == nil || d.endsTable(t, at+n)) {
+		if n > 0 && (places == nil || d.endsTable(at+n)) {
 			break
 		}
-		texts := make([]string, len(t.columns))
-		for i, c := range r.cells {
-			texts[places[i]] = d.prose(c)
+		if r.single() && !d.restOfCell(t, at+n) {
+			break
 		}
-		t.rows = append(t.rows, texts)
-		t.pages = append(t.pages, r.first().page)
+		if !r.single() {
+			t.rows = append(t.rows, make([]cell, len(t.columns)))
+			t.pages = append(t.pages, r.first().page)
+		}
+		for i, c := range r.cells {
+			last := t.rows[len(t.rows)-1]
+			last[places[i]] = append(last[places[i]], c...)
+		}
 	}
 	return t, n
 }
 
-func (d *document) endsTable(t *table, at int) bool {
+// restOfCell reports whether a single line belongs to the row above, as when a cell goes on over the page.
+func (d *document) restOfCell(t *table, at int) bool {
+	l := d.rows[at].first()
+	above := t.rows[len(t.rows)-1]
+	column := t.places(d.rows[at])[0]
+	for i, c := range above {
+		if i != column && c != nil && c.overlap(cell{l}) > 0 {
+			return false
+		}
+	}
+	if above[column] == nil || startsEntry(l) || len(above[column]) > maxHeadingLines {
+		return false
+	}
+	last := above[column].last()
+	aligned := math.Abs(l.left()-last.left()) < l.look.Size
+	return aligned && (l.page == last.page && d.close(last, l) || l.page > last.page && column > 0 && startsLower(l.text))
+}
+
+func (d *document) endsTable(at int) bool {
 	r := d.rows[at]
 	statesSeverity := d.statesSeverity(r) && d.fieldsOf(r) != nil
-	return r.single() || r.contents || isTableHeader(r) || statesSeverity || len(t.rows) > 1 && d.headingAt(at) != nil
+	return r.contents || isTableHeader(r) || statesSeverity || d.headingAt(at) != nil
 }
 
 // places returns the column of each cell, or nil if the row does not fit.
@@ -79,7 +106,8 @@ func (t *table) places(r *row) (places []int) {
 		if len(r.cells) == len(t.columns) {
 			best = i
 		}
-		if slices.Contains(places, best) {
+		// A justified cell falls into several.
+		if slices.Contains(places, best) && (!t.headed || len(r.cells) <= len(t.columns)) {
 			return nil
 		}
 		places = append(places, best)
@@ -87,15 +115,16 @@ func (t *table) places(r *row) (places []int) {
 	return places
 }
 
-func (t *table) writeTo(out *output) {
-	out.blank()
+func (w *writer) writeTable(t *table) {
+	w.out.blank()
 	for i, cells := range t.rows {
-		for j, text := range cells {
-			cells[j] = strings.ReplaceAll(text, "|", `\|`)
+		texts := make([]string, len(cells))
+		for j, c := range cells {
+			texts[j] = strings.ReplaceAll(w.prose(c), "|", `\|`)
 		}
-		out.add(t.pages[i], "| "+strings.Join(cells, " | ")+" |")
+		w.out.add(t.pages[i], "| "+strings.Join(texts, " | ")+" |")
 		if i == 0 {
-			out.add(t.pages[i], "|"+strings.Repeat("---|", len(cells)))
+			w.out.add(t.pages[i], "|"+strings.Repeat("---|", len(cells)))
 		}
 	}
 }

@@ -3,6 +3,8 @@ package pdf
 import (
 	"regexp"
 	"strings"
+
+	"auditdesk/pipeline/importer/severity"
 )
 
 // output is markdown, with the page of each line.
@@ -76,7 +78,7 @@ func (w *writer) write(at int) int {
 		return w.writeParagraph(at)
 	}
 	t, rows := w.tableAt(at)
-	t.writeTo(w.out)
+	w.writeTable(t)
 	return rows
 }
 
@@ -108,12 +110,12 @@ func (w *writer) writeBadge(r *row, at int) bool {
 		return false
 	}
 	w.unrated = nil
-	w.out.paragraph(r.first().page, "**Severity:** "+word)
-	if r.text != word {
-		w.writeCells(r)
-	}
+	w.out.paragraph(r.first().page, severityLine(word))
+	w.writeCells(r)
 	return true
 }
+
+func severityLine(word string) string { return "**Severity:** " + word }
 
 // headsFindings reports whether a title or "No findings" comes right after a row.
 func (w *writer) headsFindings(at int) bool {
@@ -130,12 +132,21 @@ func (w *writer) isCount(r *row, at int) bool {
 	return at+1 < len(w.rows) && isSeverityWord(w.rows[at+1].cells[0].text())
 }
 
+// writeCells writes a row of badges. One that rejects the finding becomes its status.
 func (w *writer) writeCells(r *row) {
-	texts := make([]string, len(r.cells))
-	for i, c := range r.cells {
-		texts[i] = w.prose(c)
+	var texts []string
+	for _, c := range r.cells {
+		text := c.text()
+		switch {
+		case len(text) <= longestLabel && severity.Verdict(text).Rejects():
+			w.out.paragraph(c.first().page, "**Status:** "+escaped(text))
+		case !badgeWord.MatchString(text) || w.out.lines[len(w.out.lines)-1] != severityLine(text):
+			texts = append(texts, w.prose(c))
+		}
 	}
-	w.out.paragraph(r.first().page, asText(strings.Join(texts, " · ")))
+	if texts != nil {
+		w.out.paragraph(r.first().page, asText(strings.Join(texts, " · ")))
+	}
 }
 
 func (w *writer) writeFields(r *row) bool {
