@@ -8,6 +8,7 @@ import (
 	"auditdesk/pipeline/importer/contest"
 	"auditdesk/pipeline/importer/markdown"
 	"auditdesk/pipeline/importer/perfile"
+	"auditdesk/pipeline/importer/pdf"
 	"auditdesk/pipeline/importer/sarif"
 	"auditdesk/pipeline/importer/sheet"
 	"auditdesk/pipeline/importer/slither"
@@ -16,6 +17,7 @@ import (
 
 // formats are the kinds of report that can be read. Where several may fit a file, the earlier is tried first.
 var formats = []importer.Format{
+	pdf.Format,
 	sarif.Format,
 	slither.Format,
 	weaudit.Format,

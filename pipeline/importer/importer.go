@@ -26,7 +26,11 @@ func Read(ctx context.Context, path string) (*importer.Report, error) {
 }
 
 // reader parses a file once for as long as its bytes stay the same, since a run reads its inputs again before it writes.
-type reader struct{ parsed map[string]*importer.Report }
+type reader struct {
+	parsed map[string]*importer.Report
+	// progress may be nil.
+	progress func(model.Progress)
+}
 
 func (r *reader) read(ctx context.Context, path string) (*importer.Report, error) {
 	if isFolder(path) {
@@ -40,7 +44,7 @@ func (r *reader) read(ctx context.Context, path string) (*importer.Report, error
 	if report := r.parsed[key]; report != nil {
 		return report, nil
 	}
-	report, err := Parse(ctx, filepath.Base(path), data)
+	report, err := r.parse(ctx, filepath.Base(path), data)
 	if problem, ok := errors.AsType[*model.Problem](err); ok {
 		problem.File = path
 	}
@@ -58,7 +62,14 @@ func isFolder(path string) bool {
 
 // Parse is Read for a file's name and bytes.
 func Parse(ctx context.Context, name string, data []byte) (*importer.Report, error) {
-	file := importer.Source{Name: name, Data: data, Progress: func(model.Progress) {}}
+	return new(reader).parse(ctx, name, data)
+}
+
+func (r *reader) parse(ctx context.Context, name string, data []byte) (*importer.Report, error) {
+	file := importer.Source{Name: name, Data: data, Progress: r.progress}
+	if r.progress == nil {
+		file.Progress = func(model.Progress) {}
+	}
 	content := string(data)
 	if !isBinary(file) {
 		file.Text, file.Saved = input.Text(data), input.Decode(data)
@@ -138,4 +149,7 @@ func withinLimits(f *importer.Finding) error {
 }
 
 // Readable returns a finding's text for the screen. Its Text keeps the line ends that the report was saved with.
-func Readable(f *importer.Finding) string { return input.Text([]byte(f.Text)) }
+func Readable(f *importer.Finding) string { return ReadableText(f.Text) }
+
+// ReadableText is Readable for any piece of a report.
+func ReadableText(saved string) string { return input.Text([]byte(saved)) }

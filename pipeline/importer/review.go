@@ -35,6 +35,9 @@ type Review struct {
 	// Those that are Required have to be put to the user.
 	Questions, Columns []model.Question
 	Words              []Word
+	// Pieces are a document's headings. Totals is required where the findings disagree with their report.
+	Pieces []Piece
+	Totals model.Question
 
 	// read is the report before any answer.
 	read *importer.Report
@@ -44,6 +47,9 @@ type Review struct {
 func (r *Review) apply(answers model.Answers) error {
 	r.Report, r.Words = r.read, nil
 	if err := r.applyColumns(answers); err != nil {
+		return err
+	}
+	if err := r.applyLayout(answers); err != nil {
 		return err
 	}
 	findings := r.Report.Findings
@@ -63,6 +69,7 @@ func (r *Review) apply(answers model.Answers) error {
 		r.Entries, r.Questions = append(r.Entries, e), append(r.Questions, r.scoped(q))
 	}
 	r.Counts = count(r.Entries, r.Report.Stated)
+	r.applyTotals(answers)
 	return nil
 }
 
@@ -141,7 +148,8 @@ func (r *Review) Asked() []model.Question {
 	for i, word := range r.Words {
 		words[i] = word.Question
 	}
-	return slices.DeleteFunc(slices.Concat(r.Columns, words, r.Questions), func(q model.Question) bool { return !q.Required })
+	all := slices.Concat(r.Columns, words, r.Questions, []model.Question{r.Totals})
+	return slices.DeleteFunc(all, func(q model.Question) bool { return !q.Required })
 }
 
 // Ready refuses to write an empty campaign, unless it stands for a scan that failed.
@@ -149,6 +157,8 @@ func (r *Review) Ready() error {
 	switch {
 	case slices.ContainsFunc(r.Entries, importer.Entry.Written), r.Report.Unfinished != "":
 		return nil
+	case len(r.Entries) == 0 && r.Pieces != nil:
+		return &model.Problem{File: r.Report.File, Cause: "has no finding that was recognised", Remedy: "Mark the headings of its findings with h"}
 	case len(r.Entries) == 0:
 		return &model.Problem{File: r.Report.File, Cause: "has no findings until its columns are known", Remedy: "Say which column is which"}
 	}
@@ -170,7 +180,8 @@ func count(entries []importer.Entry, stated importer.Totals) []importer.Count {
 	for _, severity := range model.Severities() {
 		row := importer.Count{Label: string(severity), Found: found[severity], Imported: imported[severity], Stated: -1}
 		if n, ok := stated.BySeverity[severity]; ok {
-			row.Stated, row.Differs = n, n != row.Found
+			// The report may not count what it rejects, and the user may have mended what was misread.
+			row.Stated, row.Differs = n, n != row.Found && n != row.Imported
 			sum += n
 		}
 		counts = append(counts, row)
@@ -180,7 +191,7 @@ func count(entries []importer.Entry, stated importer.Totals) []importer.Count {
 	}
 	// A total that is the sum of the stated severities, as a contest's of High and Medium, says nothing of the others.
 	if stated.All > 0 && (stated.All != sum || stated.All == total.Found) {
-		total.Stated, total.Differs = stated.All, stated.All != total.Found
+		total.Stated, total.Differs = stated.All, stated.All != total.Found && stated.All != total.Imported
 	}
 	return append(counts, total)
 }

@@ -57,6 +57,9 @@ func (r *Run) Locate(ctx context.Context) (session.Output, error) {
 	return output, nil
 }
 
+// Watch has the reading of a PDF show its progress.
+func (r *Run) Watch(progress func(model.Progress)) { r.reader.progress = progress }
+
 func (r *Run) readAll(ctx context.Context) (err error) {
 	if r.folders, err = newFolders(r.Into()); err != nil {
 		return err
@@ -154,10 +157,7 @@ func (r *Review) checks() []model.Check {
 	if r.Report.Unfinished != "" {
 		checks = append(checks, model.Warned("Unfinished", r.Report.File+": "+r.Report.Unfinished, "Scan again, and import that log"))
 	}
-	if differences := r.Differences(); differences != nil {
-		checks = append(checks, model.Warned("Stated totals", strings.Join(differences, "; "), "Compare the findings with the report"))
-	}
-	return checks
+	return append(checks, r.selfCheck()...)
 }
 
 // Apply brings the findings and the campaigns up to date.
@@ -182,7 +182,8 @@ func (r *Run) Steps() []session.Step {
 		}
 		return all
 	}
-	return []session.Step{{Name: StepFindings, Kinds: []string{Kind, KindWord, KindColumn}, Queue: model.ListQueue(asked)}}
+	kinds := []string{Kind, KindWord, KindColumn, KindTotals, KindHeading, KindJoin}
+	return []session.Step{{Name: StepFindings, Kinds: kinds, Queue: model.ListQueue(asked)}}
 }
 
 // ReviewOf returns the review that a question belongs to.

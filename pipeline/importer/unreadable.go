@@ -26,8 +26,6 @@ func unreadable(file importer.Source) error {
 	switch extension := file.Extension(); {
 	case text == "":
 		return &model.Problem{Cause: "is empty", Remedy: "Check that it is the right file", Err: importer.ErrNoFindings}
-	case extension == ".pdf" || strings.HasPrefix(head, "%pdf-"):
-		return &model.Problem{Cause: "is a PDF that cannot be read", Remedy: "Ask the auditor for it again"}
 	case slices.Contains(workbooks, extension):
 		return &model.Problem{
 			Cause:  "is a workbook of another kind than .xlsx, or one with a password",

@@ -70,6 +70,9 @@ func issue(e importer.Entry) string {
 		status = "Confirmed (on import, against its report)"
 	}
 	header := fmt.Sprintf("# %s\n\n**Severity:** %s\n\n**Status:** %s\n", escape.Inline(e.Title), severity, status)
+	if e.Page > 0 {
+		header += fmt.Sprintf("\n**Page:** %d\n", e.Page)
+	}
 	if e.Text == "" {
 		return header
 	}

@@ -27,6 +27,9 @@ func findingPane(r *pipeline.Review, f *importer.Finding) flow.Pane {
 	if !f.Headed {
 		body = "# " + escape.Inline(f.Title) + "\n\n" + body
 	}
+	if f.Page > 0 {
+		return flow.Pane{Title: escape.Line(fmt.Sprintf("Page %d · %s", f.Page, title)), Text: body}
+	}
 	return flow.Pane{Title: escape.Line(title), Text: body, Path: r.FileOf(f), Line: f.Line}
 }
 
@@ -54,6 +57,9 @@ func findingCard(r *pipeline.Review, q model.Question) flow.Card {
 		Panes:   []flow.Pane{findingPane(r, e.Finding)},
 		Prompt:  "Which severity has this finding? Omit it if it is none.",
 		Options: offered(q, findingOptions()),
+	}
+	if e.Page > 0 {
+		card.Actions = []flow.Action{openAction(r, e.Page)}
 	}
 	if e.Severity == "" {
 		card.Facts = []flow.Fact{{Text: escape.Line(r.Report.File + ", " + e.Subject().ID + ": " + e.Basis), Tone: flow.Warning}}
@@ -96,6 +102,10 @@ func (w *workflow) picker() *flow.Picker {
 		picker.Choices = append(picker.Choices, flow.Choice{Key: "c", Label: "confirm", Do: func(rows []int) (flow.Outcome, error) {
 			return w.decide(all[rows[0]], pipeline.Answer(all[rows[0]].entry().Severity))
 		}})
+	}
+	if slices.ContainsFunc(w.Reviews, isPDF) {
+		page := func(row int) (*pipeline.Review, int) { return all[row].review, all[row].entry().Page }
+		picker.Choices = append(picker.Choices, openChoice(page, w.picker))
 	}
 	return picker
 }

@@ -118,7 +118,8 @@ func TestReportsNamedToCampaigns(t *testing.T) {
 func TestBatchPrintsCountsBesideTheStatedOnes(t *testing.T) {
 	inSamples(t)
 	uitest.Write(t, "a.md", "- High: 2\n\n## [H-1] First\n")
-	batch(t, "", "import a.md --name firm --into out", 0, "High               1              2         1  ! differs", "High: 1 found, 2 stated")
+	batch(t, "", "import a.md --name firm --into out --allow-open", 0,
+		"High               1              2         1  ! differs", "High: 1 found, 2 stated")
 	uitest.Contains(t, uitest.Read(t, "out/firm/STATE.md"), "| High | 1 | 2 | 1 |")
 }
 

@@ -23,7 +23,7 @@ func (w *workflow) view() flow.View {
 		Actions: []flow.Action{{
 			Key: "f", Label: "correct findings", Help: "Read each finding; correct its severity, confirm it or leave it out",
 			Do: func() (flow.Outcome, error) { return flow.Outcome{Picker: w.picker()}, nil },
-		}},
+		}, headingsAction(func() []*pipeline.Review { return w.Reviews })},
 	}
 }
 
@@ -31,6 +31,8 @@ func (w *workflow) card(q model.Question) flow.Card {
 	switch r := w.ReviewOf(q); q.Kind {
 	case pipeline.KindColumn:
 		return columnCard(r, q)
+	case pipeline.KindTotals:
+		return totalsCard(r)
 	case pipeline.KindWord:
 		return wordCard(r, q)
 	default:
@@ -42,6 +44,8 @@ func (w *workflow) line(q model.Question) any {
 	switch r := w.ReviewOf(q); q.Kind {
 	case pipeline.KindColumn:
 		return newColumnLine(r, q)
+	case pipeline.KindTotals:
+		return newTotalsLine(r)
 	case pipeline.KindWord:
 		return newWordLine(r, q)
 	default:
@@ -54,7 +58,7 @@ func (w *workflow) overview() flow.Card {
 	pane := flow.Pane{Title: "What was found", Language: "text"}
 	if r := w.Reviews[0]; len(w.Reviews) == 1 && !r.Split() {
 		card.Facts = reportFacts(r)
-		pane.Text, pane.Path = summary(r), r.Path
+		pane.Text, pane.Path = summary(r), editable(r)
 	} else {
 		card.Facts = w.runFacts()
 		pane.Text = w.summaryOfAll()
@@ -66,7 +70,7 @@ func (w *workflow) overview() flow.Card {
 func reportFacts(r *pipeline.Review) []flow.Fact {
 	verdict := flow.Fact{Text: "the report states no totals", Tone: flow.Quiet}
 	switch {
-	case r.Differences() != nil:
+	case r.Mismatches() != nil:
 		verdict = flow.Fact{Text: "! not what the report states", Tone: flow.Warning}
 	case r.HasTotals():
 		verdict = flow.Fact{Text: "✓ as the report states", Tone: flow.Good}
@@ -89,7 +93,7 @@ func (w *workflow) runFacts() []flow.Fact {
 	findings, differing := 0, 0
 	for _, r := range w.Reviews {
 		findings += len(r.Entries)
-		if r.Differences() != nil {
+		if r.Mismatches() != nil {
 			differing++
 		}
 	}
@@ -109,6 +113,10 @@ func summary(r *pipeline.Review) string {
 	if len(notes(r)) > 0 {
 		lines = append(lines, "")
 	}
+	return strings.Join(append(lines, findingLines(r)...), "\n")
+}
+
+func findingLines(r *pipeline.Review) (lines []string) {
 	width := 0
 	for _, e := range r.Entries {
 		width = max(width, len([]rune(e.ID)))
@@ -116,7 +124,7 @@ func summary(r *pipeline.Review) string {
 	for _, e := range r.Entries {
 		lines = append(lines, fmt.Sprintf("%-*s  %-14s  %s", width, e.ID, standing(e), escape.Line(e.Title)))
 	}
-	return strings.Join(lines, "\n")
+	return lines
 }
 
 // summaryOfAll has a line for each campaign. Notes on a single report come first, as its auditors fill many screens.

@@ -59,7 +59,8 @@ func Read(in Input) (*importer.Report, error) {
 		return report, nil
 	}
 	r := d.read()
-	if len(r.spans) == 0 {
+	// The user cannot edit a PDF, but can mark the findings that it says it has.
+	if len(r.spans) == 0 && (in.Pages == nil || !d.readPreface(nil).statesFindings()) {
 		return nil, &model.Problem{
 			Cause: "no finding was recognised. Looked for: headings with an id such as [H-01], Issue H-1 or ACME-M-3; " +
 				"headings under a severity heading such as \"High Risk\"; headings followed by a line such as \"Severity: High\"",
@@ -102,7 +103,11 @@ func (r reading) report(marked []int) *importer.Report {
 	original := r
 	r.spans = r.withMarked(marked)
 	p := r.readPreface(r.spans)
-	report := &importer.Report{Format: "Markdown", Author: r.author(r.spans[0].at), Commit: p.commit, Stated: p.totals()}
+	first := len(r.lines)
+	if len(r.spans) > 0 {
+		first = r.spans[0].at
+	}
+	report := &importer.Report{Format: "Markdown", Author: r.author(first), Commit: p.commit, Stated: p.totals()}
 	index := p.rows()
 	for _, f := range r.spans {
 		finding := importer.Finding{ID: f.id, Title: r.title(f), Line: f.at + 1, Page: r.page(f.at), Headed: true, Text: r.cut(f.at, f.end)}

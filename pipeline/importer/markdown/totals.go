@@ -300,3 +300,8 @@ func (p *preface) totals() importer.Totals {
 	}
 	return stated
 }
+
+func (p *preface) statesFindings() bool {
+	stated := p.totals()
+	return stated.All > 0 || slices.ContainsFunc(model.Severities(), func(s model.Severity) bool { return stated.BySeverity[s] > 0 })
+}

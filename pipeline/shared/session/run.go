@@ -3,6 +3,7 @@ package session
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 
 	"auditdesk/model"
@@ -56,8 +57,7 @@ func (r *Run) Start(ctx context.Context, report func(model.Check)) error {
 		return err
 	}
 
-	var err error
-	if r.Output, err = r.workflow.Locate(ctx); err != nil {
+	if err := r.locate(ctx, report); err != nil {
 		return fail(checkInputs, err)
 	}
 	if err := r.open(report); err != nil {
@@ -67,6 +67,25 @@ func (r *Run) Start(ctx context.Context, report func(model.Check)) error {
 		return fail(checkInputs, err)
 	}
 	return fail(checkInputs, r.apply(ctx))
+}
+
+func (r *Run) locate(ctx context.Context, report func(model.Check)) (err error) {
+	shown := false
+	if slow, ok := r.workflow.(SlowLocator); ok {
+		defer slow.Watch(nil)
+		slow.Watch(func(p model.Progress) {
+			shown = true
+			if p.Total > 0 {
+				p.Label += fmt.Sprintf(": %d of %d", p.Done, p.Total)
+			}
+			report(model.Running(checkInputs, p.Label))
+		})
+	}
+	r.Output, err = r.workflow.Locate(ctx)
+	if shown && err == nil {
+		report(model.Passed(checkInputs, "read"))
+	}
+	return err
 }
 
 func (r *Run) open(report func(model.Check)) (err error) {

@@ -47,6 +47,12 @@ type Rechecker interface {
 	Recheck(ctx context.Context) error
 }
 
+// SlowLocator is a workflow whose Locate may take long enough to show progress.
+type SlowLocator interface {
+	// Watch is called before Locate, and with nil after it.
+	Watch(progress func(model.Progress))
+}
+
 // ConsentError says that nothing was done, because the user has not agreed to it.
 type ConsentError struct{ Message string }
 

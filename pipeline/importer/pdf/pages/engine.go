@@ -68,9 +68,13 @@ func explain(err error) *model.Problem {
 			Remedy: "Save a copy without it, as with `qpdf --decrypt --password=PASSWORD REPORT.pdf copy.pdf`, and import that",
 		}
 	case errors.Is(err, pdferrors.ErrFormat):
-		return &model.Problem{Cause: "is a damaged or incomplete PDF", Remedy: "Download it again, or ask the auditor for another copy"}
+		return damaged()
 	}
 	return &model.Problem{Cause: "is a PDF that cannot be read: " + err.Error(), Remedy: "Print it to a new PDF, or ask for another copy"}
+}
+
+func damaged() *model.Problem {
+	return &model.Problem{Cause: "is a PDF that is damaged or incomplete", Remedy: "Download it again, or ask the auditor for another copy"}
 }
 
 func tooLarge(limit int, what string) error {

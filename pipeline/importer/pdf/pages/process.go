@@ -52,6 +52,9 @@ func init() {
 
 // Read takes a PDF's bytes. It calls progress after each page.
 func Read(ctx context.Context, data []byte, progress func(done, total int)) (*Document, error) {
+	if !bytes.Contains(data, []byte("endobj")) {
+		return nil, damaged()
+	}
 	self, err := os.Executable()
 	if err != nil {
 		return nil, fmt.Errorf("starting the PDF reader: %w", err)
