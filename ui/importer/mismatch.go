@@ -27,7 +27,7 @@ func totalsCard(r *pipeline.Review) flow.Card {
 			{Text: "! not what the report says of itself", Tone: flow.Warning},
 		},
 		Panes:   []flow.Pane{{Title: "What does not agree", Text: strings.Join(lines, "\n"), Language: "text", Path: editable(r)}},
-		Prompt:  "Mend the findings, or accept them if the report has miscounted.",
+		Prompt:  "h marks or joins findings, f corrects one. Accept if the report miscounts.",
 		Options: []flow.Option{{Key: "a", Answer: pipeline.Accept}},
 	}
 	if isPDF(r) {
@@ -52,7 +52,7 @@ func firstDoubt(r *pipeline.Review) (page int) {
 // headingsAction lists the headings of the reports that are documents.
 func headingsAction(reviews func() []*pipeline.Review) flow.Action {
 	return flow.Action{
-		Key: "h", Label: "mark or join", Help: "List the headings; mark one as a finding, or join a finding to the one before it",
+		Key: "h", Label: "headings", Help: "List the headings; mark one as a finding, or join a finding to the one before it",
 		Do: func() (flow.Outcome, error) { return flow.Outcome{Picker: headingsPicker(reviews())}, nil },
 	}
 }
