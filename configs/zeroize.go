@@ -137,7 +137,10 @@ func (z Zeroize) faults() []string {
 		{z.MaxTUs < 0, fmt.Sprintf("max_tus is %d, and may be 0 for no limit, or more", z.MaxTUs)},
 		{z.MCPTimeoutMS < 1, fmt.Sprintf("mcp_timeout_ms is %d, and must be 1 or more", z.MCPTimeoutMS)},
 		{z.SignalsLikely < 1, fmt.Sprintf("gate_signals_likely is %d, and must be 1 or more", z.SignalsLikely)},
-		{z.SignalsConfirmed < z.SignalsLikely, fmt.Sprintf("gate_signals_confirmed is %d, and may not be below gate_signals_likely", z.SignalsConfirmed)},
+		{
+			z.SignalsConfirmed < z.SignalsLikely,
+			fmt.Sprintf("gate_signals_confirmed is %d, and may not be below gate_signals_likely", z.SignalsConfirmed),
+		},
 		{z.SignalsWithoutMCP < 0, fmt.Sprintf("gate_signals_without_mcp is %d, and may not be negative", z.SignalsWithoutMCP)},
 		{strings.TrimSpace(z.ReportTitle) == "", "zeroize_report_title is empty, and needs some text"},
 	} {

@@ -92,7 +92,12 @@ type PoCSummary struct {
 
 // Summary counts the findings that stand.
 func (a *Audit) Summary() Summary {
-	s := Summary{Total: len(a.Assembled), BySeverity: map[Severity]int{}, ByCategory: map[Category]int{}, ByConfidence: map[Confidence]int{}}
+	s := Summary{
+		Total:        len(a.Assembled),
+		BySeverity:   map[Severity]int{},
+		ByCategory:   map[Category]int{},
+		ByConfidence: map[Confidence]int{},
+	}
 	if a.Final {
 		s.PoCs = &PoCSummary{TotalFindings: s.Total}
 	}

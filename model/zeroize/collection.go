@@ -116,7 +116,8 @@ func (c *Collection) HasForeignFindings() bool {
 // Ours reports whether auditdesk made the analysis, or at least that of C and C++.
 func (c *Collection) Ours() bool {
 	if c.Analysis != nil {
-		return c.Analysis.Unfinished || !c.HasForeignFindings() || slices.ContainsFunc(c.Findings, func(f Collected) bool { return f.TUHash != "" })
+		someOurs := slices.ContainsFunc(c.Findings, func(f Collected) bool { return f.TUHash != "" })
+		return c.Analysis.Unfinished || someOurs || !c.HasForeignFindings()
 	}
 	// Version 1 of the work directory has no record of the analysis.
 	return c.Preflight != nil && c.Preflight.CompileDB != "" && !c.HasForeignFindings() &&

@@ -1,7 +1,6 @@
 package zeroize
 
 import (
-	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -70,7 +69,8 @@ func (c *Collection) leftOut() []Gap {
 	// Not every producer names them.
 	unnamed := max(p.TUTotal, p.TUCount) - len(p.TUList) - len(p.TUExcluded) - len(p.LeftOut)
 	if unnamed > 0 && len(p.TUList) > 0 {
-		gaps = append(gaps, Gap{Reason: fmt.Sprintf("the preflight left out %s of the compile database", wording.Count(unnamed, "entry", "entries"))})
+		entries := wording.Count(unnamed, "entry", "entries")
+		gaps = append(gaps, Gap{Reason: "the preflight left out " + entries + " of the compile database"})
 	}
 	return gaps
 }

@@ -210,7 +210,7 @@ func (r *Run) tidyPoCs() error {
 	}
 	dropped, err := poc.Tidy(r.pocRequest(), r.answers)
 	if dropped > 0 {
-		r.Notices = append(r.Notices, fmt.Sprintf("Dropped, because the code has changed: %s.", wording.Count(dropped, "earlier PoC result")))
+		r.Notices = append(r.Notices, "Dropped, because the code has changed: "+wording.Count(dropped, "earlier PoC result")+".")
 	}
 	return err
 }

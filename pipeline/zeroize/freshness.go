@@ -38,7 +38,8 @@ func (r *Run) request(s compiledb.Selection) analyze.Request {
 
 // running returns the analysers that make this project's findings themselves.
 func (r *Run) running() []analyze.Analyzer {
-	return slices.DeleteFunc(slices.Clone(analyzers), func(a analyze.Analyzer) bool { return a.Run == nil || !a.Applies(&r.config.Zeroize) })
+	idle := func(a analyze.Analyzer) bool { return a.Run == nil || !a.Applies(&r.config.Zeroize) }
+	return slices.DeleteFunc(slices.Clone(analyzers), idle)
 }
 
 // survey compiles nothing and writes nothing.
@@ -105,7 +106,7 @@ func (r *Run) incomplete(c *zeroize.Collection) string {
 // weighOurs decides whether our analysis is made again, or stands with a gap that says why it should be.
 func (r *Run) weighOurs(c *zeroize.Collection, settingsChanged bool, report func(model.Check)) {
 	if !r.hasRepo() && !r.AsStored {
-		report(model.Warned("Repository", "it is not here, so the findings cannot be compared with the code", "Name it as the REPO argument"))
+		report(model.Warned("Repository", "it is not here to compare the findings with", "Name it as the REPO argument"))
 	}
 	possible := r.now.basis != nil && r.now.basis.Compiler != "" && !c.HasForeignFindings()
 	why := r.outdated(c)
@@ -124,23 +125,45 @@ func (r *Run) weighOurs(c *zeroize.Collection, settingsChanged bool, report func
 	}
 }
 
-// weighForeign takes another tool's findings as they are, with a gap for each file that has changed under them.
+// weighForeign takes another tool's findings as they are, with a gap for the code that they are not about.
 func (r *Run) weighForeign(c *zeroize.Collection) error {
 	if !r.hasRepo() {
 		return nil
 	}
-	seen := workdir.See(*c)
-	if len(seen.Files) == 0 && len(c.Units) > 0 && r.root != r.recordedRepo() {
+	if r.root != r.recordedRepo() && len(c.Units) > 0 && len(workdir.See(*c).Files) == 0 {
 		return &model.Problem{
 			File:   string(r.Dir),
 			Cause:  "holds another tool's findings for other code: none of its units is in " + paths.Shown(r.root),
 			Remedy: "Name a new --workdir",
 		}
 	}
-	for _, file := range r.Dir.ChangedSinceSeen(seen) {
-		r.stale = append(r.stale, zeroize.Gap{Path: file, Reason: "it has changed since another tool analysed it"})
-	}
+	r.stale = r.foreignGaps(c)
 	return nil
+}
+
+// foreignGaps lists the code that another tool's findings are not about: changed files, and units that it did not list.
+func (r *Run) foreignGaps(c *zeroize.Collection) (gaps []zeroize.Gap) {
+	for _, file := range r.Dir.ChangedSinceSeen(workdir.See(*c)) {
+		gaps = append(gaps, zeroize.Gap{Path: file, Reason: "it has changed since another tool analysed it"})
+	}
+	if c.Preflight == nil || len(c.Preflight.TUList) == 0 {
+		return gaps
+	}
+	listed := map[string]bool{}
+	for _, unit := range c.Units {
+		listed[unit.File] = true
+	}
+	for _, gap := range c.Preflight.LeftOut {
+		listed[gap.Path] = true
+	}
+	for _, unit := range r.now.All() {
+		name := paths.Short(r.root, unit.File)
+		if !listed[name] {
+			listed[name] = true
+			gaps = append(gaps, zeroize.Gap{Path: name, Reason: "the other tool did not list it among its units"})
+		}
+	}
+	return gaps
 }
 
 // Recheck fails if the settings, the code or the raw findings are no longer those that the audit was made from.
@@ -179,7 +202,7 @@ func (r *Run) changedInput(ctx context.Context) (string, error) {
 	if c.Output() != before.Output() || !slices.Equal(c.Gaps(), before.Gaps()) {
 		return "the analysers' findings", nil
 	}
-	if !c.Ours() && r.hasRepo() && len(r.Dir.ChangedSinceSeen(workdir.See(c))) > len(r.stale) {
+	if !c.Ours() && r.hasRepo() && !slices.Equal(r.foreignGaps(&c), r.stale) {
 		return "the code", nil
 	}
 	return "", nil

@@ -40,11 +40,19 @@ var changes = []func(*history){
 		h.write(h.t, "b.c", prelude+"void finish(unsigned char *p) {"+pick(h, "", "explicit_bzero(p, 32);", "explicit_bzero(p, 8);")+"}\n")
 	},
 	func(h *history) {
-		h.write(h.t, "c.c", pick(h, "", "#include \"generated.h\"\n")+prelude+"#include \"wipe.h\"\n"+leak("h", "password", "WIPE(password);"))
+		h.write(
+			h.t,
+			"c.c",
+			pick(h, "", "#include \"generated.h\"\n")+prelude+"#include \"wipe.h\"\n"+leak("h", "password", "WIPE(password);"),
+		)
 	},
 	func(h *history) {
 		wipe := pick(h, "explicit_bzero(p, SIZE)", "memset(p, 0, SIZE)", "(void)p")
-		h.write(h.t, "second/wipe.h", "#define WIPE(p) "+wipe+"\n"+pick(h, "", "static "+leak("shared", "secret", "")+"void *keep = shared;\n"))
+		h.write(
+			h.t,
+			"second/wipe.h",
+			"#define WIPE(p) "+wipe+"\n"+pick(h, "", "static "+leak("shared", "secret", "")+"void *keep = shared;\n"),
+		)
 	},
 	func(h *history) {
 		// One header hides another, and one mends a unit.

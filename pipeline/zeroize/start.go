@@ -95,8 +95,11 @@ func (r *Run) Preflight(ctx context.Context, _ model.Answers, report func(model.
 // checkVacant refuses to start a work directory over someone's files.
 func (r *Run) checkVacant() error {
 	taken := r.Dir.Occupied()
-	if len(taken) == 0 || r.laterStage() || r.Mode.Overwrite {
+	if len(taken) == 0 || r.laterStage() || r.Mode.Overwrite && r.Mode.DryRun {
 		return nil
+	}
+	if r.Mode.Overwrite {
+		return r.Dir.SetAside(taken...)
 	}
 	return &model.Problem{
 		File:   string(r.Dir),

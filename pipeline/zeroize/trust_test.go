@@ -34,7 +34,11 @@ func TestOnlyTheUserChoosesAProgram(t *testing.T) {
 		r := New(options)
 		_, err := r.Locate(t.Context())
 		if err == nil {
-			err = r.Preflight(t.Context(), model.Answers{}, func(c model.Check) { warned = warned || strings.HasSuffix(c.Detail, "clang, mcp_command") })
+			err = r.Preflight(
+				t.Context(),
+				model.Answers{},
+				func(c model.Check) { warned = warned || strings.HasSuffix(c.Detail, "clang, mcp_command") },
+			)
 		}
 		if err != nil {
 			t.Fatal(err)

@@ -80,7 +80,8 @@ func (v view) buildFile(language zeroize.Language) string {
 }
 
 func fill(result *sarif.Result, f zeroize.Finding) {
-	properties := sarif.NewPropertyBag().Add("id", f.ID).Add("severity", f.Severity).Add("confidence", f.Confidence).Add("poc", f.PoC.Result)
+	properties := sarif.NewPropertyBag().Add("id", f.ID).Add("poc", f.PoC.Result).
+		Add("severity", f.Severity).Add("confidence", f.Confidence)
 	result.WithLevel(sarifLevels[f.Severity]).
 		WithMessage(message(f.ID + ": " + strings.TrimSuffix(f.Claim(), ".") + ". " + f.Fix)).
 		WithProperties(properties)

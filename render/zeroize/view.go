@@ -117,8 +117,9 @@ type view struct {
 }
 
 func newView(a *zeroize.Audit) view {
-	v := view{Audit: a, Run: *cmp.Or(a.Preflight, &zeroize.Preflight{}), Summary: a.Summary(), Gaps: a.Gaps(), pocPaths: map[string]string{}}
+	v := view{Audit: a, Run: *cmp.Or(a.Preflight, &zeroize.Preflight{}), Summary: a.Summary(), Gaps: a.Gaps()}
 	v.Worst = slices.SortedStableFunc(slices.Values(a.Assembled), zeroize.WorstFirst)
+	v.pocPaths = map[string]string{}
 	for _, entry := range a.PoCs.Entries {
 		v.pocPaths[entry.FindingID] = entry.Path
 	}

@@ -62,8 +62,10 @@ func validSARIF(t *testing.T, files map[string]string) *sarif.Run {
 func TestSARIF(t *testing.T) {
 	a := &zeroize.Audit{Final: true, Assembled: []zeroize.Finding{
 		{
-			ID: "ZA-0001", Category: zeroize.MissingOnErrorPath, Severity: zeroize.Critical, Location: zeroize.Location{File: "my src/a#1.c", Line: 9},
-			Detail: "key[0](x) stays", Fix: "Wipe it.", Trace: zeroize.Trace{Path: []zeroize.PathStep{{Line: 3, Note: "filled"}, {Line: 9}}},
+			ID: "ZA-0001", Category: zeroize.MissingOnErrorPath, Severity: zeroize.Critical,
+			Location: zeroize.Location{File: "my src/a#1.c", Line: 9},
+			Detail:   "key[0](x) stays", Fix: "Wipe it.",
+			Trace: zeroize.Trace{Path: []zeroize.PathStep{{Line: 3, Note: "filled"}, {Line: 9}}},
 		},
 		{ID: "ZA-0002", Category: zeroize.SecretCopy, Severity: zeroize.Medium, Location: zeroize.Location{File: "/usr/include/a.h"}},
 		{ID: "ZA-0003", Category: zeroize.StackRetention, Severity: zeroize.High, Unproven: true},
@@ -73,9 +75,13 @@ func TestSARIF(t *testing.T) {
 	first, second, third := run.Results[0], run.Results[1], run.Results[2]
 	place := first.Locations[0].PhysicalLocation
 	if diff := cmp.Diff(
-		[]any{"error", `ZA-0001: key\[0\](x) stays. Wipe it.`, "my%20src/a%231.c", 9, 2, "MISSING_ON_ERROR_PATH", "warning", "file:///usr/include/a.h", "review", "none", false},
 		[]any{
-			first.Level, *first.Message.Text, *place.ArtifactLocation.URI, *place.Region.StartLine, len(first.CodeFlows[0].ThreadFlows[0].Locations),
+			"error", `ZA-0001: key\[0\](x) stays. Wipe it.`, "my%20src/a%231.c", 9, 2, "MISSING_ON_ERROR_PATH", "warning",
+			"file:///usr/include/a.h", "review", "none", false,
+		},
+		[]any{
+			first.Level, *first.Message.Text, *place.ArtifactLocation.URI, *place.Region.StartLine,
+			len(first.CodeFlows[0].ThreadFlows[0].Locations),
 			*run.Tool.Driver.Rules[first.RuleIndex].ID, second.Level, *second.Locations[0].PhysicalLocation.ArtifactLocation.URI,
 			third.Kind, third.Level, *run.Invocations[0].ExecutionSuccessful,
 		}); diff != "" {
@@ -92,7 +98,10 @@ func TestCodeScanningGetsWhatItNeeds(t *testing.T) {
 	var got []string
 	for _, result := range run.Results {
 		place, rule := result.Locations[0].PhysicalLocation, run.Tool.Driver.Rules[result.RuleIndex]
-		got = append(got, fmt.Sprint(*place.ArtifactLocation.URI, ":", *place.Region.StartLine, " ", rule.Properties.Properties["security-severity"]))
+		got = append(
+			got,
+			fmt.Sprint(*place.ArtifactLocation.URI, ":", *place.Region.StartLine, " ", rule.Properties.Properties["security-severity"]),
+		)
 		if *rule.FullDescription.Text == "" || *rule.Help.Text == "" {
 			t.Errorf("%s is not described", *rule.ID)
 		}
@@ -122,7 +131,10 @@ func TestFingerprintsDifferAndOutlastAnEdit(t *testing.T) {
 		a := &zeroize.Audit{Final: true}
 		for i, line := range lines {
 			place := zeroize.Location{File: "a.rs", Line: line}
-			a.Assembled = append(a.Assembled, zeroize.Finding{Category: zeroize.SecretCopy, Severity: zeroize.Low, Location: place, Occurrence: i})
+			a.Assembled = append(
+				a.Assembled,
+				zeroize.Finding{Category: zeroize.SecretCopy, Severity: zeroize.Low, Location: place, Occurrence: i},
+			)
 		}
 		for _, result := range validSARIF(t, rendered(t, a)).Results {
 			all = append(all, result.PartialFingerprints["primaryLocationLineHash"])
@@ -139,18 +151,33 @@ func withText(s string) *zeroize.Audit {
 	a := &zeroize.Audit{Title: s, Final: true, Warnings: []string{s}, Overrides: []zeroize.Override{{ID: "ZA-0001", Text: s}}}
 	a.Preflight = &zeroize.Preflight{RunID: s, Timestamp: s, CompileDB: s}
 	a.Preflight.LeftOut, a.Exclude = []zeroize.Gap{{Path: s, Reason: s}}, zeroize.Globs{s + "/x"}
-	a.Changes = &zeroize.Changes{Since: s, Fixed: []zeroize.Fault{{ID: "ZA-0002", Object: s, Function: s, Location: zeroize.Location{File: s}}}}
+	a.Changes = &zeroize.Changes{
+		Since: s,
+		Fixed: []zeroize.Fault{{ID: "ZA-0002", Object: s, Function: s, Location: zeroize.Location{File: s}}},
+	}
 	a.Features = zeroize.Features{OptLevels: []string{s}, MCPMode: s}
 	a.Repo, a.MCPStatus, a.Skipped, a.Adjusted, a.PoCs.Skipped = s, s, []string{s}, []string{s}, []string{s}
 	a.Files = []zeroize.FindingsSource{{Path: s, Failure: s}}
-	a.Objects = []zeroize.Object{{ID: s, Name: s, Type: s, File: s, Confidence: zeroize.Certainty(s), Heuristic: s, HasWipe: true, WipeAPI: s}}
+	a.Objects = []zeroize.Object{
+		{ID: s, Name: s, Type: s, File: s, Confidence: zeroize.Certainty(s), Heuristic: s, HasWipe: true, WipeAPI: s},
+	}
 	a.Superseded = []zeroize.Superseded{{Finding: zeroize.Raw{ID: s, File: s}, Reason: s}}
 	excerpt := &zeroize.Excerpt{Level: s, Text: s}
 	a.Assembled = []zeroize.Finding{{
-		ID: "ZA-0001", OriginalID: s, Category: zeroize.SecretCopy, Severity: zeroize.Low, Detail: s, Fix: s, Location: zeroize.Location{File: s}, Object: zeroize.Variable{Name: s, Type: s},
-		Evidence: []zeroize.Evidence{{Source: zeroize.FromIR, Detail: s + "."}}, EvidenceFiles: []string{s}, PoC: zeroize.PoCStatus{File: s, FailedChecks: []string{s}},
+		ID: "ZA-0001", OriginalID: s, Category: zeroize.SecretCopy, Severity: zeroize.Low, Detail: s, Fix: s,
+		Location: zeroize.Location{File: s}, Object: zeroize.Variable{Name: s, Type: s},
+		Evidence: []zeroize.Evidence{
+			{Source: zeroize.FromIR, Detail: s + "."},
+		}, EvidenceFiles: []string{s}, PoC: zeroize.PoCStatus{File: s, FailedChecks: []string{s}},
 		CompilerEvidence: &zeroize.CompilerEvidence{OptLevels: []string{s}, O0: s, DiffSummary: s},
-		Trace:            zeroize.Trace{Function: s, FixCode: s, IRBefore: excerpt, IRAfter: excerpt, Assembly: excerpt, Path: []zeroize.PathStep{{File: s, Note: s}}},
+		Trace: zeroize.Trace{
+			Function: s,
+			FixCode:  s,
+			IRBefore: excerpt,
+			IRAfter:  excerpt,
+			Assembly: excerpt,
+			Path:     []zeroize.PathStep{{File: s, Note: s}},
+		},
 	}}
 	return a
 }
@@ -159,7 +186,8 @@ func withText(s string) *zeroize.Audit {
 func structure(t *testing.T, markdown string) (tags []string) {
 	t.Helper()
 	var out bytes.Buffer
-	if err := goldmark.New(goldmark.WithExtensions(extension.Table), goldmark.WithRendererOptions(html.WithUnsafe())).Convert([]byte(markdown), &out); err != nil {
+	converter := goldmark.New(goldmark.WithExtensions(extension.Table), goldmark.WithRendererOptions(html.WithUnsafe()))
+	if err := converter.Convert([]byte(markdown), &out); err != nil {
 		t.Fatal(err)
 	}
 	for _, piece := range strings.Split(out.String(), "<")[1:] {
@@ -173,11 +201,13 @@ func structure(t *testing.T, markdown string) (tags []string) {
 
 func TestHostileTextStaysText(t *testing.T) {
 	plain := rendered(t, withText("plain"))
-	for _, hostile := range []string{"a | b\n## Findings", "<img src=x> [a](b) *c*", "```\n# x", "1. \x1b]0;title\a\u202e", "---", `a\|b`, "~~~"} {
+	for _, hostile := range []string{"a | b\n## Findings", "<img src=x> [a](b) *c*", "```\n# x", "1. \x1b]0;title\a\u202e", "---",
+		`a\|b`, "~~~"} {
 		files := rendered(t, withText(hostile))
 		validSARIF(t, files)
 		for _, name := range []string{zeroize.FinalReportFile, zeroize.NotesFile} {
-			if diff := cmp.Diff(structure(t, plain[name]), structure(t, files[name])); diff != "" || strings.ContainsAny(files[name], "\x1b\a\u202e") {
+			if diff := cmp.Diff(structure(t, plain[name]), structure(t, files[name])); diff != "" ||
+				strings.ContainsAny(files[name], "\x1b\a\u202e") {
 				t.Errorf("%q changes %s:\n%s", hostile, name, diff)
 			}
 		}

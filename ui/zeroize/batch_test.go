@@ -27,7 +27,15 @@ func TestTheReportWaitsForEveryAnswer(t *testing.T) {
 
 func TestJSONL(t *testing.T) {
 	sample(t)
-	result := batch(t, 0, "zeroize --workdir work --jsonl", accept, `{"answer": "undo"}`, `{"answer": "reject", "note": "wrong level"}`, accept)
+	result := batch(
+		t,
+		0,
+		"zeroize --workdir work --jsonl",
+		accept,
+		`{"answer": "undo"}`,
+		`{"answer": "reject", "note": "wrong level"}`,
+		accept,
+	)
 	lines := strings.Split(strings.TrimSpace(result.Stdout), "\n")
 	type line struct {
 		Kind string
@@ -43,13 +51,27 @@ func TestJSONL(t *testing.T) {
 	uitest.Contains(t, lines[1], "memcpy(key_copy", "vault_export(box", "32 marker bytes", "needs_review → likely")
 	same(t, answered, verdicts(t))
 	same(t, 6, phase(t, "work"))
-	uitest.Contains(t, uitest.Read(t, "work/"+zeroize.FinalReportFile),
-		"### ZA-0004: OPTIMIZED_AWAY_ZEROIZE — high (confirmed)", "Note: wrong level", "Units analysed: 2 of 3.", "no sensitive object:\n\n- `src/log.c` (unit c3d4e5f6)",
+	uitest.Contains(
+		t,
+		uitest.Read(t, "work/"+zeroize.FinalReportFile),
+		"### ZA-0004: OPTIMIZED_AWAY_ZEROIZE — high (confirmed)",
+		"Note: wrong level",
+		"Units analysed: 2 of 3.",
+		"no sensitive object:\n\n- `src/log.c` (unit c3d4e5f6)",
 		"| ZA-0005 | MISSING_ON_ERROR_PATH | `poc_za_0005.c` | 0 | exploitable | yes | likely → confirmed |",
-		"| F-SRC-0001 | NOT_ON_ALL_PATHS | `src/vault.c:23` | ZA-0005 |", "- ZA-0004: “The compiler won't remove this.”", "rustc gave no MIR", "LEAKY_LOG")
-	uitest.Contains(t, uitest.Read(t, "work/"+zeroize.FinalReportFile),
-		"Read these first:\n\n- ZA-0004, high and confirmed, at `src/vault.c:14`: the memset of key is in the IR at O0 and gone at O2\n- ZA-0005, ",
-		"**Signals:** source, ir\n", "may not remove (the `zeroize` crate)")
+		"| F-SRC-0001 | NOT_ON_ALL_PATHS | `src/vault.c:23` | ZA-0005 |",
+		"- ZA-0004: “The compiler won't remove this.”",
+		"rustc gave no MIR",
+		"LEAKY_LOG",
+	)
+	uitest.Contains(
+		t,
+		uitest.Read(t, "work/"+zeroize.FinalReportFile),
+		"Read these first:\n\n- ZA-0004, high and confirmed, at `src/vault.c:14`: "+
+			"the memset of key is in the IR at O0 and gone at O2\n- ZA-0005, ",
+		"**Signals:** source, ir\n",
+		"may not remove (the `zeroize` crate)",
+	)
 	var rulings []zeroize.Ruling
 	for _, entry := range decoded[zeroize.Results[zeroize.Final]](t, uitest.Read(t, "work/"+zeroize.FinalResultsFile)).Results {
 		rulings = append(rulings, entry.Decision)
@@ -113,10 +135,15 @@ func TestPoCResultsFromElsewhere(t *testing.T) {
 	sample(t)
 	uitest.Write(t, "theirs.json", `{"results": [
 		{"finding_id": "ZA-0001", "compile_success": true, "exit_code": 0, "validation_result": "exploitable", "verified": false},
-		{"finding_id": "ZA-0004", "compile_success": true, "exit_code": 1, "validation_result": "not_exploitable", "verification": {"verified": true}}]}`)
+		{"finding_id": "ZA-0004", "compile_success": true, "exit_code": 1, "validation_result": "not_exploitable",
+		  "verification": {"verified": true}}]}`)
 	batch(t, 0, assembleWork+" --poc-results theirs.json")
 	got := verdicts(t)
-	same(t, []string{"ZA-0001 high likely exploitable", "ZA-0004 low confirmed not_exploitable", "ZA-0005 high likely no_poc"}, []string{got[0], got[3], got[4]})
+	same(
+		t,
+		[]string{"ZA-0001 high likely exploitable", "ZA-0004 low confirmed not_exploitable", "ZA-0005 high likely no_poc"},
+		[]string{got[0], got[3], got[4]},
+	)
 	uitest.Contains(t, batch(t, 1, assembleWork+" --poc-results typo.json").Stderr, "typo.json: does not exist")
 
 	remove(t, "work/poc")

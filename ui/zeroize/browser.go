@@ -37,7 +37,8 @@ func (w *workflow) overview() flow.Card {
 		card.Prompt = "Press b to see the evidence for each."
 	}
 	if gaps := slices.Concat(w.Audit.Gaps(), w.Audit.Skipped); len(gaps) > 0 {
-		card.Facts = append(card.Facts, flow.Fact{Text: "! incomplete: " + escape.Count(len(gaps), "gap") + ", listed below", Tone: flow.Warning})
+		warning := "! incomplete: " + escape.Count(len(gaps), "gap") + ", listed below"
+		card.Facts = append(card.Facts, flow.Fact{Text: warning, Tone: flow.Warning})
 		page = append(page, "", "Not analysed, or not read:", "")
 		for _, gap := range gaps {
 			page = append(page, "- "+escape.Inline(gap))
@@ -81,7 +82,8 @@ func tone(f zeroize.Finding) flow.Tone {
 }
 
 func (w *workflow) browseAction() flow.Action {
-	return flow.Action{Key: "b", Label: "browse", Help: "browse the findings, with their source, IR, path or assembly, and fix", Do: w.browse}
+	const help = "browse the findings, with their source, IR, path or assembly, and fix"
+	return flow.Action{Key: "b", Label: "browse", Help: help, Do: w.browse}
 }
 
 func (w *workflow) browse() (flow.Outcome, error) {
@@ -97,13 +99,17 @@ func (w *workflow) browse() (flow.Outcome, error) {
 		}}},
 	}
 	for _, f := range findings {
-		picker.Rows = append(picker.Rows, flow.Row{Cells: cellsOf(f), Tone: tone(f), Search: f.Function + " " + f.Location.File + " " + f.Detail})
+		search := f.Function + " " + f.Location.File + " " + f.Detail
+		picker.Rows = append(picker.Rows, flow.Row{Cells: cellsOf(f), Tone: tone(f), Search: search})
 	}
 	return flow.Outcome{Picker: picker}, nil
 }
 
 func facts(f zeroize.Finding) []flow.Fact {
-	facts := []flow.Fact{{Text: f.ID + " " + string(f.Category), Tone: flow.Strong}, {Text: string(f.Severity) + ", " + confidence(f), Tone: tone(f)}}
+	facts := []flow.Fact{
+		{Text: f.ID + " " + string(f.Category), Tone: flow.Strong},
+		{Text: string(f.Severity) + ", " + confidence(f), Tone: tone(f)},
+	}
 	if f.Object.Name != "" {
 		facts = append(facts, flow.Fact{Text: strings.TrimSuffix(f.Object.Name+" in "+f.Function, " in ")})
 	}
@@ -119,7 +125,8 @@ func (w *workflow) findingCard(f zeroize.Finding) *flow.Card {
 	}
 	switch {
 	case f.IRBefore != nil && f.IRAfter != nil:
-		pair("i", "IR", "show the IR at O0 beside the optimised IR", excerptPane("IR", "llvm", f.IRBefore), excerptPane("IR", "llvm", f.IRAfter))
+		before, after := excerptPane("IR", "llvm", f.IRBefore), excerptPane("IR", "llvm", f.IRAfter)
+		pair("i", "IR", "show the IR at O0 beside the optimised IR", before, after)
 	case f.IRBefore != nil || f.IRAfter != nil:
 		pair("i", "IR", "show the IR beside the source", source, excerptPane("IR", "llvm", cmp.Or(f.IRBefore, f.IRAfter)))
 	}
@@ -151,7 +158,10 @@ func (w *workflow) codePane(f zeroize.Finding) flow.Pane {
 		why := strings.ReplaceAll(err.Error(), cmp.Or(fullPath, f.Location.File), f.Location.File)
 		return flow.Pane{Title: "Source", Text: "The source cannot be shown: " + escape.Inline(why) + "."}
 	}
-	pane := flow.Pane{Title: f.Location.String(), Text: code, Language: path.Base(f.Location.File), FirstLine: 1, Line: f.Location.Line, Path: fullPath}
+	pane := flow.Pane{
+		Title: f.Location.String(), Text: code, Language: path.Base(f.Location.File),
+		FirstLine: 1, Line: f.Location.Line, Path: fullPath,
+	}
 	if f.Object.Name != "" {
 		pane.Marks = []string{f.Object.Name}
 	}

@@ -2,10 +2,12 @@ package zeroize
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"auditdesk/configs"
 	"auditdesk/model/zeroize"
 	pipeline "auditdesk/pipeline/zeroize"
 	"auditdesk/render/escape"
@@ -31,9 +33,10 @@ func command(env *flow.Env) *cobra.Command {
 			Example: "  auditdesk zeroize preflight . --compile-db build/compile_commands.json --workdir ../audit",
 		}),
 		stageCommand(env, pipeline.AnalyzeStage, &cobra.Command{
-			Use:     "analyze [REPO]",
-			Short:   "Analyse C and C++ with clang, and write the interim findings",
-			Long:    "Analyse C and C++ with clang, and write the interim findings.\nIt runs the preflight if that is due, and repeats an earlier analysis.",
+			Use:   "analyze [REPO]",
+			Short: "Analyse C and C++ with clang, and write the interim findings",
+			Long: "Analyse C and C++ with clang, and write the interim findings.\n" +
+				"It makes the checks of the preflight first, and analyses again whatever has changed.",
 			Example: "  auditdesk zeroize analyze --workdir ../audit\n  auditdesk zeroize analyze . --fail-on high",
 		}),
 		stageCommand(env, pipeline.PoCsStage, &cobra.Command{
@@ -42,72 +45,92 @@ func command(env *flow.Env) *cobra.Command {
 			Example: "  auditdesk zeroize pocs --workdir ../audit --run-pocs",
 		}),
 		stageCommand(env, pipeline.AssembleStage, &cobra.Command{
-			Use:     "assemble [REPO]",
-			Short:   "Gate and number the findings of a work directory, and write the report",
-			Example: "  auditdesk zeroize assemble --workdir ../audit --mode interim\n  auditdesk zeroize assemble --workdir ../audit --poc-results results.json",
+			Use:   "assemble [REPO]",
+			Short: "Gate and number the findings of a work directory, and write the report",
+			Example: "  auditdesk zeroize assemble --workdir ../audit --mode interim\n" +
+				"  auditdesk zeroize assemble --workdir ../audit --poc-results results.json",
 		}),
 	)
 	return cmd
 }
 
+// commandLine is what was typed after a stage's command.
+type commandLine struct {
+	pipeline.Options
+	mode, failOn string
+	mcpAvailable bool
+}
+
 // stageCommand gives a command the flags that bear on its stage, and the means to run.
 func stageCommand(env *flow.Env, task pipeline.Task, cmd *cobra.Command) *cobra.Command {
-	o := pipeline.Options{Task: task}
-	mode, failOn, mcpAvailable := "final", "", false
-	flags := cmd.Flags()
-	if task == pipeline.PoCsStage || task == pipeline.AssembleStage {
-		flags.StringVar(&o.Workdir, "workdir", "", "the work directory `DIR` (required)")
-		_ = cmd.MarkFlagRequired("workdir") // These fail only for a flag that does not exist.
-	} else {
-		flags.StringVar(&o.Workdir, "workdir", "", "work in `DIR` (default: the repository's own, in your state folder)")
-	}
-	_ = cmd.MarkFlagDirname("workdir")
-	o.Flags = settingFlags(flags)
-	if task == pipeline.EveryStage || task == pipeline.PoCsStage {
-		flags.BoolVar(&o.RunPoCs, "run-pocs", false, "run the PoCs, which call the audited code, without asking")
-	}
-	if task == pipeline.EveryStage || task == pipeline.AssembleStage {
-		flags.StringVar(&o.PoCResults, "poc-results", "", "take PoC results from `FILE` (default: those in the work directory)")
-	}
-	if task == pipeline.AssembleStage {
-		flags.StringVar(&mode, "mode", mode, "`MODE` interim stops before the PoC results and the report; final does all")
-	}
-	if task != pipeline.PreflightStage && task != pipeline.PoCsStage {
-		flags.BoolVar(&mcpAvailable, "mcp-available", false, "say whether MCP was used, whatever mcp-evidence/status.json has")
-		flags.StringVar(&failOn, "fail-on", "", "exit 4 if a finding is of this `SEVERITY` or worse: critical, high, medium, low")
-		flags.BoolVar(&o.AllowGaps, "allow-gaps", false, "let --fail-on pass although some code was not analysed")
-	}
+	line := &commandLine{Options: pipeline.Options{Task: task}, mode: "final"}
+	line.addFlags(cmd)
 	cmd.Args = cobra.MaximumNArgs(1)
 	cmd.ValidArgsFunction = cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		if len(args) > 0 {
-			o.Repo = args[0]
+		options, err := line.options(cmd, args, env.Config)
+		if err != nil {
+			return err
 		}
-		if flags.Changed("mcp-available") {
-			o.MCPAvailable = &mcpAvailable
-		}
-		o.Interim = lower(mode) == "interim"
-		o.FailOn = zeroize.Severity(lower(failOn))
-		config := env.Config
-		o.Flags(&config.Zeroize)
-		switch err := config.Validate(); {
-		case err != nil:
-			return usage("%v", err)
-		case o.Repo == "true" || o.Repo == "false":
-			return usage("%q was read as REPO; a switch takes its value after an equals sign, as in --enable-asm=%[1]s", o.Repo)
-		case lower(mode) != "interim" && lower(mode) != "final":
-			return usage("--mode is %q, and may be interim or final", mode)
-		case flags.Changed("fail-on") && o.FailOn.Rank() < 0:
-			return usage("--fail-on is %q, and may be critical, high, medium or low", failOn)
-		}
-		w := newWorkflow(env, o)
-		err := env.Run(cmd.Context(), w.flow())
+		w := newWorkflow(env, options)
+		err = env.Run(cmd.Context(), w.flow())
 		if w.Unfinished() {
 			fmt.Fprintln(env.Stderr, escape.Hanging(w.whereLine()))
 		}
 		return err
 	}
 	return cmd
+}
+
+func (l *commandLine) addFlags(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	in := func(tasks ...pipeline.Task) bool { return slices.Contains(tasks, l.Task) }
+	if in(pipeline.PoCsStage, pipeline.AssembleStage) {
+		flags.StringVar(&l.Workdir, "workdir", "", "the work directory `DIR` (required)")
+		_ = cmd.MarkFlagRequired("workdir") // These fail only for a flag that does not exist.
+	} else {
+		flags.StringVar(&l.Workdir, "workdir", "", "work in `DIR` (default: the repository's own, in your state folder)")
+	}
+	_ = cmd.MarkFlagDirname("workdir")
+	l.Flags = settingFlags(flags)
+	if in(pipeline.EveryStage, pipeline.PoCsStage) {
+		flags.BoolVar(&l.RunPoCs, "run-pocs", false, "run the PoCs, which call the audited code, without asking")
+	}
+	if in(pipeline.EveryStage, pipeline.AssembleStage) {
+		flags.StringVar(&l.PoCResults, "poc-results", "", "take PoC results from `FILE` (default: those in the work directory)")
+	}
+	if in(pipeline.AssembleStage) {
+		flags.StringVar(&l.mode, "mode", l.mode, "`MODE` interim stops before the PoC results and the report; final does all")
+	}
+	if in(pipeline.EveryStage, pipeline.AnalyzeStage, pipeline.AssembleStage) {
+		flags.BoolVar(&l.mcpAvailable, "mcp-available", false, "say whether MCP was used, whatever mcp-evidence/status.json has")
+		flags.StringVar(&l.failOn, "fail-on", "", "exit 4 if a finding is of this `SEVERITY` or worse: critical, high, medium, low")
+		flags.BoolVar(&l.AllowGaps, "allow-gaps", false, "let --fail-on pass although some code was not analysed")
+	}
+}
+
+func (l *commandLine) options(cmd *cobra.Command, args []string, config configs.Config) (pipeline.Options, error) {
+	o := l.Options
+	if len(args) > 0 {
+		o.Repo = args[0]
+	}
+	if cmd.Flags().Changed("mcp-available") {
+		o.MCPAvailable = &l.mcpAvailable
+	}
+	o.Interim = lower(l.mode) == "interim"
+	o.FailOn = zeroize.Severity(lower(l.failOn))
+	o.Flags(&config.Zeroize)
+	switch err := config.Validate(); {
+	case err != nil:
+		return o, usage("%v", err)
+	case o.Repo == "true" || o.Repo == "false":
+		return o, usage("%q was read as REPO; a switch takes its value after an equals sign, as in --enable-asm=%[1]s", o.Repo)
+	case !o.Interim && lower(l.mode) != "final":
+		return o, usage("--mode is %q, and may be interim or final", l.mode)
+	case cmd.Flags().Changed("fail-on") && o.FailOn.Rank() < 0:
+		return o, usage("--fail-on is %q, and may be critical, high, medium or low", l.failOn)
+	}
+	return o, nil
 }
 
 func lower(word string) string { return strings.ToLower(strings.TrimSpace(word)) }

@@ -40,7 +40,8 @@ func (w *workflow) results() []string {
 		lines = append(lines, "The analysis is incomplete: "+zeroize.NotesFile+" lists "+escape.Count(gaps, "gap")+".")
 	}
 	if skipped := slices.Concat(w.Audit.Skipped, w.Audit.PoCs.Skipped); len(skipped) > 0 {
-		lines = append(lines, "Could not be read: "+escape.Count(len(skipped), "entry or file", "entries or files")+", listed in "+zeroize.NotesFile+".")
+		unread := escape.Count(len(skipped), "entry or file", "entries or files")
+		lines = append(lines, "Could not be read: "+unread+", listed in "+zeroize.NotesFile+".")
 	}
 	lines = append(lines, w.Notices...)
 	switch {

@@ -34,10 +34,13 @@ func settingFlags(flags *pflag.FlagSet) func(*settings) {
 		changes[name] = func(z *settings) { set(z, strings.Fields(strings.Join(*value, " "))) }
 	}
 
-	word("compile-db", "the compile database `FILE` (default: looked for in REPO and its build folders)", func(z *settings) *string { return &z.CompileDB })
-	word("cargo-manifest", "the crate's Cargo.toml `FILE` (default: the one in REPO)", func(z *settings) *string { return &z.CargoManifest })
+	word("compile-db", "the compile database `FILE` (default: looked for in REPO and its build folders)",
+		func(z *settings) *string { return &z.CompileDB })
+	word("cargo-manifest", "the crate's Cargo.toml `FILE` (default: the one in REPO)",
+		func(z *settings) *string { return &z.CargoManifest })
 	word("plugin-dir", "check the tools of the zeroize-audit plugin in `DIR`", func(z *settings) *string { return &z.PluginDir })
-	word("mcp-mode", "`MODE` without an MCP server: off does not try, prefer goes on, require stops", func(z *settings) *string { return &z.MCPMode })
+	word("mcp-mode", "`MODE` without an MCP server: off does not try, prefer goes on, require stops",
+		func(z *settings) *string { return &z.MCPMode })
 	word("mcp-command", "the `COMMAND` that starts the MCP server", func(z *settings) *string { return &z.MCPCommand })
 	number("mcp-timeout-ms", "give the MCP handshake `N` milliseconds", func(z *settings) *int { return &z.MCPTimeoutMS })
 	number("max-tus", "analyse at most `N` translation units (default: all)", func(z *settings) *int { return &z.MaxTUs })
@@ -46,7 +49,8 @@ func settingFlags(flags *pflag.FlagSet) func(*settings) {
 	toggle("enable-asm", "look at the assembly", func(z *settings) *bool { return &z.EnableASM })
 	toggle("enable-semantic-ir", "look at the stores left in optimised IR", func(z *settings) *bool { return &z.EnableSemanticIR })
 	toggle("enable-cfg", "follow paths through each function", func(z *settings) *bool { return &z.EnableCFG })
-	toggle("enable-runtime-tests", "write each verified PoC to tests/ as a regression test", func(z *settings) *bool { return &z.EnableRuntimeTests })
+	toggle("enable-runtime-tests", "write each verified PoC to tests/ as a regression test",
+		func(z *settings) *bool { return &z.EnableRuntimeTests })
 	toggle("unconfined-build", "let cargo check run the crate's build scripts and macros with all your rights",
 		func(z *settings) *bool { return &z.UnconfinedBuild })
 	list("languages", "audit this `LIST` of c, cpp and rust (default: all)", func(z *settings, words []string) {
@@ -69,7 +73,8 @@ func settingFlags(flags *pflag.FlagSet) func(*settings) {
 	output := flags.String("poc-output-dir", "", "put PoC sources in `DIR` (default: poc in the work directory)")
 	changes["poc-output-dir"] = func(z *settings) {
 		// A path on the command line starts from the current folder, and one in the settings from the work directory.
-		if z.PoCOutputDir = *output; *output != "" {
+		z.PoCOutputDir = *output
+		if *output != "" {
 			z.PoCOutputDir, _ = filepath.Abs(*output)
 		}
 	}

@@ -9,7 +9,6 @@ import (
 	"testing"
 
 	"auditdesk/model/zeroize"
-	"auditdesk/pipeline/zeroize/sandbox"
 	"auditdesk/pipeline/zeroize/toolchain/clang/clangtest"
 	"auditdesk/ui/app/uitest"
 )
@@ -57,9 +56,8 @@ func TestTheDemoNeedsNothingButTheBinary(t *testing.T) {
 }
 
 func TestTheLiveDemoByKeys(t *testing.T) {
-	clangtest.Find(t)
-	if err := sandbox.Available(t.Context()); err != nil && os.Getenv("CI") == "" {
-		t.Skip(err)
+	if os.Getenv("CI") == "" {
+		t.Skip("five PoCs take long; set CI to run them")
 	}
 	t.Setenv("TMPDIR", t.TempDir())
 	app := uitest.Start(t, 120, 40, []string{"demo", "zeroize"}, Entry())
@@ -82,17 +80,16 @@ func TestTheLiveDemoByKeys(t *testing.T) {
 }
 
 func TestStageByStage(t *testing.T) {
+	t.Parallel()
 	clangtest.Find(t)
-	t.Chdir(uitest.Copy(t, "demo", "zeroize"))
-	state := t.TempDir()
-	t.Setenv("XDG_STATE_HOME", state)
-	tree := uitest.Tree(t, "project")
+	project := uitest.Copy(t, "demo", "zeroize", "project")
+	tree := uitest.Tree(t, project)
 
-	batch(t, 0, "zeroize project --dry-run")
-	if left, _ := os.ReadDir(state); len(left) > 0 {
+	batch(t, 0, "zeroize --dry-run "+project)
+	if left, _ := filepath.Glob(os.Getenv("XDG_STATE_HOME") + "/auditdesk/zeroize/project-*"); len(left) > 0 {
 		t.Errorf("a dry run left %v", left)
 	}
-	work := strings.TrimSpace(strings.TrimPrefix(batch(t, 0, "zeroize preflight project --max-tus 1").Stdout, "Workdir: "))
+	work := strings.TrimSpace(strings.TrimPrefix(batch(t, 0, "zeroize preflight --max-tus 1 "+project).Stdout, "Workdir: "))
 	same(t, 0, phase(t, work))
 	uitest.Contains(t, batch(t, 1, "zeroize pocs --workdir "+work).Stderr, "no source analysis has run")
 
@@ -105,60 +102,76 @@ func TestStageByStage(t *testing.T) {
 	uitest.Contains(t, result.Stdout, "every finding is no_poc")
 	uitest.Contains(t, result.Stderr, "its analysis is done")
 	report := uitest.Read(t, filepath.Join(work, zeroize.FinalReportFile))
-	if uitest.Contains(t, report, "Units analysed: 4 of 4."); strings.Contains(report, state) || strings.Contains(report, "/zeroize/project") {
+	uitest.Contains(t, report, "Units analysed: 4 of 4.")
+	if strings.Contains(report, work) || strings.Contains(report, project) {
 		t.Errorf("the report has a path of this machine:\n%s", report)
 	}
-	same(t, tree, uitest.Tree(t, "project"))
+	same(t, tree, uitest.Tree(t, project))
 
+	uitest.Write(t, project+"/src/backup.c", "")
 	uitest.Contains(t, batch(t, 0, "zeroize analyze --workdir "+work).Stdout, "is from an earlier run")
-	uitest.Write(t, "project/src/backup.c", "")
-	uitest.Contains(t, batch(t, 0, "zeroize project").Stdout, "3 findings", "Since the last run: 0 new, 1 fixed, 3 unchanged.", work)
+	uitest.Contains(t, batch(t, 0, "zeroize "+project).Stdout, "3 findings", "Since the last run: 0 new, 1 fixed, 3 unchanged.", work)
 	uitest.Contains(t, uitest.Read(t, filepath.Join(work, zeroize.FinalReportFile)),
-		"| ZA-0001 | fixed | MISSING_SOURCE_ZEROIZE | `recovery_key` in `", "Unchanged: ZA-0002, ZA-0003, ZA-0004.", "| `../compiler-analysis/")
+		"| ZA-0001 | fixed | MISSING_SOURCE_ZEROIZE | `recovery_key` in `", "Unchanged: ZA-0002, ZA-0003, ZA-0004.",
+		"| `../compiler-analysis/")
+}
+
+// tiny returns a new repository whose one unit has this name and text.
+func tiny(t *testing.T, unit, text string) (repo string) {
+	t.Helper()
+	clangtest.Find(t)
+	repo = t.TempDir()
+	uitest.Write(t, repo+"/"+unit, text)
+	uitest.Write(t, repo+"/compile_commands.json", `[{"directory": ".", "file": "`+unit+`", "command": "cc"}]`)
+	return repo
 }
 
 func TestPreflightAloneByKeys(t *testing.T) {
-	clangtest.Find(t)
-	t.Chdir(uitest.Copy(t, "demo", "zeroize"))
-	database := uitest.Read(t, "project/compile_commands.json")
-	uitest.Write(t, "project/compile_commands.json", "[]")
-	app := uitest.Start(t, 80, 24, []string{"zeroize", "preflight", "project", "--workdir", "work"}, Entry())
+	t.Parallel()
+	repo, work := tiny(t, "a.c", "int x;"), t.TempDir()
+	database := uitest.Read(t, repo+"/compile_commands.json")
+	uitest.Write(t, repo+"/compile_commands.json", "[]")
+	app := uitest.Start(t, 160, 24, []string{"zeroize", "preflight", repo, "--workdir", work}, Entry())
 	app.See("has no entries", "bear -- make", "Preflight failed.")
-	uitest.Write(t, "project/compile_commands.json", database)
+	uitest.Write(t, repo+"/compile_commands.json", database)
 	app.Press("R", "enter")
 	app.See("The preflight has passed", "Workdir:")
-	if same(t, 0, app.Quit().Status); exists("work/" + zeroize.FailureFile) {
+	same(t, 0, app.Quit().Status)
+	if exists(work + "/" + zeroize.FailureFile) {
 		t.Error("the record of the failure is still there")
 	}
 }
 
 func TestAWorkDirectoryFollowsTheRepositoryThatIsNamed(t *testing.T) {
-	clangtest.Find(t)
-	t.Chdir(t.TempDir())
-	for _, repo := range []string{"one", "two"} {
-		if err := os.Mkdir(repo, 0o755); err != nil {
-			t.Fatal(err)
-		}
-		uitest.Write(t, repo+"/"+repo+".c", "int x;")
-		uitest.Write(t, repo+"/compile_commands.json", `[{"directory": ".", "file": "`+repo+`.c", "command": "cc"}]`)
-	}
+	t.Parallel()
+	one, two := tiny(t, "one.c", "int x;"), tiny(t, "two.c", "int x;")
+	work := t.TempDir()
 	expect := func(command, unit string, cfg bool) {
 		t.Helper()
-		batch(t, 0, "zeroize "+command+" --workdir work")
-		p := decoded[zeroize.Preflight](t, uitest.Read(t, "work/"+zeroize.PreflightFile))
+		batch(t, 0, "zeroize "+command+" --workdir "+work)
+		p := decoded[zeroize.Preflight](t, uitest.Read(t, work+"/"+zeroize.PreflightFile))
 		same(t, []any{unit, cfg}, []any{filepath.Base(p.TUList[0].File), p.EnableCFG})
 	}
-	expect("preflight two --enable-asm=false --enable-cfg=false", "two.c", false)
-	expect("preflight one", "one.c", true)
-	expect("analyze two --enable-cfg=false", "two.c", false)
+	expect("preflight --enable-asm=false --enable-cfg=false "+two, "two.c", false)
+	expect("preflight "+one, "one.c", true)
+	expect("analyze --enable-cfg=false "+two, "two.c", false)
+	expect(one, "one.c", false)
 }
 
-func TestAUnitThatDoesNotCompileIsAGap(t *testing.T) {
-	clangtest.Find(t)
-	t.Chdir(uitest.Copy(t, "demo", "zeroize"))
-	uitest.Write(t, "project/src/backup.c", "#include <absent.h>\n")
-	uitest.Contains(t, batch(t, 0, "zeroize project --workdir work --max-tus 2").Stdout, "The analysis is incomplete")
-	uitest.Contains(t, uitest.Read(t, "work/"+zeroize.FinalReportFile), "Units analysed: 1 of 4.", "absent.h", "SECRET_COPY — high")
+func TestEveryReportHasTheGaps(t *testing.T) {
+	t.Parallel()
+	repo, work := tiny(t, "a.c", "int x;"), t.TempDir()
+	uitest.Write(t, repo+"/b.c", "#include <absent.h>\n")
+	uitest.Write(t, repo+"/c.c", "")
+	entry := func(unit string) string { return `{"directory": ".", "file": "` + unit + `", "command": "cc"}` }
+	uitest.Write(t, repo+"/compile_commands.json", "["+entry("a.c")+","+entry("b.c")+","+entry("c.c")+"]")
+	command := "zeroize " + repo + " --workdir " + work + " --fail-on low --max-tus 2"
+	uitest.Contains(t, batch(t, 1, command).Stdout, "No findings in what was analysed.", "lists 2 gaps")
+	for _, name := range []string{zeroize.FinalReportFile, zeroize.NotesFile, zeroize.FindingsFile, zeroize.SARIFFile} {
+		uitest.Contains(t, strings.ReplaceAll(uitest.Read(t, work+"/"+name), `\_`, "_"), "absent.h", "c.c: max_tus is 2")
+	}
+	batch(t, 0, command+" --exclude "+repo+"/b.c")
+	uitest.Contains(t, uitest.Read(t, work+"/"+zeroize.FinalReportFile), "Units analysed: 2 of 3.", "no gap: `/b.c`, with 1 unit.")
 }
 
 func TestACrateIsSentToThePlugin(t *testing.T) {

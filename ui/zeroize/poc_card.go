@@ -32,7 +32,8 @@ func (w *workflow) waiting() []waiting {
 			item.Commands = job.Commands()
 		} else {
 			item.Function = cmp.Or(f.Function, fmt.Sprintf("%s:%d", f.Location.File, f.Location.Line))
-			item.Variable, item.Level, item.Statements, item.Definitions = t.Variable, t.Level, t.Setup.Statements, t.Setup.Definitions
+			item.Variable, item.Level = t.Variable, t.Level
+			item.Statements, item.Definitions = t.Setup.Statements, t.Setup.Definitions
 		}
 		all = append(all, item)
 	}

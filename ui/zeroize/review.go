@@ -85,7 +85,8 @@ func checksPane(review pipeline.Review) flow.Pane {
 
 func pocPane(e *zeroize.PoCEntry) flow.Pane {
 	if e.Path == "" {
-		return flow.Pane{Title: "PoC", Text: "The PoC's source, " + cmp.Or(escape.Code(e.File), "which has no name") + ", cannot be read from the PoC folder."}
+		name := cmp.Or(escape.Code(e.File), "which has no name")
+		return flow.Pane{Title: "PoC", Text: "The PoC's source, " + name + ", cannot be read from the PoC folder."}
 	}
 	name := filepath.Base(e.Path)
 	return flow.Pane{Title: name, Text: e.Source, Language: name, FirstLine: 1, Path: e.Path}

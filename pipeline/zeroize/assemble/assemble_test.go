@@ -14,7 +14,9 @@ import (
 )
 
 func raw(id string, category zeroize.Category, claimed zeroize.Confidence, sources ...zeroize.Source) zeroize.Collected {
-	return zeroize.Collected{Raw: zeroize.Raw{ID: id, Category: category, Severity: zeroize.High, Confidence: claimed, EvidenceSource: sources}}
+	return zeroize.Collected{
+		Raw: zeroize.Raw{ID: id, Category: category, Severity: zeroize.High, Confidence: claimed, EvidenceSource: sources},
+	}
 }
 
 func assembled(t *testing.T, c zeroize.Collection) *zeroize.Audit {
@@ -37,7 +39,11 @@ func TestGates(t *testing.T) {
 		missing, gone             = zeroize.MissingSourceZeroize, zeroize.OptimizedAwayZeroize
 	)
 	type sources = []zeroize.Source
-	objects := []zeroize.Object{{ID: "name", Confidence: zeroize.ByName}, {ID: "type", Confidence: zeroize.ByType}, {ID: "marked", Confidence: zeroize.ByAnnotation}}
+	objects := []zeroize.Object{
+		{ID: "name", Confidence: zeroize.ByName},
+		{ID: "type", Confidence: zeroize.ByType},
+		{ID: "marked", Confidence: zeroize.ByAnnotation},
+	}
 	for name, c := range map[string]struct {
 		category      zeroize.Category
 		claimed, want zeroize.Confidence
@@ -49,17 +55,19 @@ func TestGates(t *testing.T) {
 		configure     func(*configs.Zeroize)
 		unproven      bool
 	}{
-		"two signals allow confirmed":     {category: missing, claimed: confirmed, sources: sources{src, ir}, want: confirmed},
-		"one signal allows likely":        {category: missing, claimed: confirmed, sources: sources{src}, want: likely},
-		"no signal is needs_review":       {category: missing, claimed: likely, want: review},
-		"a gate never raises":             {category: missing, claimed: review, sources: sources{src, ir, asm}, want: review},
-		"no claim, two signals":           {category: missing, sources: sources{src, cfg}, want: confirmed},
-		"no claim, one signal":            {category: missing, sources: sources{asm}, want: likely},
-		"no claim, no signal":             {category: missing, want: review},
-		"a typed object is a signal":      {category: missing, sources: sources{ir}, related: []string{"type"}, want: confirmed},
-		"a marked object is a signal":     {category: missing, related: []string{"marked"}, want: likely},
-		"object and source count once":    {category: missing, sources: sources{src}, related: []string{"type"}, want: likely},
-		"name-only objects cancel source": {category: missing, claimed: likely, sources: sources{src}, related: []string{"name"}, want: review},
+		"two signals allow confirmed":  {category: missing, claimed: confirmed, sources: sources{src, ir}, want: confirmed},
+		"one signal allows likely":     {category: missing, claimed: confirmed, sources: sources{src}, want: likely},
+		"no signal is needs_review":    {category: missing, claimed: likely, want: review},
+		"a gate never raises":          {category: missing, claimed: review, sources: sources{src, ir, asm}, want: review},
+		"no claim, two signals":        {category: missing, sources: sources{src, cfg}, want: confirmed},
+		"no claim, one signal":         {category: missing, sources: sources{asm}, want: likely},
+		"no claim, no signal":          {category: missing, want: review},
+		"a typed object is a signal":   {category: missing, sources: sources{ir}, related: []string{"type"}, want: confirmed},
+		"a marked object is a signal":  {category: missing, related: []string{"marked"}, want: likely},
+		"object and source count once": {category: missing, sources: sources{src}, related: []string{"type"}, want: likely},
+		"name-only objects cancel source": {
+			category: missing, claimed: likely, sources: sources{src}, related: []string{"name"}, want: review,
+		},
 		"name-only leaves other signals":  {category: missing, sources: sources{src, ir}, related: []string{"name"}, want: likely},
 		"one better object is enough":     {category: missing, sources: sources{src}, related: []string{"name", "type"}, want: likely},
 		"an unknown object cancels none":  {category: missing, sources: sources{src}, related: []string{"lost"}, want: likely},
@@ -71,10 +79,12 @@ func TestGates(t *testing.T) {
 			category: gone, sources: sources{src}, compiler: &zeroize.CompilerEvidence{O0: "there", O2: "gone"}, want: likely,
 		},
 		"removed wipe, a summary of two levels": {
-			category: gone, sources: sources{src}, compiler: &zeroize.CompilerEvidence{OptLevels: []string{"O0", "O2"}, DiffSummary: "gone"}, want: likely,
+			category: gone, sources: sources{src},
+			compiler: &zeroize.CompilerEvidence{OptLevels: []string{"O0", "O2"}, DiffSummary: "gone"}, want: likely,
 		},
 		"removed wipe, one level": {
-			category: gone, sources: sources{src}, compiler: &zeroize.CompilerEvidence{OptLevels: []string{"O0", "O2"}, O2: "gone"}, want: review, unproven: true,
+			category: gone, sources: sources{src}, compiler: &zeroize.CompilerEvidence{OptLevels: []string{"O0", "O2"}, O2: "gone"},
+			want: review, unproven: true,
 		},
 		"stack with assembly":    {category: zeroize.StackRetention, sources: sources{src, asm}, want: confirmed},
 		"stack without assembly": {category: zeroize.StackRetention, sources: sources{src, ir}, want: review, unproven: true},
@@ -89,15 +99,19 @@ func TestGates(t *testing.T) {
 		"MCP succeeded":             {category: zeroize.SecretCopy, sources: sources{src, mcp}, mcpStatus: "success", want: confirmed},
 		"MCP was partial":           {category: zeroize.SecretCopy, sources: sources{src}, mcpStatus: "partial", want: likely},
 		"said to be available":      {category: zeroize.SecretCopy, sources: sources{src}, override: new(true), want: likely},
-		"said to be unavailable":    {category: zeroize.SecretCopy, sources: sources{src}, mcpStatus: "success", override: new(false), want: review},
+		"said to be unavailable": {
+			category: zeroize.SecretCopy, sources: sources{src}, mcpStatus: "success", override: new(false), want: review,
+		},
 		"MCP not required": {
-			category: zeroize.SecretCopy, sources: sources{src}, configure: func(z *configs.Zeroize) { z.MCPRequiredForAdvanced = false }, want: likely,
+			category: zeroize.SecretCopy, sources: sources{src},
+			configure: func(z *configs.Zeroize) { z.MCPRequiredForAdvanced = false }, want: likely,
 		},
 		"three signals configured": {
 			category: missing, sources: sources{src, ir}, configure: func(z *configs.Zeroize) { z.SignalsConfirmed = 3 }, want: likely,
 		},
 		"assembly list configured": {
-			category: missing, sources: sources{src}, configure: func(z *configs.Zeroize) { z.NeedASM = configs.Categories("all") }, want: review, unproven: true,
+			category: missing, sources: sources{src}, configure: func(z *configs.Zeroize) { z.NeedASM = configs.Categories("all") },
+			want: review, unproven: true,
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -107,7 +121,11 @@ func TestGates(t *testing.T) {
 			if c.configure != nil {
 				c.configure(&config)
 			}
-			a, err := Interim(zeroize.Collection{Findings: []zeroize.Collected{f}, Objects: objects, MCPStatus: c.mcpStatus}, config, c.override)
+			a, err := Interim(
+				zeroize.Collection{Findings: []zeroize.Collected{f}, Objects: objects, MCPStatus: c.mcpStatus},
+				config,
+				c.override,
+			)
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -137,7 +155,8 @@ func TestAnOverrideLeavesTheFindingStanding(t *testing.T) {
 		f.ID, f.Category, f.EvidenceSource = "F-1", zeroize.PartialWipe, []zeroize.Source{zeroize.FromSource}
 		a := assembled(t, zeroize.Collection{Findings: []zeroize.Collected{f}})
 		got := a.Assembled[0]
-		if noted := attempt != ""; got.Confidence != zeroize.Likely || says(got, zeroize.FromAssembler, attempt) != noted || len(a.Overrides) == 1 != noted {
+		if noted := attempt != ""; got.Confidence != zeroize.Likely || says(got, zeroize.FromAssembler, attempt) != noted ||
+			len(a.Overrides) == 1 != noted {
 			t.Errorf("%q: got %s with %v and %v", attempt, got.Confidence, got.Evidence, a.Overrides)
 		}
 	}
@@ -149,11 +168,13 @@ func TestAFindingIsCompleted(t *testing.T) {
 		RelatedObjects: []string{"SO-1", "SO-9"}, EvidenceFiles: []string{"/audit/compiler-analysis/a/diff.txt"},
 	}}
 	a := assembled(t, zeroize.Collection{
-		Dir: "/audit", Repo: "/repo", Findings: []zeroize.Collected{f}, Objects: []zeroize.Object{{ID: "SO-1", Name: "key", Type: "char[16]", SizeBytes: 16}},
+		Dir: "/audit", Repo: "/repo", Findings: []zeroize.Collected{f},
+		Objects: []zeroize.Object{{ID: "SO-1", Name: "key", Type: "char[16]", SizeBytes: 16}},
 	})
 	got := a.Assembled[0]
 	if got.Severity != zeroize.High || got.Location.String() != "src/a.c:4" || got.EvidenceFiles[0] != "compiler-analysis/a/diff.txt" ||
-		got.Object != (zeroize.Variable{Name: "key", Type: "char[16]", SizeBytes: 16}) || got.Fix == "" || got.PoC.Result != zeroize.Pending {
+		got.Object != (zeroize.Variable{Name: "key", Type: "char[16]", SizeBytes: 16}) || got.Fix == "" ||
+		got.PoC.Result != zeroize.Pending {
 		t.Errorf("got %+v", got)
 	}
 	if !says(got, zeroize.FromAssembler, "SO-9") || len(a.Warnings) != 1 {
@@ -241,7 +262,9 @@ func TestNumbersAreKeptAndNeverGivenTwice(t *testing.T) {
 }
 
 func TestFailOnCountsClaimsThatAreMade(t *testing.T) {
-	a := &zeroize.Audit{Assembled: []zeroize.Finding{{Severity: zeroize.Critical, Unproven: true}, {Severity: zeroize.High}, {Severity: zeroize.Low}}}
+	a := &zeroize.Audit{
+		Assembled: []zeroize.Finding{{Severity: zeroize.Critical, Unproven: true}, {Severity: zeroize.High}, {Severity: zeroize.Low}},
+	}
 	for threshold, want := range map[zeroize.Severity]int{zeroize.Critical: 0, zeroize.High: 1, zeroize.Medium: 1, zeroize.Low: 2} {
 		if got := len(AtOrAbove(a, threshold)); got != want {
 			t.Errorf("%s: got %d, want %d", threshold, got, want)

@@ -19,8 +19,14 @@ func BenchmarkAssemble(b *testing.B) {
 		for i := range n {
 			c.Findings = append(c.Findings, raw(strconv.Itoa(i), zeroize.SecretCopy, zeroize.Confirmed, zeroize.FromSource))
 			if i < n/2 {
-				c.Supersessions = append(c.Supersessions, zeroize.Supersession{SupersededID: strconv.Itoa(i), SupersededBy: strconv.Itoa(i + 1)})
-				set.Entries = append(set.Entries, *with(entry(0, false, ""), func(e *zeroize.PoCEntry) { e.FindingID = fmt.Sprintf("ZA-%04d", i+1) }))
+				c.Supersessions = append(
+					c.Supersessions,
+					zeroize.Supersession{SupersededID: strconv.Itoa(i), SupersededBy: strconv.Itoa(i + 1)},
+				)
+				set.Entries = append(
+					set.Entries,
+					*with(entry(0, false, ""), func(e *zeroize.PoCEntry) { e.FindingID = fmt.Sprintf("ZA-%04d", i+1) }),
+				)
 			}
 		}
 		b.Run(strconv.Itoa(n), func(b *testing.B) {

@@ -1,8 +1,6 @@
 package assemble
 
 import (
-	"slices"
-
 	"auditdesk/model"
 	"auditdesk/model/wording"
 	"auditdesk/model/zeroize"
@@ -60,21 +58,18 @@ func changes(a *zeroize.Audit) *zeroize.Changes {
 
 // uncheckedIn returns a function that reports whether the audit would have missed a fault that is still there.
 func uncheckedIn(a *zeroize.Audit) func(zeroize.Fault) bool {
-	gaps, analysed := map[string]bool{}, map[string]bool{}
+	// These hold both the units' files and their hashes, because a fault in a header is known by its unit's hash.
+	failed, listed := map[string]bool{}, map[string]bool{}
 	for _, unit := range a.Units {
-		analysed[unit.File] = true
-		if unit.Gap != "" {
-			gaps[unit.File], gaps[unit.Hash] = true, true
+		for _, name := range []string{unit.File, unit.Hash} {
+			listed[name] = true
+			failed[name] = failed[name] || unit.Gap != "" && name != ""
 		}
 	}
-	leftOut := false
-	if a.Preflight != nil {
-		leftOut = len(a.Preflight.LeftOut)+len(a.Preflight.TUExcluded) > 0
-	}
+	someLeftOut := a.Preflight != nil && len(a.Preflight.LeftOut)+len(a.Preflight.TUExcluded) > 0
 	return func(fault zeroize.Fault) bool {
 		file := fault.Location.File
-		// The fault may be in a header, so its unit is not always its file.
-		unitLeftOut := leftOut && !analysed[file] && !slices.ContainsFunc(a.Units, func(u zeroize.UnitCoverage) bool { return u.Hash == fault.TUHash })
-		return gaps[file] || fault.TUHash != "" && gaps[fault.TUHash] || unitLeftOut || a.Exclude.Match(file) || !a.Features.LooksFor(fault.Category)
+		leftOut := someLeftOut && !listed[file] && !listed[fault.TUHash]
+		return failed[file] || failed[fault.TUHash] || leftOut || a.Exclude.Match(file) || !a.Features.LooksFor(fault.Category)
 	}
 }

@@ -57,7 +57,8 @@ func (g gates) apply(f *zeroize.Finding, raw zeroize.Collected) {
 	}
 
 	others := slices.DeleteFunc(slices.Clone(signals), func(s zeroize.Source) bool { return s == zeroize.FromMCP })
-	if !g.audit.MCPUsed && g.audit.MCPRequired && slices.Contains(g.config.NeedMCP, f.Category) && len(others) < g.config.SignalsWithoutMCP {
+	lacksMCP := !g.audit.MCPUsed && g.audit.MCPRequired && slices.Contains(g.config.NeedMCP, f.Category)
+	if lacksMCP && len(others) < g.config.SignalsWithoutMCP {
 		reason := fmt.Sprintf("without MCP, %s needs %s from elsewhere, and it has %s", f.Category,
 			wording.Count(g.config.SignalsWithoutMCP, "signal"), describe(others))
 		g.lower(f, zeroize.Downgrade{To: zeroize.NeedsReview, Reason: reason, ForMCP: true})
@@ -140,7 +141,8 @@ func (g gates) lower(f *zeroize.Finding, d zeroize.Downgrade) (lowered bool) {
 	if d.To.Rank() <= f.Confidence.Rank() {
 		return false
 	}
-	d.ID, d.From, f.Confidence = f.ID, f.Confidence, d.To
+	d.ID, d.From = f.ID, f.Confidence
+	f.Confidence = d.To
 	g.audit.Downgrades = append(g.audit.Downgrades, d)
 	note(f, zeroize.FromAssembler, fmt.Sprintf("Lowered from %s to %s: %s.", d.From, d.To, d.Reason))
 	return true
@@ -170,5 +172,6 @@ func describe(signals []zeroize.Source) string {
 	if len(signals) == 0 {
 		return "none"
 	}
-	return fmt.Sprintf("%d (%s)", len(signals), strings.Join(wording.Each(signals, func(s zeroize.Source) string { return string(s) }), ", "))
+	names := wording.Each(signals, func(s zeroize.Source) string { return string(s) })
+	return fmt.Sprintf("%d (%s)", len(signals), strings.Join(names, ", "))
 }

@@ -14,7 +14,9 @@ import (
 func Final(interim *zeroize.Audit, set zeroize.PoCSet, answers model.Answers) *zeroize.Audit {
 	a := *interim
 	a.Final, a.PoCs = true, set
-	a.PoCs.Entries, a.Assembled, a.Warnings = slices.Clone(set.Entries), slices.Clone(a.Assembled), slices.Clone(a.Warnings)
+	a.PoCs.Entries = slices.Clone(set.Entries)
+	a.Assembled = slices.Clone(a.Assembled)
+	a.Warnings = slices.Clone(a.Warnings)
 	a.Outcomes = make([]zeroize.Outcome, len(a.Assembled))
 	places := make(map[string]int, len(a.Assembled))
 	for i, f := range a.Assembled {
@@ -27,7 +29,8 @@ func Final(interim *zeroize.Audit, set zeroize.PoCSet, answers model.Answers) *z
 		case !ok:
 			warn(&a, "The PoC for %s is not used: no finding has that number", entry.FindingID)
 		case entry.Category != "" && entry.Category != a.Assembled[place].Category:
-			warn(&a, "The PoC for %s is not used: it was made for %s, and the finding is %s", entry.FindingID, entry.Category, a.Assembled[place].Category)
+			warn(&a, "The PoC for %s is not used: it was made for %s, and the finding is %s",
+				entry.FindingID, entry.Category, a.Assembled[place].Category)
 		default:
 			a.Outcomes[place] = zeroize.Outcome{Entry: entry, Note: rule(a.Assembled[place], entry, answers)}
 		}
@@ -80,10 +83,10 @@ func merge(before zeroize.Finding, o zeroize.Outcome) (f zeroize.Finding, impact
 	case e.Unrun && e.File != "":
 		detail = "A PoC was generated for this finding, but not run."
 	case e.Result == zeroize.NoPoC:
-		reason, _, _ := strings.Cut(strings.TrimSpace(cmp.Or(e.Output, e.Manifest.Reason)), "\n")
-		detail = strings.TrimSuffix("No PoC was run for this finding: "+strings.TrimSuffix(reason, "."), ": ") + "."
+		detail = whyNoPoC(e)
 	case !ran(e):
-		f.PoC.Result, f.PoC.File, detail = zeroize.CompileFailure, e.File, "The PoC did not compile."
+		f.PoC.Result, f.PoC.File = zeroize.CompileFailure, e.File
+		detail = "The PoC did not compile."
 	case verified(e):
 		detail = weighVerified(&f, e)
 	default:
@@ -96,15 +99,27 @@ func merge(before zeroize.Finding, o zeroize.Outcome) (f zeroize.Finding, impact
 		detail += " Note: " + o.Note
 	}
 	note(&f, zeroize.FromPoC, detail)
+	return f, impactOf(before, f)
+}
+
+func impactOf(before, after zeroize.Finding) string {
 	switch {
-	case f.Confidence != before.Confidence:
-		return f, fmt.Sprintf("%s → %s", before.Confidence, f.Confidence)
-	case f.Severity != before.Severity:
-		return f, fmt.Sprintf("severity %s → %s", before.Severity, f.Severity)
-	case f.PoC.Result == zeroize.Exploitable && f.Unproven:
-		return f, "none: unproven"
+	case after.Confidence != before.Confidence:
+		return fmt.Sprintf("%s → %s", before.Confidence, after.Confidence)
+	case after.Severity != before.Severity:
+		return fmt.Sprintf("severity %s → %s", before.Severity, after.Severity)
+	case after.PoC.Result == zeroize.Exploitable && after.Unproven:
+		return "none: unproven"
 	}
-	return f, "none"
+	return "none"
+}
+
+func whyNoPoC(e *zeroize.PoCEntry) string {
+	reason, _, _ := strings.Cut(strings.TrimSpace(cmp.Or(e.Output, e.Manifest.Reason)), "\n")
+	if reason == "" {
+		return "No PoC was run for this finding."
+	}
+	return "No PoC was run for this finding: " + strings.TrimSuffix(reason, ".") + "."
 }
 
 func weighVerified(f *zeroize.Finding, e *zeroize.PoCEntry) string {
@@ -118,11 +133,13 @@ func weighVerified(f *zeroize.Finding, e *zeroize.PoCEntry) string {
 }
 
 func weighUnverified(f *zeroize.Finding, e *zeroize.PoCEntry) string {
-	f.PoC = zeroize.PoCStatus{Verified: new(false), Result: zeroize.Pending, File: e.File, ExitCode: e.ExitCode, FailedChecks: FailedChecks(e)}
+	f.PoC = zeroize.PoCStatus{Verified: new(false), Result: zeroize.Pending, File: e.File, ExitCode: e.ExitCode}
+	f.PoC.FailedChecks = FailedChecks(e)
 	ruling := "has been neither accepted nor rejected"
 	switch e.Decision {
 	case zeroize.RulingAccepted:
-		f.PoC.Validated, f.PoC.Result, ruling = true, ownResult(e), "was accepted"
+		f.PoC.Validated = true
+		f.PoC.Result, ruling = ownResult(e), "was accepted"
 		if f.PoC.Result == zeroize.Exploitable && f.Confidence == zeroize.NeedsReview && !f.Unproven {
 			f.Confidence = zeroize.Likely
 		}

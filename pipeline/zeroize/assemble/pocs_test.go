@@ -28,7 +28,11 @@ func with(e *zeroize.PoCEntry, change func(*zeroize.PoCEntry)) *zeroize.PoCEntry
 }
 
 func one(confidence zeroize.Confidence, unproven bool) *zeroize.Audit {
-	return &zeroize.Audit{Assembled: []zeroize.Finding{{ID: "ZA-0001", Category: zeroize.PartialWipe, Severity: zeroize.High, Confidence: confidence, Unproven: unproven}}}
+	return &zeroize.Audit{
+		Assembled: []zeroize.Finding{
+			{ID: "ZA-0001", Category: zeroize.PartialWipe, Severity: zeroize.High, Confidence: confidence, Unproven: unproven},
+		},
+	}
 }
 
 func setOf(e *zeroize.PoCEntry) zeroize.PoCSet {
@@ -52,37 +56,58 @@ func TestPoCTable(t *testing.T) {
 		"already confirmed":         {entry(0, true, ""), zeroize.Confirmed, false, "true true exploitable high confirmed", ""},
 		"no PoC lifts the unproven": {entry(0, true, ""), zeroize.NeedsReview, true, "true true exploitable high needs_review", ""},
 		"exit 1, verified":          {entry(1, true, ""), zeroize.Likely, false, "true true not_exploitable low likely", "wiped"},
-		"accepted lifts the lowest": {entry(0, false, accepted), zeroize.NeedsReview, false, "true false exploitable high likely", "optimization_level"},
-		"accepted never confirms":   {entry(0, false, accepted), zeroize.Likely, false, "true false exploitable high likely", "accepted"},
-		"accepted, but unproven":    {entry(0, false, accepted), zeroize.NeedsReview, true, "true false exploitable high needs_review", ""},
-		"accepted exit 1":           {entry(1, false, accepted), zeroize.NeedsReview, false, "true false not_exploitable high needs_review", ""},
-		"accepted exit 2":           {entry(2, false, accepted), zeroize.NeedsReview, false, "true false inconclusive high needs_review", "exit 2"},
-		"rejected":                  {entry(0, false, rejected), zeroize.NeedsReview, false, "false false rejected high needs_review", "optimization_level"},
-		"undecided":                 {entry(0, false, open), zeroize.NeedsReview, false, "false false pending high needs_review", "neither"},
+		"accepted lifts the lowest": {
+			entry(0, false, accepted), zeroize.NeedsReview, false, "true false exploitable high likely", "optimization_level",
+		},
+		"accepted never confirms": {entry(0, false, accepted), zeroize.Likely, false, "true false exploitable high likely", "accepted"},
+		"accepted, but unproven":  {entry(0, false, accepted), zeroize.NeedsReview, true, "true false exploitable high needs_review", ""},
+		"accepted exit 1": {
+			entry(1, false, accepted), zeroize.NeedsReview, false, "true false not_exploitable high needs_review", "",
+		},
+		"accepted exit 2": {
+			entry(2, false, accepted), zeroize.NeedsReview, false, "true false inconclusive high needs_review", "exit 2",
+		},
+		"rejected": {
+			entry(0, false, rejected), zeroize.NeedsReview, false, "false false rejected high needs_review", "optimization_level",
+		},
+		"undecided": {
+			entry(0, false, open), zeroize.NeedsReview, false, "false false pending high needs_review", "neither",
+		},
 		"did not compile": {
-			with(entry(0, true, ""), func(e *zeroize.PoCEntry) { e.CompileSuccess = false }), zeroize.Likely, false, "false false compile_failure high likely", "compile",
+			with(entry(0, true, ""), func(e *zeroize.PoCEntry) { e.CompileSuccess = false }), zeroize.Likely, false,
+			"false false compile_failure high likely", "compile",
 		},
 		"no results file": {nil, zeroize.Likely, false, "false false no_poc high likely", "No PoC"},
 		"no PoC, with a reason": {
-			with(entry(0, false, ""), func(e *zeroize.PoCEntry) { e.CompileSuccess, e.Result, e.Output = false, zeroize.NoPoC, "needs Linux" }),
+			with(entry(0, false, ""), func(e *zeroize.PoCEntry) {
+				e.CompileSuccess, e.Result, e.Output = false, zeroize.NoPoC,
+					"needs Linux"
+			}),
 			zeroize.Likely, false, "false false no_poc high likely", "needs Linux",
 		},
 		"made for another category": {
-			with(entry(0, true, ""), func(e *zeroize.PoCEntry) { e.Category = zeroize.SecretCopy }), zeroize.Likely, false, "false false no_poc high likely", "",
+			with(entry(0, true, ""), func(e *zeroize.PoCEntry) { e.Category = zeroize.SecretCopy }), zeroize.Likely, false,
+			"false false no_poc high likely", "",
 		},
 		"the plugin's, accepted": {entry(0, false, ""), zeroize.NeedsReview, false, "true false exploitable high likely", ""},
 		"the plugin's, rejected": {
-			with(entry(0, false, ""), func(e *zeroize.PoCEntry) { e.Result = zeroize.Rejected }), zeroize.Likely, false, "false false rejected high likely", "",
+			with(entry(0, false, ""), func(e *zeroize.PoCEntry) { e.Result = zeroize.Rejected }), zeroize.Likely, false,
+			"false false rejected high likely", "",
 		},
-		"a crash said to be verified": {entry(139, true, ""), zeroize.Likely, false, "false false pending high likely", "exit_code_interpretation"},
+		"a crash said to be verified": {
+			entry(139, true, ""), zeroize.Likely, false, "false false pending high likely", "exit_code_interpretation",
+		},
 		"a time-out said to be verified": {
-			with(entry(0, true, ""), func(e *zeroize.PoCEntry) { e.ExitCode = nil }), zeroize.Likely, false, "false false pending high likely", "no exit code",
+			with(entry(0, true, ""), func(e *zeroize.PoCEntry) { e.ExitCode = nil }), zeroize.Likely, false,
+			"false false pending high likely", "no exit code",
 		},
 		"a failed check said to be verified": {
-			with(entry(1, false, ""), func(e *zeroize.PoCEntry) { e.Verification.Verified = true }), zeroize.Likely, false, "false false pending high likely", "",
+			with(entry(1, false, ""), func(e *zeroize.PoCEntry) { e.Verification.Verified = true }), zeroize.Likely, false,
+			"false false pending high likely", "",
 		},
 		"a result against its exit code": {
-			with(entry(1, true, ""), func(e *zeroize.PoCEntry) { e.Result = zeroize.Exploitable }), zeroize.Likely, false, "false false pending high likely", "",
+			with(entry(1, true, ""), func(e *zeroize.PoCEntry) { e.Result = zeroize.Exploitable }), zeroize.Likely, false,
+			"false false pending high likely", "",
 		},
 	} {
 		interim := one(c.from, c.unproven)
@@ -132,14 +157,19 @@ func reviewOf(t *testing.T, e *zeroize.PoCEntry, answers model.Answers) (Review,
 	return reviews[0], final
 }
 
-func TestAnswers(t *testing.T) {
+func TestAnUnverifiedPoCIsARequiredQuestion(t *testing.T) {
 	review, _ := reviewOf(t, entry(0, false, zeroize.RulingOpen), model.Answers{})
 	if !review.Question.Open() || !review.Question.Required || review.Question.Default != "" {
 		t.Errorf("got %+v", review.Question)
 	}
-	if got := review.Effect(Accept) + " | " + review.Effect(Reject); got != "reported as exploitable; needs_review → likely | reported as rejected; stays high, needs_review" {
+	const want = "reported as exploitable; needs_review → likely | reported as rejected; stays high, needs_review"
+	if got := review.Effect(Accept) + " | " + review.Effect(Reject); got != want {
 		t.Error(got)
 	}
+}
+
+func TestAnswers(t *testing.T) {
+	review, _ := reviewOf(t, entry(0, false, zeroize.RulingOpen), model.Answers{})
 	answers := model.Fold(review.Question.Decide(Reject, "wrong level"))
 
 	t.Run("the log comes before the file", func(t *testing.T) {
@@ -149,7 +179,8 @@ func TestAnswers(t *testing.T) {
 		}
 		entries, err := FinalResults(final)
 		var written zeroize.Final
-		if err != nil || json.Unmarshal(entries[0], &written) != nil || written.Result != zeroize.Rejected || written.Decision != zeroize.RulingRejected {
+		if err != nil || json.Unmarshal(entries[0], &written) != nil || written.Result != zeroize.Rejected ||
+			written.Decision != zeroize.RulingRejected {
 			t.Fatalf("got %s, %v", entries, err)
 		}
 		undone, _ := reviewOf(t, &zeroize.PoCEntry{Final: written, Source: "int main;", Stored: entries[0]}, model.Answers{})
@@ -159,7 +190,8 @@ func TestAnswers(t *testing.T) {
 	})
 	t.Run("a changed PoC is asked about again", func(t *testing.T) {
 		again, final := reviewOf(t, with(entry(0, false, ""), func(e *zeroize.PoCEntry) { e.Source += "\n" }), answers)
-		if !again.Question.Open() || !strings.Contains(again.Question.Reason, "changed") || final.Assembled[0].PoC.Result != zeroize.Pending {
+		if !again.Question.Open() || !strings.Contains(again.Question.Reason, "changed") ||
+			final.Assembled[0].PoC.Result != zeroize.Pending {
 			t.Errorf("got %+v", again.Question)
 		}
 	})

@@ -63,7 +63,9 @@ func follow(id string, links map[string]zeroize.Supersession, heirs map[string]s
 			heirs[id] = id
 			break
 		}
-		places[id], chain, id = len(chain), append(chain, id), link.SupersededBy
+		places[id] = len(chain)
+		chain = append(chain, id)
+		id = link.SupersededBy
 	}
 	for _, member := range chain {
 		heirs[member] = heirs[id]

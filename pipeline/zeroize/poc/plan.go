@@ -107,9 +107,6 @@ func (p *Plan) Hash() string {
 	for _, job := range p.Runnable() {
 		parts = append(parts, job.fingerprint())
 	}
-	if p.Basis != nil {
-		parts = append(parts, p.Basis.Code)
-	}
 	return model.Hash(parts...)
 }
 

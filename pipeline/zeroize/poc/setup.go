@@ -43,7 +43,8 @@ func (j Job) EditSetup(s harness.Setup) (model.Decision, error) {
 		return model.Decision{}, errors.New("the setup is as it was, and would give the same result")
 	}
 	return model.Decision{
-		Kind: SetupKind, Subjects: []model.Subject{setupSubject(j.Finding)}, Asked: "Setup of the PoC for " + j.Finding.ID, Answer: "edited",
+		Kind: SetupKind, Subjects: []model.Subject{setupSubject(j.Finding)},
+		Asked: "Setup of the PoC for " + j.Finding.ID, Answer: "edited",
 		Fields: map[string]string{"statements": s.Statements, "definitions": s.Definitions},
 	}, nil
 }

@@ -45,14 +45,15 @@ func (r *run) require(tools string, a analyze.Analyzer) error {
 		path := filepath.Join(tools, name)
 		info, err := os.Stat(path)
 		if err != nil || info.IsDir() {
-			return &model.Problem{File: path, Cause: "does not exist", Remedy: "Point --plugin-dir at the zeroize-audit folder that holds tools/"}
+			return &model.Problem{File: path, Cause: "does not exist", Remedy: "Point --plugin-dir at the folder that holds tools/"}
 		}
 		if runtime.GOOS != "windows" && info.Mode()&0o111 == 0 {
 			return &model.Problem{File: path, Cause: "is not executable", Remedy: "Make it so with chmod +x"}
 		}
 	}
 	if _, err := r.Untrusted().Find("uv"); err != nil && len(a.Plugin.Scripts) > 0 {
-		return &model.Problem{File: "uv", Cause: "is not on PATH, and the plugin's " + a.Name + " analysers run through it", Remedy: "Install uv"}
+		cause := "is not on PATH, and the plugin's " + a.Name + " analysers run through it"
+		return &model.Problem{File: "uv", Cause: cause, Remedy: "Install uv"}
 	}
 	return nil
 }

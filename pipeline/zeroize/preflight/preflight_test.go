@@ -127,7 +127,8 @@ func (o outcome) expect(t *testing.T, name string, state model.CheckState, words
 
 func cProject() files {
 	return files{
-		"a.c":   "// the key\n#ifndef READY\n#error flags\n#endif\nchar *s = \"secret\";\nint mask, key_len, aesKey;\nint f(void) { return aesKey; }\n",
+		"a.c": "// the key\n#ifndef READY\n#error flags\n#endif\nchar *s = \"secret\";\n" +
+			"int mask, key_len, aesKey;\nint f(void) { return aesKey; }\n",
 		"b.cpp": "int seed;\n",
 		"build/compile_commands.json": `[{"directory": "..", "file": "a.c", "command": "gcc -DREADY -fconserve-stack -MD -c a.c -o a.o"},
 			{"directory": "..", "file": "b.cpp", "arguments": ["g++", "-c", "b.cpp"]}]`,
@@ -146,8 +147,10 @@ func TestCProject(t *testing.T) {
 	}
 	file := filepath.Join(repo, "a.c")
 	if diff := cmp.Diff(&zeroize.Preflight{
-		FormatVersion: 1, RunID: "0123456789ab", Timestamp: "1970-01-01T00:00:00Z", Repo: repo, CompileDB: filepath.Join(repo, "build", "compile_commands.json"),
-		Features:     zeroize.Features{OptLevels: []string{"O0", "O1", "O2"}, MCPMode: "prefer", EnableASM: true, EnableSemanticIR: true, EnableCFG: true},
+		FormatVersion: 1, RunID: "0123456789ab", Timestamp: "1970-01-01T00:00:00Z", Repo: repo,
+		CompileDB: filepath.Join(repo, "build", "compile_commands.json"),
+		Features: zeroize.Features{OptLevels: []string{"O0", "O1", "O2"}, MCPMode: "prefer", EnableASM: true,
+			EnableSemanticIR: true, EnableCFG: true},
 		MCPAvailable: true, LanguageMode: "c",
 		Coverage: zeroize.Coverage{
 			TUTotal: 2, TUCount: 1, TUList: []zeroize.UnitRef{{File: file, Hash: o.TUList[0].Hash}},
@@ -183,14 +186,26 @@ func TestEachCCheck(t *testing.T) {
 		edit  func(files, *configs.Config)
 	}{
 		{"Repository", model.CheckFailed, "has no compile_commands.json", func(f files, _ *configs.Config) { delete(f, db) }},
-		{"Compile database", model.CheckFailed, "does not exist", func(_ files, c *configs.Config) { c.Zeroize.CompileDB = "nowhere.json" }},
+		{
+			"Compile database", model.CheckFailed, "does not exist",
+			func(_ files, c *configs.Config) { c.Zeroize.CompileDB = "nowhere.json" },
+		},
 		{"Compile database", model.CheckFailed, "not valid JSON", func(f files, _ *configs.Config) { f[db] = "[" }},
 		{"Translation units", model.CheckFailed, "no entries", func(f files, _ *configs.Config) { f[db] = "[]" }},
-		{"Translation units", model.CheckFailed, "a.c: it does not exist", func(f files, _ *configs.Config) { delete(f, "a.c"); delete(f, "b.cpp") }},
+		{
+			"Translation units", model.CheckFailed, "a.c: it does not exist",
+			func(f files, _ *configs.Config) { delete(f, "a.c"); delete(f, "b.cpp") },
+		},
 		{"Translation units", model.CheckWarned, "1 of 2", func(f files, _ *configs.Config) { delete(f, "b.cpp") }},
 		{"clang", model.CheckFailed, "not found", func(_ files, c *configs.Config) { c.Analysis.Clang = "no-such-clang" }},
-		{"Trial compile", model.CheckWarned, "b.cpp compiles, but a.c", func(f files, _ *configs.Config) { f["a.c"] = "#include <absent.h>" }},
-		{"Trial compile", model.CheckFailed, "absent.h", func(f files, _ *configs.Config) { f["a.c"], f["b.cpp"] = "#include <absent.h>", "?" }},
+		{
+			"Trial compile", model.CheckWarned, "b.cpp compiles, but a.c",
+			func(f files, _ *configs.Config) { f["a.c"] = "#include <absent.h>" },
+		},
+		{
+			"Trial compile", model.CheckFailed, "absent.h",
+			func(f files, _ *configs.Config) { f["a.c"], f["b.cpp"] = "#include <absent.h>", "?" },
+		},
 		{"MCP server", model.CheckWarned, "no command", func(files, *configs.Config) {}},
 		{"MCP server", model.CheckFailed, "no command", func(_ files, c *configs.Config) { c.Zeroize.MCPMode = configs.MCPRequire }},
 	} {
@@ -204,7 +219,9 @@ func TestEachCCheck(t *testing.T) {
 }
 
 func TestAClangWithoutAssemblyTurnsItOff(t *testing.T) {
-	script := "#!/bin/sh\ncase \"$*\" in *-emit-llvm*) ;; *' -S '*) echo 'error: no target' >&2; exit 1;; esac\nexec " + clangtest.Find(t).Path + " \"$@\"\n"
+	script := "#!/bin/sh\ncase \"$*\" in *-emit-llvm*) ;; *' -S '*) echo 'error: no target' >&2; exit 1;; esac\nexec " + clangtest.Find(
+		t,
+	).Path + " \"$@\"\n"
 	wrapper := filepath.Join(tree(t, files{"clang": script}), "clang")
 	o := check(t, tree(t, cProject()), func(c *configs.Config) { c.Analysis.Clang = wrapper })
 	if o.expect(t, "Assembly", model.CheckWarned, "no target"); o.EnableASM {

@@ -30,7 +30,7 @@ func Code(repo, file string) (text, fullPath string, err error) {
 	case repo == "":
 		return "", "", &model.Problem{File: file, Cause: "cannot be found without the repository", Remedy: "Name it as the REPO argument"}
 	case !fs.ValidPath(name):
-		return "", "", &model.Problem{File: file, Cause: "lies outside the repository", Remedy: "If that has moved, name it as the REPO argument"}
+		return "", "", &model.Problem{File: file, Cause: "lies outside the repository", Remedy: "If that has moved, name it as REPO"}
 	}
 	data, err := input.ReadIn(repo, name)
 	text = input.Text(data)

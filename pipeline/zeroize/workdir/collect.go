@@ -75,7 +75,9 @@ func (d Dir) Collect(repo string) (zeroize.Collection, error) {
 		c.compiler(folder)
 		if len(c.Findings)+len(c.Skipped) > maxEntries {
 			return c.Collection, &model.Problem{
-				File: c.Dir, Cause: fmt.Sprintf("has more than the limit of %d findings in all", maxEntries), Remedy: "Audit fewer translation units at a time",
+				File:   c.Dir,
+				Cause:  fmt.Sprintf("has more than the limit of %d findings in all", maxEntries),
+				Remedy: "Audit fewer translation units at a time",
 			}
 		}
 	}
@@ -121,7 +123,8 @@ func (c *collector) compiler(folder string) {
 			c.findings(name, each.kind, file)
 		}
 	}
-	c.each(path.Join(folder, zeroize.SupersededName), []string{"superseded", "supersessions", "superseded_findings", "findings"}, func(entry json.RawMessage) error {
+	keys := []string{"superseded", "supersessions", "superseded_findings", "findings"}
+	c.each(path.Join(folder, zeroize.SupersededName), keys, func(entry json.RawMessage) error {
 		var s zeroize.Supersession
 		if err := decode(entry, &s); err != nil {
 			return err
@@ -163,7 +166,9 @@ func (c *collector) findings(name string, kind zeroize.Source, file json.RawMess
 	// Where ids repeat, the file joins the output of several tools, and its own order keeps each together.
 	if !renamed {
 		// The lengths put F-SRC-9999 before F-SRC-10000.
-		slices.SortFunc(c.Findings[first:], func(a, b zeroize.Collected) int { return cmp.Or(len(a.ID)-len(b.ID), strings.Compare(a.ID, b.ID)) })
+		slices.SortFunc(c.Findings[first:], func(a, b zeroize.Collected) int {
+			return cmp.Or(len(a.ID)-len(b.ID), strings.Compare(a.ID, b.ID))
+		})
 	}
 	source.Findings = len(c.Findings) - first
 	c.Files = append(c.Files, source)

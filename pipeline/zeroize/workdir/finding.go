@@ -116,7 +116,8 @@ func (c *compilerEvidence) UnmarshalJSON(data []byte) error {
 func levels(lists ...many[string]) []string {
 	all := []string{}
 	for _, s := range slices.Concat(lists...) {
-		if s = zeroize.Level(s); !slices.Contains(all, s) {
+		s = zeroize.Level(s)
+		if !slices.Contains(all, s) {
 			all = append(all, s)
 		}
 	}
@@ -169,14 +170,16 @@ func readFinding(entry json.RawMessage, kind zeroize.Source) (f zeroize.Raw, not
 }
 
 func (l *looseFinding) ratings(f *zeroize.Raw) (notes []string) {
-	switch f.Severity = word(l.Severity); {
+	f.Severity = word(l.Severity)
+	switch {
 	case f.Severity == "info" || f.Severity == "informational":
 		f.Severity = zeroize.Low
 	case f.Severity != "" && f.Severity.Rank() < 0:
 		f.Severity = ""
 		notes = append(notes, fmt.Sprintf("has the unknown severity %q, so it takes that of its category", l.Severity))
 	}
-	if f.Confidence = word(l.Confidence); f.Confidence != "" && f.Confidence.Rank() < 0 {
+	f.Confidence = word(l.Confidence)
+	if f.Confidence != "" && f.Confidence.Rank() < 0 {
 		f.Confidence = ""
 		notes = append(notes, fmt.Sprintf("has the unknown confidence %q, so its signals decide", l.Confidence))
 	}

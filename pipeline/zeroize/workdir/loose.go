@@ -75,8 +75,10 @@ func entries(file json.RawMessage, keys ...string) ([]json.RawMessage, error) {
 	if json.Unmarshal(file, &object) == nil {
 		var status, message prose
 		// A missing field stays empty.
-		_, _ = json.Unmarshal(object["status"], &status), json.Unmarshal(object["message"], &message)
-		if status = word(status); status == "error" || status == "failed" {
+		_ = json.Unmarshal(object["status"], &status)
+		_ = json.Unmarshal(object["message"], &message)
+		status = word(status)
+		if status == "error" || status == "failed" {
 			failure = errors.New("the analyser failed: " + cmp.Or(string(message), "it gave no message"))
 		}
 		for _, key := range keys {

@@ -66,7 +66,8 @@ func readResult(entry json.RawMessage) (zeroize.Final, error) {
 	f.Result, f.Category = word(f.Result), zeroize.Category(strings.ToUpper(word(string(f.Category))))
 	f.CompileSuccess = *cmp.Or(l.CompileSuccess, new(f.Result != zeroize.CompileFailure && f.Result != zeroize.NoPoC))
 	if l.ExitCode != nil {
-		if f.ExitCode = new(int(*l.ExitCode)); l.failedAssertion() {
+		f.ExitCode = new(int(*l.ExitCode))
+		if l.failedAssertion() {
 			*f.ExitCode = 1
 		}
 	}
@@ -120,7 +121,8 @@ func (r *pocReader) manifest() error {
 			r.skip(zeroize.ManifestFile, i, cmp.Or(err, errors.New("has no finding_id")))
 			continue
 		}
-		run := zeroize.Validation{FindingID: poc.FindingID, Category: poc.Category, File: poc.File, Result: zeroize.NoPoC, Output: poc.Reason}
+		run := zeroize.Validation{FindingID: poc.FindingID, Category: poc.Category, File: poc.File}
+		run.Result, run.Output = zeroize.NoPoC, poc.Reason
 		r.byID[poc.FindingID] = &zeroize.PoCEntry{Final: zeroize.Final{Validation: run}, Manifest: poc, Unrun: true}
 	}
 	return err
@@ -247,7 +249,8 @@ func (d Dir) pocSource(folder, file string) (text, fullPath string) {
 		root, sub = string(d), inside
 	}
 	for _, candidate := range []string{name, path.Base(name), "tests/" + path.Base(name)} {
-		if candidate = path.Join(sub, candidate); file == "" || !fs.ValidPath(candidate) {
+		candidate = path.Join(sub, candidate)
+		if file == "" || !fs.ValidPath(candidate) {
 			continue
 		}
 		if data, err := input.ReadIn(root, candidate); err == nil {

@@ -10,6 +10,7 @@ import (
 	"auditdesk/configs"
 	"auditdesk/model"
 	"auditdesk/model/zeroize"
+	"auditdesk/pipeline/shared/input"
 )
 
 // Phase is a step of orchestrator-state.json.
@@ -97,11 +98,18 @@ func (d Dir) Begin(p zeroize.Preflight, config configs.Config) error {
 	return d.Write(preflight, model.File{Path: zeroize.ConfigFile, Data: merged}, begun)
 }
 
+// preserveForeignPreflight keeps a copy of another tool's files, and of settings that someone has annotated.
 func (d Dir) preserveForeignPreflight() error {
-	if earlier, _ := d.Preflight(); earlier != nil && earlier.FormatVersion > 0 {
+	if earlier, _ := d.Preflight(); earlier == nil || earlier.FormatVersion == 0 {
+		return d.Preserve(zeroize.PreflightFile, zeroize.ConfigFile, zeroize.StateFile)
+	}
+	// Settings that cannot be read differ from any that we write.
+	stored, _, _ := d.storedSettings()
+	plain, _ := stored.YAML()
+	if text, _ := input.ReadIn(string(d), zeroize.ConfigFile); bytes.Equal(text, plain) {
 		return nil
 	}
-	return d.Preserve(zeroize.PreflightFile, zeroize.ConfigFile, zeroize.StateFile)
+	return d.Preserve(zeroize.ConfigFile)
 }
 
 // Fail writes what a failed preflight leaves: the checks as far as they came, and no state.
@@ -161,7 +169,11 @@ func (d Dir) Record(o Outcome) error {
 	tests, _ := os.ReadDir(d.Join(zeroize.TestsDir)) // No folder means no tests.
 	var phases []Phase
 	for phase, due := range map[Phase]bool{
-		PhaseInterim: true, PhasePoCGeneration: true, PhasePoCValidation: o.Settled, PhaseFinal: o.Reported, PhaseTests: o.Reported && len(tests) > 0,
+		PhaseInterim:       true,
+		PhasePoCGeneration: true,
+		PhasePoCValidation: o.Settled,
+		PhaseFinal:         o.Reported,
+		PhaseTests:         o.Reported && len(tests) > 0,
 	} {
 		if due && d.Has(outputs[phase]) {
 			phases = append(phases, phase)

@@ -44,12 +44,13 @@ func (c *collector) listUnits() (list []zeroize.UnitRef, plain func(zeroize.Unit
 	var tuMap map[string]string
 	mapped, err := readJSON(c.dir, zeroize.TUMapFile, &tuMap)
 	if err != nil {
-		c.Skipped, mapped = append(c.Skipped, zeroize.TUMapFile+": "+model.Cause(err)), false
+		c.Skipped = append(c.Skipped, zeroize.TUMapFile+": "+model.Cause(err))
+		mapped = false
 	}
 	if c.Preflight != nil {
 		list = slices.Clone(c.Preflight.TUList)
 	}
-	listed, expected, sensitive := map[string]bool{}, map[string]bool{}, map[string]bool{}
+	listed, expected := map[string]bool{}, map[string]bool{}
 	for _, unit := range list {
 		listed[unit.Hash] = true
 	}
@@ -63,6 +64,7 @@ func (c *collector) listUnits() (list []zeroize.UnitRef, plain func(zeroize.Unit
 	if c.Preflight != nil && c.Preflight.CargoManifest != "" && !slices.ContainsFunc(list, isCrate) {
 		list = append(list, zeroize.UnitRef{File: c.Preflight.CargoManifest})
 	}
+	sensitive := map[string]bool{}
 	for _, object := range c.Objects {
 		sensitive[object.File] = true
 	}

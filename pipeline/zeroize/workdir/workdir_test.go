@@ -58,16 +58,21 @@ func idsOf(c zeroize.Collection) string {
 
 func TestEverySpellingGivesTheSameFinding(t *testing.T) {
 	want := zeroize.Raw{
-		ID: "F-1", Category: zeroize.PartialWipe, Severity: zeroize.Low, Confidence: zeroize.NeedsReview, File: "a.c", Line: 7, Symbol: "key", Fix: "wipe",
+		ID: "F-1", Category: zeroize.PartialWipe, Severity: zeroize.Low, Confidence: zeroize.NeedsReview, File: "a.c", Line: 7,
+		Symbol: "key", Fix: "wipe",
 		Evidence: []zeroize.Evidence{{Source: zeroize.FromIR, Detail: "seen"}}, EvidenceSource: []zeroize.Source{zeroize.FromIR},
 		CompilerEvidence: &zeroize.CompilerEvidence{OptLevels: []string{"O0", "O2"}},
 	}
 	for _, entry := range []string{
-		`{"id": "F-1", "category": "PARTIAL_WIPE", "severity": "low", "confidence": "needs_review", "file": "a.c", "line": 7, "symbol": "key",
+		`{"id": "F-1", "category": "PARTIAL_WIPE", "severity": "low", "confidence": "needs_review", "file": "a.c", "line": 7,
+		  "symbol": "key",
 		  "fix": "wipe", "evidence": "seen", "compiler_evidence": {"opt_levels": ["O0", "O2"], "o2": null}}`,
-		`{"id": " F-1", "category": "partial wipe", "severity": "Info", "confidence": "likely", "needs_review": true, "location": {"file": "a.c", "line": "7"},
-		  "symbol": "key", "suggested_fix": "wipe", "evidence": ["seen", ""], "opt_levels_analyzed": ["-o0", "O2"], "override_attempt": false}`,
-		`{"ID": "F-1", "category": "PARTIAL_WIPE", "severity": " LOW ", "confidence": "Needs-Review", "file": "a.c", "line": 7.0, "symbol": "key", "object": null,
+		`{"id": " F-1", "category": "partial wipe", "severity": "Info", "confidence": "likely", "needs_review": true,
+		  "location": {"file": "a.c", "line": "7"},
+		  "symbol": "key", "suggested_fix": "wipe", "evidence": ["seen", ""], "opt_levels_analyzed": ["-o0", "O2"],
+		  "override_attempt": false}`,
+		`{"ID": "F-1", "category": "PARTIAL_WIPE", "severity": " LOW ", "confidence": "Needs-Review", "file": "a.c", "line": 7.0,
+		  "symbol": "key", "object": null,
 		  "fix": "wipe", "evidence": {"source": "MIR_text", "detail": "seen"}, "evidence_source": "llvm_ir", "related_objects": null,
 		  "compiler_evidence": {"opt_levels_analyzed": ["O0", "O2"]}}`,
 	} {
@@ -83,8 +88,10 @@ func TestSignalsOfEvidence(t *testing.T) {
 		`"evidence": "a"`: {zeroize.FromCFG},
 		`"detail": "a"`:   {zeroize.FromCFG},
 		`"evidence": []`:  {},
-		`"evidence": ["a"], "evidence_source": ["mcp"]`:                                                     {zeroize.FromMCP},
-		`"evidence": ["a", {"source": "mir", "detail": "b"}, {"source": "llvm_ir", "detail": "c"}]`:         {zeroize.FromIR, zeroize.FromCFG},
+		`"evidence": ["a"], "evidence_source": ["mcp"]`: {zeroize.FromMCP},
+		`"evidence": ["a", {"source": "mir", "detail": "b"}, {"source": "llvm_ir", "detail": "c"}]`: {
+			zeroize.FromIR, zeroize.FromCFG,
+		},
 		`"evidence": [{"source": "rustdoc_json", "detail": "a"}, {"source": "source_grep", "detail": "b"}]`: {zeroize.FromSource},
 		`"evidence": [{"source": "hunch", "detail": "a"}, {"source": "poc", "detail": "b"}]`:                {zeroize.FromCFG},
 	} {
@@ -108,7 +115,8 @@ func TestObjectAndLevelFacts(t *testing.T) {
 func TestAnOddSideFieldDoesNotLoseAFinding(t *testing.T) {
 	c := collect(t, files{
 		zeroize.SourceFindingsFile: `[{"id": "a", "category": "SECRET_COPY", "object": {"name": "k", "size_bytes": "unknown"}},
-			{"id": "b", "category": "SECRET_COPY", "assembly": "movq %rax, 8(%rsp)"}, {"id": "c", "category": "SECRET_COPY", "path": [{"line": 3}]}]`,
+			{"id": "b", "category": "SECRET_COPY", "assembly": "movq %rax, 8(%rsp)"},
+			  {"id": "c", "category": "SECRET_COPY", "path": [{"line": 3}]}]`,
 		zeroize.ObjectsFile: `[{"id": "SO-1", "size_bytes": "n"}]`,
 	})
 	if idsOf(c) != "a b c" || len(c.Objects) != 1 || c.Findings[1].Assembly != nil || len(c.Findings[2].Path) != 1 {
@@ -143,11 +151,13 @@ func TestOrderOfNumbering(t *testing.T) {
 
 func TestNothingIsPassedOverInSilence(t *testing.T) {
 	c := collect(t, files{
-		zeroize.SourceFindingsFile: `[{"id": "a", "category": "SECRET_COPY", "severity": "dire"}, null, {"id": "b"}, {"id": "a", "category": "SECRET_COPY"},
+		zeroize.SourceFindingsFile: `[{"id": "a", "category": "SECRET_COPY", "severity": "dire"}, null, {"id": "b"},
+		  {"id": "a", "category": "SECRET_COPY"},
 			{"id": "c", "category": "SECRET_COPY", "line": "ten"}, {"category": "SECRET_COPY"}, {"category": "SECRET_COPY", "file": 3}]`,
-		zeroize.ObjectsFile:                             `{"objects": [{"id": "SO-1", "line": "3", "confidence": "High"}, 5]}`,
-		zeroize.TUMapFile:                               `{"a.c": "TU-aa", "lost.c": "TU-ff"}`,
-		zeroize.PreflightFile:                           `{"tu_list": [{"file": "a.c", "tu_hash": "aa"}, {"file": "plain.c", "tu_hash": "ee"}]}`,
+		zeroize.ObjectsFile: `{"objects": [{"id": "SO-1", "line": "3", "confidence": "High"}, 5]}`,
+		zeroize.TUMapFile:   `{"a.c": "TU-aa", "lost.c": "TU-ff"}`,
+		zeroize.PreflightFile: `{"tu_list": [{"file": "a.c", "tu_hash": "aa"},
+		  {"file": "plain.c", "tu_hash": "ee"}]}`,
 		"compiler-analysis/aa/ir-findings.json":         `{"status": "error", "message": "no header", "findings": []}`,
 		"compiler-analysis/aa/superseded-findings.json": `[{"superseded_id": "a"}]`,
 		"rust-compiler-analysis/ir-findings.json":       `{"summary": "clean"}`,
@@ -221,14 +231,19 @@ func TestWhatIsFatal(t *testing.T) {
 	for want, content := range map[string]files{
 		"source-findings.json: is not valid JSON": {zeroize.SourceFindingsFile: "[{"},
 		"id-mapping.json: has an unexpected":      {zeroize.SourceFindingsFile: "[]", zeroize.IDMappingFile: "[]"},
-		"by a newer auditdesk":                    {zeroize.SourceFindingsFile: "[]", zeroize.PreflightFile: `{"format_version": 2, "repo": []}`},
+		"by a newer auditdesk": {
+			zeroize.SourceFindingsFile: "[]", zeroize.PreflightFile: `{"format_version": 2, "repo": []}`,
+		},
 	} {
 		if _, err := directory(t, content).Collect(""); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}
 	half := "[" + strings.Repeat("0,", maxEntries/2) + "0]"
-	_, err := directory(t, files{zeroize.SourceFindingsFile: half, zeroize.RustCompilerDir + "/" + zeroize.MIRFindingsName: half}).Collect("")
+	_, err := directory(
+		t,
+		files{zeroize.SourceFindingsFile: half, zeroize.RustCompilerDir + "/" + zeroize.MIRFindingsName: half},
+	).Collect("")
 	if err == nil || !strings.Contains(err.Error(), "limit of 100000 findings in all") {
 		t.Errorf("past the limit in two files: %v", err)
 	}
@@ -240,7 +255,14 @@ func TestWhatIsFatal(t *testing.T) {
 
 func TestLinksDoNotLeadOutside(t *testing.T) {
 	outside := directory(t, files{"findings.json": list("outside"), "code.c": "secret"})
-	d := directory(t, files{zeroize.SourceFindingsFile: "[]", "rust-compiler-analysis/x": "", zeroize.ValidationFile: `[{"finding_id": "ZA-0001", "poc_file": "poc.c"}]`})
+	d := directory(
+		t,
+		files{
+			zeroize.SourceFindingsFile: "[]",
+			"rust-compiler-analysis/x": "",
+			zeroize.ValidationFile:     `[{"finding_id": "ZA-0001", "poc_file": "poc.c"}]`,
+		},
+	)
 	must(t, os.Symlink(outside.Join("findings.json"), d.Join("rust-compiler-analysis/ir-findings.json")))
 	must(t, os.Symlink(outside.Join("code.c"), d.Join("poc/poc.c")))
 	c, err := d.Collect("")
@@ -269,9 +291,10 @@ func TestCodeWithTooManyLines(t *testing.T) {
 
 func TestCommentsBesideAFinding(t *testing.T) {
 	c := collect(t, files{
-		zeroize.PreflightFile:      `{"repo": "repo"}`,
-		"repo/a.c":                 "f(); // of another line\r\n/* first\r\n * second */\r\nmemset(k, 0, 4); // third\r\n// of the next\r\n",
-		zeroize.SourceFindingsFile: `[{"id": "a", "category": "SECRET_COPY", "file": "a.c", "line": 4}, {"id": "b", "category": "SECRET_COPY", "file": "a.c", "line": 99}]`,
+		zeroize.PreflightFile: `{"repo": "repo"}`,
+		"repo/a.c":            "f(); // another line\r\n/* first\r\n * second */\r\nmemset(k, 0, 4); // third\r\n// of the next\r\n",
+		zeroize.SourceFindingsFile: `[{"id": "a", "category": "SECRET_COPY", "file": "a.c", "line": 4},
+		  {"id": "b", "category": "SECRET_COPY", "file": "a.c", "line": 99}]`,
 	})
 	if diff := cmp.Diff([]string{"first", "second", "third"}, c.Findings[0].Comments); diff != "" || c.Findings[1].Comments != nil {
 		t.Error(diff, c.Findings[1].Comments)
@@ -308,19 +331,23 @@ func TestARepositoryThatHasMoved(t *testing.T) {
 
 func TestPoCResultsAreJoined(t *testing.T) {
 	d := directory(t, files{
-		"poc/one.c":          "int main;",
-		zeroize.ManifestFile: `{"pocs": [{"finding_id": "ZA-0001", "poc_file": "one.c"}, {"finding_id": "ZA-0004", "poc_file": null, "reason": "inline"}]}`,
+		"poc/one.c": "int main;",
+		zeroize.ManifestFile: `{"pocs": [{"finding_id": "ZA-0001", "poc_file": "one.c"},
+		  {"finding_id": "ZA-0004", "poc_file": null, "reason": "inline"}]}`,
 		zeroize.ValidationFile: `{"results": [{"finding_id": "ZA-0001", "poc_file": "poc/one.c", "compile_success": true, "exit_code": 0},
 			{"finding_id": "ZA-0002", "compile_success": true, "exit_code": 1}]}`,
 		zeroize.VerificationFile: `{"results": [{"finding_id": "ZA-0001", "verified": false, "checks": {"optimization_level": "FAIL"}}]}`,
-		zeroize.FinalResultsFile: `{"results": [{"finding_id": "ZA-0001", "exit_code": 0, "validation_result": "rejected", "verification": {"verified": false}},
-			{"finding_id": "ZA-0002", "exit_code": 2, "decision": "accepted"}, {"finding_id": "ZA-0003", "exit_code": "0", "verified": true}, {"exit_code": 0}]}`,
+		zeroize.FinalResultsFile: `{"results": [{"finding_id": "ZA-0001", "exit_code": 0, "validation_result": "rejected",
+		  "verification": {"verified": false}},
+			{"finding_id": "ZA-0002", "exit_code": 2, "decision": "accepted"},
+			  {"finding_id": "ZA-0003", "exit_code": "0", "verified": true}, {"exit_code": 0}]}`,
 	})
 	set, err := d.PoCs(d.PoCFolder(""), "")
 	must(t, err)
 	e := set.Entries
 	for what, holds := range map[string]bool{
-		"the final entry stands, with the verifier's checks": e[0].Result == zeroize.Rejected && e[0].Verification.Checks[zeroize.CheckOptLevel] == zeroize.Fail,
+		"the final entry stands, with the verifier's checks": e[0].Result == zeroize.Rejected &&
+			e[0].Verification.Checks[zeroize.CheckOptLevel] == zeroize.Fail,
 		"the source is read":                      e[0].Source == "int main;",
 		"a later run puts an answer out of date":  *e[1].ExitCode == 1 && e[1].Decision == zeroize.RulingOpen && e[1].Stored == nil,
 		"verified may sit on the entry":           e[2].Verification.Verified && e[2].CompileSuccess && *e[2].ExitCode == 0,
@@ -346,7 +373,9 @@ func TestThePluginsRustResults(t *testing.T) {
 		`"poc_file": "a.rs", "validation_result": "inconclusive"`:                     101,
 		`"poc_file": "a.c", "validation_result": "not_exploitable"`:                   101,
 	} {
-		got, err := readResult([]byte(`{"finding_id": "ZA-0001", "exit_code": 101, "stdout": "running", "stderr": "wiped", ` + fields + `}`))
+		got, err := readResult(
+			[]byte(`{"finding_id": "ZA-0001", "exit_code": 101, "stdout": "running", "stderr": "wiped", ` + fields + `}`),
+		)
 		if must(t, err); *got.ExitCode != want || got.Output != "running\nwiped" {
 			t.Errorf("%s: exit %d, output %q", fields, *got.ExitCode, got.Output)
 		}
@@ -354,12 +383,16 @@ func TestThePluginsRustResults(t *testing.T) {
 }
 
 func TestStateKeepsWhatOthersWrote(t *testing.T) {
-	d := directory(t, files{zeroize.StateFile: `{"theirs": 1, "routing": {"tu_count": 2}, "phases": {"1": {"status": "complete", "output": "x"}}}`})
+	d := directory(
+		t,
+		files{zeroize.StateFile: `{"theirs": 1, "routing": {"tu_count": 2}, "phases": {"1": {"status": "complete", "output": "x"}}}`},
+	)
 	must(t, d.Complete(5, PhaseSource, PhaseInterim, PhaseFinal))
 	must(t, d.reopen(PhasePoCGeneration))
 	var got json.RawMessage
 	_, err := readJSON(d, zeroize.StateFile, &got)
-	const want = `{"current_phase":3,"phases":{"1":{"status":"complete","output":"x"},"3":{"status":"complete","output":"report/findings.json"}},` +
+	const want = `{"current_phase":3,"phases":{"1":{"status":"complete","output":"x"},` +
+		`"3":{"status":"complete","output":"report/findings.json"}},` +
 		`"routing":{"finding_count":5,"tu_count":2},"theirs":1}`
 	if must(t, err); strings.Join(strings.Fields(string(got)), "") != want {
 		t.Errorf("got %s", got)
@@ -412,7 +445,9 @@ func TestWhatIsSetAsideNeverReplacesAnEarlierText(t *testing.T) {
 }
 
 func FuzzEntries(f *testing.F) {
-	f.Add(`{"findings": [{"id": 1, "category": "secret-copy", "line": "3", "evidence": [{"x": 1}, "a"], "compiler_evidence": {"o2_n": []}}]}`)
+	f.Add(
+		`{"findings": [{"id": 1, "category": "secret-copy", "line": "3", "evidence": [{"x": 1}, "a"], "compiler_evidence": {"o2_n": []}}]}`,
+	)
 	f.Add(`[{"finding_id": "ZA-0001", "exit_code": "", "verification": {"checks": {"a": "fail"}}}]`)
 	f.Fuzz(func(t *testing.T, file string) {
 		codeLines(file)

@@ -111,7 +111,9 @@ var program = sync.OnceValue(func() string {
 func rulesDigest(config configs.Config) string {
 	analysis, z := config.Analysis, config.Zeroize
 	// These say how the work is done. The compiler has a digest of its own.
-	analysis.Clang, analysis.Jobs, analysis.UnitTimeout = "", 0, 0
-	return model.Hash(program(), fmt.Sprintf("%#v", analysis), fmt.Sprint(z.EnableASM, z.EnableSemanticIR, z.EnableCFG),
-		fmt.Sprintf("%q", [][]string{z.OptLevels, z.SensitiveNameRegex, z.ExplicitSensitiveMarkers, z.ApprovedWipeFuncs, z.SecureHeapAllocFuncs}))
+	analysis.Clang = ""
+	analysis.Jobs, analysis.UnitTimeout = 0, 0
+	switches := fmt.Sprint(z.EnableASM, z.EnableSemanticIR, z.EnableCFG)
+	lists := [][]string{z.OptLevels, z.SensitiveNameRegex, z.ExplicitSensitiveMarkers, z.ApprovedWipeFuncs, z.SecureHeapAllocFuncs}
+	return model.Hash(program(), fmt.Sprintf("%#v %q", analysis, lists), switches)
 }

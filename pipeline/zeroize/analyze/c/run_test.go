@@ -180,7 +180,12 @@ func TestDatabasesWrittenForGCC(t *testing.T) {
 					t.Skip(err)
 				}
 			}
-			writeFile(t, repo, "a.c", "#include <string.h>\nvoid fill(void *);\nvoid f(void) { char b[SIZE]; fill(b); memset(b, 0, SIZE); }\n")
+			writeFile(
+				t,
+				repo,
+				"a.c",
+				"#include <string.h>\nvoid fill(void *);\nvoid f(void) { char b[SIZE]; fill(b); memset(b, 0, SIZE); }\n",
+			)
 			writeFile(t, repo, "CMakeLists.txt", `cmake_minimum_required(VERSION 3.16)
 project(a C)
 add_library(a a.c)

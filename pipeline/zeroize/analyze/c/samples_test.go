@@ -118,21 +118,26 @@ func TestSamples(t *testing.T) {
 }
 
 func checkEvidence(t *testing.T, f zeroize.Raw) {
-	has := func(source zeroize.Source) bool { return slices.Contains(f.EvidenceSource, source) }
 	global := f.Function == "into_globals"
-	ok := f.Function != "" && (f.Local == "") == global && f.TUHash != "" && f.Fix != "" && f.FixCode != "" && len(f.RelatedObjects) == 1
+	placed := f.Function != "" && (f.Local == "") == global && f.TUHash != "" && len(f.RelatedObjects) == 1
+	if !placed || f.Fix == "" || f.FixCode == "" || !hasEvidenceOfItsCategory(f) {
+		t.Errorf("%s:%d lacks evidence: %+v", f.File, f.Line, f)
+	}
+}
+
+func hasEvidenceOfItsCategory(f zeroize.Raw) bool {
+	has := func(source zeroize.Source) bool { return slices.Contains(f.EvidenceSource, source) }
 	switch f.Category {
 	case zeroize.OptimizedAwayZeroize:
-		ok = ok && has(zeroize.FromIR) && f.CompilerEvidence.GoneAt != "" && f.IRBefore.Mark > 0 && f.IRAfter.Mark > 0
+		return has(zeroize.FromIR) && f.CompilerEvidence.GoneAt != "" && f.IRBefore.Mark > 0 && f.IRAfter.Mark > 0
 	case zeroize.LoopUnrolledIncomplete:
-		ok = ok && has(zeroize.FromIR) && strings.Contains(f.IRAfter.Text, "store volatile")
+		return has(zeroize.FromIR) && strings.Contains(f.IRAfter.Text, "store volatile")
 	case zeroize.StackRetention, zeroize.RegisterSpill:
-		ok = ok && has(zeroize.FromASM) && strings.Contains(f.Assembly.Text, "(%rsp)")
+		return has(zeroize.FromASM) && strings.Contains(f.Assembly.Text, "(%rsp)")
 	case zeroize.MissingOnErrorPath, zeroize.NotDominatingExits:
-		ok = ok && has(zeroize.FromCFG) && f.Path[0].Note == "filled" && f.Path[len(f.Path)-1].Line == f.Line
-	}
-	if !ok {
-		t.Errorf("%s:%d lacks evidence: %+v", f.File, f.Line, f)
+		return has(zeroize.FromCFG) && f.Path[0].Note == "filled" && f.Path[len(f.Path)-1].Line == f.Line
+	default:
+		return true
 	}
 }
 

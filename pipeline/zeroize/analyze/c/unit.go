@@ -7,6 +7,7 @@ import (
 	"maps"
 	"os/exec"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -43,7 +44,9 @@ func diagnosed(err error) bool {
 		return false
 	}
 	exit, ok := errors.AsType[*exec.ExitError](failure)
-	return ok && exit.ExitCode() == 1 && strings.Contains(failure.Stderr, "error:") && !strings.Contains(failure.Stderr, "clang frontend command")
+	// The driver also exits 1 when its front end has died, and then says "clang frontend command failed".
+	crashed := !ok || exit.ExitCode() != 1 || strings.Contains(failure.Stderr, "clang frontend command")
+	return !crashed && strings.Contains(failure.Stderr, "error:")
 }
 
 // summarise is the first pass.
@@ -187,11 +190,11 @@ func (r *run) optimise(ctx context.Context, u *unit, level string) (*llvm.Module
 	return llvm.Parse(text)
 }
 
+var backEndFlag = regexp.MustCompile(`^(-[fmW]|--target=)`)
+
 // assemble runs only the back end, on IR that is already optimised.
 func (r *run) assemble(ctx context.Context, u *unit, level, ir string) (string, error) {
-	flags := slices.DeleteFunc(r.compiler.Flags(u.flags), func(flag string) bool {
-		return !slices.ContainsFunc([]string{"-f", "-m", "-W", "--target="}, func(prefix string) bool { return strings.HasPrefix(flag, prefix) })
-	})
+	flags := slices.DeleteFunc(r.compiler.Flags(u.flags), func(flag string) bool { return !backEndFlag.MatchString(flag) })
 	flags = append(flags, "-"+level, "-Xclang", "-disable-llvm-passes", "-masm=att", "-fverbose-asm", "-S", "-o", "-", "-x", "ir", "-")
 	text, err := r.compiler.Run(ctx, u.flags.Dir, ir, flags...)
 	u.compiled.Retry = u.compiled.Retry || err != nil && !diagnosed(err)

@@ -82,7 +82,9 @@ func TestADatabaseOfAnotherCopyIsMappedOrRefused(t *testing.T) {
 		return `{"directory": "TOP/` + directory + `", "file": "` + file + `", "command": "cc ` + flags + `"}`
 	}
 	for name, c := range map[string]struct{ repo, entries, want string }{
-		"the original is there": {"new", entry("old", "src/a.c", "-Iinclude -I TOP/old/src"), "new/src/a.c in new: -Inew/include -I new/src"},
+		"the original is there": {
+			"new", entry("old", "src/a.c", "-Iinclude -I TOP/old/src"), "new/src/a.c in new: -Inew/include -I new/src",
+		},
 		"it is gone":            {"new", entry("gone", "TOP/gone/src/a.c", "-isystem/usr/x"), "new/src/a.c in new: -isystem/usr/x"},
 		"no build folder":       {"new", entry("old/build", "../src/a.c", "-I../include"), "new/src/a.c in new: -Inew/include"},
 		"built out of the tree": {"new", entry("out", "../old/src/a.c", "-I../old/include -I."), "new/src/a.c in out: -Inew/include -Iout"},
