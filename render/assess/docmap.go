@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"path"
 	"slices"
+	"strings"
 
 	"auditdesk/model/assess"
 	"auditdesk/model/wording"
@@ -122,6 +123,10 @@ func (d *docMap) drawLabel(s *spot, outermost bool) {
 	}
 	if !outermost && !s.prominent() && s.docs == 1 {
 		l.text = path.Base(s.name)
+		// Many docs have one of these names.
+		if name := strings.ToLower(l.text); strings.HasPrefix(name, "readme.") || strings.HasPrefix(name, "index.") {
+			l.text = path.Join(path.Base(path.Dir(s.name)), l.text)
+		}
 	}
 	gap := s.radius() + 5
 	rightward := s.x >= centreX || s.ring == 0

@@ -20,6 +20,8 @@ const (
 	centreX, centreY = 800, 505
 	rimWidth         = 430
 	rimHeight        = 415
+	// A side of a ring with up to sparse spots has them at its ends.
+	sparse = 4
 	// rowSpacing keeps the labels of a ring apart.
 	rowSpacing = 19
 )
@@ -129,6 +131,10 @@ func (r *ring) place() {
 	for side, spots := range [][]*spot{r.spots[:half], r.spots[half:]} {
 		for i, s := range spots {
 			height := (2*float64(i)+1)/float64(len(spots)) - 1
+			if len(spots) <= sparse {
+				// Near the top and the bottom a label has no other ring's spots beside it.
+				height = math.Copysign(0.92-0.16*math.Floor(float64(i)/2), float64(i%2)-0.5)
+			}
 			across := math.Sqrt(1-height*height) * float64(1-2*side)
 			s.x, s.y = centreX+across*rimWidth*r.size, centreY+height*rimHeight*r.size
 		}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"path"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -133,13 +134,38 @@ func (h *heatmap) drawFile(t *tile, cell box) {
 	}
 	h.markHotspots([]*tile{t}, cell)
 	// A hotspot keeps the middle of its cell for its number.
-	room := 22.0
+	room := cell.h
 	if h.isHotspot(t.file.Path) {
-		room = 2*room + 2*badgeRadius
+		room = cell.h/2 - badgeRadius
 	}
-	if cell.h >= room && textWidth(t.name, smallFont) <= cell.w-6 {
-		h.text(cell.x+4, cell.y+17, label{text: t.name, size: smallFont, colour: colour})
+	const lineHeight = smallFont + 2
+	lines := wrapName(t.name, cell.w-6)
+	if float64(len(lines)*lineHeight+3) > room {
+		return
 	}
+	for i, line := range lines {
+		h.text(cell.x+3, cell.y+float64((i+1)*lineHeight-1), label{text: line, size: smallFont, colour: colour})
+	}
+}
+
+// nameWord matches the words of refresh_helper.go or JsonReader.java, each with the mark that ends it.
+var nameWord = regexp.MustCompile(`.[^A-Z_.-]*[_-]?`)
+
+// wrapName breaks a file's name between its words. It gives no line if a word is too wide.
+func wrapName(name string, width float64) []string {
+	lines := []string{""}
+	for _, word := range nameWord.FindAllString(name, -1) {
+		last := len(lines) - 1
+		switch {
+		case textWidth(word, smallFont) > width:
+			return nil
+		case textWidth(lines[last]+word, smallFont) > width:
+			lines = append(lines, word)
+		default:
+			lines[last] += word
+		}
+	}
+	return lines
 }
 
 // strength is a file's churn from 0 to 1, under a square root so that one busy file does not pale all others.
@@ -194,15 +220,25 @@ func (h *heatmap) drawHotspots() {
 		}
 		y := treemapBox.y + 58 + float64(i*rowHeight)
 		h.drawBadge(listLeft+badgeRadius, y, i+1)
-		h.text(textLeft, y, label{text: shorten(path.Base(file.Path), width, labelFont+2), size: labelFont, bold: true})
-		h.text(textLeft, y+21, label{text: shorten(strings.Join(riskOf(file), ", "), width, smallFont+1), size: smallFont + 1})
-		h.text(textLeft, y+41, label{text: shorten(path.Dir(file.Path)+"/", width, smallFont), size: smallFont, colour: faintInk})
+		name := shorten(path.Base(file.Path), width, labelFont+2)
+		h.text(textLeft, y, label{text: name, size: labelFont, bold: true})
+		h.text(textLeft, y+20, label{text: riskLine(file, width), size: smallFont + 1})
+		h.text(textLeft, y+39, label{text: shorten(path.Dir(file.Path)+"/", width, smallFont), size: smallFont, colour: faintInk})
 	}
+}
+
+// riskLine is as much of riskOf as fits a width.
+func riskLine(file assess.FileStats, width float64) string {
+	facts := riskOf(file)
+	if all := strings.Join(facts, ", "); textWidth(all, smallFont+1) <= width {
+		return all
+	}
+	return shorten(facts[0], width, smallFont+1)
 }
 
 func (h *heatmap) drawBadge(x, y float64, rank int) {
 	h.circle(x, y, disc{radius: badgeRadius, fill: paper, stroke: ink})
-	h.text(x, y+6.5, label{text: strconv.Itoa(rank), size: labelFont, anchor: "middle", bold: true})
+	h.text(x, y+6, label{text: strconv.Itoa(rank), size: smallFont + 1, anchor: "middle", bold: true})
 }
 
 func (h *heatmap) drawLegend() {
