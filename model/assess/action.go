@@ -26,6 +26,8 @@ type Row struct {
 	// Path and Finding are set on a row that comes from an attention path.
 	Path, Finding string
 	Prescribed    bool
+	// Reserve marks a row that the files are too little evidence for. It is listed as an opportunity, and fills no table.
+	Reserve bool
 	// Edited is set where the person has reworded the action.
 	Edited bool
 	// Why ties the row to its finding or gap, and ends in the Harm that it prevents.

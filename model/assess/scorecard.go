@@ -84,9 +84,9 @@ type Source struct {
 type Suggestion struct {
 	Status   Status
 	Evidence []string
-	// Gap is the first unmet condition for Present, and Remedy the action that meets it.
-	Gap    string
-	Remedy Row
+	// Gap is the first unmet condition for Present, Lack the same as a clause, and Remedy the action that meets it.
+	Gap, Lack string
+	Remedy    Row
 	// Strength is a clause that cites why the layer is Present.
 	Strength string
 	// Judge is what the files cannot show, and so is left to the person.

@@ -41,7 +41,7 @@ func (r *Inputs) checkMeasurements(report func(model.Check)) {
 	}
 	report(model.Passed(checkMeasurements, strings.Join(facts, ", ")))
 	for _, anomaly := range r.Doubts() {
-		report(model.Warned("Collector", anomaly.Code+": "+anomaly.Description, ""))
+		report(model.Warned("Collector", cmp.Or(anomaly.Description, anomaly.Code), ""))
 	}
 	if r.Own() {
 		report(r.checkHistory())
@@ -52,13 +52,8 @@ func (r *Inputs) checkMeasurements(report func(model.Check)) {
 
 // checkHistory says what our collector had to go on.
 func (r *Inputs) checkHistory() model.Check {
-	c := r.Commit
-	switch {
-	case !c.Available:
-		return model.Warned(checkCommit, "there is no history to read: "+c.Why(), "Files are ranked by size and complexity alone")
-	case c.Shallow:
-		return model.Warned(checkCommit, "measured at "+c.Short+", with part of the history",
-			"Ages, growth and authors are left out. In a shallow clone, git fetch --unshallow gets the rest")
+	if !r.Commit.Available {
+		return model.Warned(checkCommit, "there is no history to read: "+r.Commit.Why(), "Files are ranked by size and complexity alone")
 	}
 	return r.checkState()
 }

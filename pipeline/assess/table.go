@@ -40,7 +40,7 @@ func (r *Result) fillTable(candidates []assess.Row) {
 		if attached[row.ID] {
 			continue
 		}
-		if len(r.Rows) == actions.TopRows {
+		if len(r.Rows) == actions.TopRows || row.Reserve {
 			r.Spare = append(r.Spare, row)
 			continue
 		}

@@ -151,7 +151,8 @@ func TestADryRunWritesNothing(t *testing.T) {
 func TestMeasuringAloneLeavesTheReportAndRemovesAnObsoletePicture(t *testing.T) {
 	t.Parallel()
 	r := committed(t)
-	if result := r.run("", "--batch", "--measure-only"); result.Status != 0 || r.has("assess-report.md") || !r.has("complexity-heatmap.svg") {
+	result := r.run("", "--batch", "--measure-only")
+	if result.Status != 0 || r.has("assess-report.md") || !r.has("complexity-heatmap.svg") {
 		t.Fatal(result)
 	}
 	report := r.report()
@@ -179,6 +180,17 @@ func TestASubtreeHasItsOwnFolder(t *testing.T) {
 	holds(t, r.report(), settleRow)
 }
 
+func TestWhatFilesCannotShowFillsNoRowUntilAPersonSaysSo(t *testing.T) {
+	t.Parallel()
+	r := repo{t, t.TempDir()}
+	for name, text := range map[string]string{"README.md": "[a](a.md) [b](b.md)", "a.md": "A", "b.md": "B"} {
+		r.write("../"+name, text)
+	}
+	holds(t, r.report(), "Knowledge Base", "| 1 | write one root instruction file", "!| 2 |", "- Layer 8 is Missing")
+	card := r.write("card.yaml", "layers: [{layer: 8, status: missing, evidence: We have no tracker at all.}]")
+	holds(t, r.report("--scorecard", card), "| 2 | keep the backlog in the repository: `BACKLOG.md` |")
+}
+
 func TestAnEmptyFolderIsRefused(t *testing.T) {
 	t.Parallel()
 	r := repo{t, t.TempDir()}
@@ -204,7 +216,7 @@ func TestThePreviewOpensOnTheScoreAndTheTop3(t *testing.T) {
 	r := unmeasured(t)
 	app := r.start(80, 24, "--yes")
 	app.Press("enter", "enter", "enter")
-	app.See("Score: ", "1. Write down the contract of settle", "2. Mend the broken links", "3. Rewrite the instructions")
+	app.See("Score: ", "1. Write down the contract of settle", "2. Mend the broken links", "3. Fill in the instructions")
 	r.edit("../"+batch, "    batch: dict", `    """Pays each merchant that is due."""`+"\n    batch: dict")
 	app.Press("w")
 	app.See("changed since the preview")

@@ -27,6 +27,8 @@ type Planner struct {
 var (
 	basicLayers   = []int{0, 5, 3, 6}
 	furtherLayers = []int{4, 8, 1, 2, 7}
+	// A backlog, telemetry and a review service mostly live outside the repository.
+	unseenLayers = []int{8, 1, 7}
 )
 
 // Candidates lists every possible row, in the order in which they fill the table.
@@ -43,7 +45,8 @@ func (p *Planner) Candidates() []assess.Row {
 	all := slices.Concat(prescribed, p.repairs(), p.gaps(slices.Concat(basicLayers, furtherLayers)), attention)
 	if p.Own() {
 		// Our findings are ranked by risk, so one about this code is worth more than a safeguard that few have.
-		all = slices.Concat(prescribed, p.repairs(), p.gaps(basicLayers), attention, p.gaps(furtherLayers))
+		met, remote := p.linkRepair()
+		all = slices.Concat(prescribed, p.repairs(), met, p.gaps(basicLayers), remote, attention, p.gaps(furtherLayers))
 	}
 	var rows []assess.Row
 	for _, row := range all {
@@ -70,31 +73,7 @@ func (p *Planner) repairs() []assess.Row {
 		row.Harm = "an agent is sent to a file that is not there"
 		rows = append(rows, p.gapRow(row, "references", 0, "the instructions have "+wording.Count(n, "broken reference")))
 	}
-	if row, found := p.mendLinks(); found {
-		rows = append(rows, p.gapRow(row, "links", 0, "the docs have "+wording.Count(p.DocGraph.Dangling, "broken link")))
-	}
 	return rows
-}
-
-// mendLinks is the row for broken links, unless another row takes in their files. Other collectors count links that work.
-func (p *Planner) mendLinks() (assess.Row, bool) {
-	broken := slices.DeleteFunc(slices.Clone(p.DocGraph.BrokenLinks), func(link assess.BrokenRef) bool {
-		_, inInstructions := p.InstructionFiles[link.From]
-		return inInstructions || slices.Contains(p.Finding(assess.LyingMapFinding).Paths, link.From)
-	})
-	if !p.Own() || len(broken) == 0 {
-		return assess.Row{}, false
-	}
-	first := broken[0]
-	return assess.Row{
-		Action:     "mend the broken links in the docs",
-		Source:     assess.Source{Path: first.From},
-		FirstStep:  fmt.Sprintf("In %s, correct or remove the link to %s", wording.Code(first.From), wording.Code(first.Target)),
-		DoneWhen:   "`auditdesk assess` reports no broken link; `doc_graph.broken_links` in `run-context.json` lists today's",
-		ScopeFence: "Those links only; add no empty page to satisfy one",
-		Effort:     assess.Small,
-		Harm:       "a reader who follows one finds nothing",
-	}, true
 }
 
 // gaps are the rows for some layers, Missing before Partial.
@@ -103,12 +82,22 @@ func (p *Planner) gaps(order []int) []assess.Row {
 	for _, status := range []assess.Status{assess.Missing, assess.Partial} {
 		for _, n := range order {
 			if l := p.Layers[n]; l.Counted() == status {
-				fact := assess.LayerName(n) + " is " + status.Label()
-				rows = append(rows, p.gapRow(layers.Remedy(p.Facts, l), fmt.Sprintf("layer/%d", n), n, fact))
+				rows = append(rows, p.layerRow(l))
 			}
 		}
 	}
 	return rows
+}
+
+func (p *Planner) layerRow(l assess.Layer) assess.Row {
+	fact := assess.LayerName(l.Number) + " is " + l.Counted().Label()
+	if p.Own() && l.Gap == l.Suggestion.Gap {
+		fact += ": " + l.Suggestion.Lack
+	}
+	row := p.gapRow(layers.Remedy(p.Facts, l), fmt.Sprintf("layer/%d", l.Number), l.Number, fact)
+	asSuggested := l.Basis == "" && l.Counted() == l.Suggestion.Status && l.Gap == l.Suggestion.Gap
+	row.Reserve = p.Own() && asSuggested && slices.Contains(unseenLayers, l.Number)
+	return row
 }
 
 func (p *Planner) gapRow(row assess.Row, id string, layer int, fact string) assess.Row {

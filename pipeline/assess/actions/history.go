@@ -107,7 +107,12 @@ func since(runDate string, days float64) string {
 func (p *Planner) accretion(row *assess.Row) {
 	file, stats := wording.Code(row.Path), p.stats(row.Path)
 	var measures []string
-	if stats.MaxFnCCN != nil && *stats.MaxFnCCN >= assess.HighCCN {
+	// In a very long file, only a very complex function is the greater trouble.
+	complexFrom := float64(assess.HighCCN)
+	if stats.LOC >= assess.HighMaxLOC {
+		complexFrom = assess.HighMaxCCN
+	}
+	if stats.MaxFnCCN != nil && *stats.MaxFnCCN >= complexFrom {
 		row.Source.Line = int(stats.MaxFnLine)
 		row.Headline = "split up " + worstFunction(stats)
 		row.FirstStep = "Pin " + layers.Target(stats) + " with a test of what it does today"

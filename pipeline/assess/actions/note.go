@@ -31,7 +31,8 @@ func (p *Planner) attentionOrder() []string {
 	if p.Own() {
 		return []string{
 			"The attention list is ordered by priority, which weighs a path's findings by its complexity, size and churn",
-			"The Top 3 takes from it the first paths whose worst findings differ, among the docs and the 30 riskiest files",
+			"The Top 3 takes from it the first paths whose worst findings differ, among the docs and the 30 riskiest files, " +
+				"and passes over a finding that is only a hint",
 		}
 	}
 	first := p.Attention[0]

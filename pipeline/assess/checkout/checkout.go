@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -85,6 +86,14 @@ func (c *Checkout) Tracks(name string) bool {
 	}
 	_, found := slices.BinarySearch(c.Files, name)
 	return found
+}
+
+// Named lists the tracked files of a name, in any folder.
+func (c *Checkout) Named(base string) []string {
+	if c == nil {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(c.Files), func(name string) bool { return path.Base(name) != base })
 }
 
 // Gone reports whether a path is known not to exist. Without a checkout nothing is known.

@@ -109,8 +109,12 @@ languages:
     mutation: npx stryker run
   Ruby:
     types: {file: sorbet/config, step: "Run `srb init`"}
+    mutation: bundle exec mutant run
   PHP:
     types: {file: phpstan.neon, step: "Create `phpstan.neon` with `level: max`"}
+    mutation: vendor/bin/infection
+  "C#":
+    mutation: dotnet stryker
   Java:
     boundaries: {file: ArchitectureTest.java, step: "Add an ArchUnit rule in `ArchitectureTest.java`"}
     mutation: mvn test-compile org.pitest:pitest-maven:mutationCoverage

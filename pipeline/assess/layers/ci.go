@@ -50,9 +50,76 @@ func pipeline(f Facts, d *draft) {
 		d.lacks(assess.Missing, "no CI runs on a change", addToCI(f, action, "build, lint, test and coverage steps"))
 		return
 	}
-	var found, lacking, elsewhere []string
+	all := neededSteps(f)
+	lacking, elsewhere := describeSteps(all, ci, d)
+	stale := f.Markers.Stale(assess.DisabledTest)
+	switch {
+	case len(lacking) > 0:
+		row := addToCI(f, action, "the "+stepNames(lacking))
+		if f.Own() {
+			row.Action = "add the " + stepNames(lacking) + " to CI"
+			row.FirstStep += stepCommands(f, lacking)
+		}
+		d.lacks(assess.Partial, "CI lacks the "+stepNames(lacking), row)
+	case len(elsewhere) > 0:
+		row := addToCI(f, action, "the "+stepNames(elsewhere))
+		row.FirstStep = "Have pull requests trigger " + ciName(ci)
+		d.lacks(assess.Partial, "no tracked file runs the "+stepNames(elsewhere)+" on pull requests", row)
+	case f.Survey.Tests() == 0:
+		d.lacks(assess.Partial, "there are no test files for CI to run", AddTests(f))
+	case stale > staleLimit:
+		d.lacks(assess.Partial, fmt.Sprintf("%s are stale, and Present allows %d", wording.Count(stale, "disabled test"), staleLimit),
+			clearStale(f, assess.DisabledTest, "disabled tests"))
+	default:
+		configs := wording.Each(all, func(step survey.Step) string { return step.Config })
+		configs = slices.Compact(slices.Sorted(slices.Values(configs)))
+		names := wording.Each(all, func(step survey.Step) string { return step.Name })
+		d.present("%s %s pull requests through %s", wording.Codes(configs, 4), wording.Agree(len(configs), "puts", "put"), stepNames(names))
+	}
+}
+
+// neededSteps are the steps that CI should have. Code that is run from source needs no build, and tests
+// whose own configuration sets a coverage threshold need no step for it. With another collector's context all four
+// count, as the stored answers to this layer were given to that evidence.
+func neededSteps(f Facts) []survey.Step {
+	steps := f.Survey.CI.Steps()
+	if !f.Own() {
+		return steps
+	}
+	return slices.DeleteFunc(steps, func(step survey.Step) bool {
+		needless := step.Name == survey.Build && f.Survey.Main().Interpreted() || step.Name == survey.Coverage && f.Survey.Threshold.Found()
+		return needless && !step.Found()
+	})
+}
+
+func stepNames(names []string) string {
+	return wording.Join(names) + wording.Agree(len(names), " step", " steps")
+}
+
+// stepCommands names the commands for some steps, where they are known, as the end of a sentence.
+func stepCommands(f Facts, steps []string) string {
+	known := map[string]string{
+		survey.Lint:     survey.LinterFor(f.Survey.Main().Name).Command,
+		survey.Test:     f.Survey.TestCommand,
+		survey.Coverage: advice.CoverageCommands[f.Survey.TestCommand],
+	}
+	var commands []string
+	for _, step := range steps {
+		if known[step] != "" {
+			commands = append(commands, known[step])
+		}
+	}
+	if len(commands) == 0 {
+		return ""
+	}
+	return ", such as " + wording.Codes(commands, len(commands))
+}
+
+// describeSteps gives the evidence on the steps, and names those that are lacking or not run on pull requests.
+func describeSteps(steps []survey.Step, ci survey.CI, d *draft) (lacking, elsewhere []string) {
+	var found []string
 	last := ""
-	for _, step := range ci.Steps() {
+	for _, step := range steps {
 		if !step.Found() {
 			lacking = append(lacking, step.Name)
 			continue
@@ -66,7 +133,6 @@ func pipeline(f Facts, d *draft) {
 			elsewhere = append(elsewhere, step.Name)
 		}
 	}
-	steps := func(names []string) string { return wording.Join(names) + wording.Agree(len(names), " step", " steps") }
 	if len(found) > 0 {
 		d.say("Steps found: %s", wording.Join(found))
 	} else {
@@ -76,26 +142,9 @@ func pipeline(f Facts, d *draft) {
 		d.say("Not found: %s", wording.Join(lacking))
 	}
 	if len(elsewhere) > 0 {
-		d.say("No tracked file runs the %s on pull requests", steps(elsewhere))
+		d.say("No tracked file runs the %s on pull requests", stepNames(elsewhere))
 	}
-	switch stale := f.Markers.Stale(assess.DisabledTest); {
-	case len(lacking) > 0:
-		d.lacks(assess.Partial, "CI lacks the "+steps(lacking), addToCI(f, action, "the "+steps(lacking)))
-	case len(elsewhere) > 0:
-		row := addToCI(f, action, "the "+steps(elsewhere))
-		row.FirstStep = "Have pull requests trigger " + ciName(ci)
-		d.lacks(assess.Partial, "no tracked file runs the "+steps(elsewhere)+" on pull requests", row)
-	case f.Survey.Tests() == 0:
-		d.lacks(assess.Partial, "there are no test files for CI to run", AddTests(f))
-	case stale > staleLimit:
-		d.lacks(assess.Partial, fmt.Sprintf("%s are stale, and Present allows %d", wording.Count(stale, "disabled test"), staleLimit),
-			clearStale(f, assess.DisabledTest, "disabled tests"))
-	default:
-		configs := wording.Each(ci.Steps(), func(step survey.Step) string { return step.Config })
-		configs = slices.Compact(slices.Sorted(slices.Values(configs)))
-		put := wording.Agree(len(configs), "puts", "put")
-		d.present("%s %s pull requests through build, lint, test and coverage steps", wording.Codes(configs, 4), put)
-	}
+	return lacking, elsewhere
 }
 
 func describeTests(f Facts, d *draft) {

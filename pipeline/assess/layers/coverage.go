@@ -27,6 +27,13 @@ func coverage(f Facts, d *draft) {
 		row := sharpenTests(f)
 		row.Action = "hold coverage at today's level, then " + row.Action
 		row.DoneWhen += "; CI fails below today's coverage"
+		if f.Own() {
+			// The threshold alone, as one row should be one job.
+			row = gateCoverage(f)
+			row.Action = "make CI fail below today's coverage"
+			row.FirstStep = "Take today's coverage from the last CI run, and set it as the threshold in " + wording.Code(s.Coverage.Path)
+			row.Source = s.Coverage.Source
+		}
 		d.lacks(assess.Partial, "no coverage threshold is enforced", row)
 		return
 	}

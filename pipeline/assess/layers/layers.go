@@ -73,7 +73,7 @@ func (d *draft) present(format string, args ...any) {
 
 func (d *draft) lacks(status assess.Status, gap string, remedy assess.Row) {
 	d.Status = status
-	d.Gap = wording.Sentence(gap)
+	d.Gap, d.Lack = wording.Sentence(gap), gap
 	d.Remedy = remedy
 }
 

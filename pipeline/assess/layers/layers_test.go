@@ -24,6 +24,7 @@ const (
 	goodDocs = `"doc_graph": {"available": true, "curated_doc_count": 1, "reachability_pct": 0.8}, "doc_staleness": {"available": true}`
 	stale    = `{"promissory_markers": {"available": true, "aging_reliable": true,
 		"families": {"suppression": {"stale": 11}, "disabled_test": {"stale": 11}}}}`
+	own     = `{"collector": "auditdesk"}`
 	mutants = `{"test_pressure": {"mutation_run": true, "survivor_density": {"overall": 0.3}}}`
 )
 
@@ -131,7 +132,11 @@ func TestSuggestions(t *testing.T) {
 			files{"a_test.go": "", workflow: onPR + "make one", "Makefile": "one:\n\tgo build\ntwo:\n\t" + goSteps}, ""},
 		"pushes only": {5, "partial",
 			files{"a_test.go": "", workflow: strings.Replace(onPR, "pull_request", "push", 1) + goSteps}, ""},
-		"a bare script":       {5, "partial", files{"a_test.go": "", ".ci/run": goSteps}, ""},
+		"a bare script":    {5, "partial", files{"a_test.go": "", ".ci/run": goSteps}, ""},
+		"nothing to build": {5, "present", files{"a.js": "", "a.test.js": "", workflow: onPR + "eslint .; nyc mocha"}, own},
+		"not built":        {5, "partial", files{"a.ts": "", "a.test.ts": "", workflow: onPR + "eslint .; nyc mocha"}, own},
+		"tests gate coverage": {5, "present",
+			files{"a.rb": "", "spec/spec_helper.rb": "minimum_coverage 80", workflow: onPR + "rubocop; rspec"}, own},
 		"no tests":            {5, "partial", files{"a.go": "", workflow: onPR + goSteps}, ""},
 		"stale skips":         {5, "partial", files{"a_test.go": "", workflow: onPR + goSteps}, stale},
 		"no coverage":         {6, "missing", files{"a.py": ""}, mutants},

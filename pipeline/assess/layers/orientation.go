@@ -164,12 +164,34 @@ func rewriteInstructions(f Facts) assess.Row {
 	paths := instructionPaths(f.Context)
 	if len(paths) > 0 {
 		row.Source.Path = paths[0]
+		if lacking := lackingSignals(f.InstructionFiles[paths[0]].Subscores); f.Own() && len(lacking) > 0 {
+			row.Action = "fill in the instructions for agents"
+			row.FirstStep = "In " + file + ", add " + wording.Join(lacking)
+		}
 	}
 	if len(paths) > 1 {
 		others := paths[1:]
 		row.DoneWhen += ", and " + wording.Codes(others, 3) + wording.Agree(len(others), " is an alias", " are aliases") + " of it"
 	}
 	return row
+}
+
+// lackingSignals names what an instruction file has too little of.
+func lackingSignals(has assess.InstructionSignals) []string {
+	var lacking []string
+	if has.Checks == 0 {
+		lacking = append(lacking, "the command that checks a change")
+	}
+	if has.Paths < 4 {
+		lacking = append(lacking, "the paths where the main parts lie")
+	}
+	if has.Directives < 5 {
+		lacking = append(lacking, "the choices to make by default")
+	}
+	if has.Reasons < 3 {
+		lacking = append(lacking, "the reason for each rule")
+	}
+	return lacking
 }
 
 // MendReferences is the action for instructions that point at missing files.

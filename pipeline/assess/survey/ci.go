@@ -49,6 +49,14 @@ func (c CI) Runs(pattern string) Command {
 	return found
 }
 
+// The names of the steps.
+const (
+	Build    = "build"
+	Lint     = "lint"
+	Test     = "test"
+	Coverage = "coverage"
+)
+
 // Step is one of the four steps that a pipeline needs. Its Command is empty where CI lacks it.
 type Step struct {
 	Name string
@@ -59,10 +67,10 @@ type Step struct {
 func (c CI) Steps() []Step {
 	steps := tools.Steps
 	return []Step{
-		{"build", cmp.Or(c.Runs(steps.Build.pattern()), c.Runs(steps.LikelyBuild.pattern()))},
-		{"lint", cmp.Or(c.Runs(steps.Lint.pattern()), c.Runs(steps.LikelyLint.pattern()))},
-		{"test", c.Runs(steps.Test.pattern())},
-		{"coverage", c.Runs(steps.Coverage.pattern())},
+		{Build, cmp.Or(c.Runs(steps.Build.pattern()), c.Runs(steps.LikelyBuild.pattern()))},
+		{Lint, cmp.Or(c.Runs(steps.Lint.pattern()), c.Runs(steps.LikelyLint.pattern()))},
+		{Test, c.Runs(steps.Test.pattern())},
+		{Coverage, c.Runs(steps.Coverage.pattern())},
 	}
 }
 

@@ -30,6 +30,11 @@ func LanguageOf(name string) string {
 	return ""
 }
 
+// Interpreted reports whether code in the language is run from its source.
+func (l Language) Interpreted() bool {
+	return l.Name != "" && l.Name != "TypeScript" && !staticallyTyped(l.Name)
+}
+
 func staticallyTyped(language string) bool {
 	for _, l := range tools.Languages {
 		if l.Name == language {

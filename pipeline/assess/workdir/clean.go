@@ -26,20 +26,25 @@ var (
 )
 
 // cleaner keeps out of the outputs what no report may hold.
-type cleaner struct{ root *regexp.Regexp }
+type cleaner struct {
+	root *regexp.Regexp
+	// absolute matches the paths that are cut down to their last element.
+	absolute *regexp.Regexp
+}
 
 func (f Folder) cleaner() cleaner {
 	abs, _ := filepath.Abs(f.Repo)
-	return cleaner{regexp.MustCompile(pathStart + regexp.QuoteMeta(strings.ToValidUTF8(abs, "")+string(filepath.Separator)))}
+	root := regexp.MustCompile(pathStart + regexp.QuoteMeta(strings.ToValidUTF8(abs, "")+string(filepath.Separator)))
+	return cleaner{root: root, absolute: machinePath}
 }
 
 // Clean prepares text that a person typed: it makes one line of it, without control characters,
 // absolute paths or the heading of the findings block.
 func (f Folder) Clean(typed string) string {
-	return strings.Join(strings.Fields(f.cleaner().text(typed, machinePath)), " ")
+	return strings.Join(strings.Fields(f.cleaner().text(typed)), " ")
 }
 
-func (c cleaner) text(s string, absolute *regexp.Regexp) string {
+func (c cleaner) text(s string) string {
 	s = strings.Map(func(r rune) rune {
 		switch {
 		case r == '\n' || r == '\r' || r == '\t' || r == '\u2028' || r == '\u2029':
@@ -55,11 +60,15 @@ func (c cleaner) text(s string, absolute *regexp.Regexp) string {
 	if !strings.ContainsAny(s, `/\`) {
 		return s
 	}
-	return absolute.ReplaceAllString(c.root.ReplaceAllString(s, "$1"), "$1…/$2")
+	return c.absolute.ReplaceAllString(c.root.ReplaceAllString(s, "$1"), "$1…/$2")
 }
 
 // context cleans every string but the findings block, which is copied as it is.
 func (c cleaner) context(context *assess.Context) {
+	// Our collector's absolute paths are links as the docs spell them. Another's may be any path of its machine.
+	if !context.Own() {
+		c.absolute = anyAbsolute
+	}
 	block := *context.FindingsMarkdown
 	c.walk(reflect.ValueOf(context))
 	*context.FindingsMarkdown = block
@@ -68,7 +77,7 @@ func (c cleaner) context(context *assess.Context) {
 func (c cleaner) walk(v reflect.Value) {
 	switch v.Kind() {
 	case reflect.String:
-		v.SetString(c.text(v.String(), anyAbsolute))
+		v.SetString(c.text(v.String()))
 	case reflect.Pointer:
 		c.walk(v.Elem())
 	case reflect.Struct:
@@ -85,7 +94,7 @@ func (c cleaner) walk(v reflect.Value) {
 			item := reflect.New(value.Type()).Elem()
 			item.Set(value)
 			c.walk(item)
-			cleaned.SetMapIndex(reflect.ValueOf(c.text(key.String(), anyAbsolute)), item)
+			cleaned.SetMapIndex(reflect.ValueOf(c.text(key.String())), item)
 		}
 		v.Set(cleaned)
 	}

@@ -95,6 +95,16 @@ func TestSphinxAndMkDocsNavigation(t *testing.T) {
 	equal(t, c.DocGraph.Unreachable, "[docs/b.md]")
 }
 
+func TestASitesLinksStartAtItsTop(t *testing.T) {
+	t.Parallel()
+	c, _ := measure(t, files{
+		"site/_sidebar.md": "[a](use/a.md)", "site/use/a.md": "[b](/use/b.md) [c](use/c.md) [gone](/use/d.md)",
+		"site/use/b.md": "", "site/use/c.md": "",
+	})
+	equal(t, c.DocGraph.Reachability, "1")
+	equal(t, c.DocGraph.BrokenLinks, "[{ site/use/a.md /use/d.md }]")
+}
+
 func TestTheGraphsFigures(t *testing.T) {
 	t.Parallel()
 	c, result := measure(t, files{

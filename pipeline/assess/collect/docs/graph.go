@@ -84,7 +84,9 @@ func (g *graph) entryPoints() []*page {
 	for _, name := range words.InstructionFiles {
 		starts = append(starts, g.byPath[name])
 	}
-	entries := slices.DeleteFunc(slices.Clone(g.pages), func(p *page) bool { return !slices.Contains(starts, p) })
+	entries := slices.DeleteFunc(slices.Clone(g.pages), func(p *page) bool {
+		return !slices.Contains(starts, p) && !slices.Contains(words.MenuPages, path.Base(p.path))
+	})
 	if len(entries) == 0 && len(g.pages) > 0 {
 		return []*page{slices.MaxFunc(g.pages, func(a, b *page) int { return len(g.incoming[a]) - len(g.incoming[b]) })}
 	}

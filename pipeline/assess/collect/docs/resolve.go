@@ -137,10 +137,27 @@ func (r *repository) resolvePath(from *page, target string) {
 	if r.linkTo(from, name) || from.link(r.byLabel[strings.ToLower(target)]) {
 		return
 	}
+	for _, root := range r.siteRoots(from, rooted) {
+		if r.linkTo(from, path.Join(root, target)) {
+			return
+		}
+	}
 	builtPage := path.Ext(name) == ".html" || rooted && !isDoc(name)
 	if fs.ValidPath(name) && !builtPage && !r.underTrackedEntry(name) {
 		from.broken = append(from.broken, target)
 	}
+}
+
+// siteRoots lists the folders above a page that a link may start from. Any can be the top of a site,
+// and docsify, known by its sidebar, starts every link there.
+func (r *repository) siteRoots(from *page, rooted bool) []string {
+	var roots []string
+	for dir := path.Dir(from.path); dir != "."; dir = path.Dir(dir) {
+		if rooted || r.tracked[path.Join(dir, "_sidebar.md")] {
+			roots = append(roots, dir)
+		}
+	}
+	return roots
 }
 
 // linkTo adds a link to whatever has a path, and reports whether anything has.

@@ -18,6 +18,7 @@ var words = configs.MustTable[struct {
 	DocFolders       []string                  `yaml:"doc_folders"`
 	FolderPages      []string                  `yaml:"folder_pages"`
 	EntryPages       []string                  `yaml:"entry_pages"`
+	MenuPages        []string                  `yaml:"menu_pages"`
 	IndexPages       []string                  `yaml:"index_pages"`
 	InstructionFiles []string                  `yaml:"instruction_files"`
 	Skills           *regexp.Regexp            `yaml:"skills"`

@@ -14,6 +14,8 @@ doc_folders: [docs, doc]
 folder_pages: [readme, index, _index]
 # Stems of the pages at the top where a reader starts, besides the folder's own page.
 entry_pages: [contributing]
+# Pages that a site shows as its menu: docsify's, mdBook's and GitBook's. They are entry points in any folder.
+menu_pages: [_sidebar.md, _navbar.md, SUMMARY.md]
 # Stems of the pages that promise a list of links.
 index_pages: [index, _index, toc, contents, summary, moc]
 
@@ -24,6 +26,7 @@ instruction_files:
   - docs/AGENTS.md
   - docs/CLAUDE.md
   - docs/GEMINI.md
+  - .claude/CLAUDE.md
   - .cursorrules
   - .github/copilot-instructions.md
 skills: (^|/)skills/.*SKILL\.md$
