@@ -279,7 +279,8 @@ func TestAStatusPinsTheUIDs(t *testing.T) {
 }
 
 func TestAFixedIssueThatIsFoundAgain(t *testing.T) {
-	for commit, regression := range map[string]bool{"audited": false, "before": false, "fix": true, "after": true, "0123abc": true, "": true} {
+	asked := map[string]bool{"audited": false, "before": false, "fix": true, "after": true, "0123abc": true, "": true}
+	for commit, regression := range asked {
 		t.Run(commit, func(t *testing.T) {
 			c := newContest(t, "a/1 High", "b/1 Low")
 			campaigntest.Git(t, c.options.Dir, "init", "-q")

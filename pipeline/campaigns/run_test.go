@@ -27,7 +27,13 @@ func shares(result *campaigns.Result, _ campaigns.Grouping) ([]model.File, error
 
 func twoCampaigns(t *testing.T) string {
 	dir := campaigntest.Dir(t)
-	campaigntest.Campaign(t, filepath.Join(dir, "audit_review", "a"), "Anyone can drain the vault", "Oracle price is stale", "Fee rounds to zero")
+	campaigntest.Campaign(
+		t,
+		filepath.Join(dir, "audit_review", "a"),
+		"Anyone can drain the vault",
+		"Oracle price is stale",
+		"Fee rounds to zero",
+	)
 	campaigntest.Campaign(t, filepath.Join(dir, "audit_review", "b"), "Signature can be replayed")
 	return dir
 }

@@ -52,7 +52,8 @@ func (i *Issues) Table(order Order) []Row {
 		if len(group.Findings) == 0 {
 			first := group.Excluded[0].Finding
 			rows = append(rows, Row{Issue: &campaigns.Issue{
-				Title: first.Title, Primary: first, Severity: campaigns.Highest(group.All()), Excluded: group.Excluded, Rulings: group.Rulings,
+				Title: first.Title, Primary: first, Severity: campaigns.Highest(group.All()),
+				Excluded: group.Excluded, Rulings: group.Rulings,
 			}})
 		}
 	}

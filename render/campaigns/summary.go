@@ -80,7 +80,8 @@ func (v *view) IssueList(status campaigns.Status) string {
 	t := escape.NewTable("Issue", "Severity", "Title", "Found by")
 	for _, issue := range issues[:min(most, len(issues))] {
 		finders := wording.Each(issue.Credits, func(c campaigns.Credit) string { return c.Auditor })
-		t.Row("["+issue.UID+"]("+IssuePath(issue)+")", string(issue.Severity), summaryTitle(issue), escape.Pipes(some(finders, mostFinders)))
+		link := "[" + issue.UID + "](" + IssuePath(issue) + ")"
+		t.Row(link, string(issue.Severity), summaryTitle(issue), escape.Pipes(some(finders, mostFinders)))
 	}
 	switch {
 	case len(issues) == 0:

@@ -84,7 +84,12 @@ func TestBatchWritesOnlyOnceAnswered(t *testing.T) {
 	uitest.Contains(t, batch(t, 0, "", "--yes", "--pot", "$1,000").Stdout, "15 unique issues from 20 findings in 4 campaigns.")
 	// firm-a: 20 × 0.45 + 10 × 0.27 × 0.934 + 10 × 0.45 × 0.866 + 3 × 0.8 + 3 × 0.866 + 0.734 = 21.1508.
 	// With firm-b's 22.665, contest's 20.002 and scanner's 5.104, all points are 68.9218.
-	uitest.Contains(t, reports(t, out)["AUDITOR_SCORECARD.md"], "| 2 | firm-a | 6 | 3 | 1 | 2 | 2 | 1 | 0 | 21.15 | $306.88 (30.69%) |", "**68.92**")
+	uitest.Contains(
+		t,
+		reports(t, out)["AUDITOR_SCORECARD.md"],
+		"| 2 | firm-a | 6 | 3 | 1 | 2 | 2 | 1 | 0 | 21.15 | $306.88 (30.69%) |",
+		"**68.92**",
+	)
 	uitest.Contains(t, batch(t, 0, "").Stdout, "is up to date")
 	uitest.Contains(t, batch(t, 0, "", "--pot=1000").Stdout, "is up to date")
 }
@@ -109,10 +114,14 @@ func TestJSONL(t *testing.T) {
 		lines = append(lines, l)
 	}
 	first, last := lines[0], lines[len(lines)-1]
-	if got := fmt.Sprint(first.Kind, len(first.Campaigns), first.Campaigns[1]); got != "campaigns4 {firm-a 4f2a9c1 "+filepath.Join("audit_review", "firm-a")+" 6}" {
+	if got := fmt.Sprint(first.Kind, len(first.Campaigns), first.Campaigns[1]); got != "campaigns4 {firm-a 4f2a9c1 "+filepath.Join(
+		"audit_review",
+		"firm-a",
+	)+" 6}" {
 		t.Error(got)
 	}
-	if lines[4].Kind != "pair" || last.Kind != "done" || !slices.ContainsFunc(last.Files, func(f string) bool { return strings.HasSuffix(f, "issues.json") }) {
+	if lines[4].Kind != "pair" || last.Kind != "done" ||
+		!slices.ContainsFunc(last.Files, func(f string) bool { return strings.HasSuffix(f, "issues.json") }) {
 		t.Errorf("%+v", lines)
 	}
 	uitest.Contains(t, reports(t, out)["dedup/DEDUP_RESULT_firm-a-H-02_firm-b-FB-03"], "firm-a/H-02|firm-b/FB-03|DISTINCT|two fixes")
@@ -138,7 +147,11 @@ func TestSameBytesAnywhere(t *testing.T) {
 func TestPathsLeadFromAnyOut(t *testing.T) {
 	samples(t)
 	move(t, "audit_review/scanner", "../scanner")
-	campaigntest.Write(t, out, map[string]string{store.LogName: `{"kind":"campaign-path","subjects":[{"id":"../../../scanner"}],"answer":"add"}` + "\n"})
+	campaigntest.Write(
+		t,
+		out,
+		map[string]string{store.LogName: `{"kind":"campaign-path","subjects":[{"id":"../../../scanner"}],"answer":"add"}` + "\n"},
+	)
 	batch(t, 0, "", "--yes", "--allow-open")
 	log, err := os.ReadFile(filepath.Join(out, store.LogName))
 	if err != nil {
@@ -221,14 +234,20 @@ func TestBadInputKeepsTheReports(t *testing.T) {
 	}
 	batch(t, 2, "", "--pot", "plenty")
 	campaigntest.Write(t, ".", map[string]string{result: "FB-02|Confirmed|High|Severe|5|High|High|Summary"})
-	uitest.Contains(t, batch(t, 1, "", "--yes", "--allow-open").Stderr, filepath.FromSlash(result)+`: has the unknown severity "Severe"`, "Use Critical, High")
+	uitest.Contains(
+		t,
+		batch(t, 1, "", "--yes", "--allow-open").Stderr,
+		filepath.FromSlash(result)+`: has the unknown severity "Severe"`,
+		"Use Critical, High",
+	)
 	if diff := cmp.Diff(before, reports(t, out)); diff != "" {
 		t.Error(diff)
 	}
 
 	const newer = "version: 2\n"
 	campaigntest.Write(t, out, map[string]string{campaigns.ManifestFile: newer})
-	if uitest.Contains(t, batch(t, 1, "", "--overwrite").Stderr, "written by a newer auditdesk"); reports(t, out)[campaigns.ManifestFile] != newer {
+	uitest.Contains(t, batch(t, 1, "", "--overwrite").Stderr, "written by a newer auditdesk")
+	if reports(t, out)[campaigns.ManifestFile] != newer {
 		t.Error("a newer version's file was replaced")
 	}
 }
@@ -271,8 +290,17 @@ func randomCampaigns(t *testing.T, random *rand.Rand, dir string) (paths, keys [
 		files := map[string]string{"STATE.md": ""}
 		for f := range random.IntN(5) {
 			files[fmt.Sprintf("findings/F%d/ISSUE.md", f)] = fmt.Sprintf(
-				"# Title %d\n**Severity:** %s\n**File:** Pool.sol\n**Function:** fn%d\n**Root Cause Variable:** amount%d\n**Bug Type:** %s\n**Finding Score:** %d/5\n",
-				random.IntN(3), model.Severities()[random.IntN(5)], random.IntN(2), random.IntN(2), []string{"DoS", "overflow"}[random.IntN(2)], random.IntN(6))
+				"# Title %d\n**Severity:** %s\n**File:** Pool.sol\n**Function:** fn%d\n"+
+					"**Root Cause Variable:** amount%d\n**Bug Type:** %s\n**Finding Score:** %d/5\n",
+				random.IntN(
+					3,
+				),
+				model.Severities()[random.IntN(5)],
+				random.IntN(2),
+				random.IntN(2),
+				[]string{"DoS", "overflow"}[random.IntN(2)],
+				random.IntN(6),
+			)
 			keys = append(keys, fmt.Sprintf("%s/F%d", name, f))
 		}
 		paths = append(paths, filepath.Join(dir, "audit_review", name))

@@ -22,6 +22,7 @@ type issues struct {
 	order int
 	// places has the row of each finding as last shown, so that a ruling does not move the rows under the cursor.
 	places map[*campaigns.Finding]int
+	shown  int
 }
 
 func (v *issues) view() flow.View {
@@ -50,10 +51,10 @@ func (v *issues) rows() []pipeline.Row {
 			taken[place] = true
 		}
 	}
-	if len(taken) == len(rows) && !taken[len(rows)] {
+	if len(taken) == len(rows) && v.shown == len(rows) {
 		slices.SortFunc(rows, func(a, b pipeline.Row) int { return cmp.Compare(v.places[a.Primary], v.places[b.Primary]) })
 	}
-	v.places = map[*campaigns.Finding]int{}
+	v.places, v.shown = map[*campaigns.Finding]int{}, len(rows)
 	for place, row := range rows {
 		for _, f := range row.All() {
 			v.places[f] = place
@@ -84,7 +85,7 @@ func (v *issues) table() flow.Table {
 			{Key: "r", Label: "rate", Help: "rule on the severity of the ticked issues, or of the one under the cursor", Do: on(v.rate)},
 			{Key: "v", Label: "validity", Help: "rule them valid, invalid, out of scope or already known", Do: on(v.validate)},
 			{Key: "f", Label: "fix status", Help: "mark them open, fixed or accepted; this pins the UIDs", Do: on(v.mark)},
-			{Key: "i", Label: "findings", Help: "read an issue's findings; choose the primary, score one or rule one out", Do: on(v.inspect)},
+			{Key: "i", Label: "findings", Help: "read its findings; choose the primary, score one or rule one out", Do: on(v.inspect)},
 		},
 	}
 	for _, row := range rows {
@@ -178,13 +179,17 @@ func name(row pipeline.Row) string { return cmp.Or(row.UID, row.Primary.Key()) }
 
 func issuePanes(row pipeline.Row) []flow.Pane {
 	lines := claims(row.Findings)
+	if !row.Out() && row.PaidAs != row.Severity {
+		lines = append(lines, "Paid as "+string(row.PaidAs)+", since only unpaid campaigns rate it higher.")
+	}
 	for _, ruling := range row.Rulings {
 		lines = append(lines, rulingLine(ruling))
 	}
 	if said := row.Suggested; said.Status != "" {
 		lines = append(lines, said.Finding.Key()+" says: "+said.Words)
 	}
-	return []flow.Pane{{Title: name(row) + " · claims and rulings", Text: strings.Join(lines, "\n"), Language: "text"}, textPane(row.Primary)}
+	said := flow.Pane{Title: name(row) + " · claims and rulings", Text: strings.Join(lines, "\n"), Language: "text"}
+	return []flow.Pane{said, textPane(row.Primary)}
 }
 
 // claims has a line for each severity that some finding has.

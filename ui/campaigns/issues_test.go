@@ -68,7 +68,12 @@ func TestRulingFromTheTableToTheReports(t *testing.T) {
 	files := reports(t, out)
 	uitest.Contains(t, files["SUMMARY.md"], "**1 of 2 issues is open: 1 Medium.** 1 is fixed.", "one step (fixed in 9e1c0aa) | b |")
 	uitest.Contains(t, files["AUDITOR_SCORECARD.md"], "| U01 | No heartbeat | Medium, in place of High | needs an outage | ")
-	uitest.Contains(t, files["auditors/a.md"], "| Medium, by a ruling | 2 | 3 × 0.45 × 1.00 | 1.35 |", "1.35 ÷ 3.70 × $100,000.00 = $36,486.48")
+	uitest.Contains(
+		t,
+		files["auditors/a.md"],
+		"| Medium, by a ruling | 2 | 3 × 0.45 × 1.00 | 1.35 |",
+		"1.35 ÷ 3.70 × $100,000.00 = $36,486.48",
+	)
 	uitest.Contains(t, files["issues.json"], `"status": "fixed",`, `"paid": true`, `"excluded": []`)
 }
 
@@ -86,7 +91,12 @@ func TestRulingOnOneFinding(t *testing.T) {
 	app.Quit()
 	files := reports(t, out)
 	uitest.Contains(t, files["auditors/a.md"], "| a/H-01 | Stale prices are accepted | ruled invalid: the feed has no age |")
-	uitest.Contains(t, files["AUDITOR_SCORECARD.md"], "| [a](auditors/a.md) | 1 | 1 | 100.0% |", "score 2.5/5, in place of 5/5 | no proof |")
+	uitest.Contains(
+		t,
+		files["AUDITOR_SCORECARD.md"],
+		"| [a](auditors/a.md) | 1 | 1 | 100.0% |",
+		"score 2.5/5, in place of 5/5 | no proof |",
+	)
 }
 
 func TestAuditorsOnTheListAndALateCampaignFromThePreview(t *testing.T) {
@@ -131,7 +141,8 @@ func TestRulingsMadeAtImportAreListed(t *testing.T) {
 	campaigntest.Write(t, ".", map[string]string{
 		"a.md": "## [H-01] Price can be read halfway\n\nA callback sees it.\n\n## [L-01] No event on a new owner\n\nIndexers miss it.\n",
 		"b.md": "## [M-01] Exit is blocked\n\nA transfer of zero is refused.\n",
-		"audit_review/a/" + store.LogName: `{"kind":"severity","subjects":[{"id":"H-01"}],"answer":"medium","note":"view only","by":"lead"}` +
+		"audit_review/a/" + store.LogName: `{"kind":"severity","subjects":[{"id":"H-01"}],"answer":"medium",` +
+			`"note":"view only","by":"lead"}` +
 			"\n" + `{"kind":"severity","subjects":[{"id":"L-01"}],"answer":"omit"}` + "\n",
 	})
 	batch(t, 0, "", "a.md", "b.md", "--yes")

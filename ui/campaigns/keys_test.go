@@ -148,8 +148,15 @@ func TestEditingTheList(t *testing.T) {
 
 	batch(t, 0, "", "--allow-open")
 	files := reports(t, out)
-	uitest.Contains(t, files["STATE.md"], "| firm-c | 1 | 4f2a9c1 |\n| received | 4 | 4f2a9c1 |", "- firm-a, at `../firm-a`", "| 0 | Campaign enumeration | COMPLETE |",
-		"the findings of contest were taken as reported and not reviewed", "5 of the 9 findings that STATE.md gives are here")
+	uitest.Contains(
+		t,
+		files["STATE.md"],
+		"| firm-c | 1 | 4f2a9c1 |\n| received | 4 | 4f2a9c1 |",
+		"- firm-a, at `../firm-a`",
+		"| 0 | Campaign enumeration | COMPLETE |",
+		"the findings of contest were taken as reported and not reviewed",
+		"5 of the 9 findings that STATE.md gives are here",
+	)
 	uitest.Contains(t, files["PARSED_FINDINGS.md"], "|second-round:audit_review/firm-c/findings/H-01/ISSUE.md|")
 }
 

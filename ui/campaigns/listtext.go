@@ -125,7 +125,8 @@ func (w *workflow) table(entries []*pipeline.Entry) []string {
 		if e.AuditorName() != e.Name {
 			name += " (" + e.AuditorName() + ")"
 		}
-		rows = append(rows, [4]string{escape.Line(name), escape.Line(shortCommit(e.Campaign)), strconv.Itoa(len(e.Findings)), w.location(e)})
+		commit := escape.Line(shortCommit(e.Campaign))
+		rows = append(rows, [4]string{escape.Line(name), commit, strconv.Itoa(len(e.Findings)), w.location(e)})
 	}
 	lines := aligned(rows)
 	// Where a row would wrap in 80 columns, a folder that all share is given once.

@@ -111,3 +111,28 @@ func BenchmarkAnswer(b *testing.B) {
 	b.ReportMetric(100*answering/starting, "%start/answer")
 	b.ReportMetric(100*showing/starting, "%start/card")
 }
+
+// BenchmarkRuling times 100 rulings on 5,000 findings: the effect, the log, the scores and the table. The UIDs are pinned.
+func BenchmarkRuling(b *testing.B) {
+	const rulings = 100
+	dir, _ := generate(b, 200)
+	var starting, ruling float64
+	for b.Loop() {
+		var run *flow.Run
+		starting += timed(func() { run, _ = startRun(b, dir) })
+		issues, step := run.Pipeline.(*pipeline.Run).Issues, run.Steps[len(run.Steps)-1]
+		must(b, run.Record(b.Context(), issues.Pin()...))
+		step.Table()
+		ruling += timed(func() {
+			for _, row := range issues.Table(pipeline.ByUID)[:rulings] {
+				decision := campaigns.RuleSeverity(row.All(), model.Low, "")
+				issues.Moves([]model.Decision{decision})
+				must(b, run.Record(b.Context(), decision))
+				step.Table()
+			}
+		}) / rulings
+	}
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(1000*ruling/float64(b.N), "ms/ruling")
+	b.ReportMetric(100*ruling/starting, "%start/ruling")
+}

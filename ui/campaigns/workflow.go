@@ -3,8 +3,10 @@ package campaigns
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
+	"auditdesk/model/campaigns"
 	"auditdesk/model/wording"
 	pipeline "auditdesk/pipeline/campaigns"
 	render "auditdesk/render/campaigns"
@@ -91,7 +93,6 @@ func (w *workflow) publishing() []flow.Action {
 }
 
 func headlines(written *pipeline.Aggregation) []string {
-	const leaders = 5
 	r, open := written.Result, len(written.Grouping.Open)
 	findings := 0
 	for _, c := range r.Campaigns {
@@ -120,13 +121,18 @@ func headlines(written *pipeline.Aggregation) []string {
 	if open > 0 {
 		lines = append(lines, "Provisional: "+wording.Count(open, "possible duplicate is", "possible duplicates are")+" not reviewed.")
 	}
-	lines = append(lines, "")
+	return slices.Concat(lines, []string{""}, leaderboard(r))
+}
+
+func leaderboard(r *campaigns.Result) (lines []string) {
+	const leaders = 5
 	for _, a := range r.Auditors[:min(leaders, len(r.Auditors))] {
 		who := escape.Line(a.Name)
 		if !a.Paid {
 			who += " (unpaid)"
 		}
-		lines = append(lines, fmt.Sprintf("%2d. %*s %8s points  %s", a.Rank, len(r.Rules.Pot.String()), a.Share, render.Points(a.Points), who))
+		width := len(r.Rules.Pot.String())
+		lines = append(lines, fmt.Sprintf("%2d. %*s %8s points  %s", a.Rank, width, a.Share, render.Points(a.Points), who))
 	}
 	if more := len(r.Auditors) - leaders; more > 0 {
 		lines = append(lines, fmt.Sprintf("    and %d more in AUDITOR_SCORECARD.md", more))

@@ -61,30 +61,57 @@ func TestWhatCounts(t *testing.T) {
 		given files
 		want  string
 	}{
-		"clean":                   {with(result, issue), counted},
-		"overstated":              {with("H-01|Confirmed (overstated)|Critical|Med|3.5|H|H|s", bare), "H-01 Medium 3.5: The title"},
-		"case and spaces":         {with("\n h-01 | CONFIRMED | high | HIGH | 4.0 | h | h | s \n\n", issue), counted},
-		"a header row":            {with("Results\nID|Status|a|b|c|d|e|f\n"+result, issue), counted},
-		"a table row":             {with("| H-01 | Confirmed | High | High | 4/5 | High | High | s |", issue), counted},
-		"decimal comma":           {with("H-01|Confirmed|L|L|4,33|H|H|s", bare), "H-01 Low 4.33: The title"},
-		"gas":                     {with("H-01|Confirmed|Gas|Design/Mitigated|0|H|H|s", bare), "H-01 Informational 0: The title"},
-		"no assessed severity":    {with("H-01|Confirmed|Crit|N/A||H|H|s", bare), "H-01 Critical unscored: The title"},
-		"score only in ISSUE.md":  {with("H-01|Confirmed|High|High||H|H|s", issue), counted},
-		"assessed only in header": {with("H-01|Confirmed|High||4|H|H|s", bare+"**Severity:** High -> Assessed: Low"), "H-01 Low 4: The title"},
+		"clean":                  {with(result, issue), counted},
+		"overstated":             {with("H-01|Confirmed (overstated)|Critical|Med|3.5|H|H|s", bare), "H-01 Medium 3.5: The title"},
+		"case and spaces":        {with("\n h-01 | CONFIRMED | high | HIGH | 4.0 | h | h | s \n\n", issue), counted},
+		"a header row":           {with("Results\nID|Status|a|b|c|d|e|f\n"+result, issue), counted},
+		"a table row":            {with("| H-01 | Confirmed | High | High | 4/5 | High | High | s |", issue), counted},
+		"decimal comma":          {with("H-01|Confirmed|L|L|4,33|H|H|s", bare), "H-01 Low 4.33: The title"},
+		"gas":                    {with("H-01|Confirmed|Gas|Design/Mitigated|0|H|H|s", bare), "H-01 Informational 0: The title"},
+		"no assessed severity":   {with("H-01|Confirmed|Crit|N/A||H|H|s", bare), "H-01 Critical unscored: The title"},
+		"score only in ISSUE.md": {with("H-01|Confirmed|High|High||H|H|s", issue), counted},
+		"assessed only in header": {
+			with("H-01|Confirmed|High||4|H|H|s", bare+"**Severity:** High -> Assessed: Low"),
+			"H-01 Low 4: The title",
+		},
 		"heading in a code block": {with(result, "```sh\n# a comment\n**Severity:** Low\n```\n# The title\n"), counted},
 		"no heading": {with("H-01|Confirmed|H|H|4|H|H|a || b|dup:H-02|VALIDATION: x|y", "Text"),
 			"H-01 High 4: a || b\nremark in ISSUE.md: has no # heading; the title \"a || b\" is used"},
 
-		"no RESULT, arrow":     {files{"ISSUE.md": bare + "**Severity:** High → Assessed: Medium\n## x\n**Finding Score:** 4.33/5"}, "H-01 Medium 4.33: The title" + noResult},
-		"no RESULT, brackets":  {files{"ISSUE.md": bare + "- **severity**: High (assessed: low)"}, "H-01 Low unscored: The title" + noResult},
-		"no RESULT, two lines": {files{"ISSUE.md": bare + "Severity: High\n**Assessed Severity:** Low"}, "H-01 Low unscored: The title" + noResult},
-		"no RESULT, disputed":  {files{"ISSUE.md": bare + "**Status:** Disputed"}, "not counted in ISSUE.md: Disputed"},
-		"only DISPUTE.md":      {files{"DISPUTE.md": bare}, "not counted in DISPUTE.md: Disputed"},
-		"only a PoC":           {files{"POC.sol": ""}, "not counted in findings/H-01: has neither RESULT nor ISSUE.md\nunfinished: 1 in progress"},
-		"duplicate":            {files{"RESULT": "H-01|Duplicate|High|High|0|H|H|s|dup:H-02"}, "not counted in RESULT: Duplicate of H-02"},
-		"in progress":          {files{"RESULT": "H-01|IN_PROGRESS|||||||dispatched"}, "not counted in RESULT: IN_PROGRESS\nunfinished: 1 in progress"},
-		"unknown status":       {files{"RESULT": "H-01|Unconfirmed|H|H|1|H|H|s"}, `remark in RESULT: not counted: the status "Unconfirmed" is unknown`},
-		"a loose file":         {files{"/findings/H-01.md": bare, "/findings/.DS_Store": ""}, "remark in findings/H-01.md: is not counted: a finding is a folder"},
+		"no RESULT, arrow": {
+			files{"ISSUE.md": bare + "**Severity:** High → Assessed: Medium\n## x\n**Finding Score:** 4.33/5"},
+			"H-01 Medium 4.33: The title" + noResult,
+		},
+		"no RESULT, brackets": {
+			files{"ISSUE.md": bare + "- **severity**: High (assessed: low)"},
+			"H-01 Low unscored: The title" + noResult,
+		},
+		"no RESULT, two lines": {
+			files{"ISSUE.md": bare + "Severity: High\n**Assessed Severity:** Low"},
+			"H-01 Low unscored: The title" + noResult,
+		},
+		"no RESULT, disputed": {files{"ISSUE.md": bare + "**Status:** Disputed"}, "not counted in ISSUE.md: Disputed"},
+		"only DISPUTE.md":     {files{"DISPUTE.md": bare}, "not counted in DISPUTE.md: Disputed"},
+		"only a PoC": {
+			files{"POC.sol": ""},
+			"not counted in findings/H-01: has neither RESULT nor ISSUE.md\nunfinished: 1 in progress",
+		},
+		"duplicate": {
+			files{"RESULT": "H-01|Duplicate|High|High|0|H|H|s|dup:H-02"},
+			"not counted in RESULT: Duplicate of H-02",
+		},
+		"in progress": {
+			files{"RESULT": "H-01|IN_PROGRESS|||||||dispatched"},
+			"not counted in RESULT: IN_PROGRESS\nunfinished: 1 in progress",
+		},
+		"unknown status": {
+			files{"RESULT": "H-01|Unconfirmed|H|H|1|H|H|s"},
+			`remark in RESULT: not counted: the status "Unconfirmed" is unknown`,
+		},
+		"a loose file": {
+			files{"/findings/H-01.md": bare, "/findings/.DS_Store": ""},
+			"remark in findings/H-01.md: is not counted: a finding is a folder",
+		},
 
 		"RESULT wins": {with("H-02|Confirmed|High|Low|2|H|H|s", issue), "H-01 Low 2: The title\n" +
 			"disagreement in RESULT: gives the id \"H-02\"; the folder's name is used\n" +
@@ -95,8 +122,14 @@ func TestWhatCounts(t *testing.T) {
 		"unknown severity that is overruled": {with("H-01|Confirmed|Major|High|4|H|H|s", issue),
 			counted + "\nremark in RESULT: has the unknown severity \"Major\"; High is used"},
 
-		"unknown severity":  {with("H-01|Confirmed|High|Severe|4|H|H|s", issue), `fault in RESULT: has the unknown severity "Severe"`},
-		"two severities":    {with("H-01|Confirmed|High|Low/Medium|4|H|H|s", issue), `fault in RESULT: has the unknown severity "Low/Medium"`},
+		"unknown severity": {
+			with("H-01|Confirmed|High|Severe|4|H|H|s", issue),
+			`fault in RESULT: has the unknown severity "Severe"`,
+		},
+		"two severities": {
+			with("H-01|Confirmed|High|Low/Medium|4|H|H|s", issue),
+			`fault in RESULT: has the unknown severity "Low/Medium"`,
+		},
 		"no severity":       {with("H-01|Confirmed|||4|H|H|s", bare), "fault in RESULT: gives no severity"},
 		"score above 5":     {with("H-01|Confirmed|H|H|7|H|H|s", issue), `fault in RESULT: has the score "7"`},
 		"score out of 10":   {with("H-01|Confirmed|H|H|4/10|H|H|s", issue), `fault in RESULT: has the score "4/10"`},
@@ -107,23 +140,41 @@ func TestWhatCounts(t *testing.T) {
 		"commas":            {with("H-01,Confirmed,High", issue), "fault in RESULT: has no line of fields divided by |"},
 		"no ISSUE.md":       {files{"RESULT": result}, "fault in ISSUE.md: is missing, though RESULT says Confirmed"},
 		"empty ISSUE.md":    {with(result, ""), "fault in ISSUE.md: is empty"},
-		"no verdict":        {files{"ISSUE.md": bare, "DISPUTE.md": bare}, "fault in ISSUE.md: has no status, and lies beside DISPUTE.md without a RESULT"},
-		"self-identified invalid": {files{"RESULT": "H-01|Disputed|High|N/A|0|H|H|s", "/SCORECARD.md": "|Category|Count|Percentage|\n|-|-|-|\n" +
-			"|Disputed|0|0%|\n|Self-identified invalid (correct)|1|—|\n"}, "not counted in RESULT: Disputed"},
-		"a score that is not bold": {with("H-01|Confirmed|H|H||H|H|s", bare+"## Quality\nFinding Score: 2/5"), "H-01 High 2: The title"},
+		"no verdict": {
+			files{"ISSUE.md": bare, "DISPUTE.md": bare},
+			"fault in ISSUE.md: has no status, and lies beside DISPUTE.md without a RESULT",
+		},
+		"self-identified invalid": {files{"RESULT": "H-01|Disputed|High|N/A|0|H|H|s",
+			"/SCORECARD.md": "|Category|Count|Percentage|\n|-|-|-|\n" +
+				"|Disputed|0|0%|\n|Self-identified invalid (correct)|1|—|\n"}, "not counted in RESULT: Disputed"},
+		"a score that is not bold": {
+			with("H-01|Confirmed|H|H||H|H|s", bare+"## Quality\nFinding Score: 2/5"),
+			"H-01 High 2: The title",
+		},
 		"a score in an open code block": {with("H-01|Confirmed|H|H||H|H|s", bare+"```\nx }```\n**Finding Score:** 2/5"),
-			"H-01 High unscored: The title\nremark in ISSUE.md: names a score in a heading, a table or code; it is not used, so the quality is 1"},
-		"assessed as none":      {with("H-01|Confirmed|High|None|4|H|H|s", issue), `fault in RESULT: has the unknown severity "None"`},
-		"gas optimization":      {with("H-01|Confirmed|Gas Optimization||4|H|H|s", bare), "H-01 Informational 4: The title"},
-		"UTF-16 without a mark": {with(strings.Join(strings.Split(result, ""), "\x00"), issue), "fault in RESULT: is not text in UTF-8, or in UTF-16 with a byte order mark"},
-		"Windows-1252":          {with(result, "# Caf\xe9\n"), "fault in ISSUE.md: is not in UTF-8: line 1 has the byte 0xE9, as in Windows-1252 or another older encoding"},
+			"H-01 High unscored: The title\n" +
+				"remark in ISSUE.md: names a score in a heading, a table or code; it is not used, so the quality is 1"},
+		"assessed as none": {
+			with("H-01|Confirmed|High|None|4|H|H|s", issue),
+			`fault in RESULT: has the unknown severity "None"`,
+		},
+		"gas optimization": {with("H-01|Confirmed|Gas Optimization||4|H|H|s", bare), "H-01 Informational 4: The title"},
+		"UTF-16 without a mark": {
+			with(strings.Join(strings.Split(result, ""), "\x00"), issue),
+			"fault in RESULT: is not text in UTF-8, or in UTF-16 with a byte order mark",
+		},
+		"Windows-1252": {
+			with(result, "# Caf\xe9\n"),
+			"fault in ISSUE.md: is not in UTF-8: line 1 has the byte 0xE9, as in Windows-1252 or another older encoding",
+		},
 
 		"STATE.md has more": {files{"RESULT": result, "ISSUE.md": issue,
 			"/STATE.md": "**Total Findings:** 3\n\nH-02|Confirmed|H|H|5|H|H|s\nH-03|IN_PROGRESS|||||||dispatched\n"},
 			counted + "\ndisagreement in STATE.md: lists H-02 as confirmed, but it has no folder and is not counted\n" +
 				"unfinished: 1 in progress; 1 of the 3 findings that STATE.md gives are here"},
 		"SCORECARD.md differs": {files{"RESULT": result, "ISSUE.md": issue, "/SCORECARD.md": "Category | Count | Percentage\n--|--|--\n" +
-			"Confirmed (severity accurate) | 2 | 100%\nDisputed | 0 | 0%\n\n| ID | Title | Status | Assessed Severity |\n|-|-|-|-|\n| H-01 | a | b | Confirmed | Low |\n"},
+			"Confirmed (severity accurate) | 2 | 100%\nDisputed | 0 | 0%\n\n" +
+			"| ID | Title | Status | Assessed Severity |\n|-|-|-|-|\n| H-01 | a | b | Confirmed | Low |\n"},
 			counted + "\ndisagreement in SCORECARD.md: gives H-01 the severity Low; its own High is used\n" +
 				"disagreement in SCORECARD.md: counts 2 as Confirmed (severity accurate); the findings give 1"},
 		"imported, with the auditor's own score": {files{"RESULT": "H-01|Confirmed|High|High||||The title", "ISSUE.md": issue,
@@ -231,7 +282,12 @@ func TestLimitOnAllCampaigns(t *testing.T) {
 }
 
 func FuzzRead(f *testing.F) {
-	f.Add(result, issue, "**Total Findings:** 2\nH-02|IN_PROGRESS|||||||x", "|Category|Count|\n|Disputed|1|\n\n|ID|Status|\n|H-01|Disputed|")
+	f.Add(
+		result,
+		issue,
+		"**Total Findings:** 2\nH-02|IN_PROGRESS|||||||x",
+		"|Category|Count|\n|Disputed|1|\n\n|ID|Status|\n|H-01|Disputed|",
+	)
 	f.Add("|", "#\u00a0x\n~~~\n**Severity:** → Assessed:", "|", "|\n|")
 	f.Fuzz(func(t *testing.T, result, issue, state, scorecard string) {
 		c := read(t, files{"RESULT": result, "ISSUE.md": issue, "/STATE.md": state, "/SCORECARD.md": scorecard})

@@ -15,9 +15,12 @@ import (
 )
 
 // body is about 4 KB, the mean of real contest findings.
-var body = strings.Repeat("## Detail\n\nThe `withdraw` function in [Vault.sol](https://example.com/Vault.sol#L88) burns **shares** before it\n"+
-	"updates the total, so the next caller sees a price that is too high.\n\n- The caller deposits.\n- The caller leaves.\n\n"+
-	"```solidity\nfunction withdraw(uint256 shares) external {\n    _burn(msg.sender, shares);\n    totalShares -= shares;\n}\n```\n\n", 11)
+var body = strings.Repeat(
+	"## Detail\n\nThe `withdraw` function in [Vault.sol](https://example.com/Vault.sol#L88) burns **shares** before it\n"+
+		"updates the total, so the next caller sees a price that is too high.\n\n- The caller deposits.\n- The caller leaves.\n\n"+
+		"```solidity\nfunction withdraw(uint256 shares) external {\n    _burn(msg.sender, shares);\n    totalShares -= shares;\n}\n```\n\n",
+	11,
+)
 
 // BenchmarkLoad finds and reads 5,000 findings in 200 campaigns, and reports the time as a part of goldmark's on one core.
 func BenchmarkLoad(b *testing.B) {

@@ -52,7 +52,10 @@ func (l *list) is(want ...string) {
 	l.t.Helper()
 	var got []string
 	for _, e := range l.Entries {
-		got = append(got, fmt.Sprintf("%s %s %d %s", map[bool]string{true: "+", false: "-"}[e.Included], e.Name, len(e.Findings), e.Location))
+		got = append(
+			got,
+			fmt.Sprintf("%s %s %d %s", map[bool]string{true: "+", false: "-"}[e.Included], e.Name, len(e.Findings), e.Location),
+		)
 	}
 	if diff := cmp.Diff(want, got); diff != "" {
 		l.t.Fatal(diff)
@@ -87,12 +90,14 @@ func TestDiscovery(t *testing.T) {
 	campaigntest.Link(t, "../../outside", filepath.Join(dir, "audit_review/linked"))
 	l := load(t, dir)
 	l.is("+ a@here 1 ../a", "+ a@vault-test 0 ../../vault/test/audit_review/a", b)
-	if got := fmt.Sprint(l.Passed); len(l.Passed) != 2 || !strings.Contains(got, "linked: is a link") || !strings.Contains(got, "stateless: has findings but no STATE.md") {
+	if got := fmt.Sprint(l.Passed); len(l.Passed) != 2 || !strings.Contains(got, "linked: is a link") ||
+		!strings.Contains(got, "stateless: has findings but no STATE.md") {
 		t.Error(got)
 	}
 
 	one := filepath.Join(dir, "audit_review", "b")
-	if found, err := Find(t.Context(), []string{one, filepath.Join(one, "STATE.md")}); err != nil || !slices.Equal(found.Dirs, []string{one}) {
+	if found, err := Find(t.Context(), []string{one, filepath.Join(one, "STATE.md")}); err != nil ||
+		!slices.Equal(found.Dirs, []string{one}) {
 		t.Error(found, err)
 	}
 }
