@@ -10,10 +10,13 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"strconv"
 
 	"auditdesk/model"
 	"auditdesk/model/assess"
+	"auditdesk/pipeline/assess/collect/files"
 	"auditdesk/pipeline/assess/collect/reports"
+	"auditdesk/pipeline/assess/collect/syntax"
 	"auditdesk/pipeline/assess/collect/tree"
 	"auditdesk/pipeline/shared/input"
 )
@@ -68,7 +71,9 @@ func (in *inputs) checkScope(context.Context) error {
 		return nil
 	}
 	if len(in.tree.Under(in.Scope)) == 0 {
-		return &model.Problem{File: in.Scope, Cause: "is not a folder with tracked files", Remedy: "Give --scope a path from the top of the repository"}
+		return &model.Problem{
+			File: in.Scope, Cause: "is not a folder with tracked files", Remedy: "Give --scope a path from the top of the repository",
+		}
 	}
 	return nil
 }
@@ -126,8 +131,7 @@ func (in *inputs) identify(ctx context.Context) error {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		data, err := t.Read(name)
-		fmt.Fprintf(content, "%q %t %t %x\n", name, t.Has(name), err == nil, sha256.Sum256(data))
+		fmt.Fprintf(content, "%q %t %s\n", name, t.Has(name), in.digest(name))
 	}
 	in.revision = t.Commit.SHA
 	if in.revision == "" {
@@ -142,6 +146,18 @@ func (in *inputs) identify(ctx context.Context) error {
 	}
 	in.runID = short(content)
 	return nil
+}
+
+// digest stands for a file's content. No scan reads a large file that is not source, so its size will do.
+func (in *inputs) digest(name string) string {
+	if info, err := in.tree.Stat(name); err == nil && info.Size() > files.MaxBytes && syntax.LanguageOf(name) == nil {
+		return strconv.FormatInt(info.Size(), 10)
+	}
+	data, err := in.tree.Read(name)
+	if err != nil {
+		return "unreadable"
+	}
+	return fmt.Sprintf("%x", sha256.Sum256(data))
 }
 
 func short(h hash.Hash) string { return hex.EncodeToString(h.Sum(nil)[:10]) }

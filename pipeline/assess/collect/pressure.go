@@ -40,7 +40,7 @@ func (in *inputs) parseReports() (t testReports, err error) {
 	}
 	if in.mutation != nil {
 		if t.mutants, err = reports.ReadMutation(in.mutation.text, paths); err != nil {
-			return t, &model.Problem{File: in.Mutation, Cause: err.Error(), Remedy: "Give --mutation the JSON or XML file that the tool wrote"}
+			return t, &model.Problem{File: in.Mutation, Cause: err.Error(), Remedy: "Give --mutation the tool's JSON or XML report"}
 		}
 	}
 	return t, nil

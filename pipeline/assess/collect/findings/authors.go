@@ -29,7 +29,8 @@ func (d *deriver) selfReferential() evidence {
 		bornTogether := first.Created && first.Commit == code[len(code)-1].Commit && first.Size <= history.MaxChangeSet
 		alone := slices.ContainsFunc(test, func(e history.Edit) bool { return !slices.Contains(e.Files, row.Path) })
 		if bornTogether && !alone && len(d.Window.Authors(row.TestFile)) <= 1 {
-			found[row.Path] = fmt.Sprintf("%s came in the same commit, has one author and never changed without it", wording.Code(row.TestFile))
+			found[row.Path] = fmt.Sprintf("%s came in the same commit, has one author and never changed without it",
+				wording.Code(row.TestFile))
 		}
 	}
 	return found
@@ -46,7 +47,7 @@ func (d *deriver) orphaned() evidence {
 		if len(edits) == 0 || slices.ContainsFunc(authors, active) || owners.cover(row.Path) {
 			continue
 		}
-		who := fmt.Sprintf("none of the people who edited it committed in the window (it last changed on %s)", edits[0].At.Format(time.DateOnly))
+		who := "it last changed on " + edits[0].At.Format(time.DateOnly) + ", none of its authors committed in the window"
 		if len(authors) == 0 {
 			who = "only bots have edited it"
 		}

@@ -48,7 +48,10 @@ type rule struct {
 var rules = []rule{
 	{assess.HiddenCoupling, "hidden coupling", "investigate the seam", 2, (*deriver).hiddenCoupling},
 	{assess.LyingMapFinding, "lying map", "fix or delete the doc", 2, (*deriver).lyingMaps},
-	{assess.UnexplainedComplexity, "unexplained complexity", "write the missing contract (do NOT auto-generate)", 2, (*deriver).unexplained},
+	{
+		assess.UnexplainedComplexity, "unexplained complexity",
+		"write the missing contract (do NOT auto-generate)", 2, (*deriver).unexplained,
+	},
 	{
 		assess.UntrustedHotspot, "untrusted hotspot",
 		"strengthen tests to pin observable behaviour (not internal state)", 2, (*deriver).untrusted,
@@ -78,11 +81,16 @@ type deriver struct {
 	hidden map[string]assess.Pair
 	// provenWrong holds the lying maps against which there is more than their age.
 	provenWrong map[string]bool
+	// telling holds the stale marker to cite for each file.
+	telling map[string]assess.Offender
 }
 
 // Derive fills in the findings, the attention list, the prescribed actions and their text. Every scan must be in the context.
 func Derive(facts Facts, c *assess.Context) {
-	d := &deriver{Facts: facts, context: c, hidden: map[string]assess.Pair{}, provenWrong: map[string]bool{}}
+	d := &deriver{
+		Facts: facts, context: c,
+		hidden: map[string]assess.Pair{}, provenWrong: map[string]bool{}, telling: map[string]assess.Offender{},
+	}
 	for _, r := range rules {
 		finding := assess.Finding{Name: r.name, Action: r.action, Evidence: r.find(d)}
 		finding.Paths = slices.Sorted(maps.Keys(finding.Evidence))
@@ -159,12 +167,19 @@ func (d *deriver) untrusted() evidence {
 	return found
 }
 
+// admitsFault reports whether a marker says that something is wrong, and not just that it could be better.
+func admitsFault(m assess.Offender) bool {
+	return m.Family != assess.Suppression && m.Keyword != "TODO"
+}
+
 func (d *deriver) unactioned() evidence {
-	found := evidence{}
 	for _, m := range d.Stale {
-		if found[m.Path] != "" {
-			continue
+		if best, has := d.telling[m.Path]; !has || admitsFault(m) && !admitsFault(best) {
+			d.telling[m.Path] = m
 		}
+	}
+	found := evidence{}
+	for _, m := range d.telling {
 		found[m.Path] = fmt.Sprintf("the %s at line %.0f is %s old and outlived %s",
 			wording.Code(m.Keyword), m.Line, wording.Count(m.Days, "day"), wording.Count(m.Survived, "edit"))
 		if others := d.context.Markers.StaleByFile[m.Path].Count - 1; others > 0 {
@@ -228,7 +243,8 @@ func (d *deriver) boundaries() evidence {
 			outermost = !qualifies(above)
 		}
 		if outermost {
-			found[dir] = fmt.Sprintf("%s of its %s changed no code outside it", wording.Whole(folder.Contained), wording.Count(folder.Commits, "commit"))
+			found[dir] = fmt.Sprintf("%s of its %s changed no code outside it",
+				wording.Whole(folder.Contained), wording.Count(folder.Commits, "commit"))
 		}
 	}
 	return found

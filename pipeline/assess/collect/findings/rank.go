@@ -30,14 +30,18 @@ type row struct {
 const hintWeight = 0.25
 
 // isHint reports whether a finding, true by its rule, is too little to ask for work on. Age alone does not make a doc wrong,
-// and simple code is none the worse for growing or for coming with its tests.
+// most old TODOs are musings, and simple code is none the worse for growing or for coming with its tests.
 func (d *deriver) isHint(finding, name string) bool {
 	switch finding {
 	case assess.LyingMapFinding:
 		return !d.provenWrong[name]
+	case assess.UnactionedIntent:
+		return !admitsFault(d.telling[name])
 	case assess.AccretionRatchet, assess.SelfReferentialTests:
-		worst := d.Ranking.Row(name).MaxFnCCN
-		return worst == nil || *worst < assess.WatchCCN
+		source := d.Files.Source(name)
+		worst, _ := source.Worst()
+		// What grew in a Rust file may be its tests.
+		return worst.Complexity < assess.WatchCCN || source.TestLines()*3 > source.Length
 	}
 	return false
 }
@@ -126,8 +130,8 @@ func (d *deriver) keepEvidence() {
 		if file := d.Ranking.Row(a.Path); file.Path != "" {
 			c.AttentionFiles = append(c.AttentionFiles, file)
 		}
-		if worst := slices.IndexFunc(d.Stale, func(m assess.Offender) bool { return m.Path == a.Path }); worst >= stats.Top {
-			c.Markers.Offenders = append(c.Markers.Offenders, d.Stale[worst])
+		if marker, has := d.telling[a.Path]; has {
+			c.Markers.Offenders = firstOfItsFile(c.Markers.Offenders, marker)
 		}
 	}
 	for i, pair := range d.Pairs {
@@ -144,6 +148,15 @@ func (d *deriver) keepEvidence() {
 			c.DeadCode.Candidates = append(c.DeadCode.Candidates, candidate)
 		}
 	}
+}
+
+// firstOfItsFile puts a marker ahead of the others of its file, as an action cites the first.
+func firstOfItsFile(markers []assess.Offender, marker assess.Offender) []assess.Offender {
+	first := slices.IndexFunc(markers, func(m assess.Offender) bool { return m.Path == marker.Path })
+	if first < 0 {
+		return append(markers, marker)
+	}
+	return slices.Insert(slices.DeleteFunc(markers, func(m assess.Offender) bool { return m == marker }), first, marker)
 }
 
 // hiddenAs returns a pair as the evidence of a hidden coupling, if it is that.

@@ -2,7 +2,10 @@
 // from strings and comments, and accepts any input.
 package lexer
 
-import "strings"
+import (
+	"iter"
+	"strings"
+)
 
 // Kind is a class of token.
 type Kind uint8
@@ -187,7 +190,8 @@ func (l *lexer) takeComment(n int) {
 }
 
 func (l *lexer) blockLength() int {
-	d, rest, depth := l.dialect, l.rest(), 1
+	d, rest := l.dialect, l.rest()
+	depth := 1
 	for i := len(d.blockOpen); i < len(rest); i++ {
 		switch {
 		case rest[i] == d.blockClose[0] && strings.HasPrefix(rest[i:], d.blockClose):
@@ -219,8 +223,8 @@ func wordLength(s string) int {
 	return n
 }
 
-// Words calls do for each word of any text, until it returns false.
-func Words(text string) func(do func(string) bool) {
+// Words gives each word of any text.
+func Words(text string) iter.Seq[string] {
 	return func(do func(string) bool) {
 		for i := 0; i < len(text); i++ {
 			n := wordLength(text[i:])

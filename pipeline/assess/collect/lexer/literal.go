@@ -169,8 +169,9 @@ func (l *lexer) operandNext() bool {
 }
 
 var (
-	beforeOperand = Set("return typeof case in of void delete throw yield await else do default if elsif unless while until when and or not then")
-	afterOperand  = Set(") ] } ++ --")
+	beforeOperand = Set("return typeof case in of void delete throw yield await else do default " +
+		"if elsif unless while until when and or not then")
+	afterOperand = Set(") ] } ++ --")
 )
 
 // Set makes a set of the words of a list.

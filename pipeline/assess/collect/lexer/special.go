@@ -40,7 +40,8 @@ func cSpecial(l *lexer) bool {
 		return l.directive()
 	}
 	after := l.rest()[n+1:]
-	delimiter, _, found := strings.Cut(after[:min(len(after), maxDelimiter+1)], "(")
+	after = after[:min(len(after), maxDelimiter+1)]
+	delimiter, _, found := strings.Cut(after, "(")
 	if !found || strings.ContainsAny(delimiter, "\" \n") {
 		return false
 	}

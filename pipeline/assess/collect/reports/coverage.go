@@ -26,7 +26,8 @@ func CoveragePlaces() (places []string) {
 			places = append(places, path.Join(dir, name))
 		}
 	}
-	return append(places, "target/site/jacoco/jacoco.xml", "build/reports/jacoco/test/jacocoTestReport.xml", "build/reports/kover/report.xml")
+	return append(places, "target/site/jacoco/jacoco.xml",
+		"build/reports/jacoco/test/jacocoTestReport.xml", "build/reports/kover/report.xml")
 }
 
 // ReadCoverage tells the format from the text. The error is a clause on the file.

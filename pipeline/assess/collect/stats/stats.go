@@ -83,7 +83,9 @@ func First[T any](list []T, n int) []T { return slices.Clone(list[:min(n, len(li
 
 // Row returns the row of a path, which is empty for what is no source file.
 func (r *Ranking) Row(name string) assess.FileStats {
-	i, found := slices.BinarySearchFunc(r.Rows, name, func(row assess.FileStats, name string) int { return strings.Compare(row.Path, name) })
+	i, found := slices.BinarySearchFunc(r.Rows, name, func(row assess.FileStats, name string) int {
+		return strings.Compare(row.Path, name)
+	})
 	if !found {
 		return assess.FileStats{}
 	}

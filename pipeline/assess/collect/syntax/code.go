@@ -187,7 +187,9 @@ func (c *code) expressionEnd(at, from int) int {
 	i := from + 1
 	for n := 0; n < maxLook && !c.ends(i) && c.text(i) != ";"; n++ {
 		t := c.token(i)
-		if t.First && t.Indent <= c.token(at).Indent && i > from+1 && !continuesLine[t.Text] {
+		outdented := t.First && t.Indent <= c.token(at).Indent && i > from+1 && !continuesLine[t.Text]
+		// The languages that put the type first always have the semicolon.
+		if outdented && !c.language.typeFirst {
 			break
 		}
 		i = c.next(i)

@@ -137,6 +137,9 @@ func (c *code) arrow(i int) (span, bool) {
 // arrowParameters is the first token of the parameters of the arrow at i, which a return type may follow.
 func (c *code) arrowParameters(arrow int) int {
 	plain := c.previous(arrow)
+	if c.text(plain) == "(" && c.text(plain-1) == ":" {
+		return plain
+	}
 	for i, n := plain, 0; n < maxLook && i > 0 && !c.opens(i-1); i, n = c.previous(i), n+1 {
 		if c.text(i) == ":" && c.text(i-1) == ")" && c.text(c.previous(i)-1) != "?" {
 			return c.previous(i)

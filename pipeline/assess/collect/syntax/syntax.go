@@ -61,6 +61,16 @@ func (f Function) BareName() string {
 	return strings.Trim(f.Name[strings.LastIndexByte(f.Name, ':')+1:], "#?!")
 }
 
+// TestLines counts the lines of the test functions inside a Rust file.
+func (f File) TestLines() (n int) {
+	for _, function := range f.Functions {
+		if function.Test {
+			n += function.EndLine - function.Line + 1
+		}
+	}
+	return n
+}
+
 // FunctionAt names the innermost function around a line, if there is one.
 func (f File) FunctionAt(line int) (name string) {
 	for _, function := range f.Functions {

@@ -101,8 +101,9 @@ func (t *Tree) Text(name string) string {
 var (
 	buildFolders    = strings.Fields("node_modules __pycache__ bower_components venv site-packages CMakeFiles DerivedData htmlcov")
 	topBuildFolders = strings.Fields("build dist target out obj _build coverage artifacts cache")
-	settingsFolders = strings.Fields(".github .gitlab .circleci .buildkite .woodpecker .forgejo .gitea .claude .cursor .cargo .config .husky")
-	manifests       = strings.Fields("package.json Cargo.toml pom.xml build.gradle build.gradle.kts pyproject.toml setup.py CMakeLists.txt")
+	settingsFolders = strings.Fields(".github .gitlab .circleci .buildkite .woodpecker .forgejo .gitea " +
+		".claude .cursor .cargo .config .husky")
+	manifests = strings.Fields("package.json Cargo.toml pom.xml build.gradle build.gradle.kts pyproject.toml setup.py CMakeLists.txt")
 )
 
 func (t *Tree) walk(ctx context.Context) error {
