@@ -106,6 +106,21 @@ func TestAGapStaysNamedWhenRowsShareAReason(t *testing.T) {
 	)
 }
 
+func TestEscOnTheFinishedScorecardShowsTheLastLayer(t *testing.T) {
+	app := sample(t).start(80, 24, "--yes")
+	app.Press("enter", "esc")
+	app.See("Layer 8: AI Project Mgmt")
+	app.Press("esc")
+	app.See("Layer 7: Code Review Bots")
+	app.Press("enter")
+	app.See("Scorecard", "Score 4.5 / 8")
+	app.Press("esc", "p")
+	app.See("Scorecard", "Score 5.0 / 8")
+	app.Press("enter", "esc")
+	app.See("Scorecard")
+	app.Quit()
+}
+
 func TestReopeningByKey(t *testing.T) {
 	r := sample(t)
 	r.report()

@@ -23,7 +23,7 @@ func newWorkflow(env *flow.Env, options pipeline.Options) *flow.Workflow {
 	return &flow.Workflow{
 		Pipeline: w.Run,
 		Views: map[string]flow.View{
-			pipeline.StepLayers: {Card: w.layerCard, Line: w.layerLine, Overview: w.scorecardCard},
+			pipeline.StepLayers: {Card: w.layerCard, Line: w.layerLine, Overview: w.scorecardCard, Sequential: true},
 			pipeline.StepTop:    {Card: w.reopenCard, Line: w.reopenLine, Overview: w.topCard},
 		},
 		Done: w.done,

@@ -47,6 +47,8 @@ type View struct {
 	Actions []Action
 	// Passing steps are left without a key press as soon as nothing in them is open.
 	Passing bool
+	// Sequential steps ask their questions in the order of the list, so esc shows the question before.
+	Sequential bool
 }
 
 // Step is a step with its view.

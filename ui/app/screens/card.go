@@ -114,15 +114,36 @@ func (c *cardScreen) keys() []binding {
 	if isBase || c.question != nil {
 		bindings = append(bindings, c.nav.actionKeys(step.Actions)...)
 	}
-	back := c.nav.backKey()
+	back := c.backKey()
 	if !isBase {
 		back = c.nav.closeKey()
 	}
 	return append(append(bindings, c.panes.keys()...), back)
 }
 
+// backKey goes back through the questions of a sequential step, and from its first to the step before.
+func (c *cardScreen) backKey() binding {
+	step, _ := c.nav.currentStep()
+	if !step.Sequential {
+		return c.nav.backKey()
+	}
+	before := step.Queue.List()
+	if c.question != nil {
+		here := slices.IndexFunc(before, func(q model.Question) bool { return q.Key() == c.question.Key() })
+		before = before[:max(here, 0)]
+	}
+	if len(before) == 0 {
+		return c.nav.backKey()
+	}
+	show := func() { c.nav.show(c.nav.questionScreen(before[len(before)-1])) }
+	return move("esc", "show the question before; nothing is decided", show, "esc").labelled("back")
+}
+
 func (c *cardScreen) continueKey() binding {
 	step, _ := c.nav.currentStep()
+	if step.Sequential && c.question != nil && !c.question.Open() {
+		return move("enter", "keep this answer and go on", c.nav.refresh, "enter").labelled("keep")
+	}
 	unanswered := c.question != nil && c.question.Open() && !c.nav.run.Session.Answers().Skipped(c.question.Key())
 	return c.nav.continueKey().
 		unless(unanswered && step.Tally().Required > 0 && !c.nav.env.AllowOpen && c.question.Required,
