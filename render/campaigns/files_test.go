@@ -278,7 +278,8 @@ func TestAwkwardTextStaysText(t *testing.T) {
 		s.rule = func(groups []campaigns.Judged) {
 			groups[2].Fix = campaigns.Fix{Status: campaigns.Fixed, FixCommit: awkward}
 			groups[2].Rulings = []campaigns.Ruling{
-				{Kind: campaigns.KindStatus, Campaign: awkward, ID: awkward, Answer: "fixed", Commit: awkward, Reason: awkward, By: awkward},
+				{Kind: campaigns.KindStatus, Campaign: awkward, ID: awkward, Answer: "fixed", Commit: awkward,
+					Reason: awkward, By: awkward},
 			}
 		}
 		pair := campaigns.Pair{A: one, B: two, Answer: campaigns.Merge, Note: awkward, Rationale: awkward}

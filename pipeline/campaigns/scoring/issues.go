@@ -3,6 +3,7 @@ package scoring
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -59,7 +60,7 @@ func newIssue(group campaigns.Judged, by payees, p *prices) *campaigns.Issue {
 	}
 	issue.Campaigns = slices.Compact(issue.Campaigns)
 	issue.Credits, issue.N = by.credits(group, nil)
-	issue.Base, issue.Uniqueness = p.base(issue.PaidAs), p.uniqueness(issue.PaidAs, issue.N)
+	issue.Base, issue.Uniqueness = p.bases[issue.PaidAs], p.uniqueness(issue.PaidAs, issue.N)
 	for i := range issue.Credits {
 		p.price(issue, &issue.Credits[i])
 	}
@@ -74,21 +75,36 @@ func Severity(group campaigns.Judged) model.Severity {
 // primary is, among the findings rated nearest to the issue, the longest text, one with a PoC coming first.
 // It counts characters, so line ends and encoding do not decide.
 func primary(sorted []*campaigns.Finding, severity model.Severity) *campaigns.Finding {
-	lacksPoC := func(f *campaigns.Finding) int {
-		if f.PoC == nil {
-			return 1
-		}
-		return 0
+	candidates := least(sorted, func(f *campaigns.Finding) int { return distance(f.Severity, severity) })
+	candidates = least(candidates, func(f *campaigns.Finding) int { return last(f.PoC == nil) })
+	candidates = least(candidates, func(f *campaigns.Finding) int { return -utf8.RuneCountInString(strings.TrimSpace(f.Text)) })
+	return least(candidates, func(f *campaigns.Finding) int { return f.Severity.Rank() })[0]
+}
+
+// least keeps the findings with the lowest measure.
+func least(findings []*campaigns.Finding, measure func(*campaigns.Finding) int) []*campaigns.Finding {
+	if len(findings) == 1 {
+		return findings
 	}
-	length := func(f *campaigns.Finding) int { return utf8.RuneCountInString(strings.TrimSpace(f.Text)) }
-	return slices.MinFunc(sorted, func(a, b *campaigns.Finding) int {
-		return cmp.Or(
-			cmp.Compare(distance(a.Severity, severity), distance(b.Severity, severity)),
-			cmp.Compare(lacksPoC(a), lacksPoC(b)),
-			cmp.Compare(length(b), length(a)),
-			cmp.Compare(a.Severity.Rank(), b.Severity.Rank()),
-		)
-	})
+	var kept []*campaigns.Finding
+	lowest := math.MaxInt
+	for _, f := range findings {
+		switch m := measure(f); {
+		case m < lowest:
+			kept, lowest = append(kept[:0], f), m
+		case m == lowest:
+			kept = append(kept, f)
+		}
+	}
+	return kept
+}
+
+// last is a key that sorts whatever meets a condition to the end.
+func last(condition bool) int {
+	if condition {
+		return 1
+	}
+	return 0
 }
 
 // distance counts the steps from a finding's severity to its issue's.
@@ -133,14 +149,8 @@ func (by payees) credits(group campaigns.Judged, buffer []campaigns.Credit) (cre
 		}
 		credits = append(credits, credit)
 	}
-	unpaid := func(c campaigns.Credit) int {
-		if c.Paid {
-			return 0
-		}
-		return 1
-	}
 	slices.SortStableFunc(credits, func(a, b campaigns.Credit) int {
-		return cmp.Or(cmp.Compare(a.Auditor, b.Auditor), cmp.Compare(unpaid(a), unpaid(b)), cmp.Compare(score(b), score(a)))
+		return cmp.Or(cmp.Compare(a.Auditor, b.Auditor), cmp.Compare(last(!a.Paid), last(!b.Paid)), cmp.Compare(score(b), score(a)))
 	})
 	credits = slices.CompactFunc(credits, func(a, b campaigns.Credit) bool { return a.Auditor == b.Auditor })
 	for _, credit := range credits {

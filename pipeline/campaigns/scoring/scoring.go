@@ -17,7 +17,7 @@ func Score(audits []*campaigns.Campaign, groups []campaigns.Judged, rules campai
 	r := &campaigns.Result{
 		Campaigns: slices.SortedFunc(slices.Values(audits), func(a, b *campaigns.Campaign) int { return cmp.Compare(a.Name, b.Name) }),
 		Rules:     rules,
-		Issues:    issues(groups, payeesOf(audits), &prices{rules: rules, factors: map[int]*big.Rat{}}),
+		Issues:    issues(groups, payeesOf(audits), newPrices(rules)),
 		Points:    new(big.Rat),
 	}
 	for _, group := range groups {
@@ -161,10 +161,28 @@ func divide(ranked []campaigns.Auditor, total *big.Rat, pot campaigns.Cents) {
 	}
 }
 
-// prices gives the factors of the points as exact fractions.
+// prices gives the factors of the points as exact fractions. Those are slow, so issues share them.
 type prices struct {
 	rules   campaigns.Rules
+	bases   map[model.Severity]*big.Rat
 	factors map[int]*big.Rat
+	credits map[terms]campaigns.Credit
+}
+
+// terms are all that a credit's points depend on.
+type terms struct {
+	severity model.Severity
+	n        int
+	score    float64
+	paid     bool
+}
+
+func newPrices(rules campaigns.Rules) *prices {
+	p := &prices{rules, map[model.Severity]*big.Rat{}, map[int]*big.Rat{}, map[terms]campaigns.Credit{}}
+	for _, severity := range model.Severities() {
+		p.bases[severity] = exact(rules.Base[severity])
+	}
+	return p
 }
 
 // exact is the decimal that was written, such as 9/10, not the nearest binary number.
@@ -172,8 +190,6 @@ func exact(x float64) *big.Rat {
 	r, _ := new(big.Rat).SetString(strconv.FormatFloat(x, 'f', -1, 64))
 	return r
 }
-
-func (p *prices) base(severity model.Severity) *big.Rat { return exact(p.rules.Base[severity]) }
 
 func (p *prices) uniqueness(severity model.Severity, n int) *big.Rat {
 	if severity == model.Informational || n == 0 {
@@ -188,9 +204,15 @@ func (p *prices) uniqueness(severity model.Severity, n int) *big.Rat {
 }
 
 func (p *prices) price(issue *campaigns.Issue, credit *campaigns.Credit) {
-	credit.Quality, credit.Points = exact(score(*credit)), new(big.Rat)
-	credit.Quality.Quo(credit.Quality, big.NewRat(campaigns.FullScore, 1))
-	if credit.Paid {
-		credit.Points.Mul(issue.Base, credit.Quality).Mul(credit.Points, issue.Uniqueness)
+	key := terms{issue.PaidAs, issue.N, score(*credit), credit.Paid}
+	priced, known := p.credits[key]
+	if !known {
+		priced.Quality, priced.Points = exact(key.score), new(big.Rat)
+		priced.Quality.Quo(priced.Quality, big.NewRat(campaigns.FullScore, 1))
+		if credit.Paid {
+			priced.Points.Mul(issue.Base, priced.Quality).Mul(priced.Points, issue.Uniqueness)
+		}
+		p.credits[key] = priced
 	}
+	credit.Quality, credit.Points = priced.Quality, priced.Points
 }
