@@ -2,6 +2,7 @@ package git_test
 
 import (
 	"errors"
+	"io"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -55,5 +56,17 @@ func TestTheCallersRepositoryIsNotRead(t *testing.T) {
 	}
 	if _, err := git.Run(t.Context(), t.TempDir(), "ls-files"); !errors.Is(err, git.ErrNoRepository) {
 		t.Errorf("outside a repository: %v", err)
+	}
+}
+
+func TestStreamReportsTheReadersErrorOrGits(t *testing.T) {
+	enough := errors.New("enough")
+	err := git.Stream(t.Context(), t.TempDir(), nil, func(io.Reader) error { return enough }, "version")
+	if !errors.Is(err, enough) {
+		t.Errorf("the reader's error became %v", err)
+	}
+	err = git.Stream(t.Context(), t.TempDir(), nil, func(io.Reader) error { return nil }, "log")
+	if !errors.Is(err, git.ErrNoRepository) {
+		t.Errorf("git's error became %v", err)
 	}
 }

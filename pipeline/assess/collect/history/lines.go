@@ -121,11 +121,11 @@ func (l *Log) Written(ctx context.Context, name string, lines []int) (map[int]ti
 		args = append(args, "-L", strconv.Itoa(line)+",+1")
 	}
 	out, err := git.Run(ctx, l.dir, append(args, "HEAD", "--", name)...)
-	return parseBlame(string(out)), err
+	return parseBlame(string(out), lines), err
 }
 
 // parseBlame reads entries of "SHA old-line line count", then facts on the commit if it is new, and last "filename".
-func parseBlame(out string) map[int]time.Time {
+func parseBlame(out string, lines []int) map[int]time.Time {
 	written, times := map[int]time.Time{}, map[string]time.Time{}
 	var entry []string
 	for line := range strings.Lines(out) {
@@ -139,8 +139,10 @@ func parseBlame(out string) map[int]time.Time {
 		case key == "filename":
 			first, _ := strconv.Atoi(entry[2])
 			count, _ := strconv.Atoi(entry[3])
-			for i := range count {
-				written[first+i] = times[entry[0]]
+			for _, n := range lines {
+				if n >= first && n < first+count {
+					written[n] = times[entry[0]]
+				}
 			}
 			entry = nil
 		}

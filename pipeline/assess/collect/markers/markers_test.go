@@ -24,7 +24,8 @@ var cases = []struct {
 }{
 	{lexer.Go, "// TODO: split\nx() // FIXME(ann) handle UTF-8", "1 todo TODO; 2 todo FIXME"},
 	{lexer.Go, "// todo list of the rebase\n// See the TODO above.\ns := \"// TODO\"\n// TODOs are kept", ""},
-	{lexer.Go, "// TODO: split\n// as in #12\n\n// HACK until 2031-04\n\n// XXX PROJ-7", "1 todo TODO linked; 4 todo HACK linked; 6 todo XXX linked"},
+	{lexer.Go, "// TODO: split\n// as in #12\n\n// HACK until 2031-04\n\n// XXX PROJ-7",
+		"1 todo TODO linked; 4 todo HACK linked; 6 todo XXX linked"},
 	{lexer.Go, "// TODO: one\n// TODO: see https://example.com/1", "1 todo TODO; 2 todo TODO linked"},
 	{lexer.Rust, "// FIXME: drop this in the next major release", "1 todo FIXME linked"},
 	{lexer.PHP, "<?php\n/**\n * @todo cache it\n */", "3 todo TODO"},
@@ -34,8 +35,8 @@ var cases = []struct {
 	{lexer.Java, "@Deprecated(forRemoval = true)\nvoid f() {}\n@Deprecated\nvoid g() {}", "1 deprecation @Deprecated"},
 
 	{lexer.Python, "a = 1  # noqa\nb = 2  # type: ignore[misc]", "1 suppression noqa; 2 suppression type: ignore linked"},
-	{lexer.JSX, "// eslint-disable-next-line\na()\n// The types are wrong here.\n// @ts-ignore", "1 suppression eslint-disable-next-line; " +
-		"4 suppression @ts-ignore linked"},
+	{lexer.JSX, "// eslint-disable-next-line\na()\n// The types are wrong here.\n// @ts-ignore",
+		"1 suppression eslint-disable-next-line; 4 suppression @ts-ignore linked"},
 	{lexer.Rust, "#[allow(dead_code)]\nfn f() {}", "1 suppression allow linked"},
 	{lexer.CSharp, "#pragma warning disable\n\n#pragma warning disable CS0618", "1 suppression pragma warning disable; " +
 		"3 suppression pragma warning disable linked"},
@@ -45,7 +46,8 @@ var cases = []struct {
 	{lexer.Python, "@pytest.mark.skipif(WIN)\n@pytest.mark.xfail(WIN)\ndef test_a():\n    if WIN:\n        pytest.skip()", ""},
 	{lexer.Go, "func TestA(t *testing.T) {\n\tt.Skip(\"flaky\")\n}", "2 disabled_test t.Skip"},
 	{lexer.Go, "func TestA(t *testing.T) {\n\tif short {\n\t\tt.Skip()\n\t}\n\tgit.Bisect.Skip(ref)\n}", ""},
-	{lexer.JSX, "it.skip('a', f)\n\n// See #4\nxit('b', f)\n\ntest.skip(isMac, 'why')", "1 disabled_test it.skip; 4 disabled_test xit linked"},
+	{lexer.JSX, "it.skip('a', f)\n\n// See #4\nxit('b', f)\n\ntest.skip(isMac, 'why')",
+		"1 disabled_test it.skip; 4 disabled_test xit linked"},
 	{lexer.Ruby, "it 'a' do\n  skip 'later'\n  skip 'not here' if jruby?\nend", "2 disabled_test skip"},
 	{lexer.Java, "@Disabled\nvoid a() {}\n@DisabledOnOs(MAC)\nvoid b() {}", "1 disabled_test @Disabled"},
 }

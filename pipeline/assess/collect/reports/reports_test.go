@@ -30,7 +30,8 @@ var coverageCases = []struct {
 	{"jacoco", `<report><group><package name="com/acme"><sourcefile name="Cart.java"><line nr="3" mi="0" ci="2"/>
 		<line nr="4" mi="1" ci="0"/></sourcefile></package></group></report>`,
 		lines{"src/main/java/com/acme/Cart.java": {3: true, 4: false}}},
-	{"go", "mode: set\nexample.com/helper/main.go:3.1,4.2 1 0\nexample.com/helper/main.go:3.1,4.2 1 1\nexample.com/top/main.go:8.1,8.9 1 0\n",
+	{"go", "mode: set\nexample.com/helper/main.go:3.1,4.2 1 0\nexample.com/helper/main.go:3.1,4.2 1 1\n" +
+		"example.com/top/main.go:8.1,8.9 1 0\n",
 		lines{"tools/main.go": {3: true, 4: true}, "main.go": {8: false}}},
 	{"lcov", "SF:elsewhere.c\nDA:1,1\n", lines{}},
 }

@@ -50,7 +50,14 @@ func (c *code) modifiers(start, at int) (m modifiers) {
 
 // commented reports whether a doc comment stands above a declaration, or among its annotations.
 func (c *code) commented(start, at int) bool {
-	return explained(c.comments, int(c.token(start).Line), int(c.token(at).Line))
+	first := int(c.token(start).Line)
+	// The block comment that C puts above a function often stands one blank line off.
+	if i := commentsBefore(c.comments, first); i > 0 && strings.HasPrefix(c.comments[i-1].Text, "/*") {
+		if c.comments[i-1].EndLine == first-2 && int(c.token(start-1).EndLine) < first-2 {
+			first--
+		}
+	}
+	return explained(c.comments, first, int(c.token(at).Line))
 }
 
 // explained reports whether the comments that end just above the first line, or before the last, hold prose.
@@ -59,12 +66,7 @@ func explained(comments []lexer.Comment, first, last int) bool {
 	for n := 0; n < maxLook && i > 0; n++ {
 		i--
 		comment := comments[i]
-		// The comment that C puts above a function often stands one blank line off.
-		gap := 1
-		if strings.HasPrefix(comment.Text, "/*") {
-			gap = 2
-		}
-		if comment.EndLine < first-gap || comment.Trailing && comment.EndLine < first {
+		if comment.EndLine < first-1 || comment.Trailing && comment.EndLine < first {
 			return false
 		}
 		if isProse(comment.Text) {
