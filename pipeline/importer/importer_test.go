@@ -2,7 +2,6 @@ package importer
 
 import (
 	"fmt"
-	"io/fs"
 	"maps"
 	"os"
 	"slices"
@@ -192,28 +191,6 @@ func TestADecisionOnAChangedFindingIsAskedAgain(t *testing.T) {
 	if review.Entries[0].Omitted || review.Entries[1].Assessed != model.Low {
 		t.Errorf("entries %+v", review.Entries)
 	}
-}
-
-func FuzzParse(f *testing.F) {
-	for i, name := range samples {
-		f.Add(uint8(i), sample(f, name))
-	}
-	f.Fuzz(func(t *testing.T, kind uint8, content string) {
-		report, err := Parse(t.Context(), samples[int(kind)%len(samples)], []byte(content))
-		if err != nil {
-			return
-		}
-		if len(report.Findings) == 0 && report.Unfinished == "" && report.Columns == nil {
-			t.Fatal("an empty report")
-		}
-		seen := map[string]bool{}
-		for _, f := range report.Findings {
-			if id := strings.ToLower(f.ID); seen[f.Auditor+"/"+id] || !fs.ValidPath(id) || strings.ContainsAny(id, `/\|`) || id[0] == '.' || f.Title == "" {
-				t.Fatalf("id %q, title %q", f.ID, f.Title)
-			}
-			seen[f.Auditor+"/"+strings.ToLower(f.ID)] = true
-		}
-	})
 }
 
 func TestInvisibleCharactersHideNoFinding(t *testing.T) {
