@@ -21,7 +21,8 @@ func (b *Body) Add(heading, text string) {
 	if b.Len() > 0 {
 		b.WriteString("\n")
 	}
-	if heading = line(heading); strings.ContainsAny(heading, "<[") {
+	heading = line(heading)
+	if strings.ContainsAny(heading, "<[") {
 		heading = Code(heading)
 	}
 	if heading != "" {
@@ -35,7 +36,8 @@ func (b *Body) Add(heading, text string) {
 
 // Code makes a code span of a path or a name.
 func Code(name string) string {
-	if name = line(strings.ReplaceAll(name, "`", "")); name == "" {
+	name = line(strings.ReplaceAll(name, "`", ""))
+	if name == "" {
 		return ""
 	}
 	return "`" + name + "`"

@@ -37,6 +37,12 @@ type Finding struct {
 	Hash string
 }
 
+// Rate gives the finding a severity, and says where that was read.
+func (f *Finding) Rate(severity model.Severity, basis string) {
+	f.Severity, f.Basis = severity, basis
+	f.Word = ""
+}
+
 // Subject names the finding in a decision.
 func (f *Finding) Subject() model.Subject {
 	if f.Auditor != "" {

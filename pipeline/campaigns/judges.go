@@ -65,7 +65,8 @@ func (j *Judges) Contests() []Contest {
 	if slices.Equal(j.listed, j.duplicates.indexed) {
 		return j.contests
 	}
-	j.listed, j.contests, j.subjects = j.duplicates.indexed, nil, nil
+	j.listed = j.duplicates.indexed
+	j.contests, j.subjects = nil, nil
 	byContest := map[string][]*campaigns.Finding{}
 	for _, f := range j.listed {
 		if f.Judged != (importer.Judgement{}) {
@@ -160,7 +161,7 @@ func (j *Judges) before(step session.Step) session.Step {
 func (j *Judges) decide(q model.Question, answer, note string) ([]model.Decision, error) {
 	takenBefore := q.Answer == TakeAll && answer != TakeAll || q.Answer == TakeGroups && answer == Ignore
 	if takenBefore {
-		return nil, &model.Problem{Cause: "the judges' decisions are now your own", Remedy: "Undo the answer, or change those that you dispute"}
+		return nil, &model.Problem{Cause: "the judges' decisions are now your own", Remedy: "Undo the answer, or change them one by one"}
 	}
 	contest := j.Contest(q)
 	decisions := []model.Decision{q.Decide(answer, note)}

@@ -38,8 +38,8 @@ func settleAuditors(report *importer.Report) {
 		}
 	}
 	if len(spellings) > 1 && unnamed > 0 {
-		note := fmt.Sprintf("%s no auditor, so there is a campaign %q.", wording.Count(unnamed, "finding names", "findings name"), unknownAuditor)
-		report.Notes = append(report.Notes, note)
+		findings := wording.Count(unnamed, "finding names", "findings name")
+		report.Notes = append(report.Notes, fmt.Sprintf("%s no auditor, so there is a campaign %q.", findings, unknownAuditor))
 	}
 }
 

@@ -3,12 +3,13 @@ package importer
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"auditdesk/model/importer"
 	"auditdesk/pipeline/importer/contest"
 	"auditdesk/pipeline/importer/markdown"
-	"auditdesk/pipeline/importer/perfile"
 	"auditdesk/pipeline/importer/pdf"
+	"auditdesk/pipeline/importer/perfile"
 	"auditdesk/pipeline/importer/sarif"
 	"auditdesk/pipeline/importer/sheet"
 	"auditdesk/pipeline/importer/slither"
@@ -99,5 +100,6 @@ func formatNamed(name string) (importer.Format, bool) {
 // mayBeReport also takes the vague extensions, and those of documents that have to be converted first.
 func mayBeReport(name string) bool {
 	extension := importer.Source{Name: name}.Extension()
-	return extension != "" && (slices.Contains(Extensions(), extension[1:]) || slices.Contains(slices.Concat(workbooks, documents), extension))
+	readable := slices.Contains(Extensions(), strings.TrimPrefix(extension, "."))
+	return readable || slices.Contains(workbooks, extension) || slices.Contains(documents, extension)
 }

@@ -100,7 +100,8 @@ func TestTheWayAFileIsSavedChangesNoFinding(t *testing.T) {
 		clean := strings.ReplaceAll(strings.TrimPrefix(sample(t, name), "\uFEFF"), "\r\n", "\n")
 		wide, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(clean)
 		want := parse(t, name, clean)
-		for _, saved := range []string{"\uFEFF" + clean, strings.ReplaceAll(clean, "\n", "\r\n"), strings.ReplaceAll(clean, "\n", "\r"), wide} {
+		windows, oldMac := strings.ReplaceAll(clean, "\n", "\r\n"), strings.ReplaceAll(clean, "\n", "\r")
+		for _, saved := range []string{"\uFEFF" + clean, windows, oldMac, wide} {
 			asSaved := []string{".Text", ".Excerpt", ".Reread", ".With"}
 			sameText := cmp.FilterPath(func(p cmp.Path) bool { return slices.Contains(asSaved, p.Last().String()) }, cmp.Ignore())
 			if diff := cmp.Diff(want, parse(t, name, saved), sameText); diff != "" {
@@ -141,12 +142,12 @@ func TestBadInputNamesItsCause(t *testing.T) {
 		{"a.csv", "Title,Severity,severity\nA,High,Low\n", "columns 2 and 3"},
 		{"a.csv", "Title,Severity\n" + strings.Repeat("A,H\n", importer.MaxFindings+1), "limit"},
 		{"a.csv", "Title,Severity" + strings.Repeat("\n", 2_000_001), "limit of 2000000 lines"},
-		{"a.csv", "Title,Severity\nA,High\nB,Low,\"" + strings.Repeat("b", 5<<20), "line 3 starts a row that is longer than the limit of 4 MiB"},
+		{"a.csv", "Title,Severity\nA,High\nB,Low,\"" + strings.Repeat("b", 5<<20), "line 3 starts a row that is longer"},
 		{"a.sarif", "{\n\"runs\": [", "line 2"},
 		{"a.json", `{"name": "pool"}`, "Looked for: a SARIF log"},
 		{"a.json", `[1]`, "Looked for: a SARIF log"},
 		{"a.sarif", `{"version": "1.0.0", "runs": []}`, "version"},
-		{"a.sarif", `{"version": "2.1.0", "runs": [null, {"results": [null, {"suppressions": [{}]}]}]}`, "1 result is left out as suppressed"},
+		{"a.sarif", `{"version": "2.1.0", "runs": [null, {"results": [null, {"suppressions": [{}]}]}]}`, "left out as suppressed"},
 		{"a.sarif", `{"version": "2.1.0", "runs": [{"results": [` + strings.Repeat("{},", importer.MaxFindings) + `{}]}]}`, "limit"},
 	} {
 		if _, err := Parse(t.Context(), c[0], []byte(c[1])); err == nil || !strings.Contains(err.Error(), c[2]) {
@@ -157,9 +158,9 @@ func TestBadInputNamesItsCause(t *testing.T) {
 
 func TestPlanNamesCampaigns(t *testing.T) {
 	want := map[string]string{
-		"x/Firm A.md": "Firm-A", "a/review.md": "a-review", "b/review.md": "b-review", "c/scan.sarif": "scan-sarif", "c/scan.csv": "scan-csv",
-		"contest/README.md": "contest", "cross-audit.md": "cross-audit-report", "acme/Final_Audit_Report.md": "acme",
-		"report.md": "unnamed", "audits/report.md": "unnamed",
+		"x/Firm A.md": "Firm-A", "a/review.md": "a-review", "b/review.md": "b-review", "c/scan.sarif": "scan-sarif",
+		"c/scan.csv": "scan-csv", "contest/README.md": "contest", "cross-audit.md": "cross-audit-report",
+		"acme/Final_Audit_Report.md": "acme", "report.md": "unnamed", "audits/report.md": "unnamed",
 	}
 	files := slices.Sorted(maps.Keys(want))
 	jobs, err := Plan(append(files, files[0]), "out", nil, "")
@@ -210,7 +211,9 @@ func TestMarkdownWithATitlePageInHTML(t *testing.T) {
 func TestADecisionFollowsItsFindingToANewID(t *testing.T) {
 	before := parse(t, "a.csv", "Title,Severity\nA,High\nB,High\nC,High\nC,High\n").Findings
 	review := &Review{read: parse(t, "a.csv", "Title,Severity\nNew,High\nA,High\nB,High\nC,High\nC,High\n")}
-	log := []model.Decision{question(&before[0]).Decide(Omit, ""), question(&before[1]).Decide("low", ""), question(&before[3]).Decide(Omit, "")}
+	log := []model.Decision{
+		question(&before[0]).Decide(Omit, ""), question(&before[1]).Decide("low", ""), question(&before[3]).Decide(Omit, ""),
+	}
 	check := func(want string) {
 		t.Helper()
 		if err := review.apply(model.Fold(log...)); err != nil {

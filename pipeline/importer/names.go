@@ -96,9 +96,10 @@ func checkName(name string) error {
 	}
 	plain := strings.ReplaceAll(strings.TrimSpace(name), " ", "-")
 	if name == "" || len(plain) != len(name) || folderName(plain) != plain {
+		example := cmp.Or(folderName(name), "firm-a")
 		return &model.Problem{
 			Cause:  fmt.Sprintf("the name %q cannot name a campaign's folder", name),
-			Remedy: fmt.Sprintf("Use up to 60 letters, digits, spaces, dots, dashes and underscores, as in %q", cmp.Or(folderName(name), "firm-a")),
+			Remedy: fmt.Sprintf("Use up to 60 letters, digits, spaces, dots, dashes and underscores, as in %q", example),
 		}
 	}
 	return nil

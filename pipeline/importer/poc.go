@@ -11,8 +11,8 @@ import (
 
 var (
 	// "## Proof of Concept", "**PoC:**", "<summary>Coded POC</summary>", "Proof of concept:"
-	pocLabel = regexp.MustCompile(`(?i)^(?:<\w+>|[#*_\s\d.-])*(?:(?:coded|foundry|hardhat|runnable) )?(?:proofs?[ -]of[ -](?:concept|code)|poc)\b` +
-		`(?:[^.]{0,30}$|[*_]*:)`)
+	pocLabel = regexp.MustCompile(`(?i)^(?:<\w+>|[#*_\s\d.-])*(?:(?:coded|foundry|hardhat|runnable) )?` +
+		`(?:proofs?[ -]of[ -](?:concept|code)|poc)\b(?:[^.]{0,30}$|[*_]*:)`)
 	// What opens a test in Foundry, Mocha, pytest, Rust and Go.
 	testCode = regexp.MustCompile(`function\s+test|\bit\(["'\x60]|def test|#\[(?:\w+::)?test|func Test`)
 )

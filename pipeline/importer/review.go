@@ -112,7 +112,8 @@ func resolve(answers model.Answers, f *importer.Finding, byContent map[string]mo
 		return q
 	}
 	if d, ok := byContent[f.Hash]; ok && slices.Contains(q.Choices, d.Answer) {
-		q.Answer, q.Note, q.Reason = d.Answer, d.Note, ""
+		q.Answer, q.Note = d.Answer, d.Note
+		q.Reason = ""
 	} else if decided && !ok {
 		if _, movedOn := byContent[underID.Subjects[0].Hash]; movedOn {
 			q.Reason = ""
@@ -154,15 +155,18 @@ func (r *Review) Asked() []model.Question {
 
 // Ready refuses to write an empty campaign, unless it stands for a scan that failed.
 func (r *Review) Ready() error {
+	refuse := func(cause, remedy string) error {
+		return &model.Problem{File: r.Report.File, Cause: cause, Remedy: remedy}
+	}
 	switch {
 	case slices.ContainsFunc(r.Entries, importer.Entry.Written), r.Report.Unfinished != "":
 		return nil
 	case len(r.Entries) == 0 && r.Pieces != nil:
-		return &model.Problem{File: r.Report.File, Cause: "has no finding that was recognised", Remedy: "Mark the headings of its findings with h"}
+		return refuse("has no finding that was recognised", "Mark the headings of its findings with h")
 	case len(r.Entries) == 0:
-		return &model.Problem{File: r.Report.File, Cause: "has no findings until its columns are known", Remedy: "Say which column is which"}
+		return refuse("has no findings until its columns are known", "Say which column is which")
 	}
-	return &model.Problem{File: r.Report.File, Cause: "every finding is left out or has no severity", Remedy: "Give at least one a severity"}
+	return refuse("every finding is left out or has no severity", "Give at least one a severity")
 }
 
 func count(entries []importer.Entry, stated importer.Totals) []importer.Count {

@@ -92,7 +92,8 @@ func judgedIssues(c pipeline.Contest) string {
 		if len(issue.Awarded()) == 0 {
 			verdict = "not awarded"
 		}
-		lines = append(lines, fmt.Sprintf(layout, escape.Line(issue.Group), verdict, strconv.Itoa(len(issue.Findings)), escape.Line(issue.Findings[0].Title)))
+		group, title := escape.Line(issue.Group), escape.Line(issue.Findings[0].Title)
+		lines = append(lines, fmt.Sprintf(layout, group, verdict, strconv.Itoa(len(issue.Findings)), title))
 	}
 	return strings.Join(lines, "\n")
 }

@@ -56,7 +56,8 @@ func TestCorrectLeaveOutAndImportAgain(t *testing.T) {
 		t.Errorf("RESULT is %q", got)
 	}
 	uitest.Contains(t, before["findings/H-02/RESULT"], "|High|High|")
-	uitest.Contains(t, before["STATE.md"], "**Commit:** v1.2_rc\n", "**Total Findings:** 3\n", "**Review:** none (imported as reported)\n", "M-01 is left out")
+	uitest.Contains(t, before["STATE.md"], "**Commit:** v1.2_rc\n", "**Total Findings:** 3\n",
+		"**Review:** none (imported as reported)\n", "M-01 is left out")
 	absent(t, "audit_review/firm-a/findings/M-01")
 
 	batch(t, "", "import firm-a.md --batch", 0, "is up to date")

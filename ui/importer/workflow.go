@@ -44,7 +44,7 @@ func (w *workflow) unwritten() []string {
 	var lines []string
 	for _, r := range w.Reviews {
 		if len(r.Entries) > 0 {
-			heading := fmt.Sprintf("%s in %s. Nothing is imported yet.", escape.Count(len(r.Entries), "finding"), escape.Line(r.Report.File))
+			heading := escape.Count(len(r.Entries), "finding") + " in " + escape.Line(r.Report.File) + ". Nothing is imported yet."
 			lines = slices.Concat(lines, []string{heading, ""}, render.Table(&r.Campaign), remarks(notes(r)), []string{""})
 		}
 	}
@@ -84,7 +84,8 @@ func headline(r *pipeline.Review) string {
 	if r.Split() {
 		where = escape.Count(len(r.Campaigns), "campaign")
 	}
-	line := fmt.Sprintf("%s from %s, taken as reported and not reviewed, in %s.", escape.Count(r.Total().Imported, "finding"), r.Report.File, where)
+	findings := escape.Count(r.Total().Imported, "finding")
+	line := fmt.Sprintf("%s from %s, taken as reported and not reviewed, in %s.", findings, r.Report.File, where)
 	if rejected := r.Rejected(); rejected > 0 {
 		line += fmt.Sprintf(" The report itself rejects %d more.", rejected)
 	}

@@ -88,12 +88,20 @@ func readCode4rena(ctx context.Context, folder fs.FS) (*importer.Report, error) 
 	c := collector{report: &importer.Report{Format: "Contest"}}
 	textless := 0
 	for _, name := range records(folder, dataFolder(folder)) {
-		f, hasText, err := code4renaFinding(ctx, folder, name, issues)
-		if err = cmp.Or(err, ctx.Err(), c.add(f)); err != nil {
+		r, err := readRecord(folder, name)
+		if err != nil {
 			return nil, err
 		}
-		if !hasText {
+		f := r.finding(name, issues)
+		if err := r.readReport(ctx, folder, &f); err != nil {
+			return nil, err
+		}
+		if f.Text == "" {
 			textless++
+			f.Text = "The text is in the GitHub issue " + importer.Code(cmp.Or(r.URL, f.ID)) + ".\n"
+		}
+		if err := cmp.Or(ctx.Err(), c.add(f)); err != nil {
+			return nil, err
 		}
 	}
 	if textless > 0 {
@@ -125,33 +133,35 @@ func listedIssues(folder fs.FS) (map[string]issue, error) {
 	return byNumber, err
 }
 
-func code4renaFinding(ctx context.Context, folder fs.FS, name string, issues map[string]issue) (f importer.Finding, hasText bool, err error) {
-	r, err := readRecord(folder, name)
-	if err != nil {
-		return f, false, err
-	}
-	risk := strings.Trim(string(r.Risk), `"`)
-	f = importer.Finding{ID: r.IssueID.String(), Title: r.Title, Auditor: r.Handle, File: name}
-	if f.Severity, f.Basis = risks[risk], fmt.Sprintf("its risk, %q", risk); f.Severity == "" {
-		severity.Rate(&f, risk, "its risk")
+func (r record) risk() string { return strings.Trim(string(r.Risk), `"`) }
+
+func (r record) finding(file string, issues map[string]issue) importer.Finding {
+	f := importer.Finding{ID: r.IssueID.String(), Title: r.Title, Auditor: r.Handle, File: file}
+	if rated, ok := risks[r.risk()]; ok {
+		f.Rate(rated, fmt.Sprintf("its risk, %q", r.risk()))
+	} else {
+		severity.Rate(&f, r.risk(), "its risk")
 	}
 	if i, listed := issues[f.ID]; listed {
 		f.Text = i.Body
 		i.judge(&f)
 	}
-	if textFile := path.Join(path.Dir(name), r.Handle+textFiles[risk]); textFiles[risk] != "" && fs.ValidPath(textFile) {
-		switch text, err := readText(ctx, folder, textFile); {
-		case err == nil:
-			f.Text, f.File = text, textFile
-		case !errors.Is(err, fs.ErrNotExist):
-			return f, false, err
-		}
+	return f
+}
+
+// readReport gives a QA, gas or analysis report its text, where that lies beside its record.
+func (r record) readReport(ctx context.Context, folder fs.FS, f *importer.Finding) error {
+	ending, isReport := textFiles[r.risk()]
+	name := path.Join(path.Dir(f.File), r.Handle+ending)
+	if !isReport || !fs.ValidPath(name) {
+		return nil
 	}
-	hasText = f.Text != ""
-	if !hasText && r.URL != "" {
-		f.Text = "The text is at " + importer.Code(r.URL) + ".\n"
+	text, err := readText(ctx, folder, name)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
 	}
-	return f, hasText, nil
+	f.Text, f.File = text, name
+	return err
 }
 
 // credit is an issue of the final report, and the submissions that it is credited to.

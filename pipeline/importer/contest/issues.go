@@ -110,8 +110,8 @@ func (i issue) claimed() importer.Finding {
 	} else if m := titleTag.FindStringSubmatch(i.Title); m != nil {
 		byID, _ := severity.OfID(m[1])
 		byWord, _ := severity.Value(m[1])
-		if f.Severity = cmp.Or(byID, byWord); f.Severity != "" {
-			f.Basis = "its title"
+		if tagged := cmp.Or(byID, byWord); tagged != "" {
+			f.Rate(tagged, "its title")
 		}
 	}
 	return f
@@ -136,7 +136,7 @@ func (i issue) judge(f *importer.Finding) {
 	switch {
 	case len(rated) != 1:
 	case f.Severity == "":
-		f.Severity, f.Word, f.Basis = rated[0], "", "its label"
+		f.Rate(rated[0], "its label")
 	default:
 		f.Judged.Severity = rated[0]
 	}

@@ -118,7 +118,7 @@ func readSherlock(ctx context.Context, folder fs.FS) (*importer.Report, error) {
 	}
 	// Our own campaigns lie there after an import from inside the folder.
 	if passed := slices.DeleteFunc(l.passed, func(name string) bool { return name == "audit_review" }); len(passed) > 0 {
-		c.report.Notes = append(c.report.Notes, "Not read, as neither a submission nor a folder of the judges': "+wording.Some(passed, 5)+".")
+		c.report.Notes = []string{"Not read, as neither a submission nor a folder of the judges': " + wording.Some(passed, 5) + "."}
 	}
 	final, err := readText(ctx, folder, finalReport)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
@@ -160,7 +160,7 @@ func sherlockFinding(s submission, name string) importer.Finding {
 func rateUnclaimed(findings []importer.Finding) {
 	for i := range findings {
 		if f := &findings[i]; f.Severity == "" && f.Judged.Severity != "" {
-			f.Severity, f.Word, f.Basis = f.Judged.Severity, "", "the judges, as it claims none"
+			f.Rate(f.Judged.Severity, "the judges, as it claims none")
 		}
 	}
 }

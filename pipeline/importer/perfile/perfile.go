@@ -79,10 +79,12 @@ func finding(name string, data []byte) importer.Finding {
 	if own, err := markdown.Read(markdown.Input{Text: text, Saved: text}); err == nil && len(own.Findings) == 1 {
 		f = own.Findings[0]
 	}
-	f.ID, f.File, f.Line, f.Text, f.Headed = idOf(name), name, 0, input.Decode(data), heading.MatchString(text)
+	f.ID = idOf(name)
+	f.File, f.Line = name, 0
+	f.Text, f.Headed = input.Decode(data), heading.MatchString(text)
 	if f.Severity == "" {
-		f.Severity, _ = severity.OfID(f.ID)
-		f.Word, f.Basis = "", "its file's name"
+		byName, _ := severity.OfID(f.ID)
+		f.Rate(byName, "its file's name")
 	}
 	return f
 }

@@ -51,7 +51,8 @@ func read(_ context.Context, file importer.Source) (*importer.Report, error) {
 	report.Unfinished = wording.Some(slices.Compact(failures), 3)
 	for _, why := range []omission{suppressed, passed, absent, empty} {
 		if left[why] > 0 {
-			report.Notes = append(report.Notes, fmt.Sprintf("%s left out as %s.", wording.Count(left[why], "result is", "results are"), why))
+			results := wording.Count(left[why], "result is", "results are")
+			report.Notes = append(report.Notes, fmt.Sprintf("%s left out as %s.", results, why))
 		}
 	}
 	if len(report.Findings) == 0 && report.Unfinished == "" {
@@ -75,7 +76,7 @@ func decode(data []byte) ([]*run, error) {
 	switch {
 	// Another version has other types, so its number explains the error.
 	case whole.Version != "" && !strings.HasPrefix(whole.Version, "2.1"):
-		return nil, &model.Problem{Cause: fmt.Sprintf("has the SARIF version %q", whole.Version), Remedy: "Have the scanner write version 2.1.0"}
+		return nil, &model.Problem{Cause: fmt.Sprintf("has the SARIF version %q", whole.Version), Remedy: "Have the scanner write 2.1.0"}
 	case err != nil:
 		return nil, err
 	case whole.Version == "":

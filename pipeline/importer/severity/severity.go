@@ -22,6 +22,8 @@ type vocabulary struct {
 	Tracker  map[string]model.Severity
 	Fillers  []string
 	Unrated  []string
+
+	Disputed, Duplicate, Before, After, Upheld []string
 }
 
 var known = sync.OnceValue(func() vocabulary { return configs.MustTable[vocabulary](wordsFile) })
@@ -88,9 +90,11 @@ var (
 	remark = regexp.MustCompile(`\s[-–—·•]\s|[(,;|.]|\s(?i:difficulty|likelihood|status|type|category|impact|confidence)\s*:`)
 )
 
+const changed = `(?:(?:down|up)graded?|lowered|raised|reduced|revised|changed|adjusted|re-?(?:classified|rated|assessed))`
+
 // "High (downgraded to Low)", "High, lowered from High to Low after review", "High (now: Low)"
-var revision = regexp.MustCompile(`(?i)\b(?:(?:(?:down|up)graded?|lowered|raised|reduced|revised|changed|adjusted|re-?(?:classified|rated|assessed))` +
-	`(?: severity)?(?:(?: [\w-]+){0,4}? (?:to|as)\b|\s*:)|now\b|final\s*:)[\s:*_]*([\pL-]+)`)
+var revision = regexp.MustCompile(
+	`(?i)\b(?:` + changed + `(?: severity)?(?:(?: [\w-]+){0,4}? (?:to|as)\b|\s*:)|now\b|final\s*:)[\s:*_]*([\pL-]+)`)
 
 // A change that names no outcome: "High (downgraded)" may give the severity before it or after it.
 var unclearRevision = regexp.MustCompile(`(?i)\b(?:down|up)graded\W*$`)

@@ -60,12 +60,13 @@ func TestVerdict(t *testing.T) {
 	for want, statuses := range map[importer.Status][]string{
 		importer.Disputed: {
 			"Invalid (false positive)", "FALSE_POSITIVE", "Not an issue", "out-of-scope", "Closed: not a security issue", "Valid → Invalid",
-			"Cannot Reproduce", "Duplicate, invalid",
+			"Cannot Reproduce", "Duplicate, invalid", "Confirmed false positive", "❌ Invalid - the owner is trusted", "Rejected by the judge",
 		},
-		importer.Duplicate: {"Duplicate", "Dup of A-1", "Closed as duplicate of #12"},
+		importer.Duplicate: {"Duplicate", "Dup of A-1", "Closed as duplicate of #12", "Valid, duplicate", "Dup H-01", "Fixed (duplicate of H-1)"},
 		"": {
-			"", "Open", "Valid", "Won't fix", "Risk accepted", "Fixed: invalid input is now refused", "Not a duplicate", "~~Invalid~~ Valid",
-			"Validated", "Resolved in the commit that now refuses invalid input",
+			"", "Open", "Valid", "Won't fix", "Risk accepted", "Fixed: invalid input is now refused", "Not a duplicate",
+			"~~Invalid~~ Valid", "Validated", "Resolved in the commit that now refuses invalid input",
+			"Invalid signatures are accepted", "Reject invalid input", "Duplicate entries are removed", "No longer disputed",
 		},
 	} {
 		for _, status := range statuses {

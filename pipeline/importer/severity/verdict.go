@@ -3,55 +3,66 @@ package severity
 import (
 	"regexp"
 	"strings"
+	"sync"
 
 	"auditdesk/model/importer"
 )
 
+// statusPatterns are the statuses of words.yaml. Each matches a clause from its start.
+type statusPatterns struct{ disputed, duplicate, upheld *regexp.Regexp }
+
+var statuses = sync.OnceValue(func() statusPatterns {
+	anyOf := func(words []string) string { return "(?:" + strings.Join(words, "|") + ")" }
+	v := known()
+	clause := func(verdicts []string) *regexp.Regexp {
+		return regexp.MustCompile(`^(?:` + anyOf(v.Before) + ` )*` + anyOf(verdicts) + `(?:$| ` + anyOf(v.After) + `\b)`)
+	}
+	return statusPatterns{clause(v.Disputed), clause(v.Duplicate), regexp.MustCompile(`^` + anyOf(v.Upheld) + `\b`)}
+})
+
 var (
-	// "Invalid (false positive)", "Closed: not an issue", "out_of_scope"
-	disputedWords = regexp.MustCompile(`\b(?:invalid(?:ated)?|not valid|false positives?|falsepositive|false alarm|fp|disputed|rejected|` +
-		`withdrawn|retracted|refuted|out of scope|outofscope|not in scope|oos|non ?issue|no issue|spam|unsatisfactory|nullified|` +
-		`not an? (?:\w+ )?(?:issue|bug|vulnerability|finding|problem)|not applicable|not reproducible|(?:cannot|can t|could not) reproduce)\b`)
-	// "Duplicate", "Dup of A-1"
-	duplicateWords = regexp.MustCompile(`\b(?:dup|dupe|duplicated?|duplicates)\b`)
-	// "not a duplicate", "no longer disputed"
-	negated = regexp.MustCompile(`\b(?:not(?: an?)?|non|no(?: longer)?) $`)
-	// "Fixed: invalid input is now refused" has its status first, and the rest is prose.
-	upheldWords = regexp.MustCompile(`^(?:valid|confirmed|fixed|partially|acknowledged|mitigated|remediated|addressed|accepted|open|unresolved)\b`)
 	// "Dup of A-1", "duplicate of #12", "duplicate-12"
 	original = regexp.MustCompile(`(?i)\bdup\w*(?:\s+(?:of|with|to))?[\s:#(\[-]*([\pL\pN._-]*\pN[\pL\pN]*)`)
-	replaced = regexp.MustCompile(`~~[^~]*~~|^.*(?:→|->|=>)`)
+	// "~~Invalid~~", "Invalid →"
+	replaced  = regexp.MustCompile(`~~[^~]*~~|^.*(?:→|->|=>)`)
+	clauseEnd = regexp.MustCompile(`[(),;:/|.\n–—]|\s-\s`)
 )
 
-// statusWords is how far into a status its verdict may stand. Further on, the words are a comment.
-const statusWords = 6
+// statusClauses is how far into a status its verdict may stand. Further on, it is a comment.
+const statusClauses = 2
 
-// Verdict reads a status field such as "Invalid (false positive)", "Out of scope" or "Dup of A-1".
-// "Fixed", "Acknowledged" and "Won't fix" reject nothing: the finding was right.
+// Verdict reads a status field such as "Invalid (false positive)", "Closed as out of scope" or "Dup of A-1".
+// "Fixed" and "Won't fix" reject nothing, since the finding was right. Nor does a sentence, as "Invalid input is now refused".
 func Verdict(status string) importer.Verdict {
 	current := replaced.ReplaceAllString(status, "")
-	words := Words(current)
-	phrase := strings.Join(words[:min(len(words), statusWords)], " ")
-	said := strings.Join(strings.Fields(status), " ")
-	switch {
-	case says(duplicateWords, phrase) && !says(disputedWords, phrase) && !upheldWords.MatchString(phrase):
-		verdict := importer.Verdict{Status: importer.Duplicate, Said: said}
-		if m := original.FindStringSubmatch(current); m != nil {
-			verdict.Of = m[1]
+	var verdict importer.Verdict
+	for _, clause := range firstClauses(current) {
+		said := strings.Join(strings.Fields(status), " ")
+		switch {
+		case statuses().disputed.MatchString(clause):
+			return importer.Verdict{Status: importer.Disputed, Said: said}
+		case statuses().duplicate.MatchString(clause):
+			verdict = importer.Verdict{Status: importer.Duplicate, Said: said}
 		}
-		return verdict
-	case says(disputedWords, phrase) && !upheldWords.MatchString(phrase):
-		return importer.Verdict{Status: importer.Disputed, Said: said}
 	}
-	return importer.Verdict{}
+	if m := original.FindStringSubmatch(current); m != nil && verdict.Rejects() {
+		verdict.Of = m[1]
+	}
+	return verdict
 }
 
-func says(words *regexp.Regexp, phrase string) bool {
-	at := words.FindStringIndex(phrase)
-	return at != nil && !negated.MatchString(phrase[:at[0]])
+// firstClauses returns their words, without the id of a duplicate's original.
+func firstClauses(status string) []string {
+	var clauses []string
+	for _, part := range clauseEnd.Split(original.ReplaceAllString(status, "duplicate,"), 4*statusClauses) {
+		if words := Words(part); len(words) > 0 && len(clauses) < statusClauses {
+			clauses = append(clauses, strings.Join(words, " "))
+		}
+	}
+	return clauses
 }
 
 // KnownStatus reports whether a status is one that Verdict understands, for or against the finding.
 func KnownStatus(status string) bool {
-	return Verdict(status).Rejects() || upheldWords.MatchString(strings.Join(Words(status), " "))
+	return Verdict(status).Rejects() || statuses().upheld.MatchString(strings.Join(Words(status), " "))
 }

@@ -40,3 +40,15 @@ fillers: [risk, severity, finding, issue, vulnerability, vulnerabilitie, level, 
 
 # These only say that there is no rating yet.
 unrated: ["", undetermined, unknown, unrated, not rated, unassigned, undefined, unspecified, untriaged, tbd, tbc, n a, na, pending, "null"]
+
+# A status is read by its words, in lower case and without punctuation. These are regular expressions.
+disputed: ["invalid(ated)?", not valid, "false ?positives?", false alarm, fp, disputed, rejected, withdrawn, retracted, refuted,
+  "out ?of ?scope", not in scope, oos, "non ?issue", no issue, spam, unsatisfactory, nullified, not applicable, not reproducible,
+  'not an? (\w+ )?(issue|bug|vulnerability|finding|problem)', (cannot|can t|could not) reproduce, (works|working) as (intended|designed)]
+duplicate: [dup, dupe, "duplicate[ds]?"]
+# Only these may stand before and after such a verdict in its clause. Beside any other word it is part of a sentence.
+before: [closed, resolved, marked, judged, deemed, ruled, considered, confirmed, verified, valid, accepted, acknowledged, status, as, a,
+  an, the, this, it, is, but, and, finding, issue, report, own, self]
+after: [of, by, per, because, as, since, see, with, to, after, in, on, for, due, and, or, finding, issue, report, submission]
+# These are known to reject nothing, so nobody is asked what they mean.
+upheld: [valid, confirmed, fixed, partially, acknowledged, mitigated, remediated, addressed, accepted, open, unresolved, resolved]

@@ -119,7 +119,8 @@ func (s *sheet) verdicts(r row) []importer.Verdict {
 	}
 	for _, column := range s.valid {
 		if slices.Contains(no, statusKey(r.cell(column))) {
-			all = append(all, importer.Verdict{Status: importer.Disputed, Said: strings.TrimSpace(s.header[column]) + ": " + r.cell(column)})
+			said := strings.TrimSpace(s.header[column]) + ": " + r.cell(column)
+			all = append(all, importer.Verdict{Status: importer.Disputed, Said: said})
 		}
 	}
 	return all

@@ -82,19 +82,23 @@ func newSheet(t *table, mapping importer.Mapping, report *importer.Report) *shee
 func (s *sheet) assign(role importer.Role, at int) {
 	switch role {
 	case importer.RoleStatus:
-		s.status, s.rejecting, s.valid = []int{at}, nil, nil
+		s.status = []int{at}
+		s.rejecting, s.valid = nil, nil
 	case importer.RoleSeverity:
-		s.severity, s.revised, s.impact = at, absent, absent
-	default:
-		*s.place(role) = at
+		// A revised severity still outranks the column that was the severity already.
+		if at != s.severity {
+			s.revised, s.impact = absent, absent
+		}
+		s.severity = at
+	case importer.RoleID:
+		s.id = at
+	case importer.RoleTitle:
+		s.title = at
+	case importer.RoleDescription:
+		s.description = at
+	case importer.RoleAuditor:
+		s.auditor = at
 	}
-}
-
-// place leads to the column of a role other than status and severity.
-func (s *sheet) place(role importer.Role) *int {
-	return map[importer.Role]*int{
-		importer.RoleID: &s.id, importer.RoleTitle: &s.title, importer.RoleDescription: &s.description, importer.RoleAuditor: &s.auditor,
-	}[role]
 }
 
 const (
@@ -121,8 +125,9 @@ func (s *sheet) describe(mapping importer.Mapping) *importer.Columns {
 		}
 	}
 	if mapping.Roles[importer.RoleStatus] != "" {
-		for _, word := range s.distinct(first(s.status), maxStatuses) {
-			if word = statusKey(word); !severity.KnownStatus(word) && !slices.Contains(described.Statuses, word) {
+		for _, cell := range s.distinct(first(s.status), maxStatuses) {
+			word := statusKey(cell)
+			if !severity.KnownStatus(word) && !slices.Contains(described.Statuses, word) {
 				described.Statuses = append(described.Statuses, word)
 			}
 		}

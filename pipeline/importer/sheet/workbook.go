@@ -38,7 +38,8 @@ func readWorkbook(ctx context.Context, source importer.Source) (report *importer
 			report, err = nil, unreadableWorkbook(cause)
 		}
 	}()
-	file, err := excelize.OpenReader(bytes.NewReader(source.Data), excelize.Options{UnzipSizeLimit: maxUnpacked, UnzipXMLSizeLimit: maxUnpacked})
+	limits := excelize.Options{UnzipSizeLimit: maxUnpacked, UnzipXMLSizeLimit: maxUnpacked}
+	file, err := excelize.OpenReader(bytes.NewReader(source.Data), limits)
 	if err != nil {
 		return nil, unreadableWorkbook(err)
 	}

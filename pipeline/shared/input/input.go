@@ -136,7 +136,8 @@ func tooMany(text string) string {
 		case inString:
 		case c == '[' || c == '{':
 			values++
-			if open = append(open, level{isList: c == '['}); len(open) > maxJSONDepth {
+			open = append(open, level{isList: c == '['})
+			if len(open) > maxJSONDepth {
 				return fmt.Sprintf("nests deeper than the limit of %d levels", maxJSONDepth)
 			}
 		case len(open) == 0:
@@ -145,7 +146,8 @@ func tooMany(text string) string {
 		case c == ',':
 			values++
 			top := &open[len(open)-1]
-			if top.commas++; top.isList && top.commas >= maxJSONList {
+			top.commas++
+			if top.isList && top.commas >= maxJSONList {
 				return fmt.Sprintf("has a list with more than the limit of %d entries", maxJSONList)
 			}
 		}

@@ -53,7 +53,7 @@ func CheckText(shown string, data []byte) error {
 	line := 1 + strings.Count(Text(data[:valid]), "\n")
 	return &model.Problem{
 		File:   shown,
-		Cause:  fmt.Sprintf("is not in UTF-8: line %d has the byte 0x%02X, as in Windows-1252 or another older encoding", line, data[valid]),
+		Cause:  fmt.Sprintf("is not in UTF-8: line %d has the byte 0x%02X, as in Windows-1252 or the like", line, data[valid]),
 		Remedy: `Save it as UTF-8 (in Excel, "CSV UTF-8" or .xlsx), or convert it: iconv -f WINDOWS-1252 -t UTF-8`,
 	}
 }
