@@ -44,13 +44,13 @@ func (r *Run) settle() (kept bool, err error) {
 		config.Campaigns.Pot = r.before.Shared().Plain()
 	}
 	r.Config.Campaigns, r.Config.Dedup = config.Campaigns, config.Dedup
-	kept = !sameSettings(r.Changed.over(r.Config), r.Changed.over(r.given))
-	r.Config = r.Changed.over(r.Config)
+	kept = !sameSettings(r.withFlags(r.Config), r.withFlags(r.given))
+	r.Config = r.withFlags(r.Config)
 	return kept, nil
 }
 
-// over lays the flags over some settings.
-func (c Changed) over(config configs.Config) configs.Config {
+// withFlags lays the flags over some settings.
+func (c Changed) withFlags(config configs.Config) configs.Config {
 	if c.Pot != "" {
 		config.Campaigns.Pot = c.Pot
 	}

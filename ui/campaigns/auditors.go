@@ -20,7 +20,9 @@ func (w *workflow) auditors() (flow.Outcome, error) {
 		Empty:    "No campaign counts yet.",
 		Ticks:    true,
 		OrCursor: true,
-		Detail:   func(row int) []flow.Pane { return []flow.Pane{{Title: entries[row].Name, Text: w.detail(entries[row])}} },
+		Detail: func(row int) []flow.Pane {
+			return []flow.Pane{{Title: entries[row].Name, Text: w.detail(entries[row])}}
+		},
 		Choices: []flow.Choice{
 			{Key: "n", Label: "name the auditor", Do: func(rows []int) (flow.Outcome, error) { return w.nameAuditor(pick(entries, rows)) }},
 			{Key: "p", Label: "paid/unpaid", Do: func(rows []int) (flow.Outcome, error) { return w.togglePay(pick(entries, rows)) }},

@@ -75,7 +75,9 @@ func findingRow(row pipeline.Row, f *campaigns.Finding) flow.Row {
 
 func (v *issues) lead(p proposal, f *campaigns.Finding) (flow.Outcome, error) {
 	p.answer = "the primary"
-	p.rule = func(_ []string, reason string) []model.Decision { return []model.Decision{campaigns.RulePrimary(f, reason)} }
+	p.rule = func(_ []string, reason string) []model.Decision {
+		return []model.Decision{campaigns.RulePrimary(f, reason)}
+	}
 	return v.confirm(p)
 }
 

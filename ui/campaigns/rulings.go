@@ -173,7 +173,9 @@ func (v *issues) proposeStatus(rows []pipeline.Row, status campaigns.Status) pro
 	p.rule = func(_ []string, reason string) []model.Decision { return v.SetStatus(rows, status, "", reason) }
 	if status == campaigns.Fixed {
 		p.fields = []flow.Field{commit}
-		p.rule = func(values []string, reason string) []model.Decision { return v.SetStatus(rows, status, values[0], reason) }
+		p.rule = func(values []string, reason string) []model.Decision {
+			return v.SetStatus(rows, status, values[0], reason)
+		}
 	}
 	return p
 }
@@ -216,4 +218,3 @@ func (v *issues) questionLine(q model.Question) any {
 	findings := v.Subjects(q)
 	return rulingQuestion{findings[0].Title, wording.Each(findings, (*campaigns.Finding).Key), v.Regression(q)}
 }
-
