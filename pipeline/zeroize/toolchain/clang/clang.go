@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"os/exec"
 	"regexp"
 	"slices"
@@ -15,6 +16,7 @@ import (
 	"time"
 
 	"auditdesk/model"
+	"auditdesk/pipeline/shared/paths"
 	"auditdesk/pipeline/zeroize/toolchain/installed"
 )
 
@@ -123,9 +125,26 @@ func (c *Compiler) Run(ctx context.Context, dir, stdin string, args ...string) (
 	case stdout.full:
 		return "", &Failure{Err: errTooLong}
 	case err != nil:
-		return "", &Failure{Stderr: stderr.String(), Err: err}
+		return "", &Failure{Stderr: c.withoutOtherFiles(dir, stderr.String()), Err: err}
 	}
 	return stdout.text.String(), nil
+}
+
+// diagnostic matches the start of a message, and captures its file:
+//
+//	../keys/a.c:3:14: fatal error: 'a.h' file not found
+var diagnostic = regexp.MustCompile(`(?m)^(\S.*?):\d+:\d+: (?:fatal )?error: `)
+
+// withoutOtherFiles cuts the compiler's messages short at the first about a file that is neither source nor the project's.
+// They quote it, so #include "/home/you/.netrc" would bring that file into the report.
+func (c *Compiler) withoutOtherFiles(dir, stderr string) string {
+	for _, at := range diagnostic.FindAllStringSubmatchIndex(stderr, -1) {
+		file := paths.Real(resolve(dir, stderr[at[2]:at[3]]))
+		if _, err := os.Stat(file); err == nil && !IsSource(file) && !c.outside.Excludes(file) {
+			return stderr[:at[1]] + "this file is included, and is no C or C++\n"
+		}
+	}
+	return stderr
 }
 
 var errTooLong = fmt.Errorf("its output is larger than the limit of %d MiB", MaxOutput>>20)

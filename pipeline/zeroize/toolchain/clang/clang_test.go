@@ -99,6 +99,21 @@ func TestCompilesWhatGCCDoesAndWritesNothing(t *testing.T) {
 	}
 }
 
+func TestNoMessageQuotesAFileFromElsewhere(t *testing.T) {
+	dir, other := t.TempDir(), t.TempDir()
+	write(t, other, "note", "PRIVATE word;\n")
+	write(t, dir, "a.c", "#include \"note.h\"\n")
+	if err := os.Symlink(filepath.Join(other, "note"), filepath.Join(dir, "note.h")); err != nil {
+		t.Fatal(err)
+	}
+	u, _ := clang.Clean(dir, "a.c", []string{"cc"})
+	_, err := clangtest.Find(t).IR(t.Context(), u, "O0")
+	failure, failed := errors.AsType[*clang.Failure](err)
+	if !failed || strings.Contains(failure.Stderr, "PRIVATE") || !strings.Contains(err.Error(), "note.h:1:1: error: this file") {
+		t.Errorf("got %#v", err)
+	}
+}
+
 func TestNoValueIsReadAsAResponseFile(t *testing.T) {
 	dir := t.TempDir()
 	write(t, dir, "a.c", "int f(void) { return 1; }\n")
