@@ -115,6 +115,7 @@ func TestFaultyAndFixedCodeAreToldApart(t *testing.T) {
 		{finding(zeroize.OptimizedAwayZeroize, "faults.c", "release", "session"), false},
 		{finding(zeroize.MissingOnErrorPath, "faults.c", "error_path", "key"), false},
 		{finding(zeroize.PartialWipe, "faults.c", "partial", "key"), false},
+		{finding(zeroize.MissingSourceZeroize, "faults.c", "ring_release", "ring->secret"), true},
 		{finding(zeroize.MissingSourceZeroize, "faults.c", "beside_a_copy", "key"), false},
 		{finding(zeroize.RegisterSpill, "faults.c", "spilled", "key"), false},
 		{finding(zeroize.MissingSourceZeroize, "faults.cpp", "~Signer", "secret"), true},
@@ -144,6 +145,14 @@ func TestFaultyAndFixedCodeAreToldApart(t *testing.T) {
 			})
 		}
 	}
+}
+
+func TestAWipeThatIsKeptByLuckNeedsNoReview(t *testing.T) {
+	onlyInFullRun(t)
+	t.Parallel()
+	f := finding(zeroize.OptimizedAwayZeroize, "faults.c", "lucky", "key")
+	f.Severity, f.CompilerEvidence = zeroize.Low, &zeroize.CompilerEvidence{DiffSummary: "At O2 the wipe is still there"}
+	expect(t, finish(t, inProject(t, request(t, f)))[0], zeroize.NotExploitable, true, "as the finding says")
 }
 
 func TestTroubleIsReportedAndTheRunGoesOn(t *testing.T) {
@@ -276,7 +285,8 @@ func TestCancelResumeAndSetup(t *testing.T) {
 			cancel()
 		}
 	})
-	if left := must(NewPlan(r, model.Answers{})).Jobs; !errors.Is(err, context.Canceled) || len(left) != 1 || left[0].Finding.ID != "ZA-0003" {
+	left := must(NewPlan(r, model.Answers{})).Jobs
+	if !errors.Is(err, context.Canceled) || len(left) != 1 || left[0].Finding.ID != "ZA-0003" {
 		t.Fatalf("the cancelled run gave %v and left %d jobs", err, len(left))
 	}
 	entries := finish(t, r)

@@ -54,3 +54,23 @@ void into_globals(const uint8_t *key) {
     memcpy(shared, key, sizeof shared); // want SECRET_COPY shared needs_review
     consume(cache, sizeof cache);
 }
+
+struct slot {
+    uint8_t key[32];
+};
+
+static struct {
+    int count;
+    struct slot *current, *next;
+    uint8_t last[32];
+} app;
+
+void rotate(void) {
+    explicit_bzero(app.current, sizeof *app.current);
+    free(app.current);
+    free(app.next); // want MISSING_SOURCE_ZEROIZE app.next likely
+}
+
+void remember(const uint8_t *key) {
+    memcpy(app.last, key, 32); // want SECRET_COPY app.last likely
+}

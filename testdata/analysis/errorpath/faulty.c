@@ -43,3 +43,30 @@ int block_lost(void) {
     free(key);
     return 0;
 }
+
+_Noreturn void die(void);
+
+void dies_unwiped(void) {
+    char password[64];
+    derive(password, sizeof password);
+    if (!ready())
+        die(); // want MISSING_ON_ERROR_PATH password confirmed
+    explicit_bzero(password, sizeof password);
+}
+
+void only_exits(void) {
+    char password[64]; // want MISSING_SOURCE_ZEROIZE password likely
+    derive(password, sizeof password);
+    exit(0);
+}
+
+long read(int fd, void *out, size_t n);
+
+int short_read(int fd) {
+    uint8_t key[32];
+    if (read(fd, key, sizeof key) != 32)
+        return -1; // want MISSING_ON_ERROR_PATH key needs_review
+    consume(key, sizeof key);
+    explicit_bzero(key, sizeof key);
+    return 0;
+}

@@ -18,3 +18,38 @@ void aligned(void) {
     explicit_bzero(key, 32);
     free(key);
 }
+
+struct heap {
+    void *(*alloc_fn)(size_t);
+    void (*free_fn)(void *);
+    void (*zfree)(void *state, void *block);
+    void (*clear_free)(void *);
+    void *state;
+};
+
+typedef struct bignum BIGNUM;
+BIGNUM *BN_new(void), *BN_secure_new(void);
+void BN_rand(BIGNUM *), BN_free(BIGNUM *), BN_clear_free(BIGNUM *);
+
+void by_callback(struct heap *heap) {
+    uint8_t *secret = heap->alloc_fn(32);
+    derive(secret, 32);
+    heap->free_fn(secret); // want MISSING_SOURCE_ZEROIZE secret likely
+}
+
+void by_callback_with_state(struct heap *heap, uint8_t *secret) {
+    heap->zfree(heap->state, secret); // want MISSING_SOURCE_ZEROIZE secret likely
+}
+
+void bignum(void) {
+    BIGNUM *priv = BN_new();
+    BN_rand(priv);
+    BN_free(priv); // want MISSING_SOURCE_ZEROIZE priv likely
+}
+
+void merely_wiped(void) {
+    char *host = malloc(64); // want INSECURE_HEAP_ALLOC host needs_review
+    derive(host, 64);
+    explicit_bzero(host, 64);
+    free(host);
+}

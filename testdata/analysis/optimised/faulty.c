@@ -64,3 +64,10 @@ void with_assignment(void) {
 void two_blocks_in_one_macro(uint8_t *key, uint8_t *out) {
     RELEASE(key, out); // want OPTIMIZED_AWAY_ZEROIZE key confirmed
 }
+
+void lucky(void) {
+    uint8_t key[32];
+    derive(key, sizeof key);
+    memset(key, 0, sizeof key); // want OPTIMIZED_AWAY_ZEROIZE key likely
+    ready();
+}

@@ -56,3 +56,11 @@ void initialised_only(void) {
     derive(line, sizeof line - 1);
     line[sizeof line - 1] = 0;
 }
+
+void barrier_and_a_later_call(void) {
+    uint8_t key[32];
+    derive(key, sizeof key);
+    memset(key, 0, sizeof key);
+    __asm__ volatile("" : : "r"(key) : "memory");
+    ready();
+}

@@ -50,3 +50,13 @@ struct signer {
 void size_of_another_type(struct signer *ctx) {
     explicit_bzero(ctx, sizeof(struct verifier)); // want PARTIAL_WIPE ctx likely
 }
+
+struct blob {
+    uint8_t *data;
+    uint8_t bytes[32];
+};
+
+void misses_the_secret(struct blob *key) {
+    explicit_bzero(key, sizeof(key)); // want PARTIAL_WIPE key likely
+    free(key);
+}

@@ -77,3 +77,20 @@ void spilled(lane *out, const uint8_t *seed) {
 #endif
     explicit_bzero(key, sizeof key);
 }
+
+struct ring {
+    unsigned size;
+    uint8_t *secret;
+};
+
+void ring_release(struct ring *ring) {
+    FIX(ring->secret, ring->size);
+    free(ring->secret);
+}
+
+void lucky(const uint8_t *seed) {
+    uint8_t key[32];
+    stretch(key, sizeof key, seed);
+    memset(key, 0, sizeof key);
+    absorb(seed, 1);
+}

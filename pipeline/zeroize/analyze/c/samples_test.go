@@ -118,10 +118,13 @@ func TestSamples(t *testing.T) {
 }
 
 func checkEvidence(t *testing.T, f zeroize.Raw) {
-	global := f.Function == "into_globals"
+	global := f.Function == "into_globals" || strings.HasPrefix(f.Symbol, "app.")
 	placed := f.Function != "" && (f.Local == "") == global && f.TUHash != "" && len(f.RelatedObjects) == 1
 	if !placed || f.Fix == "" || f.FixCode == "" || !hasEvidenceOfItsCategory(f) {
 		t.Errorf("%s:%d lacks evidence: %+v", f.File, f.Line, f)
+	}
+	if low := f.Function == "lucky" || f.Function == "merely_wiped"; low != (f.Severity == zeroize.Low) {
+		t.Errorf("%s has the severity %q", f.Function, f.Severity)
 	}
 }
 
@@ -129,7 +132,8 @@ func hasEvidenceOfItsCategory(f zeroize.Raw) bool {
 	has := func(source zeroize.Source) bool { return slices.Contains(f.EvidenceSource, source) }
 	switch f.Category {
 	case zeroize.OptimizedAwayZeroize:
-		return has(zeroize.FromIR) && f.CompilerEvidence.GoneAt != "" && f.IRBefore.Mark > 0 && f.IRAfter.Mark > 0
+		gone := f.CompilerEvidence.GoneAt != ""
+		return has(zeroize.FromIR) && gone == (f.Function != "lucky") && f.IRBefore.Mark > 0 && f.IRAfter.Mark > 0
 	case zeroize.LoopUnrolledIncomplete:
 		return has(zeroize.FromIR) && strings.Contains(f.IRAfter.Text, "store volatile")
 	case zeroize.StackRetention, zeroize.RegisterSpill:
@@ -147,6 +151,12 @@ func checkFixes(t *testing.T, all []zeroize.Raw) {
 		"by_member":              "explicit_bzero(&c, sizeof c);",
 		"account_free":           "explicit_bzero(a->passphrase, /* its length */);\nfree(a->passphrase);",
 		"early_return":           "explicit_bzero(key, sizeof key);\nreturn -1;",
+		"dies_unwiped":           "explicit_bzero(password, sizeof password);\ndie();",
+		"by_callback":            "explicit_bzero(secret, 32);\nheap->free_fn(secret);",
+		"bignum":                 "BN_clear_free(priv);",
+		"rotate":                 "explicit_bzero(app.next, sizeof *app.next);",
+		"remember":               "explicit_bzero(app.last, sizeof app.last);",
+		"without_the_macro":      "WIPE(key, sizeof key);",
 		"unlocked":               "if (mlock(key, n) != 0)",
 		"fill_on_a_vector":       "explicit_bzero(&key[0], key.size());",
 		"destructor_with_memset": "explicit_bzero(state, sizeof state);",

@@ -78,8 +78,9 @@ type Body struct {
 	library *Library
 	reach   map[*llvm.Block][]bool
 	loops   []loop
-	exits   []Point
-	tracked map[string]bool
+	// exits return or throw, and fatalCalls never return.
+	exits, fatalCalls []Point
+	tracked           map[string]bool
 }
 
 // Scan lists the accesses of a function's unoptimised IR.
@@ -173,6 +174,9 @@ func (r *Resolver) Callee(in *llvm.Instr) string {
 }
 
 func (b *Body) call(in *llvm.Instr) {
+	if b.NeverReturns(in) {
+		b.fatalCalls = append(b.fatalCalls, Point{in.Block, in.Index})
+	}
 	name := b.Callee(in)
 	if isMarker(name) || b.libraryCall(in, name) {
 		return

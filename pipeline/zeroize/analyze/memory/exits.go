@@ -3,6 +3,7 @@ package memory
 import (
 	"regexp"
 	"slices"
+	"strings"
 
 	"auditdesk/pipeline/zeroize/toolchain/llvm"
 )
@@ -42,6 +43,10 @@ func statement(blocks []*llvm.Block) *llvm.Instr {
 // isError reports whether a path looks like the handling of a failure: by its labels, by the value that it returns,
 // or else by whether its last decision tests the result of a call.
 func (s *search) isError(at *state, leak Leak, blocks []*llvm.Block) bool {
+	if leak.Fatal {
+		succeeds := strings.HasSuffix(leak.Exit.Calls(), "exit") && leak.Exit.Arg(0).Zero()
+		return !succeeds
+	}
 	if throws(leak.Exit) || slices.ContainsFunc(blocks, func(block *llvm.Block) bool { return errorLabel.MatchString(block.Name) }) {
 		return true
 	}

@@ -2,7 +2,9 @@ package memory
 
 import (
 	"slices"
+	"strings"
 
+	"auditdesk/pipeline/zeroize/toolchain/cxx"
 	"auditdesk/pipeline/zeroize/toolchain/llvm"
 )
 
@@ -29,6 +31,14 @@ func next(block *llvm.Block) []*llvm.Block {
 // leaves reports whether an instruction ends the function's run while the program goes on.
 func leaves(in *llvm.Instr) bool {
 	return in.Op == "ret" || in.Op == "resume" || in.Op == "call" && len(in.Labels) == 0 && throws(in)
+}
+
+// NeverReturns reports whether an instruction is a call such as exit or longjmp, after which the function does not go on.
+// A throw is followed to its handler, and a failed assertion is taken not to happen.
+func (r *Resolver) NeverReturns(in *llvm.Instr) bool {
+	callee := r.Module.Function(in.Calls())
+	return callee != nil && strings.Contains(callee.Attributes(), "noreturn") && !throws(in) &&
+		!slices.Contains(table.Assertions, callee.Name) && !isMarker(callee.Name) && !cxx.Parse(callee.Name).InStd()
 }
 
 // reachable marks, by index, the blocks that can come after one.
@@ -96,12 +106,18 @@ func (b *Body) until(from Point, stops []Point) func(Point) bool {
 	}
 }
 
-// Escapes reports whether the function can be left from a point without passing any of the stops.
-func (b *Body) Escapes(from Point, stops []*Access) bool {
+// Escapes reports whether the function can return or throw from a point without passing any of the stops.
+func (b *Body) Escapes(from Point, stops []*Access) bool { return b.reachesAny(from, stops, b.exits) }
+
+// Ends is Escapes, with the calls that never return as further ways out.
+func (b *Body) Ends(from Point, stops []*Access) bool {
+	return b.reachesAny(from, stops, slices.Concat(b.exits, b.fatalCalls))
+}
+
+func (b *Body) reachesAny(from Point, stops []*Access, goals []Point) bool {
 	points := make([]Point, len(stops))
 	for i, stop := range stops {
 		points[i] = stop.At
 	}
-	reached := b.until(from, points)
-	return slices.ContainsFunc(b.exits, reached)
+	return slices.ContainsFunc(goals, b.until(from, points))
 }

@@ -26,8 +26,9 @@ type Leak struct {
 	Fill *Access
 	// Branches are the decisions on the way from the fill.
 	Branches []Branch
-	// Exit is the return statement, the throw or the free.
-	Exit *llvm.Instr
+	// Exit is the return statement, the throw, the free or, where Fatal is set, a call that never returns.
+	Exit  *llvm.Instr
+	Fatal bool
 	// Error is set if the path looks like the handling of a failure, and FillFailed if that of the only filling call.
 	Error, FillFailed bool
 }
@@ -72,7 +73,7 @@ type search struct {
 	leaks   []Leak
 }
 
-// Leaks returns a shortest path to each place where the object can die filled.
+// Leaks returns a shortest path to each place where the object can die filled, the calls that never return last.
 func (b *Body) Leaks(q Query) []Leak {
 	b.track()
 	s := &search{Body: b, Query: q, byBlock: map[*llvm.Block][]*Access{}, seen: map[string]bool{}, visits: map[*llvm.Block]int{}}
@@ -90,7 +91,8 @@ func (b *Body) Leaks(q Query) []Leak {
 		s.walk(s.queue[0])
 	}
 	slices.SortStableFunc(s.leaks, func(x, y Leak) int { return cmp.Compare(x.Exit.Line, y.Exit.Line) })
-	return s.leaks
+	fatal := slices.DeleteFunc(slices.Clone(s.leaks), func(leak Leak) bool { return !leak.Fatal })
+	return append(slices.DeleteFunc(s.leaks, func(leak Leak) bool { return leak.Fatal }), fatal...)
 }
 
 func (s *search) walk(at *state) {
@@ -102,7 +104,7 @@ func (s *search) walk(at *state) {
 		if in.Op == "store" {
 			at.facts = s.assign(at.facts, in)
 		}
-		if leaves(in) && (!s.Heap || s.Owned) {
+		if (leaves(in) || s.NeverReturns(in)) && (!s.Heap || s.Owned) {
 			s.noteLeak(at, in)
 		}
 	}
@@ -189,10 +191,17 @@ func (s *search) stageOn(at *state, to *llvm.Block) stage {
 	if at.stage != unchecked || len(next(at.block)) < 2 {
 		return at.stage
 	}
-	t, call := s.test(at.block.Last()), at.fill.Instr
-	tested := t.value.Text == call.Result || slices.ContainsFunc(s.stores[t.fact.variable], func(store *llvm.Instr) bool {
-		return s.uncast(store.Arg(0).Text) == call.Result
-	})
+	branch := at.block.Last()
+	tested := s.isResultOf(at.fill.Instr, s.test(branch))
+	if tested && isInput(at.fill) {
+		if s.excludesPositive(branch, to) {
+			return empty
+		}
+		// A test for an error may be followed by one for the end of the input.
+		if s.excludesPositive(branch, otherSide(at.block, to)) {
+			return unchecked
+		}
+	}
 	used := slices.ContainsFunc(s.Region.Accesses, func(a *Access) bool {
 		return a.Kind != Free && s.Reaches(Point{to, blockStart}, a.At)
 	})
@@ -202,18 +211,25 @@ func (s *search) stageOn(at *state, to *llvm.Block) stage {
 	return filled
 }
 
+func otherSide(block, side *llvm.Block) *llvm.Block {
+	if side == block.Succs[0] {
+		return block.Succs[1]
+	}
+	return block.Succs[0]
+}
+
 // noteLeak records the path that ends in a state, if the object is filled there. Each exit keeps one path.
 func (s *search) noteLeak(at *state, exit *llvm.Instr) {
 	if at.stage == empty {
 		return
 	}
 	blocks := at.blocksSinceFill()
-	leak := Leak{Fill: at.fill, Exit: exit, Branches: decisions(blocks), FillFailed: at.stage == failed}
+	leak := Leak{Fill: at.fill, Exit: exit, Branches: decisions(blocks), FillFailed: at.stage == failed, Fatal: s.NeverReturns(exit)}
 	if exit.Op != "call" {
 		leak.Exit = statement(blocks)
 	}
 	leak.Error = leak.FillFailed || s.isError(at, leak, blocks)
-	if s.Heap && leaves(exit) && !leak.Error {
+	if s.Heap && (leaves(exit) || leak.Fatal) && !leak.Error {
 		return
 	}
 	i := slices.IndexFunc(s.leaks, func(other Leak) bool { return other.Exit == leak.Exit })

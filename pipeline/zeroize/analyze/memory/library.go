@@ -16,11 +16,16 @@ var tableText []byte
 
 // table is library.yaml.
 var table = func() (t struct {
-	Copiers, Duplicators, Readers, Identities, Containers []string
+	Copiers, Duplicators, Readers, Identities, Containers, Inputs, Assertions []string
 
 	FirstElement []string `yaml:"first_element"`
 	OtherElement []string `yaml:"other_element"`
 	InertMethods []string `yaml:"inert_methods"`
+
+	ClearingFrees []string          `yaml:"clearing_frees"`
+	OpaqueFrees   map[string]string `yaml:"opaque_frees"`
+	FreeWords     []string          `yaml:"free_words"`
+	ClearingWords []string          `yaml:"clearing_words"`
 }) {
 	if err := yaml.Unmarshal(tableText, &t); err != nil {
 		panic(err)
@@ -81,12 +86,8 @@ func (b *Body) libraryCall(in *llvm.Instr, name string) bool {
 		}
 	case slices.Contains(table.Readers, base):
 		b.readAll(in)
-	case Named(b.library.Frees, name):
-		b.note(Free, in, first, Length{})
-	case Named(b.library.Locks, name):
-		b.note(Lock, in, first, Length{})
 	default:
-		return b.stdCall(in, cxx.Parse(name), first)
+		return b.heapCall(in, name, first) || b.stdCall(in, cxx.Parse(name), first)
 	}
 	return true
 }

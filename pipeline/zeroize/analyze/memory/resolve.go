@@ -1,6 +1,7 @@
 package memory
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -137,7 +138,7 @@ func (r *Resolver) Resolve(v llvm.Value) Ref {
 }
 
 func (r *Resolver) follow(v llvm.Value) Ref {
-	in := r.Function.Def(v.Text)
+	in := cmp.Or(r.Function.Def(v.Text), v.Expression())
 	switch {
 	case in == nil:
 		return r.global(v)
@@ -247,27 +248,39 @@ func (r *Resolver) pointee(at Ref) Ref {
 		r.pointees[key] = start(pending)
 		ref = r.variable(at.Region)
 	} else {
-		ref = start(r.add(member(at)))
+		ref = start(r.add(r.member(at)))
 	}
 	r.pointees[key] = ref
 	return ref
 }
 
+// declared returns the name and the type that the source gives a region.
+func (r *Resolver) declared(region *Region) (string, llvm.DebugType) {
+	if !region.Global {
+		return region.Name, region.Type
+	}
+	if variable := r.Module.Variable(region.Name); variable != nil {
+		return variable.Name, variable.Type
+	}
+	return region.Name, region.Type
+}
+
 // member makes the region that a pointer in a struct, an array or a global points to.
-func member(at Ref) *Region {
+func (r *Resolver) member(at Ref) *Region {
 	owner := at.Region
 	region := &Region{Local: owner.Local, Inherited: owner.Inherited || owner.Local == nil, holds: []*Region{owner}}
-	path, typ := MemberAt(owner.Type, at.Offset)
+	name, ownerType := r.declared(owner)
+	path, typ := MemberAt(ownerType, at.Offset)
 	switch {
-	case owner.Name == "" || !at.Exact:
-	case path != "" && owner.Stack:
-		region.Name = owner.Name + "." + path
+	case name == "" || !at.Exact:
+	case path != "" && (owner.Stack || owner.Global):
+		region.Name = name + "." + path
 	case path != "":
-		region.Name = owner.Name + "->" + path
+		region.Name = name + "->" + path
 	case owner.Local == nil:
-		region.Name = owner.Name
-	case owner.Type.Kind() == llvm.Pointer:
-		region.Name = "*" + owner.Name
+		region.Name = name
+	case ownerType.Kind() == llvm.Pointer:
+		region.Name = "*" + name
 	}
 	if typ.Kind() == llvm.Pointer {
 		region.Type = typ.Elem()

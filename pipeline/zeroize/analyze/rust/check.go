@@ -81,6 +81,7 @@ func (c *checker) explain(err error) error {
 	}
 	return &model.Problem{
 		File: c.manifest, Cause: "fails `cargo +nightly check`: " + err.Error(),
-		Remedy: "Make it build on a current nightly, with its dependencies in reach",
+		Remedy: "Make it build on a current nightly, with its dependencies in reach. If it needs your files or the network, " +
+			"and you trust it, pass --unconfined-build",
 	}
 }

@@ -12,6 +12,8 @@ import (
 
 const (
 	maxWindows = 64
+	// likelyKey is how many bytes are taken for the secret in a block of unknown size.
+	likelyKey = 32
 	// minFlippedBits is how many of a window's 64 bits have to change with the seed. Of random ones, about 32 do.
 	minFlippedBits = 12
 )
@@ -189,7 +191,6 @@ func FromOptimiser(c zeroize.Category) bool {
 // choose returns the windows to look for, or none if the object was not filled. It also reports whether the try
 // reached the fault, by taking a path on which that can show.
 func choose(t Target, size int64, pair runPair) (windows []window, reached bool) {
-	const likelyKey = 32
 	enough := 2
 	if size > 0 && size < 2*windowSize {
 		enough = 1

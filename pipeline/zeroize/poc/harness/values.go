@@ -56,9 +56,7 @@ func (a *arguments) block(path string, t llvm.DebugType, depth int) string {
 
 // fill replaces those of a block's random bytes that would not do: pointers, counts and flags.
 func (a *arguments) fill(block string, offset int64, path string, t llvm.DebugType, depth int) {
-	put := func(at, size int64, value string) {
-		a.addf("poc_put(%s, %d, %d, (poc_word)%s); /* %s */", block, offset+at, size, value, comment(path))
-	}
+	put := func(at, size int64, value string) { a.put(block, offset+at, size, value, path) }
 	kind := t.Kind()
 	switch {
 	case len(a.build) > maxStatements || len(path) > 200:
@@ -73,12 +71,47 @@ func (a *arguments) fill(block string, offset int64, path string, t llvm.DebugTy
 	case kind == llvm.Array:
 		a.fillElements(block, offset, path, t, depth)
 	case kind == llvm.Struct && !a.fillStandard(block, offset, path, t, put):
-		for _, m := range t.Members() {
-			if !m.BitField {
-				a.fill(block, offset+m.Offset, strings.TrimSuffix(path+"."+m.Name, "."), m.Type, depth)
-			}
+		a.fillMembers(block, offset, path, t.Members(), depth)
+	}
+}
+
+func (a *arguments) fillMembers(block string, offset int64, path string, members []llvm.Member, depth int) {
+	for i, m := range members {
+		name := strings.TrimSuffix(path+"."+m.Name, ".")
+		switch {
+		case m.BitField:
+		case isBufferLength(members, i) && len(a.build) <= maxStatements:
+			a.put(block, offset+m.Offset, m.Type.Size(), a.bufferLength(), name)
+		default:
+			a.fill(block, offset+m.Offset, name, m.Type, depth)
 		}
 	}
+}
+
+// isBufferLength reports whether a member gives the length of a buffer that the struct points to: it is named as a
+// length, and stands beside the pointer or is named after it.
+func isBufferLength(members []llvm.Member, i int) bool {
+	length := members[i]
+	if !isInteger(length.Type) || !lengthName.MatchString(length.Name) {
+		return false
+	}
+	for j, m := range members {
+		isBuffer := m.Type.Kind() == llvm.Pointer && (m.Type.Elem().Kind() == llvm.Basic || m.Type.Elem().Kind() == llvm.Void)
+		if isBuffer && (j == i-1 || j == i+1 || strings.HasPrefix(length.Name, m.Name)) {
+			return true
+		}
+	}
+	return false
+}
+
+// bufferLength covers at least the bytes that are taken for the secret, so that a wipe of this length removes them.
+func (a *arguments) bufferLength() string {
+	fitting := slices.DeleteFunc(a.constants(), func(n int64) bool { return n < likelyKey || n > bufferSize })
+	return a.number(member, union([]int64{likelyKey, 2 * likelyKey}, fitting)...)
+}
+
+func (a *arguments) put(block string, offset, size int64, value, path string) {
+	a.addf("poc_put(%s, %d, %d, (poc_word)%s); /* %s */", block, offset, size, value, comment(path))
 }
 
 // integerAt returns the value for what a parameter points to, or for a member such as ctx.rounds.

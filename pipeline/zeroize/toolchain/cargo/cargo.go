@@ -66,10 +66,17 @@ func (c *Cargo) Run(ctx context.Context, env []string, args ...string) (string, 
 }
 
 // FirstError returns the first line of cargo's or the compiler's output that reports an error, or "".
+// Where cargo lists causes, the deepest follows.
 func FirstError(output string) string {
+	const heading = "\nCaused by:\n"
+	var cause string
+	if i := strings.LastIndex(output, heading); i >= 0 {
+		cause, _, _ = strings.Cut(output[i+len(heading):], "\n")
+		cause = ": " + strings.TrimSpace(cause)
+	}
 	for line := range strings.Lines(output) {
 		if strings.HasPrefix(line, "error") || strings.Contains(line, ": error") {
-			return strings.TrimSpace(line)
+			return strings.TrimSpace(line) + cause
 		}
 	}
 	return ""

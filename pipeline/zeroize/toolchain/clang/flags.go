@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -50,6 +51,7 @@ func Clean(dir, file string, arguments []string) (Unit, error) {
 		u.Language = CXX
 	}
 	args = u.takeDriver(args)
+	u.takeArchitecture(args)
 	u.takeFlags(unwrap(args))
 	// A standard of the other language is a warning to gcc and an error to clang.
 	u.Flags = slices.DeleteFunc(u.Flags, func(flag string) bool {
@@ -102,7 +104,7 @@ func expand(dir string, args []string, budget *int) ([]string, error) {
 }
 
 // driver matches cc, clang++-19, gcc.exe and arm-none-eabi-gcc, and captures the target and the compiler.
-var driver = regexp.MustCompile(`^(?:(\w+(?:-[\w.]+){1,3})-)?(gcc|g\+\+|cc|c\+\+|clang|clang\+\+)(?:-[\d.]+)?(?:\.exe)?$`)
+var driver = regexp.MustCompile(`^(?:(avr|msp430|\w+(?:-[\w.]+){1,3})-)?(gcc|g\+\+|cc|c\+\+|clang|clang\+\+)(?:-[\d.]+)?(?:\.exe)?$`)
 
 // takeDriver reads the target and language off the compiler's name, past wrappers such as ccache.
 func (u *Unit) takeDriver(args []string) []string {
@@ -120,6 +122,20 @@ func (u *Unit) takeDriver(args []string) []string {
 		return args[i+1:]
 	}
 	return args
+}
+
+var architecture = regexp.MustCompile(`^\w+$`)
+
+// takeArchitecture turns Apple's -arch into a target, which clang honours on any system. Of several, the first is analysed.
+func (u *Unit) takeArchitecture(args []string) {
+	i := slices.Index(args, "-arch")
+	if i < 0 || i+1 == len(args) {
+		return
+	}
+	name, native := args[i+1], strings.Replace(runtime.GOARCH, "amd64", "x86_64", 1)
+	if name != native && architecture.MatchString(name) {
+		u.Flags = append(u.Flags, "--target="+name+"-apple-darwin")
+	}
 }
 
 // unwrap brings out flags that are addressed to the preprocessor or the front end, to be judged like the others.
@@ -156,7 +172,7 @@ var (
 	// harmless matches a whole flag that is kept, such as -Iinc, -DN=7, -std=c11, -march=armv7-m, -maes or -fno-builtin.
 	harmless = regexp.MustCompile(`^(?s:` + pathFlags + `.+|-[DU][^@].*|-(?:std|stdlib|-target)=\w[\w.+:-]*` +
 		`|-ansi|-pthread|-nostdinc|-nostdinc\+\+|-nostdlibinc|-trigraphs|-undef` +
-		`|-m(?:arch|cpu|tune|fpu|abi|float-abi|cmodel|fpmath|macosx-version-min)=[\w.+-]+|-m[\w.-]+` +
+		`|-m(?:arch|cpu|mcu|tune|fpu|abi|float-abi|cmodel|fpmath|macosx-version-min)=[\w.+-]+|-m[\w.-]+` +
 		`|-f(?:no-)?(?:` + strings.Join(features, "|") + `))$`)
 	features = []string{
 		`builtin(?:-\w+)?`, `freestanding`, `hosted`, `pic`, `PIC`, `pie`, `PIE`, `common`, `exceptions`, `rtti`, `wrapv`,

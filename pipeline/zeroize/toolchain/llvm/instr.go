@@ -40,6 +40,17 @@ func (in *Instr) IsCast() bool {
 	return false
 }
 
+// Expression returns a constant such as `getelementptr (%struct.app, ptr @app, i32 0, i32 2)` as the instruction that it
+// stands for, or nil if the value is no getelementptr or bitcast.
+func (v Value) Expression() *Instr {
+	op, rest := cut(v.Text, ' ')
+	open := strings.IndexByte(rest, '(')
+	if op != "getelementptr" && op != "bitcast" || open < 0 || strings.Contains(rest[:open], "inrange") {
+		return nil
+	}
+	return parseInstr(op + " " + inner(rest[open:]))
+}
+
 func parseInstr(text string) *Instr {
 	in := &Instr{dbg: -1}
 	if text[0] == '%' {

@@ -14,6 +14,10 @@ import (
 	"auditdesk/pipeline/zeroize/toolchain/llvm"
 )
 
+// despiteAWipe are the faults of an object whose wipe is right. Where only that wipe suggests a secret they are of low
+// severity, so that adding a correct wipe never makes a report worse.
+var despiteAWipe = []zeroize.Category{zeroize.InsecureHeapAlloc, zeroize.SecretCopy, zeroize.StackRetention, zeroize.RegisterSpill}
+
 // finding starts a finding at the object's declaration, with the reason why the object is sensitive.
 func (c *checker) finding(o *object, stage Stage, category zeroize.Category, format string, args ...any) *Finding {
 	f := &Finding{Stage: stage, Subject: o.number, Raw: zeroize.Raw{
@@ -30,6 +34,9 @@ func (c *checker) finding(o *object, stage Stage, category zeroize.Category, for
 	}
 	if o.basis == guessed || o.basis == wiped && c.public(o.name) {
 		f.Confidence = zeroize.NeedsReview
+	}
+	if o.basis == wiped && (slices.Contains(despiteAWipe, category) || c.public(o.name)) {
+		f.Severity = zeroize.Low
 	}
 	f.note(zeroize.FromSource, "`%s` (`%s`) is taken for a secret because %s.", o.name, o.typeName(), o.reason)
 	return f
@@ -100,8 +107,8 @@ func (c *checker) sourceName(symbol string) string {
 	name, prefix := symbol, ""
 	if source, ok := f.Subprogram(); ok {
 		name, _, _ = strings.Cut(source.Name, "<")
-	} else if names := slices.DeleteFunc(demangled.Identifiers(), func(name string) bool { return name == "std" }); len(names) > 0 {
-		name = names[0]
+	} else if demangled.Base != "" {
+		name = demangled.Base
 	}
 	if slices.Equal(demangled.Scope, []string{"std"}) {
 		prefix = "std::"

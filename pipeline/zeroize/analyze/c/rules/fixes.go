@@ -38,7 +38,7 @@ func (o *object) isVariable() bool {
 
 // isOneStruct reports whether the object is just the struct that its pointer's type names.
 func (o *object) isOneStruct() bool {
-	typedPointer := o.Local != nil && o.Local.Type.Elem().Kind() != llvm.Void
+	typedPointer := o.Local == nil || o.Local.Type.Elem().Kind() != llvm.Void
 	return typedPointer && o.typ.Kind() == llvm.Struct && o.size > 0 && o.size == o.typ.Size()
 }
 
@@ -106,7 +106,7 @@ func (c *checker) before(o *object, exit *llvm.Instr) string {
 	steps := []string{c.wipeCall(o), tail}
 	m := returnStatement.FindStringSubmatch(tail)
 	switch {
-	case m == nil && !strings.HasPrefix(tail, "throw") && o.life != freed:
+	case m == nil && !strings.HasPrefix(tail, "throw") && o.life != freed && !o.in.NeverReturns(exit):
 		// The exit is a closing brace, or inside a macro.
 		return c.wipeCall(o)
 	case m != nil && o.in.source.Result.Kind() != llvm.Void && (strings.Contains(m[1], o.name) || functionCall.MatchString(m[1])):
@@ -119,7 +119,21 @@ func (c *checker) before(o *object, exit *llvm.Instr) string {
 	return strings.TrimSpace(strings.Join(steps, "\n"))
 }
 
+// fixOpaqueFree gives the fix for an object such as a BIGNUM, which only its library can wipe, and reports whether it is one.
+func fixOpaqueFree(o *object, f *Finding, leak memory.Leak, exits ...int) bool {
+	free := leak.Exit.Calls()
+	clearing := memory.ClearingFree(free)
+	if clearing != "" {
+		f.FixCode = fmt.Sprintf("%s(%s);", clearing, o.name)
+		f.Fix = fmt.Sprintf("Call `%s` in place of `%s` at %s.", clearing, free, lines(exits))
+	}
+	return clearing != ""
+}
+
 func (c *checker) fixMissing(o *object, f *Finding, leak memory.Leak) {
+	if fixOpaqueFree(o, f, leak, c.line(leak.Exit)) {
+		return
+	}
 	f.FixCode = c.before(o, leak.Exit)
 	switch o.life {
 	case freed:
@@ -133,6 +147,9 @@ func (c *checker) fixMissing(o *object, f *Finding, leak memory.Leak) {
 }
 
 func (c *checker) fixPaths(o *object, f *Finding, leak memory.Leak, exits []int) {
+	if fixOpaqueFree(o, f, leak, exits...) {
+		return
+	}
 	f.FixCode = c.before(o, leak.Exit)
 	f.Fix = fmt.Sprintf("Put `%s` before %s too, or send every exit through one place that wipes.", c.wipeCall(o), lines(exits))
 }

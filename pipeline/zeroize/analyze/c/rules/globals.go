@@ -31,6 +31,10 @@ func (c *checker) global(f *function, region *memory.Region, known []*object) {
 		o.life, o.name = static, v.Name
 		o.typ, o.size = v.Type, v.Type.Size()
 		o.file, o.line = v.File, v.SourceLine
+		if path, member := memory.MemberAt(v.Type, o.copy.Span.Start); path != "" && o.copy.Ref.Field != memory.Whole {
+			o.name += "." + path
+			o.typ, o.size = member, member.Size()
+		}
 		c.globals.copies = append(c.globals.copies, o)
 	}
 }

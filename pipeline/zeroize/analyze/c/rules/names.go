@@ -12,12 +12,17 @@ var (
 	// The dK of derivedKey, and the SKe of AESKey.
 	lowerUpper = regexp.MustCompile(`([a-z])([A-Z])`)
 	acronym    = regexp.MustCompile(`([A-Z])([A-Z][a-z])`)
+	// The k of secp256k1 and of buf4k, which is no word.
+	letterAfterDigit = regexp.MustCompile(`(\d)[a-z]([^a-z]|$)`)
 )
 
 // words splits a name at anything but a letter and at changes of case: AESKey2 gives aes and key.
 func words(name string) []string {
 	if lower := strings.ToLower(name); lower != name {
 		name = strings.ToLower(acronym.ReplaceAllString(lowerUpper.ReplaceAllString(name, "${1}_$2"), "${1}_$2"))
+	}
+	if strings.ContainsAny(name, "0123456789") {
+		name = letterAfterDigit.ReplaceAllString(name, "$1$2")
 	}
 	return strings.FieldsFunc(name, func(r rune) bool { return r < 'a' || r > 'z' })
 }

@@ -163,13 +163,18 @@ func (c *checker) hasDestructor(region *memory.Region, t llvm.DebugType, offset 
 
 // blockSize takes the size from the allocation, or else from the struct that the pointer points to.
 func (c *checker) blockSize(o *object) int64 {
-	if len(o.Origins) == 1 && c.ordinaryAllocation(o) != nil {
+	if len(o.Origins) == 1 && (c.ordinaryAllocation(o) != nil || o.in.takesOnlyASize(o.Origins[0])) {
 		return o.in.allocatedBytes(o.Origins[0])
 	}
 	if o.typ.Kind() == llvm.Struct {
 		return o.typ.Size()
 	}
 	return 0
+}
+
+// takesOnlyASize reports whether a call goes to an allocator callback whose one number has to be the size.
+func (f *function) takesOnlyASize(call *llvm.Instr) bool {
+	return len(slices.DeleteFunc(slices.Clone(call.Args), llvm.Value.Pointer)) == 1 && f.AllocatesByCallback(call)
 }
 
 // allocatedBytes evaluates the size that an allocator is given, or is 0.

@@ -185,6 +185,8 @@ func (c *checker) vanished(ctx context.Context, l *builds, o *object) error {
 	}
 	if first.fate != kept {
 		c.reportVanished(o, first, strongest, evidence)
+	} else if wipe := c.keptByLuck(o); wipe != nil {
+		c.reportFragile(o, l.built[l.main], wipe, evidence)
 	}
 	return nil
 }

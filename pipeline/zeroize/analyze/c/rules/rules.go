@@ -5,6 +5,7 @@
 package rules
 
 import (
+	"cmp"
 	"context"
 	"regexp"
 	"slices"
@@ -117,6 +118,7 @@ type checker struct {
 // A failure of those builds is part of the report; the error is the context's.
 func (r *Rules) Check(ctx context.Context, project Project, unit Unit) (Report, error) {
 	c := &checker{Rules: r, Project: project, Unit: unit, failures: map[Stage]string{}}
+	c.Wiper = cmp.Or(c.wipingMacro(), project.Wiper)
 	for _, f := range unit.Module.Functions {
 		if source, ok := f.Subprogram(); ok && f.Defined() && unit.Audited(source.File) && ctx.Err() == nil {
 			body := memory.Scan(unit.Module, f, r.Library)

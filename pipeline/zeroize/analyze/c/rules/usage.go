@@ -29,7 +29,7 @@ func (c *checker) findWipes(o *object) {
 		a := &memory.Access{Instr: call, At: memory.Point{Block: call.Block, Index: call.Index}, Span: memory.Whole, Callee: call.Calls()}
 		// What an allocator returns is empty, but any other function may return a secret.
 		allocates := memory.Named(c.config.Analysis.AllocFuncs, a.Callee) || strings.HasSuffix(a.Callee, "alloc")
-		if allocates && (!call.Arg(0).Pointer() || !llvm.IsPointer(call.Type)) {
+		if allocates && (!call.Arg(0).Pointer() || !llvm.IsPointer(call.Type)) || o.in.AllocatesByCallback(call) {
 			a.Kind = memory.Move
 			o.renewals = append(o.renewals, a)
 		} else {
@@ -39,7 +39,7 @@ func (c *checker) findWipes(o *object) {
 	}
 	o.final = slices.DeleteFunc(zeros, func(z *memory.Access) bool {
 		seen := slices.DeleteFunc(slices.Clone(uses), func(a *memory.Access) bool { return !a.Span.Overlaps(z.Span) })
-		return !o.filledBefore(z) || !o.in.Escapes(z.At, seen) || o.followsFree(z)
+		return !o.filledBefore(z) || !o.in.Ends(z.At, seen) || o.followsFree(z)
 	})
 }
 
@@ -59,6 +59,9 @@ func (o *object) followsFree(z *memory.Access) bool {
 func (c *checker) deliberate(o *object, z *memory.Access) bool {
 	switch {
 	case !o.touches(z) || !o.filledBefore(z):
+		return false
+	case o.in.Follows(z, o.renewals) && !o.in.Follows(z, o.fills):
+		// It initialises a new block.
 		return false
 	case z.Store:
 		// Single stores also reset flags and end strings, so they have to add up to a secret.

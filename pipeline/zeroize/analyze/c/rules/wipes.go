@@ -25,10 +25,23 @@ func (c *checker) checkWipes(o *object) {
 		c.afterFree(o, o.Accesses[late], leaks[0])
 	case len(o.final) > 0:
 		c.reportPaths(o, leaks)
-	default:
+	case !c.reportPointerSized(o):
 		c.reportMissing(o, leaks[0])
 	}
 	c.checkCoverage(o)
+}
+
+// reportPointerSized reports a wipe that misses the secret altogether because it has the length of the pointer, if there is one.
+func (c *checker) reportPointerSized(o *object) bool {
+	for _, z := range o.Of(memory.Zero) {
+		if !o.touches(z) && c.sizeOfPointer(o, z) && o.in.Ends(z.At, o.uses()) {
+			o.short = c.reportShort(o, z)
+			o.short.note(zeroize.FromSource, "%s covers %s; %s keep their content.",
+				capital(c.actor(z)), describe([]memory.Span{z.Span}), describe(o.secret))
+			return true
+		}
+	}
+	return false
 }
 
 // query asks for the paths on which the object ends with its secret in it.
@@ -42,7 +55,10 @@ func (o *object) query() memory.Query {
 	}
 	if query.Heap {
 		// A block that is wiped somewhere, and is neither stored nor returned, is the function's to clean up.
-		query.Owned = !o.Inherited && len(o.final) > 0 && len(o.Of(memory.Mention)) == 0 && !llvm.IsPointer(o.in.Function.Result)
+		// A callee behind a pointer may take it over.
+		handedOver := slices.ContainsFunc(o.Of(memory.Write), func(a *memory.Access) bool { return a.Instr.Op == "call" && a.Callee == "" })
+		stored := handedOver || len(o.Of(memory.Mention)) > 0
+		query.Owned = !o.Inherited && len(o.final) > 0 && !stored && !llvm.IsPointer(o.in.Function.Result)
 		query.Accesses = append(query.Accesses, o.Of(memory.Free)...)
 	}
 	return query
@@ -50,10 +66,12 @@ func (o *object) query() memory.Query {
 
 func (c *checker) reportMissing(o *object, leak memory.Leak) {
 	end := fmt.Sprintf("`%s` returns", o.in.source.Name)
-	switch o.life {
-	case freed:
+	switch {
+	case leak.Fatal:
+		end = fmt.Sprintf("`%s`, which never returns, is called at line %d", c.sourceName(leak.Exit.Calls()), c.line(leak.Exit))
+	case o.life == freed:
 		end = fmt.Sprintf("it is freed at line %d", c.line(leak.Exit))
-	case destroyed:
+	case o.life == destroyed:
 		end = fmt.Sprintf("`%s` ends", o.in.source.Name)
 	}
 	f := c.report(o, Source, zeroize.MissingSourceZeroize, "`%s` is not wiped before %s.", o.name, end)
