@@ -19,6 +19,10 @@ type Audit struct {
 	Ledger  Ledger
 	// Changes is nil where no other analysis has been reported before.
 	Changes *Changes
+	// Groups has every finding once.
+	Groups []Group
+	// Lapsed are the numbers of the findings that have changed since their verdict.
+	Lapsed []string
 	// Excluded counts the findings that are left out because their path is.
 	Excluded int
 	// Severities is the setting category_severity.

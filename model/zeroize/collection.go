@@ -29,6 +29,8 @@ type Collection struct {
 	Analysis *Analysis
 	// Outdated says why the findings may not be those of the code as it is now.
 	Outdated []Gap
+	// Baseline is nil unless the user has named one.
+	Baseline *Baseline
 	// Exclude is the setting of that name.
 	Exclude Globs
 	// Skipped has a line for each entry or file that could not be used, and Adjusted for each that was read in part.

@@ -30,6 +30,12 @@ type Finding struct {
 	EvidenceFiles    []string          `json:"evidence_files,omitempty"`
 	Fix              string            `json:"fix"`
 	PoC              PoCStatus         `json:"poc"`
+	// Verdict is nil where the user has given none, or the finding has changed since.
+	Verdict *FindingVerdict `json:"verdict,omitempty"`
+	// Context is that of the Collected finding. A baseline needs it to tell apart the findings of one Identity.
+	Context string `json:"context,omitempty"`
+	// InBaseline is the same finding as the baseline has it, if it does.
+	InBaseline *Finding `json:"-"`
 	Trace
 }
 
@@ -59,7 +65,7 @@ func (p PoCStatus) IsVerified() bool { return p.Verified != nil && *p.Verified }
 func (f Finding) Fault() Fault {
 	return Fault{
 		ID: f.ID, Category: f.Category, Location: f.Location, Function: f.Function, Object: f.Object.Name,
-		Occurrence: f.Occurrence, TUHash: f.TUHash, OriginalID: f.OriginalID, Detail: f.Detail,
+		Occurrence: f.Occurrence, TUHash: f.TUHash, OriginalID: f.OriginalID, Detail: f.Detail, Context: f.Context,
 	}
 }
 

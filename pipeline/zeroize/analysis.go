@@ -12,6 +12,7 @@ import (
 	"auditdesk/model/zeroize"
 	"auditdesk/pipeline/zeroize/assemble"
 	"auditdesk/pipeline/zeroize/poc"
+	"auditdesk/pipeline/zeroize/toolchain/compiledb"
 	"auditdesk/pipeline/zeroize/workdir"
 )
 
@@ -71,7 +72,7 @@ func (r *Run) takeOver() error {
 
 // writeInterim leaves the findings on disk, for the plugin's PoC generator among others.
 func (r *Run) writeInterim() error {
-	files, err := r.Render.Reports(r.gated)
+	files, err := r.Render.Reports(assemble.WithVerdicts(r.gated, r.answers))
 	if err == nil {
 		err = r.Dir.WriteOwn(files...)
 	}
@@ -81,18 +82,13 @@ func (r *Run) writeInterim() error {
 	return r.Dir.Complete(len(r.gated.Assembled), workdir.PhaseInterim)
 }
 
-func (r *Run) resurvey(ctx context.Context) (err error) {
-	if r.now, err = r.survey(ctx); err != nil || r.now.basis != nil {
-		return err
-	}
-	return cmp.Or[error](r.now.err, &model.Problem{File: r.root, Cause: "is no longer there"})
-}
-
 func (r *Run) analyse(ctx context.Context, report func(model.Progress)) error {
-	// The preflight may have changed the settings, and the user the code.
-	if err := r.resurvey(ctx); err != nil {
+	// The preflight may have found the database only just now.
+	db, err := compiledb.Load(r.config.Zeroize.CompileDB, r.root)
+	if err != nil {
 		return err
 	}
+	r.now.Selection = db.Select(r.config.Zeroize)
 	last, err := r.makeWay()
 	if err != nil {
 		return err
@@ -103,7 +99,7 @@ func (r *Run) analyse(ctx context.Context, report func(model.Progress)) error {
 		}
 	}
 	// Only now are the headers known that a macro names.
-	if err := r.resurvey(ctx); err != nil {
+	if r.now.basis, err = r.basis(ctx, r.now.Selection); err != nil {
 		return err
 	}
 	if err := r.conclude(last); err != nil {

@@ -57,7 +57,7 @@ func (r *Run) Finish() error {
 
 // record brings orchestrator-state.json up to date; written says that this task's own files are on disk.
 func (r *Run) record(written bool) error {
-	open := slices.ContainsFunc(r.reviews, func(review Review) bool { return review.Question.Open() })
+	open := slices.ContainsFunc(r.reviews, func(review Review) bool { return review.Question.Open() && review.Question.Required })
 	return r.Dir.Record(workdir.Outcome{
 		Findings: len(r.Audit.Assembled),
 		Settled:  written && r.Audit.Final && !open,
@@ -70,23 +70,29 @@ func (r *Run) Unfinished() bool {
 	return !r.finished && r.Dir != "" && (r.Dir.Stage() != workdir.Empty || r.Dir.Has(zeroize.FailureFile))
 }
 
-// FindingsError is the verdict on an audit with findings at or above FailOn.
+// FindingsError is how the gate fails an audit with findings at or above FailOn.
 type FindingsError struct {
 	Count int
 	Limit zeroize.Severity
+	// New is set where only the findings that a baseline lacks were counted.
+	New bool
 }
 
 func (e *FindingsError) Error() string {
-	return fmt.Sprintf("%s at or above %s, the limit of --fail-on", wording.Count(e.Count, "finding is", "findings are"), e.Limit)
+	count := wording.Count(e.Count, "finding is", "findings are")
+	if e.New {
+		count = wording.Count(e.Count, "new or worsened finding is", "new or worsened findings are")
+	}
+	return fmt.Sprintf("%s at or above %s, the limit of --fail-on", count, e.Limit)
 }
 
-// Verdict is nil where the audit passes the gate that FailOn sets, or there is none.
-func (r *Run) Verdict() error {
+// Gate is nil where the audit passes the gate that FailOn sets, or there is none.
+func (r *Run) Gate() error {
 	if r.FailOn == "" {
 		return nil
 	}
 	if failing := assemble.AtOrAbove(r.Audit, r.FailOn); len(failing) > 0 {
-		return &FindingsError{Count: len(failing), Limit: r.FailOn}
+		return &FindingsError{Count: len(failing), Limit: r.FailOn, New: r.baseline != nil}
 	}
 	if r.Audit.Blind() {
 		return &model.Problem{

@@ -22,9 +22,8 @@ import (
 // survey is the repository as it is now.
 type survey struct {
 	compiledb.Selection
-	// basis is nil where there is no code to look at. If the compile database is the cause, err says how.
+	// basis is nil where there is no code to look at.
 	basis *analyze.Basis
-	err   error
 }
 
 func (r *Run) hasRepo() bool {
@@ -47,25 +46,30 @@ func (r *Run) survey(ctx context.Context) (s survey, err error) {
 	if !r.hasRepo() || r.config.Zeroize.CompileDB == "" {
 		return s, nil
 	}
-	db, err := compiledb.Load(r.config.Zeroize.CompileDB, r.root)
-	if err != nil {
-		return survey{err: err}, nil
+	// The preflight says what is wrong with a database, if it comes to an analysis.
+	if db, loadErr := compiledb.Load(r.config.Zeroize.CompileDB, r.root); loadErr == nil {
+		s.Selection = db.Select(r.config.Zeroize)
+		s.basis, err = r.basis(ctx, s.Selection)
 	}
-	s.Selection = db.Select(r.config.Zeroize)
-	s.basis = &analyze.Basis{Units: map[string]analyze.UnitBasis{}, Taken: time.Now()}
+	return s, err
+}
+
+// basis joins what each analyser would work from.
+func (r *Run) basis(ctx context.Context, units compiledb.Selection) (*analyze.Basis, error) {
+	all := &analyze.Basis{Units: map[string]analyze.UnitBasis{}, Taken: time.Now()}
 	for _, a := range r.running() {
-		basis, err := a.Survey(ctx, r.request(s.Selection))
+		basis, err := a.Survey(ctx, r.request(units))
 		if err != nil {
-			return s, err
+			return nil, err
 		}
-		s.basis.Code += basis.Code
-		s.basis.Rules += basis.Rules
-		s.basis.Compiler += basis.Compiler
-		s.basis.Retry = s.basis.Retry || basis.Retry
-		s.basis.Changed = append(s.basis.Changed, basis.Changed...)
-		maps.Copy(s.basis.Units, basis.Units)
+		all.Code += basis.Code
+		all.Rules += basis.Rules
+		all.Compiler += basis.Compiler
+		all.Retry = all.Retry || basis.Retry
+		all.Changed = append(all.Changed, basis.Changed...)
+		maps.Copy(all.Units, basis.Units)
 	}
-	return s, ctx.Err()
+	return all, ctx.Err()
 }
 
 // outdated says why our analysis may not be what a new one would give, or returns "".

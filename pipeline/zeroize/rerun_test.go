@@ -111,7 +111,7 @@ func outcome(t *testing.T, c command) (lines []string, audit *pipeline.Run) {
 		lines = append(lines, string(text))
 	}
 	slices.Sort(lines)
-	return append(lines, fmt.Sprint(audit.Audit.Gaps(), audit.Audit.Objects, audit.Verdict())), audit
+	return append(lines, fmt.Sprint(audit.Audit.Gaps(), audit.Audit.Objects, audit.Gate())), audit
 }
 
 func TestARerunEqualsAFreshRun(t *testing.T) {
@@ -174,9 +174,9 @@ func TestEveryStageLooksAtTheCodeAsItIsNow(t *testing.T) {
 	t.Parallel()
 	for _, task := range []pipeline.Task{pipeline.EveryStage, pipeline.PoCsStage, pipeline.AssembleStage} {
 		c := project(t, prelude+leak("unlock", "key", "explicit_bzero(key, 32);"))
-		must(t, c.run(t).Verdict())
+		must(t, c.run(t).Gate())
 		c.write(t, "a.c", unwiped)
-		says(t, command{Task: task, Workdir: c.Workdir}.run(t).Verdict(), "1 finding")
+		says(t, command{Task: task, Workdir: c.Workdir}.run(t).Gate(), "1 finding")
 	}
 }
 
@@ -185,7 +185,7 @@ func TestAnAnalysisThatCannotBeRepeatedIsAGap(t *testing.T) {
 	c := project(t, "int n;\n")
 	c.run(t)
 	must(t, os.Remove(c.Repo+"/compile_commands.json"))
-	says(t, command{Task: pipeline.AssembleStage, Workdir: c.Workdir}.run(t).Verdict(), "the compile database of the last analysis")
+	says(t, command{Task: pipeline.AssembleStage, Workdir: c.Workdir}.run(t).Gate(), "the compile database of the last analysis")
 	_, err := c.try(t.Context(), func(model.Progress) {})
 	says(t, err, "compile_commands.json: does not exist")
 }

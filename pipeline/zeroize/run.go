@@ -81,6 +81,8 @@ type Options struct {
 	FailOn zeroize.Severity
 	// AllowGaps lets that gate pass although some code was not analysed.
 	AllowGaps bool
+	// Baseline names an earlier findings.json, to take numbers and verdicts from. The gate then counts only new findings.
+	Baseline string
 	// AsStored takes the directory's findings without a look at the code, for a demo.
 	AsStored bool
 	Mode     session.Mode
@@ -123,6 +125,7 @@ type state struct {
 	configText   []byte
 	fromDefaults bool
 	preflight    *zeroize.Preflight
+	baseline     *zeroize.Baseline
 	now          survey
 	// due is set until the analysis that this run owes has been done. Stale says why one that it cannot make is needed.
 	due   bool
@@ -147,7 +150,13 @@ func (r *Run) Steps() []session.Step {
 	if r.Task == PreflightStage {
 		return nil
 	}
-	steps := []session.Step{{Name: StepFindings, Work: r.findings}}
+	steps := []session.Step{{
+		Name:   StepFindings,
+		Kinds:  []string{assemble.VerdictKind},
+		Work:   r.findings,
+		Queue:  model.ListQueue(r.verdictQuestions),
+		Decide: r.decideVerdict,
+	}}
 	if r.RunsPoCs() {
 		consent := session.Step{
 			Name:   StepConsent,
@@ -170,12 +179,12 @@ func (r *Run) RunsPoCs() bool {
 	return r.Task == PoCsStage || r.Task == EveryStage && r.PoCResults == ""
 }
 
-// Apply merges the PoC results and the answers into the audit.
+// Apply merges the verdicts, the PoC results and the answers on those into the audit.
 func (r *Run) Apply(_ context.Context, answers model.Answers) error {
 	r.answers = answers
-	r.Audit, r.reviews = r.gated, nil
-	if r.due {
-		r.Audit = nil
+	r.Audit, r.reviews = nil, nil
+	if r.gated != nil && !r.due {
+		r.Audit = assemble.WithVerdicts(r.gated, answers)
 	}
 	if r.Interim || r.Task == PreflightStage {
 		return nil
@@ -184,8 +193,9 @@ func (r *Run) Apply(_ context.Context, answers model.Answers) error {
 	if err != nil || r.Audit == nil {
 		return err
 	}
-	r.Audit = assemble.Final(r.gated, set, answers)
-	r.reviews = assemble.Reviews(r.gated, r.Audit, answers)
+	interim := r.Audit
+	r.Audit = assemble.Final(interim, set, answers)
+	r.reviews = assemble.Reviews(interim, r.Audit, answers)
 	return nil
 }
 
@@ -229,7 +239,7 @@ func (r *Run) questions() []model.Question {
 	for i, review := range r.reviews {
 		questions[i] = review.Question
 		// Only the report waits for the answers.
-		questions[i].Required = r.Task != PoCsStage
+		questions[i].Required = review.Question.Required && r.Task != PoCsStage
 	}
 	return questions
 }

@@ -22,10 +22,10 @@ func TestTheGateFailsOnAFindingAtItsLimit(t *testing.T) {
 	audit := c.run(t)
 	same(t, []string{"ZA-0001 key in unlock"}, numbered(audit))
 	audit.FailOn = zeroize.Critical
-	must(t, audit.Verdict())
+	must(t, audit.Gate())
 	audit.FailOn = zeroize.Low
-	if verdict, failed := errors.AsType[*pipeline.FindingsError](audit.Verdict()); !failed || verdict.Count != 1 {
-		t.Errorf("at low: %v", audit.Verdict())
+	if verdict, failed := errors.AsType[*pipeline.FindingsError](audit.Gate()); !failed || verdict.Count != 1 {
+		t.Errorf("at low: %v", audit.Gate())
 	}
 }
 
@@ -43,14 +43,14 @@ func TestTheGatePassesOnlyOnWhatWasChecked(t *testing.T) {
 			c.MaxTUs = 1
 		}
 		audit := c.run(t)
-		says(t, audit.Verdict(), "1 gap in the analysis, such as "+unit)
-		says(t, audit.Verdict(), reason)
+		says(t, audit.Gate(), "1 gap in the analysis, such as "+unit)
+		says(t, audit.Gate(), reason)
 		audit.AllowGaps = true
-		must(t, audit.Verdict())
+		must(t, audit.Gate())
 		c.Exclude = []string{"lib"}
-		must(t, c.run(t).Verdict())
+		must(t, c.run(t).Gate())
 		c.Exclude = nil
-		says(t, c.run(t).Verdict(), "1 gap")
+		says(t, c.run(t).Gate(), "1 gap")
 	}
 }
 

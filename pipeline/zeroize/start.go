@@ -66,7 +66,7 @@ func (r *Run) laterStage() bool { return r.Task == PoCsStage || r.Task == Assemb
 func (r *Run) Preflight(ctx context.Context, _ model.Answers, report func(model.Check)) error {
 	r.state = state{}
 	r.Audit = nil
-	if err := cmp.Or(r.Dir.CheckState(), r.checkVacant()); err != nil {
+	if err := cmp.Or(r.Dir.CheckState(), r.readBaseline(), r.checkVacant()); err != nil {
 		return err
 	}
 	changed, err := r.settle(report)
@@ -229,6 +229,7 @@ func (r *Run) describe(report func(model.Check)) {
 func (r *Run) collect() (zeroize.Collection, error) {
 	c, err := r.Dir.Collect(r.named)
 	c.Outdated, c.Exclude = r.stale, r.config.Zeroize.Exclude
+	c.Baseline = r.baseline
 	return c, err
 }
 

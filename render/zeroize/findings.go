@@ -23,6 +23,7 @@ type findingsFile struct {
 	Repo      string          `json:"repo"`
 	Findings  []flatFinding   `json:"findings"`
 	Summary   zeroize.Summary `json:"summary"`
+	Last      int             `json:"last_number"`
 	Gaps      []string        `json:"gaps"`
 	Changes   *changedNumbers `json:"changes,omitempty"`
 }
@@ -59,7 +60,7 @@ type changedNumbers struct {
 func findingsJSON(v view) ([]byte, error) {
 	file := findingsFile{
 		Tool: pluginName, Version: pluginVersion, Generator: zeroize.Generator,
-		RunID: v.Run.RunID, Timestamp: v.Run.Timestamp, Repo: v.Run.Repo,
+		RunID: v.Run.RunID, Timestamp: v.Run.Timestamp, Repo: v.Run.Repo, Last: v.Ledger.Last,
 		Findings: []flatFinding{}, Summary: v.Summary, Gaps: append(append([]string{}, v.Gaps...), v.Skipped...),
 	}
 	for _, f := range v.Assembled {

@@ -64,7 +64,7 @@ func addRule(run *sarif.Run, category zeroize.Category, severity zeroize.Severit
 // ruleSeverity is that of a category's worst finding, because code scanning rates an alert by its rule.
 func (v view) ruleSeverity(category zeroize.Category) zeroize.Severity {
 	for _, f := range v.Worst {
-		if f.Category == category && !f.Unproven {
+		if f.Category == category && !f.Unproven && !f.Dismissed() {
 			return f.Severity
 		}
 	}
@@ -87,6 +87,10 @@ func fill(result *sarif.Result, f zeroize.Finding) {
 		WithProperties(properties)
 	if f.Unproven {
 		result.WithKind("review").WithLevel(sarif.LevelNone)
+	}
+	if f.Dismissed() {
+		why := escape.Line(f.Verdict.Answer + ": " + f.Verdict.Reason)
+		result.AddSuppression(sarif.NewSuppression().WithKind("external").WithStatus("accepted").WithJustification(why))
 	}
 	result.AddLocation(location(f.Location))
 	if len(f.Path) == 0 {

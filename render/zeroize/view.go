@@ -174,8 +174,13 @@ func Headline(a *zeroize.Audit) string {
 	case s.Total == 0:
 		return "No findings."
 	}
-	return fmt.Sprintf("%s: %s; %s.", escape.Count(s.Total, "finding"),
+	line := fmt.Sprintf("%s: %s; %s.", escape.Count(s.Total, "finding"),
 		counted(zeroize.Severities(), s.BySeverity), counted(zeroize.Confidences(), s.ByConfidence))
+	standing := slices.DeleteFunc(slices.Clone(a.Assembled), zeroize.Finding.Dismissed)
+	if len(standing) < s.Total {
+		line += fmt.Sprintf(" Dismissed: %d.", s.Total-len(standing))
+	}
+	return line
 }
 
 func counted[K ~string](order []K, counts map[K]int) string {
@@ -260,7 +265,7 @@ func (v view) AllUnits() int {
 func (v view) Leading() []zeroize.Finding {
 	const most = 5
 	firm := slices.DeleteFunc(slices.Clone(v.Worst), func(f zeroize.Finding) bool {
-		return f.Confidence == zeroize.NeedsReview || f.PoC.Result == zeroize.NotExploitable
+		return f.Dismissed() || f.Confidence == zeroize.NeedsReview || f.PoC.Result == zeroize.NotExploitable
 	})
 	return firm[:min(len(firm), most)]
 }
@@ -288,6 +293,16 @@ func (v view) numbers(keep func(zeroize.Finding) bool) []string {
 // Disproved lists the findings that a verified PoC has brought down to low.
 func (v view) Disproved() []string {
 	return v.numbers(func(f zeroize.Finding) bool { return f.PoC.IsVerified() && f.PoC.Result == zeroize.NotExploitable })
+}
+
+// Ruled lists the findings that have a verdict.
+func (v view) Ruled() []zeroize.Finding {
+	return slices.DeleteFunc(slices.Clone(v.Assembled), func(f zeroize.Finding) bool { return f.Verdict == nil })
+}
+
+// Related lists the groups of more than one finding.
+func (v view) Related() []zeroize.Group {
+	return slices.DeleteFunc(slices.Clone(v.Groups), func(g zeroize.Group) bool { return len(g.IDs) < 2 })
 }
 
 // WithFiles lists the findings that name an evidence file.

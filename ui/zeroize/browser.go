@@ -15,11 +15,21 @@ import (
 	"auditdesk/ui/app/flow"
 )
 
-func (w *workflow) worstFirst() []zeroize.Finding {
+// worstFirst keeps each group together, where its worst finding would stand.
+func (w *workflow) worstFirst() (findings []zeroize.Finding) {
 	if w.Audit == nil {
 		return nil
 	}
-	return slices.SortedStableFunc(slices.Values(w.Audit.Assembled), zeroize.WorstFirst)
+	byID := map[string]zeroize.Finding{}
+	for _, f := range w.Audit.Assembled {
+		byID[f.ID] = f
+	}
+	for _, group := range w.Audit.Groups {
+		for _, id := range group.IDs {
+			findings = append(findings, byID[id])
+		}
+	}
+	return findings
 }
 
 func (w *workflow) overview() flow.Card {
@@ -34,7 +44,7 @@ func (w *workflow) overview() flow.Card {
 			rows = append(rows, cellsOf(f))
 		}
 		page[0] = table([]string{"Finding", "Severity", "Confidence", "Category", "Object", "Place"}, rows)
-		card.Prompt = "Press b to see the evidence for each."
+		card.Prompt = "Press b to see the evidence for each, and to rule on it."
 	}
 	if gaps := slices.Concat(w.Audit.Gaps(), w.Audit.Skipped); len(gaps) > 0 {
 		warning := "! incomplete: " + escape.Count(len(gaps), "gap") + ", listed below"
@@ -64,7 +74,11 @@ func cellsOf(f zeroize.Finding) []string {
 	return []string{f.ID, string(f.Severity), confidence(f), string(f.Category), f.Object.Name, place}
 }
 
+// confidence gives way to the user's own word.
 func confidence(f zeroize.Finding) string {
+	if f.Verdict != nil {
+		return f.Verdict.Answer
+	}
 	if f.Unproven {
 		return "unproven"
 	}
@@ -73,7 +87,7 @@ func confidence(f zeroize.Finding) string {
 
 func tone(f zeroize.Finding) flow.Tone {
 	switch {
-	case f.Confidence == zeroize.NeedsReview:
+	case f.Dismissed(), f.Confidence == zeroize.NeedsReview && f.Verdict == nil:
 		return flow.Quiet
 	case f.Severity.Rank() <= zeroize.High.Rank():
 		return flow.Bad
@@ -81,28 +95,39 @@ func tone(f zeroize.Finding) flow.Tone {
 	return flow.Plain
 }
 
-func (w *workflow) browseAction() flow.Action {
+// browseAction can rule on findings only while the report is still to be written.
+func (w *workflow) browseAction(ruling bool) flow.Action {
 	const help = "browse the findings, with their source, IR, path or assembly, and fix"
-	return flow.Action{Key: "b", Label: "browse", Help: help, Do: w.browse}
+	return flow.Action{Key: "b", Label: "browse", Help: help, Do: func() (flow.Outcome, error) {
+		if w.Audit == nil || len(w.Audit.Assembled) == 0 {
+			return flow.Outcome{}, errors.New("there are no findings to browse")
+		}
+		return flow.Outcome{Picker: w.browser(nil, ruling)}, nil
+	}}
 }
 
-func (w *workflow) browse() (flow.Outcome, error) {
+func (w *workflow) browser(ticked []string, ruling bool) *flow.Picker {
 	findings := w.worstFirst()
-	if len(findings) == 0 {
-		return flow.Outcome{}, errors.New("there are no findings to browse")
-	}
 	picker := &flow.Picker{
-		Title:  "Findings",
-		Detail: func(row int) []flow.Pane { return []flow.Pane{w.codePane(findings[row]), findingPane(findings[row])} },
+		Title:    "Findings",
+		Ticks:    ruling,
+		OrCursor: true,
+		Detail:   func(row int) []flow.Pane { return []flow.Pane{w.codePane(findings[row]), findingPane(findings[row])} },
 		Choices: []flow.Choice{{Key: "enter", Label: "evidence", Do: func(rows []int) (flow.Outcome, error) {
+			if len(rows) > 1 {
+				return flow.Outcome{}, errors.New("the evidence opens for one finding at a time; untick the others")
+			}
 			return flow.Outcome{Show: w.findingCard(findings[rows[0]])}, nil
 		}}},
 	}
+	if ruling {
+		picker.Choices = append(picker.Choices, w.verdictChoices(findings)...)
+	}
 	for _, f := range findings {
 		search := f.Function + " " + f.Location.File + " " + f.Detail
-		picker.Rows = append(picker.Rows, flow.Row{Cells: cellsOf(f), Tone: tone(f), Search: search})
+		picker.Rows = append(picker.Rows, flow.Row{Cells: cellsOf(f), Tone: tone(f), Search: search, Ticked: slices.Contains(ticked, f.ID)})
 	}
-	return flow.Outcome{Picker: picker}, nil
+	return picker
 }
 
 func facts(f zeroize.Finding) []flow.Fact {

@@ -106,6 +106,7 @@ func (l *commandLine) addFlags(cmd *cobra.Command) {
 		flags.BoolVar(&l.mcpAvailable, "mcp-available", false, "say whether MCP was used, whatever mcp-evidence/status.json has")
 		flags.StringVar(&l.failOn, "fail-on", "", "exit 4 if a finding is of this `SEVERITY` or worse: critical, high, medium, low")
 		flags.BoolVar(&l.AllowGaps, "allow-gaps", false, "let --fail-on pass although some code was not analysed")
+		flags.StringVar(&l.Baseline, "baseline", "", "take numbers and verdicts from `FINDINGS_JSON`; --fail-on counts only new findings")
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"slices"
 
+	"auditdesk/model/wording"
 	"auditdesk/model/zeroize"
 	pipeline "auditdesk/pipeline/zeroize"
 	"auditdesk/render/escape"
@@ -21,11 +22,11 @@ func (w *workflow) done() flow.Done {
 	case w.Task == pipeline.PreflightStage:
 		return flow.Done{Lines: []string{w.whereLine()}}
 	}
-	verdict := w.Verdict()
-	if _, failing := errors.AsType[*pipeline.FindingsError](verdict); failing {
-		verdict = &flow.Exit{Status: flow.StatusFindings, Message: verdict.Error()}
+	failure := w.Gate()
+	if _, failing := errors.AsType[*pipeline.FindingsError](failure); failing {
+		failure = &flow.Exit{Status: flow.StatusFindings, Message: failure.Error()}
 	}
-	return flow.Done{Lines: w.results(), Actions: []flow.Action{w.browseAction()}, Err: verdict}
+	return flow.Done{Lines: w.results(), Actions: []flow.Action{w.browseAction(false)}, Err: failure}
 }
 
 func (w *workflow) results() []string {
@@ -42,6 +43,9 @@ func (w *workflow) results() []string {
 	if skipped := slices.Concat(w.Audit.Skipped, w.Audit.PoCs.Skipped); len(skipped) > 0 {
 		unread := escape.Count(len(skipped), "entry or file", "entries or files")
 		lines = append(lines, "Could not be read: "+unread+", listed in "+zeroize.NotesFile+".")
+	}
+	if len(w.Audit.Lapsed) > 0 {
+		lines = append(lines, "Counted again, because the verdict no longer holds: "+wording.Some(w.Audit.Lapsed, 5)+".")
 	}
 	lines = append(lines, w.Notices...)
 	switch {

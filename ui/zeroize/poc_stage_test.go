@@ -53,6 +53,9 @@ func TestNothingRunsWithoutConsent(t *testing.T) {
 	expectResults(t, work)
 	uitest.Contains(t, batch(t, 0, pocs+" --jsonl", `{"answer":"run"}`).Stdout, `"function":"unlock","variable":"key","level":"O0"`)
 	expectResults(t, work, "inconclusive")
+
+	// It proved nothing, so the report waits for no answer.
+	uitest.Contains(t, batch(t, 0, "zeroize --workdir "+work).Stdout, "PoCs: 1 inconclusive.")
 }
 
 func TestWithoutConfinementThereIsNoPoCUntilALaterRun(t *testing.T) {

@@ -17,14 +17,16 @@ func newWorkflow(env *flow.Env, o pipeline.Options) *workflow {
 }
 
 func (w *workflow) flow() *flow.Workflow {
-	browse := []flow.Action{w.browseAction()}
+	browse := []flow.Action{w.browseAction(true)}
 	f := &flow.Workflow{
 		Pipeline: w.Run,
 		Views: map[string]flow.View{
-			pipeline.StepFindings: {Overview: w.overview, Actions: browse, Passing: w.Task == pipeline.PoCsStage},
-			pipeline.StepConsent:  {Card: w.consentCard, Line: w.consentLine, Overview: w.waitingOverview, Passing: true},
-			pipeline.StepRun:      {Overview: w.waitingOverview, Passing: true},
-			pipeline.StepReview:   {Card: w.reviewCard, Line: w.reviewLine, Overview: w.pocOverview, Actions: browse},
+			pipeline.StepFindings: {
+				Card: w.verdictCard, Line: w.verdictLine, Overview: w.overview, Actions: browse, Passing: w.Task == pipeline.PoCsStage,
+			},
+			pipeline.StepConsent: {Card: w.consentCard, Line: w.consentLine, Overview: w.waitingOverview, Passing: true},
+			pipeline.StepRun:     {Overview: w.waitingOverview, Passing: true},
+			pipeline.StepReview:  {Card: w.reviewCard, Line: w.reviewLine, Overview: w.pocOverview, Actions: browse},
 		},
 		Done: w.done,
 	}

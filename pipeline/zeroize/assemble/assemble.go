@@ -23,6 +23,7 @@ func Interim(c zeroize.Collection, config configs.Zeroize, mcpAvailable *bool) (
 		a.Features = c.Preflight.Features
 	}
 	a.Severities = config.CategorySeverity
+	adoptNumbers(&a.Numbers, c.Baseline)
 	all, replaced := supersede(a)
 	standing := slices.DeleteFunc(slices.Clone(all), func(f zeroize.Collected) bool { return c.Exclude.Match(inside(f.File, a.Repo)) })
 	a.Excluded = len(all) - len(standing)
@@ -36,6 +37,8 @@ func Interim(c zeroize.Collection, config configs.Zeroize, mcpAvailable *bool) (
 		}
 	}
 	a.Changes = changes(a)
+	a.Groups = groups(a.Assembled)
+	matchBaseline(a)
 	return a, nil
 }
 
@@ -46,9 +49,9 @@ func gate(a *zeroize.Audit, standing []zeroize.Collected, config configs.Zeroize
 	faults, order := make([]zeroize.Fault, len(standing)), make([]int, len(standing))
 	for i, raw := range standing {
 		findings[i] = finding(a, raw.Raw, config)
+		findings[i].Context = raw.Context
 		g.completeObject(&findings[i])
 		faults[i], order[i] = findings[i].Fault(), i
-		faults[i].Context = raw.Context
 	}
 	if err := number(a, faults); err != nil {
 		return err
@@ -93,9 +96,10 @@ func inside(path string, folders ...string) string {
 	return path
 }
 
-// AtOrAbove returns the findings that --fail-on counts: those of this severity or worse whose claim is made.
+// AtOrAbove returns the findings that --fail-on counts: those of this severity or worse whose claim is made,
+// unless the user has dismissed them or the baseline has them.
 func AtOrAbove(a *zeroize.Audit, threshold zeroize.Severity) []zeroize.Finding {
 	return slices.DeleteFunc(slices.Clone(a.Assembled), func(f zeroize.Finding) bool {
-		return f.Unproven || f.Severity.Rank() > threshold.Rank()
+		return f.Unproven || f.Dismissed() || isKnown(f) || f.Severity.Rank() > threshold.Rank()
 	})
 }

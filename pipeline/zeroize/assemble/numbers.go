@@ -240,11 +240,30 @@ func mapping(faults []zeroize.Fault, earlier map[string]string) map[string]strin
 func Seed(n zeroize.Numbers, findings []zeroize.Finding) zeroize.Ledger {
 	ledger := n.Ledger
 	if len(ledger.Faults) == 0 {
-		ledger.Faults = enter(faultsOf(findings), nil)
+		ledger.Faults = slices.SortedFunc(slices.Values(faultsOf(findings)), byNumber)
+		separateTwins(ledger.Faults)
 	}
 	n.Ledger = ledger
 	ledger.Last = highest(n)
 	return ledger
+}
+
+// separateTwins counts the occurrences where the findings' producer has not.
+func separateTwins(faults []zeroize.Fault) {
+	next := map[string]int{}
+	for i, fault := range faults {
+		faults[i].Occurrence = max(fault.Occurrence, next[fault.Identity()])
+		next[fault.Identity()] = faults[i].Occurrence + 1
+	}
+}
+
+// AllNumbered reports whether each finding has a number of its own.
+func AllNumbered(findings []zeroize.Finding) bool {
+	numbers := map[int]bool{}
+	for _, f := range findings {
+		numbers[numberOf(f.ID)] = true
+	}
+	return !numbers[-1] && len(numbers) == len(findings)
 }
 
 func faultsOf(findings []zeroize.Finding) []zeroize.Fault {

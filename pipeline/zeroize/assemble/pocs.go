@@ -145,6 +145,10 @@ func weighUnverified(f *zeroize.Finding, e *zeroize.PoCEntry) string {
 		}
 	case zeroize.RulingRejected:
 		f.PoC.Result, ruling = zeroize.Rejected, "was rejected"
+	default:
+		if ownResult(e) == zeroize.Inconclusive {
+			f.PoC.Result, ruling = zeroize.Inconclusive, "is on record as inconclusive"
+		}
 	}
 	return fmt.Sprintf("An unverified PoC %s, and %s. Failed checks: %s.", Showed(e), ruling,
 		cmp.Or(strings.Join(f.PoC.FailedChecks, ", "), "none recorded"))

@@ -95,11 +95,11 @@ func TestPoCTable(t *testing.T) {
 			"false false rejected high likely", "",
 		},
 		"a crash said to be verified": {
-			entry(139, true, ""), zeroize.Likely, false, "false false pending high likely", "exit_code_interpretation",
+			entry(139, true, ""), zeroize.Likely, false, "false false inconclusive high likely", "exit_code_interpretation",
 		},
 		"a time-out said to be verified": {
 			with(entry(0, true, ""), func(e *zeroize.PoCEntry) { e.ExitCode = nil }), zeroize.Likely, false,
-			"false false pending high likely", "no exit code",
+			"false false inconclusive high likely", "no exit code",
 		},
 		"a failed check said to be verified": {
 			with(entry(1, false, ""), func(e *zeroize.PoCEntry) { e.Verification.Verified = true }), zeroize.Likely, false,

@@ -89,8 +89,10 @@ func ask(f zeroize.Finding, e *zeroize.PoCEntry, answers model.Answers) model.Qu
 		subject = byLine
 	}
 	return answers.Resolve(model.Question{
-		Kind: Kind, Subjects: []model.Subject{subject}, Choices: []string{Accept, Reject}, Required: true,
-		Title: fmt.Sprintf("%s %s %s: the PoC %s", f.ID, f.Category, cmp.Or(f.Object.Name, f.Location.String()), Showed(e)),
+		Kind: Kind, Subjects: []model.Subject{subject}, Choices: []string{Accept, Reject},
+		// No answer can move a finding whose PoC proved nothing, or that the user has dismissed.
+		Required: ownResult(e) != zeroize.Inconclusive && !f.Dismissed(),
+		Title:    fmt.Sprintf("%s %s %s: the PoC %s", f.ID, f.Category, cmp.Or(f.Object.Name, f.Location.String()), Showed(e)),
 	})
 }
 
