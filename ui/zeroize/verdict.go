@@ -51,7 +51,8 @@ func (w *workflow) verdictForm(ids []string, answer string) *flow.Form {
 		Submit: func(values []string) (flow.Outcome, error) {
 			decisions, err := w.Rule(ids, answer, values[0])
 			backToList := func() (flow.Outcome, error) {
-				return flow.Outcome{Picker: w.browser(nil, true), Message: escape.Count(len(ids), "finding") + " ruled " + answer + "."}, nil
+				message := escape.Count(len(ids), "finding") + " ruled " + answer + "."
+				return flow.Outcome{Picker: w.browser(nil, true), Message: message}, nil
 			}
 			return flow.Outcome{Record: decisions, Then: backToList}, err
 		},
@@ -83,5 +84,8 @@ type verdictLine struct {
 
 func (w *workflow) verdictLine(q model.Question) any {
 	f, _ := w.Finding(q.Subjects[0].ID) // The queue has just listed it.
-	return verdictLine{Finding: f.ID, Category: f.Category, Severity: f.Severity, Location: f.Location, Object: f.Object, Evidence: f.Evidence}
+	return verdictLine{
+		Finding: f.ID, Category: f.Category, Severity: f.Severity,
+		Location: f.Location, Object: f.Object, Evidence: f.Evidence,
+	}
 }
