@@ -16,7 +16,6 @@ import (
 	"auditdesk/model/assess"
 	"auditdesk/pipeline/assess/collect/files"
 	"auditdesk/pipeline/assess/collect/reports"
-	"auditdesk/pipeline/assess/collect/syntax"
 	"auditdesk/pipeline/assess/collect/tree"
 	"auditdesk/pipeline/shared/input"
 )
@@ -127,11 +126,15 @@ func (in *inputs) identify(ctx context.Context) error {
 	if !t.Commit.Available {
 		unrecorded = t.Paths
 	}
-	for _, name := range unrecorded {
-		if err := ctx.Err(); err != nil {
-			return err
-		}
-		fmt.Fprintf(content, "%q %t %s\n", name, t.Has(name), in.digest(name))
+	digests := make([]string, len(unrecorded))
+	err := t.Each(ctx, unrecorded, func() func(tree.File) {
+		return func(file tree.File) { digests[file.Index] = digest(file) }
+	})
+	if err != nil {
+		return err
+	}
+	for i, name := range unrecorded {
+		fmt.Fprintf(content, "%q %t %s\n", name, t.Has(name), digests[i])
 	}
 	in.revision = t.Commit.SHA
 	if in.revision == "" {
@@ -149,11 +152,11 @@ func (in *inputs) identify(ctx context.Context) error {
 }
 
 // digest stands for a file's content. No scan reads a large file that is not source, so its size will do.
-func (in *inputs) digest(name string) string {
-	if info, err := in.tree.Stat(name); err == nil && info.Size() > files.MaxBytes && syntax.LanguageOf(name) == nil {
-		return strconv.FormatInt(info.Size(), 10)
+func digest(file tree.File) string {
+	if files.IsBulk(file) {
+		return strconv.FormatInt(file.Size(), 10)
 	}
-	data, err := in.tree.Read(name)
+	data, err := file.Read()
 	if err != nil {
 		return "unreadable"
 	}

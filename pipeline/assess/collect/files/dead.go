@@ -11,7 +11,7 @@ import (
 	"auditdesk/pipeline/assess/collect/lexer"
 	"auditdesk/pipeline/assess/collect/syntax"
 	"auditdesk/pipeline/assess/collect/tree"
-	"auditdesk/pipeline/shared/parallel"
+	"auditdesk/pipeline/shared/input"
 )
 
 // uncalled lists the private functions whose name stands once among a file's tokens.
@@ -69,10 +69,14 @@ func (set *Set) DeadCode(ctx context.Context, t *tree.Tree) ([]assess.Candidate,
 	if len(suspects) == 0 {
 		return nil, nil
 	}
-	err := parallel.Each(ctx, len(t.Regular), func() func(int) {
-		return func(i int) {
-			for word := range lexer.Words(searchable(t, t.Regular[i])) {
-				if s := suspects[word]; s != nil && s.home != t.Regular[i] {
+	// A dependency does not call our private functions.
+	callers := slices.DeleteFunc(slices.Clone(t.Regular), func(name string) bool {
+		return strings.Contains("/"+name, "/vendor/") || strings.Contains("/"+name, "/node_modules/")
+	})
+	err := t.Each(ctx, callers, func() func(tree.File) {
+		return func(file tree.File) {
+			for word := range lexer.Words(searchable(file)) {
+				if s := suspects[word]; s != nil && s.home != file.Path {
 					s.used.Store(true)
 				}
 			}
@@ -89,21 +93,19 @@ func (set *Set) DeadCode(ctx context.Context, t *tree.Tree) ([]assess.Candidate,
 	return dead, err
 }
 
-// searchable is the text of a file that could call our code: not a dependency, and not an image or the like.
-func searchable(t *tree.Tree, name string) string {
-	if strings.Contains("/"+name, "/vendor/") || strings.Contains("/"+name, "/node_modules/") {
+// searchable is a file's text, which is empty for an image or the like.
+func searchable(file tree.File) string {
+	if IsBulk(file) {
 		return ""
 	}
-	if info, err := t.Stat(name); err != nil || info.Size() > MaxBytes && syntax.LanguageOf(name) == nil {
-		return ""
-	}
-	data, _ := t.Read(name)
-	if bytes.IndexByte(data, 0) >= 0 {
-		if syntax.LanguageOf(name) == nil {
-			return ""
-		}
+	data, _ := file.Read()
+	switch {
+	case bytes.IndexByte(data, 0) < 0:
+		// Go's assembly puts a middle dot before a name.
+		return strings.ReplaceAll(string(data), "·", ".")
+	case syntax.LanguageOf(file.Path) != nil:
 		// Source in UTF-16.
-		return t.Text(name)
+		return input.Text(data)
 	}
-	return string(data)
+	return ""
 }

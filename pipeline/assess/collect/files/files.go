@@ -19,7 +19,6 @@ import (
 	"auditdesk/pipeline/assess/collect/tree"
 	"auditdesk/pipeline/assess/survey"
 	"auditdesk/pipeline/shared/input"
-	"auditdesk/pipeline/shared/parallel"
 )
 
 //go:embed words.yaml
@@ -99,6 +98,11 @@ type Set struct {
 	Aside map[string][]string
 }
 
+// IsBulk reports whether a file is too large to be searched, and is no source.
+func IsBulk(file tree.File) bool {
+	return syntax.LanguageOf(file.Path) == nil && file.Size() > MaxBytes
+}
+
 // IsVendored reports whether a path lies in other people's code or in a sample project.
 func IsVendored(name string) bool { return survey.Vendored(name) || words.Vendored.MatchString(name) }
 
@@ -113,10 +117,10 @@ func isDoc(name string) bool {
 func Scan(ctx context.Context, t *tree.Tree, scope string, report func(model.Progress)) (*Set, error) {
 	set := classify(ctx, t, scope)
 	var done atomic.Int64
-	err := parallel.Each(ctx, len(set.Sources), func() func(int) {
+	err := t.Each(ctx, Paths(set.Sources), func() func(tree.File) {
 		var reader syntax.Reader
-		return func(i int) {
-			set.Sources[i].measure(t, &reader)
+		return func(file tree.File) {
+			set.Sources[file.Index].measure(file, &reader)
 			const every = 50
 			if n := done.Add(1); n%every == 1 {
 				report(model.Progress{Label: "Measuring source files", Done: int(n), Total: len(set.Sources)})
@@ -200,8 +204,8 @@ func startsComment(line string) bool {
 	return strings.IndexByte("/*#-;%(<", line[0]) >= 0 || strings.HasPrefix(line, `"""`)
 }
 
-func (s *Source) measure(t *tree.Tree, reader *syntax.Reader) {
-	data, err := t.Read(s.Path)
+func (s *Source) measure(file tree.File, reader *syntax.Reader) {
+	data, err := file.Read()
 	if err != nil {
 		s.aside = Unreadable
 		return

@@ -17,6 +17,8 @@ var wordsYAML string
 
 // words is the table in words.yaml, which explains each key.
 var words = configs.MustTable[struct {
+	CommentStarts      []string       `yaml:"comment_starts"`
+	DisablingHints     []string       `yaml:"disabling_hints"`
 	Todo               *regexp.Regexp `yaml:"todo"`
 	Deprecated         *regexp.Regexp `yaml:"deprecated"`
 	Removal            *regexp.Regexp `yaml:"removal"`
@@ -95,9 +97,18 @@ func explains(above, suppression commentLine) bool {
 	return above.number+1 == suppression.number && strings.Contains(above.text, " ") && !words.Suppression.MatchString(above.text)
 }
 
+// mayMark spares most lines of comment the patterns.
+func mayMark(text string) bool {
+	starts := func(start string) bool { return len(text) >= len(start) && strings.EqualFold(text[:len(start)], start) }
+	return slices.ContainsFunc(words.CommentStarts, starts) || strings.Contains(text, "eprecated") || strings.Contains(text, "EPRECATED")
+}
+
 // commentMarker is the marker of the first of the lines, if it has one.
 func commentMarker(lines []commentLine) (Marker, bool) {
 	text := lines[0].text
+	if !mayMark(text) {
+		return Marker{}, false
+	}
 	if word := keyword(words.Todo, text); word != "" {
 		return Marker{Family: assess.Todo, Keyword: strings.ToUpper(word), Linked: linked(paragraph(lines))}, true
 	}
@@ -105,13 +116,12 @@ func commentMarker(lines []commentLine) (Marker, bool) {
 		explained := strings.Trim(text[len(word):], " :-") != ""
 		return Marker{Family: assess.Suppression, Keyword: word, Linked: explained}, true
 	}
-	if !strings.Contains(text, "eprecated") && !strings.Contains(text, "EPRECATED") {
+	if !words.Deprecated.MatchString(text) {
 		return Marker{}, false
 	}
 	text = paragraph(lines)
 	planned := linked(text) || words.Release.MatchString(text)
-	promises := words.Deprecated.MatchString(text) && words.Removal.MatchString(text)
-	return Marker{Family: assess.Deprecation, Keyword: "deprecated", Linked: planned}, promises
+	return Marker{Family: assess.Deprecation, Keyword: "deprecated", Linked: planned}, words.Removal.MatchString(text)
 }
 
 // paragraph joins the first line and the few that carry it on.
@@ -170,11 +180,9 @@ func annotation(line string) Marker {
 	return Marker{Family: assess.Deprecation, Keyword: keyword(words.DeprecatingCode, line)}
 }
 
-// hints are parts of every line that disables a test. Looking for them first spares most lines the patterns.
-var hints = []string{"kip", "KIP", "gnore", "isabled", "DISABLED_", "fail", "Failure", "fixme", "pending", "Incomplete"}
-
 func disabledTest(line string, outer []codeLine) Marker {
-	if !strings.HasPrefix(line, "x") && !slices.ContainsFunc(hints, func(hint string) bool { return strings.Contains(line, hint) }) {
+	hinted := slices.ContainsFunc(words.DisablingHints, func(hint string) bool { return strings.Contains(line, hint) })
+	if !hinted && !strings.HasPrefix(line, "x") {
 		return Marker{}
 	}
 	word := keyword(words.DisablingLine, line)

@@ -1,5 +1,11 @@
 # What marks unfinished work. In each pattern the first group that matches is the marker's keyword.
 
+# Patterns are slow, so only a comment that starts with one of these, in any case, is tried as a TODO or a suppression,
+# and only a line that holds one of the hints, or starts with x, as a disabled test.
+comment_starts: ['@', todo, fixme, hack, xxx, noqa, nosec, nolint, nosonar, 'type:', py, 'lint:', eslint, biome, tslint, rubocop,
+  swiftlint, solhint, slither, phpcs, shellcheck]
+disabling_hints: [kip, KIP, gnore, isabled, DISABLED_, fail, Failure, fixme, pending, Incomplete]
+
 # The start of a line of a comment: "TODO: split", "@todo", "fixme(ann)". In lower case the word alone is prose.
 todo: '^(?:(TODO|FIXME|HACK|XXX)\b|(?i:@(todo|fixme)\b|(todo|fixme|hack)[:(]))'
 

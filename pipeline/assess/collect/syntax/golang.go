@@ -24,7 +24,7 @@ func goFunctions(text string, comments []lexer.Comment) (functions []Function, u
 	if err != nil {
 		return nil, true
 	}
-	ast.Walk(goVisitor{f, -1}, parsed)
+	ast.Walk(&goVisitor{f, -1}, parsed)
 	return f.functions, false
 }
 
@@ -34,7 +34,7 @@ type goVisitor struct {
 	function int
 }
 
-func (v goVisitor) Visit(node ast.Node) ast.Visitor {
+func (v *goVisitor) Visit(node ast.Node) ast.Visitor {
 	switch n := node.(type) {
 	case *ast.FuncDecl:
 		if n.Body == nil {
@@ -85,7 +85,7 @@ func goBranch(node ast.Node) branch {
 	return noBranch
 }
 
-func (v goVisitor) closure(literal *ast.FuncLit) Function {
+func (v *goVisitor) closure(literal *ast.FuncLit) Function {
 	if name := v.variables[literal]; name != "" {
 		return Function{Name: name}
 	}
@@ -116,7 +116,7 @@ func (f *goFile) enter(node ast.Node, function Function) ast.Visitor {
 	function.Complexity = 1
 	function.Documented = function.Documented || explained(f.comments, function.Line, function.Line)
 	f.functions = append(f.functions, function)
-	return goVisitor{f, len(f.functions) - 1}
+	return &goVisitor{f, len(f.functions) - 1}
 }
 
 // hasPragma reports whether the line above a function hands it to the linker or to C.
