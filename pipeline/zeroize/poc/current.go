@@ -196,7 +196,7 @@ func (p *Plan) remove(gone []zeroize.PoCEntry) error {
 	for _, e := range gone {
 		without[e.FindingID] = nil
 		name := pocName(e.FindingID, e.Manifest.Category)
-		sources = append(sources, name+".c", name+".cpp", name+".mk", name+stubsEnding)
+		sources = append(sources, name+".c", name+".cpp", name+".rs", name+".mk", name+stubsEnding)
 	}
 	none := len(gone) == len(p.set.Entries) && len(p.set.Skipped) == 0
 	// Finish writes the Makefile again, if a PoC is left for it.

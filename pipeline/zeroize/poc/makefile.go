@@ -133,7 +133,7 @@ func (p *Plan) writeTests(entries []zeroize.PoCEntry) error {
 // sources returns those files of a PoC of ours that it has.
 func (p *Plan) sources(name string) []model.File {
 	var files []model.File
-	for _, ending := range []string{".c", ".cpp", ".mk", "_missing.s"} {
+	for _, ending := range []string{".c", ".cpp", ".rs", ".mk", "_missing.s"} {
 		if data, err := p.readSource(name + ending); err == nil {
 			files = append(files, model.File{Path: name + ending, Data: data})
 		}

@@ -142,8 +142,8 @@ func (p *Plan) generated(f zeroize.Finding, answers model.Answers) Job {
 		unit = slices.IndexFunc(p.Units, func(u zeroize.Unit) bool { return u.File == file })
 	}
 	switch {
-	case f.Language == zeroize.Rust || filepath.Ext(file) == ".rs":
-		job.Obstacle = "PoCs for Rust come from the zeroize-audit plugin"
+	case job.IsRust():
+		return p.rustJob(job)
 	case unit < 0:
 		job.Obstacle = "the compile database has no unit for the finding's file"
 	case job.Target.Variable == "":

@@ -119,6 +119,8 @@ func (r *runner) do(ctx context.Context, job Job) outcome {
 		return job.postponed(r.unconfined)
 	case job.Plugin != nil:
 		return r.runPlugin(ctx, job)
+	case job.IsRust():
+		return r.runRust(ctx, job)
 	}
 	target, err := r.target(ctx, job)
 	if err != nil {

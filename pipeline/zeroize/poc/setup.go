@@ -67,6 +67,9 @@ func (p *Plan) trySetup(ctx context.Context, job Job, s harness.Setup) (string, 
 	defer os.RemoveAll(p.scratch())
 	r := &runner{Plan: p}
 	job.Target.Setup = s
+	if job.IsRust() {
+		return r.tryRust(ctx, job)
+	}
 	target, err := r.target(ctx, job)
 	if err != nil {
 		return "", err
