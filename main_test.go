@@ -84,7 +84,8 @@ func TestKeyReference(t *testing.T) {
 	screens := []struct{ demo, keys, title string }{
 		{"campaigns", "", "Preflight"},
 		{"campaigns", "enter", "Campaign list"},
-		{"campaigns", "enter c", "Pair of findings"},
+		{"campaigns", "enter c", "Family of findings"},
+		{"campaigns", "enter c g", "Pair of findings"},
 		{"campaigns", "enter c l", "List of questions"},
 		{"campaigns --yes --allow-open", "enter enter", "Issues"},
 		{"zeroize", "enter", "Zeroize findings"},
@@ -124,7 +125,7 @@ func TestKeyReference(t *testing.T) {
 func TestReadmeShowsARealFrame(t *testing.T) {
 	t.Setenv("TMPDIR", t.TempDir())
 	app := uitest.Start(t, 110, 20, []string{"demo", "campaigns"}, workflows()...)
-	app.Press("enter", "c")
+	app.Press("enter", "c", "m")
 	app.See("Would one code change fix both?")
 	generated(t, "README.md", "```\n"+app.Screen()+"```\n")
 }
@@ -152,7 +153,8 @@ func TestWhatVersion1StoredStillCounts(t *testing.T) {
 	for _, c := range []struct {
 		workflow, inputs, command, file, want string
 	}{
-		{"campaigns", "demo/campaigns", "campaigns --overwrite", "audit_review/cross-audit/issues.json", `"U15"`},
+		// The likely duplicates that were only suggestions then are open questions now.
+		{"campaigns", "demo/campaigns", "campaigns --overwrite --allow-open", "audit_review/cross-audit/STATE.md", "4 pairs answered"},
 		{"import", "import", "import internal.csv", "audit_review/internal/findings/INT-2/RESULT", "|Low|Low|"},
 		{"zeroize", "zeroize/plugin-run", "zeroize assemble --workdir work", "work/report/findings.json", `"rejected"`},
 	} {

@@ -69,8 +69,8 @@ type Tally struct {
 	Answered int
 	// Required and Optional count open questions only.
 	Required, Optional int
-	// Spared estimates how many of the required questions will be settled by the answers to others, and never asked.
-	Spared int
+	// Linked is set where one answer can settle other questions, so that no total can be told beforehand.
+	Linked bool
 }
 
 // Queue is the questions of one step, as they stand under the answers last applied.

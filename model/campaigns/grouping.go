@@ -40,6 +40,17 @@ type Group struct {
 	Rationale string
 }
 
+// Automatic counts the links that no person has answered.
+func (g Group) Automatic() int {
+	count := 0
+	for _, link := range g.Links {
+		if link.Answer == "" {
+			count++
+		}
+	}
+	return count
+}
+
 // Pair is two findings and what is known of them.
 type Pair struct {
 	A, B  *Finding

@@ -1,7 +1,6 @@
 package campaigns
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
@@ -10,6 +9,14 @@ import (
 	"auditdesk/pipeline/campaigns/dedup"
 	"auditdesk/pipeline/campaigns/dedup/tokens"
 	"auditdesk/pipeline/shared/session"
+)
+
+// What the engine hands to a caller.
+type (
+	// Family is the findings that may report one issue.
+	Family = dedup.Family
+	// Settlement is the decisions that make one group of some findings.
+	Settlement = dedup.Settlement
 )
 
 // Duplicates is the step in which a person judges the findings that may be one issue.
@@ -31,8 +38,22 @@ func (d *Duplicates) step() session.Step {
 		Decide: func(q model.Question, answer, note string) ([]model.Decision, error) {
 			return d.Decide(q, answer, note)
 		},
+		DecideMembers: d.mergeMembers,
 	}
 }
+
+// mergeMembers does for an answer that names its members what m does on the family screen.
+func (d *Duplicates) mergeMembers(q model.Question, answer, note string, members []string) ([]model.Decision, error) {
+	a, b, ok := d.Subjects(q)
+	if !ok || answer != campaigns.Merge {
+		return nil, &model.Problem{Cause: `"members" goes with the answer "merge" to a pair only`}
+	}
+	settled, err := d.Settle(d.FamilyOf(a, b), members, note)
+	return settled.Decisions, err
+}
+
+// PendingNote is the note that waits for the answer to a question.
+func (d *Duplicates) PendingNote(q model.Question) string { return d.answers.PendingNote(q.Key()) }
 
 // upToDate compares pointers, which the roster keeps for as long as a campaign stays as it is.
 func (d *Duplicates) upToDate() bool {
@@ -54,7 +75,8 @@ func (d *Duplicates) index(ctx context.Context, report func(model.Progress)) err
 		return nil
 	}
 	findings := d.run.Roster.Findings()
-	engine, err := dedup.New(ctx, findings, d.run.Config.Dedup, d.answers, report)
+	settings := dedup.Settings{Dedup: d.run.Config.Dedup, Rules: d.run.Config.Campaigns.Rules()}
+	engine, err := dedup.New(ctx, findings, settings, d.answers, report)
 	if err != nil {
 		return err
 	}
@@ -81,37 +103,55 @@ func (q pairQueue) Tally() model.Tally     { return q.current().Tally() }
 // Together reports whether two findings are now one issue.
 func (d *Duplicates) Together(a, b *campaigns.Finding) bool { return slices.Contains(d.Group(a), b) }
 
-// PotMove is what one campaign would gain or lose.
-type PotMove struct {
-	Campaign string
-	Change   campaigns.Cents
+// Effect is what some decisions on pairs would do to the issue of one finding, and to the pot.
+type Effect struct {
+	// Findings and Severity are those that the issue would have.
+	Findings int
+	Severity model.Severity
+	// Raised are its findings that now count with a lower severity, and Was is the lowest of those.
+	Raised []*campaigns.Finding
+	Was    model.Severity
+	// Moves has the largest first.
+	Moves []ShareMove
 }
 
-// Size is the amount that moves, in either direction.
-func (m PotMove) Size() campaigns.Cents { return max(m.Change, -m.Change) }
-
-// PotMoves estimates what merging two findings would do to the pot or, if they are together, parting them.
-// The largest move comes first. It is false where the reviewer's other merges leave no way to part them.
-func (d *Duplicates) PotMoves(a, b *campaigns.Finding) (moves []PotMove, possible bool) {
-	before, after, possible := d.Effect(a, b)
-	if !possible {
-		return nil, false
+// Effect looks ahead at decisions, from the point of view of one finding.
+func (d *Duplicates) Effect(decisions []model.Decision, f *campaigns.Finding) Effect {
+	before, after := d.Groups(), d.After(decisions)
+	issue := after[slices.IndexFunc(after, func(group []*campaigns.Finding) bool { return slices.Contains(group, f) })]
+	effect := Effect{
+		Findings: len(issue),
+		Severity: d.run.Severity(issue),
+		Moves:    shareMoves(d.run.Estimate(before), d.run.Estimate(after)),
 	}
-	if d.Together(a, b) {
-		before, after = after, before
-	}
-	was := d.run.Estimate(before)
-	for name, share := range d.run.Estimate(after) {
-		move := PotMove{Campaign: name, Change: campaigns.Cents(share - was[name])}
-		// A cent either way is the rounding of the estimate.
-		if move.Size() > 1 {
-			moves = append(moves, move)
+	effect.Was = effect.Severity
+	now := map[*campaigns.Finding]model.Severity{}
+	for _, member := range issue {
+		if _, known := now[member]; !known {
+			group := d.Group(member)
+			severity := d.run.Severity(group)
+			for _, other := range group {
+				now[other] = severity
+			}
+		}
+		if now[member].Rank() > effect.Severity.Rank() {
+			effect.Raised = append(effect.Raised, member)
+		}
+		if now[member].Rank() > effect.Was.Rank() {
+			effect.Was = now[member]
 		}
 	}
-	slices.SortFunc(moves, func(a, b PotMove) int {
-		return cmp.Or(cmp.Compare(b.Size(), a.Size()), cmp.Compare(a.Campaign, b.Campaign))
-	})
-	return moves, true
+	return effect
+}
+
+// EffectOf looks ahead at an answer to a pair. It is false for an answer that would be refused.
+func (d *Duplicates) EffectOf(q model.Question, answer string) (Effect, bool) {
+	a, _, ok := d.Subjects(q)
+	decisions, err := d.Decide(q, answer, "")
+	if !ok || err != nil {
+		return Effect{}, false
+	}
+	return d.Effect(decisions, a), true
 }
 
 // Brief arranges a finding's text for a pane of a few lines.

@@ -72,11 +72,11 @@ func TestAMergeMovesThePotAsForetold(t *testing.T) {
 	findings := workflow.Duplicates.Findings()
 	a, b := findings[0], findings[3]
 	// A shared High earns each finder 0.45 of a solo one: a has 2.45 of 2.9.
-	moves, _ := workflow.Duplicates.PotMoves(a, b)
-	if len(moves) != 2 || moves[0].Change != -moves[1].Change || moves[0].Size() != 9_482_76 {
+	q := workflow.Duplicates.Question(a, b)
+	effect, _ := workflow.Duplicates.EffectOf(q, campaigns.Merge)
+	if moves := effect.Moves; len(moves) != 2 || moves[0].Change() != 9_482_76 || moves[1].Change() != -9_482_76 {
 		t.Errorf("the moves are %+v", moves)
 	}
-	q := workflow.Duplicates.Question(a, b)
 	if err := run.Answer(t.Context(), run.Steps[1], q, session.Reply{Answer: campaigns.Merge}); err != nil {
 		t.Fatal(err)
 	}

@@ -43,6 +43,10 @@ func (i *Issues) Moves(decisions []model.Decision) []ShareMove {
 	groups := i.run.Duplicates.Groups()
 	before := i.run.estimate(i.book, groups)
 	after := i.run.estimate(i.book.With(i.run.Roster.Findings(), decisions), groups)
+	return shareMoves(before, after)
+}
+
+func shareMoves(before, after map[string]int64) []ShareMove {
 	everyone := maps.Clone(before)
 	maps.Copy(everyone, after)
 	size := func(m ShareMove) campaigns.Cents { return max(m.Change(), -m.Change()) }

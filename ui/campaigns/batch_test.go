@@ -55,12 +55,13 @@ func move(t *testing.T, from, to string) {
 	}
 }
 
-// judged writes the answers to the demo's four required pairs as a person might, without ids or hashes.
+// judged writes the answers to the demo's required pairs as a person might, without ids or hashes.
 func judged(t *testing.T) {
 	var log string
 	for _, pair := range [][3]string{
 		{"firm-a/H-02", "firm-b/FB-03", "merge"}, {"firm-b/FB-02", "scanner/S-01", "merge"},
 		{"firm-a/M-01", "firm-b/FB-05", "related"}, {"firm-a/M-02", "scanner/S-02", "distinct"},
+		{"contest/H-01", "firm-b/FB-01", "merge"}, {"contest/M-01", "firm-a/M-02", "merge"}, {"contest/M-02", "firm-b/FB-06", "merge"},
 	} {
 		log += fmt.Sprintf(`{"kind":"pair","subjects":[{"id":%q},{"id":%q}],"answer":%q}`+"\n", pair[0], pair[1], pair[2])
 	}
@@ -78,17 +79,17 @@ func TestBatchWritesOnlyOnceAnswered(t *testing.T) {
 		t.Errorf("%d reports were written with questions open", len(files))
 	}
 	batch(t, 0, "", "--allow-open")
-	uitest.Contains(t, reports(t, out)["AUDITOR_SCORECARD.md"], "**Provisional:** 4 possible duplicates are not yet reviewed")
+	uitest.Contains(t, reports(t, out)["AUDITOR_SCORECARD.md"], "**Provisional:** 8 possible duplicates are not yet reviewed")
 
 	judged(t)
-	uitest.Contains(t, batch(t, 0, "", "--yes", "--pot", "$1,000").Stdout, "15 unique issues from 20 findings in 4 campaigns.")
-	// firm-a: 20 × 0.45 + 10 × 0.27 × 0.934 + 10 × 0.45 × 0.866 + 3 × 0.8 + 3 × 0.866 + 0.734 = 21.1508.
-	// With firm-b's 22.665, contest's 20.002 and scanner's 5.104, all points are 68.9218.
+	uitest.Contains(t, batch(t, 0, "", "--yes", "--pot", "$1,000").Stdout, "12 unique issues from 20 findings in 4 campaigns.")
+	// firm-a: 20 × 0.27 + 10 × 0.27 × 0.934 + 10 × 0.45 × 0.866 + 3 × 0.8 + 3 × 0.45 × 0.866 + 0.734 = 16.1219.
+	// With firm-b's 18.465, contest's 14.7373 and scanner's 5.104, all points are 54.4282.
 	uitest.Contains(
 		t,
 		reports(t, out)["AUDITOR_SCORECARD.md"],
-		"| 2 | firm-a | 6 | 3 | 1 | 2 | 2 | 1 | 0 | 21.15 | $306.88 (30.69%) |",
-		"**68.92**",
+		"| 2 | firm-a | 6 | 2 | 1 | 2 | 2 | 1 | 0 | 16.12 | $296.20 (29.62%) |",
+		"**54.43**",
 	)
 	uitest.Contains(t, batch(t, 0, "").Stdout, "is up to date")
 	uitest.Contains(t, batch(t, 0, "", "--pot=1000").Stdout, "is up to date")
@@ -96,7 +97,7 @@ func TestBatchWritesOnlyOnceAnswered(t *testing.T) {
 
 func TestJSONL(t *testing.T) {
 	samples(t)
-	result := batch(t, 0, `{"answer":"complete"}`+"\n"+strings.Repeat(`{"answer":"distinct","note":"two fixes"}`+"\n", 4), "--jsonl")
+	result := batch(t, 0, `{"answer":"complete"}`+"\n"+strings.Repeat(`{"answer":"distinct","note":"two fixes"}`+"\n", 8), "--jsonl")
 	type line struct {
 		Kind      string
 		Files     []string

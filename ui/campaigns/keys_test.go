@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -16,15 +17,22 @@ func start(t *testing.T, width, height int) *uitest.App {
 	return uitest.Start(t, width, height, []string{"campaigns"}, entry())
 }
 
-// answerAll gives the demo's required pairs their right answers, in whatever order they come, and names those asked.
+// answerAll gives the demo's required questions their right answers, in whatever order they come, and names those asked.
 func answerAll(t *testing.T, app *uitest.App, most int) (asked []string) {
 	t.Helper()
-	keys := map[[2]string]string{{"H-02", "FB-03"}: "m", {"FB-02", "S-01"}: "m", {"M-01", "FB-05"}: "r", {"M-02", "S-02"}: "d"}
+	keys := map[[2]string]string{
+		{"H-02", "FB-03"}: "m", {"FB-02", "S-01"}: "m", {"H-01", "FB-01"}: "m", {"M-02", "FB-06"}: "m",
+		{"contest/M-01", "firm-a/M-02"}: "g m", {"M-01", "FB-05"}: "r", {"M-02", "S-02"}: "d",
+	}
 	for range most {
 		before := len(asked)
 		for pair, key := range keys {
 			if screen := app.Screen(); strings.Contains(screen, pair[0]+" ·") && strings.Contains(screen, pair[1]+" ·") {
-				app.Press(key)
+				// That family has a stray, so the pair is merged on its own card.
+				if !strings.Contains(screen, "g pair") {
+					key = strings.TrimPrefix(key, "g ")
+				}
+				app.Press(strings.Fields(key)...)
 				asked = append(asked, pair[1])
 				break
 			}
@@ -58,19 +66,19 @@ func TestFromPreflightToReports(t *testing.T) {
 			app.Press("enter")
 			app.Golden("campaigns-list-" + name)
 			app.Press("c")
-			answerAll(t, app, 4)
+			answerAll(t, app, 7)
 			toPreview(t, app)
 			app.Golden("campaigns-preview-" + name)
 			if files := reports(t, out); len(files) > 0 {
 				t.Errorf("%d reports are on disk before the user says write", len(files))
 			}
 			app.Press("w")
-			app.See("15 unique issues from 20 findings in 4 campaigns.", "$30,688.11    21.15 points  firm-a")
+			app.See("12 unique issues from 20 findings in 4 campaigns.", "$29,620.49    16.12 points  firm-a")
 			if result := app.Quit(); result.Status != 0 {
 				t.Error(result)
 			}
 			files := reports(t, out)
-			uitest.Contains(t, files["COVERAGE_GRID.md"], "| Crit | -- | **C-01** | FB-01 | -- |")
+			uitest.Contains(t, files["COVERAGE_GRID.md"], "| Crit | H-01 | **C-01** | FB-01 | -- |")
 			uitest.Contains(t, files["DEDUP_GROUPS.md"], "- Findings: firm-b/FB-02 + scanner/S-01")
 			uitest.Contains(t, files["issues/U01/POC.sol"], "contract ShareInflationTest")
 		})
@@ -88,12 +96,12 @@ func TestResumeAndALateCampaign(t *testing.T) {
 
 	app = start(t, 120, 40)
 	app.Press("enter")
-	if second := answerAll(t, app, 1); second[0] == first[0] {
+	if second := answerAll(t, app, 4); slices.Contains(second, first[0]) {
 		t.Fatalf("%s is asked about twice", first[0])
 	}
 	toPreview(t, app)
 	app.Press("w")
-	app.See("13 unique issues from 16 findings in 3 campaigns.")
+	app.See("10 unique issues from 16 findings in 3 campaigns.")
 	app.Quit()
 
 	move(t, late, "audit_review/scanner")
@@ -108,7 +116,7 @@ func TestResumeAndALateCampaign(t *testing.T) {
 	}
 	toPreview(t, app)
 	app.Press("w")
-	app.See("15 unique issues from 20 findings in 4 campaigns.")
+	app.See("12 unique issues from 20 findings in 4 campaigns.")
 	app.Quit()
 }
 

@@ -1,13 +1,13 @@
 package campaigns
 
 import (
-	"errors"
 	"fmt"
 	"math"
 	"strings"
 
 	"auditdesk/model"
 	"auditdesk/model/campaigns"
+	"auditdesk/model/wording"
 	pipeline "auditdesk/pipeline/campaigns"
 	"auditdesk/render/escape"
 	"auditdesk/ui/app/flow"
@@ -20,6 +20,7 @@ func (p *pairs) view() flow.View {
 	return flow.View{
 		Card:     p.card,
 		Line:     p.line,
+		Row:      p.row,
 		Overview: p.overview,
 		Actions: []flow.Action{
 			{Key: "a", Label: "all groups", Help: "list the groups, to inspect or split one", Do: p.listGroups},
@@ -37,33 +38,59 @@ func (p *pairs) card(q model.Question) flow.Card {
 	merge := flow.Option{Key: "m", Answer: campaigns.Merge, Confirm: conflicts(consequence.Overruled, consequence.SameCampaign)}
 	distinct := flow.Option{Key: "d", Answer: campaigns.Distinct, Refused: consequence.Refusal}
 	together := p.engine.Together(a, b)
-	moves, possible := p.engine.PotMoves(a, b)
-	switch {
-	case possible && together:
-		distinct.Effect = potEffect(moves)
-	case possible:
-		merge.Effect = potEffect(moves)
+	if !together {
+		effect, _ := p.engine.EffectOf(q, campaigns.Merge)
+		merge.Effect = mergeEffect(effect)
+	} else if effect, possible := p.engine.EffectOf(q, campaigns.Distinct); possible {
+		distinct.Effect = "two issues; " + potEffect(effect.Moves)
 	}
-	prompt := "Would one code change fix both?"
-	if q.Open() && !together {
-		prompt += " (" + left(p.engine.Left()) + ")"
-	}
-	return flow.Card{
-		Facts:   p.facts(q, evidence, together),
-		Panes:   []flow.Pane{p.findingPane(a, evidence.Marks), p.findingPane(b, evidence.Marks), p.signalsPane(a, b), p.whyPane(a, b, evidence)},
-		Prompt:  prompt,
-		Options: []flow.Option{merge, {Key: "r", Answer: campaigns.Related, Refused: consequence.Refusal}, distinct},
-		Actions: []flow.Action{
-			{Key: "p", Label: "PoCs", Help: "show the proofs of concept", Do: func() (flow.Outcome, error) { return showPoCs(a, b) }},
-			{Key: "g", Label: "group", Help: "show the proposed family, to merge it with one key", Do: func() (flow.Outcome, error) {
-				return p.proposeFamily(a, b), nil
-			}},
-			{Key: "c", Label: "correct", Help: "correct the function, variable, bug type or file of a finding", Do: func() (flow.Outcome, error) {
-				return p.chooseToCorrect(a, b), nil
-			}},
+	card := flow.Card{
+		Facts: p.facts(q, evidence, together),
+		Panes: []flow.Pane{
+			p.findingPane(a, evidence.Marks), p.findingPane(b, evidence.Marks), p.signalsPane(a, b), p.whyPane(a, b, evidence),
 		},
+		Prompt:  "Would one code change fix both?",
+		Options: []flow.Option{merge, {Key: "r", Answer: campaigns.Related, Refused: consequence.Refusal}, distinct},
+		Actions: p.actions(a, b),
+		List:    p.familyList(q),
+	}
+	if q.Open() && !together {
+		card.Prompt += " (" + left(p.engine.Left()) + ")"
+	}
+	if card.List == nil {
+		card.Actions = append(card.Actions, flow.Action{
+			Key: familyKey, Label: "family", Help: "show the findings like these two, to merge them with one key",
+			Do: func() (flow.Outcome, error) {
+				picker := p.familyPicker(p.engine.FamilyOf(a, b), p.engine.PendingNote(q), nil)
+				return flow.Outcome{Picker: &picker}, nil
+			},
+		})
+	}
+	return card
+}
+
+func (p *pairs) actions(a, b *campaigns.Finding) []flow.Action {
+	return []flow.Action{
+		{Key: "v", Label: "code", Help: "show the lines that they name, at the audited commit", Do: func() (flow.Outcome, error) {
+			return p.showCode(a, b), nil
+		}},
+		{Key: "p", Label: "PoCs", Help: "show the proofs of concept", Do: func() (flow.Outcome, error) { return showPoCs(a, b) }},
+		{Key: "c", Label: "correct", Help: "correct a finding's function, variable, bug type or file", Do: func() (flow.Outcome, error) {
+			return p.chooseToCorrect(a, b), nil
+		}},
 	}
 }
+
+// row is a pair in the list of questions.
+func (p *pairs) row(q model.Question) []string {
+	a, b, ok := p.engine.Subjects(q)
+	if !ok {
+		return []string{"", "", q.Title}
+	}
+	return []string{initial(a.Severity) + "/" + initial(b.Severity), percent(p.engine.Likeness(a, b)), a.Title, b.Title}
+}
+
+func initial(severity model.Severity) string { return fmt.Sprintf("%.1s", string(severity)) }
 
 // termsAbove is how many shared terms stand above the panes; the pane "Why" has the rest.
 const termsAbove = 4
@@ -71,7 +98,9 @@ const termsAbove = 4
 func (p *pairs) facts(q model.Question, evidence pipeline.Evidence, together bool) []flow.Fact {
 	facts := []flow.Fact{{Text: fmt.Sprintf("Score %d", evidence.Score), Tone: flow.Strong}}
 	for _, match := range evidence.Matches {
-		facts = append(facts, matchFact(match))
+		if match.A != "" && match.B != "" {
+			facts = append(facts, matchFact(match))
+		}
 	}
 	alike := "Texts " + percent(evidence.Likeness) + " alike"
 	if len(evidence.Terms) > 0 {
@@ -98,11 +127,8 @@ func matchFact(m campaigns.Match) flow.Fact {
 		first, _, _ := strings.Cut(value, ", ")
 		return clip(first, 28)
 	}
-	switch {
-	case m.Same:
+	if m.Same {
 		return flow.Fact{Text: fmt.Sprintf("%s ✓ %s +%d", label, short(m.A), m.Points), Tone: flow.Good}
-	case m.A == "" || m.B == "":
-		return flow.Fact{Text: label + " ? unknown", Tone: flow.Quiet}
 	}
 	return flow.Fact{Text: fmt.Sprintf("%s ✗ %s ≠ %s", label, short(m.A), short(m.B)), Tone: flow.Bad}
 }
@@ -120,9 +146,9 @@ func percent(share float64) string { return fmt.Sprintf("%.0f%%", 100*share) }
 
 func left(merges float64) string {
 	if merges < 0.5 {
-		return "probably no merge left to find"
+		return "probably no duplicate left"
 	}
-	return "about " + escape.Count(int(math.Round(merges)), "merge") + " left to find"
+	return "about " + wording.Count(int(math.Round(merges)), "duplicate") + " left"
 }
 
 func (p *pairs) findingPane(f *campaigns.Finding, marks []string) flow.Pane {
@@ -158,66 +184,4 @@ func (p *pairs) whyPane(a, b *campaigns.Finding, evidence pipeline.Evidence) flo
 		}
 	}
 	return flow.Pane{Title: "Why they look alike", Text: page.String()}
-}
-
-// moversShown is how many campaigns the effect on the pot names.
-const moversShown = 3
-
-func potEffect(moves []pipeline.PotMove) string {
-	if len(moves) == 0 {
-		return "leaves the pot as it is"
-	}
-	var parts []string
-	for _, move := range moves[:min(moversShown, len(moves))] {
-		sign := "+"
-		if move.Change < 0 {
-			sign = "−"
-		}
-		parts = append(parts, move.Campaign+" "+sign+roughly(move.Size()))
-	}
-	if len(moves) > moversShown {
-		parts = append(parts, "…")
-	}
-	return "pot " + strings.Join(parts, ", ")
-}
-
-// roughly rounds ten dollars or more to the dollar.
-func roughly(amount campaigns.Cents) string {
-	if amount < 10_00 {
-		return amount.String()
-	}
-	return strings.TrimSuffix(((amount + 50) / 100 * 100).String(), ".00")
-}
-
-// conflictsShown keeps a confirmation to one screen.
-const conflictsShown = 4
-
-// conflicts words what a merge goes against, or returns "" if nothing.
-func conflicts(overruled []model.Question, sameCampaign [][2]*campaigns.Finding) string {
-	var sentences []string
-	for _, q := range overruled {
-		sentences = append(sentences, fmt.Sprintf("This replaces your answer %q for %s and %s.", q.Answer, q.Subjects[0].ID, q.Subjects[1].ID))
-	}
-	for _, twins := range sameCampaign {
-		sentences = append(sentences, fmt.Sprintf("%s and %s are of one campaign, which would be credited once for both.", twins[0].Key(), twins[1].Key()))
-	}
-	if more := len(sentences) - conflictsShown; more > 0 {
-		sentences = append(sentences[:conflictsShown], fmt.Sprintf("And %d more such.", more))
-	}
-	return strings.Join(sentences, " ")
-}
-
-func showPoCs(findings ...*campaigns.Finding) (flow.Outcome, error) {
-	var card flow.Card
-	for _, f := range findings {
-		if f.PoC == nil {
-			card.Facts = append(card.Facts, flow.Fact{Text: f.Key() + " has no PoC file.", Tone: flow.Quiet})
-			continue
-		}
-		card.Panes = append(card.Panes, flow.Pane{Title: f.Key() + " · " + f.PoC.Name, Text: f.PoC.Text, Language: f.PoC.Name, FirstLine: 1})
-	}
-	if card.Panes == nil {
-		return flow.Outcome{}, errors.New("neither finding has a PoC file")
-	}
-	return flow.Outcome{Show: &card}, nil
 }

@@ -19,6 +19,12 @@ type pairLine struct {
 	Conflict    string            `json:"conflict,omitempty"`
 	MergesLeft  float64           `json:"merges_left"`
 	Findings    []findingLine     `json:"findings"`
+	Family      []memberLine      `json:"family,omitempty"`
+}
+
+type memberLine struct {
+	ID     string `json:"id"`
+	Ticked bool   `json:"ticked"`
 }
 
 type findingLine struct {
@@ -53,7 +59,16 @@ func (p *pairs) line(q model.Question) any {
 		Conflict:    conflicts(consequence.Overruled, consequence.SameCampaign),
 		MergesLeft:  math.Round(10*p.engine.Left()) / 10,
 		Findings:    []findingLine{p.findingLine(a), p.findingLine(b)},
+		Family:      p.familyLines(q),
 	}
+}
+
+func (p *pairs) familyLines(q model.Question) []memberLine {
+	var lines []memberLine
+	for _, m := range p.engine.Offered(q) {
+		lines = append(lines, memberLine{m.Finding.Key(), m.Ticked})
+	}
+	return lines
 }
 
 func (p *pairs) findingLine(f *campaigns.Finding) findingLine {

@@ -60,7 +60,8 @@ func (p *pairs) correctionForm(f *campaigns.Finding) *flow.Form {
 	found, _ := p.engine.Signals(f)
 	form := &flow.Form{
 		Title: "Signals of " + f.Key(),
-		Text:  "Commas part several values, and an empty field means unknown. A pair that then reaches the merge score may merge by itself.",
+		Text: "Commas part several values, and an empty field means unknown. " +
+			"A pair that then reaches the merge score may merge by itself.",
 	}
 	for _, field := range found.Fields() {
 		label := field.Label

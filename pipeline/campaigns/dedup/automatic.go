@@ -26,6 +26,8 @@ const (
 	mergeScore basis = iota
 	// alikeText merges only under merge_similar.
 	alikeText
+	sameWords
+	sameResult
 )
 
 // link is an automatic merge.
@@ -70,13 +72,14 @@ func (e *Engine) score() {
 
 	groups := e.newUnionFind()
 	stated := func(p pair, _ likeness.Likeness) bool { return e.stated(p) && !e.bridge(p) }
-	e.automatic = e.mergeByScore(groups, stated)
+	e.automatic = e.mergeCopies(groups)
+	e.automatic = append(e.automatic, e.mergeByScore(groups, stated)...)
 	// The guards on inferred signals look at the clusters.
 	byText := e.findClusters()
 	passesGuards := func(p pair, alike likeness.Likeness) bool { return e.guard(p, alike).doubt == noDoubt }
 	e.automatic = append(e.automatic, e.mergeByScore(groups, passesGuards)...)
 	for _, l := range byText {
-		if e.config.MergeSimilar && groups.join(l.pair) {
+		if groups.join(l.pair) {
 			e.automatic = append(e.automatic, l)
 		}
 	}

@@ -13,20 +13,24 @@ type cluster struct {
 	size int32
 }
 
-// findClusters starts from the automatic merges so far. It returns the further merges that the texts would make.
+// findClusters starts from the automatic merges so far. Under merge_similar it returns the merges that the texts make.
 func (e *Engine) findClusters() []link {
 	sets := e.newUnionFind()
 	for _, l := range e.automatic {
 		sets.join(l.pair)
 	}
-	byText := e.mergeByText(sets)
+	byText := e.mergeByText(sets, 0)
 	e.redundancy = float64(len(e.automatic)+len(byText)) / float64(max(len(e.findings), 1))
 	e.clusters = make([]cluster, len(e.findings))
 	for i := range e.clusters {
 		root := sets.find(id(i))
 		e.clusters[i] = cluster{root, sets.size[root]}
 	}
-	return byText
+	if !e.config.MergeSimilar {
+		return nil
+	}
+	// Where all write about the same few functions, every likeness is low, but a group still resembles its duplicates alone.
+	return append(byText, e.mergeByText(sets, tuning.ExclusivityBonus)...)
 }
 
 // agglomeration is agglomerative clustering by average linkage: it merges the two closest groups, again and again.
@@ -37,6 +41,9 @@ type agglomeration struct {
 	sums      *edgeSums
 	sites     []functionSites
 	proposals proposals
+	// outward sums the squares of each group's edges. Bonus is how much the exclusivity of an edge raises its linkage.
+	outward []int64
+	bonus   float64
 }
 
 // proposal holds as long as its groups have the sizes that they had when it was made.
@@ -46,14 +53,20 @@ type proposal struct {
 	linkage      float64
 }
 
-func (e *Engine) mergeByText(sets *unionFind) []link {
+func (e *Engine) mergeByText(sets *unionFind, bonus float64) []link {
 	n := len(e.findings)
-	g := &agglomeration{Engine: e, sets: sets, edges: make([][]edge, n), sums: e.newEdgeSums(), sites: make([]functionSites, n)}
+	g := &agglomeration{
+		Engine: e, sets: sets, bonus: bonus, sums: e.newEdgeSums(),
+		edges: make([][]edge, n), sites: make([]functionSites, n), outward: make([]int64, n),
+	}
 	for i, near := range e.neighbours {
 		root := sets.find(id(i))
 		g.edges[root] = slices.Grow(g.edges[root], len(near))
 		for _, n := range near {
-			g.edges[root] = append(g.edges[root], textEdge(id(i), n, n.Text))
+			if sets.find(n.Text) != root {
+				g.edges[root] = append(g.edges[root], textEdge(id(i), n, n.Text))
+				g.outward[root] += n.Likeness.Square()
+			}
 		}
 		g.sites[root] = e.addSites(g.sites[root], id(i))
 	}
@@ -72,6 +85,10 @@ func (e *Engine) mergeByText(sets *unionFind) []link {
 		sets.union(p.groups)
 		g.edges[a], g.edges[b] = append(g.edges[a], g.edges[b]...), nil
 		g.sites[a] = e.addSites(g.sites[a], g.sites[b]...)
+		g.outward[a] = 0
+		for _, t := range g.current(a) {
+			g.outward[a] += t.squares
+		}
 		g.propose(a, 0)
 	}
 	return links
@@ -93,9 +110,14 @@ func (g *agglomeration) current(root id) []edge {
 func (g *agglomeration) propose(root, from id) {
 	for _, t := range g.current(root) {
 		groups := pairOf(root, t.to)
+		size := g.sets.size[root] + g.sets.size[t.to]
 		linkage := g.sets.linkage(groups, t.sum)
-		if t.to >= from && linkage >= tuning.ClusterLinkage && !g.excluded(groups) {
-			heap.Push(&g.proposals, proposal{groups, t.best, g.sets.size[root] + g.sets.size[t.to], linkage})
+		bonus := 0.0
+		if size >= tuning.MinBonusSize {
+			bonus = g.bonus * exclusivity(t.squares, g.outward[root], g.outward[t.to])
+		}
+		if t.to >= from && linkage*(1+bonus) >= tuning.ClusterLinkage && !g.excluded(groups) {
+			heap.Push(&g.proposals, proposal{groups, t.best, size, linkage})
 		}
 	}
 }

@@ -117,21 +117,16 @@ func (e *Engine) alongWith(p pair) []pair {
 	return slices.DeleteFunc(slices.Compact(pairs), func(other pair) bool { return other == p })
 }
 
-// Effect returns the groups with two findings apart and with them together; one of the two is the present state.
-// It returns false if the reviewer's other merges leave no way to have them apart.
-func (e *Engine) Effect(a, b *campaigns.Finding) (apart, together [][]*campaigns.Finding, ok bool) {
-	p := pairOf(e.id(a), e.id(b))
-	if e.groups.of[p.a] == e.groups.of[p.b] {
-		split := e.partition(e.verdictsWith(campaigns.Distinct, p))
-		return e.listGroups(split), e.Groups(), split.of[p.a] != split.of[p.b]
+// After returns the groups as they would be after some decisions on pairs.
+func (e *Engine) After(decisions []model.Decision) [][]*campaigns.Finding {
+	var changed []verdict
+	replaced := map[pair]bool{}
+	for i := range decisions {
+		if v, ok := e.readVerdict(&decisions[i]); ok {
+			changed = append(changed, v)
+			replaced[v.pair] = true
+		}
 	}
-	return e.Groups(), e.listGroups(e.partition(e.verdictsWith(campaigns.Merge, append(e.alongWith(p), p)...))), true
-}
-
-func (e *Engine) verdictsWith(answer string, pairs ...pair) []verdict {
-	verdicts := slices.DeleteFunc(slices.Clone(e.verdicts), func(v verdict) bool { return slices.Contains(pairs, v.pair) })
-	for _, p := range pairs {
-		verdicts = append(verdicts, verdict{p, answer})
-	}
-	return verdicts
+	standing := slices.DeleteFunc(slices.Clone(e.verdicts), func(v verdict) bool { return replaced[v.pair] })
+	return e.listGroups(e.partition(append(standing, changed...)))
 }

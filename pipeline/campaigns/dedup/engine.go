@@ -5,9 +5,10 @@
 //  1. tokens takes each finding apart.
 //  2. signals finds its function, variable, bug type and file, which give each pair a score.
 //  3. likeness finds the findings whose texts are most like it, its neighbours.
-//  4. Pairs at the merge score that pass the guards become automatic merges (automatic.go, guards.go).
+//  4. Copies, and pairs at the merge score that pass the guards, become automatic merges (copies.go, automatic.go, guards.go).
 //  5. The groups are the reviewer's merges, and then the automatic ones that break no rule (partition.go).
-//  6. Two groups with a scored pair or neighbours between them make a question (queue.go).
+//  6. Two groups with a scored pair or neighbours between them make a question (queue.go). It is required at the
+//     review score, or where the chance of a merge is high (estimate.go). Likely groups are offered together (family.go).
 //
 // For example, a/1 and b/1 both state the function mint, the variable supply and an overflow: they score 90 and merge.
 // c/1 states nothing, but its text is 40% like each of theirs, so the reviewer is asked once, about c/1 and the more
@@ -45,6 +46,7 @@ type id = int32
 // Engine holds the grouping of one set of findings under the answers last applied. It is a model.Queue.
 type Engine struct {
 	config   configs.Dedup
+	rules    campaigns.Rules
 	types    *signals.Vocabulary
 	scanner  *tokens.Scanner
 	findings []*campaigns.Finding
@@ -55,6 +57,14 @@ type Engine struct {
 	extracted  []campaigns.Signals
 	texts      *likeness.Index
 	neighbours [][]likeness.Neighbour
+	// results is empty for a finding that no scanner made.
+	results []tokens.Result
+	copies  []copySet
+	// copyOf gives each finding the first that is word for word the same, which may be itself.
+	copyOf []id
+	// alone holds the stats that each finding has as a group of its own.
+	alone         []groupStats
+	linkageWeight float64
 
 	// These follow from the corrections too.
 	corrections map[id]map[string]string
@@ -73,11 +83,23 @@ type Engine struct {
 	queue    []candidate
 }
 
+// Settings are what a grouping depends on besides the findings and the answers.
+type Settings struct {
+	configs.Dedup
+	// Rules only put the questions in order.
+	Rules campaigns.Rules
+}
+
 // New indexes the findings, given in any order, and applies the answers.
 func New(
-	ctx context.Context, findings []*campaigns.Finding, config configs.Dedup, answers model.Answers, report func(model.Progress),
+	ctx context.Context, findings []*campaigns.Finding, settings Settings, answers model.Answers, report func(model.Progress),
 ) (*Engine, error) {
-	e := &Engine{config: config, types: signals.NewVocabulary(config.BugTypes), scanner: tokens.NewScanner()}
+	e := &Engine{
+		config:  settings.Dedup,
+		rules:   settings.Rules,
+		types:   signals.NewVocabulary(settings.BugTypes),
+		scanner: tokens.NewScanner(),
+	}
 	e.byKey = make(map[string]id, len(findings))
 	e.findings = slices.SortedFunc(slices.Values(findings), func(a, b *campaigns.Finding) int {
 		return cmp.Or(cmp.Compare(a.Campaign, b.Campaign), cmp.Compare(a.ID, b.ID))
@@ -106,6 +128,8 @@ func New(
 		return nil, err
 	}
 	report(model.Progress{Label: "Scoring pairs", Done: 2, Total: 3})
+	e.copies = e.findCopies()
+	e.describeAlone()
 	e.correct(e.readCorrections(answers))
 	if err := e.checkPairLimit(); err != nil {
 		return nil, err
@@ -118,14 +142,35 @@ func New(
 func (e *Engine) read(ctx context.Context) ([]likeness.Bag, error) {
 	bags := make([]likeness.Bag, len(e.findings))
 	e.extracted = make([]campaigns.Signals, len(e.findings))
+	e.results = make([]tokens.Result, len(e.findings))
 	err := parallel.Each(ctx, len(e.findings), func() func(int) {
 		scanner, counter := tokens.NewScanner(), new(likeness.Counter)
 		return func(i int) {
 			doc := scanner.Scan(e.findings[i])
 			e.extracted[i], bags[i] = signals.Extract(doc, e.types), counter.Count(doc)
+			e.results[i], _ = tokens.ResultOf(e.findings[i])
 		}
 	})
 	return bags, err
+}
+
+// describeAlone works out what the estimates need to know of each finding.
+func (e *Engine) describeAlone() {
+	e.linkageWeight = linkageWeightFor(len(e.findings))
+	e.alone = make([]groupStats, len(e.findings))
+	e.copyOf = make([]id, len(e.findings))
+	for i, f := range e.findings {
+		e.copyOf[i] = id(i)
+		e.alone[i] = groupStats{size: 1, worst: f.Severity.Rank()}
+		for _, n := range e.neighbours[i] {
+			e.alone[i].squares += n.Likeness.Square()
+		}
+	}
+	for _, set := range e.copies {
+		for _, at := range set.findings {
+			e.copyOf[at] = set.findings[0]
+		}
+	}
 }
 
 // Apply brings the grouping and the queue up to date. The result depends on these answers only, not on those applied before.

@@ -13,7 +13,9 @@ import (
 	"testing"
 
 	"auditdesk/configs"
+	"auditdesk/model"
 	"auditdesk/model/campaigns"
+	"auditdesk/pipeline/campaigns/dedup"
 	"auditdesk/pipeline/campaigns/folder"
 )
 
@@ -24,43 +26,51 @@ type contest struct {
 	truth    map[string]string
 }
 
+// trial is a way of reviewing, with its goals.
+type trial struct {
+	name                  string
+	mergeSimilar, thinned bool
+	// requiredOnly stops at the first suggestion, and takes a family where one is offered.
+	requiredOnly bool
+	// budget and presses are key presses for each finding: where the reviewer gives up, and the goal.
+	budget, presses       float64
+	precision, recall, f1 float64
+}
+
+var trials = []trial{
+	{name: "required", requiredOnly: true, budget: 1, presses: 0.6, precision: 0.98, f1: 0.95},
+	{name: "required, six auditors", requiredOnly: true, thinned: true, budget: 0.5, presses: 0.2, precision: 0.90, f1: 0.85},
+	{name: "every pair", budget: 1, presses: 0.9, precision: 0.98, recall: 0.05, f1: 0.97},
+	{name: "every pair, merge-similar", mergeSimilar: true, budget: 1, presses: 0.5, precision: 0.98, recall: 0.50, f1: 0.97},
+	{name: "every pair, six auditors", thinned: true, budget: 0.5, presses: 0.5, precision: 0.90, f1: 0.94},
+}
+
 // TestJudgedContests plays a reviewer who answers as the judges did, on the contests in the folder
-// that AUDITDESK_CONTESTS names. docs/duplicates.md has the layout and the method.
+// that AUDITDESK_CONTESTS names. docs/figures.md has the layout and the method.
 func TestJudgedContests(t *testing.T) {
 	root := os.Getenv("AUDITDESK_CONTESTS")
 	if root == "" {
 		t.Skip("AUDITDESK_CONTESTS names no folder of judged contests")
 	}
 	contests := readContests(t, root)
-	for _, s := range []struct {
-		name                             string
-		mergeSimilar, thinned            bool
-		budget                           float64
-		precision, recall, f1, questions float64
-	}{
-		{"default", false, false, 1, 0.98, 0.05, 0.97, 0.9},
-		{"merge-similar", true, false, 1, 0.98, 0.50, 0.97, 0.5},
-		{"six auditors", false, true, 0.5, 0.90, 0, 0.94, 0.5},
-	} {
+	for _, s := range trials {
 		t.Run(s.name, func(t *testing.T) {
-			config := configs.Default().Dedup
-			config.MergeSimilar = s.mergeSimilar
 			random := rand.New(rand.NewPCG(1, 1))
 			var total outcome
 			for _, c := range contests {
 				var own outcome
 				if !s.thinned {
-					own.play(t, c, config, s.budget, &total)
+					s.play(t, c, &own, &total)
 				}
 				for i := 0; s.thinned && i < 25; i++ {
-					own.play(t, c.thin(random), config, s.budget, &total)
+					s.play(t, c.thin(random), &own, &total)
 				}
 				t.Logf("%-36s %s", c.name, own)
 			}
 			t.Logf("%-36s %s", "all", total)
 			if total.unaided.precision() < s.precision || total.unaided.recall() < s.recall ||
-				total.reviewed.f1() < s.f1 || total.asked/total.findings > s.questions {
-				t.Errorf("want unaided precision ≥ %v and recall ≥ %v, F1 ≥ %v, at most %v questions a finding", s.precision, s.recall, s.f1, s.questions)
+				total.reviewed.f1() < s.f1 || total.presses/total.findings > s.presses {
+				t.Errorf("the goals are %+v", s)
 			}
 		})
 	}
@@ -168,37 +178,85 @@ func (p *pairs) count(c contest, groups [][]*campaigns.Finding) {
 }
 
 type outcome struct {
-	unaided, reviewed pairs
-	// missed sums, over the questions, how far the estimate of the merges left was from their true number, left.
-	asked, findings, missed, left float64
+	unaided, reviewed            pairs
+	questions, presses, findings float64
+	// estimated and left are the duplicates left at the end: the program's estimate, and their true number.
+	estimated, left float64
+	// ticks counts the rows that families proposed to add, and wrongTicks those of another issue.
+	ticks, wrongTicks float64
+}
+
+func (o *outcome) countTick(m dedup.Member, belongs bool) {
+	if !m.Ticked || m.Grouped {
+		return
+	}
+	o.ticks++
+	if !belongs {
+		o.wrongTicks++
+	}
 }
 
 func (o outcome) String() string {
-	return fmt.Sprintf("unaided P %.3f R %.3f | reviewed F1 %.3f | %.2f questions a finding | estimate off by %.1f of %.1f",
-		o.unaided.precision(), o.unaided.recall(), o.reviewed.f1(), o.asked/o.findings, o.missed/o.asked, o.left/o.asked)
+	return fmt.Sprintf("unaided P %.3f R %.3f | reviewed F1 %.3f", o.unaided.precision(), o.unaided.recall(), o.reviewed.f1()) +
+		fmt.Sprintf(" | %.2f questions and %.2f presses a finding", o.questions/o.findings, o.presses/o.findings) +
+		fmt.Sprintf(" | %.0f of %.0f ticks wrong | left %.0f, estimated %.0f", o.wrongTicks, o.ticks, o.left, o.estimated)
 }
 
-// play adds one contest's figures to o and to total.
-func (o *outcome) play(t *testing.T, c contest, config configs.Dedup, budget float64, total *outcome) {
+// play reviews one contest, and adds its figures to the sums.
+func (s trial) play(t *testing.T, c contest, sums ...*outcome) {
+	config := configs.Default().Dedup
+	config.MergeSimilar = s.mergeSimilar
 	d := newReview(t, config, c.findings...)
 	unaided := d.Groups()
-	var asked, missed, left float64
-	for q, ok := d.next(); ok && asked < math.Floor(budget*float64(len(c.findings))); q, ok = d.next() {
-		groups, issues := d.Groups(), map[string]bool{}
-		for _, group := range groups {
-			issues[c.truth[group[0].Key()]] = true
+	var questions, presses float64
+	for presses < math.Floor(s.budget*float64(len(c.findings))) {
+		q, ok := d.next()
+		if !ok || s.requiredOnly && !q.Required {
+			break
 		}
-		truly := float64(len(groups) - len(issues))
-		asked, missed, left = asked+1, missed+math.Abs(d.Left()-truly), left+truly
-		if c.truth[q.Subjects[0].ID] == c.truth[q.Subjects[1].ID] {
-			d.decide(q, campaigns.Merge)
-		} else {
-			d.decide(q, campaigns.Distinct)
-		}
+		questions++
+		presses += s.answer(d, q, c.truth, sums)
 	}
-	for _, sum := range []*outcome{o, total} {
+	issues := map[string]bool{}
+	for _, group := range d.Groups() {
+		issues[c.truth[group[0].Key()]] = true
+	}
+	for _, sum := range sums {
 		sum.unaided.count(c, unaided)
 		sum.reviewed.count(c, d.Groups())
-		sum.asked, sum.findings, sum.missed, sum.left = sum.asked+asked, sum.findings+float64(len(c.findings)), sum.missed+missed, sum.left+left
+		sum.questions += questions
+		sum.presses += presses
+		sum.findings += float64(len(c.findings))
+		sum.estimated += d.Left()
+		sum.left += float64(len(d.Groups()) - len(issues))
 	}
+}
+
+// answer returns the key presses that it took: one, and one more for each tick that had to change.
+func (s trial) answer(d *review, q model.Question, truth map[string]string, sums []*outcome) (presses float64) {
+	issue := truth[q.Subjects[0].ID]
+	if issue != truth[q.Subjects[1].ID] {
+		d.decide(q, campaigns.Distinct)
+		return 1
+	}
+	family := d.Offered(q)
+	if !s.requiredOnly || family == nil {
+		d.decide(q, campaigns.Merge)
+		return 1
+	}
+	var chosen []string
+	for _, m := range family {
+		belongs := truth[m.Finding.Key()] == issue
+		if belongs {
+			chosen = append(chosen, m.Finding.Key())
+		}
+		if belongs != m.Ticked {
+			presses++
+		}
+		for _, sum := range sums {
+			sum.countTick(m, belongs)
+		}
+	}
+	d.settle(family, chosen...)
+	return presses + 1
 }

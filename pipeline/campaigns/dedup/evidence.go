@@ -42,6 +42,24 @@ func (e *Engine) Evidence(a, b *campaigns.Finding) Evidence {
 	return ev
 }
 
+// Likeness is that of two findings' texts, from 0 to 1.
+func (e *Engine) Likeness(a, b *campaigns.Finding) float64 {
+	return e.texts.Likeness(int(e.id(a)), int(e.id(b))).Float()
+}
+
+// References returns the lines of code that a finding names, each once.
+func (e *Engine) References(f *campaigns.Finding) []tokens.Reference {
+	var references []tokens.Reference
+	seen := map[string]bool{}
+	for _, ref := range e.scanner.Scan(f).References {
+		if ref.From > 0 && !seen[ref.String()] {
+			seen[ref.String()] = true
+			references = append(references, ref)
+		}
+	}
+	return references
+}
+
 // spell finds the words behind the stems. One that a finding has only as part of an identifier is passed over.
 func (e *Engine) spell(stems []likeness.Stem, a, b *campaigns.Finding) (terms, marks []string) {
 	spellings := func(f *campaigns.Finding) map[likeness.Stem][]string {

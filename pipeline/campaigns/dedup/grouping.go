@@ -50,18 +50,17 @@ func (e *Engine) Grouping() campaigns.Grouping {
 			links[e.groups.of[v.a]] = append(links[e.groups.of[v.a]], answered)
 		}
 	}
+	bases := map[id][]basis{}
 	for i, l := range e.automatic {
-		if e.groups.made[i] {
-			merged := e.describe(l.pair)
-			if l.basis == alikeText {
-				merged.Rationale = textMergeMark + merged.Rationale
-			}
-			links[e.groups.of[l.a]] = append(links[e.groups.of[l.a]], merged)
+		if group := e.groups.of[l.a]; e.groups.made[i] {
+			links[group] = append(links[group], e.describeLink(l))
+			bases[group] = append(bases[group], l.basis)
 		}
 	}
 	for _, findings := range e.Groups() {
-		own := links[e.id(findings[0])]
-		result.Groups = append(result.Groups, campaigns.Group{Findings: findings, Links: own, Rationale: e.rationale(own)})
+		group := e.id(findings[0])
+		rationale := e.rationale(links[group], bases[group])
+		result.Groups = append(result.Groups, campaigns.Group{Findings: findings, Links: links[group], Rationale: rationale})
 	}
 
 	required := e.required()
@@ -89,24 +88,34 @@ func (e *Engine) describe(p pair) campaigns.Pair {
 	return campaigns.Pair{A: e.findings[p.a], B: e.findings[p.b], Score: score, Rationale: rationale}
 }
 
-// rationale gives the one link of a pair in full, and counts the links of a larger group.
-func (e *Engine) rationale(links []campaigns.Pair) string {
-	if len(links) == 1 {
-		if links[0].Answer == "" {
-			return "Merged automatically: " + links[0].Rationale
-		}
+func (e *Engine) describeLink(l link) campaigns.Pair {
+	merged := e.describe(l.pair)
+	switch l.basis {
+	case alikeText:
+		merged.Rationale = "on alike text (--merge-similar); " + merged.Rationale
+	case sameWords:
+		merged.Rationale = "title and text are word for word the same"
+	case sameResult:
+		result := e.results[l.a]
+		merged.Rationale = "the same scanner result: rule " + result.Rule + " at " + result.Place + ", with the same message"
+	case mergeScore:
+	}
+	return merged
+}
+
+// rationale gives the one link of a pair in full, and counts the links of a larger group. Each automatic link has a basis.
+func (e *Engine) rationale(links []campaigns.Pair, bases []basis) string {
+	switch {
+	case len(links) == 0:
+		return ""
+	case len(links) == 1 && len(bases) == 1:
+		return "Merged automatically: " + links[0].Rationale
+	case len(links) == 1:
 		return strings.TrimSuffix("Merged by the reviewer: "+links[0].Rationale+"; "+links[0].Note, "; ")
 	}
-	var byReviewer, byScore, byText int
-	for _, l := range links {
-		switch {
-		case l.Answer != "":
-			byReviewer++
-		case strings.HasPrefix(l.Rationale, textMergeMark):
-			byText++
-		default:
-			byScore++
-		}
+	counts := map[basis]int{}
+	for _, b := range bases {
+		counts[b]++
 	}
 	var parts []string
 	count := func(n int, how string) {
@@ -114,14 +123,10 @@ func (e *Engine) rationale(links []campaigns.Pair) string {
 			parts = append(parts, fmt.Sprintf("%d %s", n, how))
 		}
 	}
-	count(byReviewer, "by the reviewer")
-	count(byScore, fmt.Sprintf("automatic at a score of %d or more", e.config.MergeScore))
-	count(byText, "automatic on alike text")
-	if len(parts) == 0 {
-		return ""
-	}
+	count(len(links)-len(bases), "by the reviewer")
+	count(counts[sameWords], "automatic as word for word the same")
+	count(counts[sameResult], "automatic as the same scanner result")
+	count(counts[mergeScore], fmt.Sprintf("automatic at a score of %d or more", e.config.MergeScore))
+	count(counts[alikeText], "automatic on alike text")
 	return "Merges: " + strings.Join(parts, ", ")
 }
-
-// textMergeMark starts the rationale of a merge that merge_similar made.
-const textMergeMark = "on alike text (--merge-similar); "

@@ -10,8 +10,9 @@ import (
 // edge sums up the pairs of findings between one group and another.
 type edge struct {
 	// to is a finding of the other group.
-	to  id
-	sum int64
+	to id
+	// sum adds up the likeness of the pairs, and squares its squares.
+	sum, squares int64
 	// best is the pair that speaks for the groups: the highest score of those to be reviewed, then the most alike.
 	best     pair
 	score    int32
@@ -20,11 +21,12 @@ type edge struct {
 
 // textEdge is the edge that a finding's neighbour makes to the group of that neighbour.
 func textEdge(from id, n likeness.Neighbour, group id) edge {
-	return edge{to: group, sum: int64(n.Likeness), best: pairOf(from, n.Text), likeness: n.Likeness}
+	return edge{to: group, sum: int64(n.Likeness), squares: n.Likeness.Square(), best: pairOf(from, n.Text), likeness: n.Likeness}
 }
 
 func (t *edge) absorb(other edge) {
 	t.sum += other.sum
+	t.squares += other.squares
 	if other.outranks(t) {
 		t.best = other.best
 		t.score, t.likeness = other.score, other.likeness
@@ -70,9 +72,13 @@ func (s *edgeSums) take() []edge {
 }
 
 // linkage is the average likeness of two groups' findings, raised a little for larger groups, whose average is surer.
-func (f *unionFind) linkage(groups pair, sum int64) float64 {
-	pairs := float64(f.size[groups.a]) * float64(f.size[groups.b])
+func linkage(sum int64, sizeA, sizeB int32) float64 {
+	pairs := float64(sizeA) * float64(sizeB)
 	return float64(sum) / float64(likeness.Whole) / pairs * sizeBonus[min(int(pairs), len(sizeBonus)-1)]
+}
+
+func (f *unionFind) linkage(groups pair, sum int64) float64 {
+	return linkage(sum, f.size[groups.a], f.size[groups.b])
 }
 
 // sizeBonus goes by the number of pairs between two groups.
@@ -82,3 +88,9 @@ var sizeBonus = func() (bonus [tuning.MaxSizePairs + 1]float64) {
 	}
 	return bonus
 }()
+
+// exclusivity is how much of what resembles one of two groups lies in the other, from 0 to 1.
+// It takes the squares of the edge between them, and those of all edges of each.
+func exclusivity(between, ofA, ofB int64) float64 {
+	return float64(between) / float64(max(min(ofA, ofB), between, 1))
+}

@@ -16,6 +16,7 @@ func (e *Engine) adjust(ctx context.Context, near [][]likeness.Neighbour) ([][]l
 	err := parallel.Each(ctx, len(near), func() func(int) {
 		best := make([]likeness.Likeness, e.campaigns)
 		return func(a int) {
+			near[a] = slices.DeleteFunc(near[a], func(n likeness.Neighbour) bool { return e.otherOccurrence(id(a), n.Text) })
 			clear(best)
 			for _, n := range near[a] {
 				best[e.campaign[n.Text]] = max(best[e.campaign[n.Text]], n.Likeness, 1)

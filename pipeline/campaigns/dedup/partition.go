@@ -1,6 +1,8 @@
 package dedup
 
 import (
+	"slices"
+
 	"auditdesk/model/campaigns"
 )
 
@@ -13,6 +15,8 @@ type partition struct {
 	made []bool
 	// answered lists, for each group, the verdicts other than merges that touch it.
 	answered map[id][]verdict
+	// stats is indexed by group.
+	stats []groupStats
 }
 
 // partition takes the reviewer's merges first, since they outrank the automatic ones.
@@ -45,16 +49,26 @@ func (e *Engine) partition(verdicts []verdict) *partition {
 			delete(p.answered, roots.b)
 		}
 	}
-	n := len(e.findings)
+	p.index(e.alone)
+	return p
+}
+
+// index lists the findings of each group, and adds up the stats that each would have alone.
+func (p *partition) index(alone []groupStats) {
+	n := len(alone)
+	p.stats = slices.Clone(alone)
 	p.of, p.next = make([]id, n), make([]id, n)
 	for i := id(n) - 1; i >= 0; i-- {
 		group := p.find(i)
 		p.of[i] = group
 		if group != i {
 			p.next[i], p.next[group] = p.next[group], i
+			p.stats[group] = p.stats[group].plus(alone[i])
 		}
 	}
-	return p
+	for group, verdicts := range p.answered {
+		p.stats[group].refusals = int32(len(verdicts))
+	}
 }
 
 // between returns the verdicts that stand between two groups.
@@ -70,11 +84,6 @@ func (p *partition) between(groups pair) []verdict {
 		}
 	}
 	return found
-}
-
-// refusals is the answers other than merge that a group has had, for each of its findings.
-func (p *partition) refusals(group id) float64 {
-	return float64(len(p.answered[group])) / float64(p.size[group])
 }
 
 func (p *partition) members(group id) []id {

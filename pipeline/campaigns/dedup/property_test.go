@@ -40,7 +40,12 @@ func newScenario(t *testing.T, seed uint64) *scenario {
 		if s.IntN(3) == 0 {
 			text += fmt.Sprintf("\n**Function:** %s\n**Root Cause Variable:** %s\n**Bug Type:** overflow\n", function, variable)
 		}
-		s.findings = append(s.findings, finding(fmt.Sprintf("c%d/%d", s.IntN(7), i), text))
+		if i > 0 && s.IntN(6) == 0 {
+			text = strings.TrimPrefix(pick(s, s.findings...).Text, "# ")
+		}
+		f := finding(fmt.Sprintf("c%d/%d", s.IntN(7), i), text)
+		f.Severity = pick(s, model.Severities()...)
+		s.findings = append(s.findings, f)
 	}
 	return s
 }
@@ -79,8 +84,8 @@ func (s *scenario) answer(d *review, a, b *campaigns.Finding, answer string) {
 		return
 	}
 	both := slices.Concat(d.Group(a), d.Group(b))
-	wasApart := !slices.Contains(d.Group(a), b)
-	_, foreseen, _ := d.Effect(a, b)
+	decisions, _ := d.Decide(d.Question(a, b), answer, "")
+	foreseen := d.After(decisions)
 	d.answer(a, b, answer)
 	group := d.Group(a)
 	switch {
@@ -88,28 +93,28 @@ func (s *scenario) answer(d *review, a, b *campaigns.Finding, answer string) {
 		s.Fatalf("%s left %s and %s together", answer, a.Key(), b.Key())
 	case answer == campaigns.Merge && slices.ContainsFunc(both, func(f *campaigns.Finding) bool { return !slices.Contains(group, f) }):
 		s.Fatalf("merging %s and %s broke up a group: %s", a.Key(), b.Key(), d.groups())
-	case answer == campaigns.Merge && wasApart && spell(foreseen) != d.groups():
+	case spell(foreseen) != d.groups():
 		s.Fatalf("the effect shown was %s, the result is %s", spell(foreseen), d.groups())
 	}
 }
 
 func (s *scenario) settle(d *review, anchor *campaigns.Finding) {
-	var kept, strays []*campaigns.Finding
-	for _, m := range d.Family(anchor, pick(s, s.findings...)) {
+	family := d.Family(anchor, pick(s, s.findings...))
+	var chosen []string
+	for _, m := range family {
 		if s.IntN(4) > 0 {
-			kept = append(kept, m.Finding)
-		} else {
-			strays = append(strays, m.Finding)
+			chosen = append(chosen, m.Finding.Key())
 		}
 	}
-	if len(kept) == 0 {
+	settled, err := d.Settle(family, chosen, "")
+	if err != nil {
 		return
 	}
-	d.record(d.Settle(kept, strays).Decisions...)
-	group := d.Group(kept[0])
-	for _, f := range slices.Concat(kept, strays) {
-		if slices.Contains(group, f) != slices.Contains(kept, f) {
-			s.Fatalf("kept %s, and the groups are %s", spell([][]*campaigns.Finding{kept}), d.groups())
+	d.record(settled.Decisions...)
+	group := d.Group(settled.Kept[0])
+	for _, m := range family {
+		if slices.Contains(group, m.Finding) != slices.Contains(chosen, m.Finding.Key()) {
+			s.Fatalf("chose %v, and the groups are %s", chosen, d.groups())
 		}
 	}
 }
@@ -155,11 +160,15 @@ func TestTheGroupingRulesHold(t *testing.T) {
 	}
 }
 
+// groupOf numbers the group of each finding, by key.
+type groupOf map[string]int
+
+func (g groupOf) between(a, b string) [2]int { return [2]int{min(g[a], g[b]), max(g[a], g[b])} }
+
 // brokenRule checks the result against the log, by other means than the engine's.
 func (s *scenario) brokenRule(d *review) string {
-	grouping := d.Grouping()
-	group, count := map[string]int{}, 0
-	for i, g := range grouping.Groups {
+	group, count := groupOf{}, 0
+	for i, g := range d.Grouping().Groups {
 		for _, f := range g.Findings {
 			group[f.Key()] = i
 			count++
@@ -171,36 +180,46 @@ func (s *scenario) brokenRule(d *review) string {
 	if count != len(s.findings) || len(group) != count {
 		return "a finding is lost or listed twice"
 	}
-	between := func(a, b string) [2]int { return [2]int{min(group[a], group[b]), max(group[a], group[b])} }
-
 	byReviewer, apart := s.reviewed(d)
-	held, asked := map[[2]int]bool{}, map[[2]int]bool{}
+	held := map[[2]int]bool{}
 	for _, p := range apart {
-		if held[between(p[0], p[1])] = true; group[p[0]] == group[p[1]] && byReviewer[p[0]] != byReviewer[p[1]] {
+		held[group.between(p[0], p[1])] = true
+		if group[p[0]] == group[p[1]] && byReviewer[p[0]] != byReviewer[p[1]] {
 			return "an automatic merge joins what an answer holds apart"
 		}
 	}
-	tally := model.Tally{Spared: d.Tally().Spared}
+	asked, broken := brokenQueue(d, group, held)
+	if broken != "" {
+		return broken
+	}
+	return s.brokenPair(d, group, byReviewer, func(a, b string) bool { return held[group.between(a, b)] || asked[group.between(a, b)] })
+}
+
+// brokenQueue also returns the groups with a required question between them.
+func brokenQueue(d *review, group groupOf, held map[[2]int]bool) (asked map[[2]int]bool, broken string) {
+	asked = map[[2]int]bool{}
+	var tally model.Tally
 	for _, q := range d.List() {
-		groups := between(q.Subjects[0].ID, q.Subjects[1].ID)
+		groups := group.between(q.Subjects[0].ID, q.Subjects[1].ID)
 		switch {
 		case !q.Open():
 			tally.Answered++
 		case q.Reason == "" && (held[groups] || groups[0] == groups[1]):
-			return "a settled question is asked: " + q.Title
+			return nil, "a settled question is asked: " + q.Title
 		case q.Required && tally.Optional > 0:
-			return "a required question follows a suggestion"
+			return nil, "a required question follows a suggestion"
 		case q.Required:
 			tally.Required++
+			tally.Linked = true
 			asked[groups] = true
 		default:
 			tally.Optional++
 		}
 	}
-	if tally != d.Tally() || tally.Required != len(grouping.Open) || tally.Spared > max(tally.Required-1, 0) {
-		return "the tally is not that of the list"
+	if tally != d.Tally() || tally.Required != len(d.Grouping().Open) {
+		return nil, "the tally is not that of the list"
 	}
-	return s.brokenPair(d, group, byReviewer, func(a, b string) bool { return held[between(a, b)] || asked[between(a, b)] })
+	return asked, ""
 }
 
 func (s *scenario) brokenPair(d *review, group map[string]int, byReviewer map[string]string, dealtWith func(a, b string) bool) string {

@@ -23,16 +23,27 @@ const (
 // candidate is an open question about two groups, put as one about a finding of each.
 type candidate struct {
 	pair
-	need    need
-	linkage float32
+	need           need
+	sharedCampaign bool
+	certainty      int8
+	// worst is the Rank of the severity that the merged issue would have, and points is what the merge would move.
+	worst          int8
+	points, chance float32
 }
 
+// compare puts what is required first, then what is surer, and among like certainty what matters most.
 func (c candidate) compare(d candidate) int {
-	if c.need != d.need {
-		return int(c.need) - int(d.need)
-	}
-	if c.linkage != d.linkage {
-		return cmp.Compare(d.linkage, c.linkage)
+	switch {
+	case c.need != d.need:
+		return cmp.Compare(c.need, d.need)
+	case c.certainty != d.certainty:
+		return cmp.Compare(d.certainty, c.certainty)
+	case c.worst != d.worst:
+		return cmp.Compare(c.worst, d.worst)
+	case c.points != d.points:
+		return cmp.Compare(d.points, c.points)
+	case c.chance != d.chance:
+		return cmp.Compare(d.chance, c.chance)
 	}
 	return c.pair.compare(d.pair)
 }
@@ -67,6 +78,7 @@ func (e *Engine) requeue(changed []bool) {
 	}
 }
 
+// edgesOf adds a group's edges to those in sums, and takes them all.
 func (e *Engine) edgesOf(group id, sums *edgeSums, skip func(other id) bool) []edge {
 	for _, a := range e.groups.members(group) {
 		for _, n := range e.neighbours[a] {
@@ -83,21 +95,41 @@ func (e *Engine) edgesOf(group id, sums *edgeSums, skip func(other id) bool) []e
 	return sums.take()
 }
 
+// candidate returns the question about two groups, if they are worth one.
 func (e *Engine) candidate(groups pair, t edge) (candidate, bool) {
-	c := candidate{pair: t.best, need: required}
-	linkage := e.groups.linkage(groups, t.sum)
-	if t.score == 0 && (linkage < e.config.SuggestFrom || e.campaign[c.a] == e.campaign[c.b]) {
+	m := match{a: e.groups.stats[groups.a], b: e.groups.stats[groups.b], edge: t}
+	if t.score == 0 && m.linkage() < min(tuning.MinLinkage, e.config.SuggestFrom) {
+		return candidate{}, false
+	}
+	m.sharedCampaign = e.groups.shareCampaign(groups)
+	chance := e.chance(&m)
+	c := candidate{pair: t.best, need: required, sharedCampaign: m.sharedCampaign, chance: float32(chance)}
+	switch {
+	case int(t.score) >= e.config.ReviewScore:
+	case e.ruledOut(&m):
+		return c, false
+	case chance >= tuning.RequiredChance:
+	case t.score > 0 || e.worthSuggesting(&m, chance):
+		c.need = suggested
+	default:
 		return c, false
 	}
-	if e.groups.shareCampaign(groups) {
-		linkage *= tuning.SharedCampaignFactor
+	c.certainty = certainty(chance)
+	c.worst = int8(min(m.a.worst, m.b.worst))
+	c.points = float32(e.pointsMoved(&m))
+	return c, len(e.groups.between(groups)) == 0
+}
+
+// ruledOut reports whether a merge would take two results of one scan, which are two places in the code, for one.
+func (e *Engine) ruledOut(m *match) bool {
+	return m.sharedCampaign && e.scanned(m.edge.best.a) && e.scanned(m.edge.best.b)
+}
+
+func (e *Engine) worthSuggesting(m *match, chance float64) bool {
+	if m.sharedCampaign && chance < tuning.MinRepeatChance {
+		return false
 	}
-	linkage /= math.Pow(1+e.groups.refusals(groups.a)+e.groups.refusals(groups.b), tuning.RefusalExponent)
-	if int(t.score) < e.config.ReviewScore {
-		c.need = suggested
-	}
-	c.linkage = float32(linkage)
-	return c, (t.score > 0 || linkage >= e.config.SuggestFrom) && len(e.groups.between(groups)) == 0
+	return m.linkage()/math.Pow(1+m.refusals(), tuning.RefusalExponent) >= e.config.SuggestFrom
 }
 
 // reopened returns a group's pairs whose answers no longer count or are contradicted by merges, unless other answers settle them.
@@ -143,7 +175,8 @@ func (e *Engine) List() []model.Question {
 
 // Tally implements model.Queue.
 func (e *Engine) Tally() model.Tally {
-	t := model.Tally{Required: e.required(), Spared: e.spared()}
+	t := model.Tally{Required: e.required()}
+	t.Linked = t.Required > 0
 	t.Optional = len(e.queue) - t.Required
 	for _, v := range e.verdicts {
 		if e.stands(v) {
@@ -175,11 +208,11 @@ func (e *Engine) question(p pair) model.Question {
 
 func (e *Engine) open(c candidate) model.Question {
 	q := e.question(c.pair)
+	q.Required = c.need != suggested
 	if c.need != askedAgain {
 		return q
 	}
 	q = e.answers.Resolve(q)
-	q.Required = true
 	if !q.Open() {
 		q.Reason = "the answer \"" + q.Answer + "\" conflicts with merges that join the two"
 		q.Answer, q.Note = "", ""
@@ -189,5 +222,9 @@ func (e *Engine) open(c candidate) model.Question {
 
 // Question returns the question about any two findings, with its answer if it has one.
 func (e *Engine) Question(a, b *campaigns.Finding) model.Question {
-	return e.answers.Resolve(e.question(pairOf(e.id(a), e.id(b))))
+	p := pairOf(e.id(a), e.id(b))
+	if at := slices.IndexFunc(e.queue, func(c candidate) bool { return c.pair == p }); at >= 0 {
+		return e.open(e.queue[at])
+	}
+	return e.answers.Resolve(e.question(p))
 }

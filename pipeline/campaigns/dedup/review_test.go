@@ -25,13 +25,17 @@ type review struct {
 	log []model.Decision
 }
 
+func settings(config configs.Dedup) dedup.Settings {
+	return dedup.Settings{Dedup: config, Rules: configs.Default().Campaigns.Rules()}
+}
+
 func newReview(t failer, config configs.Dedup, findings ...*campaigns.Finding) *review {
 	return resume(t, config, nil, findings...)
 }
 
 func resume(t failer, config configs.Dedup, log []model.Decision, findings ...*campaigns.Finding) *review {
 	t.Helper()
-	engine, err := dedup.New(context.Background(), findings, config, model.Fold(log...), func(model.Progress) {})
+	engine, err := dedup.New(context.Background(), findings, settings(config), model.Fold(log...), func(model.Progress) {})
 	if err != nil {
 		t.Fatalf("%v", err)
 	}
@@ -57,6 +61,15 @@ func (d *review) decide(q model.Question, answer string) {
 func (d *review) answer(a, b *campaigns.Finding, answer string) {
 	d.t.Helper()
 	d.decide(d.Question(a, b), answer)
+}
+
+func (d *review) settle(family dedup.Family, chosen ...string) {
+	d.t.Helper()
+	s, err := d.Settle(family, chosen, "")
+	if err != nil {
+		d.t.Fatalf("%v", err)
+	}
+	d.record(s.Decisions...)
 }
 
 // groups spells the groups as "a/1+b/1 c/1".

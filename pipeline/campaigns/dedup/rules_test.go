@@ -57,9 +57,9 @@ func TestOneFunctionNameInTwoPlacesGoesToTheReviewer(t *testing.T) {
 		score int
 		tally model.Tally
 	}{
-		"contracts/Vault.sol": {90, model.Tally{Required: 1}},
-		"src/IVault.sol":      {90, model.Tally{Required: 1}},
-		"src/VaultV2.sol":     {90, model.Tally{Required: 1}},
+		"contracts/Vault.sol": {90, model.Tally{Required: 1, Linked: true}},
+		"src/IVault.sol":      {90, model.Tally{Required: 1, Linked: true}},
+		"src/VaultV2.sol":     {90, model.Tally{Required: 1, Linked: true}},
 		"src/Bridge.sol":      {50, model.Tally{Optional: 1}},
 	} {
 		a, b := stated("a/1", "deposit", "shares", "overflow", "src/Vault.sol"), stated("b/2", "deposit", "shares", "overflow", file)
@@ -122,7 +122,7 @@ func TestNoChainOfAutomaticMergesJoinsTwoFunctions(t *testing.T) {
 	copied := func(key, functions string) *campaigns.Finding {
 		return finding(key, unsignedReport+"\n\n**Function:** "+functions)
 	}
-	newReview(t, config, copied("a/1", "mint"), copied("b/1", "mint, burn"), copied("c/1", "burn")).want("a/1+b/1 c/1", "")
+	newReview(t, config, copied("a/1", "mint"), copied("b/1", "mint, burn"), copied("c/1", "burn")).want("a/1+b/1 c/1", "a/1?c/1")
 }
 
 func TestTheReviewerOutranksTheScore(t *testing.T) {
@@ -143,8 +143,8 @@ func TestSettledQuestionsAreNotAsked(t *testing.T) {
 	a, b, c, e := mint80("a/1"), mint80("b/1"), mint80("c/1"), mint80("e/1")
 	d := newReview(t, defaults, a, b, c)
 	d.want("a/1 b/1 c/1", "a/1?b/1 a/1?c/1 b/1?c/1")
-	if tally := d.Tally(); tally != (model.Tally{Required: 3, Spared: 1}) {
-		t.Errorf("two merges settle three pairs, but the tally is %+v", tally)
+	if tally := d.Tally(); tally != (model.Tally{Required: 3, Linked: true}) {
+		t.Errorf("tally %+v", tally)
 	}
 	d.answer(a, b, campaigns.Merge)
 	d.want("a/1+b/1 c/1", "a/1?c/1")
@@ -254,19 +254,16 @@ func TestInferredSignalsNeedTheTextsToAgree(t *testing.T) {
 	}
 }
 
-func TestTextAloneSuggestsAndMergesOnlyWhenAllowed(t *testing.T) {
+func TestAlikeTextIsAskedAboutAndMergesOnlyWhenAllowed(t *testing.T) {
 	a, b := finding("a/2", unsignedReport), finding("b/2", unsignedReworded)
-	findings := []*campaigns.Finding{a, b, mint80("a/1"), mint80("b/1")}
-	d := newReview(t, defaults, findings...)
-	d.want("a/1 a/2 b/1 b/2", "a/1?b/1")
-	if list := d.List(); len(list) != 2 || list[1].Required || list[1].Key() != d.Question(a, b).Key() {
-		t.Fatalf("the suggestion does not follow the required question: %+v", list)
-	}
-	if ev := d.Evidence(a, b); !strings.Contains(strings.Join(ev.Terms, " "), "chain") || !strings.Contains(strings.Join(ev.Marks, " "), "replayed") {
+	d := newReview(t, defaults, a, b, mint80("a/1"), mint80("b/1"))
+	d.want("a/1 a/2 b/1 b/2", "a/1?b/1 a/2?b/2")
+	ev := d.Evidence(a, b)
+	if !strings.Contains(strings.Join(ev.Terms, " "), "chain") || !strings.Contains(strings.Join(ev.Marks, " "), "replayed") {
 		t.Errorf("terms %v, marks %v", ev.Terms, ev.Marks)
 	}
-	if left := d.Left(); left < 1.4 || left > 1.5 {
-		t.Errorf("%v merges left of a plain one and an even chance", left)
+	if left := d.Left(); left < 1.5 || left > 2 {
+		t.Errorf("%v merges left of two likely ones", left)
 	}
 
 	config := defaults
@@ -276,27 +273,9 @@ func TestTextAloneSuggestsAndMergesOnlyWhenAllowed(t *testing.T) {
 	if why := d.Grouping().Groups[0].Rationale; !strings.Contains(why, "--merge-similar") {
 		t.Errorf("rationale %q", why)
 	}
-	newReview(t, config, a, b, finding("b/3", unsignedReworded+" Truly.")).want("a/2 b/2 b/3", "")
-	newReview(t, config, finding("a/1", feeReport+"\n\n**Function:** mint"), finding("b/1", feeReport+"\n\n**Function:** burn")).want("a/1 b/1", "")
-}
-
-func TestAFamilyIsProposedAndSettled(t *testing.T) {
-	a, b, c := finding("a/1", unsignedReport), finding("b/1", unsignedReworded), finding("c/1", unsignedReport+" Twice.")
-	d := newReview(t, defaults, a, b, c, finding("e/1", feeReport))
-	var likely []*campaigns.Finding
-	for _, m := range d.Family(a, b) {
-		if m.Likely {
-			likely = append(likely, m.Finding)
-		}
-	}
-	if got := spell([][]*campaigns.Finding{likely}); got != "a/1+b/1+c/1" {
-		t.Fatalf("family %s", got)
-	}
-	d.record(d.Settle([]*campaigns.Finding{b, c}, []*campaigns.Finding{a}).Decisions...)
-	d.want("a/1 b/1+c/1 e/1", "")
-	if tally := d.Tally(); tally != (model.Tally{Answered: 2}) {
-		t.Errorf("tally %+v", tally)
-	}
+	newReview(t, config, a, b, finding("b/3", unsignedReworded+" Truly.")).want("a/2 b/2 b/3", "a/2?b/2 a/2?b/3")
+	inMint, inBurn := finding("a/1", feeReport+"\n\n**Function:** mint"), finding("b/1", feeReport+"\n\n**Function:** burn")
+	newReview(t, config, inMint, inBurn).want("a/1 b/1", "a/1?b/1")
 }
 
 func TestNothingAndTooMuch(t *testing.T) {
@@ -307,14 +286,17 @@ func TestNothingAndTooMuch(t *testing.T) {
 	for i := range 6400 {
 		same = append(same, finding(fmt.Sprintf("c%d/%d", i%50, i), fmt.Sprintf("`mint()` x%d", i/2)))
 	}
-	_, err := dedup.New(t.Context(), same, defaults, model.Answers{}, func(model.Progress) {})
+	_, err := dedup.New(t.Context(), same, settings(defaults), model.Answers{}, func(model.Progress) {})
 	if problem, ok := errors.AsType[*model.Problem](err); !ok || !strings.Contains(problem.Cause, "over the limit") {
 		t.Errorf("6,400 findings of one function: %v", err)
 	}
 
 	cancelled, cancel := context.WithCancel(t.Context())
 	cancel()
-	if _, err := dedup.New(cancelled, same, defaults, model.Answers{}, func(model.Progress) {}); !errors.Is(err, context.Canceled) {
+	if _, err := dedup.New(cancelled, same, settings(defaults), model.Answers{}, func(model.Progress) {}); !errors.Is(
+		err,
+		context.Canceled,
+	) {
 		t.Errorf("cancelled: %v", err)
 	}
 }

@@ -2,6 +2,7 @@ package dedup
 
 import (
 	"slices"
+	"strconv"
 
 	"auditdesk/model"
 	"auditdesk/model/campaigns"
@@ -10,6 +11,8 @@ import (
 // Settlement is the decisions that make one group of some findings.
 type Settlement struct {
 	Decisions []model.Decision
+	// Kept are now one group, and Strays are held apart from it.
+	Kept, Strays []*campaigns.Finding
 	// Overruled are the earlier answers that the decisions turn round.
 	Overruled []model.Question
 	// SameCampaign are the findings of one campaign that come together.
@@ -24,12 +27,39 @@ const (
 	stray
 )
 
-// Settle makes the kept findings one group, and holds the strays apart from it. Every finding that is now
-// in a group with a kept one has to be one or the other.
-func (e *Engine) Settle(kept, strays []*campaigns.Finding) Settlement {
-	if len(kept) == 0 {
-		return Settlement{}
+// Settle merges the chosen findings of a family, given by their keys. It holds apart from them those that were
+// ticked, or in a group with a chosen one, and are not chosen. The other rows stay open.
+func (e *Engine) Settle(family Family, chosen []string, note string) (Settlement, error) {
+	if len(chosen) == 0 {
+		return Settlement{}, &model.Problem{Cause: "tick at least one finding to keep"}
 	}
+	keptGroups := map[id]bool{}
+	for _, key := range chosen {
+		if !slices.ContainsFunc(family, func(m Member) bool { return m.Finding.Key() == key }) {
+			return Settlement{}, &model.Problem{Cause: strconv.Quote(key) + " is not in this family"}
+		}
+		keptGroups[e.groups.of[e.byKey[key]]] = true
+	}
+	var kept, strays []*campaigns.Finding
+	for _, m := range family {
+		switch {
+		case slices.Contains(chosen, m.Finding.Key()):
+			kept = append(kept, m.Finding)
+		case m.Ticked || keptGroups[e.groups.of[e.id(m.Finding)]]:
+			strays = append(strays, m.Finding)
+		}
+	}
+	s := e.settle(kept, strays)
+	if len(s.Decisions) == 0 {
+		return s, &model.Problem{Cause: "that would change nothing"}
+	}
+	for i := range s.Decisions {
+		s.Decisions[i].Note = note
+	}
+	return s, nil
+}
+
+func (e *Engine) settle(kept, strays []*campaigns.Finding) Settlement {
 	roles := make([]role, len(e.findings))
 	for _, f := range strays {
 		roles[e.id(f)] = stray
@@ -39,7 +69,7 @@ func (e *Engine) Settle(kept, strays []*campaigns.Finding) Settlement {
 		ids[i] = e.id(f)
 		roles[ids[i]] = keep
 	}
-	s := Settlement{SameCampaign: e.lookUpPairs(e.sameCampaign(slices.Clone(ids)))}
+	s := Settlement{Kept: kept, Strays: strays, SameCampaign: e.lookUpPairs(e.sameCampaign(slices.Clone(ids)))}
 	merges, apart := e.reviseAnswers(&s, roles)
 
 	anchor := ids[0]

@@ -62,6 +62,8 @@ func (r *Run) takeDefaults(ctx context.Context, step Step) error {
 type Reply struct {
 	// Answer is as it was typed, and may be a skip.
 	Answer, Note string
+	// Members, unless nil, are the ids of all that the answer is for, where a question offers more than its subjects.
+	Members []string
 	// WithLast joins the answer to the last batch, so that one undo takes back both.
 	WithLast bool
 }
@@ -78,11 +80,9 @@ func (r *Run) Answer(ctx context.Context, step Step, q model.Question, reply Rep
 	if standing, ok := answers.Lookup(q.Kind, q.Subjects...); ok && standing.Answer == answer {
 		note = cmp.Or(note, standing.Note)
 	}
-	decisions := []model.Decision{q.Decide(answer, note)}
-	if answer != model.Skip && step.Decide != nil {
-		if decisions, err = step.Decide(q, answer, note); err != nil {
-			return err
-		}
+	decisions, err := step.decide(q, answer, note, reply.Members)
+	if err != nil {
+		return err
 	}
 	if !reply.WithLast {
 		return r.Record(ctx, decisions...)
@@ -91,6 +91,16 @@ func (r *Run) Answer(ctx context.Context, step Step, q model.Question, reply Rep
 		return err
 	}
 	return r.applyOrUndo(ctx)
+}
+
+func (s Step) decide(q model.Question, answer, note string, members []string) ([]model.Decision, error) {
+	switch {
+	case answer != model.Skip && members != nil && s.DecideMembers != nil:
+		return s.DecideMembers(q, answer, note, members)
+	case answer != model.Skip && s.Decide != nil:
+		return s.Decide(q, answer, note)
+	}
+	return []model.Decision{q.Decide(answer, note)}, nil
 }
 
 // Annotate stores a note with the question's answer or, while it is open, for the answer to come.

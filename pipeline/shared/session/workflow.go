@@ -83,6 +83,8 @@ type Step struct {
 	Queue model.Queue
 	// Decide turns an answer into decisions, or refuses it with an error. Nil means Question.Decide.
 	Decide func(q model.Question, answer, note string) ([]model.Decision, error)
+	// DecideMembers takes the place of Decide for a reply with members. Nil means that the step takes none.
+	DecideMembers func(q model.Question, answer, note string, members []string) ([]model.Decision, error)
 }
 
 // Tally counts the step's questions.

@@ -13,6 +13,21 @@ type Card struct {
 	Options []Option
 	// Actions are offered on this card only.
 	Actions []Action
+	// List, if set on a question's card, is shown first.
+	List *List
+}
+
+// List answers a question together with others like it. Its first rows are the question's own subjects,
+// on which the card's options stay at hand unless a choice has their key.
+type List struct {
+	Picker
+	// Key goes between the list and the card, which Label and CardLabel name.
+	Key, Label, CardLabel string
+	Prompt                string
+	// Effect says what the first choice would do with these rows.
+	Effect func(ticked []int) string
+	// Covers returns the questions that are skipped with this one.
+	Covers func() []model.Question
 }
 
 // Tone colours a fact or a row. The words must carry the meaning without it.

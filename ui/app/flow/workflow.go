@@ -38,6 +38,8 @@ type View struct {
 	// Line returns a struct with JSON tags: the question's own fields under --jsonl. The front end
 	// adds kind, required, answers and asked_again.
 	Line func(model.Question) any
+	// Row, if set, returns the cells that stand for a question in the list view, in place of its title.
+	Row func(model.Question) []string
 	// Overview is shown when no question is waiting, and is all there is to a step without a queue.
 	// Its Options are not used.
 	Overview func() Card

@@ -30,8 +30,9 @@ type questionLine struct {
 }
 
 type answerLine struct {
-	Answer string `json:"answer"`
-	Note   string `json:"note"`
+	Answer  string   `json:"answer"`
+	Note    string   `json:"note"`
+	Members []string `json:"members"`
 }
 
 type doneLine struct {
@@ -110,7 +111,7 @@ func take(
 	case model.Skip:
 		passed[q.Key()] = true
 	}
-	return -1, run.Answer(ctx, step.Step, q, session.Reply{Answer: reply.Answer, Note: reply.Note})
+	return -1, run.Answer(ctx, step.Step, q, session.Reply{Answer: reply.Answer, Note: reply.Note, Members: reply.Members})
 }
 
 func (p *peer) ask(step flow.Step, q model.Question, refusal error) error {

@@ -21,6 +21,9 @@ type cardScreen struct {
 	// skipped are the step's skipped questions, where none other is waiting.
 	skipped  []model.Question
 	panesTop int
+	// list is nil unless the card has one, and listed is set while it is shown.
+	list   *cardList
+	listed bool
 }
 
 func (n *navigator) cardScreen(card flow.Card) *cardScreen {
@@ -96,6 +99,9 @@ func (c *cardScreen) keys() []binding {
 	if c.question != nil {
 		bindings = c.answerKeys()
 	}
+	if c.list != nil {
+		bindings = append(bindings, c.switchKey())
+	}
 	if isBase {
 		bindings = append(bindings, c.continueKey())
 	}
@@ -117,6 +123,9 @@ func (c *cardScreen) keys() []binding {
 	back := c.backKey()
 	if !isBase {
 		back = c.nav.closeKey()
+	}
+	if c.listed {
+		return c.listKeys(bindings, back)
 	}
 	return append(append(bindings, c.panes.keys()...), back)
 }
@@ -150,14 +159,27 @@ func (c *cardScreen) continueKey() binding {
 			escape.Count(step.Tally().Required, "required question is", "required questions are")+" open; answer or skip")
 }
 
-func (c *cardScreen) wheel(x, y, lines int) { c.panes.wheel(x, y-c.panesTop, lines) }
+func (c *cardScreen) wheel(x, y, lines int) {
+	if c.listed {
+		c.list.wheel(x, y-c.list.top, lines)
+	} else {
+		c.panes.wheel(x, y-c.panesTop, lines)
+	}
+}
+
+func (c *cardScreen) facts(facts []flow.Fact, width int) []string {
+	var items []string
+	for _, fact := range facts {
+		items = append(items, paragraph(toned(c.nav.theme, fact.Tone), escape.Line(fact.Text), "", width-1)...)
+	}
+	return flowed(items, "   ", width)
+}
 
 func (c *cardScreen) draw(width, height int) []string {
-	var facts []string
-	for _, fact := range slices.Concat(c.standing(), c.card.Facts) {
-		facts = append(facts, paragraph(toned(c.nav.theme, fact.Tone), escape.Line(fact.Text), "", width-1)...)
+	if c.listed {
+		return c.drawList(width, height)
 	}
-	above, below := flowed(facts, "   ", width), c.prompt(width)
+	above, below := c.facts(slices.Concat(c.standing(), c.card.Facts), width), c.prompt(width)
 	if len(c.card.Panes) > 0 {
 		// The panes keep at least five lines, and the question outranks the facts.
 		below = clip(below, (height-5)*2/3)

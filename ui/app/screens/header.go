@@ -82,16 +82,14 @@ func (b beats) trail(t *theme.Theme, squeeze int) string {
 }
 
 func (b beats) count(t *theme.Theme, roomy bool) string {
-	done, total := b.tally.Answered, b.tally.Answered+b.tally.Required-b.tally.Spared
-	about := ""
-	if b.tally.Spared > 0 {
-		about = "~"
-	}
+	done, total := b.tally.Answered, b.tally.Answered+b.tally.Required
 	switch {
+	case b.tally.Required > 0 && b.tally.Linked:
+		return fmt.Sprintf("%d required ", b.tally.Required)
 	case b.tally.Required > 0 && roomy:
-		return fmt.Sprintf("%d of %s%d  %s ", done+1, about, total, bar(t, done, total, 12))
+		return fmt.Sprintf("%d of %d  %s ", done+1, total, bar(t, done, total, 12))
 	case b.tally.Required > 0:
-		return fmt.Sprintf("%d of %s%d ", done+1, about, total)
+		return fmt.Sprintf("%d of %d ", done+1, total)
 	case b.tally.Optional > 0 && done > 0 && roomy:
 		return fmt.Sprintf("%d answered, %d optional ", done, b.tally.Optional)
 	case b.tally.Optional > 0:

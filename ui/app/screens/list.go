@@ -74,7 +74,11 @@ func (l *questionList) reload() {
 		default:
 			state, tone = "optional", flow.Quiet
 		}
-		rows[i] = flow.Row{Cells: []string{state, q.Title}, Tone: tone, Search: l.nav.noteOn(q)}
+		cells := []string{q.Title}
+		if step.Row != nil {
+			cells = step.Row(q)
+		}
+		rows[i] = flow.Row{Cells: append([]string{state}, cells...), Tone: tone, Search: q.Title + " " + l.nav.noteOn(q)}
 	}
 	l.load(flow.Picker{
 		Title: step.Name, Rows: rows, Ticks: true, Empty: "This step has no questions now. Esc goes back.",

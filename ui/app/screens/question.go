@@ -16,6 +16,9 @@ func (n *navigator) questionScreen(q model.Question) *cardScreen {
 	step, _ := n.currentStep()
 	c := n.cardScreen(step.Card(q))
 	c.question = &q
+	if c.card.List != nil {
+		c.list, c.listed = n.newCardList(*c.card.List, q), true
+	}
 	return c
 }
 
@@ -33,12 +36,16 @@ func (c *cardScreen) answerKeys() []binding {
 		}
 		bindings = append(
 			bindings,
-			bind(option.Key, option.Answer, "answer "+option.Answer, do).unless(option.Refused != "", option.Refused),
+			bind(option.Key, option.Answer, "answer "+option.Answer, do).unless(option.Refused != "", option.Refused).
+				unless(c.offSubjects(), "that answer is about the first rows only; space unticks this one"),
 		)
 	}
+	skip := func() error { return c.answer(model.Skip, "") }
+	if c.listed {
+		skip = c.skipList
+	}
 	return append(bindings,
-		bind(skipKey, "skip", "leave the question open and go on", func() error { return c.answer(model.Skip, "") }).
-			unless(!q.Open(), "the question has an answer"),
+		bind(skipKey, "skip", "leave the question open and go on", skip).unless(!q.Open(), "the question has an answer"),
 		move("n", "write a note, which is stored with the answer", func() { c.askNote() }, "n").labelled("note"),
 	)
 }

@@ -22,6 +22,9 @@ const unit = 1 << 15
 // Of converts a likeness on a scale of 0 to 1.
 func Of(share float64) Likeness { return Likeness(share * float64(Whole)) }
 
+// Square is the likeness times itself, on the same scale.
+func (l Likeness) Square() int64 { return int64(l) * int64(l) / int64(Whole) }
+
 // Float gives the likeness on a scale of 0 to 1.
 func (l Likeness) Float() float64 { return float64(l) / float64(Whole) }
 

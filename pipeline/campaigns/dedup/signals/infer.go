@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"path"
 	"slices"
-	"strconv"
 
 	"auditdesk/model/campaigns"
 	"auditdesk/pipeline/campaigns/dedup/tokens"
@@ -129,15 +128,11 @@ func referenceOrigin(ref tokens.Reference) campaigns.Origin {
 func inferLines(references []tokens.Reference, file campaigns.Signal) campaigns.Signal {
 	var found campaigns.Signal
 	for _, ref := range references {
-		if ref.From == 0 || !file.Known() || !sameFile(ref.Path, file.Values[0]) {
+		if ref.From == 0 || !file.Known() || !SameFile(ref.Path, file.Values[0]) {
 			continue
 		}
 		if !found.Known() || ref.Zone == tokens.Affected && found.Origin != campaigns.AffectedCode {
-			lines := strconv.Itoa(ref.From)
-			if ref.To > ref.From {
-				lines += "-" + strconv.Itoa(ref.To)
-			}
-			found = campaigns.Signal{Values: []string{lines}, Origin: referenceOrigin(ref), Line: ref.Line}
+			found = campaigns.Signal{Values: []string{ref.Lines()}, Origin: referenceOrigin(ref), Line: ref.Line}
 		}
 	}
 	return found

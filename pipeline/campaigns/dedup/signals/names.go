@@ -39,7 +39,7 @@ func (c *nameCounter) count(words []tokens.Token) []name {
 	c.names = c.names[:0]
 	clear(c.at)
 	for i, token := range words {
-		if token.Keyword || token.StopWord || token.Is(tokens.FileName) || !usedAsName(words, i) {
+		if token.Keyword || token.StopWord || token.Is(tokens.FileName) || !usedAsName(words, i) || lists.NotNames[token.Text] {
 			continue
 		}
 		index, seen := c.at[token.Word]

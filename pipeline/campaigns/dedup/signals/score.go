@@ -83,8 +83,8 @@ func foldVariable(text string) string {
 
 func stem(file string) string { return strings.TrimSuffix(path.Base(file), path.Ext(file)) }
 
-// sameFile allows for one path giving more of the folders than the other.
-func sameFile(a, b string) bool {
+// SameFile allows for one path giving more of the folders than the other.
+func SameFile(a, b string) bool {
 	if a == b {
 		return true
 	}
@@ -108,7 +108,7 @@ func common(a, b []uint64) int {
 func (p *Profile) commonFile(q *Profile) int {
 	for i, name := range p.files {
 		for j, other := range q.files {
-			if name == other && (p.paths[i] == q.paths[j] || sameFile(p.File.Values[i], q.File.Values[j])) {
+			if name == other && (p.paths[i] == q.paths[j] || SameFile(p.File.Values[i], q.File.Values[j])) {
 				return i
 			}
 		}

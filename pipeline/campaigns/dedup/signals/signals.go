@@ -9,16 +9,18 @@ import (
 	_ "embed"
 	"slices"
 
+	"auditdesk/configs"
 	"auditdesk/model/campaigns"
 	"auditdesk/pipeline/campaigns/dedup/tokens"
 )
 
 //go:embed words.yaml
-var wordsYAML []byte
+var wordsYAML string
 
 // lists are the tables of words.yaml, which explains each.
-var lists = tokens.MustLoad[struct {
+var lists = configs.MustTable[struct {
 	Containers, Adjectives tokens.Set
+	NotNames               tokens.Set `yaml:"not_names"`
 	StockFiles             tokens.Set `yaml:"stock_files"`
 }](wordsYAML)
 

@@ -80,6 +80,10 @@ func TestExtract(t *testing.T) {
 		"file and function in a title": {
 			"Vault.sol#deposit is missing access control", "function=deposit (title 0); contract=Vault (title 0); bug_type=access-control (title 0); file=Vault.sol (title 0)",
 		},
+		"units and test tools are no names": {
+			"Fees are lost\nSend 1 `ether` as `alice`, and run `forge test`.\n```\n@> feeDebt -= 1 ether;\n```",
+			"variable=feeDebt (code 4)",
+		},
 		"Rust": {
 			"`Pool::swap_exact` divides by zero when `total_shares` is 0\nIn programs/amm/src/pool.rs:40.",
 			"function=swap_exact (title 0); contract=Pool (title 0); variable=total_shares (title 0); bug_type=div-by-zero (title 0); " +
@@ -145,14 +149,17 @@ func TestWhichFunctionsAreOne(t *testing.T) {
 			return &p
 		}
 		a, b := profile(c.a), profile(c.b)
-		if got := signals.Compare(a, b, defaults.PairWeights)[0].Same; got != c.same || signals.Compare(b, a, defaults.PairWeights)[0].Same != got {
+		if got := signals.Compare(a, b, defaults.PairWeights)[0].Same; got != c.same ||
+			signals.Compare(b, a, defaults.PairWeights)[0].Same != got {
 			t.Errorf("%s and %s: same is %v", c.a, c.b, got)
 		}
 	}
 }
 
 func FuzzExtract(f *testing.F) {
-	f.Add("T `a.b()`\n**Function:** A.b(c, d), e\n**File:** x/y.sol#L1-L2\n```\nfunction f() {\n```\nhttps://h/blob/m/a.rs#L1C2-L3 漢字 _ __x")
+	f.Add(
+		"T `a.b()`\n**Function:** A.b(c, d), e\n**File:** x/y.sol#L1-L2\n```\nfunction f() {\n```\nhttps://h/blob/m/a.rs#L1C2-L3 漢字 _ __x",
+	)
 	f.Add("## Affected Code\n- `a.go:99999999999-1` - ::x\n~~~\n**")
 	f.Fuzz(func(t *testing.T, text string) {
 		found := extract(text)
@@ -161,7 +168,11 @@ func FuzzExtract(f *testing.F) {
 				t.Errorf("%s: %+v", field.Key, *field.Signal)
 			}
 		}
-		p, q := signals.NewProfile(found), signals.NewProfile(signals.Correct(found, map[string]string{"function": text, "file": text}, types))
+		p, q := signals.NewProfile(
+			found,
+		), signals.NewProfile(
+			signals.Correct(found, map[string]string{"function": text, "file": text}, types),
+		)
 		if signals.Score(&p, &q, defaults.PairWeights) != signals.Score(&q, &p, defaults.PairWeights) {
 			t.Error("the score depends on the order")
 		}

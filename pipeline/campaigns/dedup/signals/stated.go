@@ -16,7 +16,9 @@ var (
 	// (address to, uint256 amount)
 	brackets = regexp.MustCompile(`\([^()]*\)`)
 	// function src/Token.sol#mint, Token::mint, Token.mint or mint
-	qualified = regexp.MustCompile(`^(?:(?:function|fn|func|def) +)?(?:\S*?([\pL\w$]+)(?:\.(?:sol|vy|rs))?(?:\.|::?|#))?([\pL\w$]+)(?:\s|$)`)
+	qualified = regexp.MustCompile(
+		`^(?:(?:function|fn|func|def) +)?(?:\S*?([\pL\w$]+)(?:\.(?:sol|vy|rs))?(?:\.|::?|#))?([\pL\w$]+)(?:\s|$)`,
+	)
 	// src/Token.sol:10-12, Token.sol#L10-L12 or Token.sol lines 10-12
 	fileLines = regexp.MustCompile(`^(.*?)(?:(?::L?|#L| +L| +lines? +)(\d+(?:-L?\d+)?).*)?$`)
 	// deposit in src/Vault.sol

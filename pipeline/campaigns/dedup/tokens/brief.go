@@ -1,78 +1,208 @@
 package tokens
 
 import (
+	"regexp"
+	"slices"
 	"strings"
 
 	"auditdesk/model/wording/markup"
 )
 
-// Brief arranges a finding for a pane of a few lines: its title in bold, run into the auditor's first paragraph.
-// What stood before that paragraph follows it, but for its own heading and the header lines that the screen shows anyway.
+// Brief arranges a finding for a pane of a few lines: its title in bold, run into the first paragraph of its description.
+// What stood before that paragraph follows it, but for the header lines that the screen shows anyway. Code links are shortened.
 func Brief(text string) string {
-	var title, before string
-	// heading is the last heading, until something turns up that belongs under it.
-	var heading string
-	var s Scanner
-	rest := text
-	for rest != "" && len(text)-len(rest) < longestOpening {
-		raw, after, _ := strings.Cut(rest, "\n")
-		line := strings.TrimSpace(raw)
-		name, _, labelled := label(line)
-		depth := len(line) - len(strings.TrimLeft(line, "#"))
-		switch {
-		case title == "" && strings.HasPrefix(line, "# "):
-			title = strings.TrimSpace(line[2:])
-		case lists.ReviewLabels[name] || lists.SignalLabels[name] != "":
-		case depth > 0 && strings.HasPrefix(line[depth:], " "):
-			s.enter(line[depth:], depth)
-			before, heading = before+heading, "\n"+raw+"\n"
-		case line == "":
-			before += "\n"
-		case line == title:
-		case markup.Fence(line) != "":
-			return runIn(title, "", under(before, heading)+rest)
-		case labelled && s.depth == 0 && len(line) < shortLabel || s.zone == Affected || bareLink(line) || line == "---":
-			before, heading = before+heading+raw+"\n", ""
-		case strings.IndexByte("-+<>|!", line[0]) >= 0 || strings.HasPrefix(line, "* ") || digit(line[0]):
-			// A list, table or quotation cannot follow the title on its line.
-			return runIn(title, "", under(before, heading)+rest)
-		default:
-			end := paragraphEnd(rest)
-			return runIn(title, rest[:end], before+"\n"+rest[end:])
+	o := opening{lines: strings.Split(shortenLinks(text), "\n")}
+	o.read()
+	lead := o.lead()
+	var before strings.Builder
+	for i, line := range o.lines[:lead.line] {
+		if !o.hidden[i] && i != lead.heading {
+			before.WriteString(line + "\n")
 		}
-		rest = after
 	}
-	return runIn(title, "", before+heading+rest)
+	rest := o.lines[lead.line:]
+	if lead.line == o.end() {
+		return runIn(o.title, "", before.String()+strings.Join(rest, "\n"))
+	}
+	if lead.text == "" {
+		// A list or a block of code cannot follow the title on its line.
+		return runIn(o.title, "", strings.Join(rest, "\n")+"\n\n"+before.String())
+	}
+	end := paragraphEnd(rest)
+	paragraph := strings.Join(append([]string{lead.text}, rest[1:end]...), "\n")
+	return runIn(o.title, paragraph, before.String()+"\n"+strings.Join(rest[end:], "\n"))
 }
 
 const (
-	// longestOpening bounds the search for the first paragraph.
-	longestOpening = 8 << 10
-	// shortLabel tells a header line from a paragraph that starts with a bold word.
-	shortLabel = 60
+	// maxOpeningLines bounds the search for the description.
+	maxOpeningLines = 200
+	// shortValue tells a line such as "Impact: High" from a paragraph that starts with a label.
+	shortValue = 40
 )
 
-// under keeps a heading only where it parts its text from something above.
-func under(before, heading string) string {
-	if strings.TrimSpace(before) == "" {
-		return ""
-	}
-	return before + heading
+// section is what a part of a finding is worth as its lead, the best first.
+type section int
+
+const (
+	description section = iota
+	consequences
+	metadata
+)
+
+// start is where a paragraph, a list or a block of code begins.
+type start struct {
+	section section
+	// heading is the line of the heading that stands directly above, or -1.
+	line, heading int
+	// text is the first line without its label, and is empty for anything but a paragraph.
+	text string
 }
 
-func bareLink(line string) bool {
-	return strings.HasPrefix(strings.TrimLeft(line, "-*< "), "http") && !strings.Contains(strings.TrimLeft(line, "-* "), " ")
+// opening reads a finding up to its description.
+type opening struct {
+	lines []string
+	title string
+	// hidden marks the lines that say again what the screen shows.
+	hidden map[int]bool
+	starts []start
+
+	section section
+	heading int
 }
 
-func paragraphEnd(text string) int {
-	end := 0
-	for line := range strings.Lines(text) {
-		if trimmed := strings.TrimSpace(line); end > 0 && (trimmed == "" || trimmed[0] == '#' || markup.Fence(trimmed) != "") {
-			break
+func (o *opening) end() int { return min(len(o.lines), maxOpeningLines) }
+
+func (o *opening) read() {
+	o.hidden, o.heading = map[int]bool{}, -1
+	var fence string
+	for i, raw := range o.lines[:o.end()] {
+		line := strings.TrimSpace(raw)
+		switch {
+		case fence != "":
+			if markup.Closes(line, fence) {
+				fence = ""
+			}
+		case markup.Fence(line) != "":
+			fence = markup.Fence(line)
+			o.found(i, "")
+		case line != "":
+			o.readLine(i, line)
 		}
-		end += len(line)
+		if len(o.starts) > 0 && o.starts[len(o.starts)-1].section == description {
+			return
+		}
 	}
-	return end
+}
+
+func (o *opening) readLine(i int, line string) {
+	heading, depth := headingOf(line)
+	name, value, labelled := looseLabel(line)
+	switch {
+	case o.title == "" && depth == 1:
+		o.title, o.hidden[i] = heading, true
+	case o.repeats(line, name, depth):
+		o.hidden[i] = true
+	case depth > 0:
+		o.enter(i, heading)
+	case labelled:
+		o.readLabel(i, name, value)
+	case isCredit(line) || onlyPlaces.MatchString(line) || strings.IndexByte("<|!", line[0]) >= 0:
+		// A table, a picture or HTML is passed over too.
+		o.heading = -1
+	case listOrQuote.MatchString(line):
+		o.found(i, "")
+	default:
+		o.found(i, line)
+	}
+}
+
+// repeats reports whether a line is the title again, a header line or the rule below those.
+func (o *opening) repeats(line, label string, depth int) bool {
+	title := Plain(o.title)
+	again := Plain(line) == title || depth > 0 && repeatsTitle(line, title)
+	ownHeader := strings.Contains(line, "**") && (lists.ReviewLabels[label] || lists.SignalLabels[label] != "")
+	return again || ownHeader || line == "---"
+}
+
+func (o *opening) readLabel(i int, name, value string) {
+	zone, usual := zoneOf(name)
+	describes := usual && (zone == Summary || zone == Body)
+	switch {
+	case value == "":
+		o.enter(i, name)
+	case describes && !onlyPlaces.MatchString(value):
+		o.enter(i, name)
+		o.found(i, value)
+	case len(value) < shortValue || lists.MetadataLabels[name] || onlyPlaces.MatchString(value):
+		o.heading = -1
+	case usual:
+		o.enter(i, name)
+		o.found(i, strings.TrimSpace(o.lines[i]))
+	default:
+		o.found(i, strings.TrimSpace(o.lines[i]))
+	}
+}
+
+func (o *opening) enter(line int, heading string) {
+	o.heading = line
+	zone, usual := zoneOf(heading)
+	switch {
+	case lists.MetadataLabels[strings.Trim(Plain(heading), ":")] || zone == Affected || zone == ignored:
+		o.section = metadata
+	case zone == Impact || zone == Fix:
+		o.section = consequences
+	case usual || o.section == metadata:
+		o.section = description
+	}
+}
+
+func (o *opening) found(line int, text string) {
+	o.starts = append(o.starts, start{section: o.section, line: line, heading: o.heading, text: text})
+	o.heading = -1
+}
+
+// lead is the first start of the best section. A finding without any is shown as it is, from the end of its header.
+func (o *opening) lead() start {
+	// Under a heading such as Severity or Affected Code, only a sentence can be the description.
+	starts := slices.DeleteFunc(o.starts, func(s start) bool { return s.section == metadata && len(s.text) < shortValue })
+	if len(starts) == 0 {
+		return start{line: o.end(), heading: -1}
+	}
+	return slices.MinFunc(starts, func(a, b start) int { return int(a.section - b.section) })
+}
+
+var (
+	// Impact: High, or _Likelihood_: Low
+	plainLabel = regexp.MustCompile(`^[*_]*([A-Za-z][A-Za-z ]{1,24}?)[*_]*:[*_]*(?: +(.*))?$`)
+	// - `Pool.sol:12`, `src/Vault.sol:7-9` and https://example.com/a
+	onlyPlaces = regexp.MustCompile("^(?:[-*+,;&.()<> \t]|and|https?://\\S+|`[^` ]+\\.\\w+(?::[\\d-]+)?`)+$")
+	// - item, 1. step or > quotation
+	listOrQuote = regexp.MustCompile(`^(?:[-+*] |\d+[.)] |>)`)
+)
+
+// looseLabel is label for the usual names without bold type too, as a PDF or a tracker gives them.
+func looseLabel(line string) (name, value string, ok bool) {
+	if name, value, ok = label(line); ok {
+		return name, value, true
+	}
+	m := plainLabel.FindStringSubmatch(markup.WithoutBullet(line))
+	if m == nil {
+		return "", "", false
+	}
+	name = strings.ToLower(m[1])
+	_, usual := zoneOf(name)
+	return name, m[2], usual || lists.MetadataLabels[name]
+}
+
+// paragraphEnd counts the lines of the paragraph with which some lines begin.
+func paragraphEnd(lines []string) int {
+	for i := 1; i < len(lines); i++ {
+		line := strings.TrimSpace(lines[i])
+		if line == "" || line[0] == '#' || markup.Fence(line) != "" {
+			return i
+		}
+	}
+	return len(lines)
 }
 
 func runIn(title, paragraph, rest string) string {

@@ -58,6 +58,8 @@ func (t Token) Is(flags Flags) bool { return t.Flags&flags != 0 }
 // Reference is a mention of a source file, in a link or in the text.
 type Reference struct {
 	Path string
+	// Revision is the branch or commit that a link names.
+	Revision string
 	// From and To are the lines referred to, or 0.
 	From, To int
 	Linked   bool

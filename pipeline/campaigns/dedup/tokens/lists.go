@@ -4,14 +4,16 @@ import (
 	_ "embed"
 	"strings"
 
+	"auditdesk/configs"
+
 	"gopkg.in/yaml.v3"
 )
 
 //go:embed words.yaml
-var wordsYAML []byte
+var wordsYAML string
 
 // lists are the tables of words.yaml, which explains each.
-var lists = MustLoad[struct {
+var lists = configs.MustTable[struct {
 	Verbs, Actions, Definers, Keywords, Commonplace Set
 
 	SourceExtensions Set               `yaml:"source_extensions"`
@@ -19,16 +21,10 @@ var lists = MustLoad[struct {
 	LineMarks        []string          `yaml:"line_marks"`
 	SignalLabels     map[string]string `yaml:"signal_labels"`
 	ReviewLabels     Set               `yaml:"review_labels"`
+	MetadataLabels   Set               `yaml:"metadata_labels"`
+	Credits          []string
 	Headings         struct{ Summary, Body, Affected, Fix, Impact, Ignored []string }
 }](wordsYAML)
-
-// MustLoad reads an embedded table of words.
-func MustLoad[T any](data []byte) (table T) {
-	if err := yaml.Unmarshal(data, &table); err != nil {
-		panic(err)
-	}
-	return table
-}
 
 // Set is a set of words. YAML gives it as a list, or as text with spaces between the words.
 type Set map[string]bool

@@ -16,21 +16,30 @@ func (s *Scanner) link(line string, start, end int) (int, bool) {
 	if n := strings.IndexAny(line[start:], " \t)]>\"'`|"); n >= 0 {
 		stop = start + n
 	}
-	address, fragment, _ := strings.Cut(line[end:stop], "#")
+	if ref, ok := readAddress(line[end:stop]); ok {
+		ref.Line, ref.Zone = s.line, s.zone
+		s.doc.References = append(s.doc.References, ref)
+	}
+	return stop, true
+}
+
+// readAddress reads an address without its scheme, and is false unless that leads to a source file.
+func readAddress(address string) (Reference, bool) {
+	address, fragment, _ := strings.Cut(address, "#")
 	address, _, _ = strings.Cut(address, "?")
 	address = strings.TrimRight(address, ".,;:")
-	path := address[strings.LastIndexByte(address, '/')+1:]
+	ref := Reference{Path: address[strings.LastIndexByte(address, '/')+1:], Linked: true}
 	for _, marker := range []string{"/blob/", "/tree/"} {
 		if _, inside, ok := strings.Cut(address, marker); ok {
-			_, path, _ = strings.Cut(inside, "/")
+			ref.Revision, ref.Path, _ = strings.Cut(inside, "/")
 			break
 		}
 	}
-	if dot := strings.LastIndexByte(path, '.'); dot > 0 && lists.SourceExtensions[path[dot+1:]] {
-		from, to, _ := lineRange(fragment)
-		s.doc.References = append(s.doc.References, Reference{Path: path, From: from, To: to, Linked: true, Line: s.line, Zone: s.zone})
-	}
-	return stop, true
+	ref.From, ref.To, _ = lineRange(fragment)
+	dot := strings.LastIndexByte(ref.Path, '.')
+	// The host of https://docs.rs is no file.
+	inPath := strings.Count(address, "/") > len("//")
+	return ref, inPath && dot > 0 && lists.SourceExtensions[ref.Path[dot+1:]]
 }
 
 // longestPath bounds the look ahead from each word, which keeps a line of any length linear.

@@ -97,9 +97,8 @@ func (s *Scanner) code(line string) {
 }
 
 func (s *Scanner) prose(line string) {
-	title := strings.TrimLeft(line, "#")
-	if depth := len(line) - len(title); depth > 0 && strings.HasPrefix(title, " ") {
-		if s.enter(title, depth) {
+	if heading, depth := headingOf(line); depth > 0 {
+		if s.enter(heading, depth) {
 			return
 		}
 	} else if name, value, ok := label(line); ok {

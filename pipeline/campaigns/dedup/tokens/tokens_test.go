@@ -16,7 +16,11 @@ func TestZonesAndLines(t *testing.T) {
 		zone tokens.Zone
 		line int32
 	}{
-		{"title", tokens.Title, 0}, {"summary", tokens.Summary, 0}, {"opening", tokens.Summary, 3}, {"body", tokens.Body, 5}, {"code", tokens.Body, 7},
+		{
+			"title",
+			tokens.Title,
+			0,
+		}, {"summary", tokens.Summary, 0}, {"opening", tokens.Summary, 3}, {"body", tokens.Body, 5}, {"code", tokens.Body, 7},
 		{"story", tokens.Impact, 9}, {"fix", tokens.Fix, 11}, {"deeper", tokens.Fix, 12}, {"elsewhere", tokens.Body, 19},
 	}
 	words := tokens.NewScanner().Scan(&campaigns.Finding{Title: "title", Summary: "summary", Text: text}).Tokens
@@ -24,7 +28,8 @@ func TestZonesAndLines(t *testing.T) {
 		t.Fatalf("%d tokens, want %d", len(words), len(want))
 	}
 	for i, token := range words {
-		if w := want[i]; token.Text != w.word || token.Zone != w.zone || token.Line != w.line || token.Is(tokens.InCode) != (w.word == "code") {
+		if w := want[i]; token.Text != w.word || token.Zone != w.zone || token.Line != w.line ||
+			token.Is(tokens.InCode) != (w.word == "code") {
 			t.Errorf("%s in zone %d on line %d, want %v", token.Text, token.Zone, token.Line, w)
 		}
 	}
@@ -39,19 +44,36 @@ func TestSpellingsOfOneWordShareAStem(t *testing.T) {
 }
 
 func TestBriefStartsWithTheAuditorsWords(t *testing.T) {
-	for text, want := range map[string]string{
-		"# T\n**Source:** a\n**File:** x.sol\n**Odds:** low\n**Status:** Confirmed\nText\n**Status:** quoted\n": "**T** — Text **Status:** quoted **Odds:** low",
-		"# T.\n\n## Summary\n\nFirst\nline\n\nSecond\n":                                                         "**T** — First line Second",
-		"# T\n## Summary\nT\n## Detail\nhttps://example.com/a.sol\n\nFirst\n":                                   "**T** — First ## Summary ## Detail https://example.com/a.sol",
-		"# T\n## Affected Code\n- `a.sol:1` - here\n## Description\nFirst\n## Fix\nLast\n":                      "**T** — First ## Affected Code - `a.sol:1` - here ## Fix Last",
-		"# T\n## Summary\n```\n**Status:** code\n```\n":                                                         "**T** ``` **Status:** code ```",
-		"# T\n## Summary\n1. Step\n":                                                                            "**T** 1. Step",
-		"# T\n**Status:** Confirmed\n":                                                                          "**T**",
-		"# Fees are lost\n\nFees are lost on exit.\n":                                                           "**Fees are lost** on exit.",
-		"No title": "No title",
+	const link = "https://example.com/o/r/blob/main/src/a_b.sol"
+	for _, c := range []struct{ text, want string }{
+		{
+			"**Source:** a\n**File:** x.sol\n**Odds:** low\n**Status:** Confirmed\nText\n**Status:** quoted",
+			"— Text **Status:** quoted **Odds:** low",
+		},
+		{"## Summary\n\nFirst\nline\n\nSecond", "— First line Second"},
+		{"## Summary\nT\n## Detail\n" + link + "\n\nFirst", "— First ## Summary ## Detail `a_b.sol`"},
+		{
+			"## Affected Code\n- `a.sol:1` - here\n## Description\nFirst\n## Fix\nLast",
+			"— First ## Affected Code - `a.sol:1` - here ## Fix Last",
+		},
+		{"## Summary\n```\n**Status:** code\n```", "``` **Status:** code ```"},
+		{"## Summary\n1. Step", "1. Step"},
+		{"**Status:** Confirmed", ""},
+		{"T on exit.", "on exit."},
+		{"---\n## [H-01] T\n*Submitted by [a](https://example.com/1)*\n\nFirst", "— First *Submitted by [a](https://example.com/1)*"},
+		{"## Severity\n**Impact:** High\n\n## Description\nFirst", "— First ## Severity **Impact:** High"},
+		{"Severity: High\nImpact: High\n\nDescription: First", "— First Severity: High Impact: High"},
+		{"## Found by\nann, bo\n## Summary\nFirst", "— First ## Found by ann, bo"},
+		{"| Risk | High |\n\n**Description**\n\nFirst", "— First | Risk | High |"},
+		{"## Impact\nLoss\n## Details\nFirst", "— First ## Impact Loss"},
+		{"## Impact\nFirst\n## Steps\nSecond", "— First ## Steps Second"},
+		{"**Context:** [a_b.sol#L3](" + link + "#L3-L9)\n\nFirst", "— First **Context:** `a_b.sol:3-9`"},
+		{"See [here](" + link + "#L3), <" + link + "#L4> or `" + link + "`.", "— See here (`a_b.sol:3`), `a_b.sol:4` or `a_b.sol`."},
+		{"See https://docs.rs and " + link + "#L5.", "— See https://docs.rs and `a_b.sol:5`."},
 	} {
-		if got := strings.Join(strings.Fields(tokens.Brief(text)), " "); got != want {
-			t.Errorf("%q gives %q, want %q", text, got, want)
+		got := strings.Join(strings.Fields(tokens.Brief("# T\n"+c.text+"\n")), " ")
+		if want := strings.TrimSpace("**T** " + c.want); got != want {
+			t.Errorf("%q gives %q, want %q", c.text, got, want)
 		}
 	}
 }

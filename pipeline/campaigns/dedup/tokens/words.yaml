@@ -25,6 +25,8 @@ keywords: >
 commonplace: >
   also would could may might must however instead since due thus therefore within without via even
   use used uses using lead leads cause causes result results issue function functions contract contracts code line lines sol
+  user users protocol call calls called calling make makes one two see following example case way time new first like need
+  https http github com blob main ether wei e.g
 
 source_extensions: sol vy yul huff rs go c h cc cpp hpp py ts tsx js jsx move cairo java kt cs rb php swift circom nr fc func tact sw
 
@@ -43,6 +45,14 @@ headings:
   impact: [impact, attack, exploit, poc, proof, internal pre, external pre]
   # The review of a campaign adds the last three to every finding, in much the same words.
   ignored: [tool, quality assessment, severity assessment, verification]
+
+# A line that starts so names the finders, and says nothing of the bug.
+credits: [submitted by, reported by, found by, also found by, discovered by]
+
+# The labels and headings that rate or file a finding. A card does not open with these.
+metadata_labels: [severity, likelihood, probability, difficulty, risk, risk rating, rating, priority, score, cvss, cwe, type, category,
+  classification, target, targets, context, scope, path, status, resolution, source, id, finding id, found by, submitted by, reported by,
+  author, date, handle, confidence, relevant github links, github links, links to affected code]
 
 # The header lines that state a signal, each with the key of that signal.
 signal_labels:

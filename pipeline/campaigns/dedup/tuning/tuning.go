@@ -95,24 +95,62 @@ const (
 	// SizeExponent raises it for larger groups, whose average is surer, up to MaxSizePairs pairs of findings.
 	SizeExponent = 0.1
 	MaxSizePairs = 64
-	// SharedCampaignFactor lowers it for groups that share a campaign, since an auditor seldom reports one bug twice.
-	SharedCampaignFactor = 0.3
-	// RefusalExponent lowers it a little for each time that a group was held apart from another, so that the others get a turn.
+	// RefusalExponent lowers it for a suggestion about a group that was often held apart from others.
 	RefusalExponent = 0.2
 	// ClusterLinkage is where texts alone make a cluster.
 	ClusterLinkage = 0.30
-	// TickLinkage is where a family starts with a group ticked.
-	TickLinkage = 0.20
-	// MaxUnticked bounds the groups that a family shows beyond the ticked ones.
-	MaxUnticked = 3
+	// Under merge_similar, full exclusivity raises it by ExclusivityBonus, for groups of MinBonusSize findings together.
+	ExclusivityBonus = 0.5
+	MinBonusSize     = 6
+	// MinLinkage is where it is worth estimating a chance at all.
+	MinLinkage = 0.04
 )
 
-// The chance that a question is a merge.
+// How many bytes two copies of a finding must have to merge: below the title, and with it.
 const (
-	// EvenLinkage is where half of all questions are merges. Redundancy lowers it by EvenSlope, down to MinEvenLinkage.
-	EvenLinkage    = 0.30
-	EvenSlope      = 0.45
-	MinEvenLinkage = 0.12
-	// Steepness is how fast the chance grows with the linkage.
-	Steepness = 4
+	MinCopyText  = 16
+	MinCopyTotal = 40
+)
+
+// The weights of the log-odds that two groups are one issue.
+const (
+	Intercept = 4.7
+	// LinkageWeight multiplies the logarithm of the linkage plus LinkageOffset, for UsualFindings.
+	LinkageWeight = 4.0
+	LinkageOffset = 0.01
+	// LinkageWeightPerSize is added to it for each factor of e in the number of findings, from FewFindings to ManyFindings.
+	LinkageWeightPerSize = -0.53
+	UsualFindings        = 50
+	FewFindings          = 15
+	ManyFindings         = 200
+
+	ExclusivityWeight = 1.4
+	RedundancyWeight  = 2.2
+	// RefusalWeight multiplies the logarithm of one plus the refusals, and SizeWeight that of the larger group's size.
+	RefusalWeight = -0.75
+	SizeWeight    = 0.3
+	// An auditor seldom reports one bug twice, but in a large group someone often has.
+	SharedCampaignWeight     = -4.9
+	SharedCampaignSizeWeight = 1.2
+)
+
+// What follows from the chance that two groups are one issue.
+const (
+	// RequiredChance makes their question a required one. A missed duplicate costs more than a key press, so it is under a half.
+	RequiredChance = 0.375
+	// TickChance starts a group ticked in a family, and ShowChance lists it unticked.
+	TickChance = 0.75
+	ShowChance = 0.05
+	// A family lists at most MaxUnticked unticked groups, of up to MaxUntickedSize findings each.
+	MaxUnticked     = 3
+	MaxUntickedSize = 3
+	// StatedChance is the least for a pair whose stated signals reach the review score, or whose texts are the same.
+	StatedChance = TickChance
+	// Groups that share a campaign are suggested from MinRepeatChance. Outside contests they have at most MaxRepeatChance.
+	MinRepeatChance = 0.005
+	MaxRepeatChance = 0.1
+	// ContestGroupSize, or else MinRedundancy, tells a contest.
+	ContestGroupSize = 5
+	// CertainOdds is where questions count as equally certain, however much higher their odds.
+	CertainOdds = 8
 )
