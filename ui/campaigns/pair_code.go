@@ -49,10 +49,8 @@ func showPoCs(findings ...*campaigns.Finding) (flow.Outcome, error) {
 			card.Facts = append(card.Facts, flow.Fact{Text: f.Key() + " has no PoC file.", Tone: flow.Quiet})
 			continue
 		}
-		card.Panes = append(
-			card.Panes,
-			flow.Pane{Title: f.Key() + " · " + f.PoC.Name, Text: f.PoC.Text, Language: f.PoC.Name, FirstLine: 1},
-		)
+		title := f.Key() + " · " + f.PoC.Name
+		card.Panes = append(card.Panes, flow.Pane{Title: title, Text: f.PoC.Text, Language: f.PoC.Name, FirstLine: 1})
 	}
 	if card.Panes == nil {
 		return flow.Outcome{}, errors.New("neither finding has a PoC file")

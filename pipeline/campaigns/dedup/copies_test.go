@@ -25,7 +25,9 @@ func TestWordForWordFindingsMerge(t *testing.T) {
 		merges      bool
 	}{
 		"under another number": {staleTitle, "### 3.2 " + staleTitle + "\n" + staleText, true},
-		"wrapped and restyled": {strings.ToUpper(staleTitle), strings.ReplaceAll(strings.ReplaceAll(staleText, " ", "\n"), "`", "**"), true},
+		"wrapped and restyled": {
+			strings.ToUpper(staleTitle), strings.ReplaceAll(strings.ReplaceAll(staleText, " ", "\n"), "`", "**"), true,
+		},
 		"credited and reviewed": {
 			staleTitle, "*Submitted by ann*\n\n" + staleText + "\n\n## Quality Assessment\n\nClear.\n\n**Finding Score:** 4/5", true,
 		},

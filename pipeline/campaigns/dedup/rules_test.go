@@ -181,7 +181,10 @@ func TestAnswersThatNoLongerCountAreAskedAgain(t *testing.T) {
 		groups, reason string
 	}{
 		{[]model.Decision{say("1", a, b, "distinct")}, []*campaigns.Finding{a, &rewritten}, "a/1 b/1", "b/1 changed"},
-		{[]model.Decision{say("1", a, b, "merge"), say("2", a, b, "distinct")}, []*campaigns.Finding{a, b}, "a/1 b/1", "answers that conflict"},
+		{
+			[]model.Decision{say("1", a, b, "merge"), say("2", a, b, "distinct")},
+			[]*campaigns.Finding{a, b}, "a/1 b/1", "answers that conflict",
+		},
 		{[]model.Decision{say("1", a, b, "maybe")}, []*campaigns.Finding{a, b}, "a/1 b/1", "not one of"},
 		{
 			[]model.Decision{say("1", a, b, "distinct"), say("2", a, c, "merge"), say("3", b, c, "merge")},
@@ -222,16 +225,20 @@ func TestACorrectionIsADecision(t *testing.T) {
 }
 
 const (
-	feeReport = "Overflow of `feeBps` in `collect()`\n\nIn Vault.sol the product of the balance and `feeBps` is cast down before the division, " +
+	feeReport = "Overflow of `feeBps` in `collect()`\n\n" +
+		"In Vault.sol the product of the balance and `feeBps` is cast down before the division, " +
 		"so a large balance wraps and the treasury receives dust.\n\n## Recommendation\n\nDivide before the cast."
 	feeReworded = "`collect()` overflows on `feeBps`\n\nThe balance times `feeBps` is cast down in Vault.sol before the division. " +
 		"With a large balance it wraps, and the treasury receives only dust.\n\n## Recommendation\n\nCast after you divide."
-	feeOther = "Governance may push `feeBps` beyond its ceiling, and `collect()` overflows\n\nVault.sol accepts whatever number a proposal carries. " +
+	feeOther = "Governance may push `feeBps` beyond its ceiling, and `collect()` overflows\n\n" +
+		"Vault.sol accepts whatever number a proposal carries. " +
 		"Nothing bounds it, hence every depositor's yield can be confiscated overnight by malicious voters.\n\n" +
 		"## Recommendation\n\nIntroduce a hard maximum plus timelock."
-	unsignedReport = "Signatures can be replayed on another chain\n\nThe signed message leaves out the chain id, so a signature made for one chain " +
+	unsignedReport = "Signatures can be replayed on another chain\n\n" +
+		"The signed message leaves out the chain id, so a signature made for one chain " +
 		"is accepted on every other chain where the wallet is deployed."
-	unsignedReworded = "Replay of signatures on another chain\n\nAs the chain id is left out of the signed message, a signature for one chain " +
+	unsignedReworded = "Replay of signatures on another chain\n\n" +
+		"As the chain id is left out of the signed message, a signature for one chain " +
 		"is accepted on any other chain where the wallet is deployed."
 )
 

@@ -35,7 +35,8 @@ func spell(found campaigns.Signals) string {
 func TestExtract(t *testing.T) {
 	for name, c := range map[string]struct{ text, want string }{
 		"header lines outrank all else": {
-			"Overflow in `burn()`\n**Function:** `Token.mint(address to, uint256 n)`\n**Root Cause Variable:** a - b\n**Bug Type:** Denial of Service\n" +
+			"Overflow in `burn()`\n**Function:** `Token.mint(address to, uint256 n)`\n**Root Cause Variable:** a - b\n" +
+				"**Bug Type:** Denial of Service\n" +
 				"**File:** ./src/Token.sol:10-12\n## Affected Code\n- `src/Other.sol:1` - `burn()`",
 			"function=mint (header 2); contract=Token (header 2); variable=a - b (header 3); bug_type=DoS (header 4); " +
 				"file=src/Token.sol (header 5); lines=10-12 (header 5)",
@@ -52,7 +53,8 @@ func TestExtract(t *testing.T) {
 			"T\n**Function:** (none)\n**Root Cause Variable:** N/A (no check, at all)\n**Bug Type:** _Not specified_\n**File:** ???", "",
 		},
 		"remarks after a value": {
-			"T\n**Function:** `deposit()` - the entry point\n**Contract:** src/Vault.sol\n**Root Cause Variable:** `shares` (uint128), otherFee\n**Bug Type:** Re-entrancy",
+			"T\n**Function:** `deposit()` - the entry point\n**Contract:** src/Vault.sol\n" +
+				"**Root Cause Variable:** `shares` (uint128), otherFee\n**Bug Type:** Re-entrancy",
 			"function=deposit (header 2); contract=Vault (header 3); variable=shares, otherFee (header 4); bug_type=reentrancy (header 5)",
 		},
 		"a function in its contract": {
@@ -62,14 +64,16 @@ func TestExtract(t *testing.T) {
 			"T\n```\n**Function:** mint\n```", "",
 		},
 		"Affected Code outranks the text": {
-			"Revert in `burn()`\nSee `burn()` in Other.sol and `totalSupply`.\n## Affected Code\n- `src/Pair.sol:120-141` - swap overflows `reserveIn`\n- `src/B.sol:1`",
+			"Revert in `burn()`\nSee `burn()` in Other.sol and `totalSupply`.\n## Affected Code\n" +
+				"- `src/Pair.sol:120-141` - swap overflows `reserveIn`\n- `src/B.sol:1`",
 			"function=swap (Affected Code 4); variable=reserveIn (Affected Code 4); bug_type=overflow (Affected Code 4); " +
 				"file=src/Pair.sol (Affected Code 4); lines=120-141 (Affected Code 4)",
 		},
 		"Solidity with a link and a code block": {
 			"Liquidation underflows\n\nThe `healthFactor` is too low.\nhttps://example.com/o/r/blob/ab12/src/Pool.sol#L88C3-L97C9\n" +
 				"```solidity\nfunction liquidate(address who) external {\n  require(IERC20(token).ok());\n}\n```",
-			"function=liquidate (code 6); variable=healthFactor (text 3); bug_type=overflow (title 0); file=src/Pool.sol (link 4); lines=88-97 (link 4)",
+			"function=liquidate (code 6); variable=healthFactor (text 3); bug_type=overflow (title 0); " +
+				"file=src/Pool.sol (link 4); lines=88-97 (link 4)",
 		},
 		"code without a fence": {
 			"Fees are lost\n\nfunction skim(uint n) public {\n@> feeDebt -= n;\n}", "function=skim (code 3); variable=feeDebt (code 4)",
@@ -78,7 +82,8 @@ func TestExtract(t *testing.T) {
 			"Fees are lost\n```\nfunction testSkim() public {\n vm.prank(aliceUser);\n}\n```", "",
 		},
 		"file and function in a title": {
-			"Vault.sol#deposit is missing access control", "function=deposit (title 0); contract=Vault (title 0); bug_type=access-control (title 0); file=Vault.sol (title 0)",
+			"Vault.sol#deposit is missing access control",
+			"function=deposit (title 0); contract=Vault (title 0); bug_type=access-control (title 0); file=Vault.sol (title 0)",
 		},
 		"units and test tools are no names": {
 			"Fees are lost\nSend 1 `ether` as `alice`, and run `forge test`.\n```\n@> feeDebt -= 1 ether;\n```",
@@ -91,11 +96,13 @@ func TestExtract(t *testing.T) {
 		},
 		"Go": {
 			"Keeper.SendCoins() reads a stale `lockedCoins`\nx/bank/send.go#L12",
-			"function=SendCoins (title 0); contract=Keeper (title 0); variable=lockedCoins (title 0); bug_type=state-corruption (title 0); " +
+			"function=SendCoins (title 0); contract=Keeper (title 0); variable=lockedCoins (title 0); " +
+				"bug_type=state-corruption (title 0); " +
 				"file=x/bank/send.go (text 2); lines=12 (text 2)",
 		},
 		"Python": {
-			"No limit\n```python\ndef add_liquidity(amounts):\n```\n`MAX_COINS` is ignored.", "function=add_liquidity (code 3); variable=MAX_COINS (text 5)",
+			"No limit\n```python\ndef add_liquidity(amounts):\n```\n`MAX_COINS` is ignored.",
+			"function=add_liquidity (code 3); variable=MAX_COINS (text 5)",
 		},
 		"C": {
 			"Underflow in the function `read_frame` of net/frame.c\n`hdr->body_len` is trusted.",

@@ -9,7 +9,8 @@ import (
 )
 
 func TestZonesAndLines(t *testing.T) {
-	text := "# title\n**Source:** hidden\nopening\n## Details\nbody\n```\ncode\n```\n**Impact:** story\n### Recommended Mitigation Steps\nfix\n" +
+	text := "# title\n**Source:** hidden\nopening\n## Details\nbody\n```\ncode\n```\n**Impact:** story\n" +
+		"### Recommended Mitigation Steps\nfix\n" +
 		"#### deeper\n## Tool used\nhidden\n## Severity Assessment\nhidden\n## Verification\nhidden\n## elsewhere\n"
 	want := []struct {
 		word string
