@@ -165,7 +165,7 @@ func TestWhatCounts(t *testing.T) {
 		},
 		"Windows-1252": {
 			with(result, "# Caf\xe9\n"),
-			"fault in ISSUE.md: is not in UTF-8: line 1 has the byte 0xE9, as in Windows-1252 or another older encoding",
+			"fault in ISSUE.md: is not in UTF-8: line 1 has the byte 0xE9, as in Windows-1252 or the like",
 		},
 
 		"STATE.md has more": {files{"RESULT": result, "ISSUE.md": issue,
