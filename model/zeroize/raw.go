@@ -52,6 +52,8 @@ type Trace struct {
 	IRBefore *Excerpt `json:"ir_before,omitempty"`
 	IRAfter  *Excerpt `json:"ir_after,omitempty"`
 	Assembly *Excerpt `json:"assembly,omitempty"`
+	// Chain leads from the source of the secret to the object.
+	Chain []ChainStep `json:"chain,omitempty"`
 	// Path leads from the fill to an exit that lacks the wipe.
 	Path []PathStep `json:"path,omitempty"`
 	// FixCode is the fix as it would read for this variable.

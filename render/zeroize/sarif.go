@@ -93,18 +93,33 @@ func fill(result *sarif.Result, f zeroize.Finding) {
 		result.AddSuppression(sarif.NewSuppression().WithKind("external").WithStatus("accepted").WithJustification(why))
 	}
 	result.AddLocation(location(f.Location))
-	if len(f.Path) == 0 {
-		return
+	if len(f.Chain) > 0 {
+		result.AddCodeFlow(chainFlow(f.Chain))
 	}
-	path := sarif.NewThreadFlow()
+	if len(f.Path) > 0 {
+		result.AddCodeFlow(pathFlow(f))
+	}
+}
+
+func chainFlow(chain []zeroize.ChainStep) *sarif.CodeFlow {
+	thread := sarif.NewThreadFlow()
+	for _, step := range chain {
+		place := location(step.Location()).WithMessage(message(step.Place + ": " + step.Why()))
+		thread.AddLocation(sarif.NewThreadFlowLocation().WithLocation(place))
+	}
+	return sarif.NewCodeFlow().WithMessage(message("How the secret gets there")).AddThreadFlow(thread)
+}
+
+func pathFlow(f zeroize.Finding) *sarif.CodeFlow {
+	thread := sarif.NewThreadFlow()
 	for _, step := range f.Path {
 		place := location(zeroize.Location{File: cmp.Or(step.File, f.Location.File), Line: step.Line})
 		if step.Note != "" {
 			place.WithMessage(message(step.Note))
 		}
-		path.AddLocation(sarif.NewThreadFlowLocation().WithLocation(place))
+		thread.AddLocation(sarif.NewThreadFlowLocation().WithLocation(place))
 	}
-	result.AddCodeFlow(sarif.NewCodeFlow().AddThreadFlow(path))
+	return sarif.NewCodeFlow().WithMessage(message("Path without a wipe")).AddThreadFlow(thread)
 }
 
 func location(l zeroize.Location) *sarif.Location {

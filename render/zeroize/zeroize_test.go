@@ -89,6 +89,28 @@ func TestSARIF(t *testing.T) {
 	}
 }
 
+func TestTheChainIsInTheReportAndInSARIF(t *testing.T) {
+	files := rendered(t, &zeroize.Audit{Final: true, Assembled: []zeroize.Finding{{
+		ID: "ZA-0001", Category: zeroize.MissingSourceZeroize, Severity: zeroize.High, Location: zeroize.Location{File: "kdf.c", Line: 14},
+		Trace: zeroize.Trace{Chain: []zeroize.ChainStep{
+			{File: "kdf.c", Line: 12, Place: "master", Reason: "parameter with a sensitive name"},
+			{File: "kdf.c", Line: 18, Place: "st", Reason: "absorb() mixes master into it", Assumed: true},
+		}},
+	}}})
+	want := "**How the secret gets there:**\n\n- `kdf.c:12` `master`: parameter with a sensitive name\n" +
+		"- `kdf.c:18` `st`: absorb() mixes master into it (assumed)\n\n"
+	if !strings.Contains(files[zeroize.FinalReportFile], want) {
+		t.Error(files[zeroize.FinalReportFile])
+	}
+	var got []string
+	for _, step := range validSARIF(t, files).Results[0].CodeFlows[0].ThreadFlows[0].Locations {
+		got = append(got, fmt.Sprint(*step.Location.PhysicalLocation.Region.StartLine, " ", *step.Location.Message.Text))
+	}
+	if diff := cmp.Diff([]string{"12 master: parameter with a sensitive name", "18 st: absorb() mixes master into it (assumed)"}, got); diff != "" {
+		t.Error(diff)
+	}
+}
+
 func TestCodeScanningGetsWhatItNeeds(t *testing.T) {
 	run := validSARIF(t, rendered(t, &zeroize.Audit{Final: true, Assembled: []zeroize.Finding{
 		{ID: "ZA-0001", Category: zeroize.SecretCopy, Severity: zeroize.Low, Language: zeroize.Rust},
@@ -177,6 +199,7 @@ func withText(s string) *zeroize.Audit {
 			IRAfter:  excerpt,
 			Assembly: excerpt,
 			Path:     []zeroize.PathStep{{File: s, Note: s}},
+			Chain:    []zeroize.ChainStep{{File: s, Place: s, Function: s, Reason: s}},
 		},
 	}}
 	return a

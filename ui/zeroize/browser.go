@@ -3,7 +3,6 @@ package zeroize
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -155,6 +154,9 @@ func (w *workflow) findingCard(f zeroize.Finding) *flow.Card {
 	case f.IRBefore != nil || f.IRAfter != nil:
 		pair("i", "IR", "show the IR beside the source", source, excerptPane("IR", "llvm", cmp.Or(f.IRBefore, f.IRAfter)))
 	}
+	if len(f.Chain) > 0 {
+		pair("o", "origin", "show how the secret gets there, beside the source", source, w.chainPane(f))
+	}
 	if len(f.Path) > 0 {
 		pair("p", "path", "show the path that passes no wipe, beside the source", source, w.pathPane(f))
 	}
@@ -198,25 +200,6 @@ func excerptPane(title, language string, excerpt *zeroize.Excerpt) flow.Pane {
 		title += " at " + excerpt.Level
 	}
 	return flow.Pane{Title: title, Text: excerpt.Text, Language: language, FirstLine: 1, Line: excerpt.Mark}
-}
-
-// pathPane quotes each line of the path under what happens there.
-func (w *workflow) pathPane(f zeroize.Finding) flow.Pane {
-	var page strings.Builder
-	files := map[string][]string{}
-	for _, step := range f.Path {
-		file := cmp.Or(step.File, f.Location.File)
-		if files[file] == nil {
-			// Without the code, the line numbers and notes still show the path.
-			code, _, _ := w.Code(file)
-			files[file] = strings.Split(code, "\n")
-		}
-		fmt.Fprintln(&page, strings.TrimSuffix(fmt.Sprintf("// %s:%d: %s", path.Base(file), step.Line, escape.Line(step.Note)), ": "))
-		if lines := files[file]; step.Line > 0 && step.Line <= len(lines) {
-			fmt.Fprintln(&page, strings.TrimSpace(lines[step.Line-1]))
-		}
-	}
-	return flow.Pane{Title: "Path without a wipe", Text: page.String(), Language: "c"}
 }
 
 func fixPane(f zeroize.Finding) flow.Pane {

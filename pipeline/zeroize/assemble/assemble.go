@@ -83,6 +83,10 @@ func finding(a *zeroize.Audit, raw zeroize.Raw, config configs.Zeroize) zeroize.
 	for i := range f.Path {
 		f.Path[i].File = inside(f.Path[i].File, a.Repo)
 	}
+	f.Chain = slices.Clone(f.Chain)
+	for i := range f.Chain {
+		f.Chain[i].File = inside(f.Chain[i].File, a.Repo)
+	}
 	return f
 }
 
