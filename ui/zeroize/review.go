@@ -56,7 +56,7 @@ func (w *workflow) reviewCard(q model.Question) flow.Card {
 		show("f", "finding", "show the finding with all its evidence", w.findingCard(f)),
 	}
 	if w.RunsPoCs() {
-		card.Actions = append(card.Actions, w.setupActions(f.ID)...)
+		card.Actions = append(w.setupActions(f.ID), card.Actions...)
 	}
 	return card
 }

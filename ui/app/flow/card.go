@@ -81,7 +81,7 @@ type Option struct {
 // s u n l e q j k z R * / ? [ ] space, tab, enter, esc, the arrows and the paging keys.
 type Action struct {
 	Key string
-	// Label is one or two words for the footer; Help is a sentence for the help screen.
+	// Label is one or two words for the footer, which has room for the first few actions; Help is a sentence for the help screen.
 	Label, Help string
 	// Do's error is shown as the reason why nothing happened.
 	Do func() (Outcome, error)

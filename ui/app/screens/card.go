@@ -77,7 +77,7 @@ func (n *navigator) skippedKey(skipped []model.Question) binding {
 			n.revisit[q.Key()] = true
 		}
 		n.refresh()
-	}, "s").labelled("skipped")
+	}, "s").labelled("skipped").always()
 }
 
 func (n *navigator) backKey() binding {
@@ -89,7 +89,7 @@ func (n *navigator) continueKey() binding {
 	if n.step == len(n.run.Steps)-1 {
 		label = "preview"
 	}
-	return move("enter", "go on to the next step", func() { n.enter(n.step+1, false) }, "enter").labelled(label)
+	return move("enter", "go on to the next step", func() { n.enter(n.step+1, false) }, "enter").labelled(label).always()
 }
 
 func (c *cardScreen) keys() []binding {
@@ -108,17 +108,15 @@ func (c *cardScreen) keys() []binding {
 	if len(c.skipped) > 0 {
 		bindings = append(bindings, c.nav.skippedKey(c.skipped))
 	}
-	if isBase || c.question != nil {
-		bindings = append(
-			bindings,
-			c.nav.undoKey(),
-			move("l", "list the step's questions: filter, change an answer, answer several", c.nav.openList, "l", "/").
-				labelled("list").unless(step.Tally() == model.Tally{}, "this step has no questions"),
-		)
+	ofStep := isBase || c.question != nil
+	if ofStep {
+		bindings = append(bindings, c.nav.undoKey())
 	}
 	bindings = append(bindings, c.nav.actionKeys(c.card.Actions)...)
-	if isBase || c.question != nil {
-		bindings = append(bindings, c.nav.actionKeys(step.Actions)...)
+	if ofStep {
+		list := move("l", "list the step's questions: filter, change an answer, answer several", c.nav.openList, "l", "/").
+			labelled("list").unless(step.Tally() == model.Tally{}, "this step has no questions")
+		bindings = slices.Concat(bindings, c.nav.actionKeys(step.Actions), []binding{list})
 	}
 	back := c.backKey()
 	if !isBase {
@@ -151,7 +149,7 @@ func (c *cardScreen) backKey() binding {
 func (c *cardScreen) continueKey() binding {
 	step, _ := c.nav.currentStep()
 	if step.Sequential && c.question != nil && !c.question.Open() {
-		return move("enter", "keep this answer and go on", c.nav.refresh, "enter").labelled("keep")
+		return move("enter", "keep this answer and go on", c.nav.refresh, "enter").labelled("keep").always()
 	}
 	unanswered := c.question != nil && c.question.Open() && !c.nav.run.Session.Answers().Skipped(c.question.Key())
 	return c.nav.continueKey().

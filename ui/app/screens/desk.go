@@ -113,7 +113,7 @@ func (d *desk) bindings() []binding {
 		bindings = append(bindings, d.nav.actionKeys(d.nav.run.Actions)...)
 	}
 	showHelp := func() { d.push(&helpScreen{display: d.display, bindings: d.bindings()}) }
-	return append(bindings, move("?", "show the keys", showHelp, "?").labelled("help"), quit)
+	return append(bindings, move("?", "show the keys", showHelp, "?").labelled("help").always(), quit)
 }
 
 func (d *desk) draw() string {

@@ -52,7 +52,7 @@ func (d *display) say(format string, args ...any) {
 }
 
 func (d *display) closeKey() binding {
-	return move("esc", "go back; nothing is decided", d.pop, "esc").labelled("back")
+	return move("esc", "go back; nothing is decided", d.pop, "esc").labelled("back").always()
 }
 
 const leastWidth, leastHeight = 40, 12

@@ -38,7 +38,7 @@ func (s *doneScreen) keys() []binding {
 	}
 	bindings := append(
 		s.nav.actionKeys(s.done.Actions),
-		next,
+		next.always(),
 		move("esc", "go back to the preview", s.nav.preview, "esc").labelled("preview"),
 	)
 	return append(bindings, s.scroller.keys()...)

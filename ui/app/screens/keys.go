@@ -18,7 +18,9 @@ type binding struct {
 	label, help string
 	// why, if set, is said in place of acting.
 	why string
-	do  func() error
+	// essential keys stay in the footer when there is no room for all.
+	essential bool
+	do        func() error
 }
 
 func bind(key, label, help string, do func() error) binding {
@@ -43,6 +45,11 @@ func (b binding) labelled(label string) binding {
 	return b
 }
 
+func (b binding) always() binding {
+	b.essential = true
+	return b
+}
+
 func (b binding) spelled() string { return cmp.Or(b.shown, b.keys[0]) }
 
 // clash returns a key that two of the bindings claim, or "".
@@ -59,21 +66,29 @@ func clash(bindings []binding) string {
 	return ""
 }
 
-// footer lists the keys that can act now, on at most two lines. The last two, help and quit, always stay.
+// footerKeys is as many keys as can be taken in at a glance, help and quit included.
+const footerKeys = 10
+
+// footer shows the essential keys that can act now, and then as many of the first others as fit on one row.
 func footer(t *theme.Theme, bindings []binding, width int) []string {
-	var items []string
-	for _, b := range bindings {
-		if b.label != "" && b.why == "" {
-			items = append(items, t.Accent.Bold(true).Render(b.spelled())+" "+t.Quiet.Render(b.label))
+	shown := slices.DeleteFunc(slices.Clone(bindings), func(b binding) bool { return b.label == "" || b.why != "" })
+	rows := func(gap string) []string {
+		items := make([]string, len(shown))
+		for i, b := range shown {
+			items[i] = t.Accent.Bold(true).Render(b.spelled()) + " " + t.Quiet.Render(b.label)
+		}
+		return flowed(items, gap, width)
+	}
+	for i, b := range slices.Backward(slices.Clone(shown)) {
+		crowded := len(shown) > footerKeys || len(rows("  ")) > 1
+		if crowded && !b.essential {
+			shown = slices.Delete(shown, i, i+1)
 		}
 	}
-	if lines := flowed(items, "   ", width); len(lines) == 1 {
-		return lines
+	if roomy := rows("   "); len(roomy) == 1 {
+		return roomy
 	}
-	for len(items) > 2 && len(flowed(items, "  ", width)) > 2 {
-		items = slices.Delete(items, len(items)-3, len(items)-2)
-	}
-	return flowed(items, "  ", width)
+	return rows("  ")
 }
 
 // helpScreen lists the keys of the screen under it.
@@ -84,7 +99,7 @@ type helpScreen struct {
 }
 
 func (h *helpScreen) keys() []binding {
-	return append(h.scroller.keys(), move("esc", "close the help", h.display.pop, "esc", "?", "enter").labelled("back"))
+	return append(h.scroller.keys(), move("esc", "close the help", h.display.pop, "esc", "?", "enter").labelled("back").always())
 }
 
 func (h *helpScreen) draw(width, height int) []string {

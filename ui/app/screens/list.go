@@ -93,7 +93,8 @@ func (l *questionList) keys() []binding {
 		if step, _ := l.nav.currentStep(); l.options == nil || l.optionsRow != row[0] {
 			l.options, l.optionsRow = step.Card(q).Options, row[0]
 		}
-		own = append(own, move("enter", "open the question", func() { l.nav.push(l.nav.questionScreen(q)) }, "enter").labelled("open"))
+		open := func() { l.nav.push(l.nav.questionScreen(q)) }
+		own = append(own, move("enter", "open the question", open, "enter").labelled("open").always())
 		for _, option := range l.options {
 			own = append(own, bind(option.Key, option.Answer, "answer "+option.Answer+" to the ticked questions, or to this one",
 				func() error { return l.answer(option.Key) }))

@@ -46,8 +46,7 @@ func (p *panes) keys() []binding {
 	bindings := []binding{
 		move("tab", "go to the next pane", func() { p.focus = (p.focus + 1) % n }, "tab").labelled("pane").unless(n == 1, single),
 		move("shift+tab", "go to the pane before", func() { p.focus = (p.focus + n - 1) % n }, "shift+tab").unless(n == 1, single),
-		move("z", "give the pane all the room, or share it again", func() { p.zoomed = !p.zoomed }, "z").labelled("zoom").
-			unless(n == 1, single),
+		move("z", "give the pane all the room, or share it again", func() { p.zoomed = !p.zoomed }, "z").unless(n == 1, single),
 		p.editKey(),
 	}
 	return append(append(bindings, scrollKeys(focused)...), p.display.slideKeys(focused)...)
@@ -61,7 +60,7 @@ func (p *panes) editKey() binding {
 			pane = other
 		}
 	}
-	return bind("e", "editor", "open the pane's file in $EDITOR", func() error { return p.display.editor.edit(pane.Path, pane.Line) }).
+	return bind("e", "", "open the pane's file in $EDITOR", func() error { return p.display.editor.edit(pane.Path, pane.Line) }).
 		unless(pane.Path == "", "nothing here is a file on disk")
 }
 

@@ -130,8 +130,9 @@ func (p *picker) choiceKeys() []binding {
 	var own []binding
 	for _, choice := range p.source.Choices {
 		choose := func() error { return p.follow(choice.Do(rows)) }
-		own = append(own, bind(choice.Key, choice.Label, cmp.Or(choice.Help, choice.Label), choose).
-			unless(len(p.source.Rows) == 0 || usesCursor && len(rows) == 0, "no row is shown"))
+		key := bind(choice.Key, choice.Label, cmp.Or(choice.Help, choice.Label), choose)
+		key.essential = choice.Key == "enter"
+		own = append(own, key.unless(len(p.source.Rows) == 0 || usesCursor && len(rows) == 0, "no row is shown"))
 	}
 	return own
 }
@@ -149,7 +150,7 @@ func (p *picker) keysWith(own []binding) []binding {
 	if p.source.Ticks {
 		own = append(own,
 			move("space", "tick or untick the row", func() { p.tick(p.current()); p.Scroll(1) }, " ").labelled("tick"),
-			move("*", "tick or untick all rows shown", func() { p.tick(p.shown) }, "*", "ctrl+a").labelled("tick all"),
+			move("*", "tick or untick all rows shown", func() { p.tick(p.shown) }, "*", "ctrl+a"),
 		)
 	}
 	own = append(own, move("/", "filter the rows", func() { p.filtering, p.inDetail = true, false }, "/").labelled("filter"))
@@ -164,12 +165,12 @@ func (p *picker) keysWith(own []binding) []binding {
 		}
 		if p.source.Detail != nil {
 			zoom := func() { p.zoomed = !p.zoomed }
-			own = append(own, move("z", "give the list all the room, or share it again", zoom, "z").labelled("zoom"))
+			own = append(own, move("z", "give the list all the room, or share it again", zoom, "z"))
 		}
 		own = append(own, scrollKeys(p)...)
 	}
 	if p.filter.Value() != "" {
-		return append(own, move("esc", "clear the filter", p.clearFilter, "esc").labelled("clear filter"))
+		return append(own, move("esc", "clear the filter", p.clearFilter, "esc").labelled("clear filter").always())
 	}
 	return append(own, p.display.closeKey().unless(len(p.display.stack) == 1, "this is the first screen"))
 }

@@ -121,22 +121,21 @@ func (p *previewScreen) keys() []binding {
 		move("tab", "show the next file", func() { p.open(p.file + 1) }, "tab", "]").labelled("next file").
 			unless(single, "there is one file"),
 		move("shift+tab", "show the file before", func() { p.open(p.file - 1) }, "shift+tab", "[").unless(single, "there is one file"),
-		move("l", "choose a file from a list with a filter", p.chooseFile, "l").labelled("list").
-			unless(single, "there is one file"),
+		move("l", "choose a file from a list with a filter", p.chooseFile, "l").unless(single, "there is one file"),
 		move("v", "go round the views: rendered, raw, and the difference from the disk", func() {
 			p.view = next
 			p.open(p.file)
 		}, "v").labelled(string(next) + " view"),
 		move("enter", "open or close the selected fold", p.pager.ToggleFold, "enter").labelled("fold").
 			unless(flat, "enter opens folds, and this view has none; w will "+p.nav.verb()),
-		move("*", "open or close all folds", p.pager.ToggleFolds, "*").labelled("all folds").unless(flat, noFolds),
-		move("}", "select the next fold", func() { p.pager.SelectFold(1) }, "}").labelled("next fold").unless(flat, noFolds),
+		move("*", "open or close all folds", p.pager.ToggleFolds, "*").unless(flat, noFolds),
+		move("}", "select the next fold", func() { p.pager.SelectFold(1) }, "}").unless(flat, noFolds),
 		move("{", "select the fold before", func() { p.pager.SelectFold(-1) }, "{").unless(flat, noFolds),
 		bind("o", "open image", "open the image in view with the system's viewer", func() error { return p.openFigure() }).
 			unless(p.image() == "", "this view has no image"),
 	}, p.notesKeys(), p.findKeys(), []binding{
 		p.nav.undoKey().labelled(""),
-		move("esc", "go back to the questions", p.nav.back, "esc").labelled("back"),
+		move("esc", "go back to the questions", p.nav.back, "esc").labelled("back").always(),
 		move("space", "down a page", func() { p.pager.Page(1) }, " "),
 	}, scrollKeys(p.pager), p.nav.slideKeys(p.pager))
 }

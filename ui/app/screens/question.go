@@ -37,7 +37,7 @@ func (c *cardScreen) answerKeys() []binding {
 		bindings = append(
 			bindings,
 			bind(option.Key, option.Answer, "answer "+option.Answer, do).unless(option.Refused != "", option.Refused).
-				unless(c.offSubjects(), "that answer is about the first rows only; space unticks this one"),
+				unless(c.offSubjects(), "that answer is about the first rows only; space unticks this one").always(),
 		)
 	}
 	skip := func() error { return c.answer(model.Skip, "") }
@@ -46,7 +46,7 @@ func (c *cardScreen) answerKeys() []binding {
 	}
 	return append(bindings,
 		bind(skipKey, "skip", "leave the question open and go on", skip).unless(!q.Open(), "the question has an answer"),
-		move("n", "write a note, which is stored with the answer", func() { c.askNote() }, "n").labelled("note"),
+		move("n", "write a note, which is stored with the answer", c.askNote, "n"),
 	)
 }
 

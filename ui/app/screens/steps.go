@@ -155,7 +155,7 @@ func (n *navigator) answered() {
 }
 
 func (n *navigator) undoKey() binding {
-	return bind("u", "undo", "take back the last decision", n.undo)
+	return bind("u", "undo", "take back the last decision", n.undo).unless(n.run.Session.LastKind() == "", "there is nothing to undo")
 }
 
 func (n *navigator) undo() error {

@@ -36,7 +36,7 @@ func (t *tableScreen) keys() []binding {
 		t.table.Reorder()
 		n.refresh()
 		t.Home()
-	}, "o").labelled("order"), n.continueKey(), n.undoKey())
+	}, "o"), n.continueKey(), n.undoKey())
 	if len(skipped) > 0 {
 		own = append(own, n.skippedKey(skipped))
 	}

@@ -20,7 +20,7 @@ func (p *previewScreen) writeKey() binding {
 		help, do = p.nav.verb()+", after a confirmation", p.askToSend
 	}
 	open := len(p.nav.run.Blocking())
-	return bind("w", p.nav.verb(), help, do).unless(p.nav.env.DryRun, "this is a dry run").unless(open > 0, openReason(open))
+	return bind("w", p.nav.verb(), help, do).always().unless(p.nav.env.DryRun, "this is a dry run").unless(open > 0, openReason(open))
 }
 
 func (p *previewScreen) askToWrite() error {
