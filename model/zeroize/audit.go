@@ -4,6 +4,8 @@ package zeroize
 type Audit struct {
 	Collection
 	Title string
+	// RepoInGit is the path of Repo from the top of the git checkout around it, or empty.
+	RepoInGit string
 	// Final is set once PoC results are merged.
 	Final bool
 	// Features are those of the preflight or, without one, of the settings.

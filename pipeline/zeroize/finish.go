@@ -8,6 +8,7 @@ import (
 	"auditdesk/model"
 	"auditdesk/model/wording"
 	"auditdesk/model/zeroize"
+	"auditdesk/pipeline/shared/git"
 	"auditdesk/pipeline/zeroize/assemble"
 	"auditdesk/pipeline/zeroize/workdir"
 )
@@ -18,6 +19,7 @@ func (r *Run) Files(context.Context) (files []model.File, err error) {
 		return nil, nil
 	}
 	if r.Task != PoCsStage {
+		r.Audit.RepoInGit = git.PathInCheckout(r.Audit.Repo)
 		files, err = r.Render.Reports(r.Audit)
 		files = r.Dir.Absorb(files)
 	}

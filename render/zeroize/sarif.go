@@ -3,6 +3,7 @@ package zeroize
 import (
 	"cmp"
 	"net/url"
+	"path"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -47,7 +48,7 @@ func sarifLog(v view) ([]byte, error) {
 		result.PartialFingerprints = map[string]string{"primaryLocationLineHash": fingerprint, "auditdesk/v1": fingerprint}
 		// It refuses a whole log for one result without a place.
 		f.Location.File = cmp.Or(f.Location.File, v.buildFile(f.Language))
-		fill(result, f)
+		v.fill(result, f)
 	}
 	return model.JSON(sarif.NewReport().AddRun(run))
 }
@@ -79,7 +80,7 @@ func (v view) buildFile(language zeroize.Language) string {
 	return cmp.Or(v.InRepo(v.Run.CompileDB), v.InRepo(v.Run.CargoManifest), "compile_commands.json")
 }
 
-func fill(result *sarif.Result, f zeroize.Finding) {
+func (v view) fill(result *sarif.Result, f zeroize.Finding) {
 	properties := sarif.NewPropertyBag().Add("id", f.ID).Add("poc", f.PoC.Result).
 		Add("severity", f.Severity).Add("confidence", f.Confidence)
 	result.WithLevel(sarifLevels[f.Severity]).
@@ -92,28 +93,28 @@ func fill(result *sarif.Result, f zeroize.Finding) {
 		why := escape.Line(f.Verdict.Answer + ": " + f.Verdict.Reason)
 		result.AddSuppression(sarif.NewSuppression().WithKind("external").WithStatus("accepted").WithJustification(why))
 	}
-	result.AddLocation(location(f.Location))
+	result.AddLocation(v.location(f.Location))
 	if len(f.Chain) > 0 {
-		result.AddCodeFlow(chainFlow(f.Chain))
+		result.AddCodeFlow(v.chainFlow(f.Chain))
 	}
 	if len(f.Path) > 0 {
-		result.AddCodeFlow(pathFlow(f))
+		result.AddCodeFlow(v.pathFlow(f))
 	}
 }
 
-func chainFlow(chain []zeroize.ChainStep) *sarif.CodeFlow {
+func (v view) chainFlow(chain []zeroize.ChainStep) *sarif.CodeFlow {
 	thread := sarif.NewThreadFlow()
 	for _, step := range chain {
-		place := location(step.Location()).WithMessage(message(step.Place + ": " + step.Why()))
+		place := v.location(step.Location()).WithMessage(message(step.Place + ": " + step.Why()))
 		thread.AddLocation(sarif.NewThreadFlowLocation().WithLocation(place))
 	}
 	return sarif.NewCodeFlow().WithMessage(message("How the secret gets there")).AddThreadFlow(thread)
 }
 
-func pathFlow(f zeroize.Finding) *sarif.CodeFlow {
+func (v view) pathFlow(f zeroize.Finding) *sarif.CodeFlow {
 	thread := sarif.NewThreadFlow()
 	for _, step := range f.Path {
-		place := location(zeroize.Location{File: cmp.Or(step.File, f.Location.File), Line: step.Line})
+		place := v.location(zeroize.Location{File: cmp.Or(step.File, f.Location.File), Line: step.Line})
 		if step.Note != "" {
 			place.WithMessage(message(step.Note))
 		}
@@ -122,11 +123,13 @@ func pathFlow(f zeroize.Finding) *sarif.CodeFlow {
 	return sarif.NewCodeFlow().WithMessage(message("Path without a wipe")).AddThreadFlow(thread)
 }
 
-func location(l zeroize.Location) *sarif.Location {
+// location leads from the top of the git checkout, where code scanning looks for a file.
+func (v view) location(l zeroize.Location) *sarif.Location {
 	artifact, uri := sarif.NewArtifactLocation(), url.URL{Path: filepath.ToSlash(l.File)}
 	if filepath.IsAbs(l.File) {
 		uri.Scheme = "file"
 	} else {
+		uri.Path = path.Join(v.RepoInGit, uri.Path)
 		artifact.WithURIBaseID("%SRCROOT%")
 	}
 	place := sarif.NewPhysicalLocation().WithArtifactLocation(artifact.WithURI(uri.String()))
