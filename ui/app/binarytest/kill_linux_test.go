@@ -2,34 +2,66 @@ package binarytest
 
 import (
 	"bufio"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"hash/crc32"
 	"maps"
 	"math/rand/v2"
 	"os"
+	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
 	"github.com/google/go-cmp/cmp"
+
+	"auditdesk/pipeline/publish/github/githubtest"
+	"auditdesk/ui/app/uitest"
 )
 
-// conversation is one run of the program over --jsonl, answered by a fixed rule.
+// scenario is a workflow on samples, run in one folder again and again, since some outputs name their place.
+type scenario struct {
+	samples, command string
+	// earlier, if set, is run once beforehand, so that writing has files to replace and to remove.
+	earlier string
+	// answers are given in turn by a hash of the question, so that a question always gets the same one.
+	answers []string
+	dir     string
+}
+
+var scenarios = map[string]scenario{
+	"campaigns": {
+		samples: "demo/campaigns", command: "campaigns --yes", earlier: "campaigns --yes --allow-open",
+		answers: []string{"merge", "distinct", "related"},
+	},
+	"import": {samples: "import", command: "import contest.md firm-a.md internal.csv scanners.sarif", answers: []string{"low"}},
+	"zeroize": {
+		samples: "zeroize/plugin-run", command: "zeroize assemble --workdir work", earlier: "zeroize assemble --workdir work --allow-open",
+		answers: []string{"accept", "reject"},
+	},
+	"assess": {samples: "demo/assess/payouts", command: "assess", answers: []string{"partial", "missing"}},
+}
+
+// conversation is one run of the program over --jsonl.
 type conversation struct {
-	// asked lists the pairs in order. A pair is acknowledged once a further line has been printed.
-	asked        []string
-	acknowledged int
-	// lasted is the time from each answer to the next line; the last answer is followed by the writing.
+	// An answer is acknowledged once a further line has been printed.
+	answered, acknowledged int
+	// lasted is the time to the next line, from the start and from each answer. The last answer is followed by the writing.
 	lasted []time.Duration
 	killed bool
 }
 
-// converse answers every question. If killAfter is an answer's index, SIGKILL follows that answer by the delay.
-func converse(t *testing.T, dir string, killAfter int, delay time.Duration) conversation {
+const never = -1
+
+// converse answers every question, unless SIGKILL comes the delay after so many answers.
+func (s scenario) converse(t *testing.T, killAfter int, delay time.Duration) conversation {
 	t.Helper()
-	cmd := command(dir, "campaigns", "--jsonl", "--yes")
+	cmd := command(s.dir, strings.Fields(s.command+" --jsonl")...)
 	var stderr strings.Builder
 	cmd.Stderr = &stderr
 	stdin, inErr := cmd.StdinPipe()
@@ -38,87 +70,99 @@ func converse(t *testing.T, dir string, killAfter int, delay time.Duration) conv
 		t.Fatal(err)
 	}
 	var c conversation
-	var sent time.Time
 	for lines := bufio.NewReader(stdout); ; {
+		sent := time.Now()
+		if c.answered == killAfter {
+			killAt(cmd, sent.Add(delay))
+		}
 		line, err := lines.ReadBytes('\n')
-		var q struct{ Kind, A, B string }
+		var q struct{ Kind, A, B, Finding, Name string }
 		if err != nil || json.Unmarshal(line, &q) != nil {
 			break
 		}
-		if c.acknowledged = len(c.asked); c.acknowledged > 0 {
-			c.lasted = append(c.lasted, time.Since(sent))
+		c.acknowledged = c.answered
+		c.lasted = append(c.lasted, time.Since(sent))
+		if q.Kind == "done" || c.answered == killAfter {
+			break
 		}
-		if q.Kind != "pair" {
-			continue
-		}
-		c.asked = append(c.asked, q.A+" "+q.B)
-		if killAfter >= 0 && len(c.asked) > killAfter+1 {
-			continue
-		}
-		answer := []string{"merge", "distinct", "related"}[(q.A[len(q.A)-1]+q.B[len(q.B)-1])%3]
-		sent = time.Now()
-		fmt.Fprintf(stdin, `{"answer": %q}`+"\n", answer)
-		if len(c.asked) == killAfter+1 {
-			for time.Since(sent) < delay {
-				// Sleeping is too coarse to land inside a write.
-				continue
-			}
-			_ = cmd.Process.Kill()
-		}
+		hash := crc32.ChecksumIEEE([]byte(fmt.Sprint(q)))
+		fmt.Fprintf(stdin, `{"answer": %q}`+"\n", s.answers[int(hash)%len(s.answers)])
+		c.answered++
 	}
 	err := cmd.Wait()
-	if c.killed = !cmd.ProcessState.Exited(); err != nil && !c.killed {
+	c.killed = !cmd.ProcessState.Exited()
+	if err != nil && !c.killed {
 		t.Fatalf("%v\n%s", err, stderr.String())
 	}
 	return c
 }
 
+// killAt spins, as sleeping is too coarse to land inside a write.
+func killAt(cmd *exec.Cmd, at time.Time) {
+	for time.Now().Before(at) {
+		continue
+	}
+	_ = cmd.Process.Kill()
+}
+
+// files reads the folder, all but the logs, whose lines have random ids.
+func (s scenario) files(t *testing.T) map[string]string {
+	files := uitest.Tree(t, s.dir)
+	maps.DeleteFunc(files, func(path, _ string) bool { return filepath.Base(path) == "decisions.jsonl" })
+	return files
+}
+
 func TestSIGKILLLosesNothing(t *testing.T) {
 	kills := 200
 	if testing.Short() || os.Getenv("CI") == "" {
-		kills = 10
+		kills = 6
 	}
-	// Earlier reports lie in the folder, so that writing has files to replace and to remove.
-	earlier := project(t)
-	wantEnd(t, command(earlier, "campaigns", "--yes", "--allow-open"), 0)
-	fresh := func() string {
-		dir := filepath.Join(t.TempDir(), "project")
-		if err := os.CopyFS(dir, os.DirFS(earlier)); err != nil {
-			t.Fatal(err)
-		}
-		return dir
+	for name, s := range scenarios {
+		t.Run(name, func(t *testing.T) { s.survives(t, kills) })
 	}
-	undisturbed := fresh()
-	whole := converse(t, undisturbed, -1, 0)
-	before, want := reports(t, earlier), reports(t, undisturbed)
-	if len(whole.asked) < 3 || maps.Equal(before, want) {
-		t.Fatalf("the samples ask %d questions, which change nothing", len(whole.asked))
+}
+
+func (s scenario) survives(t *testing.T, kills int) {
+	s.dir = uitest.Copy(t, strings.Split(s.samples, "/")...)
+	if s.earlier != "" {
+		wantEnd(t, command(s.dir, strings.Fields(s.earlier)...), 0)
+	}
+	saved := t.TempDir()
+	if err := os.CopyFS(saved, os.DirFS(s.dir)); err != nil {
+		t.Fatal(err)
+	}
+	before := s.files(t)
+	whole := s.converse(t, never, 0)
+	want := s.files(t)
+	if whole.answered == 0 || maps.Equal(before, want) {
+		t.Fatalf("the samples ask %d questions, which change nothing", whole.answered)
 	}
 
 	random := rand.New(rand.NewPCG(1, 2))
 	midWrite := 0
 	for done := 0; done < kills; {
-		at := len(whole.asked) - 1
+		if err := errors.Join(os.RemoveAll(s.dir), os.CopyFS(s.dir, os.DirFS(saved))); err != nil {
+			t.Fatal(err)
+		}
+		at := whole.answered
 		if done%2 == 0 {
 			at = random.IntN(at)
 		}
-		dir := fresh()
-		first := converse(t, dir, at, time.Duration(random.Float64()*random.Float64()*2*float64(whole.lasted[at])))
+		first := s.converse(t, at, time.Duration(random.Float64()*float64(whole.lasted[at])))
 		if !first.killed {
 			continue
 		}
 		done++
-		left := reports(t, dir)
+		left := s.files(t)
 		if !maps.Equal(left, before) && !maps.Equal(left, want) {
 			midWrite++
 		}
 		wantWhole(t, left, before, want)
-		second := converse(t, dir, -1, 0)
-		if kept := len(whole.asked) - len(second.asked); kept < first.acknowledged {
+		if kept := whole.answered - s.converse(t, never, 0).answered; kept < first.acknowledged {
 			t.Fatalf("%d answers were acknowledged, but %d kept", first.acknowledged, kept)
 		}
-		if diff := cmp.Diff(want, reports(t, dir)); diff != "" {
-			t.Fatalf("after a kill at answer %d the reports differ:\n%s", at, diff)
+		if diff := cmp.Diff(want, s.files(t)); diff != "" {
+			t.Fatalf("after a kill that followed %d answers the files differ:\n%s", at, diff)
 		}
 	}
 	t.Logf("%d kills, %d of them with the writing under way", kills, midWrite)
@@ -128,8 +172,46 @@ func TestSIGKILLLosesNothing(t *testing.T) {
 func wantWhole(t *testing.T, left, before, want map[string]string) {
 	t.Helper()
 	for path, content := range left {
-		if !strings.HasPrefix(path, ".auditdesk-") && content != before[path] && content != want[path] {
+		if !strings.Contains(path, ".auditdesk-") && content != before[path] && content != want[path] {
 			t.Fatalf("%s is half written:\n%s", path, content)
 		}
+	}
+}
+
+// Each run is killed at its first write, which takes effect, so that no write is ever acknowledged.
+func TestSIGKILLPublishesNothingTwice(t *testing.T) {
+	dir := project(t)
+	wantEnd(t, command(dir, "campaigns", "--yes", "--allow-open"), 0)
+	server := githubtest.Start(t)
+	var running atomic.Pointer[os.Process]
+	server.Inject = func(request githubtest.Request) *githubtest.Fault {
+		if request.Write() {
+			_ = running.Load().Kill()
+		}
+		return nil
+	}
+	for kills := 0; ; kills++ {
+		_ = server.Sleep(context.Background(), time.Minute)
+		cmd := command(dir, "publish", "--repo", githubtest.Repo, "--confirm", "--issues", "U01,U02")
+		if err := cmd.Start(); err != nil {
+			t.Fatal(err)
+		}
+		running.Store(cmd.Process)
+		if cmd.Wait() == nil {
+			break
+		}
+		if cmd.ProcessState.Exited() || kills > 20 {
+			t.Fatalf("after %d kills: %v", kills, cmd.ProcessState)
+		}
+	}
+	var got []string
+	for _, issue := range server.Issues {
+		name, _, _ := strings.Cut(issue.Title, ":")
+		got = append(got, fmt.Sprintf("%s, with %d sub-issues", name, len(server.Children(issue.Number))))
+	}
+	slices.Sort(got)
+	want := []string{"Cross-Audit Aggregation, with 2 sub-issues", "U01, with 0 sub-issues", "U02, with 0 sub-issues"}
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Error(diff)
 	}
 }
