@@ -84,9 +84,9 @@ func TestKeyReference(t *testing.T) {
 	screens := []struct{ demo, keys, title string }{
 		{"campaigns", "", "Preflight"},
 		{"campaigns", "enter", "Campaign list"},
-		{"campaigns", "enter c", "Family of findings"},
-		{"campaigns", "enter c g", "Pair of findings"},
-		{"campaigns", "enter c l", "List of questions"},
+		{"campaigns", "enter y", "Family of findings"},
+		{"campaigns", "enter y g", "Pair of findings"},
+		{"campaigns", "enter y l", "List of questions"},
 		{"campaigns --yes --allow-open", "enter enter", "Issues"},
 		{"zeroize", "enter", "Zeroize findings"},
 		{"zeroize", "enter enter", "Unverified PoC"},
@@ -125,7 +125,7 @@ func TestKeyReference(t *testing.T) {
 func TestReadmeShowsARealFrame(t *testing.T) {
 	t.Setenv("TMPDIR", t.TempDir())
 	app := uitest.Start(t, 110, 20, []string{"demo", "campaigns"}, workflows()...)
-	app.Press("enter", "c", "m")
+	app.Press("enter", "y", "m")
 	app.See("Would one code change fix both?")
 	generated(t, "README.md", "```\n"+app.Screen()+"```\n")
 }

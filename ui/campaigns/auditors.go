@@ -24,8 +24,10 @@ func (w *workflow) auditors() (flow.Outcome, error) {
 			return []flow.Pane{{Title: entries[row].Name, Text: w.detail(entries[row])}}
 		},
 		Choices: []flow.Choice{
-			{Key: "n", Label: "name the auditor", Do: func(rows []int) (flow.Outcome, error) { return w.nameAuditor(pick(entries, rows)) }},
-			{Key: "p", Label: "paid/unpaid", Do: func(rows []int) (flow.Outcome, error) { return w.togglePay(pick(entries, rows)) }},
+			{Key: "enter", Label: "name the auditor", Do: func(rows []int) (flow.Outcome, error) {
+				return w.nameAuditor(pick(entries, rows))
+			}},
+			{Key: payKey, Label: "paid/unpaid", Do: func(rows []int) (flow.Outcome, error) { return w.togglePay(pick(entries, rows)) }},
 		},
 	}
 	for _, e := range entries {

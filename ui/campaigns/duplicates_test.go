@@ -52,7 +52,7 @@ func project(t *testing.T) {
 func open(t *testing.T, width, height int) *uitest.App {
 	app := uitest.Start(t, width, height, []string{"campaigns", "audit_review"}, campaignsui.Entry())
 	t.Cleanup(func() { app.Quit() })
-	app.Press("enter", "c")
+	app.Press("enter", "y")
 	return app
 }
 
@@ -159,7 +159,7 @@ func TestTheLinkedLinesAreShownAtTheAuditedCommit(t *testing.T) {
 	}
 	app := toPair()
 	app.See("Pool.sol:30")
-	app.Press("v")
+	app.Press("b")
 	app.See("no repository at hand has the commit abc1234")
 	app.Quit()
 
@@ -180,14 +180,14 @@ func TestTheLinkedLinesAreShownAtTheAuditedCommit(t *testing.T) {
 	campaigntest.Write(t, "audit_review", map[string]string{"firm-a/STATE.md": state, "firm-b/STATE.md": state})
 	must(t, os.RemoveAll(out))
 	app = toPair()
-	app.Press("v")
+	app.Press("b")
 	app.See("Pool.sol:30 at "+audited, "debt -= audited;", "Gone.sol is not in commit "+audited)
 }
 
 func TestSplittingAnAutomaticGroup(t *testing.T) {
 	project(t)
 	app := open(t, 120, 40)
-	app.Press("a")
+	app.Press("G")
 	app.See("3 findings automatic", "score 100 (same function setOracle")
 	app.Press("enter", "/")
 	app.Type("Ex-owner")
@@ -199,7 +199,7 @@ func TestSplittingAnAutomaticGroup(t *testing.T) {
 func TestCorrectingASignal(t *testing.T) {
 	project(t)
 	app := open(t, 120, 40)
-	app.Press("s", "c", "down")
+	app.Press("s", "C", "down")
 	app.See("bug type: logic-error (header, line 7)")
 	app.Press("enter", "tab", "tab", "tab", "ctrl+u")
 	app.Type("underflow")

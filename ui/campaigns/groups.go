@@ -37,7 +37,7 @@ func (p *pairs) overview() flow.Card {
 		fmt.Fprintf(&page, "**%s**\n\n%s. %s\n\n", escape.Inline(g.Findings[0].Title), escape.Inline(members), escape.Inline(g.Rationale))
 	}
 	if len(groups) == 0 {
-		page.WriteString("No two findings are merged. Press f to find a pair yourself.")
+		page.WriteString("No two findings are merged. Press " + findKey + " to find a pair yourself.")
 	}
 	return flow.Card{Facts: facts, Panes: []flow.Pane{{Title: "Groups", Text: page.String()}}}
 }

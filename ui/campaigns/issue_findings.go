@@ -40,9 +40,9 @@ func (v *issues) findings(all []*campaigns.Finding) (flow.Outcome, error) {
 		Header: []string{"Finding", "Sev", "Score", "Standing", "Title"},
 		Detail: func(at int) []flow.Pane { return []flow.Pane{textPane(all[at])} },
 		Choices: []flow.Choice{
-			{Key: "p", Label: "make primary", Do: on(v.lead, true)},
-			{Key: "s", Label: "score", Do: on(v.score, true)},
-			{Key: "v", Label: "validity", Do: on(v.validateOne, false)},
+			{Key: validityKey, Label: "validity", Help: "rule it valid, invalid, out of scope or known", Do: on(v.validateOne, false)},
+			{Key: qualityKey, Label: "quality", Help: "give it a quality score", Do: on(v.score, true)},
+			{Key: primaryKey, Label: "lead", Help: "make it the primary, which leads the issue", Do: on(v.lead, true)},
 		},
 	}
 	for _, f := range all {

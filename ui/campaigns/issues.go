@@ -30,7 +30,7 @@ func (v *issues) view() flow.View {
 		Table:   v.table,
 		Card:    v.questionCard,
 		Line:    v.questionLine,
-		Actions: []flow.Action{{Key: "p", Label: "pin UIDs", Help: "fix the UIDs, so that they can go into tickets", Do: v.pin}},
+		Actions: []flow.Action{{Key: pinKey, Label: "pin UIDs", Help: "fix the UIDs, so that they can go into tickets", Do: v.pin}},
 	}
 }
 
@@ -82,10 +82,10 @@ func (v *issues) table() flow.Table {
 		OrCursor: true,
 		Detail:   func(row int) []flow.Pane { return issuePanes(rows[row]) },
 		Choices: []flow.Choice{
-			{Key: "r", Label: "rate", Help: "rule on the severity of the ticked issues, or of the one under the cursor", Do: on(v.rate)},
-			{Key: "v", Label: "validity", Help: "rule them valid, invalid, out of scope or already known", Do: on(v.validate)},
-			{Key: "f", Label: "fix status", Help: "mark them open, fixed or accepted; this pins the UIDs", Do: on(v.mark)},
-			{Key: "i", Label: "findings", Help: "read its findings; choose the primary, score one or rule one out", Do: on(v.inspect)},
+			{Key: severityKey, Label: "severity", Help: "rate the ticked issues, or the one under the cursor", Do: on(v.rate)},
+			{Key: validityKey, Label: "validity", Help: "rule them valid, invalid, out of scope or already known", Do: on(v.validate)},
+			{Key: statusKey, Label: "status", Help: "mark them open, fixed or accepted; this pins the UIDs", Do: on(v.mark)},
+			{Key: inspectKey, Label: "findings", Help: "read its findings; choose the primary, score one or rule one out", Do: on(v.inspect)},
 		},
 	}
 	for _, row := range rows {

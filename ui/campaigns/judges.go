@@ -62,17 +62,17 @@ func judgingCard(c pipeline.Contest) flow.Card {
 		Panes:  []flow.Pane{{Title: "What the judges decided", Text: judgedIssues(c), Language: "text"}},
 		Prompt: "Take the judges' decisions as your own? You can change each one later.",
 		Options: []flow.Option{{
-			Key: "t", Answer: pipeline.TakeAll,
+			Key: "1", Answer: pipeline.TakeAll,
 			Effect: fmt.Sprintf("%s, %d rated anew; %s ruled invalid",
 				escape.Count(sum.Issues, "issue"), sum.Rerated, escape.Count(sum.Unawarded, "finding")),
 		}},
 	}
 	if c.Grouped {
 		card.Options = append(card.Options, flow.Option{
-			Key: "g", Answer: pipeline.TakeGroups, Effect: escape.Count(len(c.Issues), "issue") + ", rated as their finders claim",
+			Key: "2", Answer: pipeline.TakeGroups, Effect: escape.Count(len(c.Issues), "issue") + ", rated as their finders claim",
 		})
 	}
-	card.Options = append(card.Options, flow.Option{Key: "i", Answer: pipeline.Ignore, Effect: "you judge them yourself"})
+	card.Options = append(card.Options, flow.Option{Key: "3", Answer: pipeline.Ignore, Effect: "you judge them yourself"})
 	return card
 }
 

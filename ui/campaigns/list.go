@@ -23,9 +23,9 @@ func (w *workflow) listView() flow.View {
 		Overview: func() flow.Card { return w.listCard(w.Roster.Question()) },
 		Line:     func(model.Question) any { return w.listLine() },
 		Actions: []flow.Action{
-			{Key: "a", Label: "add path", Help: "add a campaign, a folder that holds some, or a report", Do: w.addPathOnList},
-			{Key: "o", Label: "leave out/take in", Help: "leave a campaign out, or take one in from another branch", Do: w.choose},
-			{Key: "r", Label: "auditors", Help: "rename an auditor, give campaigns one auditor, or mark one unpaid", Do: w.auditors},
+			{Key: addKey, Label: "add path", Help: "add a campaign, a folder that holds some, or a report", Do: w.addPathOnList},
+			{Key: takeInKey, Label: "take in/leave out", Help: "leave a campaign out, or take one in from another branch", Do: w.choose},
+			{Key: auditorsKey, Label: "auditors", Help: "rename an auditor, give campaigns one auditor, or mark one unpaid", Do: w.auditors},
 		},
 	}
 }
@@ -35,7 +35,7 @@ func (w *workflow) listCard(q model.Question) flow.Card {
 		Facts:   []flow.Fact{{Text: w.Summary(), Tone: flow.Strong}},
 		Panes:   []flow.Pane{{Title: "Campaigns", Text: w.listText(), Language: "text"}},
 		Prompt:  "Is this every campaign? One that is missed changes every group and score.",
-		Options: []flow.Option{{Key: "c", Answer: pipeline.Complete}},
+		Options: []flow.Option{{Key: completeKey, Answer: pipeline.Complete}},
 	}
 	if !q.Open() {
 		card.Prompt = "You have confirmed that this is every campaign."

@@ -88,7 +88,7 @@ func (w *workflow) listText() string {
 		sections = append(sections, title+strings.Join(lines, "\n"))
 	}
 	section("", l.faults)
-	section("Only on other branches, and not counted (o takes one in)\n", w.table(l.offered))
+	section("Only on other branches, and not counted ("+takeInKey+" takes one in)\n", w.table(l.offered))
 	section("", l.warnings[:min(len(l.warnings), mostLines)])
 	if l.offered != nil {
 		section("Counted\n", w.table(l.counted))

@@ -3,6 +3,7 @@ package campaigns
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 
 	"auditdesk/model"
@@ -23,8 +24,8 @@ func (p *pairs) view() flow.View {
 		Row:      p.row,
 		Overview: p.overview,
 		Actions: []flow.Action{
-			{Key: "a", Label: "all groups", Help: "list the groups, to inspect or split one", Do: p.listGroups},
-			{Key: "f", Label: "find pair", Help: "find any two findings by search, to merge them", Do: p.findFirst},
+			{Key: groupsKey, Label: "groups", Help: "list the groups, to inspect or split one", Do: p.listGroups},
+			{Key: findKey, Label: "find pair", Help: "find any two findings by search, to merge them", Do: p.findFirst},
 		},
 	}
 }
@@ -35,8 +36,8 @@ func (p *pairs) card(q model.Question) flow.Card {
 		return flow.Card{Prompt: "These findings are no longer among the campaigns."}
 	}
 	evidence, consequence := p.engine.Evidence(a, b), p.engine.Consequence(a, b)
-	merge := flow.Option{Key: "m", Answer: campaigns.Merge, Confirm: conflicts(consequence.Overruled, consequence.SameCampaign)}
-	distinct := flow.Option{Key: "d", Answer: campaigns.Distinct, Refused: consequence.Refusal}
+	merge := flow.Option{Key: mergeKey, Answer: campaigns.Merge, Confirm: conflicts(consequence.Overruled, consequence.SameCampaign)}
+	distinct := flow.Option{Key: distinctKey, Answer: campaigns.Distinct, Refused: consequence.Refusal}
 	together := p.engine.Together(a, b)
 	if !together {
 		effect, _ := p.engine.EffectOf(q, campaigns.Merge)
@@ -50,7 +51,7 @@ func (p *pairs) card(q model.Question) flow.Card {
 			p.findingPane(a, evidence.Marks), p.findingPane(b, evidence.Marks), p.signalsPane(a, b), p.whyPane(a, b, evidence),
 		},
 		Prompt:  "Would one code change fix both?",
-		Options: []flow.Option{merge, {Key: "r", Answer: campaigns.Related, Refused: consequence.Refusal}, distinct},
+		Options: []flow.Option{merge, {Key: relatedKey, Answer: campaigns.Related, Refused: consequence.Refusal}, distinct},
 		Actions: p.actions(a, b),
 		List:    p.familyList(q),
 	}
@@ -58,7 +59,7 @@ func (p *pairs) card(q model.Question) flow.Card {
 		card.Prompt += " (" + left(p.engine.Left()) + ")"
 	}
 	if card.List == nil {
-		card.Actions = append(card.Actions, flow.Action{
+		card.Actions = slices.Insert(card.Actions, 0, flow.Action{
 			Key: familyKey, Label: "family", Help: "show the findings like these two, to merge them with one key",
 			Do: func() (flow.Outcome, error) {
 				picker := p.familyPicker(p.engine.FamilyOf(a, b), p.engine.PendingNote(q), nil)
@@ -71,11 +72,11 @@ func (p *pairs) card(q model.Question) flow.Card {
 
 func (p *pairs) actions(a, b *campaigns.Finding) []flow.Action {
 	return []flow.Action{
-		{Key: "v", Label: "code", Help: "show the lines that they name, at the audited commit", Do: func() (flow.Outcome, error) {
+		{Key: codeKey, Label: "code", Help: "show the lines that they name, at the audited commit", Do: func() (flow.Outcome, error) {
 			return p.showCode(a, b), nil
 		}},
-		{Key: "p", Label: "PoCs", Help: "show the proofs of concept", Do: func() (flow.Outcome, error) { return showPoCs(a, b) }},
-		{Key: "c", Label: "correct", Help: "correct a finding's function, variable, bug type or file", Do: func() (flow.Outcome, error) {
+		{Key: pocKey, Label: "PoCs", Help: "show the proofs of concept", Do: func() (flow.Outcome, error) { return showPoCs(a, b) }},
+		{Key: correctKey, Label: "correct", Help: "correct a finding's function, variable, bug type or file", Do: func() (flow.Outcome, error) {
 			return p.chooseToCorrect(a, b), nil
 		}},
 	}

@@ -10,9 +10,6 @@ import (
 	"auditdesk/ui/app/flow"
 )
 
-// familyKey goes between a pair and its family.
-const familyKey = "g"
-
 // familyList is the screen that a question opens with, or nil where that is the pair.
 func (p *pairs) familyList(q model.Question) *flow.List {
 	family := p.engine.Offered(q)
@@ -62,7 +59,7 @@ func (p *pairs) familyPicker(family pipeline.Family, note string, then func() (f
 		Ticks:  true,
 		Detail: func(row int) []flow.Pane { return p.beside(family[row].Finding, anchor) },
 		Choices: []flow.Choice{
-			{Key: "m", Label: "merge ticked", Help: "merge the ticked findings, and hold those that you unticked apart from them",
+			{Key: mergeKey, Label: "merge ticked", Help: "merge the ticked findings, and hold those that you unticked apart from them",
 				Do: func(ticked []int) (flow.Outcome, error) { return p.settle(family, ticked, note, then) }},
 		},
 	}

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"auditdesk/model"
@@ -13,13 +14,6 @@ import (
 	"auditdesk/render/escape"
 	"auditdesk/ui/app/flow"
 )
-
-// answerKeys are letters of the answers that cards and lists leave free.
-var answerKeys = map[string]string{
-	"critical": "c", "high": "h", "medium": "m", "low": "w", "informational": "i",
-	"valid": "v", "invalid": "i", "out-of-scope": "o", "known": "w",
-	"open": "o", "fixed": "f", "accepted": "a",
-}
 
 // proposal is a ruling that waits for its reason.
 type proposal struct {
@@ -45,14 +39,11 @@ func (v *issues) menu(title string, proposals []proposal) (flow.Outcome, error) 
 		Key: "enter", Label: "choose", Do: func(rows []int) (flow.Outcome, error) { return v.confirm(proposals[rows[0]]) },
 	}}}
 	var effects []string
-	for _, p := range proposals {
+	for i, p := range proposals {
+		key := strconv.Itoa(i + 1)
 		moves := v.moves(p)
 		effects = append(effects, effect(moves))
-		picker.Rows = append(picker.Rows, flow.Row{Cells: []string{p.answer, briefEffect(moves)}})
-		key := answerKeys[p.answer]
-		if p.answer == "low" {
-			key = "l" // Only a card keeps it for itself.
-		}
+		picker.Rows = append(picker.Rows, flow.Row{Cells: []string{key, p.answer, briefEffect(moves)}})
 		picker.Choices = append(picker.Choices, flow.Choice{
 			Key: key, Label: p.answer, Do: func([]int) (flow.Outcome, error) { return v.confirm(p) },
 		})
@@ -192,10 +183,10 @@ func (v *issues) questionCard(q model.Question) flow.Card {
 	for _, f := range slices.Backward(findings[1:]) {
 		card.Panes = append(card.Panes, textPane(f))
 	}
-	for _, answer := range q.Choices {
-		option := flow.Option{Key: answer, Answer: answer}
-		if key, named := answerKeys[answer]; named {
-			option.Key = key
+	for i, answer := range q.Choices {
+		option := flow.Option{Key: strconv.Itoa(i + 1), Answer: answer}
+		if q.Kind == campaigns.KindQuality {
+			option.Key = answer
 		}
 		if decisions, err := v.Decide(q, answer, ""); err == nil {
 			if moves := v.Moves(decisions); len(moves) > 0 {

@@ -147,8 +147,8 @@ func Actions(env *flow.Env, out string, now campaigns.Publication) []flow.Action
 		return func() (flow.Outcome, error) { return flow.Outcome{Start: newWorkflow(env, o, false)}, nil }
 	}
 	actions := []flow.Action{
-		{Key: "p", Label: "publish", Help: "Publish to GitHub: a parent issue with sub-issues. You see each one first.", Do: start(false)},
-		{Key: "o", Label: "parent only", Help: "Publish only the parent issue, with the grid and the leaderboard.", Do: start(true)},
+		{Key: "P", Label: "publish", Help: "Publish to GitHub: a parent issue with sub-issues. You see each one first.", Do: start(false)},
+		{Key: "O", Label: "parent only", Help: "Publish only the parent issue, with the grid and the leaderboard.", Do: start(true)},
 	}
 	if now.Parent.Number > 0 || len(now.Issues) > 0 || now.Status == campaigns.Skipped {
 		return actions

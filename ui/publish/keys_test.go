@@ -93,7 +93,7 @@ func TestTheWalkThroughEndsWithSkippingOrPublishing(t *testing.T) {
 	if len(p.Requests) != 0 {
 		t.Fatal("skipping sent a request")
 	}
-	app.Press("o", "enter")
+	app.Press("O", "enter")
 	app.See("parent only", "is private")
 	app.Press("enter", "enter", "w", "y")
 	app.See("1 issue created")
@@ -116,7 +116,7 @@ func TestTheDemoSendsNothing(t *testing.T) {
 	t.Setenv("TMPDIR", t.TempDir())
 	app := p.open("demo campaigns --yes --allow-open")
 	toDone(app)
-	for _, key := range []string{"p", "o"} {
+	for _, key := range []string{"P", "O"} {
 		app.Press(key)
 		app.See("the demo sends nothing")
 	}

@@ -97,16 +97,16 @@ func (l *questionList) keys() []binding {
 		own = append(own, move("enter", "open the question", open, "enter").labelled("open").always())
 		for _, option := range l.options {
 			own = append(own, bind(option.Key, option.Answer, "answer "+option.Answer+" to the ticked questions, or to this one",
-				func() error { return l.answer(option.Key) }))
+				func() error { return l.answer(option.Answer) }))
 		}
-		own = append(own, bind(skipKey, "", "skip the ticked questions, or this one", func() error { return l.answer(skipKey) }))
+		own = append(own, bind(skipKey, "", "skip the ticked questions, or this one", func() error { return l.answer(model.Skip) }))
 	}
 	return l.keysWith(append(own, l.nav.undoKey()))
 }
 
 // answer gives one answer to several questions, as one batch. Each is judged after those before it,
 // and one that needs a second look is left as it was.
-func (l *questionList) answer(key string) error {
+func (l *questionList) answer(answer string) error {
 	rows := l.tickedRows()
 	if len(rows) == 0 {
 		rows = l.current()
@@ -116,7 +116,7 @@ func (l *questionList) answer(key string) error {
 	taken := 0
 	for _, row := range rows {
 		q := l.questions[row]
-		answer, err := plainAnswer(step, q, key)
+		err := takesPlainly(step, q, answer)
 		if err == nil {
 			err = l.nav.run.Answer(l.nav.ctx, step.Step, q, session.Reply{Answer: answer, WithLast: taken > 0})
 		}
@@ -129,7 +129,7 @@ func (l *questionList) answer(key string) error {
 	}
 	l.nav.refresh()
 	verb := "Answered"
-	if key == skipKey {
+	if answer == model.Skip {
 		verb = "Skipped"
 	}
 	if len(left) > 0 {
@@ -139,21 +139,22 @@ func (l *questionList) answer(key string) error {
 	return nil
 }
 
-func plainAnswer(step flow.Step, q model.Question, key string) (string, error) {
-	if key == skipKey && q.Open() {
-		return model.Skip, nil
+// takesPlainly goes by the answer, since one key can stand for different answers to questions of different kinds.
+func takesPlainly(step flow.Step, q model.Question, answer string) error {
+	if answer == model.Skip && q.Open() {
+		return nil
 	}
-	if key == skipKey {
-		return "", errors.New("it has an answer")
+	if answer == model.Skip {
+		return errors.New("it has an answer")
 	}
 	for _, option := range step.Card(q).Options {
 		switch {
-		case option.Key != key:
+		case option.Answer != answer:
 		case option.Refused != "" || option.Confirm != "":
-			return "", errors.New(option.Refused + option.Confirm)
+			return errors.New(option.Refused + option.Confirm)
 		default:
-			return option.Answer, nil
+			return nil
 		}
 	}
-	return "", errors.New("it takes no such answer")
+	return errors.New("it takes no such answer")
 }
