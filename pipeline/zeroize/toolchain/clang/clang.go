@@ -1,4 +1,5 @@
 // Package clang finds the compiler and runs it on a unit with that unit's own flags, never through a shell.
+// It also runs a project's gcc, whose command line is nearly the same.
 package clang
 
 import (
@@ -8,6 +9,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strconv"
@@ -29,12 +31,15 @@ const (
 // MaxOutput bounds what one run of the compiler may print.
 const MaxOutput = 1 << 30
 
-// Compiler is one installed clang. It is safe for concurrent use.
+// Compiler is one installed clang or gcc. It is safe for concurrent use.
 type Compiler struct {
-	Path  string
+	Path string
+	// GCC is set for a gcc, which gives machine code and no IR.
+	GCC   bool
 	Major int
 	// Version is all that it answers to --version.
 	Version string
+	release string
 	outside installed.Outside
 	env     []string
 	// refused holds the flags that this clang has turned down, so that each costs one failed run.
@@ -43,7 +48,42 @@ type Compiler struct {
 	confinement *confinement
 }
 
-var version = regexp.MustCompile(`clang version (\d+)`)
+var (
+	// Debian clang version 14.0.6
+	clangVersion = regexp.MustCompile(`clang version ((\d+)[\d.]*)`)
+	// arm-none-eabi-gcc (15:12.2.rel1-1) 12.2.1 20221205
+	gccVersion = regexp.MustCompile(`(?s)^[^\n]*\) ((\d+)[\d.]*).*Free Software Foundation`)
+)
+
+// Open asks the program at a path which compiler it is.
+func Open(ctx context.Context, path string, outside installed.Outside) (*Compiler, error) {
+	c := &Compiler{Path: path, outside: outside, env: append(outside.Environ(), "LC_ALL=C"), refused: new(sync.Map)}
+	var err error
+	if c.Version, err = c.Run(ctx, installed.NeutralDir(), "", "--version"); err != nil {
+		return nil, err
+	}
+	m := clangVersion.FindStringSubmatch(c.Version)
+	if m == nil {
+		m, c.GCC = gccVersion.FindStringSubmatch(c.Version), true
+	}
+	if m == nil {
+		return nil, errors.New("it answers --version as neither gcc nor clang does")
+	}
+	c.release = m[1]
+	c.Major, _ = strconv.Atoi(m[2])
+	return c, nil
+}
+
+// String names the compiler and its release, as in "gcc 12.2.0" or "avr-gcc 5.4.0".
+func (c *Compiler) String() string {
+	if !c.GCC {
+		return "clang " + c.release
+	}
+	if m := driver.FindStringSubmatch(filepath.Base(c.Path)); m != nil && m[1] != "" {
+		return m[1] + "-gcc " + c.release
+	}
+	return "gcc " + c.release
+}
 
 // Find returns the clang that the configuration names or, if that is empty, the first one on PATH.
 // No program or library is looked for in the untrusted folders: the audited tree and the work directory.
@@ -70,14 +110,10 @@ func probe(ctx context.Context, name string, outside installed.Outside) (*Compil
 	if err != nil {
 		return fail("was not found", err)
 	}
-	c := &Compiler{Path: path, outside: outside, env: outside.Environ(), refused: new(sync.Map)}
-	out, err := c.Run(ctx, installed.NeutralDir(), "", "--version")
-	m := version.FindStringSubmatch(out)
-	if err != nil || m == nil {
+	c, err := Open(ctx, path, outside)
+	if err != nil || c.GCC {
 		return fail("does not answer --version as clang does", errors.Join(err, ctx.Err()))
 	}
-	c.Version = out
-	c.Major, _ = strconv.Atoi(m[1])
 	if c.Major < Oldest {
 		return fail(fmt.Sprintf("is version %d, which is too old", c.Major), nil)
 	}
@@ -98,18 +134,42 @@ func (f *Failure) Error() string {
 			return strings.TrimSpace(line)
 		}
 	}
-	return "clang failed: " + f.Err.Error()
+	return "the compiler failed: " + f.Err.Error()
 }
 
 func (f *Failure) Unwrap() error { return f.Err }
 
-// Run starts clang in dir with exactly these arguments and returns its standard output.
+// Run starts the compiler in dir with exactly these arguments and returns its standard output.
 // The error is the context's if that has ended, and otherwise a *Failure.
 func (c *Compiler) Run(ctx context.Context, dir, stdin string, args ...string) (string, error) {
 	if c.confinement != nil {
 		return c.runConfined(ctx, dir, stdin, args)
 	}
-	cmd := exec.CommandContext(ctx, c.Path, args...)
+	stdout, _, err := c.start(ctx, c.Path, dir, stdin, args)
+	return stdout, err
+}
+
+// Tool runs one of the programs that come with the compiler, such as objdump. It is not confined.
+func (c *Compiler) Tool(ctx context.Context, name string, args ...string) (string, error) {
+	program, err := c.program(ctx, name)
+	if err != nil {
+		return "", err
+	}
+	stdout, _, err := c.start(ctx, program, installed.NeutralDir(), "", args)
+	return stdout, err
+}
+
+// program returns the path of a program that the compiler would run.
+func (c *Compiler) program(ctx context.Context, name string) (string, error) {
+	out, err := c.Run(ctx, installed.NeutralDir(), "", "-print-prog-name="+name)
+	if err != nil {
+		return "", err
+	}
+	return c.outside.Find(strings.TrimSpace(out))
+}
+
+func (c *Compiler) start(ctx context.Context, program, dir, stdin string, args []string) (output, messages string, err error) {
+	cmd := exec.CommandContext(ctx, program, args...)
 	stdout := &capped{limit: MaxOutput}
 	var stderr bytes.Buffer
 	cmd.Dir, cmd.Env = dir, c.env
@@ -118,16 +178,16 @@ func (c *Compiler) Run(ctx context.Context, dir, stdin string, args ...string) (
 	if stdin != "" {
 		cmd.Stdin = strings.NewReader(stdin)
 	}
-	err := cmd.Run()
+	err = cmd.Run()
 	switch {
 	case ctx.Err() != nil:
-		return "", ctx.Err()
+		return "", "", ctx.Err()
 	case stdout.full:
-		return "", &Failure{Err: errTooLong}
+		return "", "", &Failure{Err: errTooLong}
 	case err != nil:
-		return "", &Failure{Stderr: c.withoutOtherFiles(dir, stderr.String()), Err: err}
+		return "", "", &Failure{Stderr: c.withoutOtherFiles(dir, stderr.String()), Err: err}
 	}
-	return stdout.text.String(), nil
+	return stdout.text.String(), stderr.String(), nil
 }
 
 // diagnostic matches the start of a message, and captures its file:
@@ -167,14 +227,17 @@ func (w *capped) Write(p []byte) (int, error) {
 // Flags returns the unit's flags less those that this clang has refused so far, and with warnings off:
 // newer versions make errors of some that gcc lets pass. They are meant to be used in u.Dir.
 func (c *Compiler) Flags(u Unit) []string {
-	flags := slices.DeleteFunc(slices.Clone(u.Flags), func(flag string) bool {
+	if c.GCC {
+		return gccFlags(u)
+	}
+	flags := slices.DeleteFunc(slices.Concat(u.Flags, u.System), func(flag string) bool {
 		_, refused := c.refused.Load(flag)
 		return refused
 	})
 	return append(flags, "-Wno-everything", "-fno-crash-diagnostics", "-fno-color-diagnostics")
 }
 
-// Compile runs clang on the unit, with extra after the unit's own flags, and returns its standard output.
+// Compile runs the compiler on the unit, with extra after the unit's own flags, and returns its standard output.
 // Extra has to name the output: "-o", "-" or a file outside the audited tree.
 // A flag of the unit that this clang does not know is dropped, and the run repeated.
 func (c *Compiler) Compile(ctx context.Context, u Unit, extra ...string) (string, error) {

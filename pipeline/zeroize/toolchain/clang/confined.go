@@ -29,9 +29,13 @@ var searchVariables = []string{"PATH", "LD_LIBRARY_PATH", "LIBRARY_PATH", "CPATH
 func (c *Compiler) Confined(ctx context.Context, box sandbox.Command) *Compiler {
 	installation := installed.Files(c.Path)
 	// Path may be a wrapper, so the compiler is asked where it is, and where its linker is.
-	for _, program := range []string{"clang", "ld"} {
-		out, _ := c.Run(ctx, installed.NeutralDir(), "", "-print-prog-name="+program) // A failure shows again in the first build.
-		if path := strings.TrimSpace(out); filepath.IsAbs(path) {
+	programs := []string{"clang", "ld"}
+	if c.GCC {
+		programs = []string{"gcc", "as", "ld"}
+	}
+	for _, name := range programs {
+		// One that is missing shows in the first build.
+		if path, err := c.program(ctx, name); err == nil {
 			installation = append(installation, installed.Files(path)...)
 		}
 	}
@@ -65,7 +69,7 @@ func (c *Compiler) runConfined(ctx context.Context, dir, stdin string, args []st
 	case stdout.full:
 		return "", &Failure{Err: errTooLong}
 	case !result.Exited(0):
-		return "", &Failure{Stderr: result.Output, Err: errors.New("clang " + result.Ending())}
+		return "", &Failure{Stderr: result.Output, Err: errors.New(c.String() + " " + result.Ending())}
 	}
 	return stdout.text.String(), nil
 }

@@ -29,6 +29,16 @@ type Unit struct {
 	Language  string
 	// Flags name no input, output, level or debug format.
 	Flags []string
+	// Driver is the compiler as the command names it.
+	Driver string
+	// Level is the command's optimisation level, such as Os. It is O0 where the command does not optimise.
+	Level string
+	// LTO is the flag that turns on link-time optimisation, or "".
+	LTO string
+	// Tuning are the flags that steer gcc's optimiser, of which clang knows few.
+	Tuning []string
+	// System tells clang the target and the include folders of a cross gcc.
+	System []string
 }
 
 // Clean makes a Unit of a compile database's entry; arguments begin with the compiler or its wrapper.
@@ -43,7 +53,7 @@ func Clean(dir, file string, arguments []string) (Unit, error) {
 	if err != nil {
 		return Unit{}, err
 	}
-	u := Unit{Dir: dir, File: resolve(dir, file), Language: C}
+	u := Unit{Dir: dir, File: resolve(dir, file), Language: C, Level: "O0"}
 	if strings.HasPrefix(filepath.Base(u.File), "@") {
 		return Unit{}, &model.Problem{File: u.File, Cause: "has a name that clang takes for that of a response file", Remedy: "Rename it"}
 	}
@@ -53,6 +63,7 @@ func Clean(dir, file string, arguments []string) (Unit, error) {
 	args = u.takeDriver(args)
 	u.takeArchitecture(args)
 	u.takeFlags(unwrap(args))
+	u.takeOptimisation(args)
 	// A standard of the other language is a warning to gcc and an error to clang.
 	u.Flags = slices.DeleteFunc(u.Flags, func(flag string) bool {
 		return isStandard(flag) && strings.Contains(flag, "++") != (u.Language == CXX)
@@ -113,6 +124,7 @@ func (u *Unit) takeDriver(args []string) []string {
 		if m == nil || strings.HasPrefix(arg, "-") {
 			continue
 		}
+		u.Driver = arg
 		if m[1] != "" {
 			u.Flags = append(u.Flags, "--target="+m[1])
 		}
@@ -121,7 +133,42 @@ func (u *Unit) takeDriver(args []string) []string {
 		}
 		return args[i+1:]
 	}
+	if len(args) > 0 {
+		u.Driver = args[0]
+	}
 	return args
+}
+
+// HasKnownDriver reports whether the compiler is named as a gcc or a clang is.
+func (u Unit) HasKnownDriver() bool { return driver.MatchString(filepath.Base(u.Driver)) }
+
+var (
+	// levels spells each -O flag as one of the levels that findings name. -Og is for debugging, and keeps every store.
+	levels = map[string]string{
+		"-O0": "O0", "-Og": "O0", "-O": "O1", "-O1": "O1", "-O2": "O2", "-O3": "O3", "-O4": "O3", "-O6": "O3", "-O9": "O3",
+		"-Ofast": "O3", "-Os": "Os", "-Oz": "Oz",
+	}
+	// tuning matches flags such as -fno-tree-dse and -finline-limit=40.
+	tuning = regexp.MustCompile(`^-f(?:no-)?(?:(?:tree|ipa|inline|stack-protector|lifetime-dse|stack-reuse|trivial-auto-var-init)[a-z-]*` +
+		`(?:=[a-z\d]+)?|dse|dce|early-inlining|partial-inlining|plt|permissive)$`)
+)
+
+// takeOptimisation lets a later flag overrule an earlier one, as compilers do.
+func (u *Unit) takeOptimisation(args []string) {
+	for _, flag := range args {
+		switch {
+		case levels[flag] != "":
+			u.Level = levels[flag]
+		case flag == "-flto=thin":
+			u.LTO = flag
+		case flag == "-flto" || strings.HasPrefix(flag, "-flto="):
+			u.LTO = "-flto"
+		case flag == "-fno-lto":
+			u.LTO = ""
+		case tuning.MatchString(flag) && !harmless.MatchString(flag):
+			u.Tuning = append(u.Tuning, flag)
+		}
+	}
 }
 
 var architecture = regexp.MustCompile(`^\w+$`)
@@ -181,7 +228,7 @@ var (
 		`sized-deallocation`, `aligned-(?:new|allocation)`, `operator-names`, `threadsafe-statics`, `fast-math`,
 		`omit-frame-pointer`, `inline(?:-functions)?`, `unroll-loops`, `(?:tree-|slp-)?vectorize`, `delete-null-pointer-checks`,
 		`visibility=\w+`, `lax-vector-conversions`, `dollars-in-identifiers`, `(?:template|constexpr|bracket)-depth=\d+`,
-		`zero-call-used-regs=[\w-]+`,
+		`zero-call-used-regs=[\w-]+`, `semantic-interposition`, `optimize-sibling-calls`,
 	}
 	// clang 14 knows the recent standards only by their draft names.
 	drafts = strings.NewReplacer("++23", "++2b", "c23", "c2x", "gnu23", "gnu2x")

@@ -88,7 +88,9 @@ func Load(path, repo string) (DB, error) {
 		}
 		units = append(units, unit)
 	}
-	db.add(units)
+	sources := inlinePrecompiled(units)
+	db.Entries -= len(units) - len(sources)
+	db.add(sources)
 	if len(db.Units) > 0 && !slices.ContainsFunc(db.Units, func(u zeroize.Unit) bool { return within(repo, u.File) }) {
 		return DB{}, &model.Problem{
 			File:   path,

@@ -46,7 +46,7 @@ func prerequisites(rule string) []string {
 	return names
 }
 
-// Compiler returns a digest that changes when a clang is replaced, also behind a wrapper.
+// Compiler returns a digest that changes when a compiler is replaced, also behind a wrapper.
 func Compiler(compiler *clang.Compiler) (string, error) {
 	info, err := os.Stat(compiler.Path)
 	if err != nil {

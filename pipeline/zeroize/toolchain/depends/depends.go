@@ -70,7 +70,8 @@ func (s *Snapshot) Of(u clang.Unit, known []string) Inputs {
 		contents = append(contents, s.portable.Replace(path)+" "+f.hash)
 	}
 	slices.Sort(contents)
-	command := s.portable.Replace(strings.Join(slices.Concat([]string{u.Dir, u.File, u.Language}, u.Flags, w.folders), "\x00"))
+	words := slices.Concat([]string{u.Dir, u.File, u.Language, filepath.Base(u.Driver), u.Level, u.LTO}, u.Flags, u.Tuning, w.folders)
+	command := s.portable.Replace(strings.Join(words, "\x00"))
 	return Inputs{Digest: model.Hash(append(contents, command)...), Files: slices.Sorted(maps.Keys(w.found))}
 }
 

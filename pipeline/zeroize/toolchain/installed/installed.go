@@ -2,6 +2,7 @@
 package installed
 
 import (
+	"errors"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -45,6 +46,41 @@ func (o Outside) Find(name string) (string, error) {
 		}
 	}
 	return "", &exec.Error{Name: name, Err: exec.ErrNotFound}
+}
+
+// ErrProjectsOwn is the error for a program that may have come with the audited code.
+var ErrProjectsOwn = errors.New("it is not installed outside the audited tree")
+
+// FindNamedByProject is Find for a name that the audited code has chosen. A path has to be absolute, and outside the folders
+// and the checkouts that they are part of. Where nothing is there, as on another machine, the program is looked for on PATH.
+func (o Outside) FindNamedByProject(name string) (string, error) {
+	if filepath.Base(name) == name {
+		return o.Find(name)
+	}
+	// Through /proc/self/cwd, an absolute path is a relative one.
+	relative := !filepath.IsAbs(name) || paths.Inside("/proc", filepath.Clean(name)) || paths.Inside("/dev", filepath.Clean(name))
+	if relative || o.withCheckouts().Excludes(name) {
+		return "", ErrProjectsOwn
+	}
+	if path, err := exec.LookPath(filepath.Clean(name)); err == nil {
+		return path, nil
+	}
+	return o.Find(filepath.Base(name))
+}
+
+// withCheckouts adds the nearest git checkout around each folder, unless that is the user's home.
+func (o Outside) withCheckouts() Outside {
+	all := slices.Clone(o)
+	home, _ := os.UserHomeDir()
+	for _, folder := range o {
+		for dir := folder; dir != filepath.Dir(dir) && dir != home; dir = filepath.Dir(dir) {
+			if _, err := os.Lstat(filepath.Join(dir, ".git")); err == nil {
+				all = append(all, dir)
+				break
+			}
+		}
+	}
+	return all
 }
 
 // Environ is the environment for such a program: ours, with no search path that leads into the folders.
