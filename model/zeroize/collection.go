@@ -20,6 +20,8 @@ type Collection struct {
 	Supersessions []Supersession
 	Files         []FindingsSource
 	Units         []UnitCoverage
+	// Builds are those by which our analysis of C and C++ judged the units.
+	Builds []Build
 	// Unaudited has a line for each pattern that an analyser says it cannot judge.
 	Unaudited []string
 	// MCPStatus is the word in status.json, or empty.

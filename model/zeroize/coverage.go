@@ -50,6 +50,9 @@ func (c *Collection) Gaps() []string {
 			gaps = append(gaps, Gap{Path: unit.File, Reason: unit.Gap})
 		}
 	}
+	for _, build := range c.Builds {
+		gaps = append(gaps, build.Gaps()...)
+	}
 	gaps = slices.DeleteFunc(append(gaps, c.leftOut()...), func(gap Gap) bool { return c.Exclude.Match(gap.Path) })
 	for _, file := range c.Files {
 		if file.Failure != "" && !file.OfListedUnit {

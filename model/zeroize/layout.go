@@ -14,6 +14,7 @@ const (
 	SourceDir          = "source-analysis"
 	SourceFindingsFile = SourceDir + "/source-findings.json"
 	ObjectsFile        = SourceDir + "/sensitive-objects.json"
+	BuildsFile         = SourceDir + "/builds.json"
 	TUMapFile          = SourceDir + "/tu-map.json"
 
 	// CompilerDir has a folder for each tu_hash.

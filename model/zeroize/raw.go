@@ -92,6 +92,8 @@ type Evidence struct {
 
 // CompilerEvidence says what became of a wipe at each optimisation level.
 type CompilerEvidence struct {
+	// Compiler is the build that was judged, as in "gcc 12.2.0 -O2".
+	Compiler  string   `json:"compiler,omitempty"`
 	OptLevels []string `json:"opt_levels"`
 	O0        string   `json:"o0,omitempty"`
 	O1        string   `json:"o1,omitempty"`

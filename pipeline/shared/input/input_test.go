@@ -58,11 +58,11 @@ func TestLimitsOnJSON(t *testing.T) {
 
 func TestTextThatWouldBeGarbledIsRefused(t *testing.T) {
 	for data, want := range map[string]string{
-		"caf\u00e9 \uFFFD":     "",
-		"\xff\xfea\x00":        "",
-		"a\rb\r\ncaf\xe9":      "line 3 has the byte 0xE9",
-		"\xef\xbb\xbf\x92":     "line 1 has the byte 0x92",
-		"a\x00b\x00":           "is not text",
+		"caf\u00e9 \uFFFD":      "",
+		"\xff\xfea\x00":         "",
+		"a\rb\r\ncaf\xe9":       "line 3 has the byte 0xE9",
+		"\xef\xbb\xbf\x92":      "line 1 has the byte 0x92",
+		"a\x00b\x00":            "is not text",
 		"\xff\xfe\x00\x00a\x00": "is not text",
 	} {
 		err := CheckText("a.csv", []byte(data))

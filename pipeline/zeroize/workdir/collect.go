@@ -84,6 +84,7 @@ func (d Dir) Collect(repo string) (zeroize.Collection, error) {
 	c.objects()
 	c.mcp()
 	c.units()
+	c.builds()
 	c.unaudited()
 	c.surroundings()
 	return c.Collection, nil

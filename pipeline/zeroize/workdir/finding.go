@@ -99,6 +99,7 @@ func (c *compilerEvidence) UnmarshalJSON(data []byte) error {
 		return errors.New("has a compiler_evidence whose levels are not words")
 	}
 	c.OptLevels = levels(lists.Levels, lists.Also)
+	c.Compiler = string(fields["compiler"])
 	c.GoneAt, c.DiffSummary = string(fields["gone_at"]), string(cmp.Or(fields["diff_summary"], fields["summary"]))
 	for _, key := range slices.Sorted(maps.Keys(fields)) {
 		name, what, _ := strings.Cut(key, "_")

@@ -78,6 +78,12 @@ func (c *collector) listUnits() (list []zeroize.UnitRef, plain func(zeroize.Unit
 	}
 }
 
+func (c *collector) builds() {
+	if _, err := readJSON(c.dir, zeroize.BuildsFile, &c.Builds); err != nil {
+		c.Skipped = append(c.Skipped, zeroize.BuildsFile+": "+model.Cause(err))
+	}
+}
+
 // unaudited reads the patterns that a crate uses and none of the plugin's scripts looks at.
 func (c *collector) unaudited() {
 	c.each(path.Join(zeroize.RustCompilerDir, "coverage-gaps.json"), []string{"gaps", "coverage_gaps"}, func(entry json.RawMessage) error {

@@ -46,7 +46,9 @@ type secondPass struct {
 	Key string
 	// Callees are the symbols whose summaries the report rests on.
 	Callees []string
-	Report  rules.Report
+	// Linked are the hashes of the other units that link-time optimisation saw.
+	Linked []string `json:",omitempty"`
+	Report rules.Report
 }
 
 type cached interface {

@@ -9,11 +9,13 @@ import (
 	"time"
 
 	"auditdesk/model"
+	"auditdesk/model/wording"
 	"auditdesk/model/zeroize"
 	"auditdesk/pipeline/shared/paths"
 	"auditdesk/pipeline/zeroize/analyze"
 	"auditdesk/pipeline/zeroize/toolchain/clang"
 	"auditdesk/pipeline/zeroize/toolchain/compiledb"
+	"auditdesk/pipeline/zeroize/toolchain/shipped"
 )
 
 // maxTrials is how many units may fail before the project counts as unbuildable.
@@ -25,6 +27,7 @@ type checker struct{ *analyze.Preflight }
 func (p checker) check(ctx context.Context) error {
 	var db compiledb.DB
 	var compiler *clang.Compiler
+	var toolchain *shipped.Toolchain
 	var trial clang.Unit
 	for _, c := range []struct {
 		name string
@@ -44,7 +47,12 @@ func (p checker) check(ctx context.Context) error {
 			}
 			return fmt.Sprintf("version %d", compiler.Major), nil
 		}},
-		{"Trial compile", func() (string, error) { return p.trial(ctx, compiler, &trial) }},
+		{"Project's compiler", func() (string, error) {
+			selection := db.Select(p.Config.Zeroize)
+			toolchain = shipped.Open(ctx, compiler, selection.All(), p.Config.Zeroize.OptLevels, p.Untrusted())
+			return p.builds(ctx, toolchain)
+		}},
+		{"Trial compile", func() (string, error) { return p.trial(ctx, toolchain, &trial) }},
 		{"LLVM IR", func() (string, error) {
 			if err := p.compile(ctx, compiler, trial, "-g", "-S", "-emit-llvm"); err != nil {
 				return "", &model.Problem{File: compiler.Path, Cause: "cannot emit IR: " + err.Error(), Remedy: "Install a complete clang"}
@@ -98,6 +106,30 @@ func (p checker) noUnits(db compiledb.DB, selection compiledb.Selection) error {
 	return problem
 }
 
+// builds names the builds by which wipes will be judged.
+func (p checker) builds(ctx context.Context, toolchain *shipped.Toolchain) (string, error) {
+	var names []string
+	assumed := false
+	for _, unit := range p.Units {
+		b, err := toolchain.Of(ctx, unit)
+		switch {
+		case err != nil:
+			// The analysis reports the unit.
+		case b.StandIn != "":
+			return "", analyze.Warning{
+				Detail: fmt.Sprintf("%s, so %s stands in", b.StandIn, b.Compiler),
+				Remedy: "Install it outside the audited tree, or each unit with a wipe that it may remove is a gap",
+			}
+		case !slices.Contains(names, b.String()):
+			names, assumed = append(names, b.String()), b.Assumed
+		}
+	}
+	if assumed {
+		return wording.Some(names, 3) + "; the database optimises nothing, so that level is assumed", nil
+	}
+	return wording.Some(names, 3), nil
+}
+
 // candidates are the units to try, led by one that has changed, so that a rerun compiles no unit that has not.
 func (p checker) candidates() []zeroize.Unit {
 	first := p.Units[:min(len(p.Units), maxTrials)]
@@ -112,20 +144,20 @@ func (p checker) candidates() []zeroize.Unit {
 }
 
 // trial finds a unit that compiles. One that does not is no reason to leave the others unaudited.
-func (p checker) trial(ctx context.Context, compiler *clang.Compiler, found *clang.Unit) (string, error) {
+func (p checker) trial(ctx context.Context, toolchain *shipped.Toolchain, found *clang.Unit) (string, error) {
 	var first *model.Problem
 	for _, unit := range p.candidates() {
-		cleaned, err := clang.Clean(unit.Directory, unit.File, unit.Arguments)
+		build, err := toolchain.Of(ctx, unit)
 		if err == nil {
-			err = p.compile(ctx, compiler, cleaned, "-fsyntax-only")
+			err = p.compile(ctx, toolchain.Clang, build.Unit, "-fsyntax-only")
 		}
 		name := paths.Short(p.Repo, unit.File)
 		switch {
 		case err == nil && first == nil:
-			*found = cleaned
+			*found = build.Unit
 			return name, nil
 		case err == nil:
-			*found = cleaned
+			*found = build.Unit
 			return "", analyze.Warning{
 				Detail: name + " compiles, but " + first.File + " " + first.Cause,
 				Remedy: "The report will list it under coverage",

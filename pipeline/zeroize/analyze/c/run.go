@@ -24,7 +24,7 @@ import (
 	"auditdesk/pipeline/zeroize/analyze"
 	"auditdesk/pipeline/zeroize/analyze/c/rules"
 	"auditdesk/pipeline/zeroize/analyze/memory"
-	"auditdesk/pipeline/zeroize/toolchain/clang"
+	"auditdesk/pipeline/zeroize/toolchain/shipped"
 )
 
 // Result counts what a run did.
@@ -41,12 +41,12 @@ const defaultWiper = "explicit_bzero"
 
 type run struct {
 	analyze.Request
-	compiler *clang.Compiler
-	rules    *rules.Rules
-	work     *os.Root
-	tree     *tree
-	snapshot *depends.Snapshot
-	// tools is a digest of the compiler, this program and its settings.
+	toolchain *shipped.Toolchain
+	rules     *rules.Rules
+	work      *os.Root
+	tree      *tree
+	snapshot  *depends.Snapshot
+	// tools is a digest of the compilers, this program and its settings.
 	tools string
 	// units has the excluded ones last.
 	units []*unit
@@ -90,11 +90,11 @@ func Run(ctx context.Context, request analyze.Request, progress func(model.Progr
 }
 
 func (r *run) findTools(ctx context.Context) (err error) {
-	if r.compiler, err = clang.Find(ctx, r.Config.Analysis.Clang, r.Repo, r.Workdir); err != nil {
+	if r.toolchain, err = openToolchain(ctx, r.Request); err != nil {
 		return err
 	}
-	compiler, err := depends.Compiler(r.compiler)
-	r.tools = model.Hash(compiler, rulesDigest(r.Config))
+	compilers, err := r.toolchain.Digest()
+	r.tools = model.Hash(compilers, rulesDigest(r.Config))
 	return err
 }
 

@@ -30,7 +30,7 @@ func must[T any](value T, err error) T {
 
 var samples = must(filepath.Abs("../../../../testdata/analysis"))
 
-// request takes the files of a repository that match the patterns, each as gcc would be given it.
+// request takes the files of a repository that match the patterns, each in a database for our clang that names no level.
 func request(t testing.TB, repo string, patterns ...string) analyze.Request {
 	t.Helper()
 	r := analyze.Request{Repo: repo, Workdir: t.TempDir(), Config: configs.Default()}
@@ -38,7 +38,8 @@ func request(t testing.TB, repo string, patterns ...string) analyze.Request {
 	for _, pattern := range patterns {
 		for _, name := range must(fs.Glob(os.DirFS(repo), pattern)) {
 			r.Units = append(r.Units, zeroize.Unit{
-				File: filepath.Join(repo, name), Directory: repo, Arguments: []string{"gcc", "-c", name}, Hash: model.Hash(name)[:8],
+				File: filepath.Join(repo, name), Directory: repo, Hash: model.Hash(name)[:8],
+				Arguments: []string{r.Config.Analysis.Clang, "-c", name},
 			})
 		}
 	}
@@ -103,7 +104,7 @@ func TestSamples(t *testing.T) {
 	slices.Sort(want)
 	for _, compiler := range clangtest.All(t) {
 		t.Run(fmt.Sprint("clang ", compiler.Major), func(t *testing.T) {
-			r := request(t, samples, "*/*.c", "*/*.cpp")
+			r := builtBy(request(t, samples, "*/*.c", "*/*.cpp"), compiler.Path)
 			r.Config.Analysis.Clang = compiler.Path
 			all := findings(t, r)
 			if diff := cmp.Diff(want, verdicts(all)); diff != "" {
@@ -220,7 +221,7 @@ void small(void) { char b[32]; fill(b); memset(b, 0, 32); }
 void large(void) { char b[4096]; fill(b); memset(b, 0, 4096); }
 `)
 	for _, compiler := range clangtest.All(t) {
-		r := request(t, repo, "a.c")
+		r := builtBy(request(t, repo, "a.c"), compiler.Path)
 		r.Config.Analysis.Clang = compiler.Path
 		var got []string
 		for _, f := range findings(t, r) {

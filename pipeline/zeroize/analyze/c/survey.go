@@ -17,8 +17,8 @@ import (
 func Survey(ctx context.Context, request analyze.Request) (analyze.Basis, error) {
 	basis := analyze.Basis{Units: map[string]analyze.UnitBasis{}}
 	basis.Rules = rulesDigest(request.Config)
-	if compiler, err := clang.Find(ctx, request.Config.Analysis.Clang, request.Repo, request.Workdir); err == nil {
-		basis.Compiler, _ = depends.Compiler(compiler) // One that has just gone is as good as none.
+	if toolchain, err := openToolchain(ctx, request); err == nil {
+		basis.Compiler, _ = toolchain.Digest() // One that has just gone is as good as none.
 	}
 	all := slices.Concat(request.Units, request.Excluded, request.Others)
 	snapshot := depends.Take(request.Repo)

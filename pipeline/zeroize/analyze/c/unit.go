@@ -17,6 +17,7 @@ import (
 	"auditdesk/pipeline/zeroize/analyze/memory"
 	"auditdesk/pipeline/zeroize/toolchain/clang"
 	"auditdesk/pipeline/zeroize/toolchain/llvm"
+	"auditdesk/pipeline/zeroize/toolchain/shipped"
 )
 
 type unit struct {
@@ -25,7 +26,7 @@ type unit struct {
 	// name is the file as messages give it.
 	name     string
 	excluded bool
-	flags    clang.Unit
+	build    shipped.Build
 
 	compiled compiled
 	first    firstPass
@@ -53,7 +54,7 @@ func diagnosed(err error) bool {
 func (r *run) summarise(ctx context.Context, u *unit) (err error) {
 	u.compiled = recall[compiled](r.Workdir, u.cachePath(compiledName))
 	digest := inputsOf(r.snapshot, u.Unit, u.compiled.Headers).Digest
-	if u.flags, err = clang.Clean(u.Directory, u.File, u.Arguments); err != nil {
+	if u.build, err = r.toolchain.Of(ctx, u.Unit); err != nil {
 		u.compiled = compiled{Digest: inputsOf(r.snapshot, u.Unit, nil).Digest}
 		return err
 	}
@@ -74,15 +75,15 @@ func (r *run) summarise(ctx context.Context, u *unit) (err error) {
 		Summaries: memory.Summarise(m, library),
 		LocksAll:  m.Function("mlockall") != nil && slices.Contains(library.Locks, "mlockall"),
 	}
-	u.compiled.Symbols = symbolsOf(m)
+	u.compiled.Symbols = model.Hash(symbolsOf(m)...)
 	return keepJSON(r, u.cachePath(firstPassName), &u.first)
 }
 
 // firstKey has the repository's path, because what the passes keep has it too.
 func (r *run) firstKey(u *unit) string { return model.Hash(r.tools, r.Repo, u.compiled.Digest) }
 
-// symbolsOf covers the names that a unit could offer a linker.
-func symbolsOf(m *llvm.Module) string {
+// symbolsOf lists the names that a unit could offer a linker.
+func symbolsOf(m *llvm.Module) []string {
 	var names []string
 	for _, f := range m.Functions {
 		if f.Defined() && f.Linkage != "internal" {
@@ -95,15 +96,15 @@ func symbolsOf(m *llvm.Module) string {
 			names = append(names, name)
 		}
 	}
-	return model.Hash(names...)
+	return names
 }
 
 // compile makes the unit's IR at O0, keeps it for the second pass, and notes what it was made from.
 func (r *run) compile(ctx context.Context, u *unit) (m *llvm.Module, text string, err error) {
 	u.worked = true
-	text, headers, err := r.snapshot.IR(ctx, r.compiler, u.flags)
+	text, headers, err := r.snapshot.IR(ctx, r.toolchain.Clang, u.build.Unit)
 	u.compiled = compiled{Headers: headers, Symbols: u.compiled.Symbols, Retry: err != nil && !diagnosed(err)}
-	if inputs := r.snapshot.Of(u.flags, headers); !r.snapshot.Raced(inputs) {
+	if inputs := inputsOf(r.snapshot, u.Unit, headers); !r.snapshot.Raced(inputs) {
 		u.compiled.Digest = inputs.Digest
 	}
 	if err != nil {
@@ -137,18 +138,19 @@ func (r *run) module(ctx context.Context, u *unit) (*llvm.Module, error) {
 }
 
 // secondKey covers all that a report rests on. Only a finding's fix names the project's wiping function.
-func secondKey(u *unit, project rules.Project) string {
+func (r *run) secondKey(u *unit, project rules.Project) string {
 	wiper := ""
 	if len(u.second.Report.Findings) > 0 {
 		wiper = project.Wiper
 	}
-	return model.Hash(u.first.Key, u.first.IRHash, wiper, fmt.Sprint(project.LocksAll), project.Index.Digest(u.number, u.second.Callees))
+	return model.Hash(u.first.Key, u.first.IRHash, wiper, fmt.Sprint(project.LocksAll, r.linkedInputs(u)),
+		project.Index.Digest(u.number, u.second.Callees))
 }
 
 // check is the second pass.
 func (r *run) check(ctx context.Context, u *unit, project rules.Project) error {
 	u.second = recall[secondPass](r.Workdir, u.cachePath(secondPassName))
-	if u.second.Key == secondKey(u, project) && (len(u.second.Report.Findings) == 0 || r.keptIR(u) != "") {
+	if u.second.Key == r.secondKey(u, project) && (len(u.second.Report.Findings) == 0 || r.keptIR(u) != "") {
 		return nil
 	}
 	u.second, u.worked = secondPass{}, true
@@ -166,23 +168,24 @@ func (r *run) check(ctx context.Context, u *unit, project rules.Project) error {
 		Audited:  func(file string) bool { return r.tree.audited(u, file) },
 		Optimise: func(ctx context.Context, level string) (*llvm.Module, error) { return r.optimise(ctx, u, level) },
 		Assemble: func(ctx context.Context, level, ir string) (string, error) { return r.assemble(ctx, u, level, ir) },
+		Shipped:  r.shipped(u, index, symbolsOf(m)),
 	})
 	if err != nil {
 		return err
 	}
-	u.second = secondPass{Callees: callees(), Report: report}
+	u.second.Callees, u.second.Report = callees(), report
 	// The optimised builds and the quoted lines were read after the first pass.
-	if r.snapshot.Raced(r.snapshot.Of(u.flags, u.compiled.Headers)) {
+	if r.snapshot.Raced(inputsOf(r.snapshot, u.Unit, u.compiled.Headers)) {
 		u.compiled.Digest = ""
 	}
 	if !u.compiled.Retry && u.compiled.Digest != "" {
-		u.second.Key = secondKey(u, project)
+		u.second.Key = r.secondKey(u, project)
 	}
 	return keepJSON(r, u.cachePath(secondPassName), &u.second)
 }
 
 func (r *run) optimise(ctx context.Context, u *unit, level string) (*llvm.Module, error) {
-	text, err := r.compiler.IR(ctx, u.flags, level, "-gline-tables-only")
+	text, err := r.optimiser(u).IR(ctx, u.build.Unit, level, "-gline-tables-only")
 	if err != nil {
 		u.compiled.Retry = u.compiled.Retry || !diagnosed(err)
 		return nil, err
@@ -194,9 +197,9 @@ var backEndFlag = regexp.MustCompile(`^(-[fmW]|--target=)`)
 
 // assemble runs only the back end, on IR that is already optimised.
 func (r *run) assemble(ctx context.Context, u *unit, level, ir string) (string, error) {
-	flags := slices.DeleteFunc(r.compiler.Flags(u.flags), func(flag string) bool { return !backEndFlag.MatchString(flag) })
+	flags := slices.DeleteFunc(r.optimiser(u).Flags(u.build.Unit), func(flag string) bool { return !backEndFlag.MatchString(flag) })
 	flags = append(flags, "-"+level, "-Xclang", "-disable-llvm-passes", "-masm=att", "-fverbose-asm", "-S", "-o", "-", "-x", "ir", "-")
-	text, err := r.compiler.Run(ctx, u.flags.Dir, ir, flags...)
+	text, err := r.optimiser(u).Run(ctx, u.build.Dir, ir, flags...)
 	u.compiled.Retry = u.compiled.Retry || err != nil && !diagnosed(err)
 	return text, err
 }

@@ -155,7 +155,7 @@ func (r *run) write() (Result, error) {
 	for _, name := range stale {
 		_ = r.work.Remove(name)
 	}
-	files = append(files,
+	files = append(files, jsonFile(zeroize.BuildsFile, r.builds()),
 		jsonFile(zeroize.TUMapFile, hashes), jsonFile(zeroize.ObjectsFile, l.objects), jsonFile(zeroize.SourceFindingsFile, l.source))
 	// Replacing a file waits for the disk, and after a small edit most are as they were.
 	files = slices.DeleteFunc(files, func(file model.File) bool {

@@ -97,6 +97,15 @@ func (x *Index) Defines(unit int, name string) bool {
 	return d != nil
 }
 
+// Home returns the unit that defines the function.
+func (x *Index) Home(unit int, name string) (home int, defined bool) {
+	d, _ := x.find(unit, name)
+	if d == nil {
+		return 0, false
+	}
+	return d.unit, true
+}
+
 // Effect returns what a call from a unit does through the argument at arg, of count arguments.
 func (x *Index) Effect(unit int, name string, arg, count int) Effect {
 	d, name := x.find(unit, name)

@@ -42,7 +42,7 @@ var (
 	instruction = regexp.MustCompile(`^ *([\da-f]+):\s+(\S.*)$`)
 	// 			401021: R_X86_64_PLT32	memset-0x4
 	relocation = regexp.MustCompile(`^\t+ *[\da-f]+: +R_\w+\s+([A-Za-z_][\w$.]*)`)
-	target     = regexp.MustCompile(`[\da-fx]+ <([\w$.]+)([+-]0x[\da-f]+)?>`)
+	target     = regexp.MustCompile(`[\da-fx]+ <(\w[\w$.]*)([+-]0x[\da-f]+)?>`)
 	symbol     = regexp.MustCompile(`^[A-Za-z_][\w$.]*$`)
 )
 

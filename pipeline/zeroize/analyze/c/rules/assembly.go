@@ -71,6 +71,9 @@ func (c *checker) wantsAssembly(o *object) bool {
 		return false
 	}
 	_, from := c.temporaries(o)
+	if o.shipped == lostInShipped {
+		return len(from) > 0
+	}
 	return o.unwiped != nil || len(c.removable(o)) > 0 || len(from) > 0 || c.followsSpills(o)
 }
 
@@ -122,8 +125,8 @@ func withMarkers(m *llvm.Module, probes []*probe) string {
 func (c *checker) judge(b *build, p *probe) {
 	o := p.object
 	retained := func(f *Finding, what string) {
-		f.note(zeroize.FromASM, "At %s %s lies at `%s`, and nothing clears those %d bytes before the return.",
-			b.level, what, p.place, p.place.Size)
+		f.note(zeroize.FromASM, "%s %s lies at `%s`, and nothing clears those %d bytes before the return.",
+			c.at(b), what, p.place, p.place.Size)
 		f.Assembly = quote(b, p.code, p.fate.Uses[len(p.fate.Uses)-1], p.fate.Uses[0], p.fate.Return)
 	}
 	switch {
@@ -135,13 +138,14 @@ func (c *checker) judge(b *build, p *probe) {
 			f.note(zeroize.FromSource, "The value assigned at line %d is first built in a temporary that has no name.",
 				c.line(p.copy.Instr))
 			retained(f, "the temporary")
+			c.onlyInClang(f)
 			f.IRBefore = c.excerpt(c.Module, "O0", p.copy.Instr)
 			f.FixCode = fmt.Sprintf("/* instead of: %s */\nfill(&%s);", c.statement(p.copy.Instr), o.name)
 			f.Fix = fmt.Sprintf("Have the value written straight into `%s` through a pointer, and not returned and assigned.", o.name)
 		}
 	case o.unwiped != nil || o.removed != nil:
 		for _, f := range []*Finding{o.unwiped, o.removed} {
-			if f != nil && !p.fate.Cleared {
+			if f != nil && !p.fate.Cleared && o.shipped != lostInShipped {
 				retained(f, "`"+o.name+"`")
 			}
 		}
@@ -185,11 +189,12 @@ func (c *checker) spilled(b *build, p *probe) {
 	f := c.report(o, Assembly, zeroize.RegisterSpill, "%d bytes of `%s` are spilled to the stack, where its wipe does not reach.",
 		bytes, o.name)
 	f.note(zeroize.FromASM,
-		"At %s `%s` lies at `%s`. `%s` loads from it, `%s` spills that register, and nothing overwrites `%s` before the return.",
-		b.level, o.name, p.place, p.code.Lines[spill.Load].Text, p.code.Lines[spill.Store].Text, spill.Slot)
+		"%s `%s` lies at `%s`. `%s` loads from it, `%s` spills that register, and nothing overwrites `%s` before the return.",
+		c.at(b), o.name, p.place, p.code.Lines[spill.Load].Text, p.code.Lines[spill.Store].Text, spill.Slot)
 	if o.basis == wiped {
 		f.Confidence = zeroize.NeedsReview
 	}
+	c.onlyInClang(f)
 	f.Assembly = quote(b, p.code, spill.Store, spill.Load, p.fate.Return)
 	f.FixCode = fmt.Sprintf("/* in the caller, once %s has returned; burn_stack must not be inlined */\n"+
 		"static void burn_stack(void) { unsigned char frame[4096]; %s(frame, sizeof frame); }", o.in.source.Name, c.Wiper)

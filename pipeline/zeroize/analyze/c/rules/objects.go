@@ -68,6 +68,7 @@ type object struct {
 	// Its findings so far: that no wipe is made, that the wipe is too short, and that the compiler removes it.
 	unwiped, short, removed *Finding
 	passed                  passing
+	shipped                 shippedFate
 }
 
 func (o *object) touches(a *memory.Access) bool {

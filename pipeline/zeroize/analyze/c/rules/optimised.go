@@ -13,26 +13,35 @@ import (
 
 // builds holds a unit's optimised IR, each level being built when it is first needed.
 type builds struct {
-	// levels are those to compare, without O0; main is the one that is always built.
+	// levels are those to compare, without O0; main is the one that ships.
 	levels []string
 	main   string
 	built  map[string]*build
 }
 
+// unrolling is the level at which to look at a loop. One that skips bytes does so at any, but -Os does not lay it out.
+func (l *builds) unrolling() string {
+	if l.main != "O3" && slices.Contains(l.levels, "O2") {
+		return "O2"
+	}
+	return l.main
+}
+
 // checkOptimised runs the checks that need optimised code.
 func (c *checker) checkOptimised(ctx context.Context) error {
-	l := &builds{built: map[string]*build{}}
+	configured := c.config.Zeroize.OptLevels
+	if c.Shipped.Level == "O0" || !slices.ContainsFunc(configured, func(level string) bool { return level != "O0" }) {
+		return nil
+	}
+	l := &builds{main: c.Shipped.Level, built: map[string]*build{}}
 	for _, level := range zeroize.OptLevels()[1:] {
-		if slices.Contains(c.config.Zeroize.OptLevels, level) {
+		if level == l.main || slices.Contains(configured, level) {
 			l.levels = append(l.levels, level)
-			l.main = level
 		}
 	}
-	if slices.Contains(l.levels, "O2") {
-		l.main = "O2"
-	}
+	c.checkShipped(ctx)
 	objects := slices.DeleteFunc(slices.Clone(c.objects), func(o *object) bool { return !c.needsBuild(o) })
-	if len(objects) == 0 || l.main == "" {
+	if len(objects) == 0 {
 		return nil
 	}
 	main, err := c.build(ctx, l, l.main)
@@ -45,7 +54,13 @@ func (c *checker) checkOptimised(ctx context.Context) error {
 		}
 	}
 	for _, o := range objects {
-		c.unrolled(main, o)
+		if c.mayUnroll(o) {
+			unrolling, err := c.build(ctx, l, l.unrolling())
+			if err != nil {
+				return err
+			}
+			c.unrolled(unrolling, o)
+		}
 		c.stillPassed(main, o)
 	}
 	b := c.buildToAssemble(l)
@@ -75,13 +90,17 @@ func (c *checker) needsBuild(o *object) bool {
 	if o.life == outlives || o.life == static {
 		return false
 	}
+	mayVanish := len(c.removable(o)) > 0 && o.shipped != lostInShipped
+	return c.mayUnroll(o) || mayVanish || o.passed.finding != nil || c.wantsAssembly(o)
+}
+
+func (c *checker) mayUnroll(o *object) bool {
 	// Only a loop in this unit can be unrolled here.
 	loops := slices.ContainsFunc(o.final, func(z *memory.Access) bool {
 		callee := c.Module.Function(z.Callee)
 		return z.Loop && (z.Callee == "" || callee != nil && callee.Defined())
 	})
-	mayUnroll := loops && o.Stack && c.config.Zeroize.EnableSemanticIR
-	return mayUnroll || len(c.removable(o)) > 0 || o.passed.finding != nil || c.wantsAssembly(o)
+	return loops && o.Stack && c.config.Zeroize.EnableSemanticIR
 }
 
 func (c *checker) build(ctx context.Context, l *builds, level string) (*build, error) {
@@ -104,8 +123,7 @@ func (c *checker) removable(o *object) []*memory.Access {
 			return z.Durable || !builtIn
 		}
 		// An approved name is no promise where the body is in sight.
-		effect := c.Index.Effect(c.Number, z.Callee, z.Arg, len(z.Instr.Args))
-		return z.Durable && !slices.ContainsFunc(effect.Wipes, func(w memory.Step) bool { return !w.Wipe.Durable })
+		return !c.plainInside(z)
 	})
 }
 
@@ -159,15 +177,19 @@ func (c *checker) outcome(ctx context.Context, b *build, o *object) outcome {
 
 // vanished reports a wipe that some level removes.
 func (c *checker) vanished(ctx context.Context, l *builds, o *object) error {
-	if len(c.removable(o)) == 0 {
+	if len(c.removable(o)) == 0 || o.shipped == lostInShipped {
 		return nil
 	}
 	levels := l.levels
-	if c.outcome(ctx, l.built[l.main], o).fate == kept {
+	ships := o.shipped == keptInShipped || c.outcome(ctx, l.built[l.main], o).fate == kept
+	if ships || c.Shipped.OtherCompiler {
 		// What the main level keeps, a lower one keeps too.
 		levels = levels[slices.Index(levels, l.main):]
 	}
-	evidence := &zeroize.CompilerEvidence{OptLevels: append([]string{"O0"}, levels...)}
+	evidence := &zeroize.CompilerEvidence{Compiler: c.Shipped.Name, OptLevels: append([]string{"O0"}, levels...)}
+	if c.Shipped.OtherCompiler && o.shipped == undecided {
+		evidence.Compiler = "clang, in place of " + c.Shipped.Name
+	}
 	var first, strongest outcome
 	for _, level := range levels {
 		b, err := c.build(ctx, l, level)
@@ -183,10 +205,14 @@ func (c *checker) vanished(ctx context.Context, l *builds, o *object) error {
 			strongest = here
 		}
 	}
-	if first.fate != kept {
+	lucky := c.keptByLuck(o)
+	switch {
+	case !ships:
 		c.reportVanished(o, first, strongest, evidence)
-	} else if wipe := c.keptByLuck(o); wipe != nil {
-		c.reportFragile(o, l.built[l.main], wipe, evidence)
+	case first.fate != kept:
+		c.reportKeptOnlyHere(o, first)
+	case lucky != nil:
+		c.reportFragile(o, l.built[l.main], lucky, evidence)
 	}
 	return nil
 }
@@ -235,9 +261,6 @@ func (b *build) near(o *object, line int) *llvm.Instr {
 
 // unrolled reports a wiping loop whose stores, once laid out one by one, miss part of the secret.
 func (c *checker) unrolled(b *build, o *object) {
-	if !c.config.Zeroize.EnableSemanticIR || !o.Stack {
-		return
-	}
 	for _, z := range o.final {
 		left := c.remnants(b, o, o.wipesOnPathOf(z))
 		boundedLoop := z.Loop && (z.Sized || z.Instr.Op == "store")

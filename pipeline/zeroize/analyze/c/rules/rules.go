@@ -1,7 +1,8 @@
 // Package rules decides which objects of a unit hold secrets, and which of the eleven faults each has.
 //
 // For each function, objects.go lists what dies there, and sensitive.go and usage.go pick what is secret. wipes.go and
-// copies.go then judge the unoptimised IR. Last, optimised.go and assembly.go look for each wipe in the optimised code.
+// copies.go then judge the unoptimised IR. Last, optimised.go and assembly.go look for each wipe in the optimised code,
+// and shipped.go in the machine code where the project builds with gcc or link-time optimisation.
 package rules
 
 import (
@@ -70,6 +71,7 @@ type Unit struct {
 	Optimise func(ctx context.Context, level string) (*llvm.Module, error)
 	// Assemble turns optimised IR into assembly.
 	Assemble func(ctx context.Context, level, ir string) (string, error)
+	Shipped  Shipped
 }
 
 // Stage says which analyser's file a finding belongs in.
@@ -102,6 +104,9 @@ type Report struct {
 	Findings []*Finding
 	// Failures says, for a stage that could not run, why.
 	Failures map[Stage]string
+	// Questioned is set where a compiler may remove one of the wipes. Unbuilt says why the shipped build could not be asked.
+	Questioned bool   `json:",omitempty"`
+	Unbuilt    string `json:",omitempty"`
 }
 
 type checker struct {
@@ -112,6 +117,9 @@ type checker struct {
 	findings []*Finding
 	failures map[Stage]string
 	globals  globals
+	// questioned and unbuilt become those of the Report.
+	questioned bool
+	unbuilt    string
 }
 
 // Check examines a unit. It builds optimised code only if the unit has a sensitive object.
@@ -130,7 +138,7 @@ func (r *Rules) Check(ctx context.Context, project Project, unit Unit) (Report, 
 	if err := c.checkOptimised(ctx); err != nil {
 		c.failures[IR] = err.Error()
 	}
-	report := Report{Failures: c.failures, Findings: c.findings}
+	report := Report{Failures: c.failures, Findings: c.findings, Questioned: c.questioned, Unbuilt: c.unbuilt}
 	for _, o := range c.objects {
 		report.Objects = append(report.Objects, c.inventory(o))
 	}

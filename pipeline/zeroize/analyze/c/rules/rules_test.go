@@ -50,6 +50,7 @@ func recorded(t *testing.T, name, stdin string, args ...string) string {
 func unit(t *testing.T) rules.Unit {
 	return rules.Unit{
 		Module:  must(llvm.Parse(recorded(t, "O0.ll", "", "-O0", "-g", "-emit-llvm", "faults.c"))),
+		Shipped: rules.Shipped{Level: "O2"},
 		Audited: func(string) bool { return true },
 		Text:    func(_ string, line int) string { return source[min(max(line, 1), len(source))-1] },
 		Optimise: func(_ context.Context, level string) (*llvm.Module, error) {

@@ -3,6 +3,7 @@ package clangtest
 
 import (
 	"os"
+	"os/exec"
 	"strconv"
 	"testing"
 
@@ -35,4 +36,18 @@ func All(t testing.TB) []*clang.Compiler {
 		}
 	}
 	return all
+}
+
+// Need skips a test that lacks one of these programs, or fails it where CI is set.
+func Need(t testing.TB, programs ...string) {
+	t.Helper()
+	for _, program := range programs {
+		_, err := exec.LookPath(program)
+		if err != nil && os.Getenv("CI") != "" {
+			t.Fatal(err)
+		}
+		if err != nil {
+			t.Skip(err)
+		}
+	}
 }
