@@ -70,7 +70,7 @@ void barrier(void) {
 	__asm__ volatile("" : : "r"(key) : "memory");
 }
 struct box { char *key; size_t size; };
-void on_one_line(struct box *b) { memset(b->key, 0, b->size); free(b->key); b->size = 0; }
+void on_one_line(struct box *b) { char *key = b->key; memset(key, 0, b->size); free(key); b->size = 0; }
 `
 )
 
@@ -87,12 +87,15 @@ func TestTheDatabasesOwnBuildDecides(t *testing.T) {
 		"clang -O2":                   {"on_one_line", "plain", "slow"},
 		"clang -O2 -flto":             {"across", "on_one_line", "plain", "slow"},
 		"arm-none-eabi-gcc -mcpu=cortex-m4 -mthumb -O2 -flto": {"across", "on_one_line", "plain", "slow low"},
+		// gcc 5 gives no columns, so the store to size may be the wipe.
+		"avr-gcc -mmcu=atmega328p -Os": {"on_one_line low", "plain", "slow low"},
 	} {
 		t.Run(command, func(t *testing.T) {
 			t.Parallel()
 			words := strings.Fields(command)
 			clangtest.Need(t, words[0])
 			r := builtBy(request(t, repo, "*.c"), command)
+			r.Config.Zeroize.EnableASM = !strings.Contains(words[0], "-")
 			if diff := cmp.Diff(want, removed(t, r)); diff != "" {
 				t.Error(diff)
 			}

@@ -10,6 +10,10 @@ import (
 
 // Parse reads a module. Lines that it has no use for are passed over; a broken function is an error.
 func Parse(text string) (*Module, error) {
+	if strings.Contains(text, "\ntarget triple = \"avr") {
+		// Code has an address space of its own there, which every call and function pointer names.
+		text = strings.ReplaceAll(text, " addrspace(1)", "")
+	}
 	m := &Module{
 		Lines: strings.Split(text, "\n"), PointerSize: 8, Globals: map[string]string{},
 		byName: map[string]*Function{}, aliases: map[string]string{}, structs: map[string]string{},

@@ -28,7 +28,7 @@ func TestWhatAnInstructionCanDoToMemory(t *testing.T) {
 		{"elf32-avr", "brne\t.-6 ; 0x20 <.L3>", Other, ""},
 		{"elf32-littleriscv", "sw\tzero,12(sp)", Store, ""},
 	} {
-		p := parse("a: file format "+c.format+"\n\n00401000 <f>:\n  401000:\t"+c.text+"\n", &Lines{})
+		p := parse("program: file format "+c.format+"\n\n00401000 <f>:\n  401000:\t"+c.text+"\n", &Lines{})
 		if len(p.Instrs) != 1 || p.Instrs[0].Kind != c.kind || p.Instrs[0].Callee != c.callee {
 			t.Errorf("%q gave %+v", c.text, p.Instrs[0])
 		}
