@@ -196,7 +196,7 @@ func (r *Run) Files(ctx context.Context) ([]model.File, error) {
 	if err != nil {
 		return nil, err
 	}
-	manifest := Manifest{Paths: roster.Narrowed(r.Paths, r.found.Dirs), Campaigns: r.Config.Campaigns, Dedup: r.Config.Dedup}
+	manifest := Manifest{Paths: roster.Narrowed(ctx, r.Paths, r.found.Dirs), Campaigns: r.Config.Campaigns, Dedup: r.Config.Dedup}
 	stored, err := manifest.File(r.out)
 	return append(files, stored), err
 }

@@ -55,10 +55,10 @@ func DefaultOutput(dirs []string) string {
 }
 
 // Narrowed returns the nearest paths that lead to the same campaigns, so that the
-// manifest is the same whether the user named a repository or its audit_review folder.
-func Narrowed(roots, dirs []string) []string {
+// manifest is the same whether the user named a repository, its audit_review folder or each campaign in that.
+func Narrowed(ctx context.Context, roots, dirs []string) []string {
 	var narrowed []string
-	for _, path := range roots {
+	for _, path := range wholeFolders(ctx, roots, dirs) {
 		before := len(narrowed)
 		for _, dir := range dirs {
 			rel, err := filepath.Rel(path, dir)
@@ -75,4 +75,23 @@ func Narrowed(roots, dirs []string) []string {
 		}
 	}
 	return narrowed
+}
+
+// wholeFolders puts an audit_review folder in place of its campaigns, where all of them were found.
+func wholeFolders(ctx context.Context, roots, dirs []string) []string {
+	unfound := func(dir string) bool { return !slices.Contains(dirs, dir) }
+	whole := map[string]bool{}
+	var widened []string
+	for _, root := range roots {
+		parent := filepath.Dir(root)
+		if _, known := whole[parent]; !known && filepath.Base(parent) == discovery.ReviewFolder {
+			beside, err := discovery.Under(ctx, parent)
+			whole[parent] = err == nil && len(beside.Dirs) > 0 && !slices.ContainsFunc(beside.Dirs, unfound)
+		}
+		if whole[parent] {
+			root = parent
+		}
+		widened = append(widened, root)
+	}
+	return slices.Compact(widened)
 }
