@@ -7,6 +7,7 @@ import (
 	"go/token"
 	"io/fs"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -122,12 +123,56 @@ func TestKeyReference(t *testing.T) {
 	generated(t, "docs/keys.md", shared+own+"\n")
 }
 
-func TestReadmeShowsARealFrame(t *testing.T) {
-	t.Setenv("TMPDIR", t.TempDir())
-	app := uitest.Start(t, 110, 20, []string{"demo", "campaigns"}, workflows()...)
-	app.Press("enter", "y", "m")
-	app.See("Would one code change fix both?")
-	generated(t, "README.md", "```\n"+app.Screen()+"```\n")
+func TestReadmeShowsTheRealAppAndARealReport(t *testing.T) {
+	samples := uitest.Copy(t, "demo", "campaigns")
+	app := uitest.Start(t, 110, 26, []string{"campaigns", samples}, workflows()...)
+	app.Press("enter", "y")
+	app.See("Would one code change fix")
+	uitest.Golden(t, "docs/screen.svg", app.Picture())
+	app.Quit()
+
+	merges := strings.Repeat(`{"answer": "merge"}`+"\n", 7) + strings.Repeat(`{"answer": "distinct"}`+"\n", 20)
+	uitest.Batch(t, merges, []string{"campaigns", samples, "--jsonl"}, workflows()...)
+	summary := uitest.Read(t, filepath.Join(samples, "audit_review", "cross-audit", "SUMMARY.md"))
+	// The headline, and the first rows of the open issues without their links.
+	headline := regexp.MustCompile(`(?m)^\*\*.*\n\n.*\n\n`).FindString(summary)
+	table := regexp.MustCompile(`\| Issue \|(.*\n){5}`).FindString(summary)
+	excerpt := regexp.MustCompile(`\[(U\d+)\]\(.*?\)`).ReplaceAllString(headline+table, "$1")
+	generated(t, "README.md", "\n"+regexp.MustCompile(`(?m)^`).ReplaceAllString(strings.TrimSpace(excerpt), "> ")+"\n\n")
+}
+
+// The tutorial's commands are run, its keys pressed, and the texts that it quotes looked for.
+func TestTutorial(t *testing.T) {
+	page := uitest.Read(t, "docs/tutorial.md")
+	t.Chdir(t.TempDir())
+	// A fenced block, or a row such as: | "6 findings" | `enter` `w` | …
+	step := regexp.MustCompile("(?ms)^```(\\w+)\n(.*?)\n```$|^\\| \"(.*?)\" \\| `(.*?)` \\|")
+	var app *uitest.App
+	var printed string
+	for _, m := range step.FindAllStringSubmatch(page, -1) {
+		language, block, quoted, keys := m[1], m[2], m[3], m[4]
+		arguments, ours := strings.CutPrefix(block, "auditdesk ")
+		switch {
+		case quoted != "":
+			app.See(quoted)
+			app.Press(strings.Split(keys, "` `")...)
+		case language == "text":
+			uitest.Contains(t, printed, strings.Split(block, "\n…\n")...)
+		case !ours:
+			out, err := exec.Command("sh", "-e", "-c", block).Output()
+			if err != nil {
+				t.Fatalf("%s: %v", block, err)
+			}
+			printed = string(out)
+		case strings.Contains(arguments, "--batch"):
+			printed = uitest.Batch(t, "", strings.Fields(arguments), workflows()...).Stdout
+		default:
+			app = uitest.Start(t, 80, 24, strings.Fields(arguments), workflows()...)
+		}
+	}
+	if result := app.Quit(); result.Status != 0 {
+		t.Errorf("%+v", result)
+	}
 }
 
 func TestLinksInTheDocsLeadSomewhere(t *testing.T) {
