@@ -40,20 +40,17 @@ func (e *Engine) guard(p pair, alike likeness.Likeness) objection {
 		}
 		return objection{}
 	}
-	evident := alike.Float() >= tuning.ClearLikeness
 	switch {
 	case signals.OtherFunction(&e.profiles[p.a], &e.profiles[p.b]):
 		return objection{doubt: otherFunction}
 	case alike.Float() < tuning.MinMergeLikeness:
 		return objection{doubt: littleInCommon}
-	case !evident && (!e.amongNearest(p.a, alike) || !e.amongNearest(p.b, alike)):
-		return objection{doubt: unsupported}
 	}
 	if found := e.rival(p, alike); found.doubt != noDoubt {
 		return found
 	}
 	switch {
-	case !evident && !e.supportedByClusters(p):
+	case alike.Float() < tuning.ClearLikeness && !e.supportedByClusters(p):
 		return objection{doubt: unsupported}
 	case e.clusters[p.a] != e.clusters[p.b]:
 		return objection{doubt: otherCluster}
@@ -65,20 +62,6 @@ func (e *Engine) guard(p pair, alike likeness.Likeness) objection {
 func (e *Engine) supportedByClusters(p pair) bool {
 	smaller := min(e.clusters[p.a].size, e.clusters[p.b].size)
 	return e.redundancy >= tuning.MinRedundancy && smaller >= tuning.MinClusterSize
-}
-
-// amongNearest reports whether only a few neighbours of a finding are more alike than this.
-func (e *Engine) amongNearest(a id, alike likeness.Likeness) bool {
-	nearer := 0
-	for _, n := range e.neighbours[a] {
-		if n.Likeness > alike {
-			nearer++
-		}
-		if nearer == tuning.NearestFew {
-			return false
-		}
-	}
-	return true
 }
 
 // rival looks in each finding's campaign for another that fits the partner nearly as well. At most one of them is its duplicate.

@@ -3,6 +3,7 @@ package signals
 import (
 	"cmp"
 	"path"
+	"regexp"
 	"slices"
 
 	"auditdesk/model/campaigns"
@@ -91,10 +92,16 @@ func inferContract(names []name, function string) campaigns.Signal {
 	return elect([]*vote{&names[at].contract}, 1)
 }
 
+// test/PoolSetup.sol, Pool.t.sol, pool.spec.ts or pool_test.go
+var testFile = regexp.MustCompile(`(?:^|/)tests?/|(?:^|[/._])(?:t|test|spec)\.\w+$`)
+
 func inferFile(references []tokens.Reference, contract string) campaigns.Signal {
 	var votes []*vote
 	at := map[string]int{}
 	for i, ref := range references {
+		if ref.Zone != tokens.Affected && testFile.MatchString(ref.Path) {
+			continue
+		}
 		base := path.Base(ref.Path)
 		index, ok := at[base]
 		if !ok {

@@ -39,7 +39,7 @@ func (c *nameCounter) count(words []tokens.Token) []name {
 	c.names = c.names[:0]
 	clear(c.at)
 	for i, token := range words {
-		if token.Keyword || token.StopWord || token.Is(tokens.FileName) || !usedAsName(words, i) || lists.NotNames[token.Text] {
+		if token.Keyword || token.StopWord || token.Is(tokens.FileName) || !usedAsName(words, i) || junk(token.Text) {
 			continue
 		}
 		index, seen := c.at[token.Word]
@@ -56,6 +56,12 @@ func (c *nameCounter) count(words []tokens.Token) []name {
 		}
 	}
 	return c.names
+}
+
+// junk reports whether a name is never what a finding is about, as with ether, test_steal and testSteal.
+func junk(name string) bool {
+	rest, test := strings.CutPrefix(name, "test")
+	return lists.NotNames[name] || test && rest != "" && (rest[0] == '_' || capital(rest[0]))
 }
 
 func usedAsName(words []tokens.Token, i int) bool {

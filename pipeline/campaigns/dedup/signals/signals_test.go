@@ -89,6 +89,10 @@ func TestExtract(t *testing.T) {
 			"Fees are lost\nSend 1 `ether` as `alice`, and run `forge test`.\n```\n@> feeDebt -= 1 ether;\n```",
 			"variable=feeDebt (code 4)",
 		},
+		"a test's file and function are not the finding's": {
+			"Fees are lost\nIn Fee.sol. Put `test_skim()` in Fee.t.sol, test/Setup.sol or fee.spec.ts; see Fee.t.sol.", "file=Fee.sol (text 2)",
+		},
+		"a patch to the tests is left out": {"Fees are lost\n```diff\n+++ b/test/Setup.sol\n+ function _config() {\n```", ""},
 		"Rust": {
 			"`Pool::swap_exact` divides by zero when `total_shares` is 0\nIn programs/amm/src/pool.rs:40.",
 			"function=swap_exact (title 0); contract=Pool (title 0); variable=total_shares (title 0); bug_type=div-by-zero (title 0); " +

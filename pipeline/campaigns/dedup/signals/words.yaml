@@ -13,4 +13,4 @@ stock_files: lib mod main index init util utils
 not_names: >
   wei gwei ether seconds minutes hours days weeks years block number tx max min length
   forge foundry hardhat npx npm yarn cargo test tests poc setUp prank startPrank stopPrank warp roll deal assertEq expectRevert
-  mt vv vvv vvvv vvvvv alice bob charlie eve attacker victim user users user1 user2 userA userB tokenA tokenB
+  md mt vv vvv vvvv vvvvv alice bob charlie eve attacker victim user users user1 user2 userA userB tokenA tokenB

@@ -31,7 +31,8 @@ commonplace: >
 source_extensions: sol vy yul huff rs go c h cc cpp hpp py ts tsx js jsx move cairo java kt cs rb php swift circom nr fc func tact sw
 
 # A code block with one of these is a test, and is left out.
-test_marks: ["function test", vm., assertEq, console.log, console2., "expect(", "#[test]", def test_, func Test, "[PASS]"]
+test_marks: ["function test", vm., assertEq, console.log, console2., "expect(", "#[test]", def test_, func Test, "[PASS]",
+  function setUp, /test/]
 
 # An auditor points at a line of code with one of these.
 line_marks: ["@>", "@audit", "<--"]

@@ -30,8 +30,8 @@ const (
 	// ContractFileFactor favours the file that is named as the function's contract is.
 	ContractFileFactor = 10
 	// RunnerUpDivisor admits further values that have this part of the winner's votes.
-	RunnerUpDivisor = 3
-	MaxVariables    = 3
+	RunnerUpDivisor = 4
+	MaxVariables    = 5
 	MaxBugTypes     = 2
 )
 
@@ -79,13 +79,12 @@ const (
 // What the texts must show before inferred signals merge two findings unasked.
 const (
 	// MinMergeLikeness is the likeness that any such pair needs.
-	MinMergeLikeness = 0.25
+	MinMergeLikeness = 0.2
 	// ClearLikeness needs no other finding to support it.
 	ClearLikeness = 0.45
-	// Below ClearLikeness, duplicates must abound, and the two be in a cluster of MinClusterSize and among each other's NearestFew.
+	// Below ClearLikeness, duplicates must abound, and the two be in a cluster of MinClusterSize.
 	MinRedundancy  = 1.0 / 3
 	MinClusterSize = 3
-	NearestFew     = 8
 	// RivalShare is how much of a pair's likeness or linkage makes another pair its rival.
 	RivalShare = 0.6
 )
@@ -137,7 +136,7 @@ const (
 // What follows from the chance that two groups are one issue.
 const (
 	// RequiredChance makes their question a required one. A missed duplicate costs more than a key press, so it is under a half.
-	RequiredChance = 0.375
+	RequiredChance = 0.35
 	// TickChance starts a group ticked in a family, and ShowChance lists it unticked.
 	TickChance = 0.75
 	ShowChance = 0.05
