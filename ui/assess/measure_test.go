@@ -191,6 +191,16 @@ func TestWhatFilesCannotShowFillsNoRowUntilAPersonSaysSo(t *testing.T) {
 	holds(t, r.report("--scorecard", card), "| 2 | keep the backlog in the repository: `BACKLOG.md` |")
 }
 
+func TestTwoLayersThatNeedOneJobShareARow(t *testing.T) {
+	t.Parallel()
+	r := unmeasured(t)
+	r.write("../.github/workflows/ci.yml", "on: pull_request\njobs: {a: {steps: [{run: ruff check; pytest}]}}")
+	r.write("../pyproject.toml", "[tool.pytest.ini_options]")
+	if n := strings.Count(r.report(), "measure coverage in CI and fail below"); n != 1 {
+		t.Errorf("the job is asked for %d times", n)
+	}
+}
+
 func TestAnEmptyFolderIsRefused(t *testing.T) {
 	t.Parallel()
 	r := repo{t, t.TempDir()}
@@ -216,7 +226,7 @@ func TestThePreviewOpensOnTheScoreAndTheTop3(t *testing.T) {
 	r := unmeasured(t)
 	app := r.start(80, 24, "--yes")
 	app.Press("enter", "enter", "enter")
-	app.See("Score: ", "1. Write down the contract of settle", "2. Mend the broken links", "3. Fill in the instructions")
+	app.See("Score: ", "1. Write down the contract of settle", "2. Mend the broken links", "3. Enforce a limit")
 	r.edit("../"+batch, "    batch: dict", `    """Pays each merchant that is due."""`+"\n    batch: dict")
 	app.Press("w")
 	app.See("changed since the preview")

@@ -23,9 +23,12 @@ type Planner struct {
 	Layers []assess.Layer
 }
 
-// The order in which layers' gaps fill free rows. The basic layers are those that every repository needs.
+// The order in which layers' gaps fill free rows.
 var (
-	basicLayers   = []int{0, 5, 3, 6}
+	importedOrder = []int{0, 5, 3, 6, 4, 8, 1, 2, 7}
+	// The gates stop a bad change whoever makes it, and the basic layers are the others that every repository needs.
+	gateLayers    = []int{3, 5}
+	basicLayers   = []int{0, 6}
 	furtherLayers = []int{4, 8, 1, 2, 7}
 	// A backlog, telemetry and a review service mostly live outside the repository.
 	unseenLayers = []int{8, 1, 7}
@@ -42,11 +45,11 @@ func (p *Planner) Candidates() []assess.Row {
 	for _, row := range p.Attention {
 		attention = append(attention, p.attentionRow(row.Path, "", row.Findings))
 	}
-	all := slices.Concat(prescribed, p.repairs(), p.gaps(slices.Concat(basicLayers, furtherLayers)), attention)
+	all := slices.Concat(prescribed, p.repairs(), p.gaps(importedOrder), attention)
 	if p.Own() {
 		// Our findings are ranked by risk, so one about this code is worth more than a safeguard that few have.
 		met, remote := p.linkRepair()
-		all = slices.Concat(prescribed, p.repairs(), met, p.gaps(basicLayers), remote, attention, p.gaps(furtherLayers))
+		all = slices.Concat(prescribed, p.repairs(), met, p.gaps(gateLayers), p.gaps(basicLayers), remote, attention, p.gaps(furtherLayers))
 	}
 	var rows []assess.Row
 	for _, row := range all {

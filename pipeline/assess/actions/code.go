@@ -71,7 +71,7 @@ var families = map[string]struct {
 	name, pattern string
 	layer         int
 }{
-	assess.Todo:         {"TODO", "todo|fixme|hack|xxx", 8},
+	assess.Todo:         {"to-do", "todo|fixme|hack|xxx", 8},
 	assess.Deprecation:  {"deprecation", "deprecat", 8},
 	assess.Suppression:  {"suppression", "noqa|nolint|ignore|disable|suppress", 3},
 	assess.DisabledTest: {"disabled test", "skip|xfail", 5},

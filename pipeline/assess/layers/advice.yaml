@@ -128,5 +128,6 @@ coverage_commands:
   cargo test: cargo llvm-cov
   forge test: forge coverage
   mvn test: mvn org.jacoco:jacoco-maven-plugin:prepare-agent test org.jacoco:jacoco-maven-plugin:report
+  vendor/bin/phpunit: vendor/bin/phpunit --coverage-text
   npm test: npx c8 npm test
   swift test: swift test --enable-code-coverage

@@ -40,14 +40,35 @@ func addToCI(f Facts, action, what string) assess.Row {
 	}
 }
 
+const runAllSteps = "run build, lint, test and coverage steps on pull requests"
+
+// addSteps is the action for the steps that CI lacks.
+func addSteps(f Facts, lacking []string) assess.Row {
+	if !f.Own() {
+		return addToCI(f, runAllSteps, "the "+stepNames(lacking))
+	}
+	// Linting is layer 3's to ask for, and coverage layer 6's. Where nothing else is lacking, the layers share a row.
+	others := slices.DeleteFunc(slices.Clone(lacking), func(step string) bool { return step == survey.Coverage })
+	if len(others) == 0 {
+		return gateCoverage(f)
+	}
+	linting := &draft{}
+	linters(f, linting)
+	if slices.Equal(others, []string{survey.Lint}) && linting.Gap != "" {
+		return linting.Remedy
+	}
+	row := addToCI(f, "add the "+stepNames(others)+" to CI", "the "+stepNames(others))
+	row.FirstStep += stepCommands(f, others)
+	return row
+}
+
 // pipeline is layer 5.
 func pipeline(f Facts, d *draft) {
-	const action = "run build, lint, test and coverage steps on pull requests"
 	ci := f.Survey.CI
 	defer describeTests(f, d)
 	if len(ci.Configs) == 0 {
 		d.say("No CI configuration is tracked")
-		d.lacks(assess.Missing, "no CI runs on a change", addToCI(f, action, "build, lint, test and coverage steps"))
+		d.lacks(assess.Missing, "no CI runs on a change", addToCI(f, runAllSteps, "build, lint, test and coverage steps"))
 		return
 	}
 	all := neededSteps(f)
@@ -55,14 +76,9 @@ func pipeline(f Facts, d *draft) {
 	stale := f.Markers.Stale(assess.DisabledTest)
 	switch {
 	case len(lacking) > 0:
-		row := addToCI(f, action, "the "+stepNames(lacking))
-		if f.Own() {
-			row.Action = "add the " + stepNames(lacking) + " to CI"
-			row.FirstStep += stepCommands(f, lacking)
-		}
-		d.lacks(assess.Partial, "CI lacks the "+stepNames(lacking), row)
+		d.lacks(assess.Partial, "CI lacks the "+stepNames(lacking), addSteps(f, lacking))
 	case len(elsewhere) > 0:
-		row := addToCI(f, action, "the "+stepNames(elsewhere))
+		row := addToCI(f, runAllSteps, "the "+stepNames(elsewhere))
 		row.FirstStep = "Have pull requests trigger " + ciName(ci)
 		d.lacks(assess.Partial, "no tracked file runs the "+stepNames(elsewhere)+" on pull requests", row)
 	case f.Survey.Tests() == 0:
@@ -99,9 +115,8 @@ func stepNames(names []string) string {
 // stepCommands names the commands for some steps, where they are known, as the end of a sentence.
 func stepCommands(f Facts, steps []string) string {
 	known := map[string]string{
-		survey.Lint:     survey.LinterFor(f.Survey.Main().Name).Command,
-		survey.Test:     f.Survey.TestCommand,
-		survey.Coverage: advice.CoverageCommands[f.Survey.TestCommand],
+		survey.Lint: survey.LinterFor(f.Survey.Main().Name).Command,
+		survey.Test: f.Survey.TestCommand,
 	}
 	var commands []string
 	for _, step := range steps {

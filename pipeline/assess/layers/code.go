@@ -149,7 +149,7 @@ func measuredSize(f Facts, d *draft) {
 func limitComplexity(f Facts, linter survey.Advice) assess.Row {
 	row := assess.Row{
 		Action:     "enforce a limit on function complexity in the linter",
-		FirstStep:  "Commit a linter configuration with a complexity rule, and exempt the files that break it today",
+		FirstStep:  "Commit a linter configuration with a complexity rule, and exempt the code that breaks it today",
 		DoneWhen:   "The rule is committed, and the linter passes in CI",
 		ScopeFence: "The linter's configuration and its CI step" + noQuieting,
 		Effort:     assess.Small,
@@ -157,8 +157,11 @@ func limitComplexity(f Facts, linter survey.Advice) assess.Row {
 	if linter.Tool != "" {
 		setting := wording.Code(linter.Setting)
 		row.Source.Path = linter.File
-		row.FirstStep = fmt.Sprintf("Enable %s in %s, and exempt the files that break it today", setting, wording.Code(linter.File))
+		row.FirstStep = fmt.Sprintf("Enable %s in %s, and exempt the code that breaks it today", setting, wording.Code(linter.File))
 		row.DoneWhen = fmt.Sprintf("%s is enabled, and %s passes in CI", setting, wording.Code(linter.Command))
+	}
+	if worst := f.WorstFunctions(); f.Own() && len(worst) > 0 && *worst[0].MaxFnCCN > assess.HighCCN {
+		row.FirstStep += ", such as " + Target(worst[0])
 	}
 	for _, file := range f.WorstFunctions() {
 		if *file.MaxFnCCN >= assess.HighCCN && len(row.Files) < 3 {

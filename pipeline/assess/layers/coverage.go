@@ -30,6 +30,9 @@ func coverage(f Facts, d *draft) {
 		if f.Own() {
 			// The threshold alone, as one row should be one job.
 			row = gateCoverage(f)
+		}
+		measuredInCI := s.Coverage.What != ""
+		if f.Own() && measuredInCI {
 			row.Action = "make CI fail below today's coverage"
 			row.FirstStep = "Take today's coverage from the last CI run, and set it as the threshold in " + wording.Code(s.Coverage.Path)
 			row.Source = s.Coverage.Source

@@ -146,6 +146,16 @@ linters:
     runs: solhint
     places: [{files: \.solhint\.json}]
     rule: '"(code-complexity|function-max-lines)"\s*:[\s\[]*"(?:error|warn)"'
+  - advice: {tool: PHPMD, file: phpmd.xml, setting: rulesets/codesize.xml, command: vendor/bin/phpmd src text phpmd.xml}
+    languages: [PHP]
+    runs: \bphpmd\b
+    places: [{files: '\.?phpmd[\w.-]*\.(xml|dist)'}]
+    rule: rulesets/codesize\.xml
+  - advice: {tool: .NET code analysis, file: .editorconfig, setting: dotnet_diagnostic.CA1502.severity, command: dotnet build -warnaserror}
+    languages: ["C#"]
+    runs: dotnet (build|test)
+    places: [{files: \.editorconfig|\.globalconfig}]
+    rule: dotnet_diagnostic\.(CA1502)\.severity\s*=\s*(?:warning|error)
 
 # Tools that check imports. One with "has" counts only where its place matches that. Without "runs", the tests run it.
 boundary_tools:
@@ -177,6 +187,7 @@ steps:
     - \b(golangci-lint|go vet|staticcheck|eslint|biome (ci|check|lint)|oxlint|next lint|ruff(-check|-action| check)|flake8|pylint)\b
     - \b(rubocop|cargo (\+\S+ )?clippy|clippy|detekt|ktlint|checkstyle|pmd|swiftlint|clang-tidy|solhint|slither-action|shellcheck)\b
     - \b(phpstan|credo|super-linter|megalinter|(npm|pnpm|yarn|bun|make) (run )?lint)\b
+    - \b(phpmd|phpcs|psalm|php-cs-fixer|dotnet format)\b
     - \bruff( \.|$)
   # Counts only where no step is plainly a linter, because tests of contracts call it too.
   likely_lint: ['(^| )slither( |$)']

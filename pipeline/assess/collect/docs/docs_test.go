@@ -86,10 +86,11 @@ func TestWhatCountsAsALink(t *testing.T) {
 func TestSphinxAndMkDocsNavigation(t *testing.T) {
 	t.Parallel()
 	c, _ := measure(t, files{
-		"docs/conf.py": "", "docs/index.rst": ".. toctree::\n   :maxdepth: 2\n\n   First <sub/a>\n   genindex\n\nlost\n",
-		"docs/sub/a.rst": "See :doc:`/b`.\n\n.. include:: ../../CHANGES.rst", "docs/b.rst": "", "CHANGES.rst": "", "docs/lost.rst": "",
+		"doc/s/conf.py": "", "doc/s/index.rst": ".. toctree::\n   :maxdepth: 2\n\n   First <sub/a>\n   genindex\n\nlost\n",
+		"doc/s/sub/a.rst": "See :doc:`/b`.\n\n.. include:: ../../../CHANGES.rst",
+		"doc/s/b.rst":     "", "CHANGES.rst": "", "doc/s/lost.rst": "", "README.md": "[me](ann@example.com)",
 	})
-	equal(t, c.DocGraph.Unreachable, "[docs/lost.rst]")
+	equal(t, c.DocGraph.Unreachable, "[doc/s/lost.rst]")
 	equal(t, c.DocGraph.BrokenLinks, "[]")
 	c, _ = measure(t, files{"mkdocs.yml": "nav:\n  - Use:\n    - A: a.md", "docs/index.md": "", "docs/a.md": "", "docs/b.md": ""})
 	equal(t, c.DocGraph.Unreachable, "[docs/b.md]")

@@ -84,13 +84,17 @@ func (g *graph) entryPoints() []*page {
 	for _, name := range words.InstructionFiles {
 		starts = append(starts, g.byPath[name])
 	}
-	entries := slices.DeleteFunc(slices.Clone(g.pages), func(p *page) bool {
-		return !slices.Contains(starts, p) && !slices.Contains(words.MenuPages, path.Base(p.path))
-	})
+	entries := slices.DeleteFunc(slices.Clone(g.pages), func(p *page) bool { return !slices.Contains(starts, p) && !g.opensSite(p) })
 	if len(entries) == 0 && len(g.pages) > 0 {
 		return []*page{slices.MaxFunc(g.pages, func(a, b *page) int { return len(g.incoming[a]) - len(g.incoming[b]) })}
 	}
 	return entries
+}
+
+// opensSite reports whether a page is the menu of a site, or the first page of a Sphinx one.
+func (g *graph) opensSite(p *page) bool {
+	sphinxRoot := stem(p.path) == "index" && g.tracked[path.Join(path.Dir(p.path), "conf.py")]
+	return sphinxRoot || slices.Contains(words.MenuPages, path.Base(p.path))
 }
 
 // setRawTreesAside finds the outermost folders of collected source material, which nobody means to link.

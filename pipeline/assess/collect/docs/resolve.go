@@ -36,7 +36,8 @@ func (r *repository) resolveLinks() {
 	}
 }
 
-var scheme = regexp.MustCompile(`^([A-Za-z][A-Za-z0-9+.-]*:|//|www\.)`)
+// scheme matches the start of an address on the web, and a bare e-mail address, which no output may hold.
+var scheme = regexp.MustCompile(`^([A-Za-z][A-Za-z0-9+.-]*:|//|www\.|[\w.+-]+@)`)
 
 func (l link) external() bool { return l.kind != wikiLink && scheme.MatchString(l.target) }
 
