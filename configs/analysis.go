@@ -14,9 +14,16 @@ type Analysis struct {
 	SensitiveWords []string `yaml:"sensitive_words"`
 	PublicWords    []string `yaml:"public_words"`
 	AttributeWords []string `yaml:"attribute_words"`
+	OutputWords    []string `yaml:"output_words"`
+	InputWords     []string `yaml:"input_words"`
 	CopyWords      []string `yaml:"copy_words"`
 	MinSecretBytes int64    `yaml:"min_secret_bytes"`
 	WideSearch     bool     `yaml:"wide_search"`
+
+	RandomWords []string `yaml:"random_words"`
+	SetupWords  []string `yaml:"setup_words"`
+	VerifyWords []string `yaml:"verify_words"`
+	TestWords   []string `yaml:"test_words"`
 
 	WipeWords   []string `yaml:"wipe_words"`
 	RandomFuncs []string `yaml:"random_funcs"`
@@ -36,8 +43,10 @@ func (a Analysis) faults() []string {
 	if a.MinSecretBytes < 1 {
 		faults = append(faults, fmt.Sprintf("min_secret_bytes is %d, and must be 1 or more", a.MinSecretBytes))
 	}
-	if slices.Contains(slices.Concat(a.SensitiveWords, a.PublicWords, a.AttributeWords, a.CopyWords, a.WipeWords), "") {
-		faults = append(faults, "sensitive_words, public_words, attribute_words, copy_words and wipe_words may not hold an empty word")
+	lists := slices.Concat(a.SensitiveWords, a.PublicWords, a.AttributeWords, a.OutputWords, a.InputWords, a.CopyWords,
+		a.RandomWords, a.SetupWords, a.VerifyWords, a.TestWords, a.WipeWords)
+	if slices.Contains(lists, "") {
+		faults = append(faults, "sensitive_words and the other lists of words may not hold an empty word")
 	}
 	return faults
 }

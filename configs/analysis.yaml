@@ -16,18 +16,31 @@ sensitive_words: [key, k, secret, seed, priv, private, privkey, seckey, secretke
 public_words: [pub, public, pubkey, pk]
 # Nor if one of these comes after the sensitive word: key_file is no secret, and file_key is one.
 attribute_words: [len, length, size, id, identifier, idx, index, count, name, type, path, file, filename, label, info, usage, prompt, oid]
+# A secret does not flow into a place with one of these words, and an object that is copied there is taken for public.
+output_words: [sig, signature, ciphertext, cipher_text, cert, certificate, crt]
+# Nor does it flow into or out of a parameter or a member with one of these.
+input_words: [salt, iv, ad, aad, associated_data, additional_data]
 # A secret that is copied into an object with one of these words is a SECRET_COPY, though its name is sensitive itself.
 copy_words: [copy, backup, dup, clone, saved, tmp, temp]
 # The smallest array or struct that is sensitive by its name.
 min_secret_bytes: 16
-# Also report, as needs_review, objects that random_funcs fill, that share a call with a secret or whose function has a
+# Also report, as needs_review, objects that get a secret from only some of their function's callers or whose function has a
 # sensitive name, and spills of objects that are sensitive only because the code wipes them.
 wide_search: false
+
+# A function, or a pointer to one, with one of these words fills the buffer that comes before its length with random bytes.
+random_words: [rng, prng, csprng, drbg, random, randombytes, rand]
+# But not if it has one of these too.
+setup_words: [init, seed, reseed, add, set, setup, start, update, import, free]
+# In a function with one of these words, an argument is not taken for secret merely by the name of its parameter.
+verify_words: [verify, verification, check, vartime, var]
+# No secret is followed into or out of a function with one of these words.
+test_words: [test, selftest, bench, benchmark]
 
 # A function whose body is not in the project, or is assembly, is taken to wipe its argument if one of its words is here.
 wipe_words: [wipe, memwipe, zeroize, zeroise, memzero, bzero, cleanse, scrub, burn, memclear, freezero, secure_zero, secure_clear,
   secure_erase, force_zero, zero_memory, sodium_munlock]
-# Functions that fill a buffer with random bytes.
+# Further functions that fill a buffer with random bytes.
 random_funcs: [getrandom, getentropy, arc4random_buf, RAND_bytes, RAND_priv_bytes, randombytes, randombytes_buf,
   mbedtls_ctr_drbg_random, psa_generate_random, gcry_randomize, BCryptGenRandom]
 # Allocators whose blocks are not locked in memory.

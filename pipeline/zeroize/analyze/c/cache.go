@@ -15,6 +15,7 @@ import (
 	"auditdesk/model/zeroize"
 	"auditdesk/pipeline/shared/input"
 	"auditdesk/pipeline/zeroize/analyze/c/rules"
+	"auditdesk/pipeline/zeroize/analyze/flow"
 	"auditdesk/pipeline/zeroize/analyze/memory"
 )
 
@@ -39,6 +40,7 @@ type firstPass struct {
 	Key       string
 	IRHash    string
 	Summaries memory.Summaries
+	Flow      flow.Unit
 	LocksAll  bool
 }
 

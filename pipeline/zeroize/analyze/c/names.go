@@ -8,7 +8,7 @@ import (
 
 	"auditdesk/model/zeroize"
 	"auditdesk/pipeline/shared/input"
-	"auditdesk/pipeline/zeroize/analyze/c/rules"
+	"auditdesk/pipeline/zeroize/analyze/names"
 )
 
 // Comments and literals are matched too, so that the words in them are passed over.
@@ -17,7 +17,8 @@ var token = regexp.MustCompile(`//.*|(?s:/\*.*?\*/)|"(?:\\.|[^"\\\n])*"|'(?:\\.|
 // names lists where each sensitive name first occurs in each unit. It is a hint for an MCP resolver; the analysis does not rest on it.
 func (p checker) names(ctx context.Context) error {
 	return p.Check("Sensitive names", func() (string, error) {
-		sensitive, scanned := rules.New(p.Config).SensitiveName, map[string]bool{}
+		judge := names.New(p.Config)
+		sensitive, scanned := func(name string) bool { return judge.Of(name).Sensitive() }, map[string]bool{}
 		for _, unit := range p.Units {
 			if scanned[unit.File] || ctx.Err() != nil {
 				continue

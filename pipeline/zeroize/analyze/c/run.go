@@ -1,8 +1,9 @@
 // Package c finds secrets that C and C++ code leaves in memory, by reading what clang makes of it.
 //
 // It passes over the units twice. The first pass compiles each at O0 and keeps only a summary of what its
-// functions do to their arguments. The second judges each unit, knowing all the summaries.
-// Both passes are cached: the first by the unit's files and flags, the second also by the summaries that it used.
+// functions do to their arguments, and the flow of data within them. Secrets are then followed through the whole project,
+// and the second pass judges each unit. Both passes are cached: the first by the unit's files and flags, the second also
+// by the summaries that it used and the secrets that reach it.
 package c
 
 import (
@@ -23,6 +24,7 @@ import (
 	"auditdesk/pipeline/shared/paths"
 	"auditdesk/pipeline/zeroize/analyze"
 	"auditdesk/pipeline/zeroize/analyze/c/rules"
+	"auditdesk/pipeline/zeroize/analyze/flow"
 	"auditdesk/pipeline/zeroize/analyze/memory"
 	"auditdesk/pipeline/zeroize/toolchain/shipped"
 )
@@ -156,14 +158,18 @@ func (r *run) report(finished int, step model.Progress) {
 	}
 }
 
-// project joins the summaries, which the units then need no longer.
+// project joins the summaries and follows the secrets through them, after which the units need them no longer.
 func (r *run) project() rules.Project {
 	summaries := make([]memory.Summaries, len(r.units))
+	flows := make([]flow.Unit, len(r.units))
 	for i, u := range r.units {
-		summaries[i] = u.first.Summaries
-		u.first.Summaries = memory.Summaries{}
+		summaries[i], flows[i] = u.first.Summaries, u.first.Flow
+		u.first.Summaries, u.first.Flow = memory.Summaries{}, flow.Unit{}
 	}
 	index := memory.NewIndex(r.rules.Library, summaries)
+	for i, secrets := range flow.Link(flows, index).Secrets(flow.Options{Wide: r.Config.Analysis.WideSearch}) {
+		r.units[i].secrets = secrets
+	}
 	return rules.Project{
 		Index:    index,
 		Wiper:    cmp.Or(index.Wiper(), defaultWiper),

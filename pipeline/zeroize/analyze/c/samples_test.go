@@ -121,10 +121,11 @@ func TestSamples(t *testing.T) {
 func checkEvidence(t *testing.T, f zeroize.Raw) {
 	global := f.Function == "into_globals" || strings.HasPrefix(f.Symbol, "app.")
 	placed := f.Function != "" && (f.Local == "") == global && f.TUHash != "" && len(f.RelatedObjects) == 1
-	if !placed || f.Fix == "" || f.FixCode == "" || !hasEvidenceOfItsCategory(f) {
+	if !placed || len(f.Chain) == 0 || f.Fix == "" || f.FixCode == "" || !hasEvidenceOfItsCategory(f) {
 		t.Errorf("%s:%d lacks evidence: %+v", f.File, f.Line, f)
 	}
-	if low := f.Function == "lucky" || f.Function == "merely_wiped"; low != (f.Severity == zeroize.Low) {
+	low := slices.Contains([]string{"lucky", "merely_wiped", "held_across_a_call", "ratchet"}, f.Function)
+	if low != (f.Severity == zeroize.Low) {
 		t.Errorf("%s has the severity %q", f.Function, f.Severity)
 	}
 }
@@ -174,8 +175,8 @@ func checkFixes(t *testing.T, all []zeroize.Raw) {
 func TestSettings(t *testing.T) {
 	t.Parallel()
 	source := `#include <string.h>
-void fill(void *), both(void *, const void *), keep(void *), getentropy(void *, unsigned long), forget(void *, int);
-void wide(const char *key) { char derived[32], noise[32]; both(derived, key); getentropy(noise, 32); }
+void fill(void *), forget(void *, int);
+void load_key(void) { char neutral[32]; fill(neutral); }
 void named(void) { short cvv; fill(&cvv); }
 void marked(void) {
 	/* SENSITIVE */ long answer;
@@ -199,8 +200,7 @@ void path(int n) { char b[32]; fill(b); if (n) explicit_bzero(b, 32); }
 			dead, path, "a.c:4 MISSING_SOURCE_ZEROIZE cvv likely", marked + "likely",
 		},
 		"wide_search: true\nopt_levels: [O0, Os]": {
-			dead, path, "a.c:3 MISSING_SOURCE_ZEROIZE derived needs_review", "a.c:3 MISSING_SOURCE_ZEROIZE noise needs_review",
-			marked + "confirmed", own + "confirmed",
+			dead, path, "a.c:3 MISSING_SOURCE_ZEROIZE neutral needs_review", marked + "confirmed", own + "confirmed",
 		},
 	} {
 		r := request(t, repo, "a.c")

@@ -14,6 +14,7 @@ import (
 	"auditdesk/model"
 	"auditdesk/model/zeroize"
 	"auditdesk/pipeline/zeroize/analyze/c/rules"
+	"auditdesk/pipeline/zeroize/analyze/flow"
 	"auditdesk/pipeline/zeroize/analyze/memory"
 	"auditdesk/pipeline/zeroize/toolchain/clang"
 	"auditdesk/pipeline/zeroize/toolchain/llvm"
@@ -30,6 +31,7 @@ type unit struct {
 
 	compiled compiled
 	first    firstPass
+	secrets  flow.Secrets
 	second   secondPass
 	// worked is set once this run has compiled or judged the unit, and has not merely read the cache.
 	worked  bool
@@ -73,6 +75,7 @@ func (r *run) summarise(ctx context.Context, u *unit) (err error) {
 		Key:       r.firstKey(u),
 		IRHash:    model.Hash(text),
 		Summaries: memory.Summarise(m, library),
+		Flow:      r.rules.Flow(r.view(u, m)),
 		LocksAll:  m.Function("mlockall") != nil && slices.Contains(library.Locks, "mlockall"),
 	}
 	u.compiled.Symbols = model.Hash(symbolsOf(m)...)
@@ -144,7 +147,7 @@ func (r *run) secondKey(u *unit, project rules.Project) string {
 		wiper = project.Wiper
 	}
 	return model.Hash(u.first.Key, u.first.IRHash, wiper, fmt.Sprint(project.LocksAll, r.linkedInputs(u)),
-		project.Index.Digest(u.number, u.second.Callees))
+		project.Index.Digest(u.number, u.second.Callees), u.secrets.Digest())
 }
 
 // check is the second pass.
@@ -161,15 +164,9 @@ func (r *run) check(ctx context.Context, u *unit, project rules.Project) error {
 	watched := project
 	index, callees := project.Index.Watched()
 	watched.Index = index
-	report, err := r.rules.Check(ctx, watched, rules.Unit{
-		Number:   u.number,
-		Module:   m,
-		Text:     r.tree.reader(),
-		Audited:  func(file string) bool { return r.tree.audited(u, file) },
-		Optimise: func(ctx context.Context, level string) (*llvm.Module, error) { return r.optimise(ctx, u, level) },
-		Assemble: func(ctx context.Context, level, ir string) (string, error) { return r.assemble(ctx, u, level, ir) },
-		Shipped:  r.shipped(u, index, symbolsOf(m)),
-	})
+	view := r.view(u, m)
+	view.Shipped = r.shipped(u, index, symbolsOf(m))
+	report, err := r.rules.Check(ctx, watched, view)
 	if err != nil {
 		return err
 	}
@@ -182,6 +179,19 @@ func (r *run) check(ctx context.Context, u *unit, project rules.Project) error {
 		u.second.Key = r.secondKey(u, project)
 	}
 	return keepJSON(r, u.cachePath(secondPassName), &u.second)
+}
+
+// view is the unit as the rules see it.
+func (r *run) view(u *unit, m *llvm.Module) rules.Unit {
+	return rules.Unit{
+		Number:   u.number,
+		Module:   m,
+		Secrets:  u.secrets,
+		Text:     r.tree.reader(),
+		Audited:  func(file string) bool { return r.tree.audited(u, file) },
+		Optimise: func(ctx context.Context, level string) (*llvm.Module, error) { return r.optimise(ctx, u, level) },
+		Assemble: func(ctx context.Context, level, ir string) (string, error) { return r.assemble(ctx, u, level, ir) },
+	}
 }
 
 func (r *run) optimise(ctx context.Context, u *unit, level string) (*llvm.Module, error) {

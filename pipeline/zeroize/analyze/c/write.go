@@ -56,6 +56,7 @@ func (l *merger) add(u *unit) unitFiles {
 	number := func(f *rules.Finding) string {
 		raw := f.Raw
 		raw.File = l.tree.relative(raw.File)
+		raw.Chain = l.chain(u, f)
 		raw.Language, raw.TUHash = u.Language, u.Hash
 		raw.RelatedObjects, raw.EvidenceFiles = []string{ids[f.Subject]}, []string{u.path(zeroize.IRName)}
 		if f.Stage == rules.Source {
@@ -82,6 +83,14 @@ func (l *merger) add(u *unit) unitFiles {
 		out.superseded = append(out.superseded, zeroize.Supersession{SupersededID: plain, SupersededBy: number(f), Reason: reason})
 	}
 	return out
+}
+
+func (l *merger) chain(u *unit, f *rules.Finding) []zeroize.ChainStep {
+	chain := slices.Clone(f.FullChain(u.secrets))
+	for i := range chain {
+		chain[i].File = l.tree.relative(chain[i].File)
+	}
+	return chain
 }
 
 // isNew reports whether a finding has not been met before. All the objects that one destructor fails are one finding.

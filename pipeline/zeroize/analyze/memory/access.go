@@ -24,8 +24,8 @@ const (
 	Mention
 	// Move hands the content of a C++ container to another.
 	Move
-	// call is an open call, which Index.Apply replaces with the effects of its callee.
-	call
+	// Call is an open call, which Index.Apply replaces with the effects of its callee.
+	Call
 )
 
 // Point is a place in a function: before the instruction Index of a block, or at the block's start if that is -1.
@@ -185,7 +185,7 @@ func (b *Body) call(in *llvm.Instr) {
 		if !arg.Pointer() {
 			continue
 		}
-		kind := call
+		kind := Call
 		if in.Callee.Text == "asm" {
 			if in.Barrier || !strings.Contains(in.Callee.Attrs, "=") {
 				continue
@@ -215,7 +215,7 @@ func (b *Body) copyToTargets(pointer *Region) {
 			continue
 		}
 		pointsThere := b.until(assigned[i], assigned)
-		for _, a := range pointer.Of(Read, Write, Zero, call) {
+		for _, a := range pointer.Of(Read, Write, Zero, Call) {
 			if pointsThere(a.At) && (a.Kind != Zero || !a.Store) {
 				same := *a
 				same.Ref, same.Sized = target, false
@@ -232,7 +232,7 @@ func (b *Body) promotePatterns(region *Region) {
 		return
 	}
 	for _, a := range region.Of(Write) {
-		if _, constant := a.Instr.Arg(1).Int(); constant && isMemset(a.Callee) && !b.Precedes(a, region.Of(Read, Mention, call)) {
+		if _, constant := a.Instr.Arg(1).Int(); constant && isMemset(a.Callee) && !b.Precedes(a, region.Of(Read, Mention, Call)) {
 			a.Kind = Zero
 		}
 	}
@@ -244,7 +244,7 @@ func (b *Body) noteMentions() {
 	for _, region := range b.Regions {
 		for _, held := range region.reaches() {
 			for _, a := range region.Accesses {
-				if a.Kind == call || a.Kind == Read && !region.Stack {
+				if a.Kind == Call || a.Kind == Read && !region.Stack {
 					added[held] = append(added[held], &Access{Kind: Mention, Instr: a.Instr, At: a.At, Span: Whole})
 				}
 			}
@@ -281,4 +281,9 @@ func (r *Region) Of(kinds ...Kind) []*Access {
 		}
 	}
 	return list
+}
+
+// Operand returns the pointer through which a call makes an access.
+func (b *Body) Operand(a *Access) llvm.Value {
+	return a.Instr.Arg(slices.IndexFunc(a.Instr.Args, func(arg llvm.Value) bool { return arg.Pointer() && b.Resolve(arg) == a.Ref }))
 }

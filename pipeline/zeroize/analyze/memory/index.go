@@ -91,6 +91,12 @@ func (x *Index) find(unit int, name string) (*definition, string) {
 	return nil, name
 }
 
+// Target returns the function that a symbol stands for, which differs for an alias and a pointer to a function.
+func (x *Index) Target(unit int, name string) string {
+	_, target := x.find(unit, name)
+	return target
+}
+
 // Defines reports whether the project has a body for the function.
 func (x *Index) Defines(unit int, name string) bool {
 	d, _ := x.find(unit, name)
@@ -218,7 +224,7 @@ func (x *Index) Apply(unit int, b *Body) {
 	for _, region := range b.Regions {
 		var accesses []*Access
 		for _, a := range region.Accesses {
-			if a.Kind == call {
+			if a.Kind == Call {
 				accesses = append(accesses, x.expand(unit, b, a)...)
 			} else {
 				accesses = append(accesses, a)

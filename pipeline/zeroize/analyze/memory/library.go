@@ -49,8 +49,8 @@ func Named(functions []string, symbol string) bool {
 	return base != "" && slices.ContainsFunc(functions, func(name string) bool { return base == name[strings.LastIndex(name, ":")+1:] })
 }
 
-// libcName gives memset for the intrinsic llvm.memset.p0.i64, and for the checked variant __memset_chk.
-func libcName(name string) string {
+// LibcName gives memset for the intrinsic llvm.memset.p0.i64, and for the checked variant __memset_chk.
+func LibcName(name string) string {
 	name, _, _ = strings.Cut(strings.TrimPrefix(name, "llvm."), ".")
 	if base, ok := strings.CutSuffix(name, "_chk"); ok {
 		return strings.TrimPrefix(base, "__")
@@ -58,16 +58,28 @@ func libcName(name string) string {
 	return name
 }
 
-func isMemset(name string) bool { return libcName(name) == "memset" }
+func isMemset(name string) bool { return LibcName(name) == "memset" }
+
+// Copies reports whether a function copies its second argument to its first.
+func Copies(name string) bool { return slices.Contains(table.Copiers, LibcName(name)) }
+
+// Duplicates reports whether a function returns a copy of its first argument in a new block.
+func Duplicates(name string) bool { return slices.Contains(table.Duplicators, LibcName(name)) }
+
+// MovesNothing reports whether a function only reads, wipes, frees or locks.
+func (l *Library) MovesNothing(name string) bool {
+	frees := Named(l.Frees, name) || slices.Contains(table.ClearingFrees, name) || ClearingFree(name) != ""
+	return frees || l.Wipes(name) || Named(l.Locks, name) || slices.Contains(table.Readers, LibcName(name))
+}
 
 // Wipes reports whether the function is one that overwrites its first argument with a constant.
 func (l *Library) Wipes(name string) bool {
-	return isMemset(name) || libcName(name) == "bzero" || Named(l.Wipers, libcName(name))
+	return isMemset(name) || LibcName(name) == "bzero" || Named(l.Wipers, LibcName(name))
 }
 
 // libraryCall notes the accesses of a call whose callee needs no summary, and reports whether it was one.
 func (b *Body) libraryCall(in *llvm.Instr, name string) bool {
-	first, base := b.Resolve(in.Arg(0)), libcName(name)
+	first, base := b.Resolve(in.Arg(0)), LibcName(name)
 	switch {
 	case Named(b.library.Wipers, base):
 		b.note(Zero, in, first, b.lastLength(in)).Durable = true
@@ -75,10 +87,10 @@ func (b *Body) libraryCall(in *llvm.Instr, name string) bool {
 		b.memset(in, first)
 	case base == "bzero":
 		b.note(Zero, in, first, b.Length(in.Arg(1)))
-	case slices.Contains(table.Copiers, base):
+	case Copies(name):
 		length := b.Length(in.Arg(2))
 		b.copy(in, first, b.Resolve(in.Arg(1)), length)
-	case slices.Contains(table.Duplicators, base):
+	case Duplicates(name):
 		b.copy(in, b.Resolve(llvm.Value{Text: in.Result}), first, Length{})
 	case base == "posix_memalign":
 		if block := b.pointee(first).Region; block != nil {
@@ -125,7 +137,7 @@ func (b *Body) copy(in *llvm.Instr, to, from Ref, length Length) {
 // allZero reports whether a region is a constant of zeros, or a temporary such as (struct key){0}.
 func (b *Body) allZero(region *Region) bool {
 	if region.Stack {
-		return region.Local == nil && len(region.Of(Zero)) > 0 && len(region.Of(Write, call)) == 0
+		return region.Local == nil && len(region.Of(Zero)) > 0 && len(region.Of(Write, Call)) == 0
 	}
 	global := b.Module.Globals[region.Name]
 	return region.Local == nil && strings.Contains(global, "constant ") && strings.Contains(global, " zeroinitializer")
@@ -139,4 +151,27 @@ func (b *Body) lastLength(in *llvm.Instr) Length {
 		}
 	}
 	return Length{}
+}
+
+// SourceName returns what the source calls a function.
+func SourceName(m *llvm.Module, symbol string) string {
+	demangled, f := cxx.Parse(symbol), m.Function(symbol)
+	switch {
+	case len(demangled.Scope) == 0 && strings.HasPrefix(demangled.Base, "operatornew"):
+		return "new"
+	case strings.HasPrefix(symbol, "llvm."):
+		return strings.Split(symbol, ".")[1]
+	case f == nil:
+		return symbol
+	}
+	name, prefix := symbol, ""
+	if source, ok := f.Subprogram(); ok {
+		name, _, _ = strings.Cut(source.Name, "<")
+	} else if demangled.Base != "" {
+		name = demangled.Base
+	}
+	if slices.Equal(demangled.Scope, []string{"std"}) {
+		prefix = "std::"
+	}
+	return prefix + name
 }

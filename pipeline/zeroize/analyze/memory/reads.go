@@ -7,7 +7,7 @@ import (
 )
 
 // isInput reports whether a write is a call such as read, whose result is positive only if it has stored something.
-func isInput(write *Access) bool { return slices.Contains(table.Inputs, libcName(write.Callee)) }
+func isInput(write *Access) bool { return slices.Contains(table.Inputs, LibcName(write.Callee)) }
 
 // isResultOf reports whether a value is that of a call, directly or through a variable.
 func (b *Body) isResultOf(call *llvm.Instr, t test) bool {

@@ -113,7 +113,7 @@ func (b *Body) parameter(region *Region) Parameter {
 	// Accesses that are alike make one step, so that a wipe on each of two branches is seen to cover both.
 	var groups [][]*Access
 	position := map[string]int{}
-	for _, a := range region.Of(Zero, call) {
+	for _, a := range region.Of(Zero, Call) {
 		step := b.step(a)
 		key := fmt.Sprint(step.Span, step.Callee, step.Arg, step.Args, step.Wipe.Length, a.Kind)
 		i, ok := position[key]
@@ -138,7 +138,7 @@ func (b *Body) parameter(region *Region) Parameter {
 			continue
 		}
 		for j, other := range groups {
-			if j != i && other[0].Kind == call && slices.ContainsFunc(other, outlasts) {
+			if j != i && other[0].Kind == Call && slices.ContainsFunc(other, outlasts) {
 				step.Unless = append(step.Unless, j)
 			}
 		}
@@ -152,7 +152,7 @@ const unknownCallee = "?"
 func (b *Body) step(a *Access) Step {
 	step := Step{Span: a.Span, Exact: a.Ref.Exact && !a.Ref.Inside, Sized: a.Sized, Wipe: a.Wipe}
 	step.Wipe.Site = b.Module.Location(a.Instr)
-	if a.Kind != call {
+	if a.Kind != Call {
 		return step
 	}
 	step.Callee, step.Arg = cmp.Or(a.Callee, unknownCallee), a.Arg

@@ -67,7 +67,7 @@ func (c *checker) followsSpills(o *object) bool {
 
 // wantsAssembly reports whether the assembly can make or back a finding about an object.
 func (c *checker) wantsAssembly(o *object) bool {
-	if !c.config.Zeroize.EnableASM || !o.inStackSlot() || o.basis == guessed || len(o.fills) == 0 {
+	if !c.config.Zeroize.EnableASM || !o.inStackSlot() || o.inferred() || len(o.fills) == 0 {
 		return false
 	}
 	_, from := c.temporaries(o)

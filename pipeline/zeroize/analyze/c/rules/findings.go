@@ -14,9 +14,24 @@ import (
 	"auditdesk/pipeline/zeroize/toolchain/llvm"
 )
 
-// despiteAWipe are the faults of an object whose wipe is right. Where only that wipe suggests a secret they are of low
-// severity, so that adding a correct wipe never makes a report worse.
-var despiteAWipe = []zeroize.Category{zeroize.InsecureHeapAlloc, zeroize.SecretCopy, zeroize.StackRetention, zeroize.RegisterSpill}
+// rate gives a finding's severity and confidence, or leaves either to its category and its evidence.
+// Adding a correct wipe must never make a report worse, so whatever only a wipe brings to light is of low severity.
+func (c *checker) rate(o *object, category zeroize.Category) (zeroize.Severity, zeroize.Confidence) {
+	switch {
+	case o.basis == besideWiped, o.basis == wiped && c.Names.Of(o.name).NoSecret():
+		return zeroize.Low, zeroize.NeedsReview
+	case category == zeroize.StackRetention || category == zeroize.RegisterSpill:
+		// These are looked for only once the object itself is wiped.
+		return zeroize.Low, ""
+	case o.basis == wiped && (category == zeroize.InsecureHeapAlloc || category == zeroize.SecretCopy):
+		return zeroize.Low, ""
+	case o.basis == derived:
+		return "", zeroize.Likely
+	case o.basis == guessed:
+		return "", zeroize.NeedsReview
+	}
+	return "", ""
+}
 
 // finding starts a finding at the object's declaration, with the reason why the object is sensitive.
 func (c *checker) finding(o *object, stage Stage, category zeroize.Category, format string, args ...any) *Finding {
@@ -32,12 +47,9 @@ func (c *checker) finding(o *object, stage Stage, category zeroize.Category, for
 	if o.Local != nil {
 		f.Local, f.DeclLine = o.Local.Name, o.Local.SourceLine
 	}
-	if o.basis == guessed || o.basis == wiped && c.public(o.name) {
-		f.Confidence = zeroize.NeedsReview
-	}
-	if o.basis == wiped && (slices.Contains(despiteAWipe, category) || c.public(o.name)) {
-		f.Severity = zeroize.Low
-	}
+	f.Severity, f.Confidence = c.rate(o, category)
+	f.Reached = o.reached
+	f.Chain = []zeroize.ChainStep{{File: o.file, Line: o.line, Place: o.name, Function: f.Function, Reason: strings.ReplaceAll(o.reason, "`", "")}}
 	f.note(zeroize.FromSource, "`%s` (`%s`) is taken for a secret because %s.", o.name, o.typeName(), o.reason)
 	return f
 }
@@ -90,30 +102,7 @@ func (c *checker) actor(a *memory.Access) string {
 	case a.Callee == "":
 		return "a call through a pointer"
 	}
-	return "`" + c.sourceName(a.Callee) + "`"
-}
-
-// sourceName returns what the source calls a function.
-func (c *checker) sourceName(symbol string) string {
-	demangled, f := cxx.Parse(symbol), c.Module.Function(symbol)
-	switch {
-	case len(demangled.Scope) == 0 && strings.HasPrefix(demangled.Base, "operatornew"):
-		return "new"
-	case strings.HasPrefix(symbol, "llvm."):
-		return strings.Split(symbol, ".")[1]
-	case f == nil:
-		return symbol
-	}
-	name, prefix := symbol, ""
-	if source, ok := f.Subprogram(); ok {
-		name, _, _ = strings.Cut(source.Name, "<")
-	} else if demangled.Base != "" {
-		name = demangled.Base
-	}
-	if slices.Equal(demangled.Scope, []string{"std"}) {
-		prefix = "std::"
-	}
-	return prefix + name
+	return "`" + memory.SourceName(c.Module, a.Callee) + "`"
 }
 
 func capital(phrase string) string { return strings.ToUpper(phrase[:1]) + phrase[1:] }

@@ -12,7 +12,7 @@ import (
 // keptByLuck returns a plain memset of a stack object that nothing obliges the compiler to keep, or nil. It survives only
 // while some later call might read the object.
 func (c *checker) keptByLuck(o *object) *memory.Access {
-	if !o.inStackSlot() || o.basis == guessed || len(c.removable(o)) < len(o.final) {
+	if !o.inStackSlot() || o.inferred() || len(c.removable(o)) < len(o.final) {
 		return nil
 	}
 	for in := range o.in.Function.Instrs() {

@@ -27,7 +27,7 @@ func (c *checker) global(f *function, region *memory.Region, known []*object) {
 	if !c.byCopy(o, known) || slices.ContainsFunc(c.globals.copies, func(other *object) bool { return other.Name == o.Name }) {
 		return
 	}
-	if v := c.Module.Variable(region.Name); v != nil && !c.public(v.Name) {
+	if v := c.Module.Variable(region.Name); v != nil && !c.Names.Of(v.Name).NoSecret() {
 		o.life, o.name = static, v.Name
 		o.typ, o.size = v.Type, v.Type.Size()
 		o.file, o.line = v.File, v.SourceLine

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"auditdesk/model/zeroize"
+	"auditdesk/pipeline/zeroize/analyze/flow"
 	"auditdesk/pipeline/zeroize/analyze/memory"
 	"auditdesk/pipeline/zeroize/toolchain/cxx"
 	"auditdesk/pipeline/zeroize/toolchain/llvm"
@@ -35,9 +36,17 @@ const (
 	// wiped is secret because the code wipes it, and copied because a secret is copied into it.
 	wiped
 	copied
+	// derived gets its content from a secret with a sensitive name. Its findings are likely, and no more.
+	derived
 	// guessed gives findings that need review.
 	guessed
+	// besideWiped gets its content from an object that is secret only because the code wipes it.
+	besideWiped
 )
+
+// inferred reports whether the object's own name and treatment say nothing of a secret. A stack slot or an unlocked block
+// proves nothing about secrecy, so neither is looked for.
+func (o *object) inferred() bool { return o.basis >= derived }
 
 // object is a region that holds a secret.
 type object struct {
@@ -58,6 +67,9 @@ type object struct {
 	certainty zeroize.Certainty
 	// reason completes "it is sensitive because".
 	reason string
+	// flow is how a secret reaches it, if one does, and reached its name in the unit's Secrets.
+	flow    *flow.Secret
+	reached flow.ObjectKey
 	// copy is the access that made it a copy of a secret.
 	copy *memory.Access
 

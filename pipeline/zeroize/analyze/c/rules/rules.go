@@ -1,51 +1,38 @@
 // Package rules decides which objects of a unit hold secrets, and which of the eleven faults each has.
 //
-// For each function, objects.go lists what dies there, and sensitive.go and usage.go pick what is secret. wipes.go and
-// copies.go then judge the unoptimised IR. Last, optimised.go and assembly.go look for each wipe in the optimised code,
-// and shipped.go in the machine code where the project builds with gcc or link-time optimisation.
+// For each function, objects.go lists what dies there, and sensitive.go, usage.go and reached.go pick what is secret.
+// wipes.go and copies.go then judge the unoptimised IR. Last, optimised.go and assembly.go look for each wipe in the
+// optimised code, and shipped.go in the machine code where the project builds with gcc or link-time optimisation.
 package rules
 
 import (
 	"cmp"
 	"context"
-	"regexp"
 	"slices"
-	"strings"
 
 	"auditdesk/configs"
 	"auditdesk/model/zeroize"
+	"auditdesk/pipeline/zeroize/analyze/flow"
 	"auditdesk/pipeline/zeroize/analyze/memory"
+	"auditdesk/pipeline/zeroize/analyze/names"
 	"auditdesk/pipeline/zeroize/toolchain/llvm"
 )
 
 // Rules holds the settings in the form that the checks use. It is safe for concurrent use.
 type Rules struct {
 	Library *memory.Library
+	Names   *names.Judge
 
-	config   configs.Config
-	patterns []*regexp.Regexp
-	markers  []*regexp.Regexp
+	config configs.Config
 }
 
 // New prepares validated settings.
 func New(config configs.Config) *Rules {
 	a := config.Analysis
-	r := &Rules{config: config, Library: &memory.Library{
+	return &Rules{config: config, Names: names.New(config), Library: &memory.Library{
 		Wipers: config.Zeroize.ApprovedWipeFuncs, Frees: a.FreeFuncs, Locks: a.LockFuncs,
-		SoundsLikeWipe: func(name string) bool { return match(words(name), a.WipeWords) != "" },
+		SoundsLikeWipe: func(name string) bool { return names.Has(name, a.WipeWords) },
 	}}
-	for _, pattern := range config.Zeroize.SensitiveNameRegex {
-		if re, err := regexp.Compile(pattern); err == nil {
-			r.patterns = append(r.patterns, re)
-		}
-	}
-	for _, marker := range config.Zeroize.ExplicitSensitiveMarkers {
-		r.markers = append(r.markers, regexp.MustCompile(regexp.QuoteMeta(strings.ToValidUTF8(marker, ""))))
-		if re, err := regexp.Compile(marker); err == nil {
-			r.markers = append(r.markers, re)
-		}
-	}
-	return r
 }
 
 // Project is what the checks need to know beyond one unit.
@@ -63,6 +50,8 @@ type Unit struct {
 	Number int
 	// Module is the IR at O0.
 	Module *llvm.Module
+	// Secrets are those of its objects that the flow through the whole project reaches.
+	Secrets flow.Secrets
 	// Audited reports whether a file is the project's own.
 	Audited func(file string) bool
 	// Text returns a line of a source file, or "".
@@ -92,6 +81,9 @@ type Finding struct {
 	Stage Stage
 	// Subject is the position of its object among the Report's.
 	Subject int
+	// Reached names the object among the unit's Secrets. The chain is added from there, so that a stored report has no
+	// lines of other units in it.
+	Reached flow.ObjectKey `json:",omitzero"`
 	// InDestructor is set where its place is a destructor, which many objects may share.
 	InDestructor bool `json:",omitempty"`
 	// Replaces is the plainer finding that this one supersedes.
@@ -122,16 +114,21 @@ type checker struct {
 	unbuilt    string
 }
 
+// Flow reads what the search for secrets needs of a unit.
+func (r *Rules) Flow(unit Unit) flow.Unit {
+	c := &checker{Rules: r, Unit: unit}
+	extractor := flow.Extractor{Config: r.config.Analysis, Names: r.Names, Library: r.Library, Audited: unit.Audited, Marked: c.marked}
+	return extractor.Extract(unit.Module)
+}
+
 // Check examines a unit. It builds optimised code only if the unit has a sensitive object.
 // A failure of those builds is part of the report; the error is the context's.
 func (r *Rules) Check(ctx context.Context, project Project, unit Unit) (Report, error) {
 	c := &checker{Rules: r, Project: project, Unit: unit, failures: map[Stage]string{}}
 	c.Wiper = cmp.Or(c.wipingMacro(), project.Wiper)
 	for _, f := range unit.Module.Functions {
-		if source, ok := f.Subprogram(); ok && f.Defined() && unit.Audited(source.File) && ctx.Err() == nil {
-			body := memory.Scan(unit.Module, f, r.Library)
-			project.Index.Apply(unit.Number, body)
-			c.checkFunction(&function{Body: body, source: source})
+		if c.isAudited(f) && ctx.Err() == nil {
+			c.checkFunction(c.scan(f))
 		}
 	}
 	c.copiesInGlobals()
@@ -151,6 +148,18 @@ func (r *Rules) Check(ctx context.Context, project Project, unit Unit) (Report, 
 type function struct {
 	*memory.Body
 	source llvm.Subprogram
+}
+
+func (c *checker) isAudited(f *llvm.Function) bool {
+	source, ok := f.Subprogram()
+	return ok && f.Defined() && c.Audited(source.File)
+}
+
+func (c *checker) scan(f *llvm.Function) *function {
+	source, _ := f.Subprogram()
+	body := memory.Scan(c.Module, f, c.Library)
+	c.Index.Apply(c.Number, body)
+	return &function{Body: body, source: source}
 }
 
 func (c *checker) checkFunction(f *function) {

@@ -104,16 +104,3 @@ func TestAFailedBuildIsAGapAndKeepsTheSourceFindings(t *testing.T) {
 		t.Errorf("got %+v", report)
 	}
 }
-
-func TestSensitiveName(t *testing.T) {
-	r := rules.New(configs.Default())
-	for name, want := range map[string]bool{
-		"aes_key": true, "AESKey2": true, "round_keys": true, "ctx->seed": true, "file_key": true, "auth_token": true,
-		"monkey": false, "public_key": false, "key_file": false, "key->size": false, "token": false,
-		"k1": true, "aes256_k": true, "aes256key": true, "secp256k1_base": false, "buf4k": false,
-	} {
-		if r.SensitiveName(name) != want {
-			t.Errorf("%s is not judged %v", name, want)
-		}
-	}
-}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"auditdesk/model/zeroize"
+	"auditdesk/pipeline/zeroize/analyze/flow"
 	"auditdesk/pipeline/zeroize/analyze/memory"
 	"auditdesk/pipeline/zeroize/toolchain/llvm"
 )
@@ -15,6 +16,7 @@ func (c *checker) sensitive(f *function) []*object {
 	for _, region := range f.Regions {
 		for _, o := range c.candidates(f, region) {
 			c.findWipes(o)
+			c.findFlow(o)
 			if c.byDeclaration(o) || c.byWipe(o) {
 				secrets = append(secrets, o)
 			} else if c.couldHoldSecret(o) {
@@ -22,8 +24,12 @@ func (c *checker) sensitive(f *function) []*object {
 			}
 		}
 	}
-	secrets, others = propagate(secrets, others, c.byCopy)
-	secrets, _ = propagate(secrets, others, c.byGuess)
+	secrets, others = c.addCopies(secrets, others)
+	for _, o := range others {
+		if c.byFlow(o, flow.Probable) || o.life != destroyed && c.byGuess(o) || c.byFlow(o, flow.Possible) {
+			secrets = append(secrets, o)
+		}
+	}
 	for _, o := range secrets {
 		// The rules have narrowed down which bytes are secret.
 		c.findWipes(o)
@@ -36,15 +42,15 @@ func (c *checker) sensitive(f *function) []*object {
 }
 
 func (c *checker) couldHoldSecret(o *object) bool {
-	return o.life != destroyed && !c.public(o.name) && !o.isRegister() && (o.life == freed || c.payload(o.typ) != nil)
+	return !c.Names.Of(o.name).NoSecret() && !o.isRegister() && (o.life == freed || c.payload(o.typ) != nil)
 }
 
-// propagate moves objects to the secrets until the rule finds no more: a copy of a copy is a secret too.
-func propagate(secrets, others []*object, rule func(o *object, secrets []*object) bool) (all, left []*object) {
+// addCopies moves objects to the secrets until it finds no more: a copy of a copy is a secret too.
+func (c *checker) addCopies(secrets, others []*object) (all, left []*object) {
 	for {
 		left = nil
 		for _, o := range others {
-			if rule(o, secrets) {
+			if o.life != destroyed && c.byCopy(o, secrets) {
 				secrets = append(secrets, o)
 			} else {
 				left = append(left, o)
@@ -69,9 +75,9 @@ func (c *checker) byDeclaration(o *object) bool {
 	switch {
 	case c.hasMarker(o):
 		return o.because(declared, zeroize.ByAnnotation, "its declaration is marked as sensitive")
-	case c.userPattern(o.name):
+	case c.Names.Of(o.name).Pattern:
 		return o.because(declared, zeroize.ByType, "its name matches sensitive_name_regex")
-	case c.public(o.name), o.typ.Kind() == llvm.Struct && slices.ContainsFunc(o.typ.Names(), c.public):
+	case c.Names.Of(o.name).NoSecret(), o.typ.Kind() == llvm.Struct && c.isPublicType(o.typ):
 		return false
 	}
 	return c.byName(o) || c.byMember(o)
@@ -84,10 +90,10 @@ func (c *checker) hasMarker(o *object) bool {
 }
 
 func (c *checker) byName(o *object) bool {
-	word := c.secretWord(o.name)
+	word := c.Names.Of(o.name).Word
 	for _, alias := range o.Aliases {
 		if word == "" && o.life == freed {
-			word = c.secretWord(alias.Name)
+			word = c.Names.Of(alias.Name).Word
 		}
 	}
 	spans := c.secretBytes(o)

@@ -85,7 +85,7 @@ func (r *Rules) payload(t llvm.DebugType) []memory.Span {
 	}
 	var spans []memory.Span
 	for _, p := range list {
-		if !r.public(p.name) {
+		if !r.Names.Of(p.name).NoSecret() {
 			spans = append(spans, p.span)
 		}
 	}
@@ -97,12 +97,12 @@ func (r *Rules) payload(t llvm.DebugType) []memory.Span {
 
 // secretParts lists the members of a struct that are sensitive by their names.
 func (r *Rules) secretParts(t llvm.DebugType) []part {
-	if t.Kind() != llvm.Struct || slices.ContainsFunc(t.Names(), r.public) {
+	if t.Kind() != llvm.Struct || r.isPublicType(t) {
 		return nil
 	}
 	list, _ := parts(t, "", 0, 0)
 	return slices.DeleteFunc(list, func(p part) bool {
 		path := strings.ReplaceAll(p.name, ".", "_")
-		return !r.userPattern(p.name) && (r.secretWord(path) == "" || p.span.Len() < r.config.Analysis.MinSecretBytes)
+		return !r.Names.Of(p.name).Pattern && (r.Names.Of(path).Word == "" || p.span.Len() < r.config.Analysis.MinSecretBytes)
 	})
 }

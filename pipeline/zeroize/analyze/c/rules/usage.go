@@ -6,6 +6,7 @@ import (
 
 	"auditdesk/model/zeroize"
 	"auditdesk/pipeline/zeroize/analyze/memory"
+	"auditdesk/pipeline/zeroize/analyze/names"
 	"auditdesk/pipeline/zeroize/toolchain/llvm"
 )
 
@@ -127,7 +128,7 @@ func (c *checker) secretAt(at memory.Ref, known []*object) string {
 	}
 	name := c.bufferName(at)
 	marked := region.Param > 0 && region.Local != nil && c.marked(region.Local)
-	if name != "" && (marked || c.secretWord(name) != "" || c.userPattern(name)) {
+	if name != "" && (marked || c.Names.Of(name).Word != "" || c.Names.Of(name).Pattern) {
 		return name
 	}
 	return ""
@@ -178,58 +179,27 @@ func (c *checker) duplicate(o *object, known []*object) *memory.Access {
 		return nil
 	}
 	assigned := o.typ.Kind() == llvm.Struct && a.Sized && a.Span == o.whole()
-	if a.From.Region.Stack || assigned || match(words(leaf(o.name)), c.config.Analysis.CopyWords) != "" {
+	if a.From.Region.Stack || assigned || names.Has(names.Leaf(o.name), c.config.Analysis.CopyWords) {
 		return a
 	}
 	return nil
 }
 
-// byGuess applies the rules that find more secrets at the price of more noise.
-func (c *checker) byGuess(o *object, known []*object) bool {
+// byGuess goes by the name of the object's type and, in a wide search, by that of its function.
+func (c *checker) byGuess(o *object) bool {
 	spans := c.secretBytes(o)
-	if spans == nil {
+	if spans == nil || len(o.fills) == 0 {
 		return false
 	}
 	o.secret = spans
 	for _, name := range o.typ.Names() {
 		name, _, _ = strings.Cut(name, "<")
-		if word := c.secretWord(name); len(word) > 1 && len(o.fills) > 0 {
+		if word := c.Names.Of(name).Word; len(word) > 1 {
 			return o.because(guessed, zeroize.ByName, "the name of its type has the word %q", word)
 		}
 	}
-	for _, a := range o.uses() {
-		switch {
-		case a.Callee == "":
-		case len(c.secretWord(a.Parameter)) > 1:
-			// A single letter is also what arithmetic calls any operand.
-			return o.because(guessed, zeroize.ByName, "%s takes it as `%s` at line %d", c.actor(a), a.Parameter, c.line(a.Instr))
-		case !c.config.Analysis.WideSearch:
-		case memory.Named(c.config.Analysis.RandomFuncs, a.Callee):
-			return o.because(guessed, zeroize.ByName, "%s fills it with random bytes at line %d", c.actor(a), c.line(a.Instr))
-		default:
-			if other := c.sharesCall(o, a.Instr, known); other != "" {
-				return o.because(guessed, zeroize.ByName, "it shares a call with `%s` at line %d", other, c.line(a.Instr))
-			}
-		}
-	}
-	if word := c.secretWord(o.in.source.Name); word != "" && c.config.Analysis.WideSearch && len(o.fills) > 0 {
+	if word := c.Names.Of(o.in.source.Name).Word; word != "" && c.config.Analysis.WideSearch {
 		return o.because(guessed, zeroize.ByName, "the name of its function has the word %q", word)
 	}
 	return false
-}
-
-func (c *checker) sharesCall(o *object, call *llvm.Instr, known []*object) string {
-	for _, arg := range call.Args {
-		at := o.in.Resolve(arg)
-		if !arg.Pointer() || at.Region == o.Region {
-			continue
-		}
-		if i := slices.IndexFunc(known, func(other *object) bool { return other.Region == at.Region }); i >= 0 {
-			return known[i].name
-		}
-		if name := c.secretAt(at, nil); name != "" {
-			return name
-		}
-	}
-	return ""
 }

@@ -1,0 +1,52 @@
+package rules
+
+import (
+	"auditdesk/model/zeroize"
+	"auditdesk/pipeline/zeroize/analyze/flow"
+	"auditdesk/pipeline/zeroize/analyze/memory"
+)
+
+// findFlow notes whether a secret from elsewhere reaches the object.
+func (c *checker) findFlow(o *object) {
+	var ids []string
+	switch o.life {
+	case onStack:
+		ids = []string{o.Address}
+	case destroyed:
+		ids = []string{flow.MemberID(o.name)}
+	case freed:
+		for _, free := range o.Of(memory.Free) {
+			ids = append(ids, o.in.Operand(free).Text)
+		}
+	}
+	for _, id := range ids {
+		key := flow.ObjectKey{Function: o.in.Function.Name, ID: id}
+		if secret, ok := c.Secrets[key]; ok && (o.flow == nil || secret.Tier < o.flow.Tier) {
+			o.reached, o.flow = key, &secret
+		}
+	}
+}
+
+// byFlow takes an object for sensitive because a secret reaches it, by a way of at least this tier.
+func (c *checker) byFlow(o *object, weakest flow.Tier) bool {
+	spans := c.secretBytes(o)
+	if o.flow == nil || o.flow.Tier > weakest || spans == nil {
+		return false
+	}
+	o.secret = shift(spans, o.secret[0].Start)
+	switch o.flow.Tier {
+	case flow.Likely:
+		return o.because(derived, zeroize.ByType, "%s", o.flow.Reason)
+	case flow.Wiped:
+		return o.because(besideWiped, zeroize.ByName, "%s", o.flow.Reason)
+	}
+	return o.because(guessed, zeroize.ByName, "%s", o.flow.Reason)
+}
+
+// FullChain is the way by which a secret reaches the object from elsewhere, or else the one step that the rules gave.
+func (f *Finding) FullChain(secrets flow.Secrets) []zeroize.ChainStep {
+	if secret, ok := secrets[f.Reached]; ok {
+		return secret.Chain
+	}
+	return f.Chain
+}

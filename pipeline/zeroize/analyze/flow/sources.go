@@ -1,0 +1,170 @@
+package flow
+
+import (
+	"cmp"
+	"slices"
+
+	"auditdesk/pipeline/zeroize/analyze/memory"
+	"auditdesk/pipeline/zeroize/analyze/names"
+	"auditdesk/pipeline/zeroize/toolchain/llvm"
+)
+
+func (r *reader) addSources() {
+	for _, local := range r.body.Function.Locals {
+		r.addNamed(local)
+	}
+	for in := range r.body.Function.Instrs() {
+		if in.Op == "getelementptr" || in.Op == "load" || in.Op == "store" || in.Op == "call" {
+			r.addMentioned(in)
+		}
+	}
+	for _, region := range r.body.Regions {
+		if region.Stack || len(region.Origins) > 0 {
+			r.addWiped(region)
+		}
+	}
+}
+
+func (r *reader) addSource(places []Place, s Source) {
+	for _, s.Place = range places {
+		known := slices.ContainsFunc(r.Sources, func(old Source) bool { return old.Place == s.Place && old.Origin == s.Origin && old.If == s.If })
+		if !known {
+			r.Sources = append(r.Sources, s)
+		}
+	}
+}
+
+// addNamed makes a source of a parameter or a local with a sensitive name or a marker.
+func (r *reader) addNamed(local *llvm.Local) {
+	v, meaning := r.values[local.Address], r.Names.Of(local.Name)
+	if v == nil {
+		return
+	}
+	what := "local"
+	if local.Arg > 0 {
+		what = "parameter"
+	}
+	s := Source{Origin: byName, Line: int32(local.SourceLine), Reason: what + " with a sensitive name"}
+	places, isPointer := v.points, local.Type.Kind() == llvm.Pointer
+	if isPointer && !r.variables[local.Address] {
+		places = []Place{v.points[0].then(deref)}
+	}
+	switch {
+	case r.Marked(local):
+		s.Reason = what + " that is marked as sensitive"
+	case meaning.Pattern:
+	case meaning.Word == "" || r.isLookupKey(local):
+		return
+	case isPointer && !r.pointsToSecret(local.Name, local.Type.Elem()):
+		return
+	case !isPointer && (r.variables[local.Address] || local.Type.Size() > 0 && local.Type.Size() < r.Config.MinSecretBytes):
+		return
+	}
+	r.addSource(places, s)
+}
+
+// pointsToSecret applies the type filter to a pointer with a sensitive name.
+func (u *unitReader) pointsToSecret(name string, target llvm.DebugType) bool {
+	switch target.Kind() {
+	case llvm.Func, llvm.Enum:
+		return false
+	case llvm.Void:
+		// This is what libraries call the private data of their callers.
+		return !names.Has(name, []string{"priv", "private"})
+	case llvm.Struct:
+		return !slices.ContainsFunc(target.Names(), func(name string) bool { return u.Names.Of(name).NoSecret() })
+	}
+	return true
+}
+
+// isLookupKey reports whether a key is text that is compared or printed, as the key of a table is.
+func (r *reader) isLookupKey(local *llvm.Local) bool {
+	if r.Names.Of(local.Name).Word != "key" {
+		return false
+	}
+	for in := range r.body.Function.Instrs() {
+		if !slices.Contains(table.Lookups, memory.LibcName(in.Calls())) {
+			continue
+		}
+		for _, arg := range in.Args {
+			if region := r.body.Resolve(arg).Region; region != nil && region.Local == local && region.Name == local.Name {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// addMentioned makes sources of the members and globals with sensitive names that an instruction uses.
+func (r *reader) addMentioned(in *llvm.Instr) {
+	for _, arg := range in.Args {
+		if !arg.Pointer() || r.variables[arg.Text] {
+			continue
+		}
+		for _, place := range r.valueOf(arg).points {
+			steps := place.Path.steps()
+			s := Source{Origin: byMember, Line: r.line(in), Reason: "member with a sensitive name"}
+			if len(steps) > 0 && steps[len(steps)-1] != deref && members(r.unit.Members).at(steps[len(steps)-1]).Role == sensitive {
+				r.addSource([]Place{place}, s)
+			}
+			if variable := r.module.Variable(arg.Global()); variable != nil && r.isSecretGlobal(variable, r.Roots[place.Root]) {
+				s.Reason = "global with a sensitive name"
+				r.addSource([]Place{{Root: place.Root}}, s)
+			}
+		}
+	}
+}
+
+func (r *reader) isSecretGlobal(variable *llvm.Local, root Root) bool {
+	return root.Role == sensitive && !root.ReadOnly && variable.Type.Size() >= r.Config.MinSecretBytes
+}
+
+// addCallSource makes a source of the buffer that a call is known to fill with a secret, or to take for one.
+// It reports whether the callee is a random generator.
+func (r *reader) addCallSource(in *llvm.Instr, c Call) (random bool) {
+	s := Source{Origin: byCall, Line: c.Line}
+	if position, known := table.Secrets[c.Callee]; known && position <= len(c.Args) {
+		s.Reason = c.Name + "() gives or takes a secret here"
+		r.addSource(append([]Argument{c.Result}, c.Args...)[position].Places, s)
+		return false
+	}
+	named := names.Has(c.Name, r.Config.RandomWords) && !names.Has(names.Leaf(c.Name), r.Config.SetupWords)
+	if !named && !memory.Named(r.Config.RandomFuncs, c.Callee) {
+		return false
+	}
+	for i, arg := range in.Args {
+		if arg.Pointer() && i+1 < len(in.Args) && !in.Args[i+1].Pointer() && r.isBuffer(arg) {
+			s.Reason = c.Name + "() fills it with random bytes"
+			r.addSource(c.Args[i].Places, s)
+			return true
+		}
+	}
+	return false
+}
+
+func (r *reader) isBuffer(pointer llvm.Value) bool {
+	kind := element(r.valueOf(pointer).content).Kind()
+	return kind == llvm.Basic || kind == llvm.Void
+}
+
+// addWiped makes a source of a local or a block that is zeroed last, or handed last to a function that may do so.
+func (r *reader) addWiped(region *memory.Region) {
+	uses := region.Of(memory.Read, memory.Write, memory.Call)
+	for _, a := range region.Of(memory.Zero, memory.Call) {
+		others := slices.DeleteFunc(slices.Clone(uses), func(use *memory.Access) bool { return use.Instr == a.Instr })
+		if a.Store || a.Kind == memory.Call && a.Callee == "" || !r.body.Follows(a, others) || !r.body.Ends(a.At, others) {
+			continue
+		}
+		s := Source{Origin: byWipe, Line: r.line(a.Instr), Reason: "the code wipes it", Object: region.Address}
+		pointer := a.Instr.Arg(a.Arg)
+		if a.Kind == memory.Call {
+			s.If = Handing{Callee: a.Callee, Arg: a.Arg, Count: len(a.Instr.Args)}
+		} else if a.Instr.Op == "store" {
+			pointer = a.Instr.Arg(1)
+		}
+		if region.Stack && cmp.Or(region.Type.Size(), memory.Far) < r.Config.MinSecretBytes {
+			continue
+		}
+		r.addSource(r.valueOf(pointer).points, s)
+	}
+}
