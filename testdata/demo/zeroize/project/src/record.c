@@ -20,8 +20,8 @@ int record_open(struct record *r, const uint8_t *passphrase, size_t n) {
 
     kdf_stretch(file_key, passphrase, n, r->salt);
     mac_compute(expected, file_key, r->token, sizeof r->token);
-    for (int i = 0; i < TAG_BYTES; i++)
-        difference |= expected[i] ^ r->tag[i];
+    for (int i = 0; i < TAG_BYTES; i++) difference |= expected[i] ^ r->tag[i];
+    secure_clear(expected, sizeof expected);
     if (difference != 0)
         return -1;
 
