@@ -117,7 +117,7 @@ func (c *checker) mayWipe(symbol string, z *memory.Access) bool {
 	}
 	// These cover __memset_chk, __aeabi_memclr4 and __explicit_bzero_chk.
 	fills := strings.Contains(symbol, "memset") || strings.Contains(symbol, "memclr") || strings.Contains(symbol, "bzero")
-	return fills || symbol == z.Callee || c.sourceName(symbol) == c.sourceName(z.Callee) || isFillHelper(symbol) ||
+	return fills || symbol == z.Callee || memory.SourceName(c.Module, symbol) == memory.SourceName(c.Module, z.Callee) || isFillHelper(symbol) ||
 		c.Library.Wipes(symbol) || c.Index.Wipes(c.Number, symbol)
 }
 
