@@ -52,7 +52,7 @@ func command(env *flow.Env, o pipeline.Options) *cobra.Command {
 	}
 	flags := cmd.Flags()
 	flags.StringVar(&choices.repo, "repo", "", "publish to `[HOST/]OWNER/NAME` (default: where this folder last went)")
-	flags.IntVar(&choices.parent, "parent", 0, "use the existing issue `NUMBER` as the parent; the overview goes in a comment")
+	flags.Var((*flow.Whole)(&choices.parent), "parent", "use the existing issue `NUMBER` as the parent; the overview goes in a comment")
 	flags.BoolVar(&choices.parentOnly, "parent-only", false, "publish the overview and no sub-issue")
 	flags.StringSliceVar(&choices.severities, "severity", nil, "publish only issues of these `LEVELS`, such as critical,high")
 	flags.StringSliceVar(&o.UIDs, "issues", nil, "publish only these `UIDS`, such as U01,U04")

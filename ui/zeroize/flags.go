@@ -9,6 +9,7 @@ import (
 
 	"auditdesk/configs"
 	"auditdesk/model/zeroize"
+	"auditdesk/ui/app/flow"
 )
 
 type settings = configs.Zeroize
@@ -22,8 +23,9 @@ func settingFlags(flags *pflag.FlagSet) func(*settings) {
 		changes[name] = func(z *settings) { *field(z) = *value }
 	}
 	number := func(name, help string, field func(*settings) *int) {
-		value := flags.Int(name, *field(&defaults), help)
-		changes[name] = func(z *settings) { *field(z) = *value }
+		value := flow.Whole(*field(&defaults))
+		flags.Var(&value, name, help)
+		changes[name] = func(z *settings) { *field(z) = int(value) }
 	}
 	toggle := func(name, help string, field func(*settings) *bool) {
 		value := flags.Bool(name, *field(&defaults), help)

@@ -40,7 +40,8 @@ func Replace(dir string, files ...model.File) error {
 		}
 	}
 	for _, file := range files {
-		if err := root.MkdirAll(path.Dir(file.Path), 0o755); err != nil {
+		// The names of folders tell of findings too.
+		if err := root.MkdirAll(path.Dir(file.Path), 0o755&^file.Withheld); err != nil {
 			return unwritable(filepath.Join(dir, file.Path), err)
 		}
 	}
