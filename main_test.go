@@ -179,18 +179,33 @@ func TestLinksInTheDocsLeadSomewhere(t *testing.T) {
 	pages, _ := filepath.Glob("docs/*.md")
 	nested, _ := filepath.Glob("docs/*/*.md")
 	pages = append(pages, nested...)
-	link := regexp.MustCompile(`\]\(([\w./-]+\.md)(#[\w-]+)?\)`)
+	link := regexp.MustCompile(`\]\(([\w./-]+\.\w+)?(?:#([\w-]+))?\)`)
 	readme := uitest.Read(t, "README.md")
 	for _, page := range append(pages, "README.md") {
 		if page != "README.md" && !strings.Contains(readme, "("+filepath.ToSlash(page)) {
 			t.Errorf("the README does not link to %s", page)
 		}
 		for _, m := range link.FindAllStringSubmatch(uitest.Read(t, page), -1) {
-			if _, err := os.Stat(filepath.Join(filepath.Dir(page), m[1])); err != nil {
+			target, anchor := page, m[2]
+			if m[1] != "" {
+				target = filepath.Join(filepath.Dir(page), m[1])
+			}
+			if _, err := os.Stat(target); err != nil {
 				t.Errorf("%s: %v", page, err)
+			} else if anchor != "" && !slices.Contains(anchors(uitest.Read(t, target)), anchor) {
+				t.Errorf("%s: %s has no heading for #%s", page, target, anchor)
 			}
 		}
 	}
+}
+
+// anchors are the names that GitHub gives a page's headings.
+func anchors(page string) (names []string) {
+	punctuation := regexp.MustCompile(`[^\w -]`)
+	for _, m := range regexp.MustCompile(`(?m)^#+ (.*)`).FindAllStringSubmatch(page, -1) {
+		names = append(names, strings.ReplaceAll(punctuation.ReplaceAllString(strings.ToLower(m[1]), ""), " ", "-"))
+	}
+	return names
 }
 
 // The samples were written once and are never regenerated. Without --allow-open, a run fails if one of their answers has lapsed.

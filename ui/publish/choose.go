@@ -21,7 +21,7 @@ func (w *workflow) chooseView() flow.View {
 		Overview: w.chooseCard,
 		Actions: []flow.Action{
 			{Key: "r", Label: "repository", Help: "name the repository to publish to", Do: w.askRepository},
-			{Key: "v", Label: "severity", Help: "choose the issues by severity", Do: w.pickSeverities},
+			{Key: "S", Label: "severity", Help: "choose the issues by severity", Do: w.pickSeverities},
 			{Key: "i", Label: "issues", Help: "choose the issues one by one", Do: w.pickIssues},
 			{Key: "a", Label: "all", Help: "choose all issues", Do: func() (flow.Outcome, error) { return record(pipeline.Everything()) }},
 			{Key: "m", Label: "mode", Help: "switch between sub-issues and the parent only", Do: func() (flow.Outcome, error) {

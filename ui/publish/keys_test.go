@@ -27,7 +27,7 @@ func TestChooseASubsetAndDiscloseIt(t *testing.T) {
 	app.See("404", "acme/nope")
 	app.Press("ctrl+u")
 	app.Type("acme/vault")
-	app.Press("enter", "v", "down", "space", "enter")
+	app.Press("enter", "S", "down", "space", "enter")
 	app.Golden("publish-choose-80x24")
 	app.Press("u", "i", "down", "down", "space", "enter")
 	app.See("2 of 3 issues: picked by hand", "hold U03")
