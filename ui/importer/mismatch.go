@@ -3,6 +3,7 @@ package importer
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -70,7 +71,7 @@ func headingsPicker(reviews []*pipeline.Review) *flow.Picker {
 		for _, p := range r.Pieces {
 			row := pieceRow(p)
 			if len(reviews) > 1 {
-				row.Cells = slices.Insert(row.Cells, 0, escape.Line(r.Name))
+				row.Cells = slices.Insert(row.Cells, 0, fmt.Sprintf("%.12s", escape.Line(r.Name)))
 			}
 			all = append(all, piece{r, p})
 			picker.Rows = append(picker.Rows, row)
@@ -119,7 +120,7 @@ func pieceRow(p pipeline.Piece) flow.Row {
 	if p.Finding != nil {
 		title = p.Finding.ID + " " + title
 	}
-	return flow.Row{Cells: []string{p.Place(), standing, escape.Line(title)}, Tone: tone}
+	return flow.Row{Cells: []string{strings.NewReplacer("Page ", "p.", "Line ", "").Replace(p.Place()), standing, escape.Line(title)}, Tone: tone}
 }
 
 func toggleMark(p pipeline.Piece) (model.Decision, error) {

@@ -37,6 +37,10 @@ func (r reading) check(p *preface) (layout importer.Layout) {
 
 // checkIndex finds the rows without a finding. A title may be worded otherwise in the table, so only ids are missed.
 func (r reading) checkIndex(p *preface, found map[string]bool) (notes []string) {
+	// If there are as many findings as rows, an id is only misspelt.
+	if len(r.spans) == len(p.index) {
+		return nil
+	}
 	for _, row := range p.index {
 		if row.coded && !found[row.key()] && !found[words(row.title)] && !rejection(row.status) {
 			notes = append(notes, r.note(row.at, "the report lists %s, but no such finding was recognised", row.id))

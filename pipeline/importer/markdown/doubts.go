@@ -163,12 +163,18 @@ func (r reading) markable() []*heading {
 			all = append(all, h)
 			continue
 		}
-		if !l.opens || l.quoted || len(l.text) > longestLooseHeading || strings.HasPrefix(l.text, "|") {
-			continue
-		}
-		if l.bold() || sectionNumber.MatchString(l.text) || codeID.MatchString(l.text) {
+		// A PDF's table of contents is written as a list.
+		inContents := l.item && r.Pages != nil
+		if l.mayBeHeading() && !inContents {
 			all = append(all, newHeading(at, looseFinding, plain(l.text)))
 		}
 	}
 	return all
+}
+
+func (l line) mayBeHeading() bool {
+	if !l.opens || l.quoted || len(l.text) > longestLooseHeading || strings.HasPrefix(l.text, "|") {
+		return false
+	}
+	return l.bold() || sectionNumber.MatchString(l.text) || codeID.MatchString(l.text)
 }

@@ -29,8 +29,8 @@ type heading struct {
 	rated rated
 	// described is set where parts such as "Description" follow, and empty where no text does.
 	described, empty bool
-	// holdsMarked and holdsDescribed say what kinds of heading lie below this one.
-	holdsMarked, holdsDescribed bool
+	// These say what kinds of heading lie below this one.
+	holdsMarked, holdsDescribed, holdsCoded bool
 	// numbered is by how many the titles with an id directly below it outnumber those without.
 	numbered int
 	// inRecap, inScale and inFindings say what kinds of chapter lie above it.

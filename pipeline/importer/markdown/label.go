@@ -49,7 +49,7 @@ var (
 	// "[High] ", "Medium - "
 	leadingTag = regexp.MustCompile(`^(?:[\[(]([^\])]{1,30})[\])]\s*[-–—:|]?|([\w -]{3,30}?)(?::|\s[-–—|]))\s*`)
 	// " (Low)", " - HIGH (7.5)"
-	closingTag = regexp.MustCompile(`\s*(?:[\[(]([^\[\]()]{3,30})[\])]|\s[-–—|]\s([\w :]{3,30}?)(?: \([\d.]+\))?)$`)
+	closingTag = regexp.MustCompile(`\s*(?:[\[(]([^\[\]()]{3,30})[\])]|\s[-–—|]\s([\w :]{3,30}?)(?: ?\([\d.]+\))?)$`)
 	// closingBadge is what is left of a coloured label once the report is text.
 	closingBadge = regexp.MustCompile(`\s(Critical|Major|Medium|Minor)` +
 		`(?:[\s✓]+(?:(?:Partially )?(?:Fixed|Addressed)|Acknowledged|Pending|Won't Fix))?$`)
@@ -70,6 +70,7 @@ func readLabel(text string) label {
 	l.number = l.id
 	if !l.cutCode() {
 		l.cutTag(leadingTag)
+		l.cutWordBeforeCode()
 		l.cutCode()
 	}
 	if m := trailingID.FindStringSubmatch(l.title); m != nil && !l.coded && !standard.MatchString(m[1]) {
@@ -98,6 +99,18 @@ func (l *label) cutCode() bool {
 	l.id, l.coded = hyphens.Replace(m[1]+m[2]+m[3]), true
 	l.title = l.title[len(m[0]):]
 	return true
+}
+
+// cutWordBeforeCode reads "Informational I01 - Title".
+func (l *label) cutWordBeforeCode() {
+	word, rest, _ := strings.Cut(l.title, " ")
+	if len(word) < 3 || l.severity != "" {
+		return
+	}
+	if rated, ok := model.ParseSeverity(word); ok && (&label{title: rest}).cutCode() {
+		l.severity, l.basis = rated, "its heading"
+		l.title = rest
+	}
 }
 
 func (l *label) cutTag(tag *regexp.Regexp) {

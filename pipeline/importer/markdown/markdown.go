@@ -86,7 +86,7 @@ func (d *document) read() reading {
 	r := reading{document: d}
 	for _, within := range []reach{ratedLines, boldLines, taggedLines} {
 		r.headings = d.outline(within)
-		r.scanned = scan(r.headings, len(d.lines))
+		r.scanned = d.scanWithCounts(r.headings)
 		r.spans, r.repeats = withoutRepeats(d.withListed(r.scanned, within))
 		onlyListed := len(r.scanned.spans) == 0 && within == ratedLines && slices.ContainsFunc(d.lines, line.bold)
 		if len(r.spans) > 0 && !onlyListed {
@@ -96,6 +96,24 @@ func (d *document) read() reading {
 	r.spans, r.strays = withoutStrays(r.spans)
 	r.spans, r.hidden = d.withHidden(r.spans)
 	return r
+}
+
+// scanWithCounts scans again if the text before the first finding counts notes or the like as findings.
+func (d *document) scanWithCounts(headings []*heading) *scanner {
+	s := scan(headings, len(d.lines), nil)
+	if len(s.spans) == 0 {
+		return s
+	}
+	counted := map[string]bool{}
+	for phrase, n := range d.readPreface([]*span{{heading: s.spans[0].heading, end: len(d.lines)}}).counted {
+		if n > 0 && everyday.has(phrase.Word) {
+			counted[phrase.Word] = true
+		}
+	}
+	if len(counted) == 0 {
+		return s
+	}
+	return scan(headings, len(d.lines), counted)
 }
 
 // report words the reading, with a finding starting on each of the marked lines too.

@@ -248,6 +248,7 @@ func (h *heading) hold(child *heading) {
 	} else if !child.part && !child.chapter {
 		h.numbered--
 	}
+	h.holdsCoded = h.holdsCoded || child.holdsCoded || child.coded
 	h.holdsMarked = h.holdsMarked || child.holdsMarked || child.marked()
 	h.holdsDescribed = h.holdsDescribed || child.holdsDescribed || child.described && !child.part
 }

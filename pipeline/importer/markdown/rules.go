@@ -10,8 +10,7 @@ func (s *scanner) opensSection(h *heading) bool {
 	}
 	switch {
 	case everyday.has(h.band.Word):
-		// "Notes" or "Recommendations" is a severity only in a row of severity sections.
-		return s.inRowOfSections(h) && (!h.part || strings.HasSuffix(h.name, "s"))
+		return s.everydaySection(h)
 	case s.belowSection(h) && h.readsAsFinding():
 		// A finding may be called "Gas optimizations".
 		return false
@@ -19,6 +18,16 @@ func (s *scanner) opensSection(h *heading) bool {
 		return h.empty && h.after != nil && h.after.marked()
 	}
 	return true
+}
+
+// everydaySection reports whether "Notes" or "Recommendations" is a severity: in a row of severity sections, above
+// findings with codes, or above numbered ones where the report counts its notes.
+func (s *scanner) everydaySection(h *heading) bool {
+	if s.inRowOfSections(h) && (!h.part || strings.HasSuffix(h.name, "s")) {
+		return true
+	}
+	counted := s.counted[h.band.Word] && h.numbered > 0
+	return s.last != nil && !s.belowFinding(h) && !h.inRecap && (counted || h.holdsCoded && h.level < s.last.level)
 }
 
 func (s *scanner) inRowOfSections(h *heading) bool {
@@ -54,7 +63,7 @@ func (s *scanner) opensFinding(h *heading) bool {
 		return s.namedLikePart(h)
 	case s.belowSection(h):
 		// Among numbered findings, a heading without a number is a remark.
-		return h.id != "" || h.described || s.section.numbered <= 0
+		return h.id != "" || h.described || s.section.numbered <= 0 && !s.section.holdsCoded
 	case s.besideSection(h):
 		return s.opensBesideSection(h)
 	}
@@ -75,7 +84,7 @@ func (s *scanner) holdsOtherMatter(h *heading) bool {
 	if groups || explains {
 		return true
 	}
-	names := findingsName.has(h.name) && h.id == "" || h.band != nil && !inSection
+	names := findingsName.has(h.name) && !h.coded && (h.id == "" || !inSection) || h.band != nil && !inSection
 	return names && !h.part && !h.chapter
 }
 

@@ -20,14 +20,16 @@ type scanner struct {
 	absorbed []*heading
 	// passed are headings with text in a severity section that were taken for no finding.
 	passed []*heading
+	// counted has the severity words under which the report counts some findings.
+	counted map[string]bool
 	// shallowest is the highest level at which each id stands.
 	shallowest map[string]int
 	// nextMarked has, for each heading, the first marked one after it.
 	nextMarked map[*heading]*heading
 }
 
-func scan(all []*heading, lines int) *scanner {
-	s := &scanner{shallowest: map[string]int{}, nextMarked: map[*heading]*heading{}}
+func scan(all []*heading, lines int, counted map[string]bool) *scanner {
+	s := &scanner{counted: counted, shallowest: map[string]int{}, nextMarked: map[*heading]*heading{}}
 	s.lookAhead(all)
 	for _, h := range all {
 		switch {

@@ -169,28 +169,63 @@ func withoutRepeats(all []*span) (spans, repeats []*span) {
 	return spans, repeats
 }
 
-// withoutStrays drops what only has a rating, as "Code complexity - Moderate" in an overview: a heading that stands
-// outside the sections and chapters of findings, in a report whose findings stand inside them and have other ids.
+// withoutStrays drops the few headings that are unlike the rest of a report's findings and have no parts.
 func withoutStrays(all []*span) (spans []*span, strays []*heading) {
-	housed := func(f *span) bool { return f.section != nil || f.inFindings && !f.inRecap }
-	withID, withCode := 0, 0
+	housed, rated := map[idShape]int{}, map[idShape]int{}
 	for _, f := range all {
-		if housed(f) && f.id != "" {
-			withID++
+		if f.housed() {
+			housed[f.shape()]++
 		}
-		if housed(f) && f.coded {
-			withCode++
+		if f.isRated() {
+			rated[f.shape()]++
 		}
 	}
+	// outnumbered reports whether half of the findings have ids of another shape.
+	outnumbered := func(f *span, counts map[idShape]int) bool {
+		for shape, n := range counts {
+			if shape != f.shape() && shape != noID && 2*n >= len(all) {
+				return true
+			}
+		}
+		return false
+	}
 	for _, f := range all {
-		unlike := f.id == "" && 2*withID >= len(all) || !f.coded && 2*withCode >= len(all)
-		if unlike && !housed(f) && !f.described {
+		// "Code complexity - Moderate" in an overview
+		outside := !f.housed() && !f.coded && outnumbered(f, housed)
+		// "2.1 Vault", a contract's chapter among "Issue #01" and "Issue #02"
+		unrated := !f.isRated() && !f.coded && f.section == nil && rated[f.shape()] == 0 && outnumbered(f, rated)
+		if (outside || unrated) && !f.described {
 			strays = append(strays, f.heading)
 		} else {
 			spans = append(spans, f)
 		}
 	}
 	return spans, strays
+}
+
+// housed reports whether a finding stands in a section or a chapter of findings.
+func (f *span) housed() bool { return f.section != nil || f.inFindings && !f.inRecap }
+
+func (f *span) isRated() bool {
+	return f.severity != "" || f.rated.word != "" || f.section.sectionSeverity() != ""
+}
+
+// idShape is noID, codedID, or the number of dots in a number.
+type idShape int
+
+const (
+	noID    idShape = -1
+	codedID idShape = -2
+)
+
+func (l label) shape() idShape {
+	switch {
+	case l.id == "":
+		return noID
+	case l.coded:
+		return codedID
+	}
+	return idShape(strings.Count(l.id, "."))
 }
 
 // bare reports whether a finding is a heading and nothing more.

@@ -2,6 +2,7 @@ package markdown
 
 import (
 	"cmp"
+	"maps"
 	"regexp"
 	"slices"
 	"strconv"
@@ -28,7 +29,8 @@ func (t tally) add(name, digits string) {
 	if !ok || phrase.Mixed || err != nil || n < 0 || n > importer.MaxFindings {
 		return
 	}
-	if phrase.Severity != model.Informational || strings.HasPrefix(phrase.Word, "info") {
+	ownRow := phrase.Word == "warning" || phrase.Severity == model.Informational && !strings.HasPrefix(phrase.Word, "info")
+	if !ownRow {
 		phrase.Word = ""
 	}
 	if _, seen := t[phrase]; !seen {
@@ -108,16 +110,18 @@ var (
 	// "two high-severity", "15 received a risk rating in the category of HIGH severity"
 	countInProse = regexp.MustCompile(`(?i)(?:^|[\s(])(\d+|one|two|three|four|five|six|seven|eight|nine|ten)\)? ` +
 		`(?:(?:\w+ ){0,8}?(?:category of|rated(?: as)?) |(?:issues?|findings?) of )?` +
-		`(critical|high|medium|low|informational)(?:[- ](?:severity|risk|issues?|findings?|vulnerabilit\w+|and)\b|[,.;)]|$)`)
+		`(critical|high|major|medium|minor|low|informational)(?:[- ](?:severity|risk|issues?|findings?|notes?|vulnerabilit\w+|and)\b|[,.;)]|$)`)
 	totalInProse = regexp.MustCompile(`(?i)\btotal of (\d+) (?:unique )?(?:issues|findings|vulnerabilities)|` +
 		`^total(?: number of)? (?:issues|findings)(?: found)?: (\d+)`)
-	totalName      = regexp.MustCompile(`(?i)^total(?: (?:issues|findings))?:?$`)
-	countColumn    = regexp.MustCompile(`(?i)total|count|found|number|amount|identified|discovered|quantity|reported|# of|no\. of`)
-	statusColumn   = regexp.MustCompile(`(?i)^(?:open|fixed|resolved|acknowledged|closed|unresolved|pending)`)
-	standingColumn = regexp.MustCompile(`(?i)^(?:status|verdict|resolution|validity|outcome)$`)
-	idColumn       = regexp.MustCompile(`(?i)^(?:(?:issue |finding )?id|#|no\.?|ref)$`)
-	titleColumn    = regexp.MustCompile(`(?i)^(?:(?:issue |finding )?(?:title|name)|issues?|findings?|summary|description|vulnerability)$`)
-	commitLine     = regexp.MustCompile(`(?i)\bcommit(?: (?:hash|id|sha))?\b[\s:|_*\x60()\[\]–—-]*` +
+	totalName        = regexp.MustCompile(`(?i)^total(?: (?:issues|findings))?:?$`)
+	countColumn      = regexp.MustCompile(`(?i)total|count|found|number|amount|identified|discovered|quantity|reported|# of|no\. of`)
+	statusColumn     = regexp.MustCompile(`(?i)^(?:open|fixed|resolved|acknowledged|closed|unresolved|pending)`)
+	standingColumn   = regexp.MustCompile(`(?i)^(?:status|verdict|resolution|validity|outcome)$`)
+	levelColumn      = regexp.MustCompile(`(?i)^(?:level|impact)$`)
+	likelihoodColumn = regexp.MustCompile(`(?i)likelihood|probability|difficulty`)
+	idColumn         = regexp.MustCompile(`(?i)^(?:(?:issue |finding )?id|(?:issue |finding )?#|no\.?|ref|number|index)$`)
+	titleColumn      = regexp.MustCompile(`(?i)^(?:(?:issue |finding |no |# )?(?:title|name|description)|issues?|findings?|summary|vulnerability)$`)
+	commitLine       = regexp.MustCompile(`(?i)\bcommit(?: (?:hash|id|sha))?\b[\s:|_*\x60()\[\]–—-]*` +
 		`(?:\S*/(?:commit|tree)/)?([0-9a-f]{7,40})\b`)
 	laterCommit = regexp.MustCompile(`(?i)fix|remediat|mitigat|final|re-?audit`)
 	numberWords = strings.NewReplacer("one", "1", "two", "2", "three", "3", "four", "4", "five", "5",
@@ -204,6 +208,10 @@ func (p *preface) readCounts(t table) {
 		}
 		total = t.cell(last, t.column(totalName))
 	}
+	// "Recommendation | 10" alone is an entry of the contents.
+	if !slices.ContainsFunc(slices.Collect(maps.Keys(counts)), func(phrase severity.Phrase) bool { return !everyday.has(phrase.Word) }) {
+		return
+	}
 	// A later table may count the same findings under other words.
 	known := p.counted.bySeverity()
 	for phrase, n := range counts {
@@ -211,7 +219,7 @@ func (p *preface) readCounts(t table) {
 			p.counted[phrase] = n
 		}
 	}
-	if len(counts) > 0 && p.all == 0 {
+	if p.all == 0 {
 		p.all = number(total)
 	}
 }
@@ -268,6 +276,9 @@ func (p *preface) readIndex(t table) {
 func (t table) listedRows() (rows []listed) {
 	id, title := t.column(idColumn), t.column(titleColumn)
 	rated, status := t.column(severityColumn), t.column(standingColumn)
+	if rated < 0 && t.column(likelihoodColumn) < 0 && status >= 0 {
+		rated = t.column(levelColumn)
+	}
 	if id < 0 && title < 0 && rated > 0 && t.cell(0, 0) == "" {
 		title = 0
 	}

@@ -9,7 +9,7 @@
 part:
   before: [detailed, technical, vulnerability, finding, issue, bug, recommended, suggested, proposed, possible, coded,
     relevant, affected, attack, exploit, exploitation, internal, external, additional, client, team, developer, sponsor,
-    project, customer, auditor, s, code, github, the, potential]
+    project, customer, auditor, s, code, github, the, potential, retest]
   names: [description, 'details?', summary, synopsis, feasibility, 'impacts?', likelihood, difficulty, severity, risk, status,
     type, category, context, background, root cause, 'proof of (?:concepts?|code)', 'po[cs]s?', 'scenarios?', path, vector,
     steps to reproduce, 'reproduction(?: steps)?', 'pre ?conditions', prerequisites, 'recommendations?', 'remediations?',

@@ -14,7 +14,7 @@ func (d *document) isCode(l *line) bool {
 	if len(words) == 0 || !words[0].Mono && len(words[0].Text) > 3 {
 		return false
 	}
-	prose := slices.ContainsFunc(words, func(w pages.Word) bool { return !w.Mono && d.isBody(w) })
+	prose := words[0].Text == "•" || slices.ContainsFunc(words, func(w pages.Word) bool { return !w.Mono && d.isBody(w) })
 	return !prose && newLine(words, l.page).share(func(w pages.Word) bool { return w.Mono }) > 0.6
 }
 

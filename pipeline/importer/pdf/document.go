@@ -33,6 +33,7 @@ type document struct {
 
 func newDocument(file *pages.Document) *document {
 	d := &document{vocabulary: map[string]bool{}, bookmarks: map[int][]string{}}
+	joinLetters(file.Pages)
 	d.findBody(file.Pages)
 	lines := make([][]*line, len(file.Pages))
 	heights := make([]float64, len(file.Pages))

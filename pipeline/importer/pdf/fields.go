@@ -18,15 +18,17 @@ type field struct {
 
 var (
 	// otherLabel has the names of fields that head no part of a finding.
-	otherLabel = regexp.MustCompile(`(?i)^(?:(?:overall |final |revised )?(?:severity|risk)(?: level| rating)?|rating|criticality|priority|` +
+	otherLabel = regexp.MustCompile(`(?i)^(?:(?:overall |total |final |revised )?(?:severity|risk)(?: level| rating)?|rating|criticality|priority|` +
 		`probability|exploitability|assets?|source|(?:finding |issue )?id|file\(s\)(?: affected)?|commit|classification|state)$`)
-	severityLabel = regexp.MustCompile(`(?i)^(?:overall |final |revised )?(?:severity|risk|criticality|rating)(?: level| rating)?$`)
+	severityLabel = regexp.MustCompile(`(?i)^(?:overall |total |final |revised )?(?:severity|risk|criticality|rating)(?: level| rating)?$`)
 	// "Severity Minor", where only the type sets the name apart
 	runInField = regexp.MustCompile(`^(?i:(severity|status|impact|likelihood|difficulty|category|source)) (\p{Lu}\S*(?: \S+){0,2})$`)
 	// "Finding ID: ACME-1"
 	colonField = regexp.MustCompile(`^(\p{Lu}[\pL ()'’/]{1,28}?) ?[:꞉](?: |$)`)
 	// ratingNames are followed by the words of severities, and are none.
 	ratingNames = regexp.MustCompile(`(?i)\b(?:impact|likelihood|probability|difficulty|confidence|exploitability|complexity)\b`)
+	// categoryName may be followed by "Warning".
+	categoryName = regexp.MustCompile(`(?i)^(?:category|type) `)
 )
 
 const longestLabel = 30
@@ -129,7 +131,8 @@ const longestBadgeRow = 10
 func badge(r *row) string {
 	words := strings.Fields(r.text)
 	sentence := strings.ContainsAny(r.text, ":,") || strings.HasSuffix(r.text, ".")
-	if len(words) > longestBadgeRow || sentence || r.title.ID != "" || ratingNames.MatchString(r.text) {
+	otherField := ratingNames.MatchString(r.text) || categoryName.MatchString(r.text)
+	if len(words) > longestBadgeRow || sentence || otherField || r.title.ID != "" {
 		return ""
 	}
 	var named []string
@@ -150,4 +153,4 @@ func badge(r *row) string {
 }
 
 var badgeWord = regexp.MustCompile(`^(?:Critical|High|Major|Medium|Moderate|Minor|Low|Warning|Informational|Informative|Info|` +
-	`CRITICAL|HIGH|MAJOR|MEDIUM|MODERATE|MINOR|LOW|WARNING|INFORMATIONAL|INFORMATIVE|INFO|GAS)$`)
+	`CRITICAL|HIGH|MAJOR|MEDIUM|MODERATE|MINOR|LOW|WARNING|INFORMATIONAL|INFORMATIVE|INFO|GAS|Optimization|Suggestion|SUGGESTION)$`)

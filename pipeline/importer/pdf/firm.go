@@ -2,6 +2,7 @@ package pdf
 
 import (
 	_ "embed"
+	"regexp"
 	"strings"
 
 	"auditdesk/pipeline/importer/severity"
@@ -10,29 +11,34 @@ import (
 //go:embed firms.txt
 var knownFirms string
 
-// firm returns the known firm that the running text names, else the cover, else the file's properties, or "".
-// The rest of a report may as well name another firm's library or earlier audit.
-func (d *document) firm(fileAuthor string) string {
-	var cover []string
+// firm returns the one known firm that is named where a report names its author, or "". The rest of a report
+// may as well name another firm's library or earlier audit.
+func (d *document) firm(fileAuthor, fileName string) string {
+	var cover, about []string
 	for _, r := range d.rows {
-		if r.first().page > 1 {
-			break
+		if r.first().page == 1 {
+			cover = append(cover, r.text)
 		}
-		cover = append(cover, r.text)
+		if aboutFirm.MatchString(r.text) {
+			about = append(about, r.text)
+		}
 	}
-	for _, text := range []string{strings.Join(d.running, " "), strings.Join(cover, " "), fileAuthor} {
-		if named := firmsIn(text); len(named) == 1 {
+	for _, texts := range [][]string{d.running, about, cover, {fileAuthor}, {fileName}} {
+		if named := firmsIn(strings.Join(texts, " ")); len(named) == 1 {
 			return named[0]
 		}
 	}
 	return ""
 }
 
+// "3 About Acme Security"
+var aboutFirm = regexp.MustCompile(`(?i)^[\d. ]*about(?: \S+){1,3}$`)
+
 func firmsIn(text string) (named []string) {
 	spelt := func(s string) string { return " " + strings.Join(severity.Words(s), " ") + " " }
 	text = spelt(text)
 	for firm := range strings.Lines(knownFirms) {
-		if !strings.HasPrefix(firm, "#") && strings.Contains(text, spelt(firm)) {
+		if !strings.HasPrefix(firm, "#") && (strings.Contains(text, spelt(firm)) || strings.Contains(text, " "+letters(firm)+" ")) {
 			named = append(named, strings.TrimSpace(firm))
 		}
 	}

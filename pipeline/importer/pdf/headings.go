@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"unicode"
 
 	"auditdesk/pipeline/importer/markdown"
 	"auditdesk/pipeline/importer/pdf/pages"
@@ -30,16 +31,26 @@ type heading struct {
 	// rows is how many it takes.
 	rows int
 	size float64
+	// finding is set where it has a code or a severity.
+	finding bool
+	// inFinding is set directly below a finding whose title is in another style.
+	inFinding bool
 }
 
 // headingAt reads the heading that starts on a row, or returns nil.
 func (d *document) headingAt(at int) *heading {
 	r := d.rows[at]
-	if r.contents || !d.mayHead(at) {
+	idAbove := d.idAboveTitle(at)
+	if r.contents || !idAbove && !d.mayHead(at) {
 		return nil
 	}
 	title, rest := r.titleAndRest()
 	h := &heading{lines: title, rows: 1}
+	if idAbove {
+		below, others := d.rows[at+1].titleAndRest()
+		h.lines, rest = slices.Concat(title, below), slices.Concat(rest, others)
+		h.rows++
+	}
 	for _, l := range h.lines {
 		h.size = max(h.size, l.look.Size)
 	}
@@ -55,11 +66,34 @@ func (d *document) headingAt(at int) *heading {
 	}
 	text := h.lines.text()
 	h.Title = markdown.ReadTitle(text)
-	sentence := h.ID == "" && !h.Rated && strings.HasSuffix(text, ".") && len(h.lines) > 1
-	if sentence || len(h.lines) > maxHeadingLines && !h.Coded {
+	h.finding = h.Coded || h.Rated || !h.Part && !h.Chapter && !h.Band && d.severityFollows(at+h.rows-1)
+	if len(h.lines) > maxHeadingLines && !h.Coded || !h.finding && h.ID == "" && isSentence(h.lines) {
 		return nil
 	}
 	return h
+}
+
+func isSentence(lines cell) bool {
+	const mostWords = 6
+	text := lines.text()
+	long := len(lines) > 1 || len(strings.Fields(text)) > mostWords
+	return long && (strings.HasSuffix(text, ".") || strings.HasSuffix(text, ":")) || startsLower(text) && endsSentence(text)
+}
+
+// idAboveTitle reports whether a row has only a finding's id, perhaps with badges, and the next has its title.
+func (d *document) idAboveTitle(at int) bool {
+	if at+1 == len(d.rows) || len(d.rows[at].text) > 2*longestLabel {
+		return false
+	}
+	title, _ := d.rows[at].titleAndRest()
+	id, next := markdown.ReadTitle(title.text()), d.rows[at+1]
+	if !id.Coded || !id.Bare || next.first().page != title.first().page || next.contents {
+		return false
+	}
+	name, _, _ := strings.Cut(withoutBullet(next.cells[0].text()), ":")
+	other := next.title.ID != "" || next.title.Band || next.title.Chapter || isLabel(name) || d.statesSeverity(next) || badge(next) != ""
+	afterHeading := at-d.lastHeadingEnd < badgeWithin && !d.isLarger(next.first())
+	return !other && !afterHeading && (d.isLarger(next.first()) || next.first().look.Bold && d.standsOut(next.first()))
 }
 
 // titleAndRest sorts the cells of a heading's row: its id and its title, and then badges and the like.
@@ -70,13 +104,22 @@ func (r *row) titleAndRest() (title cell, rest []cell) {
 	}
 	title = slices.Clone(cells[0])
 	for _, c := range cells[1:] {
-		if markdown.ReadTitle(title.text()).Bare && !isSeverityWord(c.text()) {
+		if markdown.ReadTitle(title.text()).Bare && !badgeWord.MatchString(c.text()) && !isDigits(c.text()) {
 			title = append(title, c...)
 		} else {
 			rest = append(rest, c)
 		}
 	}
+	// The id may stand at the right.
+	if at := slices.IndexFunc(rest, isCodeAlone); at >= 0 && markdown.ReadTitle(title.text()).ID == "" {
+		return slices.Concat(rest[at], title), slices.Delete(rest, at, at+1)
+	}
 	return title, rest
+}
+
+func isCodeAlone(c cell) bool {
+	title := markdown.ReadTitle(c.text())
+	return title.Coded && title.Bare && !strings.Contains(c.text(), " ")
 }
 
 // mayHead reports whether a row is set as a heading, or stands where one does.
@@ -89,11 +132,11 @@ func (d *document) mayHead(at int) bool {
 	switch {
 	case d.bookmarked(r):
 		return true
-	case !strings.ContainsFunc(r.text, isAlphanumeric), isBullet(l.words[0].Text) && !d.isLarger(l), d.fieldLine(r), d.runsOn(at):
+	case !strings.ContainsFunc(r.text, isAlphanumeric), isBullet(l.words[0].Text) && !l.look.Bold, d.fieldLine(r), d.runsOn(at):
 		return false
 	case d.isLarger(l):
 		return true
-	case d.isCode(l):
+	case d.isCode(l), isBullet(l.words[0].Text):
 		return false
 	case d.standsOut(l):
 		return d.namesSomething(at)
@@ -108,15 +151,19 @@ func (d *document) isLarger(l *line) bool {
 func (d *document) cellsMayHead(at int) bool {
 	r := d.rows[at]
 	title, rest := r.titleAndRest()
+	if !strings.ContainsFunc(title.text(), unicode.IsLetter) {
+		return false
+	}
 	large := d.isLarger(title.last()) && len(title.last().text) > 3
-	if r.title.ID != "" {
+	if r.title.ID != "" || isCodeAlone(title[:1]) && large {
 		return !d.inList(at) && (large || d.opensFinding(at))
 	}
 	const shortestTitle = 12
-	if rest == nil || len(title.text()) < shortestTitle || badge(newRow(rest...)) == "" || d.statesSeverity(r) || ratingNames.MatchString(r.text[:shortestTitle]) {
+	if rest == nil || len(title.text()) < shortestTitle || isLabel(title.text()) || ratingNames.MatchString(r.text[:shortestTitle]) {
 		return false
 	}
-	return (large || d.standsOut(title.first())) && d.labelFollows(at)
+	badged := badge(newRow(rest...)) != "" && !d.statesSeverity(r)
+	return badged && (large || d.standsOut(title.first())) && d.labelFollows(at)
 }
 
 func (d *document) isBody(w pages.Word) bool {
@@ -237,7 +284,9 @@ func (d *document) startsAnew(h *heading, r *row, afterLong bool) bool {
 	inTable := !r.single() && badge(newRow(r.cells[1:]...)) == ""
 	sofar := markdown.ReadTitle(h.lines.text())
 	complete := (sofar.Chapter || sofar.Band) && !afterLong && (sofar.ID != "" || len(r.text) > longestLabel)
-	ownID := r.title.ID != "" && (!afterLong || r.title.Coded == sofar.Coded)
+	// "… - MEDIUM" and "(6.2)"
+	score := r.title.Bare && sofar.ID != "" && !sofar.Bare && strings.Contains(r.text, "(")
+	ownID := r.title.ID != "" && !score && (!afterLong || r.title.Coded == sofar.Coded)
 	return r.contents || isField || inTable || complete || ownID
 }
 
@@ -250,7 +299,7 @@ func (d *document) setLike(h *heading, l *line, afterLong bool) bool {
 	case d.isBody(pages.Word{Style: l.look}) && l.look.Colour == d.body.Colour:
 		return l.look == above.look && afterLong && !d.standsOut(above)
 	case l.look.Font == h.lines.first().look.Font && math.Abs(l.look.Size-h.size) < 0.3, l.look == above.look:
-		return afterLong || d.isLarger(l) && (!isSeverityWord(l.text) || strings.HasPrefix(l.text, "("))
+		return afterLong || d.isLarger(l) && (!isSeverityWord(l.text) || strings.HasPrefix(l.text, "(") || strings.HasSuffix(above.text, "-"))
 	}
 	return afterLong && l.look.Bold == above.look.Bold && math.Abs(l.look.Size-h.size) < h.size/5 && badge(newRow(cell{l})) == ""
 }

@@ -1,6 +1,7 @@
 package pdf
 
 import (
+	"math"
 	"slices"
 	"strings"
 )
@@ -11,7 +12,9 @@ const deepestLevel = 6
 type levels struct{ open []*heading }
 
 func (v *levels) of(h *heading) int {
-	v.open = append(v.open[:v.parents(h)], h)
+	v.open = v.open[:v.parents(h)]
+	h.inFinding = len(v.open) > 0 && v.open[len(v.open)-1].finding && v.open[len(v.open)-1].lines.last().look != h.lines.first().look
+	v.open = append(v.open, h)
 	return min(len(v.open), deepestLevel)
 }
 
@@ -21,7 +24,7 @@ func (v *levels) parents(h *heading) int {
 		switch {
 		case h.sibling(open):
 			return i
-		case h.numberedBelow(open), h.Coded && open.Band && !open.Part:
+		case h.numberedBelow(open), h.ID != "" && open.Band && !open.Part && (h.Coded || open.ID == "" && i == len(v.open)-1 && !h.Chapter && h.size <= open.size*larger):
 			return i + 1
 		}
 		if open.size > 1.5*h.size && !h.Coded {
@@ -29,14 +32,25 @@ func (v *levels) parents(h *heading) int {
 		}
 	}
 	n := len(v.open)
+	if n > 0 && v.open[n-1].isPart() && h.setLikePart(v.open[n-1]) {
+		return n - 1
+	}
 	for n > 0 && !v.open[n-1].holds(h) {
 		n--
 	}
 	return n
 }
 
+// setLikePart reports whether a heading such as "Retest" is one more part of a finding, by its type.
+func (h *heading) setLikePart(part *heading) bool {
+	return h.lines.first().look == part.lines.first().look && h.ID == "" && !h.finding && !h.Band && !h.Chapter && part.inFinding
+}
+
 func (h *heading) sibling(other *heading) bool {
 	alike := h.size < 1.35*other.size && other.size < 1.35*h.size
+	if h.Band && other.Band && !h.Part && !other.Part && h.ID == "" && other.ID == "" {
+		return alike
+	}
 	if h.Coded || other.Coded {
 		return h.Coded && other.Coded && alike
 	}
@@ -54,12 +68,17 @@ func (h *heading) holds(below *heading) bool {
 	switch {
 	case h.isPart():
 		// A finding's title may be no larger than its parts, but a part holds only smaller headings without an id.
-		return h.size > below.size*1.02 && !below.Coded && !below.isPart()
+		return h.size > below.size*1.02 && !below.finding && !below.isPart()
 	case below.isPart():
 		// "Description" may be set larger than a title in a table's cell.
-		return h.size*1.02 > below.size && (!below.Chapter || h.ID != "" || h.size > below.size*1.02) || h.Coded && !below.Chapter && !below.Band
+		return h.size*1.02 > below.size && (!below.Chapter || h.ID != "" || h.size > below.size*1.02) || h.finding && !below.Chapter && !below.Band
 	}
 	return h.size > below.size*1.02
 }
 
 func (h *heading) isPart() bool { return h.Part && h.ID == "" }
+
+// hasLike reports whether an open heading has an id too, and the same size.
+func (v *levels) hasLike(h *heading) bool {
+	return slices.ContainsFunc(v.open, func(open *heading) bool { return open.ID != "" && math.Abs(open.size-h.size) < 0.3 })
+}

@@ -146,6 +146,8 @@ func inOrder(words []drawnWord) []drawnWord {
 		neighbours := w.drawn == before.drawn+1
 		// Inline code is padded, which makes no space before a comma.
 		closes := gap < 2*spaceGap+0.1 && before.Mono != w.Mono && (strings.ContainsAny(w.Text[:1], ".,;:)") || before.Text == "(")
+		// A space in code is as wide as a letter.
+		closes = closes || before.Mono && w.Mono && gap < spaceGap+0.05
 		w.Spaced = (neighbours && w.Spaced || !neighbours && gap > spaceGap || gap > 2*spaceGap) && !closes
 	}
 	return words

@@ -27,11 +27,14 @@ type slot struct {
 type marginText struct {
 	page, tier int
 	text       string
+	// cells are the texts of its lines.
+	cells []string
 	// numbers are those that may be the page's.
 	numbers []int
 }
 
-var smallNumber = regexp.MustCompile(`\b\d{1,4}\b`)
+// smallNumber is one that is no part of an id such as I-01.
+var smallNumber = regexp.MustCompile(`(?:^-?|[^\w-]-?)(\d{1,4})\b`)
 
 // withoutRunningText drops the headers, footers and page numbers, from the edges inwards, and returns what they said.
 // Text runs if most of what stands in its place is the same on other pages, or holds the page's number.
@@ -86,21 +89,25 @@ func newMarginText(tier []*line, bodySize float64) marginText {
 		texts = append(texts, l.text)
 		// With one finding to a page, the numbers in their headings rise as the pages' do.
 		if l.look.Size <= bodySize*1.25 && !l.look.Bold || isDigits(l.text) || len(tier) > 1 && l != tier[0] {
-			for _, digits := range smallNumber.FindAllString(l.text, -1) {
-				n, _ := strconv.Atoi(digits) // The pattern allows only digits.
+			for _, m := range smallNumber.FindAllStringSubmatch(l.text, -1) {
+				n, _ := strconv.Atoi(m[1]) // The pattern allows only digits.
 				t.numbers = append(t.numbers, n)
 			}
 		}
 	}
-	t.text = strings.Join(texts, " ")
+	t.text, t.cells = strings.Join(texts, " "), texts
 	return t
 }
 
 // running returns those of a slot's texts that are a header or a footer.
 func running(texts []marginText, pageCount int) []marginText {
-	repeats, offsets := map[string]int{}, map[int]int{}
+	repeats, cellRepeats := map[string]int{}, map[string]int{}
+	offsets := map[int]int{}
 	for _, t := range texts {
 		repeats[t.text]++
+		for _, text := range t.cells {
+			cellRepeats[text]++
+		}
 		for _, n := range t.numbers {
 			offsets[n-t.page]++
 		}
@@ -108,7 +115,11 @@ func running(texts []marginText, pageCount int) []marginText {
 	enough := max(2, runningPart*float64(pageCount))
 	found := slices.DeleteFunc(slices.Clone(texts), func(t marginText) bool {
 		numbered := slices.ContainsFunc(t.numbers, func(n int) bool { return float64(offsets[n-t.page]) >= enough })
-		return !numbered && (repeats[t.text] < 2 || isStructure(t.text))
+		// The report's name may stand beside that of the chapter.
+		named := slices.ContainsFunc(t.cells, func(text string) bool {
+			return len(text) > 15 && float64(cellRepeats[text]) >= max(enough, 0.9*float64(len(texts))) && !isStructure(text)
+		})
+		return !numbered && !named && (repeats[t.text] < 2 || isStructure(t.text))
 	})
 	if float64(len(found)) < max(enough, 0.7*float64(len(texts))) {
 		return nil

@@ -52,7 +52,7 @@ func read(ctx context.Context, file importer.Source) (*importer.Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	return reportOf(doc)
+	return reportOf(doc, file.Name)
 }
 
 // signatureWithin is how far into a file viewers look for the signature.
@@ -73,7 +73,7 @@ func notPDF(data []byte) *model.Problem {
 	return &model.Problem{Cause: "is named as a PDF, but is none", Remedy: "Download it again, or give it the ending of its format"}
 }
 
-func reportOf(file *pages.Document) (*importer.Report, error) {
+func reportOf(file *pages.Document, name string) (*importer.Report, error) {
 	if problem := withoutText(file); problem != nil {
 		return nil, problem
 	}
@@ -87,7 +87,7 @@ func reportOf(file *pages.Document) (*importer.Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	firm, unread := d.firm(file.Author), unreadPages(file)
+	firm, unread := d.firm(file.Author, name), unreadPages(file)
 	finish := func(report *importer.Report) *importer.Report {
 		report.Format = "PDF"
 		if firm != "" {

@@ -1,7 +1,6 @@
 package pdf
 
 import (
-	"math"
 	"regexp"
 	"slices"
 	"strings"
@@ -84,7 +83,7 @@ func (d *document) restOfCell(t *table, at int) bool {
 		return false
 	}
 	last := above[column].last()
-	aligned := math.Abs(l.left()-last.left()) < l.look.Size
+	aligned := l.left() > last.left()-l.look.Size && l.left() < last.right()
 	return aligned && (l.page == last.page && d.close(last, l) || l.page > last.page && column > 0 && startsLower(l.text))
 }
 

@@ -61,6 +61,11 @@ func (w *writer) write(at int) int {
 	}
 	if h := w.headingAt(at); h != nil {
 		w.lastHeadingEnd = at + h.rows
+		if h.Band && h.Part && w.lastHeadingEnd < len(w.rows) {
+			// "Notes" directly above a title like those of the findings is a section.
+			next := w.headingAt(w.lastHeadingEnd)
+			h.Part = next == nil || next.ID == "" || !w.levels.hasLike(next)
+		}
 		w.writeHeading(h)
 		return h.rows
 	}

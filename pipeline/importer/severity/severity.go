@@ -169,7 +169,7 @@ func OfID(id string) (model.Severity, bool) {
 		return "", false
 	}
 	switch letters := strings.ToLower(m[1]); letters {
-	case "g", "n":
+	case "g", "n", "sug":
 		return model.Informational, true
 	case "qa":
 		// A QA report holds both low and informational findings.

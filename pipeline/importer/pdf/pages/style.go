@@ -3,7 +3,6 @@ package pages
 import (
 	"math"
 	"regexp"
-	"strings"
 
 	"github.com/klippa-app/go-pdfium/requests"
 )
@@ -55,8 +54,8 @@ func (p *textPage) settingAt(index int) (setting, error) {
 	return s, nil
 }
 
-// letterWidths has, for each font, how far a narrow and a wide letter move the pen, as parts of the size.
-type letterWidths map[Style]struct{ narrow, wide float64 }
+// letterWidths counts, for each font, how many narrow letters move the pen as far as wide ones do.
+type letterWidths map[Style]struct{ narrow, asWide int }
 
 // typeface tells fonts apart. Those without a name differ in size at least.
 func (s Style) typeface() Style {
@@ -66,15 +65,17 @@ func (s Style) typeface() Style {
 	return Style{Font: s.Font}
 }
 
+// leastMonoWidth is the narrowest pitch of a font for code, in parts of its size. In prose, i and l take about 0.25.
+const leastMonoWidth = 0.45
+
 func (w letterWidths) note(style Style, r rune, advance float64) {
-	font := w[style.typeface()]
-	switch {
-	case strings.ContainsRune("il", r):
-		font.narrow = advance / style.Size
-	case strings.ContainsRune("eanod", r):
-		font.wide = advance / style.Size
-	default:
+	if r != 'i' && r != 'l' {
 		return
+	}
+	font := w[style.typeface()]
+	font.narrow++
+	if advance > leastMonoWidth*style.Size && advance < style.Size {
+		font.asWide++
 	}
 	w[style.typeface()] = font
 }
@@ -84,7 +85,7 @@ func (w letterWidths) markMonospaced(all []Page) {
 	for _, page := range all {
 		for i, word := range page.Words {
 			font := w[word.typeface()]
-			if font.wide > 0 && font.narrow > 0.8*font.wide {
+			if font.narrow > 2 && 10*font.asWide > 8*font.narrow {
 				page.Words[i].Mono = true
 			}
 		}

@@ -94,8 +94,9 @@ func (p *textPage) add(index int, r rune) error {
 	// The box is as high as the font, so the costly look at the setting is seldom needed while the height stays.
 	moved := box.Top != last.box.Top || box.Bottom != last.box.Bottom
 	gap := float64(box.Left-last.box.Right) / last.Size
-	// PDFium misses the narrowest spaces. Letters that are all set wide apart, or that have no font, are one word.
-	p.spaced = p.spaced || gap > narrowestSpace && last.gap < narrowestSpace/3 && last.Font != ""
+	// PDFium misses the narrowest spaces. In a font that is drawn from shapes, most letters stand apart.
+	setClose := last.gap > -narrowestSpace && last.gap < narrowestSpace/3 && (last.Font != "" || last.gap < -0.01)
+	p.spaced = p.spaced || setClose && gap-min(0, last.gap) > narrowestSpace && gap > narrowestSpace/2
 	now := character{r: r, box: box, gap: gap, setting: last.setting}
 	apart := math.Abs(gap) > 1 || len(p.words) == 0
 	if moved || apart || p.spaced {
