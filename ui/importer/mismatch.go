@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"auditdesk/model"
@@ -120,7 +121,11 @@ func pieceRow(p pipeline.Piece) flow.Row {
 	if p.Finding != nil {
 		title = p.Finding.ID + " " + title
 	}
-	return flow.Row{Cells: []string{strings.NewReplacer("Page ", "p.", "Line ", "").Replace(p.Place()), standing, escape.Line(title)}, Tone: tone}
+	place := strconv.Itoa(p.Line)
+	if p.Page > 0 {
+		place = "p." + strconv.Itoa(p.Page)
+	}
+	return flow.Row{Cells: []string{place, standing, escape.Line(title)}, Tone: tone}
 }
 
 func toggleMark(p pipeline.Piece) (model.Decision, error) {

@@ -53,7 +53,8 @@ func TestTwoPiecesOfAFindingAreJoined(t *testing.T) {
 	app.See("High: 2 found, 1 stated")
 	app.Press("h", "down", "down", "J", "esc", "enter", "w")
 	app.Quit()
-	uitest.Contains(t, uitest.Read(t, "audit_review/a/findings/H-01/ISSUE.md"), "Anyone may call it.\n\n### A second way in\n\nBy the proxy.\n")
+	uitest.Contains(t, uitest.Read(t, "audit_review/a/findings/H-01/ISSUE.md"),
+		"Anyone may call it.\n\n### A second way in\n\nBy the proxy.\n")
 	absent(t, "audit_review/a/findings/H-02")
 }
 

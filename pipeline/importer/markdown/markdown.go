@@ -128,8 +128,10 @@ func (r reading) report(marked []int) *importer.Report {
 	report := &importer.Report{Format: "Markdown", Author: r.author(first), Commit: p.commit, Stated: p.totals()}
 	index := p.rows()
 	for _, f := range r.spans {
-		finding := importer.Finding{ID: f.id, Title: r.title(f), Line: f.at + 1, Page: r.page(f.at), Headed: true, Text: r.cut(f.at, f.end)}
-		finding.Verdict = r.verdict(f, index.of(f))
+		finding := importer.Finding{
+			ID: f.id, Title: r.title(f), Line: f.at + 1, Page: r.page(f.at),
+			Headed: true, Text: r.cut(f.at, f.end), Verdict: r.verdict(f, index.of(f)),
+		}
 		if doubt := r.rate(&finding, f, index.of(f)); doubt != "" {
 			report.Notes = append(report.Notes, r.note(f.at, "%s", doubt))
 		}

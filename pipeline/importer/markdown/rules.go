@@ -84,8 +84,15 @@ func (s *scanner) holdsOtherMatter(h *heading) bool {
 	if groups || explains {
 		return true
 	}
-	names := findingsName.has(h.name) && !h.coded && (h.id == "" || !inSection) || h.band != nil && !inSection
-	return names && !h.part && !h.chapter
+	return h.namesFindings(inSection) && !h.part && !h.chapter
+}
+
+// namesFindings reports whether a heading is as "Key Findings" or a stray "High" is. In a section, a numbered one is a finding.
+func (h *heading) namesFindings(inSection bool) bool {
+	if inSection {
+		return findingsName.has(h.name) && h.id == ""
+	}
+	return findingsName.has(h.name) && !h.coded || h.band != nil
 }
 
 // namedLikePart reports whether a numbered "Comments" below a severity is a finding about comments.

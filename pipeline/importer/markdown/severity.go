@@ -14,7 +14,8 @@ type rated struct {
 	severity model.Severity
 }
 
-const severityName = `(?:overall |total |final |assessed |issue |finding )?(?:severity|risk|criticality)(?: (?:level|rating|classification))?`
+const severityName = `(?:overall |total |final |assessed |issue |finding )?(?:severity|risk|criticality)` +
+	`(?: (?:level|rating|classification))?`
 
 var (
 	severityHint   = regexp.MustCompile(`(?i)sever|risk|critical|priority|rating`)

@@ -46,45 +46,6 @@ func (t tally) bySeverity() map[model.Severity]int {
 	return counts
 }
 
-// listed is a row of a report's own table of findings.
-type listed struct {
-	label
-	at     int
-	status string
-}
-
-// rowIndex has the rows by id and by title. A key that two rows with different severities share tells nothing.
-type rowIndex map[string]listed
-
-func (p *preface) rows() rowIndex {
-	index := rowIndex{}
-	for _, row := range p.index {
-		for _, key := range []string{row.key(), words(row.title)} {
-			other, seen := index[key]
-			index[key] = row
-			if seen && (other.severity != row.severity || other.status != row.status) {
-				index[key] = listed{label: label{severity: sharedSeverity(other, row)}}
-			}
-		}
-	}
-	delete(index, "")
-	return index
-}
-
-func sharedSeverity(a, b listed) model.Severity {
-	if a.severity != b.severity {
-		return ""
-	}
-	return a.severity
-}
-
-func (index rowIndex) of(f *span) listed {
-	if row := index[f.name]; row.severity != "" || f.id == "" {
-		return row
-	}
-	return index[f.key()]
-}
-
 // number reads a count, and is 0 for anything else.
 func number(digits string) int {
 	n, _ := strconv.Atoi(countRemark.ReplaceAllString(digits, ""))
@@ -110,7 +71,8 @@ var (
 	// "two high-severity", "15 received a risk rating in the category of HIGH severity"
 	countInProse = regexp.MustCompile(`(?i)(?:^|[\s(])(\d+|one|two|three|four|five|six|seven|eight|nine|ten)\)? ` +
 		`(?:(?:\w+ ){0,8}?(?:category of|rated(?: as)?) |(?:issues?|findings?) of )?` +
-		`(critical|high|major|medium|minor|low|informational)(?:[- ](?:severity|risk|issues?|findings?|notes?|vulnerabilit\w+|and)\b|[,.;)]|$)`)
+		`(critical|high|major|medium|minor|low|informational)` +
+		`(?:[- ](?:severity|risk|issues?|findings?|notes?|vulnerabilit\w+|and)\b|[,.;)]|$)`)
 	totalInProse = regexp.MustCompile(`(?i)\btotal of (\d+) (?:unique )?(?:issues|findings|vulnerabilities)|` +
 		`^total(?: number of)? (?:issues|findings)(?: found)?: (\d+)`)
 	totalName        = regexp.MustCompile(`(?i)^total(?: (?:issues|findings))?:?$`)
@@ -120,8 +82,9 @@ var (
 	levelColumn      = regexp.MustCompile(`(?i)^(?:level|impact)$`)
 	likelihoodColumn = regexp.MustCompile(`(?i)likelihood|probability|difficulty`)
 	idColumn         = regexp.MustCompile(`(?i)^(?:(?:issue |finding )?id|(?:issue |finding )?#|no\.?|ref|number|index)$`)
-	titleColumn      = regexp.MustCompile(`(?i)^(?:(?:issue |finding |no |# )?(?:title|name|description)|issues?|findings?|summary|vulnerability)$`)
-	commitLine       = regexp.MustCompile(`(?i)\bcommit(?: (?:hash|id|sha))?\b[\s:|_*\x60()\[\]–—-]*` +
+	titleColumn      = regexp.MustCompile(`(?i)^(?:(?:issue |finding |no |# )?(?:title|name|description)|` +
+		`issues?|findings?|summary|vulnerability)$`)
+	commitLine = regexp.MustCompile(`(?i)\bcommit(?: (?:hash|id|sha))?\b[\s:|_*\x60()\[\]–—-]*` +
 		`(?:\S*/(?:commit|tree)/)?([0-9a-f]{7,40})\b`)
 	laterCommit = regexp.MustCompile(`(?i)fix|remediat|mitigat|final|re-?audit`)
 	numberWords = strings.NewReplacer("one", "1", "two", "2", "three", "3", "four", "4", "five", "5",
@@ -257,45 +220,6 @@ func (t table) countBeside(row, name int) string {
 }
 
 var isCount = regexp.MustCompile(`^\d+(?:$| ?\(| issue| finding)`)
-
-// readIndex reads a table that lists findings with their severities. One with new ids alone continues the list; else the longest counts.
-func (p *preface) readIndex(t table) {
-	rows := t.listedRows()
-	onlyNewIDs := !slices.ContainsFunc(rows, func(row listed) bool { return !row.coded || p.indexed[row.key()] })
-	switch {
-	case onlyNewIDs && (len(p.index) == 0 || p.index[0].coded):
-		p.index = append(p.index, rows...)
-	case len(rows) > len(p.index):
-		p.index = rows
-	}
-	for _, row := range rows {
-		p.indexed[row.key()] = true
-	}
-}
-
-func (t table) listedRows() (rows []listed) {
-	id, title := t.column(idColumn), t.column(titleColumn)
-	rated, status := t.column(severityColumn), t.column(standingColumn)
-	if rated < 0 && t.column(likelihoodColumn) < 0 && status >= 0 {
-		rated = t.column(levelColumn)
-	}
-	if id < 0 && title < 0 && rated > 0 && t.cell(0, 0) == "" {
-		title = 0
-	}
-	// "Severity | Description" explains the scale.
-	titled := title >= 0 && !strings.EqualFold(t.cell(0, title), "description")
-	if rated < 0 || id < 0 && !titled {
-		return nil
-	}
-	for row := 1; row < len(t.rows); row++ {
-		l := readLabel(strings.TrimSpace(t.cell(row, id) + " " + t.cell(row, title)))
-		l.severity, _ = severity.Value(t.cell(row, rated))
-		if l.severity != "" && (l.coded || l.title != "") {
-			rows = append(rows, listed{label: l, at: t.lines[row], status: t.cell(row, status)})
-		}
-	}
-	return rows
-}
 
 // totals takes each severity's count from the plainest source that has one.
 func (p *preface) totals() importer.Totals {

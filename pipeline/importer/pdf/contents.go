@@ -37,14 +37,21 @@ func markContents(rows []*row, pageCount int) (entries []entry) {
 		last, previous = i, page
 		entries = append(entries, entry{title: m[1], left: r.first().left(), page: page})
 	}
-	dense := len(entries) >= leastEntries && 3*len(entries) > last-first && previous > entries[0].page
-	if !dense && leaders == 0 || len(entries) < 2 {
+	if !isContents(entries, leaders, last-first) {
 		return nil
 	}
 	for _, r := range rows[first : last+1] {
 		r.contents = true
 	}
 	return entries
+}
+
+// isContents wants leaders, or else many rising numbers close together.
+func isContents(entries []entry, leaders, rows int) bool {
+	if len(entries) < leastEntries {
+		return leaders > 0 && len(entries) > 1
+	}
+	return leaders > 0 || 3*len(entries) > rows && entries[len(entries)-1].page > entries[0].page
 }
 
 func (r *row) endsInColumnOfNumbers() bool {

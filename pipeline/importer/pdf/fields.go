@@ -18,7 +18,8 @@ type field struct {
 
 var (
 	// otherLabel has the names of fields that head no part of a finding.
-	otherLabel = regexp.MustCompile(`(?i)^(?:(?:overall |total |final |revised )?(?:severity|risk)(?: level| rating)?|rating|criticality|priority|` +
+	otherLabel = regexp.MustCompile(`(?i)^(?:(?:overall |total |final |revised )?(?:severity|risk)(?: level| rating)?|` +
+		`rating|criticality|priority|` +
 		`probability|exploitability|assets?|source|(?:finding |issue )?id|file\(s\)(?: affected)?|commit|classification|state)$`)
 	severityLabel = regexp.MustCompile(`(?i)^(?:overall |total |final |revised )?(?:severity|risk|criticality|rating)(?: level| rating)?$`)
 	// "Severity Minor", where only the type sets the name apart
@@ -78,7 +79,8 @@ func (d *document) fieldAt(cells []cell) (f field, used int) {
 		}
 	}
 	if m := colonField.FindStringSubmatch(text); m != nil {
-		_, value, _ := strings.Cut(strings.Replace(d.prose(cells[0]), "꞉", ":", 1), ":")
+		written := strings.Replace(d.prose(cells[0]), "꞉", ":", 1)
+		_, value, _ := strings.Cut(written, ":")
 		return field{m[1], strings.TrimSpace(value)}, 1
 	}
 	if m := runInField.FindStringSubmatch(text); m != nil && fitsName(m[1], m[2]) && !isLabel(m[2]) && fitsRunIn(m[1], m[2]) {
@@ -136,17 +138,13 @@ func badge(r *row) string {
 		return ""
 	}
 	var named []string
-	lowerCase := 0
 	for _, word := range words {
-		word = strings.Trim(word, "[]()|/")
-		switch {
-		case badgeWord.MatchString(word):
-			named = append(named, word)
-		case word != "" && word == strings.ToLower(word) && strings.ContainsFunc(word, isAlphanumeric) && !isDigits(word):
-			lowerCase++
+		if bare := strings.Trim(word, "[]()|/"); badgeWord.MatchString(bare) {
+			named = append(named, bare)
 		}
 	}
-	if len(named) != 1 || lowerCase > 0 && !isSeverityWord(r.text) && r.single() {
+	prose := r.single() && slices.ContainsFunc(words, startsLower) && !isSeverityWord(r.text)
+	if len(named) != 1 || prose {
 		return ""
 	}
 	return named[0]

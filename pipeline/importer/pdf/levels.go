@@ -20,16 +20,8 @@ func (v *levels) of(h *heading) int {
 
 // parents is how many of the open headings a new one stands below.
 func (v *levels) parents(h *heading) int {
-	for i, open := range slices.Backward(v.open) {
-		switch {
-		case h.sibling(open):
-			return i
-		case h.numberedBelow(open), h.ID != "" && open.Band && !open.Part && (h.Coded || open.ID == "" && i == len(v.open)-1 && !h.Chapter && h.size <= open.size*larger):
-			return i + 1
-		}
-		if open.size > 1.5*h.size && !h.Coded {
-			break
-		}
+	if n, ok := v.parentsByID(h); ok {
+		return n
 	}
 	n := len(v.open)
 	if n > 0 && v.open[n-1].isPart() && h.setLikePart(v.open[n-1]) {
@@ -41,6 +33,29 @@ func (v *levels) parents(h *heading) int {
 	return n
 }
 
+func (v *levels) parentsByID(h *heading) (n int, known bool) {
+	for i, open := range slices.Backward(v.open) {
+		switch {
+		case h.sibling(open):
+			return i, true
+		case h.numberedBelow(open), open.isSection() && h.opensSectionsList(open, i == len(v.open)-1):
+			return i + 1, true
+		case open.size > 1.5*h.size && !h.Coded:
+			// A chapter ends the search.
+			return 0, false
+		}
+	}
+	return 0, false
+}
+
+func (h *heading) isSection() bool { return h.Band && !h.Part }
+
+// opensSectionsList reports whether a heading belongs below a severity, although its type may be no smaller.
+func (h *heading) opensSectionsList(section *heading, directlyBelow bool) bool {
+	numbered := h.ID != "" && section.ID == "" && !h.Chapter && h.size <= section.size*larger
+	return h.Coded || numbered && directlyBelow
+}
+
 // setLikePart reports whether a heading such as "Retest" is one more part of a finding, by its type.
 func (h *heading) setLikePart(part *heading) bool {
 	return h.lines.first().look == part.lines.first().look && h.ID == "" && !h.finding && !h.Band && !h.Chapter && part.inFinding
@@ -48,7 +63,7 @@ func (h *heading) setLikePart(part *heading) bool {
 
 func (h *heading) sibling(other *heading) bool {
 	alike := h.size < 1.35*other.size && other.size < 1.35*h.size
-	if h.Band && other.Band && !h.Part && !other.Part && h.ID == "" && other.ID == "" {
+	if h.isSection() && other.isSection() && h.ID == "" && other.ID == "" {
 		return alike
 	}
 	if h.Coded || other.Coded {
@@ -70,10 +85,19 @@ func (h *heading) holds(below *heading) bool {
 		// A finding's title may be no larger than its parts, but a part holds only smaller headings without an id.
 		return h.size > below.size*1.02 && !below.finding && !below.isPart()
 	case below.isPart():
-		// "Description" may be set larger than a title in a table's cell.
-		return h.size*1.02 > below.size && (!below.Chapter || h.ID != "" || h.size > below.size*1.02) || h.finding && !below.Chapter && !below.Band
+		return h.holdsPart(below)
 	}
 	return h.size > below.size*1.02
+}
+
+// holdsPart allows for a "Description" that is set as large as its finding's title, or larger.
+func (h *heading) holdsPart(part *heading) bool {
+	noLarger, smaller := part.size < h.size*1.02, h.size > part.size*1.02
+	if part.Chapter {
+		// "Summary" may as well be the report's.
+		return smaller || noLarger && h.ID != ""
+	}
+	return noLarger || h.finding && !part.Band
 }
 
 func (h *heading) isPart() bool { return h.Part && h.ID == "" }

@@ -66,7 +66,7 @@ func TestAFindingKeepsItsTextCodeAndLinksAcrossPages(t *testing.T) {
 {b13}H-01 The {c13}sweep{b13} is open
 {b10}Severity: {r10}High
 
-{link https://example.com/Till.sol#L7}Till.sol#L7{x122}has no test of the caller, so that <anyone> is able to *take* all of it with
+{link https://example.com/Till.sol#L7}Till.sol#L7{x112}has no test of the caller, so that <anyone> is able to *take* all of it with
 a call of {c10}sweep_all{r10}, and the members of the vault are left with nothing to with-
 draw. They cannot withdraw, and that is the end of the vault for all of the members, as it is
 {y400}{x150}{r60}{turned}DRAFT
@@ -158,10 +158,12 @@ func TestReadingCanBeCancelled(t *testing.T) {
 }
 
 // fuzzWords are chosen by the bytes of a fuzzed page, which also give each its place and type.
-var fuzzWords = strings.Fields("H-01 3.1 1. 7 • Severity Severity: High Description Findings Title Count the of with-\x02 ``` | ] a E ... (0.0)")
+var fuzzWords = strings.Fields("H-01 3.1 1. 7 • Severity Severity: High Description Findings " +
+	"Title Count the of with-\x02 ``` | ] a E ... (0.0)")
 
 func FuzzLayout(f *testing.F) {
-	f.Add([]byte("\x00\x00\x07\x0c\x01\x00\x05\x01\x00\x07\x0c\x00\x0c\x01\x00\x0d\x02\x00\x0f\x01\x08\x0e\x01\x00\x00\x11\x07\x08\x01\x03"))
+	f.Add([]byte("\x00\x00\x07\x0c\x01\x00\x05\x01\x00\x07\x0c\x00\x0c\x01\x00\x0d\x02\x00" +
+		"\x0f\x01\x08\x0e\x01\x00\x00\x11\x07\x08\x01\x03"))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		doc := &pages.Document{Pages: []pages.Page{{Height: 300}}}
 		y := 0.0
@@ -173,7 +175,8 @@ func FuzzLayout(f *testing.F) {
 			text, left := fuzzWords[int(b[0])%len(fuzzWords)], float64(b[1]/4)*9
 			style := pages.Style{Font: fmt.Sprint(b[2] & 9), Size: float64(8 + b[2]&6), Bold: b[2]&1 > 0, Mono: b[2]&8 > 0}
 			page := &doc.Pages[len(doc.Pages)-1]
-			page.Words = append(page.Words, pages.Word{Text: text, Left: left, Right: left + 5*float64(len(text)), Baseline: y, Style: style})
+			right := left + 5*float64(len(text))
+			page.Words = append(page.Words, pages.Word{Text: text, Left: left, Right: right, Baseline: y, Style: style})
 		}
 		out := newDocument(doc).markdown()
 		if len(out.lines) != len(out.pages) || strings.Count(strings.Join(out.lines, ""), "\n") > 0 {

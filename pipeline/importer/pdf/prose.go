@@ -71,7 +71,8 @@ func (d *document) unwrapped(lines cell) (words []pages.Word) {
 			if n := len(words) - 1; i == 0 && n >= 0 {
 				before := &words[n]
 				w.Spaced = !brokenOff(*before, w)
-				if stem, hyphenated := strings.CutSuffix(before.Text, string(pages.LineEndHyphen)); hyphenated && d.isOneWord(stem, w.Text) {
+				stem, hyphenated := strings.CutSuffix(before.Text, string(pages.LineEndHyphen))
+				if hyphenated && d.isOneWord(stem, w.Text) {
 					before.Text = stem
 				}
 			}

@@ -67,6 +67,12 @@ func newRow(cells ...cell) *row {
 func (r *row) first() *line { return r.cells[0].first() }
 func (r *row) single() bool { return len(r.cells) == 1 }
 
+// label is what would be the name, if the row began with a field.
+func (r *row) label() string {
+	name, _, _ := strings.Cut(withoutBullet(r.cells[0].text()), ":")
+	return name
+}
+
 // maxPageLines bounds the search for a page's cells. A page with more, such as a chart, is read line by line.
 const maxPageLines = 1500
 

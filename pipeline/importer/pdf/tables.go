@@ -8,7 +8,8 @@ import (
 
 var (
 	// listHeading heads a column of a table that lists or counts findings.
-	listHeading  = regexp.MustCompile(`(?i)^(?:(?:issue |finding )?(?:title|name)|count|total|amount|(?:#|no\.?|number) of .*|findings?|issues?)$`)
+	listHeading = regexp.MustCompile(`(?i)^(?:(?:issue |finding )?(?:title|name)|count|total|amount|` +
+		`(?:#|no\.?|number) of .*|findings?|issues?)$`)
 	tableHeading = regexp.MustCompile(`(?i)^(?:(?:issue |finding )?(?:title|name|id)|#|no\.?|count|total|amount|(?:#|no\.?|number) of .*|` +
 		`findings?|issues?|description|severity|status|category|type|` +
 		`found|level|score|definition|meaning|explanation|criteria|color|colour|action(?: required)?)$`)

@@ -61,14 +61,24 @@ func (w *writer) write(at int) int {
 	}
 	if h := w.headingAt(at); h != nil {
 		w.lastHeadingEnd = at + h.rows
-		if h.Band && h.Part && w.lastHeadingEnd < len(w.rows) {
-			// "Notes" directly above a title like those of the findings is a section.
-			next := w.headingAt(w.lastHeadingEnd)
-			h.Part = next == nil || next.ID == "" || !w.levels.hasLike(next)
-		}
+		h.Part = h.Part && !w.isSectionOfNotes(h)
 		w.writeHeading(h)
 		return h.rows
 	}
+	return w.writeText(at)
+}
+
+// isSectionOfNotes reports whether "Notes" stands directly above a title like those of the findings.
+func (w *writer) isSectionOfNotes(h *heading) bool {
+	if !h.Band || w.lastHeadingEnd == len(w.rows) {
+		return false
+	}
+	next := w.headingAt(w.lastHeadingEnd)
+	return next != nil && next.ID != "" && w.levels.hasLike(next)
+}
+
+func (w *writer) writeText(at int) int {
+	r := w.rows[at]
 	if w.statesSeverity(r) {
 		w.unrated = nil
 	}
@@ -188,6 +198,11 @@ func (w *writer) leadOf(l *line) (lead string, words int) {
 	case itemNumber.MatchString(first) && isDigits(first[:len(first)-1]) && len(l.words) > 1:
 		return first + " ", 1
 	}
+	return w.labelOf(l)
+}
+
+// labelOf reads the "Description:" with which a paragraph begins. Bold type may stand in for the colon, or for a known name.
+func (w *writer) labelOf(l *line) (lead string, words int) {
 	for n := 1; n <= min(4, len(l.words)); n++ {
 		name := newLine(l.words[:n], l.page)
 		setApart := n < len(l.words) && name.look.Bold && !w.isBody(l.words[0]) && l.words[n].Font != name.look.Font

@@ -68,7 +68,8 @@ func (p *textPage) readWords() error {
 			return err
 		}
 		r := rune(code.Unicode)
-		if pair := utf16.DecodeRune(previous, r); pair != unicode.ReplacementChar {
+		pair := utf16.DecodeRune(previous, r)
+		if pair != unicode.ReplacementChar {
 			r = pair
 		}
 		previous = r
@@ -94,9 +95,7 @@ func (p *textPage) add(index int, r rune) error {
 	// The box is as high as the font, so the costly look at the setting is seldom needed while the height stays.
 	moved := box.Top != last.box.Top || box.Bottom != last.box.Bottom
 	gap := float64(box.Left-last.box.Right) / last.Size
-	// PDFium misses the narrowest spaces. In a font that is drawn from shapes, most letters stand apart.
-	setClose := last.gap > -narrowestSpace && last.gap < narrowestSpace/3 && (last.Font != "" || last.gap < -0.01)
-	p.spaced = p.spaced || setClose && gap-min(0, last.gap) > narrowestSpace && gap > narrowestSpace/2
+	p.spaced = p.spaced || last.spaceFollows(gap)
 	now := character{r: r, box: box, gap: gap, setting: last.setting}
 	apart := math.Abs(gap) > 1 || len(p.words) == 0
 	if moved || apart || p.spaced {
@@ -117,9 +116,17 @@ func (p *textPage) add(index int, r rune) error {
 // narrowestSpace is in parts of the font's size.
 const narrowestSpace = 0.12
 
+// spaceFollows finds the narrow spaces that PDFium misses, after letters that are set close. In a font that is
+// drawn from shapes, and so has no name, most letters stand apart.
+func (c character) spaceFollows(gap float64) bool {
+	setClose := c.gap > -narrowestSpace && c.gap < narrowestSpace/3 && (c.Font != "" || c.gap < -0.01)
+	return setClose && gap-min(0, c.gap) > narrowestSpace && gap > narrowestSpace/2
+}
+
 func (p *textPage) place(now, last character, startsWord bool) {
 	if startsWord {
-		p.words = append(p.words, Word{Left: float64(now.box.Left - p.frame.Left), Baseline: now.baseline, Style: now.Style, Spaced: p.spaced})
+		left := float64(now.box.Left - p.frame.Left)
+		p.words = append(p.words, Word{Left: left, Baseline: now.baseline, Style: now.Style, Spaced: p.spaced})
 	} else {
 		p.widths.note(last.Style, last.r, float64(now.box.Left-last.box.Left))
 	}

@@ -5,7 +5,7 @@
 //
 //	{r10} {b14} {c9}    regular, bold or monospaced type of that size; a line starts as {r10}
 //	{x300} {y780}       a place, in points from the left or from the top
-//	{link ADDRESS}      a link over the 60 points after the last {x}
+//	{link ADDRESS}      a link over the 50 points after the last {x}
 //	{outline 2 TITLE}   a bookmark of that level, to this page
 //	{turned}            the text runs diagonally
 package pdftest
@@ -78,7 +78,8 @@ func (f *file) addOutline(entries []bookmark) string {
 		below = len(rest)
 	}
 	children, next := f.addOutline(rest[:below]), strings.Replace(f.addOutline(rest[below:]), "First", "Next", 1)
-	return fmt.Sprintf("/First %d 0 R", f.add(fmt.Sprintf("<< /Title %s /Dest [%d 0 R /Fit] %s %s >>", literal(first.title), first.page, children, next)))
+	entry := fmt.Sprintf("<< /Title %s /Dest [%d 0 R /Fit] %s %s >>", literal(first.title), first.page, children, next)
+	return fmt.Sprintf("/First %d 0 R", f.add(entry))
 }
 
 // page is one that is being drawn.
@@ -140,7 +141,7 @@ func (p *page) apply(mark, value, text string) {
 		p.move("0.7 0.7 -0.7 0.7")
 	case "link":
 		const link = "<< /Subtype /Link /Rect [%g %g %g %g] /A << /S /URI /URI %s >> >>"
-		p.links = append(p.links, fmt.Sprintf(link, p.x, pageHeight-p.y-2, p.x+60, pageHeight-p.y+9, literal(value)))
+		p.links = append(p.links, fmt.Sprintf(link, p.x, pageHeight-p.y-2, p.x+50, pageHeight-p.y+9, literal(value)))
 	case "outline":
 		p.bookmarks = append(p.bookmarks, bookmark{level: int(value[0] - '0'), page: p.number, title: value[2:]})
 	default:
