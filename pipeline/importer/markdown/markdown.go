@@ -154,7 +154,8 @@ func (d *document) title(f *span) string {
 	}
 	for _, l := range d.lines[f.at+1 : f.end] {
 		text := titleLine.ReplaceAllString(plain(l.text), "")
-		if name, value, isField := strings.Cut(text, ":"); isField && (partName.has(words(name)) || strings.HasPrefix(l.text, "**"+name+":**")) {
+		name, value, hasColon := strings.Cut(text, ":")
+		if hasColon && (partName.has(words(name)) || strings.HasPrefix(l.text, "**"+name+":**")) {
 			if !corePart.has(words(name)) {
 				continue
 			}

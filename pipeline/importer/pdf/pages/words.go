@@ -58,7 +58,8 @@ func (p *textPage) readWords() error {
 	if err != nil {
 		return err
 	}
-	if p.characters += count.Count; p.characters > maxCharacters {
+	p.characters += count.Count
+	if p.characters > maxCharacters {
 		return tooLarge(maxCharacters, "characters")
 	}
 	var previous rune
