@@ -49,6 +49,7 @@ duplicate: [dup, dupe, "duplicate[ds]?"]
 # Only these may stand before and after such a verdict in its clause. Beside any other word it is part of a sentence.
 before: [closed, resolved, marked, judged, deemed, ruled, considered, confirmed, verified, valid, accepted, acknowledged, status, as, a,
   an, the, this, it, is, but, and, finding, issue, report, own, self]
-after: [of, by, per, because, as, since, see, with, to, after, in, on, for, due, and, or, finding, issue, report, submission]
+after: [of, by, per, because, as, since, see, with, to, after, in, on, for, due, and, or, "findings?", "issues?", "reports?",
+  "submissions?"]
 # These are known to reject nothing, so nobody is asked what they mean.
 upheld: [valid, confirmed, fixed, partially, acknowledged, mitigated, remediated, addressed, accepted, open, unresolved, resolved]
