@@ -79,9 +79,9 @@ const (
 // What the texts must show before inferred signals merge two findings unasked.
 const (
 	// MinMergeLikeness is the likeness that any such pair needs.
-	MinMergeLikeness = 0.2
+	MinMergeLikeness = 0.3
 	// ClearLikeness needs no other finding to support it.
-	ClearLikeness = 0.45
+	ClearLikeness = 0.5
 	// Below ClearLikeness, duplicates must abound, and the two be in a cluster of MinClusterSize.
 	MinRedundancy  = 1.0 / 3
 	MinClusterSize = 3
@@ -136,7 +136,7 @@ const (
 // What follows from the chance that two groups are one issue.
 const (
 	// RequiredChance makes their question a required one. A missed duplicate costs more than a key press, so it is under a half.
-	RequiredChance = 0.35
+	RequiredChance = 0.375
 	// TickChance starts a group ticked in a family, and ShowChance lists it unticked.
 	TickChance = 0.75
 	ShowChance = 0.05
