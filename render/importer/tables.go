@@ -53,6 +53,9 @@ func Overview(all []*importer.Campaign) []string {
 		}
 		lines = append(lines, line(escape.Line(c.Name), wording.Each(counts, countCell), remark(c)))
 	}
+	if len(all) == 1 {
+		return lines
+	}
 	return slices.Insert(lines, 1, line("All", wording.Each(totals, countCell), ""))
 }
 

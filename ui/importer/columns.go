@@ -36,10 +36,10 @@ func columnCard(r *pipeline.Review, q model.Question) flow.Card {
 	for i, column := range columns[:min(len(columns), numberedColumns)] {
 		card.Options = append(card.Options, flow.Option{Key: strconv.Itoa(i + 1), Answer: column.Name})
 	}
-	card.Options = append(card.Options, flow.Option{Key: "x", Answer: importer.NoColumn})
+	card.Options = append(card.Options, flow.Option{Key: noColumnKey, Answer: importer.NoColumn})
 	if len(columns) > numberedColumns {
 		card.Actions = []flow.Action{{
-			Key: "c", Label: "other column", Help: "Choose from all columns",
+			Key: columnsKey, Label: "all columns", Help: "Choose from all columns",
 			Do: func() (flow.Outcome, error) { return flow.Outcome{Picker: columnPicker(r, q)}, nil },
 		}}
 	}
@@ -81,7 +81,7 @@ func (w *workflow) columnActions() []flow.Action {
 		return nil
 	}
 	return []flow.Action{{
-		Key: "c", Label: "columns", Help: "See and change which column of a sheet is which",
+		Key: columnsKey, Label: "columns", Help: "See and change which column of a sheet is which",
 		Do: func() (flow.Outcome, error) { return flow.Outcome{Picker: w.rolePicker()}, nil },
 	}}
 }

@@ -39,11 +39,11 @@ func severityOptions() []flow.Option {
 	for i, severity := range model.Severities() {
 		all = append(all, flow.Option{Key: strconv.Itoa(i + 1), Answer: pipeline.Answer(severity)})
 	}
-	return append(all, flow.Option{Key: "x", Answer: pipeline.Omit})
+	return append(all, flow.Option{Key: omitKey, Answer: pipeline.Omit})
 }
 
 func findingOptions() []flow.Option {
-	return append(severityOptions(), flow.Option{Key: "r", Answer: pipeline.Keep})
+	return append(severityOptions(), flow.Option{Key: keepKey, Answer: pipeline.Keep})
 }
 
 // offered keeps the options that a question takes.
@@ -99,7 +99,7 @@ func (w *workflow) picker() *flow.Picker {
 		})
 	}
 	if slices.ContainsFunc(all, func(l listed) bool { return l.entry().Verdict.Rejects() }) {
-		picker.Choices = append(picker.Choices, flow.Choice{Key: "c", Label: "confirm", Do: func(rows []int) (flow.Outcome, error) {
+		picker.Choices = append(picker.Choices, flow.Choice{Key: validKey, Label: "valid", Do: func(rows []int) (flow.Outcome, error) {
 			return w.decide(all[rows[0]], pipeline.Answer(all[rows[0]].entry().Severity))
 		}})
 	}

@@ -42,7 +42,7 @@ func TestCorrectLeaveOutAndImportAgain(t *testing.T) {
 	app := uitest.Start(t, 80, 24, []string{"import", "firm-a.md", "--commit", "v1.2_rc"}, entries...)
 	app.Press("enter")
 	app.Golden("import-counts-80x24")
-	app.Press("f", "3", "down", "x", "r", "down", "x")
+	app.Press("f", "3", "down", "x", "K", "down", "x")
 	app.Resize(120, 40)
 	app.Golden("import-findings-120x40")
 	app.Press("esc", "enter")

@@ -30,7 +30,7 @@ func totalsCard(r *pipeline.Review) flow.Card {
 		},
 		Panes:   []flow.Pane{{Title: "What does not agree", Text: strings.Join(lines, "\n"), Language: "text", Path: editable(r)}},
 		Prompt:  "h marks or joins findings, f corrects one. Accept if the report miscounts.",
-		Options: []flow.Option{{Key: "a", Answer: pipeline.Accept}},
+		Options: []flow.Option{{Key: acceptKey, Answer: pipeline.Accept}},
 	}
 	if isPDF(r) {
 		card.Actions = []flow.Action{openAction(r, firstDoubt(r))}
@@ -54,7 +54,7 @@ func firstDoubt(r *pipeline.Review) (page int) {
 // headingsAction lists the headings of the reports that are documents.
 func headingsAction(reviews func() []*pipeline.Review) flow.Action {
 	return flow.Action{
-		Key: "h", Label: "headings", Help: "List the headings; mark one as a finding, or join a finding to the one before it",
+		Key: headingsKey, Label: "headings", Help: "List the headings; mark one as a finding, or join a finding to the one before it",
 		Do: func() (flow.Outcome, error) { return flow.Outcome{Picker: headingsPicker(reviews())}, nil },
 	}
 }
@@ -95,8 +95,8 @@ func headingsPicker(reviews []*pipeline.Review) *flow.Picker {
 		}
 	}
 	picker.Choices = []flow.Choice{
-		{Key: "m", Label: "mark as finding", Do: change(toggleMark)},
-		{Key: "J", Label: "join to previous", Do: change(toggleJoin)},
+		{Key: markKey, Label: "mark as finding", Do: change(toggleMark)},
+		{Key: joinKey, Label: "join to previous", Do: change(toggleJoin)},
 	}
 	if slices.ContainsFunc(reviews, isPDF) {
 		page := func(row int) (*pipeline.Review, int) { return all[row].review, all[row].Page }

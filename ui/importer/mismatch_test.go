@@ -25,7 +25,7 @@ func TestAMissedFindingIsMarked(t *testing.T) {
 	app := uitest.Start(t, 80, 24, []string{"import", "a.md"}, entries...)
 	app.Press("enter")
 	app.Golden("import-mismatch-80x24")
-	app.Press("h", "down", "down", "m")
+	app.Press("h", "down", "down", "M")
 	app.See("2 findings, and nothing in the report disagrees")
 	app.Press("esc")
 	app.See("as the report states")

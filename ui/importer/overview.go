@@ -21,7 +21,7 @@ func (w *workflow) view() flow.View {
 		Line:     w.line,
 		Overview: w.overview,
 		Actions: []flow.Action{{
-			Key: "f", Label: "correct findings", Help: "Read each finding; correct its severity, confirm it or leave it out",
+			Key: findingsKey, Label: "findings", Help: "Read each finding; correct its severity, confirm it or leave it out",
 			Do: func() (flow.Outcome, error) { return flow.Outcome{Picker: w.picker()}, nil },
 		}, headingsAction(func() []*pipeline.Review { return w.Reviews })},
 	}

@@ -21,14 +21,14 @@ func editable(r *pipeline.Review) string {
 
 func openAction(r *pipeline.Review, page int) flow.Action {
 	return flow.Action{
-		Key: "o", Label: "open PDF", Help: fmt.Sprintf("Open the PDF at page %d", page),
+		Key: openKey, Label: "open PDF", Help: fmt.Sprintf("Open the PDF at page %d", page),
 		Do: func() (flow.Outcome, error) { return open(r, page) },
 	}
 }
 
 // openChoice leaves the list open, as the user comes back to it.
 func openChoice(at func(row int) (r *pipeline.Review, page int), list func() *flow.Picker) flow.Choice {
-	return flow.Choice{Key: "o", Label: "open PDF", Do: func(rows []int) (flow.Outcome, error) {
+	return flow.Choice{Key: openKey, Label: "open PDF", Do: func(rows []int) (flow.Outcome, error) {
 		outcome, err := open(at(rows[0]))
 		outcome.Picker = list()
 		return outcome, err

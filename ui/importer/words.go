@@ -18,10 +18,10 @@ func wordCard(r *pipeline.Review, q model.Question) flow.Card {
 		Facts:  []flow.Fact{{Text: escape.Line(r.Report.File), Tone: flow.Strong}},
 		Prompt: escape.Line(fmt.Sprintf("What does %q mean? The answer holds for every finding that has it.", word.Text)),
 		Options: offered(q, append(severityOptions(),
-			flow.Option{Key: "a", Answer: pipeline.Each, Effect: "ask about each finding"},
-			flow.Option{Key: "c", Answer: pipeline.StatusAnswer(importer.Confirmed)},
-			flow.Option{Key: "x", Answer: pipeline.StatusAnswer(importer.Disputed)},
-			flow.Option{Key: "d", Answer: pipeline.StatusAnswer(importer.Duplicate)})),
+			flow.Option{Key: eachKey, Answer: pipeline.Each, Effect: "ask about each finding"},
+			flow.Option{Key: validKey, Answer: pipeline.StatusAnswer(importer.Confirmed)},
+			flow.Option{Key: disputedKey, Answer: pipeline.StatusAnswer(importer.Disputed)},
+			flow.Option{Key: duplicateKey, Answer: pipeline.StatusAnswer(importer.Duplicate)})),
 	}
 	if word.Findings == nil {
 		card.Panes = []flow.Pane{columnsPane(r)}
