@@ -17,8 +17,10 @@ import (
 	"auditdesk/pipeline/shared/input"
 )
 
+// MaxExcerpts is how many of the places that a finding names are read.
+const MaxExcerpts = 3
+
 const (
-	maxExcerpts     = 3
 	maxSourceBytes  = 2 << 20
 	maxExcerptLines = 300
 	// contextLines are shown above and below the lines that a finding names.
@@ -46,7 +48,7 @@ func (d *Duplicates) Excerpts(ctx context.Context, f *campaigns.Finding) ([]Exce
 	}
 	var excerpts []Excerpt
 	var firstErr error
-	for _, ref := range references[:min(len(references), maxExcerpts)] {
+	for _, ref := range references[:min(len(references), MaxExcerpts)] {
 		excerpt, err := readExcerpt(ctx, dirs, ref, d.auditedCommit(f))
 		if err == nil {
 			excerpts = append(excerpts, excerpt)

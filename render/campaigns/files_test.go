@@ -200,7 +200,7 @@ func TestReports(t *testing.T) {
 		"STATE.md",
 		"| 1 | Cross-campaign dedup | PENDING |",
 		"| 5 | GitHub publication | COMPLETE |",
-		"**Provisional:** 1 possible duplicate is",
+		"**Provisional:** 1 pair of findings is",
 	)
 }
 

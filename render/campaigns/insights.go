@@ -126,7 +126,7 @@ func provisional(r *campaigns.Result, grouping campaigns.Grouping) (lines []stri
 		lines = append(lines, "**Provisional:** nobody has confirmed that the list of campaigns is complete.")
 	}
 	if open := len(grouping.Open); open > 0 {
-		lines = append(lines, "**Provisional:** "+wording.Count(open, "possible duplicate is", "possible duplicates are")+
+		lines = append(lines, "**Provisional:** "+wording.Count(open, "pair of findings is", "pairs of findings are")+
 			" not yet reviewed, and counted as distinct. DEDUP_GROUPS.md has the list.")
 	}
 	if r.Unsettled > 0 {

@@ -79,7 +79,7 @@ func TestBatchWritesOnlyOnceAnswered(t *testing.T) {
 		t.Errorf("%d reports were written with questions open", len(files))
 	}
 	batch(t, 0, "", "--allow-open")
-	uitest.Contains(t, reports(t, out)["AUDITOR_SCORECARD.md"], "**Provisional:** 8 possible duplicates are not yet reviewed")
+	uitest.Contains(t, reports(t, out)["AUDITOR_SCORECARD.md"], "**Provisional:** 8 pairs of findings are not yet reviewed")
 
 	judged(t)
 	uitest.Contains(t, batch(t, 0, "", "--yes", "--pot", "$1,000").Stdout, "12 unique issues from 20 findings in 4 campaigns.")

@@ -182,6 +182,14 @@ func TestTheLinkedLinesAreShownAtTheAuditedCommit(t *testing.T) {
 	app = toPair()
 	app.Press("b")
 	app.See("Pool.sol:30 at "+audited, "debt -= audited;", "Gone.sol is not in commit "+audited)
+	app.Quit()
+
+	app = uitest.Start(t, 120, 40, []string{"campaigns", "audit_review", "--allow-open"}, campaignsui.Entry())
+	defer app.Quit()
+	app.Press("enter", "enter", "/")
+	app.Type("firm-a/H-01")
+	app.Press("enter", "b")
+	app.See("● Issues", "debt -= audited;")
 }
 
 func TestSplittingAnAutomaticGroup(t *testing.T) {

@@ -21,6 +21,9 @@ func (p *pairs) merged() (groups []campaigns.Group, alone int) {
 	return groups, total - len(groups)
 }
 
+// membersShown keeps a large group to a few lines of the overview; the list of groups has all.
+const membersShown = 4
+
 func (p *pairs) overview() flow.Card {
 	groups, alone := p.merged()
 	issues := wording.Count(len(groups)+alone, "unique issue")
@@ -33,7 +36,7 @@ func (p *pairs) overview() flow.Card {
 	}
 	var page strings.Builder
 	for _, g := range groups {
-		members := strings.Join(keys(g.Findings), " + ")
+		members := wording.Some(keys(g.Findings), membersShown)
 		fmt.Fprintf(&page, "**%s**\n\n%s. %s\n\n", escape.Inline(g.Findings[0].Title), escape.Inline(members), escape.Inline(g.Rationale))
 	}
 	if len(groups) == 0 {

@@ -13,10 +13,12 @@ import (
 	"auditdesk/ui/app/flow"
 )
 
+var errOneIssue = errors.New("this is for one issue at a time; untick the others")
+
 // inspect lists the findings of an issue, for the rulings on single ones.
 func (v *issues) inspect(rows []pipeline.Row) (flow.Outcome, error) {
 	if len(rows) > 1 {
-		return flow.Outcome{}, errors.New("this is for one issue at a time; untick the others")
+		return flow.Outcome{}, errOneIssue
 	}
 	return v.findings(rows[0].All())
 }
@@ -43,6 +45,9 @@ func (v *issues) findings(all []*campaigns.Finding) (flow.Outcome, error) {
 			{Key: validityKey, Label: "validity", Help: "rule it valid, invalid, out of scope or known", Do: on(v.validateOne, false)},
 			{Key: qualityKey, Label: "quality", Help: "give it a quality score", Do: on(v.score, true)},
 			{Key: primaryKey, Label: "lead", Help: "make it the primary, which leads the issue", Do: on(v.lead, true)},
+			{Key: codeKey, Label: "code", Help: codeHelp, Do: func(picked []int) (flow.Outcome, error) {
+				return showCode(v.duplicates, all[picked[0]]), nil
+			}},
 		},
 	}
 	for _, f := range all {

@@ -18,6 +18,7 @@ import (
 // issues is how the Issues step looks.
 type issues struct {
 	*pipeline.Issues
+	duplicates *pipeline.Duplicates
 	// order indexes pipeline.Orders.
 	order int
 	// places has the row of each finding as last shown, so that a ruling does not move the rows under the cursor.
@@ -86,12 +87,20 @@ func (v *issues) table() flow.Table {
 			{Key: validityKey, Label: "validity", Help: "rule them valid, invalid, out of scope or already known", Do: on(v.validate)},
 			{Key: statusKey, Label: "status", Help: "mark them open, fixed or accepted; this pins the UIDs", Do: on(v.mark)},
 			{Key: inspectKey, Label: "findings", Help: "read its findings; choose the primary, score one or rule one out", Do: on(v.inspect)},
+			{Key: codeKey, Label: "code", Help: codeHelp, Do: on(v.code)},
 		},
 	}
 	for _, row := range rows {
 		table.Rows = append(table.Rows, issueRow(row))
 	}
 	return table
+}
+
+func (v *issues) code(rows []pipeline.Row) (flow.Outcome, error) {
+	if len(rows) > 1 {
+		return flow.Outcome{}, errOneIssue
+	}
+	return showCode(v.duplicates, rows[0].Primary), nil
 }
 
 func pick[T any](all []T, picked []int) []T {

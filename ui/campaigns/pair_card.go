@@ -72,8 +72,8 @@ func (p *pairs) card(q model.Question) flow.Card {
 
 func (p *pairs) actions(a, b *campaigns.Finding) []flow.Action {
 	return []flow.Action{
-		{Key: codeKey, Label: "code", Help: "show the lines that they name, at the audited commit", Do: func() (flow.Outcome, error) {
-			return p.showCode(a, b), nil
+		{Key: codeKey, Label: "code", Help: codeHelp, Do: func() (flow.Outcome, error) {
+			return showCode(p.engine, a, b), nil
 		}},
 		{Key: pocKey, Label: "PoCs", Help: "show the proofs of concept", Do: func() (flow.Outcome, error) { return showPoCs(a, b) }},
 		{Key: correctKey, Label: "correct", Help: "correct a finding's function, variable, bug type or file", Do: func() (flow.Outcome, error) {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 
 	"auditdesk/model"
 	"auditdesk/model/campaigns"
@@ -11,23 +12,24 @@ import (
 	"auditdesk/ui/app/flow"
 )
 
-// showCode opens the audited lines that two findings name, one of each side by side.
-func (p *pairs) showCode(a, b *campaigns.Finding) flow.Outcome {
+const codeHelp = "show the lines of code that are named, at the audited commit"
+
+// showCode opens the audited lines that some findings name: the first place of each, then the second, and so on.
+func showCode(engine *pipeline.Duplicates, findings ...*campaigns.Finding) flow.Outcome {
 	var card flow.Card
 	read := func(ctx context.Context, _ func(model.Progress)) error {
-		ofA, errA := p.engine.Excerpts(ctx, a)
-		ofB, errB := p.engine.Excerpts(ctx, b)
-		for i := range max(len(ofA), len(ofB)) {
-			if i < len(ofA) {
-				card.Panes = append(card.Panes, excerptPane(a, ofA[i]))
-			}
-			if i < len(ofB) {
-				card.Panes = append(card.Panes, excerptPane(b, ofB[i]))
+		var failure error
+		var rounds [pipeline.MaxExcerpts][]flow.Pane
+		for _, f := range findings {
+			excerpts, err := engine.Excerpts(ctx, f)
+			failure = cmp.Or(failure, err)
+			for i, excerpt := range excerpts {
+				rounds[i] = append(rounds[i], excerptPane(f, excerpt))
 			}
 		}
-		failure := cmp.Or(ctx.Err(), errA, errB)
-		if card.Panes == nil || ctx.Err() != nil {
-			return failure
+		card.Panes = slices.Concat(rounds[:]...)
+		if len(card.Panes) == 0 || ctx.Err() != nil {
+			return cmp.Or(ctx.Err(), failure)
 		}
 		if failure != nil {
 			card.Facts = []flow.Fact{{Text: failure.Error(), Tone: flow.Quiet}}
@@ -38,7 +40,7 @@ func (p *pairs) showCode(a, b *campaigns.Finding) flow.Outcome {
 }
 
 func excerptPane(f *campaigns.Finding, code pipeline.Excerpt) flow.Pane {
-	title := f.Key() + " · " + code.Place + " at " + cmp.Or(code.Commit, "HEAD (audited commit unknown)")
+	title := code.Place + " at " + cmp.Or(code.Commit, "HEAD (commit unknown)") + " · " + f.Key()
 	return flow.Pane{Title: title, Text: code.Text, Language: code.Path, FirstLine: code.FirstLine, Line: code.Line}
 }
 

@@ -58,7 +58,7 @@ func (w *workflow) flow() *flow.Workflow {
 		Views: map[string]flow.View{
 			pipeline.StepList:       w.listView(),
 			pipeline.StepDuplicates: withJudges(w.Judges, (&pairs{engine: w.Duplicates}).view()),
-			pipeline.StepIssues:     (&issues{Issues: w.Issues}).view(),
+			pipeline.StepIssues:     (&issues{Issues: w.Issues, duplicates: w.Duplicates}).view(),
 		},
 		Actions: []flow.Action{{Key: "+", Label: "add report", Help: "add a late report, or a campaign", Do: w.addPath}},
 		Notes:   w.notes,
@@ -119,7 +119,7 @@ func headlines(written *pipeline.Aggregation) []string {
 		lines = append(lines, wording.Sentence(render.DuplicatesLeft(written.Grouping)))
 	}
 	if open > 0 {
-		lines = append(lines, "Provisional: "+wording.Count(open, "possible duplicate is", "possible duplicates are")+" not reviewed.")
+		lines = append(lines, "Provisional: "+wording.Count(open, "pair of findings is", "pairs of findings are")+" not yet reviewed.")
 	}
 	return slices.Concat(lines, []string{""}, leaderboard(r))
 }

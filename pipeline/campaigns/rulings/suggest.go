@@ -24,6 +24,8 @@ var (
 		`(?:fixed|resolved|remediated)[*_]* (?:in|by|at|with|via)\b`)
 	// Such as "**Status:** Fixed" or "Resolution: Acknowledged".
 	statusLine = regexp.MustCompile(`(?i)^[\W_]*(?:status|resolution)[\W_]+(?:(fixed|resolved)|acknowledged|risk accepted|won.?t fix)\b`)
+	// Such as "### Mitigation" or "**Recommendation:**".
+	adviceHeading = regexp.MustCompile(`(?i)^[#*]+\s*(?:recommend|mitigation)`)
 	// Such as the end of "…/commit/4f2a9c1", but not of "#diff-4f2a9c1".
 	commitHash = regexp.MustCompile(`(?:^|[^\w#-])([0-9a-f]{7,40})\b`)
 )
@@ -39,11 +41,19 @@ func Suggest(f *campaigns.Finding) (Suggestion, bool) {
 		case fence != "":
 		case markup.Fence(line) != "":
 			fence = markup.Fence(line)
+		case found.vague() && adviceHeading.MatchString(line):
+			// A finding that goes on to recommend a fix was telling of an earlier one, which failed.
+			found = Suggestion{Finding: f}
 		case found.FixCommit == "" && mayTell(line):
 			found.read(line)
 		}
 	}
 	return found, found.Status != ""
+}
+
+// vague reports whether the words are a sentence that names no commit, version or pull request.
+func (s *Suggestion) vague() bool {
+	return s.Words != "" && !strings.ContainsAny(s.Words, "0123456789") && !statusLine.MatchString(s.Words)
 }
 
 // mayTell spares most lines the patterns.
