@@ -57,8 +57,8 @@ type Pair struct {
 	Score int
 	// Answer is Merge, Related or Distinct; it is empty for an open pair and for an automatic merge.
 	Answer string
-	// Note is the reviewer's own.
-	Note string
+	// Note is the reviewer's own, and By their name, if the log has it.
+	Note, By string
 	// Rationale is the evidence in one line, without the note.
 	Rationale string
 }

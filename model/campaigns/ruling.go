@@ -153,7 +153,9 @@ type Ruling struct {
 	// Answer is in lower case, except for an auditor's name. Was is what would hold without the ruling, if known.
 	Answer, Was string
 	// Commit is that of a fix.
-	Commit     string
+	Commit string
+	// Regressed is set where a fixed issue was found again, and is ruled open.
+	Regressed  bool
 	Reason, By string
 	// AtImport is set for a ruling from the campaign's own decision log.
 	AtImport bool

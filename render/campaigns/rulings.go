@@ -19,7 +19,7 @@ func Ruled(r campaigns.Ruling) string {
 		was, _ := model.ParseSeverity(r.Was)
 		return inPlaceOf(string(now), string(was))
 	case campaigns.KindStatus:
-		return Standing(campaigns.Fix{Status: campaigns.Status(r.Answer), FixCommit: r.Commit})
+		return Standing(campaigns.Fix{Status: campaigns.Status(r.Answer), FixCommit: r.Commit, Regressed: r.Regressed})
 	case campaigns.KindQuality:
 		if r.Was == "" {
 			return "score " + r.Answer + "/5"

@@ -142,7 +142,7 @@ func (v *view) whyMerged(f *campaigns.Finding) string {
 		return ""
 	}
 	if link.Answer != "" {
-		how = "by the reviewer"
+		how = "by " + cmp.Or(link.By, "the reviewer")
 	}
 	return escape.Cell(fmt.Sprintf("merged with %s %s: %s", other.Key(), how, reason(link)))
 }

@@ -15,15 +15,16 @@ import (
 func rivals(t *testing.T, log string) {
 	t.Chdir(campaigntest.Dir(t))
 	campaigntest.Write(t, "audit_review", map[string]string{
-		"a/STATE.md":                   "**Commit:** 4f2a9c1\n",
-		"a/findings/H-01/RESULT":       "H-01|Confirmed|High|High|5|High|High|\n",
-		"a/findings/H-01/ISSUE.md":     "# Stale prices are accepted\n\nThe feed's age is never checked.\n",
-		"b/STATE.md":                   "**Commit:** 4f2a9c1\n",
-		"b/findings/M-01/RESULT":       "M-01|Confirmed|Medium|Medium|5|High|High|\n",
-		"b/findings/M-01/ISSUE.md":     "# No heartbeat\n\nAn outage goes unnoticed.\n",
-		"b/findings/L-01/RESULT":       "L-01|Confirmed|Low|Low|5|High|High|\n",
-		"b/findings/L-01/ISSUE.md":     "# Ownership moves in one step\n\nFixed in 9e1c0aa.\n",
-		"cross-audit/" + store.LogName: `{"kind":"pair","subjects":[{"id":"a/H-01"},{"id":"b/M-01"}],"answer":"merge"}` + "\n" + log,
+		"a/STATE.md":               "**Commit:** 4f2a9c1\n",
+		"a/findings/H-01/RESULT":   "H-01|Confirmed|High|High|5|High|High|\n",
+		"a/findings/H-01/ISSUE.md": "# Stale prices are accepted\n\nThe feed's age is never checked.\n",
+		"b/STATE.md":               "**Commit:** 4f2a9c1\n",
+		"b/findings/M-01/RESULT":   "M-01|Confirmed|Medium|Medium|5|High|High|\n",
+		"b/findings/M-01/ISSUE.md": "# No heartbeat\n\nAn outage goes unnoticed.\n",
+		"b/findings/L-01/RESULT":   "L-01|Confirmed|Low|Low|5|High|High|\n",
+		"b/findings/L-01/ISSUE.md": "# Ownership moves in one step\n\nFixed in 9e1c0aa.\n",
+		"cross-audit/" + store.LogName: `{"kind":"pair","subjects":[{"id":"a/H-01"},{"id":"b/M-01"}],"answer":"merge",` +
+			`"by":"lead"}` + "\n" + log,
 	})
 }
 
@@ -134,6 +135,21 @@ func TestConflictingRulingsOverJSONL(t *testing.T) {
 		t.Error(first, err)
 	}
 	uitest.Contains(t, reports(t, out)["issues/U01/ISSUE.md"], "**Status:** fixed in 9e1c0aa\n")
+}
+
+func TestARegressionIsNamedInTheChangesAndTheReports(t *testing.T) {
+	rivals(t, `{"kind":"status","subjects":[{"id":"a/H-01"}],"answer":"fixed","fields":{"commit":"9e1c0aa"}}`+"\n")
+	batch(t, 0, "", "--yes")
+	campaigntest.Write(t, "audit_review", map[string]string{
+		"c/STATE.md":            "**Commit:** 9e1c0aa\n",
+		"c/findings/1/RESULT":   "1|Confirmed|High|High|5|High|High|\n",
+		"c/findings/1/ISSUE.md": "# Stale prices are accepted\n\nThe feed's age is never checked.\n",
+	})
+	result := batch(t, 0, `{"answer":"open"}`+"\n", "--yes", "--jsonl")
+	uitest.Contains(t, result.Stderr, "Regressed: U01 High “Stale prices are accepted”.")
+	files := reports(t, out)
+	uitest.Contains(t, files["AUDITOR_SCORECARD.md"], "| open again (regression) |")
+	uitest.Contains(t, files["auditors/b.md"], "merged with a/H-01 by lead:")
 }
 
 func TestRulingsMadeAtImportAreListed(t *testing.T) {

@@ -28,6 +28,7 @@ func Describe(was, now campaigns.Document) []string {
 		{"Merged", c.merged},
 		{"Split", c.split},
 		{"Re-rated", c.rerated},
+		{"Regressed", c.regressed},
 		{"Status", c.statuses},
 		{"Ruled out", ruledOut(was, now)},
 		{"Gone", c.gone},
@@ -48,6 +49,7 @@ type comparison struct {
 
 	added, merged, split, gone, joined []string
 	rerated, statuses, renumbered      []string
+	regressed                          []string
 }
 
 // holders returns the issues that hold any of the findings, in order, and counts the findings that none holds.
@@ -117,6 +119,9 @@ func (c *comparison) followNew() {
 		worst := slices.MinFunc(sources, func(a, b *campaigns.IssueRecord) int { return cmp.Compare(a.Severity.Rank(), b.Severity.Rank()) })
 		if worst.Severity != issue.Severity {
 			c.rerated = append(c.rerated, fmt.Sprintf("%s from %s to %s", issue.UID, worst.Severity, issue.Severity))
+		}
+		if issue.Regression && !worst.Regression {
+			c.regressed = append(c.regressed, named(issue))
 		}
 		if before := cmp.Or(worst.Status, campaigns.Open); before != issue.Status {
 			c.statuses = append(c.statuses, fmt.Sprintf("%s from %s to %s", issue.UID, before, issue.Status))

@@ -41,7 +41,8 @@ func (e *Engine) Grouping() campaigns.Grouping {
 		}
 		answered := e.describe(v.pair)
 		d, _ := e.answers.Latest(KindPair, answered.A.Subject(), answered.B.Subject())
-		answered.Answer, answered.Note = v.answer, d.Note
+		answered.Answer = v.answer
+		answered.Note, answered.By = d.Note, d.By
 		result.Answered = append(result.Answered, answered)
 		if v.answer == campaigns.Related {
 			result.Related = append(result.Related, answered)

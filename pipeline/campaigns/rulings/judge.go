@@ -130,7 +130,7 @@ func (h *hearing) follow(standing []*ruling, on []*campaigns.Finding, was string
 		answer, _ := r.answer()
 		h.Rulings = append(h.Rulings, campaigns.Ruling{
 			Kind: r.Kind, Campaign: f.Campaign, ID: f.ID, Answer: answer, Was: was,
-			Commit: r.commit(), Reason: r.Note, By: r.By,
+			Commit: r.commit(), Regressed: r.reopens(), Reason: r.Note, By: r.By,
 		})
 	}
 }
@@ -165,6 +165,12 @@ func (h *hearing) ruleValidity() {
 	}
 }
 
+// reopens reports whether a ruling calls an issue open that was fixed and then found again.
+func (r *ruling) reopens() bool {
+	answer, _ := r.answer()
+	return campaigns.Status(answer) == campaigns.Open && r.Fields[campaigns.FieldRegression] != ""
+}
+
 func (r *ruling) onWholeIssue() bool { return r.Fields[campaigns.FieldScope] == campaigns.WholeIssue }
 
 func (h *hearing) ruleSeverity(onIssue []*ruling) {
@@ -180,7 +186,7 @@ func (h *hearing) ruleStatus(onIssue []*ruling) []*ruling {
 	h.Status = campaigns.Status(answer)
 	for _, r := range standing {
 		h.FixCommit = cmp.Or(r.commit(), h.FixCommit)
-		h.Regressed = h.Status == campaigns.Open && r.Fields[campaigns.FieldRegression] != ""
+		h.Regressed = r.reopens()
 	}
 	if h.Status != campaigns.Fixed {
 		return nil
