@@ -15,7 +15,7 @@
 // alike of the two. An answer repeats stage 5, and stage 6 for the groups that have changed: a question depends on its
 // two groups and on no other.
 //
-// The package tuning holds the figures, and docs/design/duplicates.md the rules in full.
+// The package tuning holds the figures, and docs/design/duplicates.md the rules.
 package dedup
 
 import (
