@@ -4,11 +4,13 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"os"
 	"slices"
 	"strings"
 
 	"auditdesk/model"
 	"auditdesk/model/zeroize"
+	"auditdesk/pipeline/shared/paths"
 	"auditdesk/pipeline/zeroize/workdir"
 )
 
@@ -17,9 +19,11 @@ type madeFrom struct {
 	// Units are the hashes of those that were built. Without any, the result rests on the whole project.
 	Units []string `json:"units,omitempty"`
 	// Stubbed is set where the PoC stood in for symbols that no unit defined, as one may come to.
-	Stubbed  bool   `json:"stubbed,omitempty"`
-	Code     string `json:"code"`
-	Compiler string `json:"compiler"`
+	Stubbed bool `json:"stubbed,omitempty"`
+	// Libraries are the files outside the project that were linked. Code covers them too.
+	Libraries []string `json:"libraries,omitempty"`
+	Code      string   `json:"code"`
+	Compiler  string   `json:"compiler"`
 	// Settings are those of the PoC stage. A result made with others still counts, until the PoC is run again.
 	Settings string `json:"settings"`
 }
@@ -47,11 +51,25 @@ func (p *Plan) code(from madeFrom) string {
 			parts = append(parts, hash, unit.Symbols)
 		}
 	}
+	for _, library := range from.Libraries {
+		parts = append(parts, installedAs(library))
+	}
 	return model.Hash(parts...)
 }
 
+// installedAs changes when a library is installed, replaced or removed.
+func installedAs(library string) string {
+	info, err := os.Stat(library)
+	if err != nil {
+		return library + " is missing"
+	}
+	return fmt.Sprint(paths.Real(library), info.Size(), info.ModTime().UnixNano())
+}
+
 func (p *Plan) settings() string {
-	return model.Hash(fmt.Sprintf("%#v", p.Config.PoCs), fmt.Sprint(p.Config.Analysis.WipeWords, p.Config.Zeroize.ApprovedWipeFuncs))
+	a, z := p.Config.Analysis, p.Config.Zeroize
+	words := [][]string{a.WipeWords, z.ApprovedWipeFuncs, a.SensitiveWords, z.SensitiveNameRegex, a.PublicWords}
+	return model.Hash(fmt.Sprintf("%#v %q", p.Config.PoCs, words))
 }
 
 // stamp says what a job's result was made from.
@@ -59,7 +77,7 @@ func (p *Plan) stamp(job Job, o outcome) *madeFrom {
 	if p.Basis == nil || job.Plugin != nil {
 		return nil
 	}
-	from := madeFrom{Compiler: p.Basis.Compiler, Settings: p.settings()}
+	from := madeFrom{Compiler: p.Basis.Compiler, Settings: p.settings(), Libraries: o.libraries}
 	built := map[string]bool{}
 	for _, step := range o.recipe {
 		built[job.unit.File], built[step.Args[len(step.Args)-1]] = true, true

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os/exec"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -15,12 +16,13 @@ import (
 	"auditdesk/pipeline/shared/shell"
 	"auditdesk/pipeline/zeroize/poc/harness"
 	"auditdesk/pipeline/zeroize/poc/plugin"
+	"auditdesk/pipeline/zeroize/toolchain/clang"
 )
 
 // makefileHead also tells our Makefile from one that the user keeps in poc_output_dir.
 const makefileHead = "# Written by auditdesk."
 
-const makefileCommon = ` ROOT=dir builds against another copy of the audited tree, and CLANG=name with another clang.
+const makefileCommon = ` ROOT=dir builds against another copy of the audited tree, and GCC=name or CLANG=name with another release of the compiler.
 # EXTRA="/path/wipe.c -lsodium" links what a fix has come to need. What make runs is not confined.
 define NEWLINE
 
@@ -53,13 +55,25 @@ func word(arg, repo string) string {
 	return quote(arg)
 }
 
+// command is the compiler of a step, which a variable can overrule. One on PATH goes by its name, to suit other machines too.
+func command(compiler *clang.Compiler) string {
+	variable, name := "CLANG", filepath.Base(compiler.Path)
+	if compiler.GCC {
+		variable = "GCC"
+	}
+	if onPath, _ := exec.LookPath(name); onPath != compiler.Path {
+		name = compiler.Path
+	}
+	return fmt.Sprintf(`cc=$${%s:-%s} && "$$cc"`, variable, quote(name))
+}
+
 // rule is the part of the Makefile for one PoC. It always builds, since make does not know the audited code's headers.
-func rule(name string, steps []harness.Step, repo, clang string) []byte {
+func rule(name string, steps []harness.Step, repo string) []byte {
 	var out bytes.Buffer
 	fmt.Fprintf(&out, ".PHONY: %[1]s\n%[1]s:\n\tmkdir -p %[2]s\n", name, harness.BuildDir)
-	fmt.Fprintf(&out, "\there=$$PWD; root=$${ROOT:-%s}; clang=$${CLANG:-%s}; root=$$(cd \"$$root\" && pwd)", quote(repo), quote(clang))
+	fmt.Fprintf(&out, "\there=$$PWD; root=$${ROOT:-%s}; root=$$(cd \"$$root\" && pwd)", quote(repo))
 	for _, step := range steps {
-		fmt.Fprintf(&out, " && \\\n\tcd %s && \"$$clang\"", word(step.Dir, repo))
+		fmt.Fprintf(&out, " && \\\n\tcd %s && %s", word(step.Dir, repo), command(step.Compiler))
 		for _, arg := range step.Args {
 			out.WriteString(" " + word(arg, repo))
 		}

@@ -15,6 +15,7 @@ import (
 	"auditdesk/model/zeroize"
 	"auditdesk/pipeline/zeroize/analyze"
 	"auditdesk/pipeline/zeroize/poc/harness"
+	"auditdesk/pipeline/zeroize/toolchain/clang"
 	"auditdesk/pipeline/zeroize/workdir"
 )
 
@@ -44,9 +45,11 @@ type Job struct {
 	// Plugin is the entry of a manifest that the plugin wrote, and Source its text. It is nil for a PoC of ours.
 	Plugin *zeroize.PoC
 	Source string
-	// Target lacks its Unit, whose flags are read when the job runs.
+	// Target lacks its Build, whose compiler is looked for when the job runs.
 	Target harness.Target
 	unit   zeroize.Unit
+	// ships is set where the Target's level is the database's own.
+	ships bool
 	// Obstacle says why no PoC can be made, where that is known without running anything.
 	Obstacle string
 }
@@ -150,6 +153,10 @@ func (p *Plan) generated(f zeroize.Finding, answers model.Answers) Job {
 		job.Obstacle = "the finding names no variable"
 	default:
 		job.unit = p.Units[unit]
+		// A unit whose flags cannot be read fails when the job runs.
+		if own, err := clang.Clean(job.unit.Directory, job.unit.File, job.unit.Arguments); err == nil && own.Level != "O0" {
+			job.Target.Level, job.ships = own.Level, true
+		}
 	}
 	return job
 }
@@ -170,6 +177,7 @@ func variable(f zeroize.Finding) string {
 var levelWord = regexp.MustCompile(`\bO[123sz]\b`)
 
 // level returns the optimisation level at which a finding's fault shows, and whether that is known or a guess.
+// It is for a unit that the database does not optimise.
 func level(f zeroize.Finding) (level string, known bool) {
 	if !harness.FromOptimiser(f.Category) {
 		return "O0", true

@@ -77,5 +77,5 @@ func (r *runner) headers(ctx context.Context, f zeroize.Finding) []string {
 	if err != nil {
 		return nil
 	}
-	return r.compiler.Sources(ctx, unit)
+	return r.toolchain.Clang.Sources(ctx, unit)
 }

@@ -75,6 +75,29 @@ func unit(repo, name string, flags ...string) zeroize.Unit {
 	return zeroize.Unit{File: filepath.Join(repo, name), Directory: repo, Arguments: append([]string{"cc"}, flags...), Hash: name}
 }
 
+// compilers are gcc and each clang.
+func compilers(t *testing.T) []string {
+	t.Helper()
+	clangtest.Need(t, "gcc")
+	names := []string{"gcc"}
+	for _, compiler := range clangtest.All(t) {
+		names = append(names, filepath.Base(compiler.Path))
+	}
+	return names
+}
+
+// builtBy gives every unit this compiler, with its flags. A clang makes the twins too.
+func builtBy(r Request, command string) Request {
+	words := strings.Fields(command)
+	for i, u := range r.Units {
+		r.Units[i].Arguments = slices.Concat(words, u.Arguments[1:])
+	}
+	if strings.HasPrefix(words[0], "clang") {
+		r.Config.Analysis.Clang = words[0]
+	}
+	return r
+}
+
 func finding(category zeroize.Category, file, function, variable string) zeroize.Finding {
 	return zeroize.Finding{
 		Category: category, Location: zeroize.Location{File: file},
@@ -124,16 +147,16 @@ func TestFaultyAndFixedCodeAreToldApart(t *testing.T) {
 	}
 	t.Parallel()
 	samples = few(samples, 2)
-	for _, compiler := range clangtest.All(t) {
+	for _, compiler := range compilers(t) {
 		for _, flag := range []string{"-DFAULTY", "-DFIXED"} {
-			t.Run(fmt.Sprint(compiler.Major, flag), func(t *testing.T) {
+			t.Run(compiler+flag, func(t *testing.T) {
 				t.Parallel()
 				var findings []zeroize.Finding
 				for _, s := range samples {
 					findings = append(findings, s.Finding)
 				}
-				r := inProject(t, request(t, findings...), flag)
-				r.Config.Analysis.Clang, r.Config.PoCs.Tries = compiler.Path, 24
+				r := builtBy(inProject(t, request(t, findings...), flag), compiler)
+				r.Config.PoCs.Tries = 24
 				entries := finish(t, r)
 				for i, s := range samples {
 					if flag == "-DFIXED" {

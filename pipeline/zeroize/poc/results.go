@@ -28,6 +28,8 @@ type outcome struct {
 	review     *zeroize.Review
 	// recipe is empty where nothing was linked.
 	recipe []harness.Step
+	// libraries are the files outside the project that the link rests on.
+	libraries []string
 }
 
 // validation carries the fingerprint of its job, by which a later run knows that the job is done.

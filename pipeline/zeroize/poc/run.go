@@ -14,10 +14,13 @@ import (
 	"auditdesk/model/zeroize"
 	"auditdesk/pipeline/shared/input"
 	"auditdesk/pipeline/shared/paths"
+	"auditdesk/pipeline/zeroize/analyze/c/rules"
 	"auditdesk/pipeline/zeroize/poc/harness"
 	"auditdesk/pipeline/zeroize/poc/plugin"
 	"auditdesk/pipeline/zeroize/sandbox"
 	"auditdesk/pipeline/zeroize/toolchain/clang"
+	"auditdesk/pipeline/zeroize/toolchain/installed"
+	"auditdesk/pipeline/zeroize/toolchain/shipped"
 )
 
 // scratchName lies beside the PoC folder, so that a relative path means the same from both.
@@ -63,10 +66,10 @@ func (p *Plan) auditedTree() []string {
 
 type runner struct {
 	*Plan
-	// unconfined says why nothing can run. The project and the compiler are set up when first needed.
+	// unconfined says why nothing can run. The project and its compilers are set up when first needed.
 	unconfined error
 	project    *harness.Project
-	compiler   *clang.Compiler
+	toolchain  *shipped.Toolchain
 }
 
 // run does these jobs of the plan and saves each as it ends, so that a run that is cancelled can be taken up again.
@@ -126,8 +129,8 @@ func (r *runner) do(ctx context.Context, job Job) outcome {
 	if err != nil {
 		return job.postponed(err)
 	}
-	// The search for arguments may overrun by one run, and two more follow it.
-	limited, cancel := context.WithTimeout(ctx, r.buildTimeout()+4*r.timeout())
+	// The search for arguments and the learning may each overrun by one run, and three more follow them.
+	limited, cancel := context.WithTimeout(ctx, r.buildTimeout()+7*r.timeout())
 	defer cancel()
 	proof, err := r.project.Prove(limited, target)
 	_, unsupported := errors.AsType[harness.Unsupported](err)
@@ -142,35 +145,49 @@ func (r *runner) do(ctx context.Context, job Job) outcome {
 	return r.proven(job, proof)
 }
 
-func (r *runner) openProject(ctx context.Context) (err error) {
+func (r *runner) openProject(ctx context.Context) error {
 	if r.project != nil {
 		return nil
 	}
-	if r.compiler, err = clang.Find(ctx, r.Config.Analysis.Clang, r.Repo, r.Workdir); err != nil {
+	c, outside := r.Config, installed.Outside{r.Repo, r.Workdir}
+	ours, err := clang.Find(ctx, c.Analysis.Clang, outside...)
+	if err != nil {
 		return err
 	}
-	var units []clang.Unit
+	r.toolchain = shipped.Open(ctx, ours, r.Units, c.Zeroize.OptLevels, outside)
+	var units []shipped.Build
 	for _, u := range r.Units {
 		// A unit whose flags cannot be read is reported by the job that is about it.
-		if unit, err := clang.Clean(u.Directory, u.File, u.Arguments); err == nil {
-			units = append(units, unit)
+		if build, err := r.toolchain.Of(ctx, u); err == nil {
+			units = append(units, build)
 		}
 	}
-	c := r.Config
-	// Even a build can copy a file into the results, through .incbin or an error message.
-	confined := r.compiler.Confined(ctx, r.buildSandbox())
-	r.project = harness.NewProject(confined, units, r.scratch(), harness.Options{
+	r.project = harness.NewProject(ctx, ours, units, harness.Options{
 		Timeout: r.timeout(), Memory: r.memory(), Tries: c.PoCs.Tries, Libraries: c.PoCs.Libraries, Readable: r.auditedTree(),
 		WipeWords: slices.Concat(c.PoCs.NoStubWords, c.Analysis.WipeWords, c.Zeroize.ApprovedWipeFuncs),
+		Secrecy:   secrecy(rules.New(c)), Sandbox: r.buildSandbox(),
 	})
 	return nil
+}
+
+// secrecy reads names as the analysis does.
+func secrecy(names *rules.Rules) func(string) harness.Secrecy {
+	return func(name string) harness.Secrecy {
+		switch {
+		case names.SensitiveName(name):
+			return harness.Secret
+		case names.PublicName(name):
+			return harness.Public
+		}
+		return harness.Unmarked
+	}
 }
 
 // target completes the job's, and sees to it that there is a project to build it in.
 func (r *runner) target(ctx context.Context, job Job) (harness.Target, error) {
 	err := r.openProject(ctx)
 	if err == nil {
-		job.Target.Unit, err = clang.Clean(job.unit.Directory, job.unit.File, job.unit.Arguments)
+		job.Target.Build, err = r.toolchain.Of(ctx, job.unit)
 	}
 	return job.Target, err
 }
@@ -238,12 +255,12 @@ func (r *runner) proven(job Job, proof harness.Proof) outcome {
 		o.validation.Result, o.validation.Output = zeroize.CompileFailure, proof.BuildError
 		return o
 	}
-	o.recipe = proof.Recipe
+	o.recipe, o.libraries = proof.Recipe, proof.Libraries
 	o.entry.MakefileTarget = t.Name
-	o.entry.Notes = fmt.Sprintf("Calls %s on a private stack, then looks for the value that %s held in a twin build.",
-		proof.Facts.Function, t.Variable)
-	o.files = append(o.files, model.File{Path: t.Name + ".mk", Data: rule(t.Name, proof.Recipe, r.Repo, filepath.Base(r.compiler.Path))})
-	o.ran(proof.Run.ExitCode, proof.Run.Output, verify(job.Finding, proof))
+	o.entry.Notes = fmt.Sprintf("Calls %s, built by %s, on a private stack, then looks for the value that %s held in a twin build.",
+		proof.Facts.Function, proof.Facts.Build, t.Variable)
+	o.files = append(o.files, model.File{Path: t.Name + ".mk", Data: rule(t.Name, proof.Recipe, r.Repo)})
+	o.ran(proof.Run.ExitCode, proof.Run.Output, verify(job, proof))
 	return o
 }
 

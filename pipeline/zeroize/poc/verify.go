@@ -4,16 +4,18 @@ import (
 	"fmt"
 	"strings"
 
+	"auditdesk/model/wording"
 	"auditdesk/model/zeroize"
 	"auditdesk/pipeline/zeroize/poc/checks"
 	"auditdesk/pipeline/zeroize/poc/harness"
 )
 
-// verify computes the six checks for a PoC of ours from what its three builds showed.
-func verify(f zeroize.Finding, p harness.Proof) zeroize.Review {
+// verify computes the six checks for a PoC of ours from what its builds showed.
+func verify(job Job, p harness.Proof) zeroize.Review {
+	f := job.Finding
 	return checks.Six{
 		Function: called(f, p.Facts), Variable: watched(f, p.Facts), Technique: technique(f, p),
-		Level: optimised(f, p.Facts), Exit: exited(p), Plausibility: plausible(f, p),
+		Level: optimised(job, p.Facts), Exit: exited(p), Plausibility: plausible(f, p),
 	}.Review()
 }
 
@@ -29,18 +31,34 @@ func called(f zeroize.Finding, facts harness.Facts) checks.Check {
 		return checks.Warn("The PoC calls %s, with stubs for what nothing defines: %s. Their declarations are trusted",
 			facts.Function, strings.Join(facts.Stubbed, ", "))
 	}
-	return checks.Pass("The PoC calls %s", facts.Function)
+	how := ""
+	if len(facts.Constructors) > 0 {
+		how += ", with a context from " + wording.Join(facts.Constructors)
+	}
+	if facts.Learned {
+		how += ", with arguments changed to pass its comparisons"
+	}
+	return checks.Pass("The PoC calls %s%s", facts.Function, how)
 }
 
 func watched(f zeroize.Finding, facts harness.Facts) checks.Check {
 	switch {
+	case facts.Windows == 0 && facts.Published:
+		return checks.Fail("%s held no secret: the call also writes its value to a public argument (%s)",
+			f.Object.Name, wording.Some(facts.PublicInputs, 3))
+	case facts.Windows == 0 && facts.Unchanging && len(facts.PublicInputs) > 0 && facts.Failed == 0:
+		return checks.Fail("%s held no secret: its value stays the same while all but the public inputs (%s) change",
+			f.Object.Name, wording.Some(facts.PublicInputs, 3))
+	case len(facts.Unmarked) > 0:
+		return checks.Fail("The value of %s does not depend on %s, so it is a secret only if %s is one",
+			f.Object.Name, wording.Some(facts.SecretInputs, 3), strings.Join(facts.Unmarked, " or "))
 	case facts.Windows == 0 && facts.Failed > 0 && facts.Failed < facts.Tries:
 		return checks.Fail("%s held no secret in %s, of which %d did not return: %s",
 			f.Object.Name, tries(facts), facts.Failed, facts.Failure)
 	case facts.Windows == 0:
 		return checks.Fail("%s held no secret in %s", f.Object.Name, tries(facts))
 	}
-	return checks.Pass("The twin build recorded %d bytes of %s that change with the seed", 8*facts.Windows, f.Object.Name)
+	return checks.Pass("The twin build recorded %d bytes of %s that change with the secret inputs", 8*facts.Windows, f.Object.Name)
 }
 
 func technique(f zeroize.Finding, p harness.Proof) checks.Check {
@@ -56,6 +74,8 @@ func technique(f zeroize.Finding, p harness.Proof) checks.Check {
 		return checks.Fail("The block is still allocated when the function returns, so it may be wiped later")
 	case facts.Unattributed != "":
 		return checks.Fail("The object cannot be told from other copies, since the build with a forced wipe failed: %s", facts.Unattributed)
+	case facts.CountedByClang:
+		return checks.Warn("The stack was searched. The build that told the object from other copies had to be clang's")
 	case facts.Place == harness.Spilled:
 		return checks.Pass("The stack was searched, and a build that clears the function's frame told its copies from those of callees")
 	case facts.Place == harness.Heap:
@@ -64,15 +84,17 @@ func technique(f zeroize.Finding, p harness.Proof) checks.Check {
 	return checks.Pass("The stack was searched, and a build with a forced wipe told the object from other copies")
 }
 
-func optimised(f zeroize.Finding, facts harness.Facts) checks.Check {
-	want, known := level(f)
+func optimised(job Job, facts harness.Facts) checks.Check {
+	_, known := level(job.Finding)
 	switch {
-	case want != facts.Level:
-		return checks.Fail("It was built at -%s, but the finding is about -%s", facts.Level, want)
+	case facts.StandIn != "":
+		return checks.Warn("It was built by %s as a stand-in, because %s", facts.Build, facts.StandIn)
+	case job.ships:
+		return checks.Pass("It was built as the project is, by %s", facts.Build)
 	case !known:
-		return checks.Warn("The finding names no level, so it was built at -%s", facts.Level)
+		return checks.Warn("Neither the finding nor the compile database names a level, so it was built by %s", facts.Build)
 	}
-	return checks.Pass("It was built at -%s", facts.Level)
+	return checks.Pass("It was built by %s", facts.Build)
 }
 
 func exited(p harness.Proof) checks.Check {
@@ -115,7 +137,7 @@ func plausiblyWiped(f zeroize.Finding, facts harness.Facts) checks.Check {
 	case harness.FromOptimiser(f.Category):
 		return checks.Fail("The compiler's output shows the fault; the value may have stayed in registers, or been overwritten by luck")
 	case facts.Reached:
-		return checks.Fail("The twin build shows the value in the object at the return, though the real build lost it")
+		return checks.Fail("Nothing wipes the object, but in this build its value stayed in registers, or was overwritten by luck")
 	case f.Category == zeroize.PartialWipe:
 		return checks.Fail("No try put a secret in the part that the wipe misses")
 	case !harness.OnEveryPath(f.Category):

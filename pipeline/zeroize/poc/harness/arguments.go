@@ -29,26 +29,40 @@ const (
 	member
 	// switches turn on something out of the ordinary, such as a failure.
 	switches
+	// construction chooses between a context that the project builds, 1, and an invented one.
+	construction
 )
 
 // slot is a number in the arguments for which several values are tried.
 type slot struct {
 	group  group
 	values []int64
+	// isLength is set where the name says that it counts the bytes of a buffer.
+	isLength bool
+}
+
+// knowledge is what the arguments are written from.
+type knowledge struct {
+	object *object
+	// ready returns expressions for ready-made values of a pointer type.
+	ready func(llvm.DebugType) []string
+	// chains build the contexts that parameters point to, by the parameter's position from 0.
+	chains  map[int][]constructor
+	secrecy func(name string) Secrecy
+	// chosen is the try that the search has settled on.
+	chosen try
+	// stubbed is set where stubs stand in for missing functions.
+	stubbed bool
 }
 
 // arguments is the code that builds a call from debug types.
 type arguments struct {
-	object *object
+	knowledge
 	// typed gives the variables the source's types, for the user's setup. Not every type can be spelled.
 	typed bool
-	// ready returns expressions for ready-made values of a pointer type.
-	ready func(llvm.DebugType) []string
-	// chosen holds a value for each slot, once the search has found them.
-	chosen []int64
-	// stubbed is set where stubs stand in for missing functions.
-	stubbed bool
 
+	// These name the inputs of each secrecy, and the project's functions that build a context.
+	secret, unmarked, public, constructors []string
 	// fillers are the slots that give the results of stubs which fill a buffer.
 	fillers []int
 
@@ -63,10 +77,10 @@ func (a *arguments) number(g group, values ...int64) string {
 	if i == maxSlots {
 		return fmt.Sprint(values[0])
 	}
-	a.slots = append(a.slots, slot{g, values})
+	a.slots = append(a.slots, slot{group: g, values: values})
 	value := values[0]
-	if i < len(a.chosen) {
-		value = a.chosen[i]
+	if i < len(a.chosen.values) {
+		value = a.chosen.values[i]
 	}
 	return fmt.Sprintf("poc_number(%d, %s)", i, strings.Replace(fmt.Sprint(value), fmt.Sprint(random), "POC_RANDOM", 1))
 }
@@ -90,7 +104,7 @@ func (a *arguments) write() error {
 	}
 	for i, t := range sub.Params {
 		name := a.parameterName(i + 1)
-		taken := a.parameter(name, t, irParams)
+		taken := a.parameter(name, t, irParams, a.chains[i])
 		if taken < 0 {
 			return unsupported("the parameter %s has the type %s, which cannot be passed yet", name, t)
 		}
@@ -134,7 +148,7 @@ func resultBits(irType string) int {
 }
 
 // parameter declares and passes one parameter. It returns how many of the IR's that takes, or -1.
-func (a *arguments) parameter(name string, t llvm.DebugType, ir []llvm.Value) int {
+func (a *arguments) parameter(name string, t llvm.DebugType, ir []llvm.Value, chain []constructor) int {
 	if kind := t.Kind(); kind == llvm.Struct || kind == llvm.Union {
 		return a.byValue(name, t, ir)
 	}
@@ -145,6 +159,9 @@ func (a *arguments) parameter(name string, t llvm.DebugType, ir []llvm.Value) in
 	switch {
 	case ir[0].Pointer():
 		value := a.pointer(name, t, 0)
+		if len(chain) > 0 {
+			value = a.constructed(chain, t.Elem(), value)
+		}
 		if a.comparedWithNull(ir[0]) {
 			value = fmt.Sprintf("(%s ? 0 : %s)", a.number(switches, 0, 1), value)
 		}
@@ -222,7 +239,33 @@ func (a *arguments) integer(name string, t llvm.DebugType, g group) string {
 	case g == member:
 		return a.number(g, union([]int64{0, 32, 16, 1, 8, random, 64}, a.constants())...)
 	}
-	return a.number(g, union([]int64{32, 16, 64, 128, 256, 1, 0}, a.constants())...)
+	usual := union([]int64{32, 16, 64, 128, 256, 1, 0}, a.constants())
+	if lengthName.MatchString(name) {
+		return a.length(g, usual...)
+	}
+	return a.number(g, usual...)
+}
+
+// length is number for the length of a buffer.
+func (a *arguments) length(g group, values ...int64) string {
+	i := len(a.slots)
+	expression := a.number(g, values...)
+	if i < len(a.slots) {
+		a.slots[i].isLength = true
+	}
+	return expression
+}
+
+// secretBytes is how much of a block of unknown size is taken for the secret: no more than the least length that a try
+// gives, since a fix will wipe only that much.
+func (a *arguments) secretBytes(t try) int64 {
+	least := int64(likelyKey)
+	for i, value := range t.values {
+		if a.slots[i].isLength && value >= 2*windowSize {
+			least = min(least, value)
+		}
+	}
+	return least
 }
 
 func union(first, second []int64) []int64 {

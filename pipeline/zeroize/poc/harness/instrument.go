@@ -13,22 +13,29 @@ const forcedWipe = `  call void asm sideeffect "movq %rsp, poc_frame(%rip); ` +
 	`"~{rdi},~{rcx},~{rax},~{memory},~{dirflag},~{flags}"()`
 
 // twin returns the IR with a call that records the object before anything that may wipe it.
-func (o *object) twin() string {
-	return o.insert("  call void @poc_watch()", func(in *llvm.Instr) bool {
-		return in.Op == "call" || in == in.Block.Last() || in.Op == "store" && in.Arg(0).Zero()
-	})
+func (o *object) twin() string { return o.insert(map[int]string{}, watchCall, mayWipe) }
+
+// traced is twin, with the comparisons traced too.
+func (o *object) traced() string {
+	added, declarations := traceComparisons(o.module, 0)
+	return o.insert(added, watchCall, mayWipe) + declarations
+}
+
+const watchCall = "  call void @poc_watch()"
+
+func mayWipe(in *llvm.Instr) bool {
+	return in.Op == "call" || in == in.Block.Last() || in.Op == "store" && in.Arg(0).Zero()
 }
 
 // forced returns the IR with a wipe of the object at each return.
 func (o *object) forced() string {
-	return o.insert(forcedWipe, func(in *llvm.Instr) bool { return in.Op == "ret" })
+	return o.insert(map[int]string{}, forcedWipe, func(in *llvm.Instr) bool { return in.Op == "ret" })
 }
 
-func (o *object) insert(code string, before func(*llvm.Instr) bool) string {
-	added := map[int]string{}
+func (o *object) insert(added map[int]string, code string, before func(*llvm.Instr) bool) string {
 	for in := range o.function.Instrs() {
 		if before(in) {
-			added[in.Line] = code + "\n"
+			added[in.Line] += code + "\n"
 		}
 	}
 	pointer, locate := o.locateCall()
@@ -38,11 +45,16 @@ func (o *object) insert(code string, before func(*llvm.Instr) bool) string {
 		at++
 	}
 	added[at] = locate + added[at]
+	return withLines(o.module, added) +
+		fmt.Sprintf("declare void @poc_watch() nounwind\ndeclare void @poc_locate(%s, i64) nounwind\n", pointer)
+}
+
+// withLines returns a module's text with code added ahead of some of its lines.
+func withLines(m *llvm.Module, added map[int]string) string {
 	var out strings.Builder
-	for i, line := range o.module.Lines {
+	for i, line := range m.Lines {
 		out.WriteString(added[i] + line + "\n")
 	}
-	fmt.Fprintf(&out, "declare void @poc_watch() nounwind\ndeclare void @poc_locate(%s, i64) nounwind\n", pointer)
 	return out.String()
 }
 

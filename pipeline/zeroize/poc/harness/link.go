@@ -3,9 +3,7 @@ package harness
 import (
 	"cmp"
 	"context"
-	"debug/elf"
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -13,6 +11,7 @@ import (
 	"strings"
 
 	"auditdesk/pipeline/shared/input"
+	"auditdesk/pipeline/shared/paths"
 	"auditdesk/pipeline/zeroize/toolchain/clang"
 	"auditdesk/pipeline/zeroize/toolchain/cxx"
 )
@@ -20,22 +19,8 @@ import (
 // maxUnitsTried bounds how many units are compiled in search of a symbol that no unit's text names.
 const maxUnitsTried = 100
 
-var sections = []string{"-ffunction-sections", "-fdata-sections"}
-
-// compiledUnit is a unit of the project at one level. It has no symbols if it did not compile.
-type compiledUnit struct {
-	path    string
-	defines map[string]bool
-}
-
-type unitLevel struct {
-	unit  int
-	level string
-}
-
-// linkage is what a PoC needs beside its own object. It grows over the three builds.
+// linkage is what a PoC needs beside its own object. It grows over the builds.
 type linkage struct {
-	target    Target
 	units     []int
 	libraries []string
 	// missing are the symbols that nothing defines. A call of one that has no stub makes the run inconclusive.
@@ -49,12 +34,18 @@ type linkage struct {
 //	ld.lld: error: undefined symbol: derive
 var undefined = regexp.MustCompile("undefined reference to [`']([^'\n]+)'|undefined symbol: (\\S+)")
 
-// link makes a program of the objects, with those units of the project that define what they lack.
-func (p *Project) link(ctx context.Context, l *linkage, program string, objects ...string) error {
+// link makes a program of its object and a runtime, with those units of the project that define what they lack.
+func (p *prover) link(ctx context.Context, name program, v variant, runtimeSource string) error {
+	runtime, err := p.runtime(ctx, runtimeSource)
+	if err != nil {
+		return err
+	}
+	l, program := &p.linkage, p.path(string(name))
 	for {
-		all := slices.Clone(objects)
+		all := []string{program + ".o", runtime}
 		for _, unit := range l.units {
-			all = append(all, p.compileUnit(ctx, unit, l.target.Level).path)
+			// Where the variant does not build, the one that was found to define the symbol serves.
+			all = append(all, cmp.Or(p.compileUnit(ctx, unit, v).path, p.compileUnit(ctx, unit, separate).path))
 		}
 		if len(l.missing) > 0 {
 			all = append(all, program+"_missing.s")
@@ -62,7 +53,8 @@ func (p *Project) link(ctx context.Context, l *linkage, program string, objects 
 				return err
 			}
 		}
-		_, err := p.compiler.Run(ctx, p.scratch, "", p.linkArgs(l, program, all)...)
+		read, err := p.compiler.Run(ctx, p.scratch, "", append(p.linkArgs(v, program, all), "-Wl,--trace")...)
+		p.noteLibraries(read)
 		failure, failed := errors.AsType[*clang.Failure](err)
 		if !failed {
 			return err
@@ -72,33 +64,62 @@ func (p *Project) link(ctx context.Context, l *linkage, program string, objects 
 			lacking = append(lacking, m[1]+m[2])
 		}
 		slices.Sort(lacking)
-		if !p.supply(ctx, l, slices.Compact(lacking)) {
+		if !p.supply(ctx, slices.Compact(lacking)) {
 			return err
 		}
 	}
 }
 
-func (p *Project) linkArgs(l *linkage, program string, objects []string) []string {
+func (p *prover) linkArgs(v variant, program string, objects []string) []string {
+	l, b := &p.linkage, p.target.Build
 	// Binding now keeps the loader from spilling registers on the private stack.
 	args := []string{"-no-pie", "-Wl,--gc-sections,--wrap=main,--no-demangle,--as-needed,-z,now,-z,muldefs,-z,noexecstack"}
-	if l.target.Unit.Language == clang.CXX || slices.ContainsFunc(l.units, func(i int) bool { return p.units[i].Language == clang.CXX }) {
+	if v == asShipped && b.LTO != "" {
+		args = append(args, b.Optimisation()...)
+	}
+	libraries := slices.Concat(l.libraries, []string{"-lm", "-lpthread", "-ldl"})
+	hasCXX := b.Language == clang.CXX || slices.ContainsFunc(l.units, func(i int) bool { return p.units[i].Language == clang.CXX })
+	switch {
+	case hasCXX && b.Compiler.GCC:
+		libraries = append([]string{"-lstdc++"}, libraries...)
+	case hasCXX:
 		args = append([]string{"--driver-mode=g++"}, args...)
 	}
-	for _, flag := range l.target.Unit.Flags {
+	for _, flag := range b.Flags {
 		if strings.HasPrefix(flag, "-stdlib=") {
 			args = append(args, flag)
 		}
 	}
-	return slices.Concat(args, []string{"-o", program}, objects, l.libraries, []string{"-lm", "-lpthread", "-ldl"})
+	return slices.Concat(args, []string{"-o", program}, objects, libraries)
+}
+
+// noteLibraries takes the libraries from the linker's list of the files that it read. Beside the C library is where a
+// configured one would come to be installed, which matters if a symbol is missing.
+func (p *prover) noteLibraries(files string) {
+	p.proof.Libraries = nil
+	for line := range strings.Lines(files) {
+		file := filepath.Clean(strings.TrimSpace(line))
+		if !filepath.IsAbs(file) || !strings.HasPrefix(filepath.Base(file), "lib") || paths.Inside(p.scratch, file) {
+			continue
+		}
+		p.proof.Libraries = appendNew(p.proof.Libraries, file)
+		if filepath.Base(file) != "libc.so" || len(p.linkage.missing) == 0 {
+			continue
+		}
+		for _, name := range p.options.Libraries {
+			p.proof.Libraries = appendNew(p.proof.Libraries, filepath.Join(filepath.Dir(file), "lib"+name+".so"))
+		}
+	}
 }
 
 // supply takes the next step towards defining the symbols, and reports whether there was one.
-func (p *Project) supply(ctx context.Context, l *linkage, symbols []string) bool {
+func (p *prover) supply(ctx context.Context, symbols []string) bool {
+	l := &p.linkage
 	if len(symbols) == 0 || ctx.Err() != nil {
 		return false
 	}
-	nearest := p.byNearness(l.target.Unit)
-	if p.addUnits(ctx, l, symbols, func(symbol string) []int { return p.naming(symbol, nearest) }) {
+	nearest := p.byNearness(p.target.Build.Unit)
+	if p.addUnits(ctx, symbols, func(symbol string) []int { return p.naming(symbol, nearest) }) {
 		return true
 	}
 	if l.libraries == nil {
@@ -108,7 +129,7 @@ func (p *Project) supply(ctx context.Context, l *linkage, symbols []string) bool
 		}
 	}
 	// Macros may have made the name.
-	if p.addUnits(ctx, l, symbols, func(string) []int { return nearest[:min(len(nearest), maxUnitsTried)] }) {
+	if p.addUnits(ctx, symbols, func(string) []int { return nearest[:min(len(nearest), maxUnitsTried)] }) {
 		return true
 	}
 	before := len(l.missing)
@@ -116,10 +137,11 @@ func (p *Project) supply(ctx context.Context, l *linkage, symbols []string) bool
 	return len(l.missing) > before
 }
 
-func (p *Project) addUnits(ctx context.Context, l *linkage, symbols []string, candidates func(string) []int) bool {
+func (p *prover) addUnits(ctx context.Context, symbols []string, candidates func(string) []int) bool {
+	l := &p.linkage
 	before := len(l.units)
 	for _, symbol := range symbols {
-		defines := func(unit int) bool { return p.compileUnit(ctx, unit, l.target.Level).defines[symbol] }
+		defines := func(unit int) bool { return p.compileUnit(ctx, unit, separate).defines[symbol] }
 		if slices.ContainsFunc(l.units, defines) {
 			continue
 		}
@@ -175,44 +197,8 @@ func (p *Project) naming(symbol string, units []int) []int {
 	return append(likely, others[:min(len(others), maxUnitsTried)]...)
 }
 
-func unitArgs(level, object string) []string {
-	return slices.Concat([]string{"-" + level, "-c"}, sections, []string{"-o", object})
-}
-
-func (p *Project) compileUnit(ctx context.Context, unit int, level string) compiledUnit {
-	key := unitLevel{unit, level}
-	c, ok := p.compiled[key]
-	if ok {
-		return c
-	}
-	c.path = filepath.Join(p.scratch, fmt.Sprintf("unit-%d-%s.o", unit, level))
-	if _, err := p.compiler.Compile(ctx, p.units[unit], unitArgs(level, c.path)...); err == nil {
-		c.defines = definedIn(c.path)
-	}
-	if ctx.Err() == nil {
-		p.compiled[key] = c
-	}
-	return c
-}
-
-func definedIn(object string) map[string]bool {
-	file, err := elf.Open(object)
-	if err != nil {
-		return nil
-	}
-	defer file.Close()
-	symbols, _ := file.Symbols() // An object without symbols defines none.
-	defines := map[string]bool{}
-	for _, s := range symbols {
-		if s.Section != elf.SHN_UNDEF && elf.ST_BIND(s.Info) != elf.STB_LOCAL {
-			defines[s.Name] = true
-		}
-	}
-	return defines
-}
-
 // installedLibraries returns the flags for those of the configured libraries that the compiler can find.
-func (p *Project) installedLibraries(ctx context.Context) []string {
+func (p *prover) installedLibraries(ctx context.Context) []string {
 	flags := []string{}
 	for _, name := range p.options.Libraries {
 		path, err := p.compiler.Run(ctx, p.scratch, "", "-print-file-name=lib"+name+".so")

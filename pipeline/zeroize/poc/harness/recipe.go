@@ -6,6 +6,7 @@ import (
 
 	"auditdesk/model"
 	"auditdesk/pipeline/zeroize/toolchain/clang"
+	"auditdesk/pipeline/zeroize/toolchain/shipped"
 )
 
 // Here begins a path of a recipe that lies in the folder of the PoC's files. No real argument can hold it.
@@ -14,10 +15,11 @@ const Here = "\x00"
 // BuildDir is where a recipe puts its objects, in the folder of the PoC's files.
 const BuildDir = "build"
 
-// Step is one run of clang.
+// Step is one run of a compiler.
 type Step struct {
-	Dir  string
-	Args []string
+	Compiler *clang.Compiler
+	Dir      string
+	Args     []string
 }
 
 // writeRecipe lists the commands of the real build, with its files where the user will have them.
@@ -28,20 +30,21 @@ func (p *prover) writeRecipe() {
 		objects = append(objects, fmt.Sprintf("%s/%s/%s-%d.o", Here, BuildDir, t.Name, len(objects)))
 		return objects[len(objects)-1]
 	}
-	compile := func(u clang.Unit) Step {
-		return Step{u.Dir, slices.Concat(p.compiler.Flags(u), unitArgs(t.Level, next()), []string{"-x", u.Language, u.File})}
+	compile := func(b shipped.Build) Step {
+		args := slices.Concat(b.Compiler.Flags(b.Unit), objectArgs(b.Optimisation(), next()), []string{"-x", b.Language, b.File})
+		return Step{b.Compiler, b.Dir, args}
 	}
-	own := p.wrapped()
+	own := t.Build
+	own.Unit = p.wrappedFor(own.Compiler)
 	own.File = Here + "/" + t.file()
-	steps := []Step{compile(own), {Here, runtimeArgs(runtimeSource, next())}}
+	steps := []Step{compile(own), {own.Compiler, Here, runtimeArgs(runtimeSource, next())}}
 	for _, unit := range l.units {
-		steps = append(steps, compile(p.units[unit]))
+		steps = append(steps, compile(p.buildOf(unit, asShipped)))
 	}
 	if len(l.missing) > 0 {
 		name := t.Name + "_missing.s"
 		objects = append(objects, name)
 		p.proof.Files = append(p.proof.Files, model.File{Path: name, Data: []byte(l.stubSource())})
 	}
-	steps = append(steps, Step{Here, p.linkArgs(l, t.Name, objects)})
-	p.proof.Recipe = steps
+	p.proof.Recipe = append(steps, Step{own.Compiler, Here, p.linkArgs(asShipped, t.Name, objects)})
 }

@@ -45,6 +45,8 @@ type window struct {
 	Value, OtherCopies uint64
 	// left is set if the twin still held the value when the function returned.
 	left bool
+	// published is set if an argument that is named as public holds it too.
+	published bool
 }
 
 // observation is what the twin saw in one run.
@@ -56,13 +58,35 @@ type observation struct {
 	block        int64
 	given, freed bool
 	windows      []window
+	// trace is set under the first seed of a traced twin.
+	trace
 }
 
 // runPair is one try under each of two seeds.
 type runPair [2]observation
 
-// tries lists sets of values for the slots: the likeliest first, then one change at a time, then mixtures.
-func tries(slots []slot, limit int) [][]int64 {
+// tries lists the sets of arguments to try: first with the contexts that the project builds, then with invented ones.
+func tries(slots []slot, limit int) (all []try) {
+	withConstruction := func(value int64, limit int) {
+		fixed := slices.Clone(slots)
+		for i, s := range fixed {
+			if s.group == construction {
+				fixed[i].values = []int64{value}
+			}
+		}
+		for _, values := range slotValues(fixed, limit) {
+			all = append(all, try{values: values})
+		}
+	}
+	if slices.ContainsFunc(slots, func(s slot) bool { return s.group == construction }) {
+		withConstruction(1, (limit+1)/2)
+	}
+	withConstruction(0, limit)
+	return all
+}
+
+// slotValues lists sets of values for the slots: the likeliest first, then one change at a time, then mixtures.
+func slotValues(slots []slot, limit int) [][]int64 {
 	var all [][]int64
 	add := func(pick func(i int, s slot) int) {
 		values := make([]int64, len(slots))
@@ -77,7 +101,9 @@ func tries(slots []slot, limit int) [][]int64 {
 	const usual = 7
 	for sum := range usual + 1 {
 		for m := range sum + 1 {
-			add(func(_ int, s slot) int { return [...]int{parameter: sum - m, member: m, switches: 0}[s.group] })
+			add(func(_ int, s slot) int {
+				return [...]int{parameter: sum - m, member: m, switches: 0, construction: 0}[s.group]
+			})
 		}
 	}
 	for _, g := range []group{switches, parameter, member} {
@@ -109,8 +135,13 @@ func only(changed, choice int) func(int, slot) int {
 func parseObservations(output string) []runPair {
 	var pairs []runPair
 	var first *observation
+	var traced trace
 	for line := range strings.Lines(output) {
+		if traced.read(line) {
+			continue
+		}
 		s, ok := parseObservation(line)
+		s.trace = traced
 		switch {
 		case !ok:
 		case s.failure != "":
@@ -127,9 +158,9 @@ func parseObservations(output string) []runPair {
 }
 
 // parseObservation reads one of these. The first has a hash of the outputs, the block's number, whether the PoC gave it
-// and whether it was freed, and then offset:value:left for each window.
+// and whether it was freed, and then offset:value:left:published for each window.
 //
-//	returned 9713 -1 0 0 0:8410982213:1 8:5529016473:0
+//	returned 9713 -1 0 0 0:8410982213:1:0 8:5529016473:0:0
 //	failed it crashed: Segmentation fault
 func parseObservation(line string) (s observation, ok bool) {
 	line, whole := strings.CutSuffix(line, "\n")
@@ -152,14 +183,21 @@ func parseObservation(line string) (s observation, ok bool) {
 	}
 	for _, word := range words[5:] {
 		offset, rest, _ := strings.Cut(word, ":")
-		value, left, _ := strings.Cut(rest, ":")
-		s.windows = append(s.windows, window{Offset: int64(number(offset)), Value: number(value), left: left == "1"})
+		value, rest, _ := strings.Cut(rest, ":")
+		left, published, _ := strings.Cut(rest, ":")
+		w := window{Offset: int64(number(offset)), Value: number(value), left: left == "1", published: published == "1"}
+		s.windows = append(s.windows, w)
 	}
 	return s, whole
 }
 
-// secretWindows keeps the windows that change with the seed, and so are no constant, address or count.
+// secretWindows keeps the windows that change with the seed and are in no public output.
 func secretWindows(pair runPair) []window {
+	return keep(changingWindows(pair), func(w window) bool { return !w.published })
+}
+
+// changingWindows keeps those that change with the seed, and so are no constant, address, count or public input.
+func changingWindows(pair runPair) []window {
 	others := map[int64]uint64{}
 	for _, p := range pair[1].windows {
 		others[p.Offset] = p.Value
@@ -190,7 +228,7 @@ func FromOptimiser(c zeroize.Category) bool {
 
 // choose returns the windows to look for, or none if the object was not filled. It also reports whether the try
 // reached the fault, by taking a path on which that can show.
-func choose(t Target, size int64, pair runPair) (windows []window, reached bool) {
+func choose(t Target, size, secretBytes int64, pair runPair) (windows []window, reached bool) {
 	enough := 2
 	if size > 0 && size < 2*windowSize {
 		enough = 1
@@ -205,7 +243,7 @@ func choose(t Target, size int64, pair runPair) (windows []window, reached bool)
 	case len(wiped) >= enough && onlyWiped:
 		windows = wiped
 	case given && size == 0:
-		windows = keep(windows, func(p window) bool { return p.Offset < likelyKey })
+		windows = keep(windows, func(p window) bool { return p.Offset+windowSize <= secretBytes })
 	}
 	left := keep(windows, func(p window) bool { return p.left })
 	switch {

@@ -16,7 +16,7 @@ func TestOnlyWhatChangesWithTheSeedIsASecret(t *testing.T) {
 	if len(pairs) != 2 || pairs[0][0].failure != "it crashed" {
 		t.Fatalf("read %+v", pairs)
 	}
-	windows, reached := choose(Target{Category: zeroize.PartialWipe}, 32, pairs[1])
+	windows, reached := choose(Target{Category: zeroize.PartialWipe}, 32, likelyKey, pairs[1])
 	if !reached || len(windows) != 2 || windows[0].Offset != 8 || windows[1].Offset != 16 {
 		t.Errorf("chose %+v, reached %v", windows, reached)
 	}
@@ -26,9 +26,10 @@ func FuzzTextFromTheAuditedCode(f *testing.F) {
 	f.Add("returned 5 2 1 0 0:77:1 8:1:0\nreturned 5 2 1 0 0:9:1\nfailed */ _ZTSN5vault6SignerE\n")
 	f.Fuzz(func(t *testing.T, text string) {
 		for _, pair := range parseObservations(text) {
-			if windows, _ := choose(Target{}, 0, pair); len(windows) > maxWindows {
+			if windows, _ := choose(Target{}, 0, likelyKey, pair); len(windows) > maxWindows {
 				t.Errorf("%d windows", len(windows))
 			}
+			try{patches: pair[0].patches}.statements()
 		}
 		plainName(text)
 		if c := comment(text); strings.Contains(c, "*/") || strings.Contains(c, "\n") {

@@ -20,7 +20,7 @@ const (
 
 // Runtime returns the files that every PoC is built with.
 func Runtime() []model.File {
-	return runtimeFiles("poc_runtime.h", "poc_world.h", "poc_call.h", runtimeSource)
+	return runtimeFiles("poc_runtime.h", "poc_world.h", "poc_inputs.h", "poc_call.h", runtimeSource)
 }
 
 func runtimeFiles(names ...string) []model.File {
@@ -60,7 +60,7 @@ func quoteC(text string) string {
 }
 
 func (t Target) file() string {
-	if t.Unit.Language == clang.CXX {
+	if t.Build.Language == clang.CXX {
 		return t.Name + ".cpp"
 	}
 	return t.Name + ".c"
@@ -68,11 +68,12 @@ func (t Target) file() string {
 
 func source(t Target, a *arguments, r record) (string, error) {
 	var out strings.Builder
+	f := a.object.function
 	err := sourceTemplate.Execute(&out, struct {
 		Target
-		SourceName, Symbol string
-		Stubs, Build, Pass []string
-		Record             record
-	}{t, sourceName(a.object.function), strings.TrimPrefix(a.object.function.Name, "\x01"), a.stubs, a.build, a.pass, r})
+		SourceName, Symbol          string
+		Stubs, Build, Patches, Pass []string
+		Record                      record
+	}{t, sourceName(f), strings.TrimPrefix(f.Name, "\x01"), a.stubs, a.build, a.chosen.statements(), a.pass, r})
 	return out.String(), err
 }

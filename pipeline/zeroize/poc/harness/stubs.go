@@ -63,7 +63,7 @@ func (p *prover) addStubs(ctx context.Context) error {
 	if err := p.writeSource(p.args.typed); err != nil {
 		return err
 	}
-	return p.buildProbe(ctx, "twin", "O0", (*object).twin)
+	return p.buildPlainTwin(ctx)
 }
 
 // mayStub rules out what the unit does not declare, what does not return, and what is named like a wipe:
@@ -91,7 +91,7 @@ func (p *prover) declaration(ctx context.Context, symbol string) llvm.DebugType 
 	if identifier.FindString(symbol) != symbol || os.WriteFile(unit.File, []byte(text), 0o600) != nil {
 		return llvm.DebugType{}
 	}
-	ir, _ := p.compiler.IR(ctx, unit, "O0", "-w", "-fstandalone-debug") // A failure leaves no function to find.
+	ir, _ := p.clang.IR(ctx, unit, "O0", "-w", "-fstandalone-debug") // A failure leaves no function to find.
 	m, err := llvm.Parse(ir)
 	if err != nil {
 		return llvm.DebugType{}

@@ -8,16 +8,17 @@ import (
 	"strings"
 
 	"auditdesk/model/zeroize"
-	"auditdesk/pipeline/zeroize/toolchain/clang"
 	"auditdesk/pipeline/zeroize/toolchain/cxx"
 	"auditdesk/pipeline/zeroize/toolchain/llvm"
+	"auditdesk/pipeline/zeroize/toolchain/shipped"
 )
 
 // Target is the object that a PoC looks for.
 type Target struct {
 	// Name is that of the PoC's files, without an ending. Title heads its source.
 	Name, Title string
-	Unit        clang.Unit
+	// Build is the unit as the project builds it.
+	Build shipped.Build
 	// Function is a symbol or a name in the source. Without one, File and Line have to lie in the function.
 	Function string
 	File     string
@@ -27,7 +28,7 @@ type Target struct {
 	// Size is the object's, in bytes, or 0 where it is not known.
 	Size     int64
 	Category zeroize.Category
-	// Level is the optimisation level of the real build, such as O2.
+	// Level is the optimisation level of the real build, such as O2. It overrules that of Build.
 	Level string
 	Setup Setup
 }

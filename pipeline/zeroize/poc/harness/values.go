@@ -19,7 +19,7 @@ func (a *arguments) pointer(path string, t llvm.DebugType, depth int) string {
 	case slices.Contains(to.Names(), "FILE"):
 		return "poc_file()"
 	case to.Bare().String() == "char":
-		return "poc_text()"
+		return a.input(path, to, "poc_text()")
 	case to.Kind() == llvm.Struct && to.Size() > 0, to.Kind() == llvm.Pointer:
 		if depth >= maxNesting {
 			return "0"
@@ -33,18 +33,21 @@ func (a *arguments) pointer(path string, t llvm.DebugType, depth int) string {
 	case to.Kind() == llvm.Basic && to.Size() >= 4 && lengthName.MatchString(path):
 		return a.block(path, to, depth+1)
 	default:
-		return fmt.Sprintf("poc_bytes(%d)", max(to.Size(), bufferSize))
+		return a.input(path, to, fmt.Sprintf("poc_bytes(%d)", max(to.Size(), bufferSize)))
 	}
 }
 
-// lengthName matches out_len, keySize and lenp.
-var lengthName = regexp.MustCompile(`(?i)(len|length|size|sz|count)p?$`)
+// lengthName matches out_len, keySize, lenp, nbytes and n.
+var lengthName = regexp.MustCompile(`(?i)(?:len|length|size|sz|count|bytes|capacity|(?:^|[_.])(?:n|cap|used|allocated))[p_]?$`)
 
 // block returns an expression for new memory that holds a value of the type.
 func (a *arguments) block(path string, t llvm.DebugType, depth int) string {
 	a.names++
 	name, before := fmt.Sprintf("poc_%d", a.names), len(a.build)
 	memory := fmt.Sprintf("poc_bytes(%d)", max(t.Size(), 1))
+	if t.Kind() == llvm.Struct {
+		memory = a.input(path, t, memory)
+	}
 	a.addf("void *%s = %s; /* %s */", name, memory, comment(path))
 	a.fill(name, 0, path, t, depth)
 	if len(a.build) == before+1 {
@@ -80,6 +83,9 @@ func (a *arguments) fillMembers(block string, offset int64, path string, members
 		name := strings.TrimSuffix(path+"."+m.Name, ".")
 		switch {
 		case m.BitField:
+		case isNumbers(m.Type) && a.secrecy(m.Name) == Public:
+			a.public = appendNew(a.public, name)
+			a.addf("poc_public_member(%s, %d, %d); /* %s */", block, offset+m.Offset, m.Type.Size(), comment(name))
 		case isBufferLength(members, i) && len(a.build) <= maxStatements:
 			a.put(block, offset+m.Offset, m.Type.Size(), a.bufferLength(), name)
 		default:
@@ -88,16 +94,16 @@ func (a *arguments) fillMembers(block string, offset int64, path string, members
 	}
 }
 
-// isBufferLength reports whether a member gives the length of a buffer that the struct points to: it is named as a
-// length, and stands beside the pointer or is named after it.
+func isNumbers(t llvm.DebugType) bool { return t.Kind() == llvm.Array && t.Elem().Kind() == llvm.Basic }
+
+// isBufferLength reports whether a member may give the length of a buffer that the struct points to: it is named as a
+// length, or is a size_t beside the pointer.
 func isBufferLength(members []llvm.Member, i int) bool {
 	length := members[i]
-	if !isInteger(length.Type) || !lengthName.MatchString(length.Name) {
-		return false
-	}
+	named, isSize := lengthName.MatchString(length.Name), slices.Contains(length.Type.Names(), "size_t")
 	for j, m := range members {
 		isBuffer := m.Type.Kind() == llvm.Pointer && (m.Type.Elem().Kind() == llvm.Basic || m.Type.Elem().Kind() == llvm.Void)
-		if isBuffer && (j == i-1 || j == i+1 || strings.HasPrefix(length.Name, m.Name)) {
+		if isBuffer && isInteger(length.Type) && (named || isSize && (j == i-1 || j == i+1)) {
 			return true
 		}
 	}
@@ -107,7 +113,7 @@ func isBufferLength(members []llvm.Member, i int) bool {
 // bufferLength covers at least the bytes that are taken for the secret, so that a wipe of this length removes them.
 func (a *arguments) bufferLength() string {
 	fitting := slices.DeleteFunc(a.constants(), func(n int64) bool { return n < likelyKey || n > bufferSize })
-	return a.number(member, union([]int64{likelyKey, 2 * likelyKey}, fitting)...)
+	return a.length(member, union([]int64{likelyKey, 2 * likelyKey}, fitting)...)
 }
 
 func (a *arguments) put(block string, offset, size int64, value, path string) {
@@ -143,12 +149,12 @@ func (a *arguments) fillStandard(block string, offset int64, path string, t llvm
 	case class == "vector" && t.Size() == 24 && len(arguments) > 0 && arguments[0].Kind() == llvm.Basic:
 		a.names++
 		size := length * arguments[0].Size()
-		a.addf("char *poc_%d = (char *)poc_bytes(%d); /* %s */", a.names, size, comment(path))
+		a.addf("char *poc_%d = (char *)%s; /* %s */", a.names, a.input(path, t, fmt.Sprintf("poc_bytes(%d)", size)), comment(path))
 		put(0, 8, fmt.Sprintf("poc_%d", a.names))
 		put(8, 8, fmt.Sprintf("(poc_%d + %d)", a.names, size))
 		put(16, 8, fmt.Sprintf("(poc_%d + %d)", a.names, size))
 	case class == "basic_string" && t.Size() == 32:
-		put(0, 8, "poc_text()")
+		put(0, 8, a.input(path, t, "poc_text()"))
 		put(8, 8, strconv.Itoa(length))
 		put(16, 8, strconv.Itoa(length))
 	case class == "" || slices.Contains([]string{"array", "pair", "span", "basic_string_view"}, class):

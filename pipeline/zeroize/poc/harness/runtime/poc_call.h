@@ -1,50 +1,25 @@
 /* Arguments, the call on a private stack, and the search for the secret afterwards. */
-#include "poc_world.h"
+#include "poc_inputs.h"
 
 #define STACK ((char *)0x100000000000)
-enum { STACK_SIZE = 8 << 20, PAINTED = 256 << 10, PAINT = 0xcd, MAX_SLOTS = 64, MAX_WINDOWS = 64, BUFFER = 4096 };
+enum { STACK_SIZE = 8 << 20, PAINTED = 256 << 10, PAINT = 0xcd, MAX_SLOTS = 64, MAX_WINDOWS = 64, MAX_FRAMES = 8 };
 
 /* A run happens in a child, which may crash or call exit, and tells its parent this. */
 static struct outcome {
     int returned, status;
     char reason[400];
     poc_word outputs, copies[MAX_WINDOWS];
+    /* Where a twin was when a signal ended it, the innermost call first. */
+    poc_word frames[MAX_FRAMES];
 } *outcome;
 
 static long numbers[MAX_SLOTS], number_count, blocks_before_call;
-static const char *last_filled;
 static poc_word result;
+/* A probe makes its last changes to the arguments here. */
+static void (*before_call)(void);
 
 long poc_number(int slot, long value) { return slot < number_count ? numbers[slot] : value; }
 void poc_fail_allocation(long nth) { failing_allocation = nth; }
-void poc_clear(void *object, poc_word offset, poc_word size) { memset((char *)object + offset, 0, size); }
-
-void poc_fill(void *to, poc_word size) {
-    last_filled = to;
-    if (to)
-        fill(to, size < BUFFER ? size : BUFFER);
-}
-
-void *poc_bytes(poc_word size) {
-    char *at = allocate(size, 16);
-    fill(at, size);
-    /* Room for code that takes the object for the first of several. */
-    carve(BUFFER, 16);
-    return at;
-}
-
-char *poc_text(void) {
-    char *text = poc_bytes(BUFFER);
-    for (int i = 0; i < 32; i++)
-        text[i] = (char)('!' + (unsigned char)text[i] % 94);
-    text[32] = 0;
-    return text;
-}
-
-void poc_put(void *object, poc_word offset, poc_word size, poc_word value) {
-    if (value != (poc_word)POC_RANDOM)
-        memcpy((char *)object + offset, &value, size);
-}
 
 static long do_nothing(void) { return 0; }
 
@@ -140,6 +115,8 @@ void poc_call(int result_bits) {
     memset(STACK + STACK_SIZE - PAINTED, PAINT, PAINTED);
     char *top = STACK + STACK_SIZE - 64 - (8 * memory_count + 63) / 64 * 64;
     memcpy(top, in_memory, 8 * memory_count);
+    if (before_call)
+        before_call();
     blocks_before_call = block_count;
     calling = 1;
     result = poc_switch(&registers, top, poc_target);
@@ -209,7 +186,7 @@ static struct outcome attempt(poc_word seed, void (*before)(void), void (*after)
     memset(outcome, 0, sizeof *outcome);
     pid_t child = fork();
     if (child == 0) {
-        random_state = mix(seed);
+        start_from(seed);
         if (before)
             before();
         poc_run();
@@ -224,11 +201,14 @@ static struct outcome attempt(poc_word seed, void (*before)(void), void (*after)
 
 static void explain_failure(int fd, const struct outcome *o) {
     if (o->reason[0])
-        dprintf(fd, "%s\n", o->reason);
+        dprintf(fd, "%s", o->reason);
     else if (!WIFSIGNALED(o->status))
-        dprintf(fd, "it exited with %d in place of returning\n", WEXITSTATUS(o->status));
+        dprintf(fd, "it exited with %d in place of returning", WEXITSTATUS(o->status));
     else if (WTERMSIG(o->status) == SIGPROF || WTERMSIG(o->status) == SIGALRM)
-        dprintf(fd, "it hung and was stopped at the time limit\n");
+        dprintf(fd, "it hung and was stopped at the time limit");
     else
-        dprintf(fd, "it crashed: %s\n", strsignal(WTERMSIG(o->status)));
+        dprintf(fd, "it crashed: %s", strsignal(WTERMSIG(o->status)));
+    for (int i = 0; i < MAX_FRAMES && o->frames[i]; i++)
+        dprintf(fd, " @%lx", o->frames[i]);
+    dprintf(fd, "\n");
 }

@@ -1,13 +1,16 @@
-/* The main program of the two helper builds. It reads numbers from standard input.
-   "watch" runs the twin on many sets of arguments and prints what the object held.
+/* The main program of the helper builds. It reads numbers from standard input.
+   "watch" runs the twin on many sets of arguments and prints what the object held. "trace" also prints its comparisons.
    "count" wipes the object by force and prints how many copies of its value are left. */
-#include "poc_call.h"
+#include "poc_trace.h"
 
-enum { MAX_WATCHED = 1 << 16, MAX_PRINTED = 512, MAX_STEPS = 8 };
+#include <ucontext.h>
+#include <unwind.h>
+
+enum { MAX_WATCHED = 1 << 16, MAX_PRINTED = 512, MAX_STEPS = 8, MAX_MENDS = 4 };
 
 static long input[1 << 18], *next_input = input;
 static long try_milliseconds;
-static int report;
+static int report, tracing;
 
 /* The way from the variable to the object: an offset, then for each further step a pointer to follow and an offset. */
 static long step_count, steps[MAX_STEPS], known_size;
@@ -110,13 +113,56 @@ static void note_handing_over(const char *name, const char *at, int writable, si
     unread_filler = name, filling_call = stub_calls;
 }
 
+static _Unwind_Reason_Code note_frame(struct _Unwind_Context *context, void *count) {
+    int interrupted, *n = count;
+    poc_word at = _Unwind_GetIPInfo(context, &interrupted);
+    /* A return address lies after its call. */
+    if (at > (poc_word)__executable_start && at < (poc_word)etext)
+        outcome->frames[(*n)++] = at - !interrupted;
+    return *n < MAX_FRAMES ? _URC_NO_REASON : _URC_END_OF_STACK;
+}
+
+/* Notes where the code was, and then lets the signal end the process. */
+static void on_signal(int number, siginfo_t *info, void *context) {
+    greg_t *registers = ((ucontext_t *)context)->uc_mcontext.gregs;
+    int count = 0;
+    if (tracing)
+        suggest_all();
+    /* After a call through a bad pointer there is no code to unwind from, but the return address is on top. */
+    if (number == SIGSEGV && (greg_t)info->si_addr == registers[REG_RIP])
+        outcome->frames[0] = load((char *)registers[REG_RSP]) - 1;
+    else
+        _Unwind_Backtrace(note_frame, &count);
+    raise(number);
+}
+
+static void catch_signals(void) {
+    static char stack[1 << 17];
+    static const int signals[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT, SIGPROF};
+    struct sigaction action = {.sa_sigaction = on_signal, .sa_flags = SA_SIGINFO | SA_ONSTACK | (int)SA_RESETHAND};
+    sigaltstack(&(stack_t){.ss_sp = stack, .ss_size = sizeof stack}, NULL);
+    for (size_t i = 0; i < sizeof signals / sizeof *signals; i++)
+        sigaction(signals[i], &action, NULL);
+}
+
 static void limit_and_silence(void) {
+    catch_signals();
     struct itimerval limit = {.it_value = {try_milliseconds / 1000, try_milliseconds % 1000 * 1000}};
     setitimer(ITIMER_PROF, &limit, NULL);
     alarm((unsigned)(try_milliseconds * 4 / 1000 + 1));
     int null = open("/dev/null", O_WRONLY);
     dup2(null, 1);
     dup2(null, 2);
+}
+
+static int is_published(poc_word value) {
+    for (long i = 0; i < public_count; i++)
+        for (int form = 0; form < 3; form++) {
+            poc_word bytes = in_form(value, form);
+            if (memmem(public_parts[i].at, public_parts[i].size, &bytes, sizeof bytes))
+                return 1;
+        }
+    return 0;
 }
 
 static void print_watched(void) {
@@ -132,7 +178,7 @@ static void print_watched(void) {
         count += secret[i] != 0;
     for (size_t i = 0; i < size / 8 && !overwritten_by_stub; i++)
         if (secret[i] && index++ % (count / (MAX_PRINTED + 1) + 1) == 0)
-            dprintf(report, " %zu:%lu:%d", 8 * i, secret[i], seen[i] == secret[i]);
+            dprintf(report, " %zu:%lu:%d:%d", 8 * i, secret[i], seen[i] == secret[i], is_published(secret[i]));
     dprintf(report, "\n");
 }
 
@@ -153,12 +199,45 @@ static void read_list(long *count, long *list) {
         list[i] = *next_input++;
 }
 
-static int count_copies(void) {
+static void read_try(void) {
     read_list(&number_count, numbers);
+    read_list(&trace->patch_count, (long *)trace->patches);
+    trace->patch_count /= (long)(sizeof(struct patch) / sizeof(long));
+}
+
+/* Runs a try until the checksums among its patches are right for this seed. */
+static struct outcome settle(poc_word seed) {
+    struct outcome o;
+    int mends = 0;
+    do {
+        memset(trace->hits, 0, sizeof trace->hits);
+        trace->suggested_count = trace->mended = 0;
+        o = attempt(seed, limit_and_silence, suggest_all);
+    } while (trace->mended && mends++ < MAX_MENDS);
+    return o;
+}
+
+static int watch(poc_word seed) {
+    struct outcome o = {.returned = 1};
+    if (tracing)
+        o = settle(seed);
+    if (tracing && seed == FIRST_SEED)
+        print_trace(stdout);
+    if (o.returned)
+        o = attempt(seed, limit_and_silence, print_watched);
+    if (!o.returned) {
+        dprintf(report, "failed ");
+        explain_failure(report, &o);
+    }
+    return o.returned;
+}
+
+static int count_copies(void) {
+    read_try();
     sought.place = (int)*next_input++;
     sought.count = (int)*next_input++;
     sought.windows = (struct poc_window *)next_input;
-    struct outcome o = attempt(1, limit_and_silence, wipe_and_look);
+    struct outcome o = attempt(FIRST_SEED, limit_and_silence, wipe_and_look);
     if (!o.returned)
         return explain_failure(report, &o), 2;
     for (int i = 0; i < sought.count; i++)
@@ -168,28 +247,27 @@ static int count_copies(void) {
 
 int __wrap_main(int argc, char **argv) {
     /* Without a buffer from malloc, the heap is laid out as in the real build. */
-    static char buffer[BUFSIZ];
-    setvbuf(stdin, buffer, _IOFBF, sizeof buffer);
-    long *end = input;
-    while (end < input + sizeof input / sizeof *input && scanf("%ld", end) == 1)
-        end++;
+    static char buffers[2][BUFSIZ];
+    setvbuf(stdin, buffers[0], _IOFBF, BUFSIZ);
+    setvbuf(stdout, buffers[1], _IOFBF, BUFSIZ);
+    long *last = input;
+    while (last < input + sizeof input / sizeof *input && scanf("%ld", last) == 1)
+        last++;
     report = fcntl(1, F_DUPFD, 100);
+    trace = mmap(NULL, sizeof *trace, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    before_call = apply_patches;
     try_milliseconds = *next_input++;
     known_size = *next_input++;
     read_list(&step_count, steps);
     if (argc > 1 && !strcmp(argv[1], "count"))
         return count_copies();
     on_handing_over = note_handing_over;
-    while (next_input < end) {
-        read_list(&number_count, numbers);
-        for (poc_word seed = 1; seed <= 2; seed++) {
-            struct outcome o = attempt(seed, limit_and_silence, print_watched);
-            if (o.returned)
-                continue;
-            dprintf(report, "failed ");
-            explain_failure(report, &o);
-            break;
-        }
+    tracing = argc > 1 && !strcmp(argv[1], "trace");
+    poc_word second_seed = (poc_word)*next_input++;
+    while (next_input < last) {
+        read_try();
+        if (watch(FIRST_SEED))
+            watch(second_seed);
     }
     return 0;
 }

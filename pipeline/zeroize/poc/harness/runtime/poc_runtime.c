@@ -14,8 +14,8 @@ int __wrap_main(void) {
     const struct poc_record *r = &poc_recorded;
     if (r->count == 0)
         return conclude(2, "INCONCLUSIVE: no arguments were found with which the object holds a secret");
-    struct outcome real = attempt(1, NULL, look_for_recorded);
-    struct outcome control = attempt(2, NULL, look_for_recorded);
+    struct outcome real = attempt(FIRST_SEED, NULL, look_for_recorded);
+    struct outcome control = attempt(ALL_BUT_PUBLIC_CHANGED, NULL, look_for_recorded);
     if (!real.returned || !control.returned) {
         dprintf(1, "INCONCLUSIVE: ");
         explain_failure(1, real.returned ? &control : &real);

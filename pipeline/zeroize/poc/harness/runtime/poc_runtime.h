@@ -11,6 +11,15 @@ typedef unsigned long poc_word;
 void *poc_bytes(poc_word size);
 /* The same, beginning with a string of 32 printable characters. */
 char *poc_text(void);
+/* Each takes what one of those two has just returned. A public input is the same under every seed, and what the call writes
+   into it is no secret. An unmarked one has a name that says neither. */
+void *poc_public(void *newest);
+void *poc_unmarked(void *newest);
+void poc_public_member(void *object, poc_word offset, poc_word size);
+/* Writes into the nth of those blocks, from 0, what a comparison in the audited code asks for. */
+void poc_patch(int input, poc_word offset, const void *bytes, poc_word size);
+/* Calls a function that takes integers and pointers. */
+poc_word poc_construct(void (*constructor)(void), poc_word, poc_word, poc_word, poc_word, poc_word, poc_word);
 /* A FILE and a descriptor that read seeded random bytes and take writes. */
 void *poc_file(void);
 int poc_descriptor(void);
@@ -59,9 +68,15 @@ void poc_run(void);
 extern void (*poc_target)(void);
 extern const struct poc_record poc_recorded;
 
-/* Names the target by its symbol, which reaches static functions, overloads and methods alike. */
+/* Names a function by its symbol, which reaches static functions, overloads and methods alike.
+   gcc would drop or reshape a static one that it takes for unused, so it is told of the use. */
+#ifdef __clang__
+#define POC_FUNCTION(name, symbol) extern void name(void) __asm__(symbol)
+#else
+#define POC_FUNCTION(name, symbol) static void name(void) __attribute__((weakref(symbol)))
+#endif
 #define POC_TARGET(symbol) \
-    extern void poc_entry(void) __asm__(symbol); \
+    POC_FUNCTION(poc_entry, symbol); \
     void (*poc_target)(void) = poc_entry
 
 #ifdef __cplusplus

@@ -1,0 +1,53 @@
+/* Functions whose PoCs have to know more of their arguments than the types say. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "inputs.h"
+
+static void stir(uint8_t out[32], const uint8_t *in) {
+    for (int i = 0; i < 32; i++)
+        out[i] = (uint8_t)(in[i] * 167 + in[(i + 5) % 32]);
+}
+
+void from_a_public_key(uint8_t *out, const uint8_t *pk, const uint8_t *sk) {
+    uint8_t seed[32];
+    memcpy(seed, pk, 32);
+    stir(out, seed);
+    out[32] = sk[0];
+    observe(seed);
+}
+
+void into_a_public_key(uint8_t *pk, const uint8_t *entropy) {
+    uint8_t seed[32];
+    stir(seed, entropy);
+    memcpy(pk + 64, seed, 32);
+    observe(seed);
+}
+
+void from_the_message(uint8_t *out, const uint8_t *message, const uint8_t *key) {
+    uint8_t seed[32];
+    stir(seed, message);
+    out[0] = key[0];
+    observe(seed);
+}
+
+int behind_a_header(const uint8_t *file, size_t size, const uint8_t *password) {
+    uint8_t key[32];
+    if (!header_is_sound(file, size))
+        return -1;
+    stir(key, password);
+    observe(key);
+    return 0;
+}
+
+void in_a_context(struct wallet *w) {
+    uint8_t key[32];
+    stir(key, wallet_secret(w));
+    observe(key);
+}
+
+void through_null(const uint8_t *password) {
+    uint8_t key[32];
+    memcpy(key, wallet_secret(NULL), 32);
+    observe(key);
+}
