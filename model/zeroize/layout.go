@@ -37,6 +37,8 @@ const (
 	NotesFile       = ReportDir + "/notes.md"
 
 	TestsDir = "tests"
+	// BuildDir is where auditdesk has the project's build system make a compile database.
+	BuildDir = "auditdesk-build"
 	// CacheDir has a folder for each tu_hash. PreviousDir keeps what auditdesk did not write and had to replace.
 	CacheDir    = "analysis-cache"
 	PreviousDir = "previous"

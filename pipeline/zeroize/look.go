@@ -7,7 +7,9 @@ import (
 	"auditdesk/pipeline/shared/paths"
 	"auditdesk/pipeline/zeroize/preflight"
 	"auditdesk/pipeline/zeroize/sandbox"
+	"auditdesk/pipeline/zeroize/toolchain/buildsystem"
 	"auditdesk/pipeline/zeroize/toolchain/clang"
+	"auditdesk/pipeline/zeroize/toolchain/installed"
 	"auditdesk/pipeline/zeroize/workdir"
 )
 
@@ -17,6 +19,8 @@ type Nearby struct {
 	Workdir, Progress string
 	// Found are the build files, from the folder, and Missing the names that were looked for in vain.
 	Found, Missing []string
+	// Buildable is set where auditdesk can have the build system make a compile database.
+	Buildable bool
 	// Remedies say how to make one that is missing.
 	Remedies []string
 	// NeedsPlugin is set where a project's findings have to come from the plugin.
@@ -44,6 +48,7 @@ func Look(dir string, settings configs.Zeroize) Nearby {
 			nearby.Remedies = append(nearby.Remedies, a.Build.Remedy)
 		}
 	}
+	_, nearby.Buildable = buildsystem.Detect(dir, installed.Outside{dir})
 	return nearby
 }
 

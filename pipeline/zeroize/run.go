@@ -73,6 +73,8 @@ type Options struct {
 	Interim bool
 	// RunPoCs is consent, given beforehand, to run the audited code.
 	RunPoCs bool
+	// MakeCompileDB is consent to run the project's build scripts, if it has no compile database.
+	MakeCompileDB bool
 	// PoCResults is a file to take them from, in place of running them.
 	PoCResults string
 	// MCPAvailable, if set, overrules what the work directory says.
@@ -103,6 +105,8 @@ type Run struct {
 	// Audit is nil until there are findings to assemble. Unless Interim is set, the PoC results are merged into it.
 	Audit *zeroize.Audit
 	PoCs  *poc.Stage
+	// CanMakeDatabase is set where the preflight has failed for want of MakeCompileDB.
+	CanMakeDatabase bool
 	// Notices are for the last screen.
 	Notices []string
 

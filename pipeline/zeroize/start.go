@@ -65,12 +65,15 @@ func (r *Run) laterStage() bool { return r.Task == PoCsStage || r.Task == Assemb
 // Preflight compares the directory with the repository as it is now, and makes the checks if an analysis is due.
 func (r *Run) Preflight(ctx context.Context, _ model.Answers, report func(model.Check)) error {
 	r.state = state{}
-	r.Audit = nil
+	r.Audit, r.CanMakeDatabase = nil, false
 	if err := cmp.Or(r.Dir.CheckState(), r.readBaseline(), r.checkVacant()); err != nil {
 		return err
 	}
 	changed, err := r.settle(report)
 	if err != nil {
+		return err
+	}
+	if err := r.provideDatabase(ctx, report); err != nil {
 		return err
 	}
 	if r.now, err = r.survey(ctx); err != nil {

@@ -28,6 +28,9 @@ func offer(env *flow.Env, dir string) flow.Offer {
 		o.Status = "This is a work directory, and " + nearby.Progress + "; goes on from there"
 	case nearby.Workdir != "":
 		o.Status = fmt.Sprintf("Resumes the run in %s: %s", nearby.Workdir, nearby.Progress)
+	case nearby.Found == nil && nearby.Buildable:
+		options.Repo = dir
+		o.Status = "No compile database yet; offers to make one"
 	case nearby.Found == nil:
 		remedy := strings.ReplaceAll(strings.Join(nearby.Remedies, ", or "), "`", "")
 		o.Status = "No " + strings.Join(nearby.Missing, " or ") + " here. " + remedy

@@ -28,7 +28,20 @@ func (w *workflow) flow() *flow.Workflow {
 			pipeline.StepRun:     {Overview: w.waitingOverview, Passing: true},
 			pipeline.StepReview:  {Card: w.reviewCard, Line: w.reviewLine, Overview: w.pocOverview, Actions: browse},
 		},
-		Done: w.done,
+		Repairs: w.repairs,
+		Done:    w.done,
 	}
 	return f
+}
+
+func (w *workflow) repairs() []flow.Action {
+	if !w.CanMakeDatabase {
+		return nil
+	}
+	const help = "run the project's build system, confined and outside the tree, to get a compile database"
+	return []flow.Action{{Key: "m", Label: "make the database", Help: help, Do: func() (flow.Outcome, error) {
+		options := w.Options
+		options.MakeCompileDB = true
+		return flow.Outcome{Start: (&workflow{pipeline.New(options)}).flow()}, nil
+	}}}
 }

@@ -17,6 +17,8 @@ type Workflow struct {
 	Views map[string]View
 	// Actions are offered on the screen of every beat after the preflight. What they record has to go with a Start.
 	Actions []Action
+	// Repairs, if set, returns what can be done from the screen of a preflight that has failed. Each has to lead to a Start.
+	Repairs func() []Action
 	// Notes, if set, returns sentences for above the preview, such as what has changed since the files were last written.
 	Notes func() []string
 	// Send is set where Pipeline is a session.Sender.

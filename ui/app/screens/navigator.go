@@ -2,7 +2,6 @@ package screens
 
 import (
 	"context"
-	"strings"
 
 	"auditdesk/model"
 	"auditdesk/ui/app/flow"
@@ -78,7 +77,8 @@ func (n *navigator) work(title string, do model.Work) error {
 	n.monitor.begin(n.beats(), title, stop)
 	err := do(ctx, n.monitor.report)
 	if _, log := n.monitor.end(); len(log) > 0 {
-		n.message = flow.Fact{Text: strings.Join(log[max(len(log)-3, 0):], "\n"), Tone: flow.Quiet}
+		// One row, since the next screen's rows are for its evidence.
+		n.message = flow.Fact{Text: clipped(log[len(log)-1], n.width-2), Tone: flow.Quiet}
 	}
 	return err
 }

@@ -30,7 +30,11 @@ func (n *navigator) preflight() {
 }
 
 func (p *preflightScreen) keys() []binding {
-	return slices.Concat([]binding{
+	var repairs []binding
+	if p.err != nil && p.nav.run.Repairs != nil {
+		repairs = p.nav.actionKeys(p.nav.run.Repairs())
+	}
+	return slices.Concat(repairs, []binding{
 		move("enter", "go on to the first open question", func() { p.nav.enter(0, true) }, "enter").labelled("continue").
 			unless(p.err != nil, "the preflight has not passed"),
 		move("R", "run the checks again", p.nav.preflight, "R").labelled("check again"),

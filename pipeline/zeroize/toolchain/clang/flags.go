@@ -139,8 +139,8 @@ func (u *Unit) takeDriver(args []string) []string {
 	return args
 }
 
-// HasKnownDriver reports whether the compiler is named as a gcc or a clang is.
-func (u Unit) HasKnownDriver() bool { return driver.MatchString(filepath.Base(u.Driver)) }
+// IsDriver reports whether a program is named as a gcc or a clang is.
+func IsDriver(program string) bool { return driver.MatchString(filepath.Base(program)) }
 
 var (
 	// levels spells each -O flag as one of the levels that findings name. -Og is for debugging, and keeps every store.

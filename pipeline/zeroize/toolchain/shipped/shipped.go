@@ -83,7 +83,7 @@ func assumedLevel(levels []string) (level string) {
 
 func (t *Toolchain) find(ctx context.Context, u clang.Unit, outside installed.Outside) *driver {
 	missing := func(why string) *driver { return &driver{missing: filepath.Base(u.Driver) + " " + why} }
-	if !u.HasKnownDriver() {
+	if !clang.IsDriver(u.Driver) {
 		return missing("is neither gcc nor clang")
 	}
 	path, err := outside.FindNamedByProject(u.Driver)
