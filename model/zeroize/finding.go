@@ -72,6 +72,11 @@ func (f Finding) Fault() Fault {
 // Identity is that of the finding's fault. Its number, its decisions and its SARIF fingerprint all follow it.
 func (f Finding) Identity() string { return f.Fault().Identity() }
 
+// WipeIsKept reports whether the finding says only that its wipe could vanish.
+func (f Finding) WipeIsKept() bool {
+	return f.Category == OptimizedAwayZeroize && f.Severity == Low && f.CompilerEvidence != nil && f.CompilerEvidence.GoneAt == ""
+}
+
 // Claim is the finding in one sentence.
 func (f Finding) Claim() string {
 	if f.Detail == "" && len(f.Evidence) > 0 && slices.Contains(Signals(), f.Evidence[0].Source) {

@@ -1,6 +1,7 @@
 package zeroize
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 )
@@ -91,6 +92,24 @@ const (
 	CheckExitCode       = "exit_code_interpretation"
 	CheckPlausibility   = "result_plausibility"
 )
+
+// checkWords has, for each check, what it is about and what its failure means.
+var checkWords = map[string]struct{ topic, failure string }{
+	CheckTargetVariable: {"the object", "It does not look for the finding's object."},
+	CheckTargetFunction: {"the function", "It does not call the finding's function."},
+	CheckTechnique:      {"the technique", "Its technique does not suit the fault."},
+	CheckOptLevel:       {"the optimisation level", "It was not built at a level that shows the fault."},
+	CheckExitCode:       {"the exit code", "Its exit code does not say whether the secret was wiped."},
+	CheckPlausibility:   {"the plausibility of the result", "Its result does not fit the other evidence."},
+}
+
+// CheckTopic names what a check is about.
+func CheckTopic(name string) string { return cmp.Or(checkWords[name].topic, name) }
+
+// CheckFailure says in a sentence what it means that a check has failed.
+func CheckFailure(name string) string {
+	return cmp.Or(checkWords[name].failure, "It fails the check "+name+".")
+}
 
 // Checks holds a verdict for each check, by name.
 type Checks map[string]Verdict

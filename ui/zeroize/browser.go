@@ -42,7 +42,7 @@ func (w *workflow) overview() flow.Card {
 		for _, f := range findings {
 			rows = append(rows, cellsOf(f))
 		}
-		page[0] = table([]string{"Finding", "Severity", "Confidence", "Category", "Object", "Place"}, rows)
+		page[0] = table([]string{"Finding", "Place", "Object", "Severity", "Confidence", "Fault"}, rows)
 		card.Prompt = "Press b to see the evidence for each, and to rule on it."
 	}
 	if gaps := slices.Concat(w.Audit.Gaps(), w.Audit.Skipped); len(gaps) > 0 {
@@ -70,7 +70,15 @@ func cellsOf(f zeroize.Finding) []string {
 	if f.Location.File != "" {
 		place = zeroize.Location{File: path.Base(f.Location.File), Line: f.Location.Line}.String()
 	}
-	return []string{f.ID, string(f.Severity), confidence(f), string(f.Category), f.Object.Name, place}
+	return []string{f.ID, place, f.Object.Name, string(f.Severity), confidence(f), shortFault(f)}
+}
+
+// shortFault does not call a wipe removed that this build keeps.
+func shortFault(f zeroize.Finding) string {
+	if f.WipeIsKept() {
+		return "fragile wipe"
+	}
+	return f.Category.Short()
 }
 
 // confidence gives way to the user's own word.
@@ -123,7 +131,7 @@ func (w *workflow) browser(ticked []string, ruling bool) *flow.Picker {
 		picker.Choices = append(picker.Choices, w.verdictChoices(findings)...)
 	}
 	for _, f := range findings {
-		search := f.Function + " " + f.Location.File + " " + f.Detail
+		search := string(f.Category) + " " + f.Function + " " + f.Location.File + " " + f.Detail
 		picker.Rows = append(picker.Rows, flow.Row{Cells: cellsOf(f), Tone: tone(f), Search: search, Ticked: slices.Contains(ticked, f.ID)})
 	}
 	return picker

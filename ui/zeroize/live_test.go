@@ -15,7 +15,8 @@ import (
 
 // planted are the faults that the demo's project was written to have.
 var planted = []string{
-	"MISSING_ON_ERROR_PATH file_key src/record.c", "MISSING_SOURCE_ZEROIZE recovery_key src/backup.c",
+	"MISSING_ON_ERROR_PATH file_key src/record.c",
+	"MISSING_SOURCE_ZEROIZE pad src/backup.c", "MISSING_SOURCE_ZEROIZE recovery_key src/backup.c",
 	"OPTIMIZED_AWAY_ZEROIZE file_key src/record.c", "SECRET_COPY block src/crypto.c",
 }
 
@@ -43,9 +44,9 @@ func TestTheDemoNeedsNothingButTheBinary(t *testing.T) {
 	app := uitest.Start(t, 80, 24, []string{"demo", "zeroize"}, Entry())
 	app.See("without clang")
 	app.Press("enter", "enter")
-	app.See("recovery_key[KEY_BYTES]", "Keep it on record as inconclusive?", "a accept")
+	app.See("pad[KEY_BYTES]", "The value of pad does not depend on key", "needs_review → likely", "stays medium, needs_review")
 	app.Press("r", "enter", "w")
-	app.See("3 exploitable, 1 rejected")
+	app.See("4 exploitable, 1 rejected")
 	app.Quit()
 	stored := demoFolder(t, "stored")
 	same(t, planted, faults(t, stored))
@@ -63,20 +64,18 @@ func TestTheLiveDemoByKeys(t *testing.T) {
 	app := uitest.Start(t, 120, 40, []string{"demo", "zeroize"}, Entry())
 	app.See("Trial compile", "Ready.")
 	app.Press("enter")
-	app.See("4 findings")
+	app.See("5 findings")
 	live := demoFolder(t, "live")
 	same(t, 3, phase(t, live))
 	app.Press("enter", "r")
-	app.See("recovery_key", "proved nothing", "change setup")
-	app.Press("c")
-	app.Type("memcpy(b->magic, BACKUP_MAGIC, sizeof b->magic);")
-	app.Press("ctrl+s")
-	app.See("4 exploitable")
+	app.See("a secret only if code", "change setup")
+	app.Press("a")
+	app.See("5 exploitable")
 	app.Press("enter", "w")
 	same(t, 0, app.Quit().Status)
 	same(t, planted, faults(t, live))
 	same(t, 6, phase(t, live))
-	uitest.Contains(t, batch(t, 0, "zeroize --workdir "+live).Stdout, "up to date", "4 exploitable")
+	uitest.Contains(t, batch(t, 0, "zeroize --workdir "+live).Stdout, "up to date", "5 exploitable")
 }
 
 func TestStageByStage(t *testing.T) {

@@ -87,8 +87,8 @@ func (w *workflow) listing() string {
 	if len(all) > 0 && all[0].Commands != nil {
 		return out.String() + "\nThe commands are the manifest's. They run in a copy of\n" + flow.Shown(w.PoCs.Plan.Folder())
 	}
-	return out.String() + "\nThe arguments are invented. " + cmp.Or(w.PoCs.Plan.Config.Analysis.Clang, "clang") +
-		" builds the PoCs, whose sources go to\n" + flow.Shown(w.PoCs.Plan.Folder())
+	return out.String() + "\nThe arguments are invented. The compiler that the database names builds the PoCs,\nwhose sources go to " +
+		flow.Shown(w.PoCs.Plan.Folder())
 }
 
 func (w *workflow) sources() (flow.Outcome, error) {

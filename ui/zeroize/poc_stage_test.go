@@ -16,7 +16,7 @@ void use(const void *data);
 
 void unlock(const char *header) {
     unsigned char key[32];
-    if (memcmp(header, "vault-v1", 8))
+    if ((*(const unsigned long *)header ^ 0x31762d746c756176) != 0)
         return;
     fetch(key, sizeof key);
     use(key);

@@ -2,12 +2,12 @@ package zeroize
 
 import (
 	"cmp"
-	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"auditdesk/model"
+	"auditdesk/model/wording"
 	"auditdesk/model/zeroize"
 	pipeline "auditdesk/pipeline/zeroize"
 	"auditdesk/render/escape"
@@ -40,7 +40,7 @@ func (w *workflow) reviewCard(q model.Question) flow.Card {
 	f, e := review.Finding, review.Entry
 	source := w.codePane(f)
 	card := flow.Card{
-		Facts:  append(facts(f), flow.Fact{Text: strings.ReplaceAll(f.Claim(), "`", ""), Tone: flow.Quiet}),
+		Facts:  facts(f),
 		Panes:  []flow.Pane{checksPane(review), source, pocPane(e), findingPane(f)},
 		Prompt: "The PoC " + review.Showed() + ", unverified. Does it count?",
 		Options: []flow.Option{
@@ -61,26 +61,41 @@ func (w *workflow) reviewCard(q model.Question) flow.Card {
 	return card
 }
 
-// checksPane has the failed checks and the run's output first, since they are why the question is asked.
+// checksPane opens with the cause, since that is why the question is asked.
 func checksPane(review pipeline.Review) flow.Pane {
-	e, failed := review.Entry, review.FailedChecks()
-	parts := []string{"**Failed:** " + escape.Inline(strings.Join(failed, ", ")) + "."}
-	if len(failed) == 0 {
-		parts[0] = "**Not verified,** though no check is recorded as failed."
-	}
-	parts[0] += " " + escape.Inline(e.Verification.Notes)
+	e, causes := review.Entry, wording.Each(review.Causes(), escape.Inline)
+	parts := []string{strings.Join(causes, " "), "The finding: " + escape.Inline(review.Finding.Claim())}
 	if strings.TrimSpace(e.Output) == "" {
 		parts = append(parts, "No output of the run is recorded.")
 	} else {
 		parts = append(parts, escape.Fence("text", e.Output))
 	}
-	var others []string
-	for _, name := range slices.Sorted(maps.Keys(e.Verification.Checks)) {
-		if !slices.Contains(failed, name) {
-			others = append(others, "- "+escape.Inline(string(e.Verification.Checks[name])+": "+name))
+	return flow.Pane{Title: "Why it is not verified", Text: strings.Join(append(parts, otherChecks(review)...), "\n\n")}
+}
+
+// otherChecks words the checks that have not failed.
+func otherChecks(review pipeline.Review) (parts []string) {
+	e := review.Entry
+	var notes []string
+	for note := range strings.Lines(e.Verification.Notes) {
+		if note = strings.TrimSpace(note); note != "" && !slices.Contains(review.Causes(), note) {
+			notes = append(notes, "- "+escape.Inline(note))
 		}
 	}
-	return flow.Pane{Title: "Checks and output", Text: strings.Join(append(parts, strings.Join(others, "\n")), "\n\n")}
+	if len(notes) > 0 {
+		return []string{strings.Join(notes, "\n")}
+	}
+	list := func(lead string, verdict zeroize.Verdict) {
+		names := slices.DeleteFunc(e.Verification.Checks.With(verdict), func(name string) bool {
+			return slices.Contains(review.FailedChecks(), name)
+		})
+		if len(names) > 0 {
+			parts = append(parts, lead+escape.Inline(wording.Join(wording.Each(names, zeroize.CheckTopic)))+".")
+		}
+	}
+	list("In doubt: ", zeroize.Warn)
+	list("Checked and in order: ", zeroize.Pass)
+	return parts
 }
 
 func pocPane(e *zeroize.PoCEntry) flow.Pane {

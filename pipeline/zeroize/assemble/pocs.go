@@ -150,7 +150,7 @@ func weighUnverified(f *zeroize.Finding, e *zeroize.PoCEntry) string {
 			f.PoC.Result, ruling = zeroize.Inconclusive, "is on record as inconclusive"
 		}
 	}
-	return fmt.Sprintf("An unverified PoC %s, and %s. Failed checks: %s.", Showed(e), ruling,
+	return fmt.Sprintf("An unverified PoC %s, and %s. %s Failed checks: %s.", Showed(e), ruling, causes(e)[0],
 		cmp.Or(strings.Join(f.PoC.FailedChecks, ", "), "none recorded"))
 }
 

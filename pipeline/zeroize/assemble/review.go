@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"auditdesk/model"
+	"auditdesk/model/wording"
 	"auditdesk/model/zeroize"
 	"auditdesk/pipeline/shared/store"
 )
@@ -58,6 +59,24 @@ func (r Review) Showed() string { return Showed(r.Entry) }
 
 // FailedChecks names the checks that keep the PoC from being verified.
 func (r Review) FailedChecks() []string { return FailedChecks(r.Entry) }
+
+// Causes says in sentences why the PoC is not verified, the first of them the most telling.
+func (r Review) Causes() []string { return causes(r.Entry) }
+
+func causes(e *zeroize.PoCEntry) []string {
+	notes := strings.Split(strings.TrimSpace(e.Verification.Notes), "\n")
+	failed := len(e.Verification.Checks.With(zeroize.Fail))
+	if failed > 0 && len(notes) == len(e.Verification.Checks) {
+		// Ours have a line for each check, the failures first.
+		return notes[:failed]
+	}
+	notes = slices.DeleteFunc(notes, func(note string) bool { return note == "" })
+	sentences := slices.Concat(notes, wording.Each(FailedChecks(e), zeroize.CheckFailure))
+	if len(sentences) == 0 {
+		return []string{"No check is recorded as failed, but nothing says that it was verified."}
+	}
+	return sentences
+}
 
 // Effect says what an answer would do to the finding.
 func (r Review) Effect(answer string) string {

@@ -14,7 +14,7 @@ import (
 	"auditdesk/model/zeroize"
 	"auditdesk/pipeline/shared/input"
 	"auditdesk/pipeline/shared/paths"
-	"auditdesk/pipeline/zeroize/analyze/c/rules"
+	"auditdesk/pipeline/zeroize/analyze/names"
 	"auditdesk/pipeline/zeroize/poc/harness"
 	"auditdesk/pipeline/zeroize/poc/plugin"
 	"auditdesk/pipeline/zeroize/sandbox"
@@ -165,18 +165,19 @@ func (r *runner) openProject(ctx context.Context) error {
 	r.project = harness.NewProject(ctx, ours, units, harness.Options{
 		Timeout: r.timeout(), Memory: r.memory(), Tries: c.PoCs.Tries, Libraries: c.PoCs.Libraries, Readable: r.auditedTree(),
 		WipeWords: slices.Concat(c.PoCs.NoStubWords, c.Analysis.WipeWords, c.Zeroize.ApprovedWipeFuncs),
-		Secrecy:   secrecy(rules.New(c)), Sandbox: r.buildSandbox(),
+		Secrecy:   secrecy(names.New(c)), Sandbox: r.buildSandbox(),
 	})
 	return nil
 }
 
 // secrecy reads names as the analysis does.
-func secrecy(names *rules.Rules) func(string) harness.Secrecy {
+func secrecy(judge *names.Judge) func(string) harness.Secrecy {
 	return func(name string) harness.Secrecy {
+		meaning := judge.Of(name)
 		switch {
-		case names.SensitiveName(name):
+		case meaning.Sensitive():
 			return harness.Secret
-		case names.PublicName(name):
+		case meaning.Public, meaning.Output, meaning.Input:
 			return harness.Public
 		}
 		return harness.Unmarked

@@ -78,7 +78,11 @@ func (s *Stage) Run(ctx context.Context, report func(model.Progress)) error {
 	case s.dryRun:
 		say("%s would be built and run; a dry run starts none.", wording.Count(runnable, "PoC"))
 	case s.Unconfined != nil, s.consent.Given(s.Plan, s.answers):
-		return s.do(ctx, s.Plan.Jobs, report)
+		if err := s.do(ctx, s.Plan.Jobs, report); err != nil || s.Unconfined != nil {
+			return err
+		}
+		say("%s done.", wording.Count(runnable, "PoC is", "PoCs are"))
+		return nil
 	default:
 		say("%s not run, because PoCs run the audited code. Pass --run-pocs, or answer `run` on a terminal.",
 			wording.Count(runnable, "PoC was", "PoCs were"))

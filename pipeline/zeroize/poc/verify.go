@@ -132,7 +132,7 @@ func plausiblyWiped(f zeroize.Finding, facts harness.Facts) checks.Check {
 	switch {
 	case facts.Elsewhere > 0:
 		return checks.Fail("The value is gone from the object, but another copy of it is left")
-	case keptByLuck(f):
+	case f.WipeIsKept():
 		return checks.Pass("The wipe is made in this build, as the finding says")
 	case harness.FromOptimiser(f.Category):
 		return checks.Fail("The compiler's output shows the fault; the value may have stayed in registers, or been overwritten by luck")
@@ -144,12 +144,6 @@ func plausiblyWiped(f zeroize.Finding, facts harness.Facts) checks.Check {
 		return checks.Fail("No path that lacks the wipe was taken in %s", tries(facts))
 	}
 	return checks.Pass("The twin build too shows the object overwritten, in every try that filled it")
-}
-
-// keptByLuck reports whether a finding says only that its wipe could vanish.
-func keptByLuck(f zeroize.Finding) bool {
-	return f.Category == zeroize.OptimizedAwayZeroize && f.Severity == zeroize.Low &&
-		f.CompilerEvidence != nil && f.CompilerEvidence.GoneAt == ""
 }
 
 func tries(facts harness.Facts) string {

@@ -17,9 +17,10 @@ void constant(void) {
     stretch(key, sizeof key, (const uint8_t *)"0123456789abcdefghijklmnopqrstuv");
 }
 
+/* What it compares is in no input, so a PoC cannot learn the header. */
 int guarded(const uint8_t *seed) {
     uint8_t key[32];
-    if (memcmp(seed, "vault-v1", 8))
+    if ((*(const uint64_t *)seed ^ 0x31762d746c756176) != 0)
         return -1;
     stretch(key, sizeof key, seed);
     return absorb(key, sizeof key);

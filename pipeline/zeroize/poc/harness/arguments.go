@@ -63,6 +63,8 @@ type arguments struct {
 
 	// These name the inputs of each secrecy, and the project's functions that build a context.
 	secret, unmarked, public, constructors []string
+	// unmarkedConst are those of the unmarked that cannot be outputs.
+	unmarkedConst []string
 	// fillers are the slots that give the results of stubs which fill a buffer.
 	fillers []int
 

@@ -195,6 +195,9 @@ func (p *prover) narrow(ctx context.Context) error {
 	})
 	if len(windows) < min(len(p.record.Windows), 2) {
 		facts.Unmarked, facts.SecretInputs = a.unmarked, a.secret
+		if len(a.unmarkedConst) > 0 {
+			facts.Unmarked = a.unmarkedConst
+		}
 		return nil
 	}
 	p.record.Windows, facts.Windows = windows, len(windows)

@@ -47,6 +47,9 @@ func (a *arguments) input(path string, t llvm.DebugType, memory string) string {
 		a.secret = appendNew(a.secret, path)
 	case !isState && !isObject:
 		a.unmarked = appendNew(a.unmarked, path)
+		if t.Const() {
+			a.unmarkedConst = appendNew(a.unmarkedConst, path)
+		}
 		return "poc_unmarked(" + memory + ")"
 	}
 	return memory

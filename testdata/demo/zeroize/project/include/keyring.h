@@ -9,6 +9,7 @@
 #define KEY_BYTES 32
 #define SALT_BYTES 16
 #define TAG_BYTES 16
+#define CODE_BYTES 24
 #define BACKUP_MAGIC "keyring-backup-1"
 
 struct sponge {
@@ -40,5 +41,6 @@ struct backup {
 void record_seal(struct record *r, const uint8_t *passphrase, size_t n);
 int record_open(struct record *r, const uint8_t *passphrase, size_t n);
 int backup_restore(struct backup *b, const uint8_t *phrase, size_t n);
+void backup_wrap(uint8_t out[KEY_BYTES], const uint8_t key[KEY_BYTES], const uint8_t *code, const uint8_t salt[SALT_BYTES]);
 
 #endif

@@ -13,3 +13,12 @@ int backup_restore(struct backup *b, const uint8_t *phrase, size_t n) {
     stream_xor(b->body, sizeof b->body, recovery_key);
     return 0;
 }
+
+/* Hides the keyring's key from all who lack the recovery code. */
+void backup_wrap(uint8_t out[KEY_BYTES], const uint8_t key[KEY_BYTES], const uint8_t *code, const uint8_t salt[SALT_BYTES]) {
+    uint8_t pad[KEY_BYTES];
+
+    kdf_stretch(pad, code, CODE_BYTES, salt);
+    for (int i = 0; i < KEY_BYTES; i++)
+        out[i] = key[i] ^ pad[i];
+}

@@ -1,5 +1,5 @@
-/* ZA-0002: SECRET_COPY at src/crypto.c:20
- * Calls mac_compute at -O0, then looks for the value of block.
+/* ZA-0003: SECRET_COPY at src/crypto.c:20
+ * Calls mac_compute as gcc 12.2.0 -O2 builds it, then looks for the value of block.
  * Exit 0: it is still in memory. 1: it was wiped. 2: inconclusive.
  * The Makefile puts the audited source ahead of this file. */
 #include "poc_runtime.h"
@@ -7,9 +7,9 @@
 POC_TARGET("mac_compute");
 
 void poc_run(void) {
-    uint8_t *tag = (uint8_t *)poc_bytes(4096);
+    uint8_t *tag = (uint8_t *)poc_unmarked(poc_bytes(4096));
     uint8_t *key = (uint8_t *)poc_bytes(4096);
-    uint8_t *message = (uint8_t *)poc_bytes(4096);
+    uint8_t *message = (uint8_t *)poc_unmarked(poc_bytes(4096));
     long n = poc_number(0, 32);
     { /* Setup */
     }
@@ -27,4 +27,4 @@ static const struct poc_window poc_windows[] = {
     {16, 0x5496099de6c50257ul, 0},
     {24, 0x35d659acf4df956eul, 0},
 };
-const struct poc_record poc_recorded = {POC_STACK, 0x4f008657ccf44408ul, -1, 4, poc_windows};
+const struct poc_record poc_recorded = {POC_STACK, 0x3359fef8667fda81ul, -1, 4, poc_windows};
