@@ -29,7 +29,7 @@ func TestFromPreflightToReport(t *testing.T) {
 			app.See("IR at O0", "llvm.memset", "IR at O2")
 			golden("ir")
 			app.Press("esc", "esc", "esc", "enter")
-			app.See("optimization_level, result_plausibility", "no marker bytes", "memset(key, 0, sizeof key)", "stays high, confirmed")
+			app.See("Built at O0, where the wipe is", "no marker bytes", "memset(key, 0, sizeof key)", "stays high, confirmed")
 			golden("review")
 			app.Press("r")
 			app.See("needs_review → likely")
