@@ -111,7 +111,7 @@ func TestStageByStage(t *testing.T) {
 	uitest.Contains(t, batch(t, 0, "zeroize analyze --workdir "+work).Stdout, "is from an earlier run")
 	uitest.Contains(t, batch(t, 0, "zeroize "+project).Stdout, "3 findings", "Since the last run: 0 new, 2 fixed, 3 unchanged.", work)
 	uitest.Contains(t, uitest.Read(t, filepath.Join(work, zeroize.FinalReportFile)),
-		"| ZA-0001 | fixed | MISSING_SOURCE_ZEROIZE | `recovery_key` in `", "Unchanged: ZA-0002, ZA-0003, ZA-0004.",
+		"| ZA-0001 | fixed | MISSING_SOURCE_ZEROIZE | `recovery_key` in `", "Unchanged: ZA-0003, ZA-0004, ZA-0005.",
 		"| `../compiler-analysis/")
 }
 
