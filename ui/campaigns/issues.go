@@ -86,7 +86,7 @@ func (v *issues) table() flow.Table {
 			{Key: severityKey, Label: "severity", Help: "rate the ticked issues, or the one under the cursor", Do: on(v.rate)},
 			{Key: validityKey, Label: "validity", Help: "rule them valid, invalid, out of scope or already known", Do: on(v.validate)},
 			{Key: statusKey, Label: "status", Help: "mark them open, fixed or accepted; this pins the UIDs", Do: on(v.mark)},
-			{Key: inspectKey, Label: "findings", Help: "read its findings; choose the primary, score one or rule one out", Do: on(v.inspect)},
+			{Key: inspectKey, Label: "findings", Help: "read its findings; rule one out, score it or make it primary", Do: on(v.inspect)},
 			{Key: codeKey, Label: "code", Help: codeHelp, Do: on(v.code)},
 		},
 	}

@@ -25,7 +25,7 @@ func (w *workflow) listView() flow.View {
 		Actions: []flow.Action{
 			{Key: addKey, Label: "add path", Help: "add a campaign, a folder that holds some, or a report", Do: w.addPathOnList},
 			{Key: takeInKey, Label: "take in/leave out", Help: "leave a campaign out, or take one in from another branch", Do: w.choose},
-			{Key: auditorsKey, Label: "auditors", Help: "rename an auditor, give campaigns one auditor, or mark one unpaid", Do: w.auditors},
+			{Key: auditorsKey, Label: "auditors", Help: "name the auditor of some campaigns, or mark them unpaid", Do: w.auditors},
 		},
 	}
 }

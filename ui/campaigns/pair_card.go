@@ -76,9 +76,8 @@ func (p *pairs) actions(a, b *campaigns.Finding) []flow.Action {
 			return showCode(p.engine, a, b), nil
 		}},
 		{Key: pocKey, Label: "PoCs", Help: "show the proofs of concept", Do: func() (flow.Outcome, error) { return showPoCs(a, b) }},
-		{Key: correctKey, Label: "correct", Help: "correct a finding's function, variable, bug type or file", Do: func() (flow.Outcome, error) {
-			return p.chooseToCorrect(a, b), nil
-		}},
+		{Key: correctKey, Label: "correct", Help: "correct a finding's function, variable, bug type or file",
+			Do: func() (flow.Outcome, error) { return p.chooseToCorrect(a, b), nil }},
 	}
 }
 

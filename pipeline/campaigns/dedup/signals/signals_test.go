@@ -90,7 +90,8 @@ func TestExtract(t *testing.T) {
 			"variable=feeDebt (code 4)",
 		},
 		"a test's file and function are not the finding's": {
-			"Fees are lost\nIn Fee.sol. Put `test_skim()` in Fee.t.sol, test/Setup.sol or fee.spec.ts; see Fee.t.sol.", "file=Fee.sol (text 2)",
+			"Fees are lost\nIn Fee.sol. Put `test_skim()` in Fee.t.sol, test/Setup.sol or fee.spec.ts; see Fee.t.sol.",
+			"file=Fee.sol (text 2)",
 		},
 		"a patch to the tests is left out": {"Fees are lost\n```diff\n+++ b/test/Setup.sol\n+ function _config() {\n```", ""},
 		"Rust": {

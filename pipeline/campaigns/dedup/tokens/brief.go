@@ -106,6 +106,8 @@ func (o *opening) readLine(i int, line string) {
 		o.enter(i, heading)
 	case labelled:
 		o.readLabel(i, name, value)
+	case placeholder.MatchString(line):
+		o.heading = -1
 	case isCredit(line) || onlyPlaces.MatchString(line) || strings.IndexByte("<|!", line[0]) >= 0:
 		// A table, a picture or HTML is passed over too.
 		o.heading = -1
@@ -176,6 +178,8 @@ var (
 	plainLabel = regexp.MustCompile(`^[*_]*([A-Za-z][A-Za-z ]{1,24}?)[*_]*:[*_]*(?: +(.*))?$`)
 	// - `Pool.sol:12`, `src/Vault.sol:7-9` and https://example.com/a
 	onlyPlaces = regexp.MustCompile("^(?:[-*+,;&.()<> \t]|and|https?://\\S+|`[^` ]+\\.\\w+(?::[\\d-]+)?`)+$")
+	// _No response_, N/A or See vulnerability detail.
+	placeholder = regexp.MustCompile(`(?i)^[_*]*(?:no response|n/a|see [_*]*(?:vulnerability )?(?:details?|title|below))[_*.]*$`)
 	// - item, 1. step or > quotation
 	listOrQuote = regexp.MustCompile(`^(?:[-+*] |\d+[.)] |>)`)
 )

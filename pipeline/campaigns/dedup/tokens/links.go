@@ -66,7 +66,8 @@ func shortenLine(line string, inBlock bool) string {
 func shortLink(link string, inCode bool) string {
 	m := anyLink.FindStringSubmatch(link)
 	words, address := m[1], m[2]+m[3]+m[4]
-	ref, ok := readAddress(address[strings.Index(address, "://"):])
+	_, rest, _ := strings.Cut(address, "://")
+	ref, ok := readAddress("://" + rest)
 	if !ok {
 		return link
 	}

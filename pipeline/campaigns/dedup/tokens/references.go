@@ -27,7 +27,7 @@ func (s *Scanner) link(line string, start, end int) (int, bool) {
 func readAddress(address string) (Reference, bool) {
 	address, fragment, _ := strings.Cut(address, "#")
 	address, _, _ = strings.Cut(address, "?")
-	address = strings.TrimRight(address, ".,;:")
+	address = strings.TrimRight(address, ".,;:/")
 	ref := Reference{Path: address[strings.LastIndexByte(address, '/')+1:], Linked: true}
 	for _, marker := range []string{"/blob/", "/tree/"} {
 		if _, inside, ok := strings.Cut(address, marker); ok {

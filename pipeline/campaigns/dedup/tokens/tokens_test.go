@@ -101,3 +101,12 @@ func BenchmarkLongLine(b *testing.B) {
 		})
 	}
 }
+
+func TestABriefPassesOverASummaryThatSaysNothing(t *testing.T) {
+	for _, summary := range []string{"_No response_", "N/A", "See vulnerability detail", "See _Title_."} {
+		text := "# Fees\n\n## Summary\n\n" + summary + "\n\n## Root Cause\n\nLost at https://example.com/o/r/blob/main/Fee.sol/#L7\n"
+		if got := tokens.Brief(text); !strings.HasPrefix(got, "**Fees** — Lost at `Fee.sol:7`") {
+			t.Errorf("with the summary %q:\n%s", summary, got)
+		}
+	}
+}
