@@ -57,9 +57,9 @@ func Join(items []string) string {
 	return strings.Join(items[:len(items)-1], ", ") + " and " + items[len(items)-1]
 }
 
-// Some lists the first items and counts the rest: "a, b and 4 more".
+// Some lists the first items and counts the rest: "a, b and 4 more". A rest of one is named, which is as short.
 func Some(items []string, limit int) string {
-	if len(items) > limit {
+	if len(items) > limit+1 {
 		items = append(items[:limit:limit], Whole(len(items)-limit)+" more")
 	}
 	return Join(items)

@@ -11,7 +11,8 @@ func TestWording(t *testing.T) {
 		{Decimal(165.0), "165"},
 		{Decimal(56.19999999999993), "56.2"},
 		{Percent(0.048), "4.8%"},
-		{Some([]string{"a", "b", "c"}, 2), "a, b and 1 more"},
+		{Some([]string{"a", "b", "c"}, 2), "a, b and c"},
+		{Some([]string{"a", "b", "c", "d"}, 2), "a, b and 2 more"},
 		{Code("a`b"), "`` a`b ``"},
 		{Paragraph("one", "", "`two`?"), "One. `two`?"},
 	} {
