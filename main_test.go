@@ -126,7 +126,7 @@ func TestKeyReference(t *testing.T) {
 func TestReadmeShowsTheRealAppAndARealReport(t *testing.T) {
 	samples := uitest.Copy(t, "demo", "campaigns")
 	app := uitest.Start(t, 110, 26, []string{"campaigns", samples}, workflows()...)
-	app.Press("enter", "y")
+	app.Press("enter", "c")
 	app.See("Would one code change fix")
 	uitest.Golden(t, "docs/screen.svg", app.Picture())
 	app.Quit()

@@ -52,7 +52,7 @@ func project(t *testing.T) {
 func open(t *testing.T, width, height int) *uitest.App {
 	app := uitest.Start(t, width, height, []string{"campaigns", "audit_review"}, campaignsui.Entry())
 	t.Cleanup(func() { app.Quit() })
-	app.Press("enter", "y")
+	app.Press("enter", "c")
 	return app
 }
 

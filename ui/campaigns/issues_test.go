@@ -106,7 +106,7 @@ func TestAuditorsOnTheListAndALateCampaignFromThePreview(t *testing.T) {
 	campaigntest.Campaign(t, late, "Signatures can be replayed")
 	app := start(t, 80, 24)
 	rule(app, "Firm", "enter", "A", "*", "enter", "ctrl+u")
-	app.Press("esc", "y")
+	app.Press("esc", "c")
 	toPreview(t, app)
 	rule(app, late, "+")
 	if files := reports(t, out); len(files) > 0 {
@@ -115,7 +115,7 @@ func TestAuditorsOnTheListAndALateCampaignFromThePreview(t *testing.T) {
 	app.Press("enter")
 	app.See("added late")
 	rule(app, "our own team", "A", "end", "$")
-	app.Press("esc", "y")
+	app.Press("esc", "c")
 	toPreview(t, app)
 	app.Press("w")
 	app.See("$100,000.00    11.00 points  Firm", "late (unpaid)")

@@ -1,10 +1,10 @@
 package campaigns
 
-// A letter has one meaning on all screens of the workflow. The shared screens have c e j k l n o q s u v w z N R,
+// A letter has one meaning on all screens of the workflow. The shared screens have e j k l n o q s u v w z D N R,
 // and the offer to publish has x O P. Rulings take capitals, and answers without a letter of their own take digits.
 const (
 	// The campaign list.
-	completeKey = "y"
+	completeKey = "c"
 	addKey      = "a"
 	takeInKey   = "t"
 	auditorsKey = "A"

@@ -65,7 +65,7 @@ func TestFromPreflightToReports(t *testing.T) {
 			app.Golden("campaigns-preflight-" + name)
 			app.Press("enter")
 			app.Golden("campaigns-list-" + name)
-			app.Press("y")
+			app.Press("c")
 			answerAll(t, app, 7)
 			toPreview(t, app)
 			app.Golden("campaigns-preview-" + name)
@@ -90,7 +90,7 @@ func TestResumeAndALateCampaign(t *testing.T) {
 	late := filepath.Join(t.TempDir(), "scanner")
 	move(t, "audit_review/scanner", late)
 	app := start(t, 120, 40)
-	app.Press("enter", "y")
+	app.Press("enter", "c")
 	first := answerAll(t, app, 1)
 	app.Quit()
 
@@ -108,7 +108,7 @@ func TestResumeAndALateCampaign(t *testing.T) {
 	app = start(t, 120, 40)
 	app.Press("enter")
 	app.See("the list has changed since it was confirmed: added scanner")
-	app.Press("y")
+	app.Press("c")
 	for _, id := range answerAll(t, app, 2) {
 		if !strings.HasPrefix(id, "S-") {
 			t.Errorf("%s is asked about again", id)
@@ -134,7 +134,7 @@ func TestEditingTheList(t *testing.T) {
 	app.See(`"Minor"`, "different commits", "firm-c on second-round")
 	app.Press("enter")
 	app.Golden("campaigns-faults-80x24")
-	app.Press("y")
+	app.Press("c")
 	app.See("Not now", "● Campaigns")
 
 	app.Press("t", "down", "space", "down", "down", "space")
@@ -151,7 +151,7 @@ func TestEditingTheList(t *testing.T) {
 	app.Type("../received")
 	app.Press("enter")
 	app.See("Added 1 campaign", "4 campaigns, 15 confirmed findings")
-	app.Press("y")
+	app.Press("c")
 	app.Quit()
 
 	batch(t, 0, "", "--allow-open")

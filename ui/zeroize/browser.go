@@ -43,7 +43,7 @@ func (w *workflow) overview() flow.Card {
 			rows = append(rows, cellsOf(f))
 		}
 		page[0] = table([]string{"Finding", "Place", "Object", "Severity", "Confidence", "Fault"}, rows)
-		card.Prompt = "Press b to see the evidence for each, and to rule on it."
+		card.Prompt = "Press " + browseKey + " to see the evidence for each, and to rule on it."
 	}
 	if gaps := slices.Concat(w.Audit.Gaps(), w.Audit.Skipped); len(gaps) > 0 {
 		warning := "! incomplete: " + escape.Count(len(gaps), "gap") + ", listed below"
@@ -105,7 +105,7 @@ func tone(f zeroize.Finding) flow.Tone {
 // browseAction can rule on findings only while the report is still to be written.
 func (w *workflow) browseAction(ruling bool) flow.Action {
 	const help = "browse the findings, with their source, IR, path or assembly, and fix"
-	return flow.Action{Key: "b", Label: "browse", Help: help, Do: func() (flow.Outcome, error) {
+	return flow.Action{Key: browseKey, Label: "browse", Help: help, Do: func() (flow.Outcome, error) {
 		if w.Audit == nil || len(w.Audit.Assembled) == 0 {
 			return flow.Outcome{}, errors.New("there are no findings to browse")
 		}
@@ -158,20 +158,20 @@ func (w *workflow) findingCard(f zeroize.Finding) *flow.Card {
 	switch {
 	case f.IRBefore != nil && f.IRAfter != nil:
 		before, after := excerptPane("IR", "llvm", f.IRBefore), excerptPane("IR", "llvm", f.IRAfter)
-		pair("i", "IR", "show the IR at O0 beside the optimised IR", before, after)
+		pair(irKey, "IR", "show the IR at O0 beside the optimised IR", before, after)
 	case f.IRBefore != nil || f.IRAfter != nil:
-		pair("i", "IR", "show the IR beside the source", source, excerptPane("IR", "llvm", cmp.Or(f.IRBefore, f.IRAfter)))
+		pair(irKey, "IR", "show the IR beside the source", source, excerptPane("IR", "llvm", cmp.Or(f.IRBefore, f.IRAfter)))
 	}
 	if len(f.Chain) > 0 {
-		pair("o", "origin", "show how the secret gets there, beside the source", source, w.chainPane(f))
+		pair(originKey, "origin", "show how the secret gets there, beside the source", source, w.chainPane(f))
 	}
 	if len(f.Path) > 0 {
-		pair("p", "path", "show the path that passes no wipe, beside the source", source, w.pathPane(f))
+		pair(pathKey, "path", "show the path that passes no wipe, beside the source", source, w.pathPane(f))
 	}
 	if f.Assembly != nil {
-		pair("a", "assembly", "show the assembly beside the source", source, excerptPane("Assembly", "gas", f.Assembly))
+		pair(assemblyKey, "assembly", "show the assembly beside the source", source, excerptPane("Assembly", "gas", f.Assembly))
 	}
-	pair("f", "fix", "show the fix beside the source", source, fixPane(f))
+	pair(fixKey, "fix", "show the fix beside the source", source, fixPane(f))
 	return card
 }
 

@@ -67,7 +67,7 @@ func TestTheLiveDemoByKeys(t *testing.T) {
 	app.See("5 findings")
 	live := demoFolder(t, "live")
 	same(t, 3, phase(t, live))
-	app.Press("enter", "r")
+	app.Press("enter", "y")
 	app.See("a secret only if code", "change setup")
 	app.Press("a")
 	app.See("5 exploitable")

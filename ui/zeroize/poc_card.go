@@ -58,15 +58,15 @@ func (w *workflow) consentCard(model.Question) flow.Card {
 		Panes:  []flow.Pane{{Title: "What will run", Language: "text", Text: w.listing()}},
 		Prompt: "Build and run " + escape.Count(len(jobs), "PoC") + "?",
 		Options: []flow.Option{
-			{Key: "r", Answer: pipeline.AnswerRun},
-			{Key: "d", Answer: pipeline.AnswerDecline, Effect: "the report has these findings without a PoC"},
+			{Key: runKey, Answer: pipeline.AnswerRun},
+			{Key: declineKey, Answer: pipeline.AnswerDecline, Effect: "the report has these findings without a PoC"},
 		},
 	}
 	if w.PoCs.Plan.Makefile != "" {
 		card.Panes = append(card.Panes, flow.Pane{Title: "Makefile", Language: "Makefile", Text: w.PoCs.Plan.Makefile})
 	}
 	if len(jobs) > 0 && jobs[0].Plugin != nil {
-		card.Actions = []flow.Action{{Key: "p", Label: "sources", Help: "read the PoCs' sources", Do: w.sources}}
+		card.Actions = []flow.Action{{Key: pocKey, Label: "sources", Help: "read the PoCs' sources", Do: w.sources}}
 	}
 	return card
 }

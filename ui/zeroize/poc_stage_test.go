@@ -75,7 +75,7 @@ func TestASetupIsTriedAndThenRun(t *testing.T) {
 	app := uitest.Start(t, 80, 24, []string{"zeroize", "pocs", "--workdir", work}, Entry())
 	app.Press("enter")
 	app.See("reads only the project", "calls unlock at -O0, looks for key")
-	app.Press("r")
+	app.Press("y")
 	app.See("change setup")
 	app.Press("c")
 	app.See("char *header")

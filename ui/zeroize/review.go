@@ -44,16 +44,16 @@ func (w *workflow) reviewCard(q model.Question) flow.Card {
 		Panes:  []flow.Pane{checksPane(review), source, pocPane(e), findingPane(f)},
 		Prompt: "The PoC " + review.Showed() + ", unverified. Does it count?",
 		Options: []flow.Option{
-			{Key: "a", Answer: pipeline.Accept, Effect: review.Effect(pipeline.Accept)},
-			{Key: "r", Answer: pipeline.Reject, Effect: review.Effect(pipeline.Reject)},
+			{Key: acceptKey, Answer: pipeline.Accept, Effect: review.Effect(pipeline.Accept)},
+			{Key: rejectKey, Answer: pipeline.Reject, Effect: review.Effect(pipeline.Reject)},
 		},
 	}
 	if review.Inconclusive() {
 		card.Prompt = "The PoC " + review.Showed() + ". Keep it on record as inconclusive?"
 	}
 	card.Actions = []flow.Action{
-		show("p", "PoC", "show the PoC beside the audited code", &flow.Card{Facts: facts(f), Panes: []flow.Pane{pocPane(e), source}}),
-		show("f", "finding", "show the finding with all its evidence", w.findingCard(f)),
+		show(pocKey, "PoC", "show the PoC beside the audited code", &flow.Card{Facts: facts(f), Panes: []flow.Pane{pocPane(e), source}}),
+		show(findingKey, "finding", "show the finding with all its evidence", w.findingCard(f)),
 	}
 	if w.RunsPoCs() {
 		card.Actions = append(w.setupActions(f.ID), card.Actions...)

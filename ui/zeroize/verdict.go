@@ -12,9 +12,9 @@ import (
 
 // verdictOptions have the same keys in the browser and in a question.
 var verdictOptions = []flow.Option{
-	{Key: "r", Answer: zeroize.Real},
-	{Key: "f", Answer: zeroize.FalsePositive, Effect: "stays in the report, and trips no gate"},
-	{Key: "a", Answer: zeroize.AcceptedRisk, Effect: "stays in the report, and trips no gate"},
+	{Key: realKey, Answer: zeroize.Real},
+	{Key: falsePositiveKey, Answer: zeroize.FalsePositive, Effect: "stays in the report, and trips no gate"},
+	{Key: acceptedRiskKey, Answer: zeroize.AcceptedRisk, Effect: "stays in the report, and trips no gate"},
 }
 
 // verdictChoices rule on the ticked findings, or on the one under the cursor.
@@ -31,7 +31,7 @@ func (w *workflow) verdictChoices(findings []zeroize.Finding) []flow.Choice {
 		return flow.Outcome{Picker: w.browser(w.withTheirGroups(ids(rows)), true)}, nil
 	}
 	const help = "tick all the findings about the same function or secret"
-	return append(choices, flow.Choice{Key: "t", Label: "tick group", Help: help, Do: tickGroups})
+	return append(choices, flow.Choice{Key: tickGroupKey, Label: "tick group", Help: help, Do: tickGroups})
 }
 
 func (w *workflow) withTheirGroups(ids []string) (all []string) {

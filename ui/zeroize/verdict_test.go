@@ -38,10 +38,10 @@ func TestAVerdictFollowsItsFindingUntilThatChanges(t *testing.T) {
 	repo, work := tiny(t, "a.c", twoFunctions), t.TempDir()
 	command := "zeroize " + repo + " --poc-categories secret_copy --opt-levels O0 --fail-on low --workdir " + work
 	app := uitest.Start(t, 80, 24, strings.Fields(command), Entry())
-	app.Press("enter", "b", "t", "f", "enter")
+	app.Press("enter", "b", "g", "x", "enter")
 	app.See("Rule ZA-0001 and ZA-0002 false-positive", "say why")
 	app.Type("test vectors")
-	app.Press("enter", "down", "down", "a")
+	app.Press("enter", "down", "down", "i")
 	app.Type("public in this protocol")
 	app.Press("enter", "esc")
 	app.See("Dismissed: 3.")

@@ -39,7 +39,7 @@ func (w *workflow) repairs() []flow.Action {
 		return nil
 	}
 	const help = "run the project's build system, confined and outside the tree, to get a compile database"
-	return []flow.Action{{Key: "m", Label: "make the database", Help: help, Do: func() (flow.Outcome, error) {
+	return []flow.Action{{Key: makeDatabaseKey, Label: "make the database", Help: help, Do: func() (flow.Outcome, error) {
 		options := w.Options
 		options.MakeCompileDB = true
 		return flow.Outcome{Start: (&workflow{pipeline.New(options)}).flow()}, nil

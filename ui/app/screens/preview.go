@@ -182,7 +182,7 @@ func (p *previewScreen) notesKeys() []binding {
 	}
 	notes := flow.Card{Panes: []flow.Pane{{Title: "Changes", Text: strings.Join(p.notes, "\n\n"), Language: "text"}}}
 	show := func() { p.nav.push(p.nav.cardScreen(notes)) }
-	return []binding{move("c", "read in full what has changed since the last writing", show, "c").labelled("changes")}
+	return []binding{move("D", "read in full what has changed since the last writing", show, "D").labelled("changes")}
 }
 
 // draw gives each note one line, and the files the rest.
@@ -192,7 +192,7 @@ func (p *previewScreen) draw(width, height int) []string {
 		notes = append(notes, " "+clipped(note, width-2))
 	}
 	if most := max(height/4, 1); len(notes) > most {
-		more := fmt.Sprintf(" and %d more; c shows all", len(notes)-most+1)
+		more := fmt.Sprintf(" and %d more; D shows all", len(notes)-most+1)
 		notes = append(notes[:most-1], p.nav.theme.Quiet.Render(more))
 	}
 	p.notesHeight = len(notes)
