@@ -23,9 +23,9 @@ type Row struct {
 	Layer                                   *int
 	Effort, FirstStep, DoneWhen, ScopeFence string
 	Files                                   []string
-	// Path and Finding are set on a row that comes from an attention path.
-	Path, Finding string
-	Prescribed    bool
+	// Path is set on a row that comes from an attention path, with its Finding, or from a Hotspot.
+	Path, Finding       string
+	Prescribed, Hotspot bool
 	// Reserve marks a row that the files are too little evidence for. It is listed as an opportunity, and fills no table.
 	Reserve bool
 	// Edited is set where the person has reworded the action.

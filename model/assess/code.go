@@ -60,6 +60,8 @@ type FileStats struct {
 	Commits   *float64 `json:"commits"`
 	// MaxFnLine is where the worst function starts, or 0.
 	MaxFnLine float64 `json:"max_fn_line"`
+	// MaxFnCases is the part of the worst function's complexity that the cases of a switch make up.
+	MaxFnCases float64 `json:"max_fn_cases,omitempty"`
 	// Test marks a file of tests. Those are in no ranked list.
 	Test bool `json:"test,omitempty"`
 	// TestFile is the file that holds this one's tests, going by its name.
@@ -168,6 +170,16 @@ type TestFocus struct {
 	Scan
 	Entries []FocusEntry `json:"entries"`
 }
+
+// The signals of a hotspot whose worst function never ran under test, and of one of which nothing tells whether it did.
+const (
+	NoCoveringTest  = "no_covering_test"
+	UnknownCoverage = "unknown_no_coverage"
+)
+
+// MostlySwitch reports whether cases make up over a third of the worst function. Such a function, an interpreter's loop
+// or a parser's state, is long by its nature, and is read one case at a time.
+func (f FileStats) MostlySwitch() bool { return f.MaxFnCCN != nil && f.MaxFnCases*3 > *f.MaxFnCCN }
 
 // FocusEntry is one file of TestFocus.
 type FocusEntry struct {

@@ -184,6 +184,8 @@ type Attention struct {
 	// Score counts the findings. Priority, which orders the rows, also weighs the risk of the file.
 	Score    float64 `json:"score"`
 	Priority float64 `json:"priority"`
+	// Hint is set where each finding, though true by its rule, is too little to ask for work on.
+	Hint bool `json:"hint,omitempty"`
 }
 
 // Prescribed is an action that the report must hold.

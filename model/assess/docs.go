@@ -73,6 +73,8 @@ type BrokenRef struct {
 	From   string `json:"from,omitempty"`
 	Target string `json:"target,omitempty"`
 	Reason string `json:"reason,omitempty"`
+	// InRecord marks a link in a changelog or the like, which tells what was so at one time.
+	InRecord bool `json:"in_record,omitempty"`
 }
 
 // File is the file that holds the broken reference.

@@ -82,13 +82,16 @@ func (v view) OpenLayers() string {
 		". An unconfirmed layer counts as suggested, or as 0 without a suggestion."
 }
 
-// Origins says which rows come from attention paths and which from layer gaps.
+// Origins says which rows come from attention paths, which from hotspots and which from layer gaps.
 func (v view) Origins() string {
-	var paths, gaps []int
+	var paths, hotspots, gaps []int
 	for i, row := range v.Rows {
-		if row.Path != "" {
+		switch {
+		case row.Hotspot:
+			hotspots = append(hotspots, i+1)
+		case row.Path != "":
 			paths = append(paths, i+1)
-		} else {
+		default:
 			gaps = append(gaps, i+1)
 		}
 	}
@@ -96,17 +99,30 @@ func (v view) Origins() string {
 	if v.Context.Own() {
 		list = " from the attention list (paths with findings, the riskiest first)"
 	}
-	come := func(rows []int) string { return numbered("row", rows) + wording.Agree(len(rows), " comes", " come") }
+	var clauses []string
+	add := func(rows []int, origin string) {
+		if len(rows) > 0 && len(clauses) == 0 {
+			origin = wording.Agree(len(rows), " comes", " come") + origin
+		}
+		if len(rows) > 0 {
+			clauses = append(clauses, numbered("row", rows)+origin)
+		}
+	}
+	add(paths, list)
+	add(hotspots, " from the top ten hotspots")
 	switch {
 	case len(v.Rows) == 0:
 		return "No attention path or confirmed layer gap is left to act on."
 	case len(gaps) == 0:
-		return wording.Sentence(come(paths) + list + ", and none from a layer gap")
-	case len(paths) == 0:
-		return wording.Sentence(come(gaps) + " from gaps in the layers, and none from the attention list")
+		clauses = append(clauses, "none from a layer gap")
+	case len(clauses) == 0:
+		add(gaps, " from gaps in the layers")
+		clauses = append(clauses, "none from the attention list")
+	default:
+		add(gaps, " from "+wording.Agree(len(gaps), "a layer gap", "layer gaps"))
 	}
-	return wording.Sentence(fmt.Sprintf("%s, and %s from %s",
-		come(paths)+list, numbered("row", gaps), wording.Agree(len(gaps), "a layer gap", "layer gaps")))
+	last := len(clauses) - 1
+	return wording.Sentence(strings.Join(clauses[:last], ", ") + ", and " + clauses[last])
 }
 
 func (v view) Table() [][]string {

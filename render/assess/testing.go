@@ -52,7 +52,12 @@ func (v view) Focus() [][]string {
 	var rows [][]string
 	word := func(value string) string { return cmp.Or(focusWords[value], value) }
 	for _, e := range v.Context.TestFocus.Entries {
-		rows = append(rows, []string{wording.Code(e.Path), word(e.Risk), word(e.Signal), word(e.Action)})
+		action := word(e.Action)
+		// Tests under another name may well run the file.
+		if v.Context.Own() && e.Signal == assess.UnknownCoverage {
+			action = "Measure its coverage"
+		}
+		rows = append(rows, []string{wording.Code(e.Path), word(e.Risk), word(e.Signal), action})
 	}
 	return rows
 }

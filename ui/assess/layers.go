@@ -50,7 +50,7 @@ func (w *workflow) layerCard(q model.Question) flow.Card {
 		Panes:  []flow.Pane{{Title: q.Title, Text: w.layerText(l)}},
 		Prompt: assess.Topics[l.Number].Question,
 		Actions: []flow.Action{{
-			Key: "c", Label: "change text", Help: "change the evidence and the gap",
+			Key: textKey, Label: "change text", Help: "change the evidence and the gap",
 			Do: func() (flow.Outcome, error) { return w.layerForm(l.Number), nil },
 		}},
 	}
@@ -59,8 +59,9 @@ func (w *workflow) layerCard(q model.Question) flow.Card {
 			card.Panes = append(card.Panes, pane)
 		}
 	}
-	for i, status := range []assess.Status{assess.Present, assess.Partial, assess.Missing} {
-		option := flow.Option{Key: "pam"[i : i+1], Answer: string(status), Refused: w.Result.Refusal(l.Number, status)}
+	keys := map[assess.Status]string{assess.Present: presentKey, assess.Partial: partialKey, assess.Missing: missingKey}
+	for _, status := range []assess.Status{assess.Present, assess.Partial, assess.Missing} {
+		option := flow.Option{Key: keys[status], Answer: string(status), Refused: w.Result.Refusal(l.Number, status)}
 		if score := w.Result.ScoreIf(l.Number, status); option.Refused == "" {
 			option.Effect = fmt.Sprintf("%.1f", score.Points)
 			if score.Band != w.Result.Score.Band {
@@ -146,7 +147,7 @@ func (w *workflow) scorecardCard() flow.Card {
 		Facts: w.scoreFacts(),
 		Panes: []flow.Pane{{Title: "Scorecard", Text: table.String()}},
 		Actions: []flow.Action{{
-			Key: "c", Label: "change text", Help: "change a layer's evidence and gap",
+			Key: textKey, Label: "change text", Help: "change a layer's evidence and gap",
 			Do: func() (flow.Outcome, error) { return flow.Outcome{Picker: picker}, nil },
 		}},
 	}

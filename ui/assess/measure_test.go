@@ -201,6 +201,27 @@ func TestTwoLayersThatNeedOneJobShareARow(t *testing.T) {
 	}
 }
 
+func TestAHotspotWithoutAFindingGetsARow(t *testing.T) {
+	t.Parallel()
+	r := unmeasured(t)
+	const head = "def route(n):\n    \"\"\"Picks a bank.\"\"\"\n"
+	r.write("../payouts/route.py", head+strings.Repeat("    if n: n -= 1\n", 24))
+	r.write("../payouts/table.py", head+"    match n:\n"+strings.Repeat("        case 1:\n            if n: n -= 1\n", 30))
+	r.write("../payouts/parse.py", "def parse(n):\n    match n:\n"+strings.Repeat("        case 1:\n            if n: n -= 1\n", 60))
+	holds(t, r.report(), settleRow, "| 2 | split up `route` in `payouts/route.py` | 3 | medium | Pin `route` at `payouts/route.py:1` (ccn 25)",
+		"row 2 from the top ten hotspots, and row 3 from a layer gap", "!split up `route` in `payouts/table.py`", "!contract of `parse` in `payouts/parse.py` |")
+	coverage := r.write("../lcov.info", "SF:payouts/route.py\nDA:1,1\nDA:3,0\n")
+	holds(t, r.report("--coverage", coverage), "| 2 | put `route` in `payouts/route.py` under test | 6 |", "!split up")
+}
+
+func TestALinkInAChangelogIsNoAction(t *testing.T) {
+	t.Parallel()
+	r := unmeasured(t)
+	r.write("../docs/refunds.md", "See [[fees]], and [[1]](https://example.com).")
+	r.write("../CHANGELOG.md", "Added [a](a.py).")
+	holds(t, r.report(), "1 link is broken: `a.py` in `CHANGELOG.md`", "!mend the broken links")
+}
+
 func TestAnEmptyFolderIsRefused(t *testing.T) {
 	t.Parallel()
 	r := repo{t, t.TempDir()}
@@ -226,7 +247,7 @@ func TestThePreviewOpensOnTheScoreAndTheTop3(t *testing.T) {
 	r := unmeasured(t)
 	app := r.start(80, 24, "--yes")
 	app.Press("enter", "enter", "enter")
-	app.See("Score: ", "1. Write down the contract of settle", "2. Mend the broken links", "3. Enforce a limit")
+	app.See("Score: ", "1. Write down the contract of settle", "2. Mend the broken links", "3. Fill in the instructions")
 	r.edit("../"+batch, "    batch: dict", `    """Pays each merchant that is due."""`+"\n    batch: dict")
 	app.Press("w")
 	app.See("changed since the preview")

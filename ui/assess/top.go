@@ -32,21 +32,26 @@ func (w *workflow) topCard() flow.Card {
 	for i, row := range w.Result.Rows {
 		list = append(list, fmt.Sprintf("%d. %s%s", i+1, escape.Inline(wording.Sentence(row.Plain())), progress(row)))
 		card.Actions = append(card.Actions, flow.Action{
-			Key: strconv.Itoa(i + 1), Label: "row", Help: fmt.Sprintf("open row %d, to change it or take it out", i+1),
+			Key: strconv.Itoa(i + 1), Help: fmt.Sprintf("open row %d, to change it or take it out", i+1),
 			Do: func() (flow.Outcome, error) { return flow.Outcome{Show: w.rowCard(i+1, row)}, nil },
 		})
 	}
-	if len(list) == 0 {
+	switch len(list) {
+	case 0:
 		list = append(list, "Nothing is left to act on.")
+	case 1:
+		card.Actions[0].Label = "open the action"
+	default:
+		card.Actions[0].Label, card.Actions[0].Range = "open an action", fmt.Sprintf("1-%d", len(list))
 	}
-	card.Actions = append(card.Actions, flow.Action{Key: "t", Label: "summary", Help: "change the summary's text", Do: w.summaryForm})
 	for _, a := range w.Result.Addressed {
 		list = append(list, fmt.Sprintf("\nLeft out: %s (%s): %s", escape.Code(a.Path), a.Label(), escape.Inline(a.Reason)))
 	}
 	if len(w.Result.Addressed) > 0 {
-		restore := flow.Action{Key: "r", Label: "restore", Help: "put a path that was left out back", Do: w.restorePicker}
+		restore := flow.Action{Key: bringBackKey, Label: "bring back", Help: "bring back a path that was left out", Do: w.restorePicker}
 		card.Actions = append(card.Actions, restore)
 	}
+	card.Actions = append(card.Actions, flow.Action{Key: textKey, Label: "summary", Help: "change the summary's text", Do: w.summaryForm})
 	card.Panes = []flow.Pane{
 		{Title: "Top 3 actions", Text: strings.Join(list, "\n")},
 		{Title: "Summary", Text: escape.Inline(w.Result.Summary)},
@@ -88,17 +93,17 @@ func (w *workflow) rowCard(rank int, row assess.Row) *flow.Card {
 		do := func() (flow.Outcome, error) { return outcome, nil }
 		card.Actions = append(card.Actions, flow.Action{Key: key, Label: label, Help: help, Do: do})
 	}
-	offer("c", "change", "change the row's cells", w.rowForm(rank, row))
-	if row.Path != "" {
-		offer("a", "addressed", "take the path out as already addressed", w.reasonForm(row, assess.StateAddressed))
-		offer("f", "false", "dismiss the finding as false", w.reasonForm(row, assess.StateFalse))
-	}
-	if row.Prescribed {
-		offer("g", "gap", "attach a layer's gap to the row, or take it off", w.gapPicker(row))
-	}
 	if row.Status == assess.Done {
 		reopened := w.Result.Reopening(row).Decide(assess.Reopened, "")
-		offer("o", "reopen", "reopen an action that is recorded as done", record(fmt.Sprintf("Reopened row %d.", rank), reopened))
+		offer(reopenKey, "reopen", "reopen an action that is recorded as done", record(fmt.Sprintf("Reopened row %d.", rank), reopened))
+	}
+	if row.Path != "" {
+		offer(falseKey, "false", "dismiss the finding as false", w.reasonForm(row, assess.StateFalse))
+		offer(addressedKey, "addressed", "take the path out as already addressed", w.reasonForm(row, assess.StateAddressed))
+	}
+	offer(textKey, "change text", "change the row's text", w.rowForm(rank, row))
+	if row.Prescribed {
+		offer(gapKey, "add a gap", "attach a layer's gap to the row, or take it off", w.gapPicker(row))
 	}
 	return card
 }
@@ -157,8 +162,8 @@ func (w *workflow) gapPicker(row assess.Row) flow.Outcome {
 func (w *workflow) restorePicker() (flow.Outcome, error) {
 	left := w.Result.Addressed
 	picker := &flow.Picker{
-		Title: "Put a path back",
-		Choices: []flow.Choice{{Key: "enter", Label: "restore", Do: func(picked []int) (flow.Outcome, error) {
+		Title: "Bring a path back",
+		Choices: []flow.Choice{{Key: "enter", Label: "bring back", Do: func(picked []int) (flow.Outcome, error) {
 			decision, err := w.Result.Restore(left[picked[0]])
 			return record(left[picked[0]].Path+" is back.", decision), err
 		}}},
@@ -198,8 +203,8 @@ func (w *workflow) reopenCard(q model.Question) flow.Card {
 		Panes:  w.rowPanes("Done, and listed again", row),
 		Prompt: "Is there work left? A finding drawn from history stays after a fix.",
 		Options: []flow.Option{
-			{Key: "o", Answer: assess.Reopened, Effect: "someone takes it up again"},
-			{Key: "d", Answer: assess.Done, Effect: "it stays done"},
+			{Key: reopenKey, Answer: assess.Reopened, Effect: "someone takes it up again"},
+			{Key: doneKey, Answer: assess.Done, Effect: "it stays done"},
 		},
 	}
 }

@@ -42,15 +42,20 @@ func (p *Planner) Candidates() []assess.Row {
 		row.Prescribed = true
 		prescribed = append(prescribed, row)
 	}
-	for _, row := range p.Attention {
-		attention = append(attention, p.attentionRow(row.Path, "", row.Findings))
+	for _, path := range p.Attention {
+		row := p.attentionRow(path.Path, "", path.Findings)
+		row.Reserve = path.Hint
+		attention = append(attention, row)
 	}
 	all := slices.Concat(prescribed, p.repairs(), p.gaps(importedOrder), attention)
 	if p.Own() {
 		// Our findings are ranked by risk, so one about this code is worth more than a safeguard that few have.
 		met, remote := p.linkRepair()
-		all = slices.Concat(prescribed, p.repairs(), met, p.gaps(gateLayers), p.gaps(basicLayers), remote, attention, p.gaps(furtherLayers))
+		all = slices.Concat(prescribed, p.repairs(), p.hotspotRows(), met,
+			p.gaps(gateLayers), p.gaps(basicLayers), remote, attention, p.gaps(furtherLayers))
 	}
+	// Where two layers ask for one job, the reason that counts for more stands.
+	slices.SortStableFunc(all, func(a, b assess.Row) int { return layers.TrueFirst(!a.Reserve, !b.Reserve) })
 	var rows []assess.Row
 	for _, row := range all {
 		if !slices.ContainsFunc(rows, func(r assess.Row) bool { return r.ID == row.ID || r.Action == row.Action }) {
@@ -99,7 +104,7 @@ func (p *Planner) layerRow(l assess.Layer) assess.Row {
 	}
 	row := p.gapRow(layers.Remedy(p.Facts, l), fmt.Sprintf("layer/%d", l.Number), l.Number, fact)
 	asSuggested := l.Basis == "" && l.Counted() == l.Suggestion.Status && l.Gap == l.Suggestion.Gap
-	row.Reserve = p.Own() && asSuggested && slices.Contains(unseenLayers, l.Number)
+	row.Reserve = p.Own() && asSuggested && (row.Reserve || slices.Contains(unseenLayers, l.Number))
 	return row
 }
 

@@ -27,9 +27,7 @@ func (p *Planner) unexplained(row *assess.Row) {
 	if p.Own() && stats.MaxFnCCN != nil {
 		row.Why = fmt.Sprintf("%s has a complexity of %s and no doc comment", worstFunction(stats), wording.Decimal(*stats.MaxFnCCN))
 	}
-	if stats.Commits != nil && *stats.Commits > 1 && !p.ChurnDegenerate {
-		row.Why += ", in a file that changed " + wording.Count(*stats.Commits, "time") + " in the churn window"
-	}
+	row.Why += p.churnClause(stats)
 	row.Harm = "an intended change there cannot be told from a bug"
 	p.firstPart(row)
 }

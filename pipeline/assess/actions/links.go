@@ -10,11 +10,11 @@ import (
 )
 
 // linkRepair gives the row for broken links: as met if a reader comes across one by following links, else as remote.
-// Links in a file that has a row of its own are left to that row.
+// Links in a file that has a row of its own are left to that row, and those in a changelog are not worth one.
 func (p *Planner) linkRepair() (met, remote []assess.Row) {
 	broken := slices.DeleteFunc(slices.Clone(p.DocGraph.BrokenLinks), func(link assess.BrokenRef) bool {
 		_, inInstructions := p.InstructionFiles[link.From]
-		return inInstructions || slices.ContainsFunc(p.Prescribed, func(row assess.Prescribed) bool { return row.Path == link.From })
+		return inInstructions || p.prescribes(link.From) || link.InRecord
 	})
 	if len(broken) == 0 {
 		return nil, nil
@@ -34,7 +34,7 @@ func (p *Planner) mendLinks(first assess.BrokenRef) assess.Row {
 		Action:     "mend the broken links in the docs",
 		Source:     assess.Source{Path: first.From},
 		FirstStep:  fmt.Sprintf("In %s, correct or remove the link to %s", wording.Code(first.From), wording.Code(first.Target)),
-		DoneWhen:   "`auditdesk assess` reports no broken link; `doc_graph.broken_links` in `run-context.json` lists today's",
+		DoneWhen:   "After `auditdesk assess`, `doc_graph.broken_links` in `run-context.json` lists no link outside a changelog",
 		ScopeFence: "Those links only; add no empty page to satisfy one",
 		Effort:     assess.Small,
 		Harm:       "a reader who follows a link finds nothing",

@@ -76,7 +76,7 @@ func (p *Planner) watched() []string {
 		}
 		switch {
 		case worst >= assess.HighMaxCCN || f.LOC >= assess.HighMaxLOC || p.Repo.Gone(f.Path):
-		case slices.Contains(p.Finding(assess.AccretionRatchet).Paths, f.Path): // It is to be split.
+		case slices.Contains(p.Finding(assess.AccretionRatchet).Paths, f.Path) || p.tangled(f): // It is to be split.
 		case worst >= assess.WatchMaxCCN:
 			files = append(files, fmt.Sprintf("%s (worst function %s)", wording.Code(f.Path), wording.Decimal(worst)))
 		case f.LOC >= assess.WatchMaxLOC:

@@ -2,6 +2,7 @@ package collect
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -99,24 +100,49 @@ func TestEachFindingNamesItsPathAndSparesTheNearMiss(t *testing.T) {
 func TestAHintIsListedAndNotPrescribed(t *testing.T) {
 	t.Parallel()
 	r := newRepo(t)
-	r.commit(texts{"a/big.py": "# TODO: nicer\n" + function("big", 9), "a/README.md": "Numbers.\n", "b/small.py": "# TODO: nicer\nx = 1\n"})
-	r.day = 10
-	r.edit(1, "b/small.py")
-	r.commit(texts{"b/small.py": r.texts["b/small.py"] + "# HACK: wrong on Mondays\n"})
+	inside := func(marker, code string) string { return strings.Replace(code, ":\n", ":\n    # "+marker+"\n", 1) }
+	r.commit(texts{
+		"a/README.md": "Numbers.\n", "a/todo.py": inside("TODO: nicer", function("f", 9)),
+		"b/hack.py": inside("HACK: for Mondays", function("f", 9)), "b/simple.py": inside("FIXME: wrong", function("f", 8)),
+		"b/idle.py": function("f", 20), "b/fault.py": "# TODO: nicer\n" + inside("FIXME: wrong", function("f", 9)),
+		"b/long.py": documented("f", 9) + strings.Repeat("x = 1\n", 400),
+	})
 	r.day = 400
-	r.edit(10, "a/big.py")
-	r.edit(5, "b/small.py")
+	r.edit(10, "a/todo.py")
+	r.edit(5, "b/hack.py", "b/simple.py", "b/fault.py")
+	for range 5 {
+		r.commit(texts{"b/long.py": r.texts["b/long.py"] + strings.Repeat("y = 1\n", 40)})
+	}
 	c := r.measure(Request{}).Context
-	if len(c.Attention) != 3 || len(c.Prescribed) != 1 || c.Prescribed[0].Path != "b/small.py" {
+	if len(c.Attention) != 7 || len(c.Prescribed) != 1 || c.Prescribed[0].Path != "b/fault.py" {
 		t.Errorf("attention %v\nprescribed %v", c.Attention, c.Prescribed)
 	}
-	for _, m := range c.Markers.Offenders {
-		if m.Path == "b/small.py" {
-			if m.Keyword != "HACK" {
-				t.Errorf("the marker to cite is %+v", m)
-			}
-			break
+	for _, row := range c.Attention {
+		if row.Hint != (row.Path != "b/fault.py") {
+			t.Errorf("%+v", row)
 		}
+	}
+	cited := slices.IndexFunc(c.Markers.Offenders, func(m assess.Offender) bool { return m.Path == "b/fault.py" })
+	if m := c.Markers.Offenders[cited]; m.Keyword != "FIXME" {
+		t.Errorf("the marker to cite is %+v", m)
+	}
+}
+
+func TestCodeThatIsNotTheProductsIsNoHotspot(t *testing.T) {
+	t.Parallel()
+	r := newRepo(t)
+	tangle := func(gap string) string {
+		return "function f(n) {" + strings.Repeat("if (n > 100000000) n--;"+gap, 50) + "}\n"
+	}
+	r.commit(texts{
+		"app.js":         tangle("") + "function own(n) {\n  return n ? 1 : 2\n}\n" + strings.Repeat("own(1)\n", 9),
+		"website/nav.js": tangle("\n"), "iOS Example/a.js": tangle("\n"),
+		"test.js": tangle("\n"), "app-test.js": tangle("\n"), "zip.js": "// zip 1.0\n// Vendored from its makers.\n" + tangle("\n"),
+		"list.js": "// THIS FILE IS AUTO-GENERATED. Run make to renew it.\n" + tangle("\n"),
+	})
+	hotspots := r.measure(Request{}).Context.Hotspots()
+	if len(hotspots) != 1 || hotspots[0].MaxFnName != "own" {
+		t.Errorf("%+v", hotspots)
 	}
 }
 

@@ -126,11 +126,11 @@ func (m *measurement) testSignal(row assess.FileStats) string {
 	worst, hasFunction := m.Files.Source(row.Path).Worst()
 	switch {
 	case reported && hasFunction && m.covered.Missed(row.Path, worst.Line, worst.EndLine):
-		return "no_covering_test"
+		return assess.NoCoveringTest
 	case assess.Mutants{Survived: float64(mutants.Survived), Total: float64(mutants.Total)}.Hollow():
 		return hollow
 	case !reported && !mutated && row.TestFile == "":
-		return "unknown_no_coverage"
+		return assess.UnknownCoverage
 	}
 	return ""
 }

@@ -129,5 +129,8 @@ coverage_commands:
   forge test: forge coverage
   mvn test: mvn org.jacoco:jacoco-maven-plugin:prepare-agent test org.jacoco:jacoco-maven-plugin:report
   vendor/bin/phpunit: vendor/bin/phpunit --coverage-text
+  vitest: npx vitest run --coverage
+  jest: npx jest --coverage
+  dotnet test: dotnet test --collect:"XPlat Code Coverage"
   npm test: npx c8 npm test
   swift test: swift test --enable-code-coverage

@@ -12,13 +12,11 @@ import (
 
 // ciFile is the configuration that a new step belongs in: the one that runs the tests, if any does.
 func ciFile(ci survey.CI) string {
-	steps := ci.Steps()
-	const build, lint, test = 0, 1, 2
 	first := ".github/workflows/ci.yml"
 	if len(ci.Configs) > 0 {
 		first = ci.Configs[0].Path
 	}
-	return cmp.Or(steps[test].Config, steps[build].Config, steps[lint].Config, first)
+	return cmp.Or(ci.TestConfig(), ci.Step(survey.Build).Config, ci.Step(survey.Lint).Config, first)
 }
 
 // ciName words that file.
@@ -52,10 +50,11 @@ func addSteps(f Facts, lacking []string) assess.Row {
 	if len(others) == 0 {
 		return gateCoverage(f)
 	}
-	linting := &draft{}
-	linters(f, linting)
-	if slices.Equal(others, []string{survey.Lint}) && linting.Gap != "" {
-		return linting.Remedy
+	if slices.Equal(others, []string{survey.Lint}) {
+		if len(f.Survey.Linters) > 0 {
+			return runInCI(f, bestLinter(f.Survey))
+		}
+		return limitComplexity(f, survey.Linter{})
 	}
 	row := addToCI(f, "add the "+stepNames(others)+" to CI", "the "+stepNames(others))
 	row.FirstStep += stepCommands(f, others)
@@ -77,6 +76,10 @@ func pipeline(f Facts, d *draft) {
 	switch {
 	case len(lacking) > 0:
 		d.lacks(assess.Partial, "CI lacks the "+stepNames(lacking), addSteps(f, lacking))
+		if borrowed := ci.Borrowed(); f.Own() && borrowed.Found() {
+			d.say("%s calls %s, whose steps cannot be seen from here", d.cite(borrowed.Hit), wording.Code(borrowed.What))
+			d.Remedy.Reserve = true
+		}
 	case len(elsewhere) > 0:
 		row := addToCI(f, runAllSteps, "the "+stepNames(elsewhere))
 		row.FirstStep = "Have pull requests trigger " + ciName(ci)
@@ -94,18 +97,26 @@ func pipeline(f Facts, d *draft) {
 	}
 }
 
-// neededSteps are the steps that CI should have. Code that is run from source needs no build, and tests
-// whose own configuration sets a coverage threshold need no step for it. With another collector's context all four
-// count, as the stored answers to this layer were given to that evidence.
+// neededSteps are the steps that CI should have. Code that is run from source, or that its tests compile, needs no build.
+// Tests whose own configuration sets a coverage threshold need no step for it.
+// With another collector's context all four count, as the stored answers to this layer were given to that evidence.
 func neededSteps(f Facts) []survey.Step {
 	steps := f.Survey.CI.Steps()
 	if !f.Own() {
 		return steps
 	}
-	return slices.DeleteFunc(steps, func(step survey.Step) bool {
-		needless := step.Name == survey.Build && f.Survey.Main().Interpreted() || step.Name == survey.Coverage && f.Survey.Threshold.Found()
-		return needless && !step.Found()
-	})
+	for i, step := range steps {
+		// A linter may run as part of the build.
+		if step.Name == survey.Lint && !step.Found() && len(f.Survey.Linters) > 0 {
+			steps[i].Command = bestLinter(f.Survey).InCI
+		}
+	}
+	compiledByTests := f.Survey.Types.Static && f.Survey.CI.Step(survey.Test).Found()
+	needless := map[string]bool{
+		survey.Build:    f.Survey.Main().Interpreted() || compiledByTests,
+		survey.Coverage: f.Survey.Threshold.Found(),
+	}
+	return slices.DeleteFunc(steps, func(step survey.Step) bool { return needless[step.Name] && !step.Found() })
 }
 
 func stepNames(names []string) string {

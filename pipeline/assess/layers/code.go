@@ -13,6 +13,9 @@ import (
 
 const noQuieting = "; no source edits to quiet old violations"
 
+// mildCCN is the complexity up to which a repository's worst function shows no need of a limit.
+const mildCCN = 20
+
 // types is layer 2.
 func types(f Facts, d *draft) {
 	main, t := f.Survey.Main(), f.Survey.Types
@@ -74,13 +77,15 @@ func high(c *assess.Context) bool { return len(highMarks(c)) > 0 }
 // linters is layer 3.
 func linters(f Facts, d *draft) {
 	if len(f.Survey.Linters) == 0 {
-		d.say("No linter is configured")
-		d.lacks(assess.Missing, "no linter limits complexity or length", limitComplexity(f, survey.LinterFor(f.Survey.Main().Name)))
+		if lint := f.Survey.CI.Step(survey.Lint); f.Own() && lint.Found() {
+			d.say("CI runs %s, but no linter that can limit complexity is configured", wording.Code(lint.What))
+		} else {
+			d.say("No linter is configured")
+		}
+		d.lacks(assess.Missing, "no linter limits complexity or length", limitComplexity(f, survey.Linter{}))
 		return
 	}
-	l := slices.MinFunc(f.Survey.Linters, func(a, b survey.Linter) int {
-		return cmp.Or(trueFirst(a.Rule.Found(), b.Rule.Found()), trueFirst(a.InCI.Found(), b.InCI.Found()))
-	})
+	l := bestLinter(f.Survey)
 	switch {
 	case l.Rule.Found():
 		d.say("%s enables %s for %s", d.cite(l.Rule), wording.Code(l.Rule.What), l.Tool)
@@ -98,17 +103,28 @@ func linters(f Facts, d *draft) {
 	switch {
 	case !l.Rule.Found() && high(f.Context):
 		const gap = "no rule limits complexity or length, and the code is already at the High level"
-		d.lacks(assess.Missing, gap, limitComplexity(f, l.Advice))
+		d.lacks(assess.Missing, gap, limitComplexity(f, l))
 	case !l.Rule.Found():
-		d.lacks(assess.Partial, "no rule limits complexity or length", limitComplexity(f, l.Advice))
+		d.lacks(assess.Partial, "no rule limits complexity or length", limitComplexity(f, l))
 	case !l.InCI.Found():
-		d.lacks(assess.Partial, "CI does not run "+l.Tool, addToCI(f, "run the linter in CI", wording.Code(l.Command)))
+		d.lacks(assess.Partial, "CI does not run "+l.Tool, runInCI(f, l))
 	case stale > staleLimit:
 		d.lacks(assess.Partial, fmt.Sprintf("%s are stale, and Present allows %d", wording.Count(stale, "suppression"), staleLimit),
 			clearStale(f, assess.Suppression, "suppressions"))
 	default:
 		d.present("CI enforces %s from %s", wording.Code(l.Rule.What), wording.Code(l.Rule.Path))
 	}
+}
+
+// bestLinter is the one that comes nearest to enforcing a limit. There must be one.
+func bestLinter(s *survey.Survey) survey.Linter {
+	return slices.MinFunc(s.Linters, func(a, b survey.Linter) int {
+		return cmp.Or(TrueFirst(a.Rule.Found(), b.Rule.Found()), TrueFirst(a.InCI.Found(), b.InCI.Found()))
+	})
+}
+
+func runInCI(f Facts, l survey.Linter) assess.Row {
+	return addToCI(f, "run the linter in CI", wording.Code(l.Command))
 }
 
 // measuredSize adds what the collector measured to layer 3.
@@ -146,23 +162,38 @@ func measuredSize(f Facts, d *draft) {
 	}
 }
 
-func limitComplexity(f Facts, linter survey.Advice) assess.Row {
+// limitComplexity is the action for a linter without a limit, or for the zero linter where there is none.
+func limitComplexity(f Facts, present survey.Linter) assess.Row {
 	row := assess.Row{
 		Action:     "enforce a limit on function complexity in the linter",
-		FirstStep:  "Commit a linter configuration with a complexity rule, and exempt the code that breaks it today",
+		FirstStep:  "Commit a linter configuration with a complexity rule",
 		DoneWhen:   "The rule is committed, and the linter passes in CI",
 		ScopeFence: "The linter's configuration and its CI step" + noQuieting,
 		Effort:     assess.Small,
 	}
+	linter := present.Advice
+	if linter.Setting == "" {
+		linter = survey.LinterFor(f.Survey.Main().Name)
+	}
 	if linter.Tool != "" {
-		setting := wording.Code(linter.Setting)
+		setting, file := wording.Code(linter.Setting), wording.Code(linter.File)
 		row.Source.Path = linter.File
-		row.FirstStep = fmt.Sprintf("Enable %s in %s, and exempt the code that breaks it today", setting, wording.Code(linter.File))
+		row.FirstStep = fmt.Sprintf("Enable %s in %s", setting, file)
+		if f.Own() && linter.Tool != present.Tool {
+			row.FirstStep = fmt.Sprintf("Set up %s with %s in %s", linter.Tool, setting, file)
+		}
 		row.DoneWhen = fmt.Sprintf("%s is enabled, and %s passes in CI", setting, wording.Code(linter.Command))
 	}
-	if worst := f.WorstFunctions(); f.Own() && len(worst) > 0 && *worst[0].MaxFnCCN > assess.HighCCN {
-		row.FirstStep += ", such as " + Target(worst[0])
+	worst := f.WorstFunctions()
+	overLimit := len(worst) > 0 && *worst[0].MaxFnCCN > assess.HighCCN
+	switch {
+	case !f.Own():
+		row.FirstStep += ", and exempt the code that breaks it today"
+	case overLimit:
+		row.FirstStep += ", and exempt the code that breaks it today, such as " + Target(worst[0])
 	}
+	// A limit that the maintainers have declined, or that the code keeps unasked, is not among their first three jobs.
+	row.Reserve = present.Declined || len(worst) > 0 && *worst[0].MaxFnCCN <= mildCCN
 	for _, file := range f.WorstFunctions() {
 		if *file.MaxFnCCN >= assess.HighCCN && len(row.Files) < 3 {
 			row.Files = append(row.Files, file.Path)
@@ -196,7 +227,8 @@ func structure(f Facts, d *draft) {
 	all := f.Survey.Boundaries
 	if len(all) == 0 {
 		d.say("No boundary rules were found, and no test or script is named for architecture, conventions or boundaries")
-		first := cmp.Or(advice.Languages[f.Survey.Main().Name].Boundaries, advice.Languages[""].Boundaries)
+		usual := advice.Languages[f.Survey.Main().Name].Boundaries
+		first := cmp.Or(usual, advice.Languages[""].Boundaries)
 		d.lacks(assess.Missing, "no tool or test checks which parts may depend on which", assess.Row{
 			Action:     "check one boundary of the architecture in CI",
 			Source:     assess.Source{Path: first.File},
@@ -204,6 +236,8 @@ func structure(f Facts, d *draft) {
 			DoneWhen:   "The check passes in CI, and fails on a trial import across the boundary",
 			ScopeFence: "The rule and its CI step; move no code",
 			Effort:     assess.Medium,
+			// Without a tool for the language, a newcomer would have to invent the check.
+			Reserve: usual == setup{},
 		})
 		return
 	}

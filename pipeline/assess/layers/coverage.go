@@ -78,9 +78,9 @@ func CapSentence(c *assess.Context) string {
 }
 
 func gateCoverage(f Facts) assess.Row {
-	command := cmp.Or(advice.CoverageCommands[f.Survey.TestCommand], f.Survey.TestCommand)
 	step := "the tests with coverage on"
-	if command != f.Survey.TestCommand {
+	runner := f.Survey.CI.Step(survey.Test).What
+	if command := cmp.Or(advice.CoverageCommands[runner], advice.CoverageCommands[f.Survey.TestCommand]); command != "" {
 		step = wording.Code(command)
 	}
 	return assess.Row{

@@ -98,7 +98,8 @@ func Score(archetype assess.Archetype, layers []assess.Layer) assess.Score {
 	return score
 }
 
-func trueFirst(a, b bool) int {
+// TrueFirst compares for a sort that puts true before false.
+func TrueFirst(a, b bool) int {
 	switch {
 	case a == b:
 		return 0

@@ -137,19 +137,23 @@ func TestSuggestions(t *testing.T) {
 		"not built":        {5, "partial", files{"a.ts": "", "a.test.ts": "", workflow: onPR + "eslint .; nyc mocha"}, own},
 		"tests gate coverage": {5, "present",
 			files{"a.rb": "", "spec/spec_helper.rb": "minimum_coverage 80", workflow: onPR + "rubocop; rspec"}, own},
-		"no tests":            {5, "partial", files{"a.go": "", workflow: onPR + goSteps}, ""},
-		"stale skips":         {5, "partial", files{"a_test.go": "", workflow: onPR + goSteps}, stale},
-		"no coverage":         {6, "missing", files{"a.py": ""}, mutants},
-		"a sample's coverage": {6, "missing", files{"a.rs": "", "tests/app/.nycrc": ""}, ""},
-		"only a dependency":   {6, "missing", files{"package.json": `{"devDependencies": {"solidity-coverage": "1"}}`}, ""},
-		"no threshold":        {6, "partial", files{".coveragerc": "[run]\nbranch = true"}, mutants},
-		"no mutation run":     {6, "partial", files{".coveragerc": "[report]\nfail_under = 80"}, ""},
-		"gate and mutants":    {6, "present", files{".coveragerc": "[report]\nfail_under = 80"}, mutants},
-		"review service":      {7, "partial", files{".coderabbit.yaml": ""}, ""},
-		"no review":           {7, "missing", files{workflow: onPR + goSteps}, ""},
-		"tasks and lessons":   {8, "present", files{".taskmaster/tasks.json": "", "docs/retro-2026.md": ""}, ""},
-		"tasks alone":         {8, "partial", files{"BACKLOG.md": ""}, ""},
-		"look-alike names":    {8, "missing", files{"backlog.go": "", "docs/sprintf.md": "", "docs/retrofit.md": ""}, ""},
+		"tests compile the code": {5, "present", files{"a_test.go": "", workflow: onPR + "go vet; go test -cover"}, own},
+		"make check":             {5, "present", files{"tests/a.c": "", workflow: onPR + "clang-tidy a.c; make -j4 check; gcovr"}, own},
+		"a variable's test":      {5, "present", files{"tests/a.rs": "", workflow: onPR + "cargo clippy; $CARGO test; grcov"}, own},
+		"the shell's test":       {5, "partial", files{"tests/a.c": "", workflow: onPR + "clang-tidy a.c; make; test -f a; gcovr"}, own},
+		"no tests":               {5, "partial", files{"a.go": "", workflow: onPR + goSteps}, ""},
+		"stale skips":            {5, "partial", files{"a_test.go": "", workflow: onPR + goSteps}, stale},
+		"no coverage":            {6, "missing", files{"a.py": ""}, mutants},
+		"a sample's coverage":    {6, "missing", files{"a.rs": "", "tests/app/.nycrc": ""}, ""},
+		"only a dependency":      {6, "missing", files{"package.json": `{"devDependencies": {"solidity-coverage": "1"}}`}, ""},
+		"no threshold":           {6, "partial", files{".coveragerc": "[run]\nbranch = true"}, mutants},
+		"no mutation run":        {6, "partial", files{".coveragerc": "[report]\nfail_under = 80"}, ""},
+		"gate and mutants":       {6, "present", files{".coveragerc": "[report]\nfail_under = 80"}, mutants},
+		"review service":         {7, "partial", files{".coderabbit.yaml": ""}, ""},
+		"no review":              {7, "missing", files{workflow: onPR + goSteps}, ""},
+		"tasks and lessons":      {8, "present", files{".taskmaster/tasks.json": "", "docs/retro-2026.md": ""}, ""},
+		"tasks alone":            {8, "partial", files{"BACKLOG.md": ""}, ""},
+		"look-alike names":       {8, "missing", files{"backlog.go": "", "docs/sprintf.md": "", "docs/retrofit.md": ""}, ""},
 	} {
 		got := Suggest(facts(t, c.tree, c.context), c.layer)
 		lacks := c.want == assess.Partial || c.want == assess.Missing
@@ -165,6 +169,40 @@ func TestAStrengthNamesEveryWorkflowThatEarnsIt(t *testing.T) {
 		"put pull requests through build, lint, test and coverage steps"
 	if got := Suggest(facts(t, tree, ""), 5).Strength; got != want {
 		t.Errorf("got %q", got)
+	}
+}
+
+func TestALimitIsAskedForOnlyWhereItIsWanted(t *testing.T) {
+	worst := func(ccn string) string {
+		return `{"collector": "auditdesk", "stats_summary": {"files_scored": 1, "top_hotspots": [{"path": "a", "max_fn_ccn": ` + ccn + `}]}}`
+	}
+	for name, c := range map[string]struct {
+		tree           files
+		ccn, firstStep string
+		reserve        bool
+	}{
+		"no linter":   {files{"a.rb": ""}, "21", "Set up RuboCop with", false},
+		"no rule":     {files{"a.go": "", ".golangci.yml": ""}, "21", "Enable `gocyclo`", false},
+		"simple code": {files{"a.go": "", ".golangci.yml": ""}, "20", "Enable `gocyclo`", true},
+		"turned off":  {files{"a.rb": "", ".rubocop.yml": "Metrics/CyclomaticComplexity:\n  Enabled: false"}, "21", "Enable", true},
+		"Standard":    {files{"a.rb": "", ".standard.yml": ""}, "21", "Set up RuboCop with", true},
+	} {
+		got := Suggest(facts(t, c.tree, worst(c.ccn)), 3).Remedy
+		if got.Reserve != c.reserve || !strings.HasPrefix(got.FirstStep, c.firstStep) {
+			t.Errorf("%s: %+v", name, got)
+		}
+	}
+}
+
+func TestAMissingStepIsAddedToTheMainWorkflow(t *testing.T) {
+	tree := files{"a_spec.rb": "", ".standard.yml": "", ".github/workflows/a-nightly.yml": onPR + "rspec", workflow: onPR + "rspec"}
+	got := Suggest(facts(t, tree, own), 5).Remedy
+	if got.FirstStep != "Add `bundle exec standardrb` to `"+workflow+"`" || got.Reserve {
+		t.Errorf("%+v", got)
+	}
+	tree[".github/workflows/shared.yml"] = "on: pull_request\njobs: {a: {uses: org/ci/.github/workflows/ruby.yml@v1}}"
+	if got := Suggest(facts(t, tree, own), 5); !got.Remedy.Reserve {
+		t.Errorf("a step that may be in the borrowed workflow is asked for: %+v", got)
 	}
 }
 

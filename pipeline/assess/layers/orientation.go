@@ -48,7 +48,7 @@ func orientation(f Facts, d *draft) {
 func instructionPaths(c *assess.Context) []string {
 	paths := slices.DeleteFunc(slices.Sorted(maps.Keys(c.InstructionFiles)), func(p string) bool { return c.InstructionFiles[p].IsAlias })
 	graded := func(p string) bool { return c.InstructionFiles[p].Grade == c.InstructionsGrade }
-	slices.SortStableFunc(paths, func(a, b string) int { return trueFirst(graded(a), graded(b)) })
+	slices.SortStableFunc(paths, func(a, b string) int { return TrueFirst(graded(a), graded(b)) })
 	return paths
 }
 

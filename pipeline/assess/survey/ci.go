@@ -69,10 +69,32 @@ func (c CI) Steps() []Step {
 	return []Step{
 		{Build, cmp.Or(c.Runs(steps.Build.pattern()), c.Runs(steps.LikelyBuild.pattern()))},
 		{Lint, cmp.Or(c.Runs(steps.Lint.pattern()), c.Runs(steps.LikelyLint.pattern()))},
-		{Test, c.Runs(steps.Test.pattern())},
+		{Test, cmp.Or(c.Runs(steps.Test.pattern()), c.Runs(steps.LikelyTest.pattern()))},
 		{Coverage, c.Runs(steps.Coverage.pattern())},
 	}
 }
+
+// Step looks for one of them.
+func (c CI) Step(name string) Step {
+	steps := c.Steps()
+	return steps[slices.IndexFunc(steps, func(s Step) bool { return s.Name == name })]
+}
+
+// TestConfig is the configuration that runs the tests on pull requests, if any does. Of several, the one with the
+// shortest name is taken for the main one: test.yml, and not test-old-versions.yml.
+func (c CI) TestConfig() string {
+	configs := slices.SortedStableFunc(slices.Values(c.Configs), func(a, b Config) int { return len(a.Path) - len(b.Path) })
+	for _, config := range configs {
+		own := slices.DeleteFunc(slices.Clone(c.Commands), func(command Command) bool { return command.Config != config.Path })
+		if config.OnPullRequests && (CI{Commands: own}).Runs(tools.Steps.Test.pattern()).Found() {
+			return config.Path
+		}
+	}
+	return c.Step(Test).Config
+}
+
+// Borrowed returns a call of a workflow in another repository, whose steps cannot be seen.
+func (c CI) Borrowed() Command { return c.Runs(`^[\w-]+/[\w.-]+/\.github/workflows/[\w.-]+`) }
 
 var (
 	githubWorkflow = regexp.MustCompile(`^\.(github|forgejo|gitea)/workflows/[^/]+\.ya?ml$`)

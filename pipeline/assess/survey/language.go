@@ -45,7 +45,7 @@ func staticallyTyped(language string) bool {
 }
 
 var (
-	testName   = regexp.MustCompile(`(^|/)test_[^/]*$|([._](test|spec|t)|Tests?|Spec)\.\w+$`)
+	testName   = regexp.MustCompile(`(^|/)test_[^/]*$|^(unit)?tests?\.\w+$|([._](test|spec|t)|[-_]tests?|Tests?|Spec)\.\w+$`)
 	testFolder = regexp.MustCompile(`(^|/)(tests?|__tests__|spec)/`)
 )
 

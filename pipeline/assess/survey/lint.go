@@ -13,7 +13,9 @@ type Linter struct {
 	Configured bool
 	// Rule is an enabled limit on complexity or length.
 	Rule Hit
-	InCI Command
+	// Declined is set where the maintainers have turned the limit off, or have chosen a linter without one.
+	Declined bool
+	InCI     Command
 	Advice
 }
 
@@ -28,6 +30,7 @@ type linter struct {
 	Languages       []string
 	Places          []place
 	Runs, Rule, Off string
+	Fixed           bool
 }
 
 func linterFor(language string) linter {
@@ -66,12 +69,14 @@ func (t *tree) findLinter(l linter, ci CI) Linter {
 			one.Hit = Hit{c.Source, one.Tool}
 			one.Configured = true
 			one.Rule = rule
+			one.Declined = !rule.Found() && strings.Contains(c.text, l.Advice.Setting)
 			one.File = c.Path
 		}
 	}
 	if !one.Configured && one.InCI.Found() {
 		one.Hit = Hit{ci.Runs(`(?i)` + regexp.QuoteMeta(one.Tool)).Source, one.Tool}
 	}
+	one.Declined = one.Declined || l.Fixed
 	if one.Found() && !one.Rule.Found() {
 		one.Rule = t.ruleOutsideConfig(one.Tool, ci)
 	}
@@ -81,6 +86,8 @@ func (t *tree) findLinter(l linter, ci CI) Linter {
 // limit finds a rule on complexity or length that a configuration has on.
 func (t *tree) limit(l linter, c config) Hit {
 	switch {
+	case l.Fixed:
+		return Hit{}
 	case l.Rule != "":
 		return c.find(l.Rule)
 	case l.Off != "" && c.find(l.Off).Found():

@@ -37,6 +37,7 @@ var tools = configs.MustTable[struct {
 	Steps struct {
 		Build, Lint, Test, Coverage anyOf
 		LikelyBuild                 anyOf `yaml:"likely_build"`
+		LikelyTest                  anyOf `yaml:"likely_test"`
 		LikelyLint                  anyOf `yaml:"likely_lint"`
 	}
 	Coverage struct {

@@ -46,6 +46,10 @@ test_commands:
   - {languages: [Java, Kotlin], command: ./gradlew test, file: gradlew}
   - {command: make test, file: Makefile, has: '(?m)^test\s*:'}
   - {languages: [Ruby], command: bundle exec rspec, file: .rspec}
+  - {languages: [Ruby], command: bundle exec rake test, file: Rakefile, has: 'TestTask'}
+  - {languages: [C, C++], command: make check, file: Makefile.am, has: '(?m)^(check_|TESTS)'}
+  - {languages: [C, C++], command: ctest, file: CMakeLists.txt, has: 'enable_testing|include\(CTest'}
+  - {languages: ["C#"], command: dotnet test, file: global.json}
   - {languages: [Swift], command: swift test, file: Package.swift}
   - {languages: [PHP], command: vendor/bin/phpunit, file: composer.json, has: phpunit}
 
@@ -73,7 +77,7 @@ type_checkers:
 
 # A language's first linter is the one to advise. "rule" matches an enabled limit on complexity or length.
 # "off" is for a linter whose setting is on by default, and matches what turns it off.
-# golangci-lint and Ruff have neither, and are read by code.
+# A "fixed" linter has no such limit, by design. golangci-lint and Ruff have none of these keys, and are read by code.
 linters:
   - advice: {tool: golangci-lint, file: .golangci.yml, setting: gocyclo, command: golangci-lint run}
     languages: [Go]
@@ -111,6 +115,11 @@ linters:
     runs: \brubocop\b
     places: [{files: \.rubocop\.yml}]
     "off": DisabledByDefault:\s*true|Metrics(?:/CyclomaticComplexity)?:\s+Enabled:\s*false
+  - advice: {tool: Standard, file: .standard.yml, command: bundle exec standardrb}
+    languages: [Ruby]
+    runs: standardrb|standard-ruby-action|rake standard
+    places: [{files: \.standard\.yml}]
+    fixed: true
   - advice: {tool: Clippy, file: Cargo.toml, setting: too_many_lines, command: cargo clippy}
     languages: [Rust]
     runs: \bclippy\b
@@ -175,6 +184,11 @@ steps:
     - \b(go test|gotestsum|cargo (\+\S+ )?(test|nextest|llvm-cov|tarpaulin)|pytest|unittest|vitest|jest|mocha|rspec|phpunit|ctest)\b
     - \b((forge|hardhat|dotnet|swift|mix|rake|rails|bun|deno|npm|pnpm|yarn|make|playwright|bazel) (run )?test|node --test|rake spec)\b
     - \b(mvnw?|gradlew?)( \S+)*? (test|verify|check|build|package|install)\b
+  # Counts only where no step is plainly a test: "make check", "$CARGO test", "./run-tests.sh", but not the shell's "test -f".
+  likely_test:
+    - \b(make( -\S+)* (dist)?check|make( -\S+)* [\w-]*tests?|tox|nox)\b
+    - (\$\w+|\}|\b(meson|ninja|sbt|cabal|stack|dart|flutter|zig build|xcodebuild\b.*|fastlane|composer|just|task|turbo( run)?))\s+tests?\b
+    - \b[\w-]*tests?\.(sh|py|ps1)\b
   build:
     - \b((go|cargo|cross|forge|dotnet|swift|docker|bazel|uv|poetry|hatch|flit|vite|next|gem) (\+\S+ )?build|cargo (\+\S+ )?check)\b
     - \b((npm|pnpm|yarn|bun) (run )?build|tsc|cmake --build|make (build|all)|(hardhat|mix) compile)\b
@@ -187,7 +201,7 @@ steps:
     - \b(golangci-lint|go vet|staticcheck|eslint|biome (ci|check|lint)|oxlint|next lint|ruff(-check|-action| check)|flake8|pylint)\b
     - \b(rubocop|cargo (\+\S+ )?clippy|clippy|detekt|ktlint|checkstyle|pmd|swiftlint|clang-tidy|solhint|slither-action|shellcheck)\b
     - \b(phpstan|credo|super-linter|megalinter|(npm|pnpm|yarn|bun|make) (run )?lint)\b
-    - \b(phpmd|phpcs|psalm|php-cs-fixer|dotnet format)\b
+    - \b(phpmd|phpcs|psalm|php-cs-fixer|dotnet format|standardrb|standard-ruby-action|rake standard|cppcheck|deno lint)\b
     - \bruff( \.|$)
   # Counts only where no step is plainly a linter, because tests of contracts call it too.
   likely_lint: ['(^| )slither( |$)']

@@ -83,6 +83,8 @@ type Action struct {
 	Key string
 	// Label is one or two words for the footer, which has room for the first few actions; Help is a sentence for the help screen.
 	Label, Help string
+	// Range, such as "1-3", stands for Key in the footer, where the Label speaks for further actions that have none.
+	Range string
 	// Do's error is shown as the reason why nothing happened.
 	Do func() (Outcome, error)
 }

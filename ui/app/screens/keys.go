@@ -14,6 +14,8 @@ type binding struct {
 	keys []string
 	// shown spells the keys where the first of them would not do.
 	shown string
+	// keyRange spells them in the footer alone, where the label speaks for other bindings too.
+	keyRange string
 	// label is for the footer; without one the key is in the help only.
 	label, help string
 	// why, if set, is said in place of acting.
@@ -75,7 +77,7 @@ func footer(t *theme.Theme, bindings []binding, width int) []string {
 	rows := func(gap string) []string {
 		items := make([]string, len(shown))
 		for i, b := range shown {
-			items[i] = t.Accent.Bold(true).Render(b.spelled()) + " " + t.Quiet.Render(b.label)
+			items[i] = t.Accent.Bold(true).Render(cmp.Or(b.keyRange, b.spelled())) + " " + t.Quiet.Render(b.label)
 		}
 		return flowed(items, gap, width)
 	}

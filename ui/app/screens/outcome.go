@@ -14,6 +14,7 @@ func (n *navigator) actionKeys(actions []flow.Action) []binding {
 	bindings := make([]binding, len(actions))
 	for i, action := range actions {
 		bindings[i] = bind(action.Key, action.Label, action.Help, func() error { return n.follow(action.Do()) })
+		bindings[i].keyRange = action.Range
 	}
 	return bindings
 }

@@ -103,7 +103,7 @@ func TestASitesLinksStartAtItsTop(t *testing.T) {
 		"site/use/b.md": "", "site/use/c.md": "",
 	})
 	equal(t, c.DocGraph.Reachability, "1")
-	equal(t, c.DocGraph.BrokenLinks, "[{ site/use/a.md /use/d.md }]")
+	equal(t, c.DocGraph.BrokenLinks, "[{ site/use/a.md /use/d.md  false}]")
 }
 
 func TestTheGraphsFigures(t *testing.T) {
@@ -215,8 +215,8 @@ func TestAliasesAndBrokenReferences(t *testing.T) {
 		in.Tracked = slices.DeleteFunc(in.Tracked, func(name string) bool { return name == "docs/AGENTS.md" })
 	})
 	equal(t, []string{c.InstructionFiles["CLAUDE.md"].AliasTarget, c.InstructionFiles["GEMINI.md"].AliasTarget}, "[AGENTS.md AGENTS.md]")
-	equal(t, c.BrokenInstructionRefs, "[{.cursorrules   dangling symbolic link} { AGENTS.md RULES.md broken link} "+
-		"{ AGENTS.md old/run.go removed path} { README.md docs/GEMINI.md broken link}]")
+	equal(t, c.BrokenInstructionRefs, "[{.cursorrules   dangling symbolic link false} { AGENTS.md RULES.md broken link false} "+
+		"{ AGENTS.md old/run.go removed path false} { README.md docs/GEMINI.md broken link false}]")
 	equal(t, c.UntrackedInstructions, "[docs/AGENTS.md]")
 	equal(t, c.SensitiveInstructions, "map[docs/AGENTS.md:[{home_path} {ip_address} {ssh_host}]]")
 }

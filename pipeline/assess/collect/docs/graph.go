@@ -147,7 +147,7 @@ func brokenLinks(pages []*page) []assess.BrokenRef {
 	broken := []assess.BrokenRef{}
 	for _, p := range pages {
 		for _, target := range p.broken {
-			broken = append(broken, assess.BrokenRef{From: p.path, Target: target})
+			broken = append(broken, assess.BrokenRef{From: p.path, Target: target, InRecord: words.Records.MatchString(p.path)})
 		}
 	}
 	return broken

@@ -48,6 +48,8 @@ var (
 	codeSpan    = regexp.MustCompile("`+([^`]+)`+")
 	// [[Page#heading|shown text]]
 	wikiTarget = regexp.MustCompile(`\[\[([^\s\[\]|#][^\[\]|#\n]*)[^\[\]\n]*\]\]`)
+	// [[1]](page.md), an ordinary link whose text is in brackets
+	bracketedLink = regexp.MustCompile(`\[\[[^\[\]\n]*\]\]\(`)
 	// {doc}`Title <page>` or :ref:`label`
 	role = regexp.MustCompile("[{:](doc|ref)[}:]`(?:[^`<]*<)?([^`<>]+)>?`")
 	// (label)= or .. _label:
@@ -125,7 +127,7 @@ func (c *content) readProse(block string) {
 	c.addQuoted(codeSpan, block)
 	block = codeSpan.ReplaceAllString(block, "")
 	c.addMatches(pathLink, htmlLink, block)
-	c.addMatches(wikiLink, wikiTarget, block)
+	c.addMatches(wikiLink, wikiTarget, bracketedLink.ReplaceAllString(block, ""))
 }
 
 func (c *content) readSphinx(doc string) {

@@ -27,6 +27,7 @@ var wordsYAML string
 // words is the table in words.yaml, which explains each key.
 var words = configs.MustTable[struct {
 	Vendored        *regexp.Regexp `yaml:"vendored"`
+	VendoredNotice  *regexp.Regexp `yaml:"vendored_notice"`
 	GeneratedNames  *regexp.Regexp `yaml:"generated_names"`
 	GeneratedNotice *regexp.Regexp `yaml:"generated_notice"`
 	Tests           *regexp.Regexp `yaml:"tests"`
@@ -48,6 +49,8 @@ const (
 	MaxBytes = 2 << 20
 	// maxMeanLine is the mean length of a line over which no person wrote the file.
 	maxMeanLine = 300
+	// maxLine is the length over which a line of code is a minified library, pasted into a file that a person did write.
+	maxLine = 1000
 	// noticeLines is how far down a licence may push the notice of a generated file.
 	noticeLines   = 40
 	charsPerToken = 4
@@ -177,14 +180,12 @@ func asideByText(text string) string {
 		return Binary
 	case len(text) > maxMeanLine*(strings.Count(text, "\n")+1):
 		return Minified
-	case hasNotice(text):
-		return Generated
 	}
-	return ""
+	return asideByNotice(text)
 }
 
-// hasNotice looks only at lines that start as comments do, as a generator has the notice in a string.
-func hasNotice(text string) bool {
+// asideByNotice looks only at lines that start as comments do, as a generator has the notice in a string.
+func asideByNotice(text string) string {
 	n := 0
 	for line := range strings.Lines(text) {
 		line = strings.TrimSpace(line)
@@ -192,12 +193,15 @@ func hasNotice(text string) bool {
 		switch {
 		case line == "":
 		case n > noticeLines, n > 5 && !startsComment(line):
-			return false
-		case startsComment(line) && strings.Contains(strings.ToLower(line), "generated") && words.GeneratedNotice.MatchString(line):
-			return true
+			return ""
+		case !startsComment(line):
+		case strings.Contains(strings.ToLower(line), "generated") && words.GeneratedNotice.MatchString(line):
+			return Generated
+		case words.VendoredNotice.MatchString(line):
+			return Vendored
 		}
 	}
-	return false
+	return ""
 }
 
 func startsComment(line string) bool {
@@ -225,10 +229,23 @@ func (s *Source) measure(file tree.File, reader *syntax.Reader) {
 		return
 	}
 	s.File = reader.Read(text, language)
+	s.Functions = withoutMinified(s.Functions, text)
 	s.Markers = markers.Find(text, &reader.Source, s.Test || language.Name == "Rust")
 	if !s.Test {
 		s.uncalled = uncalled(s.Functions, reader.Tokens)
 	}
+}
+
+func withoutMinified(functions []syntax.Function, text string) []syntax.Function {
+	minified := map[int]bool{}
+	n := 0
+	for line := range strings.Lines(text) {
+		n++
+		if len(line) > maxLine {
+			minified[n] = true
+		}
+	}
+	return slices.DeleteFunc(functions, func(f syntax.Function) bool { return minified[f.Line] })
 }
 
 // Without returns the set less the files that match.

@@ -10,7 +10,7 @@ import (
 )
 
 // testAffix matches what a test's name adds to its subject's: test_parse, parse.spec, ParserTests.
-var testAffix = regexp.MustCompile(`^test_|([._](test|tests|unittest|spec|t)|Tests?|Spec)$`)
+var testAffix = regexp.MustCompile(`^test_|([._-](test|tests|unittest|spec|t)|Tests?|Spec)$`)
 
 // Stem is a file's name without its folder and extension.
 func Stem(name string) string { return strings.TrimSuffix(path.Base(name), path.Ext(name)) }

@@ -13,6 +13,7 @@ import (
 	"auditdesk/pipeline/assess/collect/files"
 	"auditdesk/pipeline/assess/collect/history"
 	"auditdesk/pipeline/assess/collect/stats"
+	"auditdesk/pipeline/assess/collect/syntax"
 	"auditdesk/pipeline/assess/collect/tree"
 )
 
@@ -167,14 +168,20 @@ func (d *deriver) untrusted() evidence {
 	return found
 }
 
-// admitsFault reports whether a marker says that something is wrong, and not just that it could be better.
-func admitsFault(m assess.Offender) bool {
-	return m.Family != assess.Suppression && m.Keyword != "TODO"
+// pressing reports whether a marker is an overdue removal, or admits a fault in a function that is hard to follow.
+// Most others are musings, or explain a workaround.
+func (d *deriver) pressing(m assess.Offender) bool {
+	if m.Keyword != "FIXME" {
+		return m.Family == assess.Deprecation
+	}
+	return slices.ContainsFunc(d.Files.Source(m.Path).Functions, func(f syntax.Function) bool {
+		return f.Line <= int(m.Line) && int(m.Line) <= f.EndLine && f.Complexity >= assess.WatchCCN
+	})
 }
 
 func (d *deriver) unactioned() evidence {
 	for _, m := range d.Stale {
-		if best, has := d.telling[m.Path]; !has || admitsFault(m) && !admitsFault(best) {
+		if best, has := d.telling[m.Path]; !has || d.pressing(m) && !d.pressing(best) {
 			d.telling[m.Path] = m
 		}
 	}

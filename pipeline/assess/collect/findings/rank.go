@@ -8,6 +8,7 @@ import (
 
 	"auditdesk/model/assess"
 	"auditdesk/model/wording"
+	"auditdesk/pipeline/assess/collect/files"
 	"auditdesk/pipeline/assess/collect/stats"
 )
 
@@ -29,21 +30,38 @@ type row struct {
 // hintWeight scales the weight of a finding that is only a hint.
 const hintWeight = 0.25
 
-// isHint reports whether a finding, true by its rule, is too little to ask for work on. Age alone does not make a doc wrong,
-// most old TODOs are musings, and simple code is none the worse for growing or for coming with its tests.
+// isHint reports whether a finding, true by its rule, is too little to ask for work on.
 func (d *deriver) isHint(finding, name string) bool {
+	source := d.Files.Source(name)
+	if source == nil {
+		// Age alone does not make a doc wrong.
+		return finding == assess.LyingMapFinding && !d.provenWrong[name]
+	}
+	// Code that nobody changes puts nobody at risk.
+	if d.Window != nil && d.Window.Count(name) == 0 {
+		return true
+	}
+	worst, _ := source.Worst()
+	// Simple code is none the worse for growing or for coming with its tests. What grew in a Rust file may be its tests.
+	simple := worst.Complexity < assess.WatchCCN || source.TestLines()*3 > source.Length
 	switch finding {
-	case assess.LyingMapFinding:
-		return !d.provenWrong[name]
+	case assess.UnexplainedComplexity:
+		return d.Ranking.Row(name).MostlySwitch()
 	case assess.UnactionedIntent:
-		return !admitsFault(d.telling[name])
-	case assess.AccretionRatchet, assess.SelfReferentialTests:
-		source := d.Files.Source(name)
-		worst, _ := source.Worst()
-		// What grew in a Rust file may be its tests.
-		return worst.Complexity < assess.WatchCCN || source.TestLines()*3 > source.Length
+		return !d.pressing(d.telling[name])
+	case assess.SelfReferentialTests:
+		return simple
+	case assess.AccretionRatchet:
+		return simple || !d.grewByAThird(source)
 	}
 	return false
+}
+
+// grewByAThird tells a file that piled up from one that was long from the start.
+func (d *deriver) grewByAThird(source *files.Source) bool {
+	return slices.ContainsFunc(d.context.Accretion.Files, func(g assess.Growth) bool {
+		return g.Path == source.Path && g.Additions*3 >= float64(source.Length)
+	})
 }
 
 // rank orders every path that has a finding by the risk of its file times the weight of its findings.
@@ -61,6 +79,7 @@ func (d *deriver) rank() []*row {
 				weight, at.firm = r.weight, append(at.firm, r)
 			}
 			at.Findings = append(at.Findings, r.name)
+			at.Hint = len(at.firm) == 0
 			at.Score++
 			at.Priority = assess.Rounded(at.Priority + weight*d.risk(name))
 		}

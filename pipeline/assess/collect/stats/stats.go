@@ -41,6 +41,7 @@ func Rank(set *files.Set, scope string, window *history.Window) *Ranking {
 		if worst, found := s.Worst(); found {
 			row.MaxFnCCN = new(float64(worst.Complexity))
 			row.MaxFnName, row.MaxFnLine = worst.Name, float64(worst.Line)
+			row.MaxFnCases = float64(worst.Arms)
 		}
 		if window != nil {
 			row.Commits = new(float64(window.Count(s.Path)))
