@@ -62,6 +62,8 @@ type FileStats struct {
 	MaxFnLine float64 `json:"max_fn_line"`
 	// MaxFnCases is the part of the worst function's complexity that the cases of a switch make up.
 	MaxFnCases float64 `json:"max_fn_cases,omitempty"`
+	// LeftAlone says why the file gets no action, if it gets none: "borrowed" or "deprecated".
+	LeftAlone string `json:"left_alone,omitempty"`
 	// Test marks a file of tests. Those are in no ranked list.
 	Test bool `json:"test,omitempty"`
 	// TestFile is the file that holds this one's tests, going by its name.

@@ -174,6 +174,9 @@ func hotspot(f assess.FileStats) string {
 	if f.Commits != nil {
 		facts = append(facts, wording.Count(*f.Commits, "commit")+" in the window")
 	}
+	if f.LeftAlone != "" {
+		facts = append(facts, "no action as it seems to be "+f.LeftAlone)
+	}
 	return wording.Code(f.Path) + ": " + strings.Join(facts, ", ")
 }
 

@@ -21,7 +21,7 @@ const (
 // hotspotRows gives the row for the riskiest untested function, then that for the riskiest tangled one.
 func (p *Planner) hotspotRows() []assess.Row {
 	free := slices.DeleteFunc(slices.Clone(p.Hotspots()), func(file assess.FileStats) bool {
-		return file.MaxFnCCN == nil || p.prescribes(file.Path)
+		return file.MaxFnCCN == nil || file.LeftAlone != "" || p.prescribes(file.Path)
 	})
 	var rows []assess.Row
 	if file, found := find(free, p.untested); found {

@@ -146,6 +146,37 @@ func TestCodeThatIsNotTheProductsIsNoHotspot(t *testing.T) {
 	}
 }
 
+func TestBorrowedAndDeprecatedCodeIsLeftAlone(t *testing.T) {
+	t.Parallel()
+	r := newRepo(t)
+	const theirs = "# Copyright 2012-present The Zip Authors\n\n"
+	class := func(name string) string {
+		return "/**\n * @deprecated Use another.\n */\nfinal class " + name + " {\nvoid f() {" + strings.Repeat("if (a) b();\n", 20) + "}}\n"
+	}
+	r.commit(texts{
+		"LICENSE": "Copyright (c) 2020 The Acme Authors\n", "own.py": "# Copyright 2021 Ann Lee, Acme Inc.\n\n" + function("f", 20),
+		"also.py": "# Copyright 2021 Acme\nx = 1\n", "more.py": "# Copyright 2021 Acme\nx = 1\n", "bare.py": function("f", 20),
+		"zip.py": theirs + function("f", 40), "adopted.py": theirs + function("f", 20),
+		"Old.java": class("Old"), "New.java": class("Helper"),
+	})
+	r.edit(4, "adopted.py")
+	c := r.measure(Request{}).Context
+	want := map[string]string{"zip.py": "borrowed", "Old.java": "deprecated"}
+	for _, file := range c.Hotspots() {
+		if file.LeftAlone != want[file.Path] {
+			t.Errorf("%s is left alone as %q", file.Path, file.LeftAlone)
+		}
+	}
+	for _, row := range c.Attention {
+		if row.Hint != (want[row.Path] != "") {
+			t.Errorf("%+v", row)
+		}
+	}
+	if len(c.Attention) != 6 {
+		t.Errorf("%+v", c.Attention)
+	}
+}
+
 func TestAFunctionDescribedInItsHeaderIsExplained(t *testing.T) {
 	t.Parallel()
 	r := newRepo(t)

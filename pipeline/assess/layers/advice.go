@@ -27,8 +27,8 @@ var advice = configs.MustTable[struct {
 		}
 	}
 	Languages map[string]struct {
-		Types, Boundaries setup
-		Mutation          string
+		Types, Boundaries  setup
+		Mutation, Coverage string
 	}
 	CoverageCommands map[string]string `yaml:"coverage_commands"`
 }](adviceYAML)

@@ -88,6 +88,7 @@ layers:
       scope_fence: That entry and the rule or check that it names
 
 # How to set a safeguard up in each language. The entry without a name is for all others.
+# "coverage" names the tool to use where coverage_commands has no command.
 languages:
   "":
     types: {step: Commit the configuration of a type checker}
@@ -99,6 +100,7 @@ languages:
     types: {file: pyproject.toml, step: "Add `[tool.mypy]` with `strict = true` to `pyproject.toml`"}
     boundaries: {file: .importlinter, step: "Add an import-linter contract to `.importlinter`"}
     mutation: mutmut run
+    coverage: coverage.py
   TypeScript:
     types: {file: tsconfig.json, step: 'Create `tsconfig.json` with `"strict": true`'}
     boundaries: &cruiser {file: .dependency-cruiser.cjs, step: "Add a `forbidden` rule to `.dependency-cruiser.cjs`"}
@@ -110,6 +112,7 @@ languages:
   Ruby:
     types: {file: sorbet/config, step: "Run `srb init`"}
     mutation: bundle exec mutant run
+    coverage: SimpleCov
   PHP:
     types: {file: phpstan.neon, step: "Create `phpstan.neon` with `level: max`"}
     mutation: vendor/bin/infection
@@ -118,6 +121,12 @@ languages:
   Java:
     boundaries: {file: ArchitectureTest.java, step: "Add an ArchUnit rule in `ArchitectureTest.java`"}
     mutation: mvn test-compile org.pitest:pitest-maven:mutationCoverage
+    coverage: the JaCoCo plugin
+  Kotlin:
+    coverage: the Kover plugin
+  C: &gcov
+    coverage: "`--coverage` among the compiler's flags, then `gcovr`"
+  C++: *gcov
   Rust:
     mutation: cargo mutants
 

@@ -14,7 +14,7 @@ import (
 const noQuieting = "; no source edits to quiet old violations"
 
 // mildCCN is the complexity up to which a repository's worst function shows no need of a limit.
-const mildCCN = 20
+const mildCCN = 24
 
 // types is layer 2.
 func types(f Facts, d *draft) {

@@ -82,6 +82,8 @@ func gateCoverage(f Facts) assess.Row {
 	runner := f.Survey.CI.Step(survey.Test).What
 	if command := cmp.Or(advice.CoverageCommands[runner], advice.CoverageCommands[f.Survey.TestCommand]); command != "" {
 		step = wording.Code(command)
+	} else if tool := advice.Languages[f.Survey.Main().Name].Coverage; f.Own() && tool != "" {
+		step = "the tests with " + tool
 	}
 	return assess.Row{
 		Action:     "measure coverage in CI and fail below today's level",

@@ -137,6 +137,10 @@ func TestSuggestions(t *testing.T) {
 		"not built":        {5, "partial", files{"a.ts": "", "a.test.ts": "", workflow: onPR + "eslint .; nyc mocha"}, own},
 		"tests gate coverage": {5, "present",
 			files{"a.rb": "", "spec/spec_helper.rb": "minimum_coverage 80", workflow: onPR + "rubocop; rspec"}, own},
+		"a wildcard enables the limit": {3, "present", files{"a.c": "", ".clang-tidy": "Checks: 'readability-*'", workflow: onPR + "clang-tidy"}, own},
+		"the limit is taken out of it": {3, "partial", files{
+			"a.c": "", ".clang-tidy": "Checks: 'readability-*,-readability-function-cognitive-complexity'", workflow: onPR + "clang-tidy",
+		}, own},
 		"tests compile the code": {5, "present", files{"a_test.go": "", workflow: onPR + "go vet; go test -cover"}, own},
 		"make check":             {5, "present", files{"tests/a.c": "", workflow: onPR + "clang-tidy a.c; make -j4 check; gcovr"}, own},
 		"a variable's test":      {5, "present", files{"tests/a.rs": "", workflow: onPR + "cargo clippy; $CARGO test; grcov"}, own},
@@ -181,11 +185,11 @@ func TestALimitIsAskedForOnlyWhereItIsWanted(t *testing.T) {
 		ccn, firstStep string
 		reserve        bool
 	}{
-		"no linter":   {files{"a.rb": ""}, "21", "Set up RuboCop with", false},
-		"no rule":     {files{"a.go": "", ".golangci.yml": ""}, "21", "Enable `gocyclo`", false},
-		"simple code": {files{"a.go": "", ".golangci.yml": ""}, "20", "Enable `gocyclo`", true},
-		"turned off":  {files{"a.rb": "", ".rubocop.yml": "Metrics/CyclomaticComplexity:\n  Enabled: false"}, "21", "Enable", true},
-		"Standard":    {files{"a.rb": "", ".standard.yml": ""}, "21", "Set up RuboCop with", true},
+		"no linter":   {files{"a.rb": ""}, "25", "Set up RuboCop with", false},
+		"no rule":     {files{"a.go": "", ".golangci.yml": ""}, "25", "Enable `gocyclo`", false},
+		"simple code": {files{"a.go": "", ".golangci.yml": ""}, "24", "Enable `gocyclo`", true},
+		"turned off":  {files{"a.rb": "", ".rubocop.yml": "Metrics/CyclomaticComplexity:\n  Enabled: false"}, "25", "Enable", true},
+		"Standard":    {files{"a.rb": "", ".standard.yml": ""}, "25", "Set up RuboCop with", true},
 	} {
 		got := Suggest(facts(t, c.tree, worst(c.ccn)), 3).Remedy
 		if got.Reserve != c.reserve || !strings.HasPrefix(got.FirstStep, c.firstStep) {

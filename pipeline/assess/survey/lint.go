@@ -26,11 +26,11 @@ type Advice struct {
 
 // linter is an entry of the table.
 type linter struct {
-	Advice          Advice
-	Languages       []string
-	Places          []place
-	Runs, Rule, Off string
-	Fixed           bool
+	Advice                 Advice
+	Languages              []string
+	Places                 []place
+	Runs, Rule, Group, Off string
+	Fixed                  bool
 }
 
 func linterFor(language string) linter {
@@ -88,6 +88,8 @@ func (t *tree) limit(l linter, c config) Hit {
 	switch {
 	case l.Fixed:
 		return Hit{}
+	case l.Group != "" && !strings.Contains(c.text, l.Advice.Setting):
+		return cmp.Or(c.find(l.Rule), c.find(l.Group))
 	case l.Rule != "":
 		return c.find(l.Rule)
 	case l.Off != "" && c.find(l.Off).Found():

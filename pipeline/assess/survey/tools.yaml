@@ -77,6 +77,7 @@ type_checkers:
 
 # A language's first linter is the one to advise. "rule" matches an enabled limit on complexity or length.
 # "off" is for a linter whose setting is on by default, and matches what turns it off.
+# "group" matches a wildcard that enables the setting, unless the configuration names that to take it out.
 # A "fixed" linter has no such limit, by design. golangci-lint and Ruff have none of these keys, and are read by code.
 linters:
   - advice: {tool: golangci-lint, file: .golangci.yml, setting: gocyclo, command: golangci-lint run}
@@ -150,6 +151,7 @@ linters:
     runs: clang-tidy
     places: [{files: \.clang-tidy}]
     rule: '[\s,''"](readability-function-(?:cognitive-complexity|size))[\s,''"]'
+    group: '[\s,''"](readability-\*)'
   - advice: {tool: Solhint, file: .solhint.json, setting: code-complexity, command: "npx solhint '**/*.sol'"}
     languages: [Solidity]
     runs: solhint

@@ -31,6 +31,9 @@ var words = configs.MustTable[struct {
 	GeneratedNames  *regexp.Regexp `yaml:"generated_names"`
 	GeneratedNotice *regexp.Regexp `yaml:"generated_notice"`
 	Tests           *regexp.Regexp `yaml:"tests"`
+	Licence         *regexp.Regexp `yaml:"licence"`
+	Copyright       *regexp.Regexp `yaml:"copyright"`
+	NotAHolder      *regexp.Regexp `yaml:"not_a_holder"`
 	DocExtensions   []string       `yaml:"doc_extensions"`
 	Reflection      []string       `yaml:"reflection"`
 }](wordsYAML)
@@ -60,6 +63,8 @@ const (
 type Source struct {
 	Path, Language string
 	Test, TooLarge bool
+	// Foreign is set where the copyright is another project's, and Deprecated where the file's class is.
+	Foreign, Deprecated bool
 	// Tokens estimates what the file takes of a context window.
 	Tokens int
 	// Length counts all its lines, as git does.
@@ -68,6 +73,7 @@ type Source struct {
 	Markers []markers.Marker
 	// uncalled holds the private functions that nothing else in the file names.
 	uncalled []syntax.Function
+	holders  []string
 	aside    string
 }
 
@@ -136,6 +142,7 @@ func Scan(ctx context.Context, t *tree.Tree, scope string, report func(model.Pro
 		}
 	}
 	set.Sources = slices.DeleteFunc(set.Sources, func(s *Source) bool { return s.Lines == 0 })
+	set.markForeign(t)
 	return set, err
 }
 
@@ -223,6 +230,7 @@ func (s *Source) measure(file tree.File, reader *syntax.Reader) {
 	s.Language = language.Name
 	s.Tokens = (utf8.RuneCountInString(text) + charsPerToken - 1) / charsPerToken
 	s.Length = strings.Count(text, "\n")
+	s.holders = holders(text)
 	s.TooLarge = len(data) > MaxBytes
 	if s.TooLarge {
 		s.File = syntax.SizeOnly(text)
@@ -232,6 +240,7 @@ func (s *Source) measure(file tree.File, reader *syntax.Reader) {
 	s.Functions = withoutMinified(s.Functions, text)
 	s.Markers = markers.Find(text, &reader.Source, s.Test || language.Name == "Rust")
 	if !s.Test {
+		s.Deprecated = isDeprecated(s.Path, text)
 		s.uncalled = uncalled(s.Functions, reader.Tokens)
 	}
 }

@@ -1,7 +1,7 @@
 # How a tracked file is classified. These add to what pipeline/assess/survey knows of vendored code and tests.
 
 # Other people's code. An ordinary word counts only at the top.
-vendored: '(^|/)(Pods|Carthage|bower_components|vendored|_vendor|3rd-?party|thirdparty|\.yarn|lib/(forge-std|ds-test|solmate|solady|openzeppelin[^/]*))/|^(deps|extern|externals?)/'
+vendored: '(^|/)(Pods|Carthage|bower_components|bundled|vendored|_vendor|3rd-?party|thirdparty|\.yarn|lib/(forge-std|ds-test|solmate|solady|openzeppelin[^/]*))/|^(deps|extern|externals?)/'
 
 # A line of a file's opening comment, such as "Vendored from zlib 1.3".
 vendored_notice: '(?i)^\W*(this (file|code|module|header|library) (is|was|has been) )?(vendored (from|into|copy)|an? (vendored|verbatim|unmodified) copy of|an amalgamation of)\b'
@@ -14,6 +14,11 @@ generated_notice: '(?i)generated\b.*\bdo not (edit|modify)|\bdo not (edit|modify
 
 # Code that tests, times or shows the product: Tests/, jvmTest/, App.Tests/, benches/, conftest.py, and the scripts of a docs site.
 tests: '(^|/)([Tt]ests?|specs|\w+[a-z]Test|[\w.]+\.\w*Tests?|[\w-]+[-_]tests?|[\w-]+-testing[\w-]*|testFixtures|test[-_]?(utils?|helpers?|support)|__mocks__|e2e|cypress|[Bb]enchmarks?|benches|bench|fuzz(ing)?|[Ee]xamples|[Ss]amples)/|(^|/)(conftest\.py|tests\.(py|rs))$|[._](unittest|bench|stories|test-d|cy)\.\w+$|^([\w -]*Example|[Ss]ample|[Dd]emos?)/|^(docs?|website)/.*\.(m?jsx?|tsx?|vue)$'
+
+# The repository's licence; a line in lower case that claims a copyright; and the words of such a line that name nobody.
+licence: '(?i)^(licen[sc]e|copying|copyright|notice)[^/]*$'
+copyright: '^\W*(spdx-file)?copyright(text)?\W*(\(c\)|©|\d{4})'
+not_a_holder: '^(\d+|spdx|(file)?copyright(text)?|the|and|all|rights|reserved|present|inc|llc|ltd|gmbh|authors?|contributors|project|others?|com|org|net|dot|gmail|https?|www)$'
 
 doc_extensions: [.md, .markdown, .mdx, .rst]
 

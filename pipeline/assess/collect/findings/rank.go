@@ -38,7 +38,7 @@ func (d *deriver) isHint(finding, name string) bool {
 		return finding == assess.LyingMapFinding && !d.provenWrong[name]
 	}
 	// Code that nobody changes puts nobody at risk.
-	if d.Window != nil && d.Window.Count(name) == 0 {
+	if d.Window != nil && d.Window.Count(name) == 0 || d.Ranking.Row(name).LeftAlone != "" {
 		return true
 	}
 	worst, _ := source.Worst()

@@ -46,6 +46,7 @@ func Rank(set *files.Set, scope string, window *history.Window) *Ranking {
 		if window != nil {
 			row.Commits = new(float64(window.Count(s.Path)))
 		}
+		row.LeftAlone = leftAlone(s, Commits(row))
 		for _, f := range s.Functions {
 			r.functions = append(r.functions, float64(f.Complexity))
 		}
@@ -54,6 +55,18 @@ func Rank(set *files.Set, scope string, window *history.Window) *Ranking {
 	r.Production = slices.DeleteFunc(slices.Clone(r.Rows), func(row assess.FileStats) bool { return row.Test })
 	r.Production = descending(r.Production, Score)
 	return r
+}
+
+// leftAlone says why nobody should be asked to rework a file. Borrowed code that keeps changing has been adopted.
+func leftAlone(s *files.Source, commits float64) string {
+	const adoptedFrom = 5
+	switch {
+	case s.Deprecated:
+		return "deprecated"
+	case s.Foreign && commits < adoptedFrom:
+		return "borrowed"
+	}
+	return ""
 }
 
 // Score blends complexity, churn and size. The worst function weighs more than the file's sum, which mostly measures length.
