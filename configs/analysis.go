@@ -5,7 +5,7 @@ import (
 	"slices"
 )
 
-// Analysis holds the settings of the C and C++ analyser.
+// Analysis holds the settings of the analysers.
 type Analysis struct {
 	Clang       string `yaml:"clang"`
 	Jobs        int    `yaml:"analysis_jobs"`

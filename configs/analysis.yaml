@@ -1,4 +1,4 @@
-# The C and C++ analyser.
+# The analysers of C, C++ and Rust.
 
 # The clang to run, by name or path. Empty takes clang from PATH, or else the newest of clang-14 to clang-19.
 clang: ""

@@ -23,6 +23,9 @@ const (
 type Zeroize struct {
 	CompileDB          string             `yaml:"compile_db"`
 	CargoManifest      string             `yaml:"cargo_manifest"`
+	CargoFeatures      []string           `yaml:"features"`
+	AllFeatures        bool               `yaml:"all_features"`
+	NoDefaultFeatures  bool               `yaml:"no_default_features"`
 	Languages          []zeroize.Language `yaml:"languages"`
 	Exclude            zeroize.Globs      `yaml:"exclude"`
 	MaxTUs             int                `yaml:"max_tus"`

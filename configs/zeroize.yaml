@@ -2,8 +2,14 @@
 
 # The compile database of a C or C++ project. Empty looks in the usual places.
 compile_db: ""
-# The Cargo.toml of a Rust crate. Empty looks in the repository's top folder.
+# The Cargo.toml of a Rust crate or workspace. Empty looks in the repository's top folder, and two levels below it.
 cargo_manifest: ""
+# The crate's features to turn on, as cargo takes them.
+features: []
+# Turn on all of them.
+all_features: false
+# Leave its default features off.
+no_default_features: false
 # The languages to audit: c, cpp, rust.
 languages: [c, cpp, rust]
 # Paths in the repository to leave out of the audit, such as vendor or "third_party/**/*.c". They are no gap.
@@ -27,7 +33,7 @@ poc_output_dir: ""
 # The zeroize-audit plugin's skill folder, if its analysers will go on with this work directory.
 plugin_dir: ""
 
-# What to do without an MCP server: off does not try, prefer goes on, require stops.
+# What to do without an MCP server, which only the plugin uses: off does not try, prefer goes on, require stops.
 mcp_mode: prefer
 # The command that starts the MCP server. It is split into words and never given to a shell.
 mcp_command: ""

@@ -79,6 +79,12 @@ type UnitCoverage struct {
 	SourceOnly bool
 }
 
+// CrateCoverage is an entry of crates.json: a package by its manifest, and what of it was not analysed.
+type CrateCoverage struct {
+	UnitRef
+	Gap string `json:"gap,omitempty"`
+}
+
 // PoCSet is what the PoC stages left in a work directory.
 type PoCSet struct {
 	// Listed is set where there is a manifest, and Ran where there is a file of results.
@@ -112,9 +118,12 @@ func (c *Collection) Output() string {
 	return model.Hash(parts...)
 }
 
-// HasForeignFindings reports whether another tool made any of the findings. Ours all name their unit and language.
+// HasForeignFindings reports whether another tool made any of the findings. Ours all name their unit and
+// language, and those about Rust quote its MIR.
 func (c *Collection) HasForeignFindings() bool {
-	return slices.ContainsFunc(c.Findings, func(f Collected) bool { return f.TUHash == "" || f.Language != C && f.Language != CPP })
+	return slices.ContainsFunc(c.Findings, func(f Collected) bool {
+		return f.TUHash == "" || f.Language != C && f.Language != CPP && f.MIR == nil
+	})
 }
 
 // Ours reports whether auditdesk made the analysis, or at least that of C and C++.

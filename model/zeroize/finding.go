@@ -77,6 +77,14 @@ func (f Finding) WipeIsKept() bool {
 	return f.Category == OptimizedAwayZeroize && f.Severity == Low && f.CompilerEvidence != nil && f.CompilerEvidence.GoneAt == ""
 }
 
+// Syntax names the language of the finding's code, for highlighting.
+func (f Finding) Syntax() string {
+	if f.Language == Rust {
+		return "rust"
+	}
+	return "c"
+}
+
 // Claim is the finding in one sentence.
 func (f Finding) Claim() string {
 	if f.Detail == "" && len(f.Evidence) > 0 && slices.Contains(Signals(), f.Evidence[0].Source) {

@@ -20,6 +20,11 @@ const (
 	// CompilerDir has a folder for each tu_hash.
 	CompilerDir     = "compiler-analysis"
 	RustCompilerDir = "rust-compiler-analysis"
+	// CratesFile lists the packages that auditdesk has analysed, and RustGapsFile the patterns that the plugin has not.
+	CratesFile   = RustCompilerDir + "/crates.json"
+	RustGapsFile = RustCompilerDir + "/coverage-gaps.json"
+	// CargoDir has the build of a workspace.
+	CargoDir = "rust-build"
 
 	PoCDir           = "poc"
 	ManifestFile     = PoCDir + "/poc_manifest.json"

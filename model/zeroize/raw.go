@@ -48,6 +48,8 @@ type Trace struct {
 	DeclLine int    `json:"decl_line,omitempty"`
 	// Heap is set where the object is a block that Function frees, or the storage of a C++ container.
 	Heap bool `json:"heap,omitempty"`
+	// MIR is an excerpt of that of a Rust function.
+	MIR *Excerpt `json:"mir_excerpt,omitempty"`
 	// IRBefore is an excerpt of the IR at O0, and IRAfter of the optimised IR.
 	IRBefore *Excerpt `json:"ir_before,omitempty"`
 	IRAfter  *Excerpt `json:"ir_after,omitempty"`

@@ -3,7 +3,6 @@ package zeroize
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 	"time"
 
@@ -12,19 +11,11 @@ import (
 	"auditdesk/model/zeroize"
 	"auditdesk/pipeline/zeroize/assemble"
 	"auditdesk/pipeline/zeroize/poc"
-	"auditdesk/pipeline/zeroize/toolchain/compiledb"
 	"auditdesk/pipeline/zeroize/workdir"
 )
 
 // findings runs the analysis if it is due, and puts the numbers on disk before any PoC or answer refers to them.
 func (r *Run) findings(ctx context.Context, report func(model.Progress)) error {
-	if r.due && len(r.running()) == 0 {
-		return &model.Problem{
-			Cause: "there is no C or C++ here to analyse, and " + RustComesFromPlugin,
-			Remedy: fmt.Sprintf("The preflight has passed: let the plugin go on in %s, then run `auditdesk zeroize --workdir %[1]s`",
-				r.Dir),
-		}
-	}
 	if r.Mode.DryRun {
 		return nil
 	}
@@ -84,11 +75,10 @@ func (r *Run) writeInterim() error {
 
 func (r *Run) analyse(ctx context.Context, report func(model.Progress)) error {
 	// The preflight may have found the database only just now.
-	db, err := compiledb.Load(r.config.Zeroize.CompileDB, r.root)
-	if err != nil {
+	var err error
+	if r.now.Selection, err = r.selection(); err != nil {
 		return err
 	}
-	r.now.Selection = db.Select(r.config.Zeroize)
 	last, err := r.makeWay()
 	if err != nil {
 		return err

@@ -35,21 +35,32 @@ func (r *Run) request(s compiledb.Selection) analyze.Request {
 	return analyze.Request{Repo: r.root, Workdir: string(r.Dir), Units: s.Chosen, Excluded: s.Excluded, Others: s.Others, Config: r.config}
 }
 
-// running returns the analysers that make this project's findings themselves.
+// running returns the analysers that the project has code for.
 func (r *Run) running() []analyze.Analyzer {
-	idle := func(a analyze.Analyzer) bool { return a.Run == nil || !a.Applies(&r.config.Zeroize) }
-	return slices.DeleteFunc(slices.Clone(analyzers), idle)
+	return slices.DeleteFunc(slices.Clone(analyzers), func(a analyze.Analyzer) bool { return !a.Applies(&r.config.Zeroize) })
+}
+
+// selection is empty for a project without C and C++.
+func (r *Run) selection() (compiledb.Selection, error) {
+	if r.config.Zeroize.CompileDB == "" {
+		return compiledb.Selection{}, nil
+	}
+	db, err := compiledb.Load(r.config.Zeroize.CompileDB, r.root)
+	if err != nil {
+		return compiledb.Selection{}, err
+	}
+	return db.Select(r.config.Zeroize), nil
 }
 
 // survey compiles nothing and writes nothing.
 func (r *Run) survey(ctx context.Context) (s survey, err error) {
-	if !r.hasRepo() || r.config.Zeroize.CompileDB == "" {
+	if !r.hasRepo() || len(r.running()) == 0 {
 		return s, nil
 	}
 	// The preflight says what is wrong with a database, if it comes to an analysis.
-	if db, loadErr := compiledb.Load(r.config.Zeroize.CompileDB, r.root); loadErr == nil {
-		s.Selection = db.Select(r.config.Zeroize)
-		s.basis, err = r.basis(ctx, s.Selection)
+	if units, loadErr := r.selection(); loadErr == nil {
+		s.Selection = units
+		s.basis, err = r.basis(ctx, units)
 	}
 	return s, err
 }
@@ -57,6 +68,7 @@ func (r *Run) survey(ctx context.Context) (s survey, err error) {
 // basis joins what each analyser would work from.
 func (r *Run) basis(ctx context.Context, units compiledb.Selection) (*analyze.Basis, error) {
 	all := &analyze.Basis{Units: map[string]analyze.UnitBasis{}, Taken: time.Now()}
+	lacksCompiler := false
 	for _, a := range r.running() {
 		basis, err := a.Survey(ctx, r.request(units))
 		if err != nil {
@@ -65,9 +77,13 @@ func (r *Run) basis(ctx context.Context, units compiledb.Selection) (*analyze.Ba
 		all.Code += basis.Code
 		all.Rules += basis.Rules
 		all.Compiler += basis.Compiler
+		lacksCompiler = lacksCompiler || basis.Compiler == ""
 		all.Retry = all.Retry || basis.Retry
 		all.Changed = append(all.Changed, basis.Changed...)
 		maps.Copy(all.Units, basis.Units)
+	}
+	if lacksCompiler {
+		all.Compiler = ""
 	}
 	return all, ctx.Err()
 }
@@ -81,7 +97,7 @@ func (r *Run) outdated(c *zeroize.Collection) string {
 	case !r.hasRepo():
 		return ""
 	case now == nil:
-		return "the compile database of the last analysis cannot be used"
+		return "the compile database or the manifest of the last analysis cannot be used"
 	case last == nil:
 		return "the last analysis did not record what it was made from"
 	case last.Code != now.Code || len(now.Changed) > 0:
@@ -102,7 +118,7 @@ func (r *Run) incomplete(c *zeroize.Collection) string {
 	case !slices.Equal(c.Preflight.LeftOut, r.now.LeftOut) || !slices.Equal(c.Preflight.TUExcluded, r.now.TUExcluded):
 		return "the compile database has changed since the last analysis"
 	case r.now.basis.Retry && r.Task == EveryStage:
-		return "the last analysis of a unit was cut short"
+		return "the last analysis of a unit was cut short, or its build failed"
 	}
 	return ""
 }

@@ -23,8 +23,6 @@ type Nearby struct {
 	Buildable bool
 	// Remedies say how to make one that is missing.
 	Remedies []string
-	// NeedsPlugin is set where a project's findings have to come from the plugin.
-	NeedsPlugin bool
 }
 
 // Look writes nothing and runs nothing.
@@ -40,7 +38,6 @@ func Look(dir string, settings configs.Zeroize) Nearby {
 	for _, a := range analyzers {
 		if a.Applies(&settings) {
 			nearby.Found = append(nearby.Found, paths.Short(dir, *a.Build.Setting(&settings)))
-			nearby.NeedsPlugin = nearby.NeedsPlugin || a.Run == nil
 			continue
 		}
 		nearby.Missing = append(nearby.Missing, a.Build.Name)

@@ -20,9 +20,6 @@ import (
 	"auditdesk/pipeline/zeroize/workdir"
 )
 
-// RustComesFromPlugin is said wherever a crate turns up.
-const RustComesFromPlugin = "the analysis of a Rust crate comes from Trail of Bits' zeroize-audit plugin"
-
 // The steps of a run. Which of them it has depends on its Task.
 const (
 	StepFindings = "Findings"

@@ -87,11 +87,6 @@ func (r *Run) Preflight(ctx context.Context, _ model.Answers, report func(model.
 		return r.load()
 	}
 	r.due = r.Task != PreflightStage
-	// The checks of a crate are slow, and no analysis of ours follows them.
-	if r.due && stage == workdir.Checked && !changed && len(r.running()) == 0 {
-		report(model.Passed("Earlier run", stageWords[stage]))
-		return nil
-	}
 	return r.runPreflight(ctx, report)
 }
 
@@ -122,7 +117,7 @@ func (r *Run) reopen(ctx context.Context, settingsChanged bool, report func(mode
 	case r.Task == PreflightStage:
 		return r.repeatPreflight(ctx, c, report)
 	case r.Task == AnalyzeStage && !r.analysed:
-		r.due, err = true, refuseRust(c)
+		r.due = true
 	case c.Ours():
 		r.weighOurs(c, settingsChanged, report)
 	default:
@@ -148,18 +143,6 @@ func (r *Run) repeatPreflight(ctx context.Context, c *zeroize.Collection, report
 	return r.runPreflight(ctx, report)
 }
 
-// refuseRust fails where our analyser, which reads C and C++, would drop findings that only the plugin can make again.
-func refuseRust(c *zeroize.Collection) error {
-	if !slices.ContainsFunc(c.Findings, func(f zeroize.Collected) bool { return f.Language == zeroize.Rust }) {
-		return nil
-	}
-	return &model.Problem{
-		File:   c.Dir,
-		Cause:  "holds the plugin's Rust findings, which a new analysis would lose",
-		Remedy: "Analyse into another work directory, or finish this one with `auditdesk zeroize --workdir`",
-	}
-}
-
 func (r *Run) runPreflight(ctx context.Context, report func(model.Check)) (err error) {
 	if r.root, err = filepath.Abs(cmp.Or(r.root, ".")); err != nil {
 		return input.Explain(".", err)
@@ -182,12 +165,6 @@ func (r *Run) runPreflight(ctx context.Context, report func(model.Check)) (err e
 		return err
 	}
 	r.preflight, r.config = &result, config
-	for _, a := range analyzers {
-		if a.Applies(&r.config.Zeroize) && a.Run == nil {
-			report(model.Warned(a.Name+" analysis", "auditdesk has none: "+RustComesFromPlugin,
-				"Let the plugin go on in this work directory, then finish here with --workdir"))
-		}
-	}
 	return nil
 }
 

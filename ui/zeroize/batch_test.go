@@ -208,7 +208,7 @@ func TestBadInputKeepsEarlierWork(t *testing.T) {
 	same(t, good, uitest.Tree(t, "work"))
 
 	remove(t, "work/"+zeroize.SourceFindingsFile)
-	uitest.Contains(t, batch(t, 1, assembleWork).Stderr, "source-findings.json: does not exist", "zeroize analyze", "plugin")
+	uitest.Contains(t, batch(t, 1, assembleWork).Stderr, "source-findings.json: does not exist", "zeroize analyze")
 	uitest.Contains(t, uitest.Read(t, "work/"+zeroize.ErrorReportFile), "`../source-analysis/source-findings.json`")
 	if batch(t, 1, "zeroize assemble --workdir typo"); exists("typo") {
 		t.Error("a mistyped work directory was created")
@@ -219,7 +219,6 @@ func TestAFinishedStageIsNotRedoneByAccident(t *testing.T) {
 	sample(t)
 	before := uitest.Tree(t, "work")
 	uitest.Contains(t, batch(t, 1, "zeroize preflight project --workdir work").Stderr, "holds a run already")
-	uitest.Contains(t, batch(t, 1, "zeroize analyze --workdir work").Stderr, "Rust findings")
 	uitest.Contains(t, batch(t, 0, "zeroize work --dry-run --allow-open").Stdout, "final-report.md")
 	same(t, before, uitest.Tree(t, "work"))
 }
@@ -229,7 +228,7 @@ func TestOffer(t *testing.T) {
 	t.Setenv("TMPDIR", t.TempDir())
 	uitest.Contains(t, batch(t, 0, "").Stdout, "No compile_commands.json or Cargo.toml here")
 	uitest.Write(t, "Cargo.toml", "")
-	uitest.Contains(t, batch(t, 0, "").Stdout, "Found Cargo.toml", "plugin")
+	uitest.Contains(t, batch(t, 0, "").Stdout, "Found Cargo.toml")
 	if err := os.Chdir("work"); err != nil {
 		t.Fatal(err)
 	}

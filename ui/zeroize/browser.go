@@ -156,6 +156,10 @@ func (w *workflow) findingCard(f zeroize.Finding) *flow.Card {
 		card.Actions = append(card.Actions, show(key, label, help, &flow.Card{Facts: card.Facts, Panes: panes}))
 	}
 	switch {
+	case f.MIR != nil && f.IRAfter != nil:
+		pair("i", "IR", "show the MIR beside the optimised IR", excerptPane("MIR", "rust", f.MIR), excerptPane("IR", "llvm", f.IRAfter))
+	case f.MIR != nil:
+		pair("i", "MIR", "show the MIR beside the source", source, excerptPane("MIR", "rust", f.MIR))
 	case f.IRBefore != nil && f.IRAfter != nil:
 		before, after := excerptPane("IR", "llvm", f.IRBefore), excerptPane("IR", "llvm", f.IRAfter)
 		pair(irKey, "IR", "show the IR at O0 beside the optimised IR", before, after)
@@ -213,7 +217,7 @@ func excerptPane(title, language string, excerpt *zeroize.Excerpt) flow.Pane {
 func fixPane(f zeroize.Finding) flow.Pane {
 	pane := flow.Pane{Title: "Fix", Text: escape.Inline(f.Fix)}
 	if f.FixCode != "" {
-		pane.Text += "\n\n" + escape.Fence("c", f.FixCode)
+		pane.Text += "\n\n" + escape.Fence(f.Syntax(), f.FixCode)
 	}
 	return pane
 }

@@ -21,7 +21,7 @@ func command(env *flow.Env) *cobra.Command {
 		Long: "Runs every stage: preflight, analysis, PoCs, your accept or reject on each unverified PoC, preview, report.\n" +
 			"Run again, it keeps your answers and the findings' numbers, and repeats only what a change has touched.\n" +
 			"With --workdir it also finishes a directory of the zeroize-audit plugin.\n" +
-			"C and C++ are analysed with clang; " + pipeline.RustComesFromPlugin + ".",
+			"C and C++ are analysed with clang, and Rust with your stable cargo and rustc.",
 		Example: "  auditdesk zeroize .\n" +
 			"  auditdesk zeroize . --workdir ../audit --batch --run-pocs --allow-open --fail-on high\n" +
 			"  auditdesk zeroize --workdir /tmp/zeroize-audit-0123456789ab",

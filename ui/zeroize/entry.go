@@ -38,9 +38,6 @@ func offer(env *flow.Env, dir string) flow.Offer {
 	default:
 		options.Repo = dir
 		o.Status = "Found " + escape.Join(nearby.Found)
-		if nearby.NeedsPlugin {
-			o.Status += "; " + pipeline.RustComesFromPlugin
-		}
 	}
 	o.Start = func() *flow.Workflow { return newWorkflow(env, options).flow() }
 	return o

@@ -38,7 +38,7 @@ func settingFlags(flags *pflag.FlagSet) func(*settings) {
 
 	word("compile-db", "the compile database `FILE` (default: looked for in REPO and its build folders)",
 		func(z *settings) *string { return &z.CompileDB })
-	word("cargo-manifest", "the crate's Cargo.toml `FILE` (default: the one in REPO)",
+	word("cargo-manifest", "the crate's Cargo.toml `FILE` (default: looked for in REPO)",
 		func(z *settings) *string { return &z.CargoManifest })
 	word("plugin-dir", "check the tools of the zeroize-audit plugin in `DIR`", func(z *settings) *string { return &z.PluginDir })
 	word("mcp-mode", "`MODE` without an MCP server: off does not try, prefer goes on, require stops",
@@ -53,8 +53,11 @@ func settingFlags(flags *pflag.FlagSet) func(*settings) {
 	toggle("enable-cfg", "follow paths through each function", func(z *settings) *bool { return &z.EnableCFG })
 	toggle("enable-runtime-tests", "write each verified PoC to tests/ as a regression test",
 		func(z *settings) *bool { return &z.EnableRuntimeTests })
-	toggle("unconfined-build", "let cargo check run the crate's build scripts and macros with all your rights",
+	toggle("unconfined-build", "let cargo run the crate's build scripts and macros with all your rights",
 		func(z *settings) *bool { return &z.UnconfinedBuild })
+	list("features", "turn on this `LIST` of the crate's features", func(z *settings, words []string) { z.CargoFeatures = words })
+	toggle("all-features", "turn on all features of the crate", func(z *settings) *bool { return &z.AllFeatures })
+	toggle("no-default-features", "leave the crate's default features off", func(z *settings) *bool { return &z.NoDefaultFeatures })
 	list("languages", "audit this `LIST` of c, cpp and rust (default: all)", func(z *settings, words []string) {
 		z.Languages = nil
 		for _, w := range words {

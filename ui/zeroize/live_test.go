@@ -172,10 +172,3 @@ func TestEveryReportHasTheGaps(t *testing.T) {
 	batch(t, 0, command+" --exclude "+repo+"/b.c")
 	uitest.Contains(t, uitest.Read(t, work+"/"+zeroize.FinalReportFile), "Units analysed: 2 of 3.", "no gap: `/b.c`, with 1 unit.")
 }
-
-func TestACrateIsSentToThePlugin(t *testing.T) {
-	t.Chdir(t.TempDir())
-	uitest.Write(t, zeroize.PreflightFile, `{"repo": ".", "cargo_manifest": "Cargo.toml"}`)
-	uitest.Write(t, zeroize.StateFile, "{}")
-	uitest.Contains(t, batch(t, 1, "zeroize --workdir .").Stderr, "the analysis of a Rust crate comes from")
-}

@@ -39,5 +39,5 @@ func (w *workflow) stepsPane(title string, f zeroize.Finding, steps []zeroize.Pa
 			fmt.Fprintln(&page, strings.TrimSpace(lines[step.Line-1]))
 		}
 	}
-	return flow.Pane{Title: title, Text: page.String(), Language: "c"}
+	return flow.Pane{Title: title, Text: page.String(), Language: f.Syntax()}
 }

@@ -23,9 +23,9 @@ type Analyzer struct {
 	Check func(context.Context, *Preflight) error
 	// Hints, if set, adds to a preflight that has passed what other tools may find useful.
 	Hints func(context.Context, *Preflight) error
-	// Run writes the raw findings to the work directory. It is nil where they come from the plugin.
+	// Run writes the raw findings to the work directory. The analysers run in the order of their list.
 	Run func(context.Context, Request, func(model.Progress)) error
-	// Survey says what Run would work from now. It compiles nothing and writes nothing, and is set wherever Run is.
+	// Survey says what Run would work from now. It compiles nothing and writes nothing.
 	Survey func(context.Context, Request) (Basis, error)
 	// Plugin lists what the zeroize-audit plugin needs for these languages.
 	Plugin PluginTools
@@ -91,4 +91,10 @@ type UnitBasis struct {
 	depends.Inputs
 	// Symbols is a digest that changes when the unit comes to define other symbols.
 	Symbols string
+}
+
+// JSONFile is a file for the work directory.
+func JSONFile[T any](name string, value T) model.File {
+	data, _ := model.JSON(value) // These are plain structs of strings and numbers.
+	return model.File{Path: name, Data: data, Withheld: model.OwnerOnly}
 }

@@ -4,6 +4,7 @@ import (
 	"auditdesk/model"
 	"auditdesk/model/wording"
 	"auditdesk/model/zeroize"
+	"path"
 )
 
 func milestone(a *zeroize.Audit) *zeroize.Milestone {
@@ -66,10 +67,16 @@ func uncheckedIn(a *zeroize.Audit) func(zeroize.Fault) bool {
 			failed[name] = failed[name] || unit.Gap != "" && name != ""
 		}
 	}
+	// These say whether there are units of Rust, and of C or C++.
+	hasUnits := map[bool]bool{}
+	for _, unit := range a.Units {
+		hasUnits[path.Base(unit.File) == "Cargo.toml"] = true
+	}
 	someLeftOut := a.Preflight != nil && len(a.Preflight.LeftOut)+len(a.Preflight.TUExcluded) > 0
 	return func(fault zeroize.Fault) bool {
 		file := fault.Location.File
 		leftOut := someLeftOut && !listed[file] && !listed[fault.TUHash]
+		leftOut = leftOut || len(a.Units) > 0 && !hasUnits[path.Ext(file) == ".rs" || path.Base(file) == "Cargo.toml"]
 		return failed[file] || failed[fault.TUHash] || leftOut || a.Exclude.Match(file) || !a.Features.LooksFor(fault.Category)
 	}
 }

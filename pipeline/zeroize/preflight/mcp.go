@@ -24,6 +24,11 @@ const grace = 300 * time.Millisecond
 // protocol is the last version that opens with initialize. Later ones open with a probe, which an older server may never answer.
 const protocol = "2025-11-25"
 
+// wantsMCP reports whether the user has asked for a server. Our analysers use none, so one that nobody named is not missed.
+func wantsMCP(z configs.Zeroize) bool {
+	return z.MCPMode == configs.MCPRequire || z.MCPMode == configs.MCPPrefer && z.MCPCommand != ""
+}
+
 func (r *run) mcp(ctx context.Context) error {
 	return r.Check("MCP server", func() (string, error) {
 		timeout := time.Duration(r.Config.Zeroize.MCPTimeoutMS) * time.Millisecond

@@ -105,7 +105,7 @@ func (r *run) all(ctx context.Context) error {
 			return err
 		}
 	}
-	if r.Config.Zeroize.MCPMode != configs.MCPOff {
+	if wantsMCP(r.Config.Zeroize) {
 		if err := r.mcp(ctx); err != nil {
 			return err
 		}

@@ -6,7 +6,6 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -24,7 +23,7 @@ import (
 	"auditdesk/pipeline/zeroize/analyze"
 	"auditdesk/pipeline/zeroize/analyze/c"
 	"auditdesk/pipeline/zeroize/analyze/rust"
-	"auditdesk/pipeline/zeroize/sandbox/sandboxtest"
+	"auditdesk/pipeline/zeroize/toolchain/cargo/cargotest"
 	"auditdesk/pipeline/zeroize/toolchain/clang/clangtest"
 	"auditdesk/pipeline/zeroize/workdir"
 )
@@ -206,7 +205,7 @@ func TestEachCCheck(t *testing.T) {
 			"Trial compile", model.CheckFailed, "absent.h",
 			func(f files, _ *configs.Config) { f["a.c"], f["b.cpp"] = "#include <absent.h>", "?" },
 		},
-		{"MCP server", model.CheckWarned, "no command", func(files, *configs.Config) {}},
+		{"MCP server", model.CheckWarned, "no-such-server", func(_ files, c *configs.Config) { c.Zeroize.MCPCommand = "no-such-server" }},
 		{"MCP server", model.CheckFailed, "no command", func(_ files, c *configs.Config) { c.Zeroize.MCPMode = configs.MCPRequire }},
 	} {
 		t.Run(c.name+" "+c.words, func(t *testing.T) {
@@ -296,22 +295,30 @@ func TestPluginTools(t *testing.T) {
 }
 
 func TestCrate(t *testing.T) {
-	const manifest = "[package]\nname = \"sample\"\nversion = \"0.2.0\"\nedition = \"2021\"\n"
+	crate := func(rest string) string {
+		return tree(t, files{"Cargo.toml": cargotest.Manifest("sample", rest), "src/lib.rs": ""})
+	}
 	t.Run("no cargo", func(t *testing.T) {
 		t.Setenv("PATH", "")
-		check(t, tree(t, files{"Cargo.toml": manifest}), nil).expect(t, "cargo +nightly", model.CheckFailed, "does not run")
+		check(t, crate(""), nil).expect(t, "Rust toolchain", model.CheckFailed, "does not run")
 	})
-	t.Setenv("RUSTUP_AUTO_INSTALL", "0")
-	if err := exec.Command("cargo", "+nightly", "--version").Run(); err != nil && os.Getenv("CI") == "" {
-		t.Skip("no nightly cargo: ", err)
+	cargotest.Need(t)
+	t.Setenv("CARGO_HOME", t.TempDir())
+
+	sound := check(t, crate("[dev-dependencies]\nabsent = \"1\"\n"), nil)
+	sound.expect(t, "Confinement", model.CheckPassed, "confined")
+	for _, c := range sound.checks {
+		if c.State == model.CheckWarned || c.Name == "MCP server" {
+			t.Errorf("a sound crate gets %+v", c)
+		}
 	}
-	sandboxtest.Need(t)
-	t.Run("no lock file", func(t *testing.T) {
-		check(t, tree(t, files{"Cargo.toml": manifest, "src/lib.rs": ""}), nil).expect(t, "cargo check", model.CheckPassed, "")
-	})
-	t.Run("a lock file that is out of date, and a fault", func(t *testing.T) {
-		lock := "version = 3\n\n[[package]]\nname = \"sample\"\nversion = \"0.1.0\"\n"
-		o := check(t, tree(t, files{"Cargo.toml": manifest, "Cargo.lock": lock, "src/lib.rs": "pub fn f() -> u8 { absent }"}), nil)
-		o.expect(t, "cargo check", model.CheckFailed, "cannot find value `absent`")
-	})
+
+	lacking := check(t, crate("[dependencies]\nabsent = \"1\"\n"), nil)
+	lacking.expect(t, "Dependencies", model.CheckFailed, "absent")
+	if lacking.err == nil || !strings.Contains(lacking.err.Error(), "`cargo fetch`") {
+		t.Errorf("got %v, want advice to fetch", lacking.err)
+	}
+
+	misspelt := func(c *configs.Config) { c.Zeroize.CargoFeatures = []string{"wipe"} }
+	check(t, crate(""), misspelt).expect(t, "Crates", model.CheckFailed, "has no feature wipe")
 }

@@ -27,7 +27,11 @@ func (d Dir) BeginAnalysis(last zeroize.Analysis, units []zeroize.Unit) error {
 		return err
 	}
 	// The analysers' ids are about to stand for other faults.
-	if err := d.Remove(zeroize.IDMappingFile); err != nil {
+	stale := []string{zeroize.IDMappingFile, zeroize.CratesFile}
+	for _, name := range findingNames() {
+		stale = append(stale, path.Join(zeroize.RustCompilerDir, name))
+	}
+	if err := d.Remove(stale...); err != nil {
 		return err
 	}
 	wanted := map[string]bool{}
@@ -83,7 +87,7 @@ func (d Dir) SetAsideAnalysis() error {
 		folders = append(folders, path.Join(zeroize.CompilerDir, hash))
 	}
 	// The source findings go first: without them, no run takes the rest for an analysis.
-	names := []string{zeroize.SourceFindingsFile, zeroize.ObjectsFile, zeroize.TUMapFile, zeroize.SeenFile}
+	names := []string{zeroize.SourceFindingsFile, zeroize.ObjectsFile, zeroize.TUMapFile, zeroize.SeenFile, zeroize.RustGapsFile}
 	for _, folder := range folders {
 		for _, name := range append(findingNames(), zeroize.IRName) {
 			names = append(names, path.Join(folder, name))

@@ -96,7 +96,7 @@ func (c *collector) source() error {
 	if !found {
 		return &model.Problem{
 			File: c.dir.Join(zeroize.SourceFindingsFile), Cause: "does not exist, so no source analysis has run", Err: fs.ErrNotExist,
-			Remedy: "For C and C++ run `auditdesk zeroize analyze`; the analysis of a Rust crate comes from the zeroize-audit plugin",
+			Remedy: "Run `auditdesk zeroize analyze`",
 		}
 	}
 	if err != nil {

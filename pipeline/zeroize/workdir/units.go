@@ -19,10 +19,18 @@ func (c *collector) units() {
 	for i, file := range c.Files {
 		byFolder[path.Dir(file.Path)] = append(byFolder[path.Dir(file.Path)], &c.Files[i])
 	}
+	var crates []zeroize.CrateCoverage
+	if _, err := readJSON(c.dir, zeroize.CratesFile, &crates); err != nil {
+		c.Skipped = append(c.Skipped, zeroize.CratesFile+": "+model.Cause(err))
+	}
+	// The plugin has one unit for a whole workspace, and we have one for each package.
+	if crates != nil {
+		list = slices.DeleteFunc(list, isCrate)
+	}
 	for _, ref := range list {
-		folder, missing := path.Join(zeroize.CompilerDir, ref.Hash), "its compiler analysis is missing"
+		folder := path.Join(zeroize.CompilerDir, ref.Hash)
 		if isCrate(ref) {
-			folder, missing = zeroize.RustCompilerDir, missing+"; that of a Rust crate comes from the zeroize-audit plugin"
+			folder = zeroize.RustCompilerDir
 		}
 		ref.File = c.inRepo(ref.File)
 		unit := zeroize.UnitCoverage{UnitRef: ref}
@@ -32,9 +40,12 @@ func (c *collector) units() {
 		case plain(ref):
 			unit.SourceOnly = true
 		default:
-			unit.Gap = missing
+			unit.Gap = "its compiler analysis is missing"
 		}
 		c.Units = append(c.Units, unit)
+	}
+	for _, crate := range crates {
+		c.Units = append(c.Units, zeroize.UnitCoverage{UnitRef: crate.UnitRef, Gap: crate.Gap})
 	}
 }
 
@@ -86,7 +97,7 @@ func (c *collector) builds() {
 
 // unaudited reads the patterns that a crate uses and none of the plugin's scripts looks at.
 func (c *collector) unaudited() {
-	c.each(path.Join(zeroize.RustCompilerDir, "coverage-gaps.json"), []string{"gaps", "coverage_gaps"}, func(entry json.RawMessage) error {
+	c.each(zeroize.RustGapsFile, []string{"gaps", "coverage_gaps"}, func(entry json.RawMessage) error {
 		var gap struct{ Pattern, Where, Why prose }
 		if err := decode(entry, &gap); err != nil {
 			return err

@@ -96,7 +96,7 @@ func (r *run) findTools(ctx context.Context) (err error) {
 		return err
 	}
 	compilers, err := r.toolchain.Digest()
-	r.tools = model.Hash(compilers, rulesDigest(r.Config))
+	r.tools = model.Hash(compilers, analyze.RulesDigest(r.Config))
 	return err
 }
 

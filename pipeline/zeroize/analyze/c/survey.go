@@ -16,7 +16,7 @@ import (
 // Survey says what Run would work from now. Without a clang, the basis has no digest of the compiler.
 func Survey(ctx context.Context, request analyze.Request) (analyze.Basis, error) {
 	basis := analyze.Basis{Units: map[string]analyze.UnitBasis{}}
-	basis.Rules = rulesDigest(request.Config)
+	basis.Rules = analyze.RulesDigest(request.Config)
 	if toolchain, err := openToolchain(ctx, request); err == nil {
 		basis.Compiler, _ = toolchain.Digest() // One that has just gone is as good as none.
 	}

@@ -10,6 +10,7 @@ import (
 	"auditdesk/model/zeroize"
 	"auditdesk/pipeline/shared/input"
 	"auditdesk/pipeline/shared/store"
+	"auditdesk/pipeline/zeroize/analyze"
 	"auditdesk/pipeline/zeroize/analyze/c/rules"
 )
 
@@ -105,11 +106,6 @@ func (l *merger) isNew(f *rules.Finding) bool {
 	return true
 }
 
-func jsonFile[T any](name string, value T) model.File {
-	data, _ := model.JSON(value) // These are plain structs of strings and numbers.
-	return model.File{Path: name, Data: data, Withheld: model.OwnerOnly}
-}
-
 // files returns a unit's files, and the names of those that an earlier run may have left and this one does not need.
 func (r *run) files(u *unit, out unitFiles) (files []model.File, stale []string) {
 	failures := u.second.Report.Failures
@@ -123,15 +119,15 @@ func (r *run) files(u *unit, out unitFiles) (files []model.File, stale []string)
 		case failed:
 			failure := zeroize.Failed(r.tree.shorten(message))
 			failure.Findings = findings
-			files = append(files, jsonFile(name, failure))
+			files = append(files, analyze.JSONFile(name, failure))
 		case len(findings) > 0 || stage == rules.IR:
-			files = append(files, jsonFile(name, findings))
+			files = append(files, analyze.JSONFile(name, findings))
 		default:
 			stale = append(stale, name)
 		}
 	}
 	if len(out.superseded) > 0 {
-		files = append(files, jsonFile(u.path(zeroize.SupersededName), out.superseded))
+		files = append(files, analyze.JSONFile(u.path(zeroize.SupersededName), out.superseded))
 	} else {
 		stale = append(stale, u.path(zeroize.SupersededName))
 	}
@@ -164,8 +160,9 @@ func (r *run) write() (Result, error) {
 	for _, name := range stale {
 		_ = r.work.Remove(name)
 	}
-	files = append(files, jsonFile(zeroize.BuildsFile, r.builds()),
-		jsonFile(zeroize.TUMapFile, hashes), jsonFile(zeroize.ObjectsFile, l.objects), jsonFile(zeroize.SourceFindingsFile, l.source))
+	files = append(files, analyze.JSONFile(zeroize.BuildsFile, r.builds()),
+		analyze.JSONFile(zeroize.TUMapFile, hashes), analyze.JSONFile(zeroize.ObjectsFile, l.objects),
+		analyze.JSONFile(zeroize.SourceFindingsFile, l.source))
 	// Replacing a file waits for the disk, and after a small edit most are as they were.
 	files = slices.DeleteFunc(files, func(file model.File) bool {
 		old, err := input.ReadFS(r.work.FS(), file.Path, file.Path)

@@ -100,7 +100,7 @@ func (r Runner) sandbox(ctx context.Context, p PoC) (sandbox.Command, error) {
 		box.Env = r.Outside.Variables("PATH")
 		return box, nil
 	}
-	c, err := cargo.Find("", r.Outside)
+	c, err := cargo.Find(r.Outside)
 	if err != nil {
 		return box, err
 	}

@@ -8,7 +8,6 @@ package cargo
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"os"
 	"os/exec"
@@ -26,37 +25,30 @@ const (
 	LockName     = "Cargo.lock"
 )
 
-// Cargo is the installed cargo, with one toolchain.
+// Cargo is the installed cargo, with the user's default toolchain.
 type Cargo struct {
-	Path string
-	// toolchain is an argument such as +nightly, or none for the user's default.
-	toolchain []string
-	outside   installed.Outside
+	Path    string
+	outside installed.Outside
 }
 
-// Find looks for cargo on PATH. The toolchain may be empty.
-func Find(toolchain string, outside installed.Outside) (*Cargo, error) {
+// Find looks for cargo on PATH.
+func Find(outside installed.Outside) (*Cargo, error) {
 	path, err := outside.Find("cargo")
-	c := &Cargo{Path: path, outside: outside}
-	if toolchain != "" {
-		c.toolchain = []string{"+" + toolchain}
-	}
-	return c, err
-}
-
-// Command returns the words that start cargo with these arguments.
-func (c *Cargo) Command(args ...string) []string {
-	return slices.Concat([]string{c.Path}, c.toolchain, args)
+	return &Cargo{Path: path, outside: outside}, err
 }
 
 var quietEnv = []string{"RUSTUP_AUTO_INSTALL=0", "CARGO_TERM_COLOR=never"}
 
 // Run starts cargo unconfined, where it reads the user's settings and none of a crate's. Its error is cargo's first.
-func (c *Cargo) Run(ctx context.Context, env []string, args ...string) (string, error) {
-	cmd := exec.CommandContext(ctx, c.Path, c.Command(args...)[1:]...)
+func (c *Cargo) Run(ctx context.Context, args ...string) (string, error) {
+	return c.ask(ctx, c.Path, args...)
+}
+
+func (c *Cargo) ask(ctx context.Context, program string, args ...string) (string, error) {
+	cmd := exec.CommandContext(ctx, program, args...)
 	var stderr strings.Builder
 	cmd.Dir, cmd.Stderr = installed.NeutralDir(), &stderr
-	cmd.Env = slices.Concat(c.outside.Environ(), quietEnv, env)
+	cmd.Env = slices.Concat(c.outside.Environ(), quietEnv)
 	cmd.WaitDelay = time.Second
 	out, err := cmd.Output()
 	if err != nil {
@@ -82,10 +74,40 @@ func FirstError(output string) string {
 	return ""
 }
 
-// Quote returns a string of TOML.
-func Quote(text string) string {
-	quoted, _ := json.Marshal(text) // A string always encodes, and TOML reads it as JSON does.
-	return string(quoted)
+// Toolchain is the rustc that goes with a cargo.
+type Toolchain struct {
+	*Cargo
+	// Version is all that rustc -vV prints. Release and Host are two of its lines.
+	Version, Release, Host string
+	Rustc, sysroot         string
+}
+
+// FindToolchain looks for cargo and rustc on PATH.
+func FindToolchain(ctx context.Context, outside installed.Outside) (t *Toolchain, err error) {
+	t = &Toolchain{}
+	if t.Cargo, err = Find(outside); err != nil {
+		return nil, err
+	}
+	if t.Rustc, err = outside.Find("rustc"); err != nil {
+		return nil, err
+	}
+	if t.sysroot, err = t.ask(ctx, t.Rustc, "--print", "sysroot"); err != nil {
+		return nil, err
+	}
+	// What is on PATH may be rustup, which would look for a rust-toolchain.toml in the crate.
+	if direct, err := exec.LookPath(filepath.Join(t.sysroot, "bin", "rustc")); err == nil {
+		t.Rustc = direct
+	}
+	t.Version, err = t.ask(ctx, t.Rustc, "-vV")
+	for line := range strings.Lines(t.Version) {
+		switch name, value, _ := strings.Cut(strings.TrimSpace(line), ": "); name {
+		case "release":
+			t.Release = value
+		case "host":
+			t.Host = value
+		}
+	}
+	return t, err
 }
 
 func rustupHome() string {

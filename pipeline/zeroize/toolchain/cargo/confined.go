@@ -37,14 +37,14 @@ func home(box *sandbox.Command) string { return filepath.Join(box.Dir, ".cargo-h
 func (c *Cargo) Supply(ctx context.Context, box *sandbox.Command, manifest string, flags ...string) error {
 	flags = append([]string{"--manifest-path", manifest}, flags...)
 	vendor := []string{"vendor", "--respect-source-config", filepath.Join(home(box), "vendor")}
-	sources, err := c.Run(ctx, nil, slices.Concat(vendor, flags)...)
+	sources, err := c.Run(ctx, slices.Concat(vendor, flags)...)
 	if err != nil {
 		return err
 	}
 	if err := writeSettings(box, sources); err != nil {
 		return err
 	}
-	out, err := c.Run(ctx, nil, slices.Concat([]string{"metadata", "--format-version=1", "--all-features"}, flags)...)
+	out, err := c.Run(ctx, slices.Concat([]string{"metadata", "--format-version=1", "--all-features"}, flags)...)
 	if err != nil {
 		return err
 	}

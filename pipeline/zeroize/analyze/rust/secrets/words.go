@@ -1,0 +1,114 @@
+package secrets
+
+import (
+	_ "embed"
+	"slices"
+	"strings"
+
+	"gopkg.in/yaml.v3"
+
+	"auditdesk/configs"
+	"auditdesk/pipeline/zeroize/analyze/names"
+	"auditdesk/pipeline/zeroize/toolchain/mir"
+)
+
+//go:embed words.yaml
+var tableText []byte
+
+var table = func() (t struct {
+	Endings, Public, Doubtful, Outputs, Declassifiers []string
+	Conversions, Joiners, Lookups                     []string
+
+	StoredOutputs []string `yaml:"stored_outputs"`
+}) {
+	if err := yaml.Unmarshal(tableText, &t); err != nil {
+		panic(err)
+	}
+	return t
+}()
+
+// Words judges the names of Rust code. It is not safe for concurrent use.
+type Words struct {
+	judge    *names.Judge
+	lists    configs.Analysis
+	approved []string
+	meanings map[string]meaning
+}
+
+type meaning struct {
+	// word is the one that makes the name sensitive, or "".
+	word string
+	// closed is set where no secret flows in, and closedIfStored where none flows into a field or a type.
+	closed, closedIfStored bool
+	// These are about the name of a function.
+	wipes, declassifies, draws, verifies bool
+}
+
+// NewWords prepares validated settings.
+func NewWords(config configs.Config) *Words {
+	return &Words{judge: names.New(config), lists: config.Analysis, approved: config.Zeroize.ApprovedWipeFuncs, meanings: map[string]meaning{}}
+}
+
+func (w *Words) of(name string) meaning {
+	m, known := w.meanings[name]
+	if known {
+		return m
+	}
+	shared := w.judge.Of(name)
+	public := shared.NoSecret() || names.Has(name, table.Public)
+	if shared.Pattern {
+		m.word = name
+	} else if !public {
+		m.word = w.lastWord(name)
+	}
+	m.closed = m.word == "" && (public || shared.Output || shared.Input || names.Has(name, table.Outputs))
+	m.closedIfStored = m.closed || m.word == "" && names.Has(name, table.StoredOutputs)
+	m.wipes = slices.Contains(w.approved, name) || names.Has(name, w.lists.WipeWords)
+	m.declassifies = names.Has(name, table.Declassifiers)
+	m.draws = (names.Has(name, w.lists.RandomWords) || slices.Contains(w.lists.RandomFuncs, name)) && !names.Has(name, w.lists.SetupWords)
+	m.verifies = names.Has(name, w.lists.VerifyWords)
+	w.meanings[strings.Clone(name)] = m
+	return m
+}
+
+// lastWord returns the sensitive word that ends a name, or a part of one such as key_and_nonce.
+func (w *Words) lastWord(name string) string {
+	for part := range strings.SplitSeq(strings.Join(names.Words(name), "_"), "_and_") {
+		words := strings.Split(part, "_")
+		for len(words) > 1 && slices.Contains(table.Endings, words[len(words)-1]) {
+			words = words[:len(words)-1]
+		}
+		last, previous := words[len(words)-1], strings.Join(words[max(len(words)-2, 0):len(words)-1], "")
+		if len(last) > 1 && names.Has(last, w.lists.SensitiveWords) {
+			return last
+		}
+		// An entry such as auth_token.
+		if names.Has(previous+"_"+last, w.lists.SensitiveWords) && len(last) > 1 && !names.Has(previous, w.lists.SensitiveWords) {
+			return previous + "_" + last
+		}
+	}
+	return ""
+}
+
+// IsWipe judges a function by its name.
+func (w *Words) IsWipe(name string) bool { return w.of(name).wipes }
+
+// isSure is false for a name that is as often used for something else, such as the key of a map.
+func (w *Words) isSure(name string, t *mir.Type) bool {
+	word := w.of(name).word
+	isText := strings.Contains(t.Text, "String") || t.Referent().Path == "str"
+	qualified := names.Has(name, []string{"api", "secret", "private", "access", "master", "signing", "encryption"})
+	return !names.Has(word, table.Doubtful) && !(isText && names.Has(word, []string{"key"}) && !qualified)
+}
+
+// typeName is that of the type behind any references and standard containers, or of a trait object's trait.
+func typeName(t *mir.Type) string {
+	for t.Kind == mir.Reference || len(t.Args) > 0 && slices.Contains([]string{"Option", "Box", "Arc", "Rc", "Result"}, t.Name()) {
+		t = t.Inner()
+	}
+	if trait, ok := strings.CutPrefix(t.Text, "dyn "); ok {
+		trait, _, _ = strings.Cut(trait, " + ")
+		return mir.ParseType(trait).Name()
+	}
+	return t.Name()
+}
