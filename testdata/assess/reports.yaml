@@ -178,7 +178,7 @@ failed scans:
 templates last:
   patch: |
     {"doc_graph": {"orphans": [".github/ISSUE_TEMPLATE/bug.md", "a.md", "b.md", "c.md"]}}
-  holds: ["`a.md`, `b.md`, `c.md` and 1 more"]
+  holds: ["`a.md`, `b.md`, `c.md` and `.github/ISSUE_TEMPLATE/bug.md`"]
 links:
   patch: |
     {"doc_graph": {"dangling_links": 1, "broken_links": [{"from": "a.md", "target": "b.md"}],

@@ -138,11 +138,27 @@ func TestCodeThatIsNotTheProductsIsNoHotspot(t *testing.T) {
 		"app.js":         tangle("") + "function own(n) {\n  return n ? 1 : 2\n}\n" + strings.Repeat("own(1)\n", 9),
 		"website/nav.js": tangle("\n"), "iOS Example/a.js": tangle("\n"),
 		"test.js": tangle("\n"), "app-test.js": tangle("\n"), "zip.js": "// zip 1.0\n// Vendored from its makers.\n" + tangle("\n"),
+		"lex.c":   "\n#line 1 \"lex.rl\"\nint f(int n) { return n ? 1 : 2; }\n",
 		"list.js": "// THIS FILE IS AUTO-GENERATED. Run make to renew it.\n" + tangle("\n"),
 	})
 	hotspots := r.measure(Request{}).Context.Hotspots()
 	if len(hotspots) != 1 || hotspots[0].MaxFnName != "own" {
 		t.Errorf("%+v", hotspots)
+	}
+}
+
+func TestAMildlyComplexFunctionNeedsAContractOnlyInABusyFile(t *testing.T) {
+	t.Parallel()
+	r := newRepo(t)
+	r.commit(texts{"mild.py": function("f", 18), "busy.py": function("f", 18), "complex.py": function("f", 19)})
+	r.edit(8, "mild.py")
+	r.edit(9, "busy.py")
+	hints := map[string]bool{}
+	for _, row := range r.measure(Request{}).Context.Attention {
+		hints[row.Path] = row.Hint
+	}
+	if got := fmt.Sprint(hints); got != "map[busy.py:false complex.py:false mild.py:true]" {
+		t.Error(got)
 	}
 }
 

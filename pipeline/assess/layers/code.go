@@ -184,7 +184,7 @@ func limitComplexity(f Facts, present survey.Linter) assess.Row {
 		}
 		row.DoneWhen = fmt.Sprintf("%s is enabled, and %s passes in CI", setting, wording.Code(linter.Command))
 	}
-	worst := f.WorstFunctions()
+	worst := worstToLint(f)
 	overLimit := len(worst) > 0 && *worst[0].MaxFnCCN > assess.HighCCN
 	switch {
 	case !f.Own():
@@ -193,13 +193,24 @@ func limitComplexity(f Facts, present survey.Linter) assess.Row {
 		row.FirstStep += ", and exempt the code that breaks it today, such as " + Target(worst[0])
 	}
 	// A limit that the maintainers have declined, or that the code keeps unasked, is not among their first three jobs.
-	row.Reserve = present.Declined || len(worst) > 0 && *worst[0].MaxFnCCN <= mildCCN
-	for _, file := range f.WorstFunctions() {
+	row.Reserve = present.Declined || len(f.WorstFunctions()) > 0 && (len(worst) == 0 || *worst[0].MaxFnCCN <= mildCCN)
+	for _, file := range worst {
 		if *file.MaxFnCCN >= assess.HighCCN && len(row.Files) < 3 {
 			row.Files = append(row.Files, file.Path)
 		}
 	}
 	return row
+}
+
+// worstToLint lists the files whose worst function shows what a limit is for, the most complex first.
+// The main language's linter reads no other language, and a long switch would only be exempted.
+func worstToLint(f Facts) []assess.FileStats {
+	linter := survey.LinterFor(f.Survey.Main().Name)
+	return slices.DeleteFunc(f.WorstFunctions(), func(file assess.FileStats) bool {
+		language := survey.LanguageOf(file.Path)
+		unread := language != "" && survey.LinterFor(language) != linter
+		return f.Own() && (unread || file.MostlySwitch() || file.LeftAlone != "")
+	})
 }
 
 func clearStale(f Facts, family, noun string) assess.Row {

@@ -198,6 +198,16 @@ func TestALimitIsAskedForOnlyWhereItIsWanted(t *testing.T) {
 	}
 }
 
+func TestALimitCitesAFunctionThatTheLinterWouldObjectTo(t *testing.T) {
+	const hotspots = `{"collector": "auditdesk", "stats_summary": {"files_scored": 4, "top_hotspots": [
+		{"path": "ext.c", "max_fn_ccn": 90}, {"path": "switch.rb", "max_fn_ccn": 80, "max_fn_cases": 70},
+		{"path": "zip.rb", "max_fn_ccn": 70, "left_alone": "borrowed"}, {"path": "own.rb", "max_fn_ccn": 30}]}}`
+	got := Suggest(facts(t, files{"ext.c": "", "switch.rb": "", "zip.rb": "", "own.rb": ""}, hotspots), 3).Remedy
+	if !strings.Contains(got.FirstStep, "own.rb") || len(got.Files) != 1 {
+		t.Errorf("%+v", got)
+	}
+}
+
 func TestAMissingStepIsAddedToTheMainWorkflow(t *testing.T) {
 	tree := files{"a_spec.rb": "", ".standard.yml": "", ".github/workflows/a-nightly.yml": onPR + "rspec", workflow: onPR + "rspec"}
 	got := Suggest(facts(t, tree, own), 5).Remedy

@@ -72,7 +72,7 @@ type_checkers:
     places: [{files: sorbet/config}]
   - name: PHPStan
     languages: [PHP]
-    strict: level:\s*(?:max|9|10)
+    strict: level:\s*(?:max|8|9|10)
     places: [{files: 'phpstan\.neon(\.dist)?'}]
 
 # A language's first linter is the one to advise. "rule" matches an enabled limit on complexity or length.

@@ -30,6 +30,7 @@ var words = configs.MustTable[struct {
 	VendoredNotice  *regexp.Regexp `yaml:"vendored_notice"`
 	GeneratedNames  *regexp.Regexp `yaml:"generated_names"`
 	GeneratedNotice *regexp.Regexp `yaml:"generated_notice"`
+	LineDirective   *regexp.Regexp `yaml:"line_directive"`
 	Tests           *regexp.Regexp `yaml:"tests"`
 	Licence         *regexp.Regexp `yaml:"licence"`
 	Copyright       *regexp.Regexp `yaml:"copyright"`
@@ -202,6 +203,8 @@ func asideByNotice(text string) string {
 		case n > noticeLines, n > 5 && !startsComment(line):
 			return ""
 		case !startsComment(line):
+		case words.LineDirective.MatchString(line):
+			return Generated
 		case strings.Contains(strings.ToLower(line), "generated") && words.GeneratedNotice.MatchString(line):
 			return Generated
 		case words.VendoredNotice.MatchString(line):

@@ -46,7 +46,9 @@ func (d *deriver) isHint(finding, name string) bool {
 	simple := worst.Complexity < assess.WatchCCN || source.TestLines()*3 > source.Length
 	switch finding {
 	case assess.UnexplainedComplexity:
-		return d.Ranking.Row(name).MostlySwitch()
+		const plainlyComplex, busy = 20, 10
+		mild := worst.Complexity < plainlyComplex && d.Window != nil && d.Window.Count(name) < busy
+		return mild || d.Ranking.Row(name).MostlySwitch()
 	case assess.UnactionedIntent:
 		return !d.pressing(d.telling[name])
 	case assess.SelfReferentialTests:
