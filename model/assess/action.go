@@ -17,6 +17,8 @@ type Row struct {
 	Action, Target string
 	// Headline is the generated action as a reader would put it, with code spans.
 	Headline string
+	// Phrase is a layer's headline, with {file} for the path of its Source.
+	Phrase string
 	// Formerly is another text under which an earlier run may have listed the same work.
 	Formerly string
 	// Layer is nil for a finding of an unknown kind.

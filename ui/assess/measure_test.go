@@ -186,9 +186,9 @@ func TestWhatFilesCannotShowFillsNoRowUntilAPersonSaysSo(t *testing.T) {
 	for name, text := range map[string]string{"README.md": "[a](a.md) [b](b.md)", "a.md": "A", "b.md": "B"} {
 		r.write("../"+name, text)
 	}
-	holds(t, r.report(), "Knowledge Base", "| 1 | write one root instruction file", "!| 2 |", "- Layer 8 is Missing")
+	holds(t, r.report(), "Knowledge Base", "| 1 | write instructions for agents in `AGENTS.md` |", "!| 2 |", "- Layer 8 is Missing")
 	card := r.write("card.yaml", "layers: [{layer: 8, status: missing, evidence: We have no tracker at all.}]")
-	holds(t, r.report("--scorecard", card), "| 2 | keep the backlog in the repository: `BACKLOG.md` |")
+	holds(t, r.report("--scorecard", card), "| 2 | keep the backlog in `BACKLOG.md` |")
 }
 
 func TestTwoLayersThatNeedOneJobShareARow(t *testing.T) {
@@ -196,7 +196,7 @@ func TestTwoLayersThatNeedOneJobShareARow(t *testing.T) {
 	r := unmeasured(t)
 	r.write("../.github/workflows/ci.yml", "on: pull_request\njobs: {a: {steps: [{run: ruff check; pytest}]}}")
 	r.write("../pyproject.toml", "[tool.pytest.ini_options]")
-	if n := strings.Count(r.report(), "measure coverage in CI and fail below"); n != 1 {
+	if n := strings.Count(r.report(), "have `.github/workflows/ci.yml` measure coverage"); n != 1 {
 		t.Errorf("the job is asked for %d times", n)
 	}
 }
@@ -219,7 +219,7 @@ func TestALinkInAChangelogIsNoAction(t *testing.T) {
 	r := unmeasured(t)
 	r.write("../docs/refunds.md", "See [[fees]], and [[1]](https://example.com).")
 	r.write("../CHANGELOG.md", "Added [a](a.py).")
-	holds(t, r.report(), "1 link is broken: `a.py` in `CHANGELOG.md`", "!mend the broken links")
+	holds(t, r.report(), "1 link is broken: `a.py` in `CHANGELOG.md`", "!mend the broken link")
 }
 
 func TestAnEmptyFolderIsRefused(t *testing.T) {
@@ -247,7 +247,7 @@ func TestThePreviewOpensOnTheScoreAndTheTop3(t *testing.T) {
 	r := unmeasured(t)
 	app := r.start(80, 24, "--yes")
 	app.Press("enter", "enter", "enter")
-	app.See("Score: ", "1. Write down the contract of settle", "2. Mend the broken links", "3. Fill in the instructions")
+	app.See("Score: ", "1. Write down the contract of settle", "2. Mend the broken link in README.md", "3. Fill in the instructions")
 	r.edit("../"+batch, "    batch: dict", `    """Pays each merchant that is due."""`+"\n    batch: dict")
 	app.Press("w")
 	app.See("changed since the preview")

@@ -61,7 +61,7 @@ func (w *workflow) topCard() flow.Card {
 
 func (w *workflow) rowPanes(title string, row assess.Row) []flow.Pane {
 	body := fmt.Sprintf("**%s**\n\n- **Why:** %s\n- **First step:** %s\n- **Done when:** %s\n- **Scope fence:** %s\n",
-		escape.Inline(row.Worded()), escape.Inline(row.Why),
+		escape.Inline(wording.Sentence(row.Plain())), escape.Inline(row.Why),
 		escape.Inline(row.FirstStep), escape.Inline(row.DoneWhen), escape.Inline(row.ScopeFence))
 	panes := []flow.Pane{{Title: title, Text: body}}
 	if pane, ok := w.sourcePane(row.Source); ok {
@@ -76,7 +76,7 @@ func rowFacts(row assess.Row) []flow.Fact {
 		facts = append(facts, flow.Fact{Text: fmt.Sprintf("layer %d", *row.Layer)})
 	}
 	if row.Finding != "" {
-		facts = append(facts, flow.Fact{Text: row.Finding})
+		facts = append(facts, flow.Fact{Text: strings.ReplaceAll(row.Finding, "_", " ")})
 	}
 	if row.ClaimedBy != nil {
 		facts = append(facts, flow.Fact{Text: "claimed by " + *row.ClaimedBy})

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"auditdesk/model/assess"
 	"auditdesk/model/wording"
@@ -117,7 +118,8 @@ func (p *Planner) gapRow(row assess.Row, id string, layer int, fact string) asse
 	// With another collector's context the text stays bare, as other tools match it exactly.
 	if file := row.Source.Path; p.Own() && row.Target == "" && file != "" {
 		row.Formerly = row.Action
-		row.Action, row.Target = row.Action+": "+file, file
+		row.Headline = strings.ReplaceAll(cmp.Or(row.Phrase, row.Action+", starting with {file}"), "{file}", wording.Code(file))
+		row.Action, row.Target = assess.Unmarked(row.Headline), file
 	}
 	return row
 }

@@ -39,6 +39,9 @@ func (p *Planner) mendLinks(first assess.BrokenRef) assess.Row {
 		Effort:     assess.Small,
 		Harm:       "a reader who follows a link finds nothing",
 	}
+	if p.DocGraph.Dangling == 1 {
+		row.Phrase = "mend the broken link in {file}"
+	}
 	if moved := p.Repo.Named(path.Base(first.Target)); len(moved) == 1 {
 		row.FirstStep += "; the only file of that name is " + wording.Code(moved[0])
 	}

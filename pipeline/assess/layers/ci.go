@@ -30,6 +30,7 @@ func ciName(ci survey.CI) string {
 func addToCI(f Facts, action, what string) assess.Row {
 	return assess.Row{
 		Action:     action,
+		Phrase:     "have {file} run " + what,
 		Source:     assess.Source{Path: ciFile(f.Survey.CI)},
 		FirstStep:  "Add " + what + " to " + ciName(f.Survey.CI),
 		DoneWhen:   "A pull request's checks show " + what + ", and pass",
@@ -82,6 +83,7 @@ func pipeline(f Facts, d *draft) {
 		}
 	case len(elsewhere) > 0:
 		row := addToCI(f, runAllSteps, "the "+stepNames(elsewhere))
+		row.Phrase += " on pull requests"
 		row.FirstStep = "Have pull requests trigger " + ciName(ci)
 		d.lacks(assess.Partial, "no tracked file runs the "+stepNames(elsewhere)+" on pull requests", row)
 	case f.Survey.Tests() == 0:

@@ -45,6 +45,7 @@ func types(f Facts, d *draft) {
 func strictTypes(first setup) assess.Row {
 	return assess.Row{
 		Action:     "check types in strict mode",
+		Phrase:     "turn on strict type checks in {file}",
 		Source:     assess.Source{Path: first.File},
 		FirstStep:  first.Step + ", and exempt the files that fail today",
 		DoneWhen:   "Strict mode is committed, and the checker passes",
@@ -166,6 +167,7 @@ func measuredSize(f Facts, d *draft) {
 func limitComplexity(f Facts, present survey.Linter) assess.Row {
 	row := assess.Row{
 		Action:     "enforce a limit on function complexity in the linter",
+		Phrase:     "enforce a limit on function complexity in {file}",
 		FirstStep:  "Commit a linter configuration with a complexity rule",
 		DoneWhen:   "The rule is committed, and the linter passes in CI",
 		ScopeFence: "The linter's configuration and its CI step" + noQuieting,
@@ -242,6 +244,7 @@ func structure(f Facts, d *draft) {
 		first := cmp.Or(usual, advice.Languages[""].Boundaries)
 		d.lacks(assess.Missing, "no tool or test checks which parts may depend on which", assess.Row{
 			Action:     "check one boundary of the architecture in CI",
+			Phrase:     "check one boundary of the architecture with a rule in {file}",
 			Source:     assess.Source{Path: first.File},
 			FirstStep:  first.Step + " for a boundary that holds today",
 			DoneWhen:   "The check passes in CI, and fails on a trial import across the boundary",

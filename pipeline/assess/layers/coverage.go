@@ -34,6 +34,7 @@ func coverage(f Facts, d *draft) {
 		measuredInCI := s.Coverage.What != ""
 		if f.Own() && measuredInCI {
 			row.Action = "make CI fail below today's coverage"
+			row.Phrase = "make CI fail below today's coverage, with a threshold in {file}"
 			row.FirstStep = "Take today's coverage from the last CI run, and set it as the threshold in " + wording.Code(s.Coverage.Path)
 			row.Source = s.Coverage.Source
 		}
@@ -87,6 +88,7 @@ func gateCoverage(f Facts) assess.Row {
 	}
 	return assess.Row{
 		Action:     "measure coverage in CI and fail below today's level",
+		Phrase:     "have {file} measure coverage and fail below today's level",
 		Source:     assess.Source{Path: ciFile(f.Survey.CI)},
 		FirstStep:  "Run " + step + ", and set the result as the threshold in " + ciName(f.Survey.CI),
 		DoneWhen:   "CI passes, and fails on a trial change that lowers coverage",

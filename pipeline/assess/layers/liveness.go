@@ -66,6 +66,7 @@ const runbook = "docs/runbook.md"
 func queryTelemetry(signals string) assess.Row {
 	return assess.Row{
 		Action:     "make the existing telemetry queryable by an agent",
+		Phrase:     "show in {file} how to query the existing telemetry",
 		Source:     assess.Source{Path: runbook},
 		FirstStep:  "In `docs/runbook.md`, add a command that reads what is already recorded" + signals,
 		DoneWhen:   "The command returns live data, and the next run rates telemetry at rung 3",
@@ -77,6 +78,7 @@ func queryTelemetry(signals string) assess.Row {
 func showUse(what string) assess.Row {
 	return assess.Row{
 		Action:     "record which parts are still in use",
+		Phrase:     "record in {file} which parts are still in use",
 		Source:     assess.Source{Path: runbook},
 		FirstStep:  "In `docs/runbook.md`, say where use of the " + what + " can be observed, or that it cannot",
 		DoneWhen:   "The runbook is committed, and names a command or a person that can tell what is in use",

@@ -128,6 +128,7 @@ func describeDocs(f Facts, d *draft) {
 func writeInstructions(f Facts) assess.Row {
 	row := assess.Row{
 		Action:     "write one root instruction file for agents",
+		Phrase:     "write instructions for agents in {file}",
 		Source:     assess.Source{Path: "AGENTS.md"},
 		FirstStep:  "Create `AGENTS.md` with the layout, the rules for a change, and how to check one",
 		DoneWhen:   "The file is committed, and the next run grades it B+ or better",
@@ -156,6 +157,7 @@ func rewriteInstructions(f Facts) assess.Row {
 	file := MainInstructions(f.Context)
 	row := assess.Row{
 		Action:     "rewrite the instructions for agents",
+		Phrase:     "rewrite the instructions for agents in {file}",
 		FirstStep:  "Open " + file + " and replace general advice with this repository's paths, commands and rules",
 		DoneWhen:   "The next run grades it B+ or better",
 		ScopeFence: "Instruction files only; no source edits",
@@ -166,6 +168,7 @@ func rewriteInstructions(f Facts) assess.Row {
 		row.Source.Path = paths[0]
 		if lacking := lackingSignals(f.InstructionFiles[paths[0]].Subscores); f.Own() && len(lacking) > 0 {
 			row.Action = "fill in the instructions for agents"
+			row.Phrase = row.Action + " in {file}"
 			row.FirstStep = "In " + file + ", add " + wording.Join(lacking)
 		}
 	}
@@ -209,6 +212,7 @@ func MendReferences(c *assess.Context) assess.Row {
 func writeReadme() assess.Row {
 	return assess.Row{
 		Action:     "write a README that maps the repository",
+		Phrase:     "map the repository in {file}",
 		Source:     assess.Source{Path: "README.md"},
 		FirstStep:  "Create `README.md` with what the repository is for and where its parts lie",
 		DoneWhen:   "It is committed, and the next run counts at least one doc",

@@ -15,6 +15,7 @@ import (
 func review(f Facts, d *draft) {
 	row := assess.Row{
 		Action:     "have a review service comment on every pull request",
+		Phrase:     "have a review service comment on every pull request, set up in {file}",
 		Source:     assess.Source{Path: ".coderabbit.yaml"},
 		FirstStep:  "Commit a review service's configuration, such as `.coderabbit.yaml`, with this repository's design rules",
 		DoneWhen:   "The latest pull request shows the service's review",
@@ -55,6 +56,7 @@ func learning(f Facts, d *draft) {
 	case len(tasks) == 0:
 		d.lacks(status, "no backlog or task tooling is tracked", assess.Row{
 			Action:     "keep the backlog in the repository",
+			Phrase:     "keep the backlog in {file}",
 			Source:     assess.Source{Path: "BACKLOG.md"},
 			FirstStep:  "Create `BACKLOG.md` with the open work, or with links to where it is tracked",
 			DoneWhen:   "The file is committed, and each entry says when it is done",
@@ -64,6 +66,7 @@ func learning(f Facts, d *draft) {
 	case len(lessons) == 0:
 		d.lacks(status, "no retrospective, learnings or postmortem file is tracked", assess.Row{
 			Action:     "record lessons, and the rule that each one changed",
+			Phrase:     "record lessons in {file}, with the rule that each one changed",
 			Source:     assess.Source{Path: "docs/learnings.md"},
 			FirstStep:  "Create `docs/learnings.md` with the last change that went wrong",
 			DoneWhen:   "The file is committed, and an entry links to the rule or check that it changed",
