@@ -52,6 +52,23 @@ func (r *Run) selection() (compiledb.Selection, error) {
 	return db.Select(r.config.Zeroize), nil
 }
 
+// warnOfUnlisted names the sources that no analysis will look at, in every run, since a new file changes no unit.
+func (r *Run) warnOfUnlisted(ctx context.Context, report func(model.Check)) error {
+	if len(r.now.Chosen) == 0 {
+		return nil
+	}
+	db, err := compiledb.Load(r.config.Zeroize.CompileDB, r.root)
+	if err != nil {
+		return err
+	}
+	names, err := db.Unlisted(ctx, r.config.Zeroize.Exclude)
+	if len(names) > 0 {
+		report(model.Warned("Other sources", "not in the compile database, and so no units: "+wording.Some(names, 3),
+			"Make the database again if they belong to the build, or name them with --exclude"))
+	}
+	return err
+}
+
 // survey compiles nothing and writes nothing.
 func (r *Run) survey(ctx context.Context) (s survey, err error) {
 	if !r.hasRepo() || len(r.running()) == 0 {

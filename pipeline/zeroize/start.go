@@ -79,6 +79,9 @@ func (r *Run) Preflight(ctx context.Context, _ model.Answers, report func(model.
 	if r.now, err = r.survey(ctx); err != nil {
 		return err
 	}
+	if err := r.warnOfUnlisted(ctx, report); err != nil {
+		return err
+	}
 	stage := r.Dir.Stage()
 	if stage >= workdir.Analysed {
 		return r.reopen(ctx, changed, report)

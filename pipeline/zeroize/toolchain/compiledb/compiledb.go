@@ -205,8 +205,12 @@ func language(unit zeroize.Unit) zeroize.Language {
 	switch {
 	case ending == ".c" && !strings.Contains(filepath.Base(unit.Arguments[0]), "++"):
 		return zeroize.C
-	case slices.Contains([]string{".c", ".cc", ".cp", ".cpp", ".cxx", ".c++"}, strings.ToLower(ending)):
+	case hasSourceEnding(unit.File):
 		return zeroize.CPP
 	}
 	return ""
+}
+
+func hasSourceEnding(file string) bool {
+	return slices.Contains([]string{".c", ".cc", ".cp", ".cpp", ".cxx", ".c++"}, strings.ToLower(filepath.Ext(file)))
 }

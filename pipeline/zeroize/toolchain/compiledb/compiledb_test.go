@@ -145,3 +145,18 @@ func FuzzParse(f *testing.F) {
 		}
 	})
 }
+
+func TestSourcesWithoutAnEntryAreNamed(t *testing.T) {
+	db, repo := load(t, database)
+	more := fstest.MapFS{
+		"src/new.c": {}, "src/new.h": {}, "win/io.cpp": {}, "vendor/z.c": {}, ".cache/x.c": {},
+		"out/CMakeCache.txt": {}, "out/probe.c": {}, "work/preflight.json": {}, "work/poc/poc_za_0001.c": {},
+	}
+	if err := os.CopyFS(repo, more); err != nil {
+		t.Fatal(err)
+	}
+	got, err := db.Unlisted(t.Context(), zeroize.Globs{"vendor"})
+	if want := []string{"src/new.c", "win/io.cpp"}; err != nil || !slices.Equal(got, want) {
+		t.Errorf("got %v, %v, want %v", got, err, want)
+	}
+}
