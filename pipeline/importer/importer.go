@@ -60,11 +60,6 @@ func isFolder(path string) bool {
 	return err == nil && info.IsDir()
 }
 
-// Parse is Read for a file's name and bytes.
-func Parse(ctx context.Context, name string, data []byte) (*importer.Report, error) {
-	return new(reader).parse(ctx, name, data)
-}
-
 func (r *reader) parse(ctx context.Context, name string, data []byte) (*importer.Report, error) {
 	file := importer.Source{Name: name, Data: data, Progress: r.progress}
 	if r.progress == nil {

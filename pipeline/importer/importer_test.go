@@ -27,7 +27,7 @@ func sample(t testing.TB, name string) string {
 
 func parse(t *testing.T, name, content string) *importer.Report {
 	t.Helper()
-	report, err := Parse(t.Context(), name, []byte(content))
+	report, err := new(reader).parse(t.Context(), name, []byte(content))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -150,7 +150,7 @@ func TestBadInputNamesItsCause(t *testing.T) {
 		{"a.sarif", `{"version": "2.1.0", "runs": [null, {"results": [null, {"suppressions": [{}]}]}]}`, "left out as suppressed"},
 		{"a.sarif", `{"version": "2.1.0", "runs": [{"results": [` + strings.Repeat("{},", importer.MaxFindings) + `{}]}]}`, "limit"},
 	} {
-		if _, err := Parse(t.Context(), c[0], []byte(c[1])); err == nil || !strings.Contains(err.Error(), c[2]) {
+		if _, err := new(reader).parse(t.Context(), c[0], []byte(c[1])); err == nil || !strings.Contains(err.Error(), c[2]) {
 			t.Errorf("%s %.40q: got %v, want %q", c[0], c[1], err, c[2])
 		}
 	}

@@ -107,8 +107,5 @@ func CSVCell(s string) string {
 // Count gives a number with its noun: "1 finding", "2 findings". Pass the plural where adding s is wrong.
 func Count(n int, noun string, plural ...string) string { return wording.Count(n, noun, plural...) }
 
-// Thousands groups a number's digits with commas.
-func Thousands(n int64) string { return wording.Whole(n) }
-
 // Join lists items as prose: "a", "a and b", "a, b and c".
 func Join(items []string) string { return wording.Join(items) }

@@ -23,7 +23,6 @@ func TestEscaping(t *testing.T) {
 		{Fence("c", "```\n"), "````c\n```\n````"},
 		{CSVCell(" =cmd()"), "'=cmd()"},
 		{Count(1, "file") + ", " + Count(1200, "entry", "entries"), "1 file, 1,200 entries"},
-		{Thousands(-123456), "-123,456"},
 		{Join([]string{"a", "b", "c"}), "a, b and c"},
 	} {
 		if c[0] != c[1] {
