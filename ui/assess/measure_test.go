@@ -208,8 +208,11 @@ func TestAHotspotWithoutAFindingGetsARow(t *testing.T) {
 	r.write("../payouts/route.py", head+strings.Repeat("    if n: n -= 1\n", 24))
 	r.write("../payouts/table.py", head+"    match n:\n"+strings.Repeat("        case 1:\n            if n: n -= 1\n", 30))
 	r.write("../payouts/parse.py", "def parse(n):\n    match n:\n"+strings.Repeat("        case 1:\n            if n: n -= 1\n", 60))
-	holds(t, r.report(), settleRow, "| 2 | split up `route` in `payouts/route.py` | 3 | medium | Pin `route` at `payouts/route.py:1` (ccn 25)",
-		"row 2 from the top ten hotspots, and row 3 from a layer gap", "!split up `route` in `payouts/table.py`", "!contract of `parse` in `payouts/parse.py` |")
+	r.write("../payouts/net.py", "def net(n):\n"+strings.Repeat("    if n: n -= 1\n", 19))
+	holds(t, r.report(), "| 1 | write down the contract of `net`",
+		"| 2 | split up `route` in `payouts/route.py` | 3 | medium | Pin `route` at `payouts/route.py:1` (ccn 25)",
+		"row 2 from the top ten hotspots, and row 3 from a layer gap",
+		"!split up `route` in `payouts/table.py`", "!contract of `parse` in `payouts/parse.py` |")
 	coverage := r.write("../lcov.info", "SF:payouts/route.py\nDA:1,1\nDA:3,0\n")
 	holds(t, r.report("--coverage", coverage), "| 2 | put `route` in `payouts/route.py` under test | 6 |", "!split up")
 }

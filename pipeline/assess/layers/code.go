@@ -125,7 +125,15 @@ func bestLinter(s *survey.Survey) survey.Linter {
 }
 
 func runInCI(f Facts, l survey.Linter) assess.Row {
-	return addToCI(f, "run the linter in CI", wording.Code(l.Command))
+	return addToCI(f, "run the linter in CI", lintCommand(f, l.Advice))
+}
+
+// lintCommand words the command that runs a linter. Gradle runs all of Java's as part of one task.
+func lintCommand(f Facts, linter survey.Advice) string {
+	if f.Own() && strings.HasPrefix(linter.Command, "mvn ") && strings.HasPrefix(f.Survey.TestCommand, "./gradlew ") {
+		return wording.Code("./gradlew check")
+	}
+	return wording.Code(linter.Command)
 }
 
 // measuredSize adds what the collector measured to layer 3.
@@ -184,7 +192,7 @@ func limitComplexity(f Facts, present survey.Linter) assess.Row {
 		if f.Own() && linter.Tool != present.Tool {
 			row.FirstStep = fmt.Sprintf("Set up %s with %s in %s", linter.Tool, setting, file)
 		}
-		row.DoneWhen = fmt.Sprintf("%s is enabled, and %s passes in CI", setting, wording.Code(linter.Command))
+		row.DoneWhen = fmt.Sprintf("%s is enabled, and %s passes in CI", setting, lintCommand(f, linter))
 	}
 	worst := worstToLint(f)
 	overLimit := len(worst) > 0 && *worst[0].MaxFnCCN > assess.HighCCN
@@ -211,7 +219,8 @@ func worstToLint(f Facts) []assess.FileStats {
 	return slices.DeleteFunc(f.WorstFunctions(), func(file assess.FileStats) bool {
 		language := survey.LanguageOf(file.Path)
 		unread := language != "" && survey.LinterFor(language) != linter
-		return f.Own() && (unread || file.MostlySwitch() || file.LeftAlone != "")
+		justASwitch := file.MostlySwitch() && *file.MaxFnCCN-file.MaxFnCases <= mildCCN
+		return f.Own() && (unread || justASwitch || file.LeftAlone != "")
 	})
 }
 

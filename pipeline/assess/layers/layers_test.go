@@ -144,6 +144,7 @@ func TestSuggestions(t *testing.T) {
 		"tests compile the code": {5, "present", files{"a_test.go": "", workflow: onPR + "go vet; go test -cover"}, own},
 		"make check":             {5, "present", files{"tests/a.c": "", workflow: onPR + "clang-tidy a.c; make -j4 check; gcovr"}, own},
 		"a variable's test":      {5, "present", files{"tests/a.rs": "", workflow: onPR + "cargo clippy; $CARGO test; grcov"}, own},
+		"a lane of tests":        {5, "present", files{"ATests.swift": "", workflow: onPR + "swiftlint; fastlane test_ci; codecov"}, own},
 		"the shell's test":       {5, "partial", files{"tests/a.c": "", workflow: onPR + "clang-tidy a.c; make; test -f a; gcovr"}, own},
 		"no tests":               {5, "partial", files{"a.go": "", workflow: onPR + goSteps}, ""},
 		"stale skips":            {5, "partial", files{"a_test.go": "", workflow: onPR + goSteps}, stale},
@@ -205,6 +206,12 @@ func TestALimitCitesAFunctionThatTheLinterWouldObjectTo(t *testing.T) {
 	got := Suggest(facts(t, files{"ext.c": "", "switch.rb": "", "zip.rb": "", "own.rb": ""}, hotspots), 3).Remedy
 	if !strings.Contains(got.FirstStep, "own.rb") || len(got.Files) != 1 {
 		t.Errorf("%+v", got)
+	}
+}
+
+func TestAGradleBuildIsNotToldToRunMaven(t *testing.T) {
+	if got := Suggest(facts(t, files{"A.java": "", "gradlew": ""}, own), 3).Remedy; !strings.Contains(got.DoneWhen, "`./gradlew check`") {
+		t.Error(got.DoneWhen)
 	}
 }
 

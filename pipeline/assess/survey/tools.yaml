@@ -190,6 +190,7 @@ steps:
   likely_test:
     - \b(make( -\S+)* (dist)?check|make( -\S+)* [\w-]*tests?|tox|nox)\b
     - (\$\w+|\}|\b(meson|ninja|sbt|cabal|stack|dart|flutter|zig build|xcodebuild\b.*|fastlane|composer|just|task|turbo( run)?))\s+tests?\b
+    - \bfastlane( ios| mac| android)? (\w*test\w*|scan)\b
     - \b[\w-]*tests?\.(sh|py|ps1)\b
   build:
     - \b((go|cargo|cross|forge|dotnet|swift|docker|bazel|uv|poetry|hatch|flit|vite|next|gem) (\+\S+ )?build|cargo (\+\S+ )?check)\b

@@ -99,8 +99,8 @@ func TestSphinxAndMkDocsNavigation(t *testing.T) {
 func TestASitesLinksStartAtItsTop(t *testing.T) {
 	t.Parallel()
 	c, _ := measure(t, files{
-		"site/_sidebar.md": "[a](use/a.md)", "site/use/a.md": "[b](/use/b.md) [c](use/c.md) [gone](/use/d.md)",
-		"site/use/b.md": "", "site/use/c.md": "",
+		"site/_sidebar.md": "[a](use/a.md)", "site/use/a.md": "[b](/use/b.md) [c](use/c.md) [gone](/use/d.md) [e](../e/#top)",
+		"site/use/e.md": "", "site/use/b.md": "", "site/use/c.md": "",
 	})
 	equal(t, c.DocGraph.Reachability, "1")
 	equal(t, c.DocGraph.BrokenLinks, "[{ site/use/a.md /use/d.md  false}]")

@@ -143,6 +143,10 @@ func (r *repository) resolvePath(from *page, target string) {
 			return
 		}
 	}
+	// MkDocs and its like build each page as a folder, which is where a link without an extension starts.
+	if path.Ext(target) == "" && !rooted && from.link(r.pageNamed(path.Join(from.path, target))) {
+		return
+	}
 	builtPage := path.Ext(name) == ".html" || rooted && !isDoc(name)
 	if fs.ValidPath(name) && !builtPage && !r.underTrackedEntry(name) {
 		from.broken = append(from.broken, target)

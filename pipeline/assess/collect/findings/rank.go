@@ -46,9 +46,8 @@ func (d *deriver) isHint(finding, name string) bool {
 	simple := worst.Complexity < assess.WatchCCN || source.TestLines()*3 > source.Length
 	switch finding {
 	case assess.UnexplainedComplexity:
-		const plainlyComplex, busy = 20, 10
-		mild := worst.Complexity < plainlyComplex && d.Window != nil && d.Window.Count(name) < busy
-		return mild || d.Ranking.Row(name).MostlySwitch()
+		const plainlyComplex = 20
+		return worst.Complexity < plainlyComplex && !d.isCentral(name) || d.Ranking.Row(name).MostlySwitch()
 	case assess.UnactionedIntent:
 		return !d.pressing(d.telling[name])
 	case assess.SelfReferentialTests:
@@ -57,6 +56,15 @@ func (d *deriver) isHint(finding, name string) bool {
 		return simple || !d.grewByAThird(source)
 	}
 	return false
+}
+
+// isCentral reports whether a file changes often or, where the history cannot tell, is the first hotspot.
+func (d *deriver) isCentral(name string) bool {
+	const busy = 10
+	if d.Window == nil {
+		return d.Ranking.Production[0].Path == name
+	}
+	return d.Window.Count(name) >= busy
 }
 
 // grewByAThird tells a file that piled up from one that was long from the start.
