@@ -169,7 +169,8 @@ func TestASubtreeHasItsOwnFolder(t *testing.T) {
 	inside := repo{t, filepath.Join(r.dir, "payouts", "bank")}
 	inside.run("", "--batch", "--yes")
 	first := r.read("payouts-bank/assess-report.md")
-	holds(t, first, "# Codebase Assessment: payouts (`payouts/bank`)", "`.assess/payouts-bank/actions.json`", "!`settle`")
+	holds(t, first, "# Codebase Assessment: payouts (`payouts/bank`)", "`.assess/payouts-bank/actions.json`", "!`settle`",
+		"Test files: 1 in Python", "!add tests that record")
 	for _, scope := range []string{"payouts/bank/", "payouts-bank"} {
 		result := r.run("", "--batch", "--scope", scope)
 		if result.Status != 0 || r.read("payouts-bank/assess-report.md") != first {

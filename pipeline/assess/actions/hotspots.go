@@ -82,9 +82,11 @@ func (p *Planner) testRow(file assess.FileStats) assess.Row {
 
 func (p *Planner) splitRow(file assess.FileStats) assess.Row {
 	function, ccn := worstFunction(file), wording.Decimal(*file.MaxFnCCN)
-	row := p.hotspotRow(file, "split up "+function, function+" has a complexity of "+ccn, "each change there has many paths to keep working")
+	fact := function + " has a complexity of " + ccn
+	row := p.hotspotRow(file, "split up "+function, fact, "each change there has many paths to keep working")
 	row.Layer, row.Mode = new(3), refactorSafe
-	row.FirstStep = "Pin " + layers.Target(file) + " with a test of what it does today, then move its longest block into a function of its own"
+	row.FirstStep = "Pin " + layers.Target(file) +
+		" with a test of what it does today, then move its longest block into a function of its own"
 	row.DoneWhen = fmt.Sprintf("`auditdesk assess` shows a `max_fn_ccn` below %s for the file, and %s", ccn, p.testsPass())
 	row.ScopeFence = "That function and what is moved out of it; same behaviour; no reformatting"
 	return row

@@ -167,7 +167,7 @@ func TestBorrowedAndDeprecatedCodeIsLeftAlone(t *testing.T) {
 	r := newRepo(t)
 	const theirs = "# Copyright 2012-present The Zip Authors\n\n"
 	class := func(name string) string {
-		return "/**\n * @deprecated Use another.\n */\nfinal class " + name + " {\nvoid f() {" + strings.Repeat("if (a) b();\n", 20) + "}}\n"
+		return "/**\n * @deprecated Gone.\n */\nfinal class " + name + " {\nvoid f() {" + strings.Repeat("if (a) b();\n", 20) + "}}\n"
 	}
 	r.commit(texts{
 		"LICENSE": "Copyright (c) 2020 The Acme Authors\n", "own.py": "# Copyright 2021 Ann Lee, Acme Inc.\n\n" + function("f", 20),

@@ -137,7 +137,8 @@ func TestSuggestions(t *testing.T) {
 		"not built":        {5, "partial", files{"a.ts": "", "a.test.ts": "", workflow: onPR + "eslint .; nyc mocha"}, own},
 		"tests gate coverage": {5, "present",
 			files{"a.rb": "", "spec/spec_helper.rb": "minimum_coverage 80", workflow: onPR + "rubocop; rspec"}, own},
-		"a wildcard enables the limit": {3, "present", files{"a.c": "", ".clang-tidy": "Checks: 'readability-*'", workflow: onPR + "clang-tidy"}, own},
+		"a wildcard enables the limit": {3, "present",
+			files{"a.c": "", ".clang-tidy": "Checks: 'readability-*'", workflow: onPR + "clang-tidy"}, own},
 		"the limit is taken out of it": {3, "partial", files{
 			"a.c": "", ".clang-tidy": "Checks: 'readability-*,-readability-function-cognitive-complexity'", workflow: onPR + "clang-tidy",
 		}, own},
@@ -179,7 +180,8 @@ func TestAStrengthNamesEveryWorkflowThatEarnsIt(t *testing.T) {
 
 func TestALimitIsAskedForOnlyWhereItIsWanted(t *testing.T) {
 	worst := func(ccn string) string {
-		return `{"collector": "auditdesk", "stats_summary": {"files_scored": 1, "top_hotspots": [{"path": "a", "max_fn_ccn": ` + ccn + `}]}}`
+		return `{"collector": "auditdesk", "stats_summary": {"files_scored": 1,
+			"top_hotspots": [{"path": "a", "max_fn_ccn": ` + ccn + `}]}}`
 	}
 	for name, c := range map[string]struct {
 		tree           files

@@ -11,7 +11,7 @@ import (
 	"auditdesk/pipeline/assess/checkout"
 )
 
-// Language counts a language's files; Tests are among Files.
+// Language counts a language's files; Tests are among Files, except those above the scope.
 type Language struct {
 	Name         string
 	Files, Tests int
@@ -57,6 +57,12 @@ func IsTest(name string) bool {
 	return LanguageOf(name) != "" && (testName.MatchString(name) || testFolder.MatchString(name))
 }
 
+// testsFromAbove reports whether a file lies in the tests of a folder that holds the scope, as tests/ does for src/app.
+func testsFromAbove(name, scope string) bool {
+	at := testFolder.FindStringIndex(name)
+	return at != nil && IsTest(name) && assess.Inside(scope, name[:at[0]])
+}
+
 func (t *tree) languages() []Language {
 	var all []Language
 	for _, name := range t.files {
@@ -71,6 +77,14 @@ func (t *tree) languages() []Language {
 		all[i].Files++
 		all[i].hasCode = all[i].hasCode || !IsTest(name)
 		if IsTest(name) || language == "Rust" && t.holdsRustTests(name) {
+			all[i].Tests++
+		}
+	}
+	for _, name := range t.files {
+		if assess.Inside(name, t.scope) || !testsFromAbove(name, t.scope) {
+			continue
+		}
+		if i := slices.IndexFunc(all, func(l Language) bool { return l.Name == LanguageOf(name) }); i >= 0 {
 			all[i].Tests++
 		}
 	}

@@ -53,12 +53,12 @@ func (l *lexer) literalBody(q quote) {
 
 // markAt reports whether a mark stands here, and is not the first of a pair that stands for text.
 func (l *lexer) markAt(mark string, doubles bool) bool {
-	return mark != "" && l.text[l.pos] == mark[0] && l.at(mark) && !(doubles && l.peek(1) == mark[0])
+	return mark != "" && l.text[l.pos] == mark[0] && l.at(mark) && (!doubles || l.peek(1) != mark[0])
 }
 
 func (l *lexer) literalByte(q quote) {
 	switch c := l.text[l.pos]; {
-	case c == '\\' && !q.raw && !(q.doubled && l.peek(1) == '{'):
+	case c == '\\' && !q.raw && (!q.doubled || l.peek(1) != '{'):
 		l.skip(2)
 	case q.doubled && l.peek(1) == c && (c == '{' || c == q.close[0] && q.raw):
 		l.pos += 2

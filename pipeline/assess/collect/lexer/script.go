@@ -60,7 +60,7 @@ func startsElement(s string) bool {
 		}
 	}
 	capital := s[0] >= 'A' && s[0] <= 'Z'
-	return !isDigit(s[0]) && s[:n] != "const" && !(capital && strings.HasPrefix(s[n:], ">("))
+	return !isDigit(s[0]) && s[:n] != "const" && (!capital || !strings.HasPrefix(s[n:], ">("))
 }
 
 // element takes a JSX element with all its children. Only the code in braces gives more than literals.

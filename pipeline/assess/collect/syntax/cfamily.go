@@ -90,14 +90,14 @@ func isMacro(word string) bool { return strings.HasPrefix(word, "__") || word ==
 
 // cBody steps from the end of the parameters over specifiers, a trailing type and initializers, to where a body would open.
 func (c *code) cBody(i int) int {
-	for n := 0; n < maxLook; n++ {
+	for range maxLook {
 		switch word := c.text(i); {
 		case word == ":":
 			return c.afterInitializers(i)
 		case word == "->" || word == "requires":
 			end, _ := c.bodyAfter(i-1, nil)
 			return end
-		case !cSpecifiers[word] && !(c.isWord(i) && isMacro(word)):
+		case !cSpecifiers[word] && (!c.isWord(i) || !isMacro(word)):
 			return i
 		case c.isWord(i) && c.text(i+1) == "(":
 			i = c.next(i + 1)
