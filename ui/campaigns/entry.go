@@ -26,7 +26,7 @@ func command(env *flow.Env) *cobra.Command {
 		Use:   "campaigns [PATH...]",
 		Short: "Merge audit campaigns into unique issues, and score the auditors",
 		Long: "Finds audit_review/NAME/STATE.md under each PATH, or under the current folder. A PATH may also be one campaign,\n" +
-			"or a report in markdown, SARIF or CSV, which is imported first.\n" +
+			"or a report in any format that `import` reads, which is imported first.\n" +
 			"You confirm the list, judge the possible duplicates and rule on the issues, then preview and write the reports.",
 		Example: "  auditdesk campaigns\n" +
 			"  auditdesk campaigns test/audit_review --pot 250,000\n" +
