@@ -42,7 +42,7 @@ func (w *workflow) overview() flow.Card {
 		for _, f := range findings {
 			rows = append(rows, cellsOf(f))
 		}
-		page[0] = table([]string{"Finding", "Place", "Object", "Severity", "Confidence", "Fault"}, rows)
+		page[0] = table([]string{"Finding", "Place", "Object", "Sev", "Confidence", "Fault"}, rows)
 		card.Prompt = "Press " + browseKey + " to see the evidence for each, and to rule on it."
 	}
 	if gaps := slices.Concat(w.Audit.Gaps(), w.Audit.Skipped); len(gaps) > 0 {

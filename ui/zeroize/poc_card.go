@@ -87,7 +87,7 @@ func (w *workflow) listing() string {
 	if len(all) > 0 && all[0].Commands != nil {
 		return out.String() + "\nThe commands are the manifest's. They run in a copy of\n" + flow.Shown(w.PoCs.Plan.Folder())
 	}
-	return out.String() + "\nThe arguments are invented. The compiler that the database names builds the PoCs,\nwhose sources go to " +
+	return out.String() + "\nThe arguments are invented, and the project's own compiler builds the PoCs.\nTheir sources go to " +
 		flow.Shown(w.PoCs.Plan.Folder())
 }
 
