@@ -7,7 +7,8 @@ type Layout struct {
 	Headings []Heading
 	// Mismatches say where the findings disagree with the report's table of findings or its outline.
 	Mismatches []string
-	// Gaps say which ids are missing from a series. A report may have dropped a finding, so its totals outrank these.
+	// Gaps say which ids are missing from a series, and which descriptions have no title. A report may have dropped
+	// a finding, or describe one twice, so its totals outrank these.
 	Gaps []string
 	// Checks name what the findings could be compared with, besides the totals: "its outline".
 	Checks []string

@@ -18,6 +18,11 @@ func (r reading) check(p *preface) (layout importer.Layout) {
 		if f.id != "" {
 			found[f.key()] = true
 		}
+		for _, field := range r.fieldsIn(f.at, f.end) {
+			if idColumn.MatchString(field.name) {
+				found[label{id: field.value}.key()] = true
+			}
+		}
 	}
 	if len(p.index) > 0 {
 		layout.Checks = append(layout.Checks, "its table of findings")
@@ -31,7 +36,7 @@ func (r reading) check(p *preface) (layout importer.Layout) {
 		layout.Checks = append(layout.Checks, "its ids")
 	}
 	layout.Mismatches = slices.Concat(few(r.checkIndex(p, found)), few(unlisted))
-	layout.Gaps = few(gaps)
+	layout.Gaps = slices.Concat(few(gaps), few(r.untitled()))
 	return layout
 }
 
@@ -61,8 +66,13 @@ func (r reading) checkOutline() (notes []string, used bool) {
 		}
 		families[open[b.Level]] = append(families[open[b.Level]], b)
 	}
+	// An outline may set a chapter on the level of its findings.
+	holders := map[string]bool{}
+	for _, h := range r.headings {
+		holders[h.name] = holders[h.name] || h.holdsMarked
+	}
 	for _, family := range families {
-		missed, taken := r.missedBookmarks(family)
+		missed, taken := r.missedBookmarks(family, holders)
 		if taken > 0 && taken >= len(missed) {
 			used = true
 			for _, b := range missed {
@@ -75,7 +85,7 @@ func (r reading) checkOutline() (notes []string, used bool) {
 }
 
 // missedBookmarks sorts a parent's entries. Where some of those that lead to findings have an id, only an entry with one is missed.
-func (r reading) missedBookmarks(family []Bookmark) (missed []Bookmark, taken int) {
+func (r reading) missedBookmarks(family []Bookmark, holders map[string]bool) (missed []Bookmark, taken int) {
 	withIDs := false
 	var others []*heading
 	for _, b := range family {
@@ -83,7 +93,7 @@ func (r reading) missedBookmarks(family []Bookmark) (missed []Bookmark, taken in
 		if r.leadsToFinding(h, b.Page) {
 			taken++
 			withIDs = withIDs || h.coded
-		} else if h.band == nil && !h.namesOtherMatter() && !chapterOpening.has(h.name) {
+		} else if h.band == nil && !h.namesOtherMatter() && !chapterOpening.has(h.name) && !holders[h.name] {
 			others = append(others, h)
 		}
 	}
@@ -108,7 +118,8 @@ func (r reading) leadsToFinding(entry *heading, page int) bool {
 			return true
 		}
 	}
-	return false
+	// Or it may lead pages astray.
+	return slices.ContainsFunc(r.spans, func(f *span) bool { return f.name == entry.name })
 }
 
 func letters(s string) string { return strings.ReplaceAll(words(s), " ", "") }
@@ -177,4 +188,46 @@ func (r reading) otherNumbers() map[string]bool {
 		}
 	}
 	return ids
+}
+
+// untitled finds the descriptions whose titles were missed. Where most findings have one "Description", a second one in a
+// finding is another's, and so is one that stands among the findings and is in none.
+func (r reading) untitled() (notes []string) {
+	once := 0
+	for i, f := range r.spans {
+		own := r.descriptions(f.at, f.end)
+		if len(own) == 1 {
+			once++
+		}
+		for _, at := range own[min(1, len(own)):] {
+			notes = append(notes, r.note(at, "%s has a second description, which may be another finding's", f.shown()))
+		}
+		if i+1 == len(r.spans) || len(r.repeats) > 0 {
+			continue
+		}
+		for _, at := range r.descriptions(f.end, r.spans[i+1].at) {
+			notes = append(notes, r.note(at, "a description belongs to no finding"))
+		}
+	}
+	if 2*once < len(r.spans) {
+		return nil
+	}
+	return notes
+}
+
+// descriptions returns the lines that head one, as a heading or a bold label.
+func (d *document) descriptions(from, to int) (lines []int) {
+	for at := from; at < to && !d.opensDiscussion(at); at++ {
+		l := d.lines[at]
+		name := ""
+		if m := boldPart.FindStringSubmatch(l.text); m != nil && l.opens && !l.quoted {
+			name = m[1]
+		} else if l.level > 0 {
+			name = l.text
+		}
+		if name != "" && openingPart.has(words(name)) {
+			lines = append(lines, at)
+		}
+	}
+	return lines
 }

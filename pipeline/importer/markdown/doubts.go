@@ -76,12 +76,27 @@ func (r reading) siblings() (found []*heading) {
 		families[kinOf(f.heading)] = true
 	}
 	for _, h := range r.headings {
+		akin := families[kinOf(h)] || r.betweenSections(h)
 		otherMatter := h.band != nil || h.namesOtherMatter() || h.holdsMarked || h.holdsDescribed || h.rejects() || h.before == nil
-		if families[kinOf(h)] && !otherMatter && (!h.empty || h.described) {
+		if akin && !otherMatter && (!h.empty || h.described) {
 			found = append(found, h)
 		}
 	}
 	return found
+}
+
+// betweenSections reports whether a heading is set as the severities are, and stands in their row.
+func (r reading) betweenSections(h *heading) bool {
+	if len(r.spans) == 0 {
+		return false
+	}
+	first, last := r.spans[0].section, r.spans[len(r.spans)-1].section
+	return first != nil && last != nil && h.siblingOf(first) && first.at < h.at && h.at < last.at && !r.withinFinding(h.at)
+}
+
+func (r reading) withinFinding(at int) bool {
+	next, _ := slices.BinarySearchFunc(r.spans, at, func(f *span, at int) int { return f.at - at })
+	return next > 0 && at < r.spans[next-1].end
 }
 
 // doubts tells where a finding may have been missed, so that none is lost in silence.

@@ -52,7 +52,7 @@ func newHeading(at, level int, text string) *heading {
 		return h
 	}
 	phrase, isBand := severity.ReadPhrase(emptyBand.ReplaceAllString(annexNumber.ReplaceAllString(text, ""), ""))
-	if isBand && !severityField.MatchString(text) {
+	if isBand && !severityField.MatchString(text) && !noSection.has(h.name) {
 		h.band = &phrase
 	}
 	h.part = partName.has(h.name) && h.severity == "" || h.id == "" && h.band == nil && isRatingField(text)

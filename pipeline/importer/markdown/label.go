@@ -25,7 +25,8 @@ type label struct {
 const byID = "its id"
 
 const (
-	code    = `[0-9]?[A-Z][A-Za-z0-9]*(?:[-_.][A-Za-z0-9]+)*?[-_‑–]#?\d+(?:[-.]\d+)*[a-z]?`
+	// "ACME-M-3", "Acme-L01" and "WP-M1", but not "Cross-L2"
+	code    = `(?:[0-9]?[A-Z][A-Za-z0-9]*(?:[-_.][A-Za-z0-9]+)*?[-_‑–](?:#?|[CHMLIGN]\d)\d+(?:[-.]\d+)*[a-z]?|[A-Z]{2,6}-[CHMLIGN]\d)`
 	divider = `(?:\s*[-–—:|.)]+\s+|\s*[:|]\s*|[.:]?\s+|[.:]?$)`
 )
 
@@ -43,9 +44,9 @@ var (
 	amount     = regexp.MustCompile(`^\d+ [a-z]`)
 	trailingID = regexp.MustCompile(`\s*[\[(](` + code + `)[\])]$`)
 	// standard matches names that look like ids, and ranges of lines.
-	standard = regexp.MustCompile(`(?i)^(?:ERC|EIP|BEP|BIP|TRC|CW|SIP|SHA|AES|RSA|UTF|ISO|RFC|CWE|SWC|TLS|P|keccak|` +
+	standard = regexp.MustCompile(`(?i)^(?:ERC|EIP|BEP|BIP|TRC|CW|SIP|SHA|AES|RSA|UTF|ISO|RFC|CWE|SWC|TLS|keccak|` +
 		`layer|step|phase|part|round|day|case|scenario|test|poc|option|example|figure|table|version|v|top|appendix)[-_ ‑–]?\d|` +
-		`^L\d{2,}-L?\d+$`)
+		`^P[- ]?\d+$|^L\d{2,}-L?\d+$`)
 	// "[High] ", "Medium - "
 	leadingTag = regexp.MustCompile(`^(?:[\[(]([^\])]{1,30})[\])]\s*[-–—:|]?|([\w -]{3,30}?)(?::|\s[-–—|]))\s*`)
 	// " (Low)", " - HIGH (7.5)"

@@ -21,13 +21,14 @@ func (s *scanner) opensSection(h *heading) bool {
 }
 
 // everydaySection reports whether "Notes" or "Recommendations" is a severity: in a row of severity sections, above
-// findings with codes, or above numbered ones where the report counts its notes.
+// findings with codes or parts, or above numbered ones where the report counts its notes.
 func (s *scanner) everydaySection(h *heading) bool {
 	if s.inRowOfSections(h) && (!h.part || strings.HasSuffix(h.name, "s")) {
 		return true
 	}
 	counted := s.counted[h.band.Word] && h.numbered > 0
-	return s.last != nil && !s.belowFinding(h) && !h.inRecap && (counted || h.holdsCoded && h.level < s.last.level)
+	likeFindings := h.holdsCoded || h.holdsDescribed && !h.holdsMarked && h.numbered > 0
+	return s.last != nil && !s.belowFinding(h) && !h.inRecap && (counted || likeFindings && h.level < s.last.level)
 }
 
 func (s *scanner) inRowOfSections(h *heading) bool {
@@ -123,6 +124,9 @@ func (s *scanner) opensUnrated(h *heading) bool {
 	switch {
 	case h.coded:
 		return h.inFindings || h.described || sibling
+	case sibling && h.rated.word != "" && s.last.rated.word != "":
+		// Its severity line has a word that we do not know.
+		return true
 	case sibling && h.follows(s.last.label):
 		return h.inFindings || h.described
 	}

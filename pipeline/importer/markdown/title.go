@@ -11,6 +11,8 @@ type Title struct {
 	Rated bool
 	// Band is as "High Risk", Part as "Impact" and Chapter as "Scope" or "Findings".
 	Band, Part, Chapter bool
+	// Opening is set for the part with which a finding begins: "Description".
+	Opening bool
 }
 
 // ReadTitle takes plain text.
@@ -19,6 +21,6 @@ func ReadTitle(text string) Title {
 	chapter := h.chapter || h.scale || findingsName.has(h.name) || unratedName.has(h.name)
 	return Title{
 		ID: h.id, Coded: h.coded, Bare: h.id != "" && strings.TrimSpace(h.title) == "", Rated: h.severity != "",
-		Band: h.band != nil, Part: h.part, Chapter: chapter && !h.coded,
+		Band: h.band != nil, Part: h.part, Chapter: chapter && !h.coded, Opening: h.id == "" && openingPart.has(h.name),
 	}
 }

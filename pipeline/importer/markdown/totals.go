@@ -73,11 +73,13 @@ var (
 		`(?:(?:\w+ ){0,8}?(?:category of|rated(?: as)?) |(?:issues?|findings?) of )?` +
 		`(critical|high|major|medium|minor|low|informational)` +
 		`(?:[- ](?:severity|risk|issues?|findings?|notes?|vulnerabilit\w+|and)\b|[,.;)]|$)`)
+	// "seven medium and low findings" counts neither.
+	sharedCount  = regexp.MustCompile(`(?i)\b(?:critical|high|medium|low) and (?:high|medium|low|informational)\b`)
 	totalInProse = regexp.MustCompile(`(?i)\btotal of (\d+) (?:unique )?(?:issues|findings|vulnerabilities)|` +
 		`^total(?: number of)? (?:issues|findings)(?: found)?: (\d+)`)
 	totalName        = regexp.MustCompile(`(?i)^total(?: (?:issues|findings))?:?$`)
 	countColumn      = regexp.MustCompile(`(?i)total|count|found|number|amount|identified|discovered|quantity|reported|# of|no\. of`)
-	statusColumn     = regexp.MustCompile(`(?i)^(?:open|fixed|resolved|acknowledged|closed|unresolved|pending)`)
+	statusColumn     = regexp.MustCompile(`(?i)^(?:open|fixed|resolved|acknowledged|closed|unresolved|pending|partially|mitigated)`)
 	standingColumn   = regexp.MustCompile(`(?i)^(?:status|verdict|resolution|validity|outcome)$`)
 	levelColumn      = regexp.MustCompile(`(?i)^(?:level|impact)$`)
 	likelihoodColumn = regexp.MustCompile(`(?i)likelihood|probability|difficulty`)
@@ -139,7 +141,7 @@ func (p *preface) readLine(text string, heading, beforeFindings bool) {
 	if p.prose > maxProse {
 		return
 	}
-	for _, m := range countInProse.FindAllStringSubmatch(text, -1) {
+	for _, m := range countInProse.FindAllStringSubmatch(sharedCount.ReplaceAllString(text, ""), -1) {
 		if !heading {
 			p.told.add(m[2], numberWords.Replace(strings.ToLower(m[1])))
 		}
@@ -164,12 +166,11 @@ func (p *preface) readCounts(t table) {
 			}
 		}
 	}
-	last := len(t.rows) - 1
-	if len(counts) == 0 && (last == 1 || last > 1 && totalName.MatchString(t.cell(last, 0))) {
+	if len(counts) == 0 {
 		for column := range t.rows[0] {
-			counts.add(t.cell(0, column), t.cell(last, column))
+			counts.add(t.cell(0, column), t.countBelow(column))
 		}
-		total = t.cell(last, t.column(totalName))
+		total = cmp.Or(t.countBelow(t.column(totalName)), total)
 	}
 	// "Recommendation | 10" alone is an entry of the contents.
 	if !slices.ContainsFunc(slices.Collect(maps.Keys(counts)), func(phrase severity.Phrase) bool { return !everyday.has(phrase.Word) }) {
@@ -215,6 +216,25 @@ func (t table) countBeside(row, name int) string {
 	sum := 0
 	for _, n := range numbers {
 		sum += number(n)
+	}
+	return strconv.Itoa(sum)
+}
+
+// countBelow is a column's count of findings: its only row, its total, or the sum of the rows by status.
+func (t table) countBelow(column int) string {
+	last := len(t.rows) - 1
+	if last == 1 || last > 1 && totalName.MatchString(t.cell(last, 0)) {
+		return t.cell(last, column)
+	}
+	if last == 0 || column < 0 {
+		return ""
+	}
+	sum := 0
+	for row := 1; row <= last; row++ {
+		if !statusColumn.MatchString(t.cell(row, 0)) {
+			return ""
+		}
+		sum += number(t.cell(row, column))
 	}
 	return strconv.Itoa(sum)
 }

@@ -20,6 +20,7 @@ type vocabulary string
 const (
 	partName       vocabulary = "part"
 	corePart       vocabulary = "core_part"
+	openingPart    vocabulary = "opening_part"
 	chapterName    vocabulary = "chapter"
 	chapterOpening vocabulary = "chapter_opening"
 	recapName      vocabulary = "recap"
@@ -27,6 +28,7 @@ const (
 	findingsName   vocabulary = "findings"
 	unratedName    vocabulary = "unrated"
 	rejectedName   vocabulary = "rejected"
+	noSection      vocabulary = "no_section"
 	everyday       vocabulary = "everyday"
 	statusName     vocabulary = "status"
 )

@@ -9,18 +9,24 @@
 part:
   before: [detailed, technical, vulnerability, finding, issue, bug, recommended, suggested, proposed, possible, coded,
     relevant, affected, attack, exploit, exploitation, internal, external, additional, client, team, developer, sponsor,
-    project, customer, auditor, s, code, github, the, potential, retest]
+    project, customer, auditor, s, code, github, the, potential, retest, involved, problem]
   names: [description, 'details?', summary, synopsis, feasibility, 'impacts?', likelihood, difficulty, severity, risk, status,
     type, category, context, background, root cause, 'proof of (?:concepts?|code)', 'po[cs]s?', 'scenarios?', path, vector,
     steps to reproduce, 'reproduction(?: steps)?', 'pre ?conditions', prerequisites, 'recommendations?', 'remediations?',
     'mitigations?(?: steps?)?', 'fix(?:es)?', 'solutions?', resolution, response, 'comments?', commentary, update, discussion,
     'locations?(?: of affected code)?', lines of code, 'snippets?', code, 'files?', 'links?', 'references?', 'tools? used',
-    found by, assessed type, 'examples?', 'notes?', target, evidence, 'results?', output, alleviation, patch]
+    found by, assessed type, 'examples?', 'notes?', target, evidence, 'results?', output, alleviation, patch,
+    explanation, 'artifacts?']
   after: ['(?:and )?(?:explanation|details?|description|impact|recommendations?)']
 
 # The parts that few other chapters have.
 core_part:
   holds: [description, vulnerability detail, technical detail, recommend, remediation, mitigation, proof of]
+
+# The part that a finding has once, at its start.
+opening_part:
+  before: [detailed, vulnerability, finding, issue, bug]
+  names: [description]
 
 # The chapters around the findings: "Executive Summary".
 chapter:
@@ -41,7 +47,7 @@ recap:
 
 # Chapters that explain the severities: "Risk Classification".
 scale:
-  names: ['(?:\w+ ){0,2}(?:severity|risk|impact|vulnerability|findings?|issues?) (?:levels?|classifications?|criteria|definitions?|categories|matrix|ratings?|explanation|scale)',
+  names: ['(?:\w+ ){0,2}(?:severity|risk|impact|vulnerability|findings?|issues?) (?:assessment )?(?:levels?|classifications?|terms|criteria|definitions?|categories|matrix|ratings?|explanation|scale)',
     '(?:\w+ ){0,2}(?:methodology|classification of \w+)']
   after: ['\w+']
 
@@ -61,10 +67,14 @@ rejected:
   names: [invalid, invalidated, rejected, withdrawn, retracted, disputed, 'false positives?', out of scope, non issues, 'duplicates?']
   after: [findings, issues, submissions, reports]
 
+# Headings of severity words that name no severity.
+no_section:
+  names: [additional info, '(?:low|high) level']
+
 # Severity words that also head ordinary sections, in the singular.
 everyday:
   names: [note, comment, warning, recommendation, observation, suggestion, improvement, enhancement, information, design,
-    mitigated, insight, bestpractice, codequality, optimization, optimisation]
+    mitigated, insight, bestpractice, codequality, optimization, optimisation, advisory]
 
 # What a finding's standing is called: "Status: Invalid".
 status:

@@ -14,6 +14,9 @@ import (
 func (d *document) mayHead(at int) bool {
 	r := d.rows[at]
 	l := r.first()
+	if r.card || d.titlesDescription(at) {
+		return true
+	}
 	if !r.single() {
 		return d.cellsMayHead(at)
 	}
@@ -46,7 +49,36 @@ func (d *document) cellsMayHead(at int) bool {
 	if r.title.ID != "" || isCodeAlone(title[:1]) && large {
 		return !d.inList(at) && (large || d.opensFinding(at))
 	}
-	return (large || d.standsOut(title.first())) && isBadgedTitle(title, rest) && !d.statesSeverity(r) && d.labelFollows(at)
+	return (large || d.standsOut(title.first())) && isBadgedTitle(title, rest) && !d.statesSeverity(r) &&
+		d.labelFollows(at) && !d.belowHeader(at)
+}
+
+// belowHeader reports whether a row is one of a table that names its columns.
+func (d *document) belowHeader(at int) bool {
+	const mostRows = 100
+	for _, above := range slices.Backward(d.rows[max(0, at-mostRows):at]) {
+		if len(above.cells) != len(d.rows[at].cells) {
+			return false
+		}
+		if isTableHeader(above) {
+			return true
+		}
+	}
+	return false
+}
+
+// titlesDescription reports whether a row stands out directly above a "Description" that has no title yet.
+func (d *document) titlesDescription(at int) bool {
+	r := d.rows[at]
+	if !d.titleDue || at+1 == len(d.rows) || !d.rows[at+1].title.Opening || !d.rows[at+1].single() {
+		return false
+	}
+	return d.standsOut(r.first()) && !d.isCode(r.first()) && d.isBareTitle(r) && !d.runsOn(at)
+}
+
+// isBoldLabel takes any name, for a part that we have no word for.
+func isBoldLabel(r *row) bool {
+	return r.first().look.Bold && len(r.text) <= longestLabel && strings.HasSuffix(r.text, ":")
 }
 
 // isBadgedTitle tells "Sweep is open | High" from "Exploitability | High".
@@ -77,6 +109,8 @@ func (d *document) namesSomething(at int) bool {
 		return r.first().look.Size > 0.85*d.body.Size
 	case t.Coded, t.Rated, strings.Contains(t.ID, "."):
 		return !d.inList(at) && (r.first().look.Bold || d.opensFinding(at))
+	case t.ID != "" && !t.Bare && r.first().look.Bold && (d.labelFollows(at) || slices.ContainsFunc(d.below(at), isBoldLabel)):
+		return true
 	}
 	return r.first().look.Bold && d.severityFollows(at)
 }

@@ -29,6 +29,8 @@ type document struct {
 	running []string
 	// lastHeadingEnd is the row after the latest heading that was written.
 	lastHeadingEnd int
+	// titleDue is set after a severity's heading or a description, where the next description is a new finding's.
+	titleDue bool
 }
 
 func newDocument(file *pages.Document) *document {
@@ -47,6 +49,7 @@ func newDocument(file *pages.Document) *document {
 		contents = append(contents, markContents(rows, len(file.Pages))...)
 		d.rows = append(d.rows, rows...)
 	}
+	d.markCards()
 	d.measure()
 	d.findHyphenation()
 	for _, b := range file.Outline {

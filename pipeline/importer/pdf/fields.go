@@ -107,7 +107,10 @@ func fitsName(name, value string) bool {
 		return true
 	}
 	_, rates := severity.Value(value)
-	return rates || len(strings.Fields(value)) == 1 && !isDigits(value)
+	words := strings.Fields(value)
+	// "Potentially High"
+	qualified := len(words) == 2 && badgeWord.MatchString(words[1])
+	return rates || qualified || len(words) == 1 && !isDigits(value)
 }
 
 func withoutBullet(text string) string {
@@ -129,12 +132,15 @@ func (d *document) statesSeverity(r *row) bool {
 
 const longestBadgeRow = 10
 
+// "High Severity Issues"
+var sectionName = regexp.MustCompile(`(?i) (?:issues|findings|vulnerabilities)$`)
+
 // badge returns the severity in a row of coloured labels, such as "Correctness Low Version 1 Risk Accepted".
 func badge(r *row) string {
 	words := strings.Fields(r.text)
 	sentence := strings.ContainsAny(r.text, ":,") || strings.HasSuffix(r.text, ".")
 	otherField := ratingNames.MatchString(r.text) || categoryName.MatchString(r.text)
-	if len(words) > longestBadgeRow || sentence || otherField || r.title.ID != "" {
+	if len(words) > longestBadgeRow || sectionName.MatchString(r.text) || sentence || otherField || r.title.ID != "" {
 		return ""
 	}
 	var named []string
@@ -150,5 +156,5 @@ func badge(r *row) string {
 	return named[0]
 }
 
-var badgeWord = regexp.MustCompile(`^(?:Critical|High|Major|Medium|Moderate|Minor|Low|Warning|Informational|Informative|Info|` +
+var badgeWord = regexp.MustCompile(`^(?:Critical|High|Major|Medium|Moderate|Minor|Low|Warning|Informational|Informative|Info|Gas|` +
 	`CRITICAL|HIGH|MAJOR|MEDIUM|MODERATE|MINOR|LOW|WARNING|INFORMATIONAL|INFORMATIVE|INFO|GAS|Optimization|Suggestion|SUGGESTION)$`)

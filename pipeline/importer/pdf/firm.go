@@ -11,8 +11,8 @@ import (
 //go:embed firms.txt
 var knownFirms string
 
-// firm returns the one known firm that is named where a report names its author, or "". The rest of a report
-// may as well name another firm's library or earlier audit.
+// firm returns the one known firm that is named where a report names its author, else the cover's byline, or "".
+// The rest of a report may as well name another firm's library or earlier audit.
 func (d *document) firm(fileAuthor, fileName string) string {
 	var cover, about []string
 	for _, r := range d.rows {
@@ -28,11 +28,20 @@ func (d *document) firm(fileAuthor, fileName string) string {
 			return named[0]
 		}
 	}
+	for _, text := range cover {
+		if m := byline.FindStringSubmatch(text); m != nil {
+			return m[1]
+		}
+	}
 	return ""
 }
 
-// "3 About Acme Security"
-var aboutFirm = regexp.MustCompile(`(?i)^[\d. ]*about(?: \S+){1,3}$`)
+var (
+	// "3 About Acme Security"
+	aboutFirm = regexp.MustCompile(`(?i)^[\d. ]*about(?: \S+){1,3}$`)
+	// "by Acme", "Conducted by the Acme Security team:"
+	byline = regexp.MustCompile(`^(?:[Bb]y:?|[A-Z]\w+ed by the) (\p{Lu}[\pL\d&]+(?: \p{Lu}[\pL\d&]+){0,2})(?: team:?)?$`)
+)
 
 func firmsIn(text string) (named []string) {
 	spelt := func(s string) string { return " " + strings.Join(severity.Words(s), " ") + " " }

@@ -12,6 +12,8 @@ const (
 	larger = 1.06
 	// headingPitch is the furthest apart that the lines of a heading stand.
 	headingPitch = 1.75
+	// doubleSpacing is the furthest for a title that plainly goes on.
+	doubleSpacing = 2.4
 	// maxHeadingLines tells a heading from a paragraph in large type.
 	maxHeadingLines = 5
 	// fieldsWithin is how many rows below its title a finding has its severity.
@@ -42,7 +44,7 @@ func (d *document) headingAt(at int) *heading {
 	h := d.gather(at, idAbove)
 	h.Title = markdown.ReadTitle(h.lines.text())
 	namesOtherMatter := h.Part || h.Chapter || h.Band
-	h.finding = h.Coded || h.Rated || !namesOtherMatter && d.severityFollows(at+h.rows-1)
+	h.finding = h.Coded || h.Rated || d.titlesDescription(at) || !namesOtherMatter && d.severityFollows(at+h.rows-1)
 	tooLong := len(h.lines) > maxHeadingLines && !h.Coded
 	if tooLong || !h.finding && h.ID == "" && isSentence(h.lines) {
 		return nil

@@ -49,6 +49,8 @@ type row struct {
 	title markdown.Title
 	// contents marks an entry of the table of contents.
 	contents bool
+	// card marks the head of a finding that is set as a table.
+	card bool
 }
 
 // longestTitle is how much of a row is read for an id or a heading's name.

@@ -11,7 +11,7 @@ var (
 	listHeading = regexp.MustCompile(`(?i)^(?:(?:issue |finding )?(?:title|name)|count|total|amount|` +
 		`(?:#|no\.?|number) of .*|findings?|issues?)$`)
 	tableHeading = regexp.MustCompile(`(?i)^(?:(?:issue |finding )?(?:title|name|id)|#|no\.?|count|total|amount|(?:#|no\.?|number) of .*|` +
-		`findings?|issues?|description|severity|status|category|type|` +
+		`findings?|issues?|description|severity|status|categor(?:y|ies)|type|` +
 		`found|level|score|definition|meaning|explanation|criteria|color|colour|action(?: required)?)$`)
 )
 
@@ -52,10 +52,7 @@ func (d *document) tableAt(at int) (*table, int) {
 			continue
 		}
 		places := t.places(r)
-		if n > 0 && (places == nil || d.endsTable(at+n)) {
-			break
-		}
-		if r.single() && !d.restOfCell(t, at+n) {
+		if n > 0 && (places == nil || !d.goesOn(t, at+n)) {
 			break
 		}
 		if !r.single() {
@@ -68,6 +65,16 @@ func (d *document) tableAt(at int) (*table, int) {
 		}
 	}
 	return t, n
+}
+
+// goesOn reports whether a row that fits the columns belongs to the table. In a table that is set larger than the
+// body, the rest of a cell looks like a heading.
+func (d *document) goesOn(t *table, at int) bool {
+	r := d.rows[at]
+	if r.single() {
+		return d.restOfCell(t, at) && (startsLower(r.text) || !d.endsTable(at))
+	}
+	return !d.endsTable(at)
 }
 
 // restOfCell reports whether a single line belongs to the row above, as when a cell goes on over the page.

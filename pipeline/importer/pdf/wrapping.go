@@ -11,10 +11,19 @@ import (
 // wraps reports whether a row is the next line of a heading.
 func (d *document) wraps(h *heading, r *row) bool {
 	above, l := h.lines.last(), r.first()
-	long := above.right()-h.lines.left() > 0.55*(d.right-d.left)
+	// A long name that did not fit leaves a short line before it.
+	pushedDown := above.look == l.look && above.right()+l.words[0].Right-l.left() > d.right
+	long := above.right()-h.lines.left() > 0.55*(d.right-d.left) || pushedDown
 	unfinished := long || startsLower(l.text) || strings.HasPrefix(l.text, "(") || l.look.Mono
 	pitch := (l.baseline - above.baseline) / h.size
-	near := l.page == above.page && pitch > 0 && (pitch <= headingPitch || pitch <= widestPitch && unfinished && d.isLarger(l))
+	furthest := headingPitch
+	if unfinished && d.isLarger(l) {
+		furthest = widestPitch
+		if long && startsLower(l.text) {
+			furthest = doubleSpacing
+		}
+	}
+	near := l.page == above.page && pitch > 0 && pitch <= furthest
 	return near && !d.startsAnew(h, r, long) && d.setLike(h, l, long)
 }
 

@@ -104,6 +104,7 @@ func (w *writer) writeHeading(h *heading) {
 		text = escaped(h.lines.text())
 	}
 	w.out.paragraph(page, strings.Repeat("#", w.levels.of(h))+" "+text)
+	w.titleDue = h.isSection() || h.Opening || w.titleDue && h.isPart()
 	w.unrated = h
 	if h.Band && h.ID == "" || h.Part || h.Chapter {
 		w.unrated = nil

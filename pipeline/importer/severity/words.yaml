@@ -22,6 +22,7 @@ synonyms:
   enhancement: Informational
   improvement: Informational
   insight: Informational
+  advisory: Informational
   nit: Informational
   lowest: Informational
 
@@ -36,7 +37,7 @@ tracker:
 
 # These may stand beside a severity without making the phrase a sentence. A final s is dropped first.
 fillers: [risk, severity, finding, issue, vulnerability, vulnerabilitie, level, priority, impact, importance, saving, report, bug,
-  and, or, additional, security, rated, flaw, concern]
+  and, or, additional, security, rated, flaw, concern, other]
 
 # These only say that there is no rating yet.
 unrated: ["", undetermined, unknown, unrated, not rated, unassigned, undefined, unspecified, untriaged, tbd, tbc, n a, na, pending, "null"]

@@ -74,6 +74,10 @@ func (p *textPage) readWords() error {
 			r = pair
 		}
 		previous = r
+		// Some fonts give every typed hyphen as the typographic one, which would hide ids and break code.
+		if r == '\u2010' || r == '\u2011' {
+			r = '-'
+		}
 		switch {
 		case unicode.IsSpace(r):
 			p.spaced = true
