@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/charmbracelet/x/ansi"
+
 	"auditdesk/model"
 	"auditdesk/model/importer"
 	"auditdesk/model/wording"
@@ -27,17 +29,19 @@ func Table(c *importer.Campaign) []string {
 }
 
 // widestName leaves room for a remark at 80 columns.
-const widestName = 22
+const widestName = 26
 
 // Overview lays out several campaigns for a terminal: a line each, with the findings that it confirms.
 func Overview(all []*importer.Campaign) []string {
 	width := len("Campaign")
 	for _, c := range all {
-		width = max(width, min(len([]rune(c.Name)), widestName))
+		width = max(width, min(ansi.StringWidth(c.Name), widestName))
 	}
 	line := func(name string, cells []string, remark string) string {
-		text := fmt.Sprintf("%-*s %4s %4s %4s %4s %4s %8s  %s",
-			width, name, cells[0], cells[1], cells[2], cells[3], cells[4], cells[5], remark)
+		name = ansi.Truncate(name, width, "…")
+		name += strings.Repeat(" ", width-ansi.StringWidth(name))
+		text := fmt.Sprintf("%s %4s %4s %4s %4s %4s %8s  %s",
+			name, cells[0], cells[1], cells[2], cells[3], cells[4], cells[5], remark)
 		return strings.TrimRight(text, " ")
 	}
 	lines := []string{line("Campaign", []string{"Crit", "High", "Med", "Low", "Info", "Rejected"}, "")}

@@ -10,6 +10,7 @@ import (
 
 	"auditdesk/model"
 	"auditdesk/model/importer"
+	"auditdesk/pipeline/campaigns/dedup/tokens"
 	pipeline "auditdesk/pipeline/importer"
 	"auditdesk/render/escape"
 	"auditdesk/ui/app/flow"
@@ -23,7 +24,7 @@ func findingPane(r *pipeline.Review, f *importer.Finding) flow.Pane {
 	case f.Severity == "":
 		title = f.ID + " · no severity"
 	}
-	body := pipeline.Readable(f)
+	body := tokens.ShortenLinks(pipeline.Readable(f))
 	if !f.Headed {
 		body = "# " + escape.Inline(f.Title) + "\n\n" + body
 	}

@@ -15,7 +15,7 @@ import (
 	"auditdesk/ui/app/flow"
 )
 
-func totalsCard(r *pipeline.Review) flow.Card {
+func (w *workflow) totalsCard(r *pipeline.Review) flow.Card {
 	lines := marked("", r.Mismatches())
 	for _, p := range r.Pieces {
 		if p.Suspect {
@@ -31,9 +31,10 @@ func totalsCard(r *pipeline.Review) flow.Card {
 		Panes:   []flow.Pane{{Title: "What does not agree", Text: strings.Join(lines, "\n"), Language: "text", Path: editable(r)}},
 		Prompt:  "h marks or joins findings, f corrects one. Accept if the report miscounts.",
 		Options: []flow.Option{{Key: acceptKey, Answer: pipeline.Accept}},
+		Actions: w.headingsActions(),
 	}
 	if isPDF(r) {
-		card.Actions = []flow.Action{openAction(r, firstDoubt(r))}
+		card.Actions = append(card.Actions, openAction(r, firstDoubt(r)))
 	}
 	return card
 }
@@ -51,12 +52,15 @@ func firstDoubt(r *pipeline.Review) (page int) {
 	return max(page, 1)
 }
 
-// headingsAction lists the headings of the reports that are documents.
-func headingsAction(reviews func() []*pipeline.Review) flow.Action {
-	return flow.Action{
-		Key: headingsKey, Label: "headings", Help: "List the headings; mark one as a finding, or join a finding to the one before it",
-		Do: func() (flow.Outcome, error) { return flow.Outcome{Picker: headingsPicker(reviews())}, nil },
+// headingsActions lists the headings of the reports that are documents.
+func (w *workflow) headingsActions() []flow.Action {
+	if !slices.ContainsFunc(w.Reviews, func(r *pipeline.Review) bool { return r.Pieces != nil }) {
+		return nil
 	}
+	return []flow.Action{{
+		Key: headingsKey, Label: "headings", Help: "List the headings; mark one as a finding, or join a finding to the one before it",
+		Do: func() (flow.Outcome, error) { return flow.Outcome{Picker: headingsPicker(w.Reviews)}, nil },
+	}}
 }
 
 // piece is a row of the list of headings.
@@ -67,7 +71,7 @@ type piece struct {
 
 func headingsPicker(reviews []*pipeline.Review) *flow.Picker {
 	var all []piece
-	picker := &flow.Picker{Title: "Headings", Empty: "Only a report in markdown or PDF has headings."}
+	picker := &flow.Picker{Title: "Headings"}
 	for _, r := range reviews {
 		for _, p := range r.Pieces {
 			row := pieceRow(p)

@@ -23,7 +23,7 @@ func (w *workflow) view() flow.View {
 		Actions: []flow.Action{{
 			Key: findingsKey, Label: "findings", Help: "Read each finding; correct its severity, confirm it or leave it out",
 			Do: func() (flow.Outcome, error) { return flow.Outcome{Picker: w.picker()}, nil },
-		}, headingsAction(func() []*pipeline.Review { return w.Reviews })},
+		}},
 	}
 }
 
@@ -32,11 +32,13 @@ func (w *workflow) card(q model.Question) flow.Card {
 	case pipeline.KindColumn:
 		return columnCard(r, q)
 	case pipeline.KindTotals:
-		return totalsCard(r)
+		return w.totalsCard(r)
 	case pipeline.KindWord:
 		return wordCard(r, q)
 	default:
-		return findingCard(r, q)
+		card := findingCard(r, q)
+		card.Actions = append(card.Actions, w.headingsActions()...)
+		return card
 	}
 }
 
@@ -54,7 +56,8 @@ func (w *workflow) line(q model.Question) any {
 }
 
 func (w *workflow) overview() flow.Card {
-	card := flow.Card{Prompt: "The findings are imported as reported, without review.", Actions: w.columnActions()}
+	card := flow.Card{Prompt: "The findings are imported as reported, without review."}
+	card.Actions = append(w.headingsActions(), w.columnActions()...)
 	pane := flow.Pane{Title: "What was found", Language: "text"}
 	if r := w.Reviews[0]; len(w.Reviews) == 1 && !r.Split() {
 		card.Facts = reportFacts(r)

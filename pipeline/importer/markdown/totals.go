@@ -112,7 +112,8 @@ func (d *document) readPreface(spans []*span) *preface {
 		}
 		text := plain(l.text)
 		if p.commit == "" && next == 0 {
-			p.commit = reviewedCommit(text)
+			// The hash may be whole only in a link's address.
+			p.commit = cmp.Or(reviewedCommit(text), reviewedCommit(l.text[:min(len(l.text), maxLabel)]))
 		}
 		p.readLine(text, l.level > 0, next == 0)
 	}

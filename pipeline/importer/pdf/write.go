@@ -222,10 +222,14 @@ func (w *writer) continues(lines cell, at int) bool {
 	if !r.single() || r.contents || !w.full(above) || w.headingAt(at) != nil {
 		return false
 	}
+	near := l.page == above.page && w.close(above, l)
+	// A formula may wrap before its minus sign.
+	if near && isBullet(l.words[0].Text) && l.words[0].Mono && above.words[len(above.words)-1].Mono && !w.isCode(l) {
+		return true
+	}
 	if lead, _ := w.leadOf(l); lead != "" || itemNumber.MatchString(l.words[0].Text) || w.statesSeverity(r) {
 		return false
 	}
-	near := l.page == above.page && w.close(above, l)
 	if w.isCode(l) {
 		// A long name may fill a line.
 		return near && !endsSentence(above.text) && len(w.codeAt(at)) == 1

@@ -11,7 +11,7 @@ import (
 // Brief arranges a finding for a pane of a few lines: its title in bold, run into the first paragraph of its description.
 // What stood before that paragraph follows it, but for the header lines that the screen shows anyway. Code links are shortened.
 func Brief(text string) string {
-	o := opening{lines: strings.Split(shortenLinks(text), "\n")}
+	o := opening{lines: strings.Split(ShortenLinks(text), "\n")}
 	o.read()
 	lead := o.lead()
 	var before strings.Builder

@@ -31,8 +31,8 @@ var anyLink = regexp.MustCompile(`\[([^\[\]]*)\]\((https?://[^\s()]+)\)|<(https?
 // [[the check](https://host/a)](https://host/a), as some editors export a link
 var doubleLink = regexp.MustCompile(`\[(\[[^\[\]]*\]\([^\s()]+\))\]\([^\s()]+\)`)
 
-// shortenLinks writes each link to a source file as the file's name and lines.
-func shortenLinks(text string) string {
+// ShortenLinks writes each link to a source file as the file's name and lines.
+func ShortenLinks(text string) string {
 	var out strings.Builder
 	var fence string
 	for line := range strings.Lines(text) {

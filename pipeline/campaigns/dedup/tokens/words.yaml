@@ -72,4 +72,4 @@ signal_labels:
   line: lines
 
 # The header lines that the review of a campaign adds to every finding.
-review_labels: [source, severity, status, finding score, report, commit, auditor, confidence, validity confidence, severity confidence]
+review_labels: [source, severity, status, page, finding score, report, commit, auditor, confidence, validity confidence, severity confidence]
