@@ -19,6 +19,8 @@ type Record struct {
 	// Primary is set for a package that was asked for, and Program for one of its binaries.
 	Primary, Program bool
 	Args, Env        []string
+	// Opaque is set for a dependency that is too large to have MIR.
+	Opaque bool
 	// Output is the path of what rustc wrote, without an ending.
 	Output string
 	// Sources are the files that it read, from Dir. The first is the crate's root.

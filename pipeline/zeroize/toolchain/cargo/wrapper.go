@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -18,9 +19,39 @@ const recordsVariable = "AUDITDESK_RUSTC_RECORDS"
 const unstableFlags = "RUSTC_BOOTSTRAP=1"
 
 var mirFlags = []string{
-	"--emit=mir", "-Zmir-include-spans=on", "-Zmir-opt-level=0", "-Ztrim-diagnostic-paths=no",
+	"-Zmir-opt-level=0", "-Ztrim-diagnostic-paths=no",
 	// The code is judged as a release has it, whatever the profile says.
 	"-Copt-level=0", "-Cdebuginfo=0", "-Cdebug-assertions=off", "-Coverflow-checks=off",
+}
+
+// maxDependency bounds the source of a dependency whose MIR is asked for. Larger ones are generated, as bindings and field
+// arithmetic are, and can print a gigabyte of it.
+const maxDependency = 3 << 20
+
+// emitFlags ask for MIR, with lines only where findings can lie.
+func emitFlags() []string {
+	switch {
+	case os.Getenv("CARGO_PRIMARY_PACKAGE") != "":
+		return []string{"--emit=mir", "-Zmir-include-spans=on"}
+	case sourceSize(filepath.Join(os.Getenv("CARGO_MANIFEST_DIR"), "src")) > maxDependency:
+		return nil
+	}
+	return []string{"--emit=mir", "-Zmir-include-spans=off"}
+}
+
+func sourceSize(dir string) (size int64) {
+	// What cannot be listed counts for nothing.
+	_ = fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || filepath.Ext(name) != ".rs" {
+			return err
+		}
+		info, err := entry.Info()
+		if err == nil {
+			size += info.Size()
+		}
+		return err
+	})
+	return size
 }
 
 // Catching the wrapper here serves every binary that imports the package, tests included.
@@ -51,7 +82,8 @@ func wrap(records, rustc string, args []string) error {
 	if !slices.Contains(args, "--cap-lints") {
 		args = append(args, "--cap-lints", "allow")
 	}
-	cmd.Args = slices.Concat([]string{rustc}, args, mirFlags)
+	emit := emitFlags()
+	cmd.Args = slices.Concat([]string{rustc}, args, mirFlags, emit)
 	cmd.Env = append(os.Environ(), unstableFlags)
 	if err := cmd.Run(); err != nil {
 		return err
@@ -60,6 +92,7 @@ func wrap(records, rustc string, args []string) error {
 	if err != nil {
 		return err
 	}
+	record.Opaque = emit == nil
 	data, _ := json.Marshal(record) // Strings always encode.
 	return os.WriteFile(filepath.Join(records, filepath.Base(record.Output)+".json"), data, 0o600)
 }

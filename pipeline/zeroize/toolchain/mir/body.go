@@ -26,10 +26,10 @@ func readBody(item *Item, text string) (*Body, error) {
 		if line == "" || strings.HasPrefix(line, "//") {
 			continue
 		}
-		code, span, commented := cutComment(begun + line)
+		code, span := cutComment(begun + line)
 		begun = ""
 		// The template of an asm! may run over several lines.
-		if !commented && strings.HasPrefix(code, "asm!(") {
+		if strings.HasPrefix(code, "asm!(") && !endsStatement(code) {
 			begun = code + " "
 		} else if !r.line(strings.TrimSuffix(code, ";"), span) {
 			r.Unread = append(r.Unread, code)
@@ -41,15 +41,21 @@ func readBody(item *Item, text string) (*Body, error) {
 	return r.Body, nil
 }
 
+// endsStatement is false for a line that stops inside a string.
+func endsStatement(code string) bool {
+	_, _, found := cut(code, ";")
+	return found
+}
+
 // cutComment parts a line such as: _1 = move _2; // scope 0 at src/lib.rs:3:9: 3:12
-func cutComment(line string) (code string, span Span, found bool) {
+func cutComment(line string) (code string, span Span) {
 	scope := strings.LastIndex(line, " scope ")
 	start := strings.LastIndex(line[:max(scope, 0)], " //")
 	if start < 0 {
-		return line, Span{}, false
+		return line, Span{}
 	}
 	_, at, _ := strings.Cut(line[scope:], " at ")
-	return strings.TrimSpace(line[:start]), ParseSpan(at), true
+	return strings.TrimSpace(line[:start]), ParseSpan(at)
 }
 
 // ParseSpan reads src/lib.rs:3:9: 3:12. Any other text gives the zero Span.

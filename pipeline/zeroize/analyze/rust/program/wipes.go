@@ -91,7 +91,7 @@ func (e *effectList) wipingCall() bool {
 		(call.Name != "write" || strings.Contains(call.Path, "ptr::")):
 		e.overwrite(How{Name: call.Name})
 	case e.Crate.IsWipe(call.Name) && (call.Func == nil || call.Func.isOpaque()):
-		e.wipe(e.Pointees(args[0]), How{Name: call.Name, Durable: true})
+		e.wipe(e.wipedBy(args[0]), How{Name: call.Name, Durable: true})
 	case e.Crate.IsWipe(call.Name):
 		e.wipeAs(call.Func)
 	case e.wipeEach():
@@ -99,6 +99,14 @@ func (e *effectList) wipingCall() bool {
 		return e.wipeThrough(e.body(call))
 	}
 	return true
+}
+
+// wipedBy looks through an iterator or a reference, as in key.iter_mut().zeroize().
+func (f *Func) wipedBy(arg mir.Operand) []Region {
+	if t := f.OperandType(arg).Inner(); t.Kind == mir.Reference || t.Name() == "IterMut" {
+		return writable(f.Reach(arg))
+	}
+	return f.Pointees(arg)
 }
 
 // overwrite is for the calls of the standard library that store a value.

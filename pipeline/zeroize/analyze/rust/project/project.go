@@ -99,6 +99,9 @@ func (p *Project) Crate(r *cargo.Record) *program.Crate {
 	crate := &program.Crate{Settings: p.settings, Name: r.Crate, Files: r.Sources}
 	p.crates[r] = crate
 	crate.Open = func() (*mir.File, error) {
+		if r.Opaque {
+			return &mir.File{}, nil
+		}
 		file, err := p.OpenMIR(r)
 		if err != nil {
 			return nil, err

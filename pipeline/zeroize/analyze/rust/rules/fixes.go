@@ -2,6 +2,7 @@ package rules
 
 import (
 	"fmt"
+	"strconv"
 	"strings"
 
 	"auditdesk/pipeline/zeroize/analyze/rust/program"
@@ -89,4 +90,20 @@ func (c *checker) fixLocal(f *Finding, o *object) {
 	default:
 		f.fix("Take `"+o.name+"` by reference, so that the function has no copy to wipe.", code)
 	}
+}
+
+// boxedFields declares a type's arrays anew.
+func (c *checker) boxedFields(d *program.Def) string {
+	var lines []string
+	for _, field := range d.Fields {
+		if field.Storage().Inline < c.Crate.MinBytes {
+			continue
+		}
+		line := "Box<" + short(field.Type.Text) + ">,"
+		if field.Name != strconv.Itoa(field.Index) {
+			line = field.Name + ": " + line
+		}
+		lines = append(lines, line)
+	}
+	return strings.Join(lines, "\n")
 }

@@ -36,7 +36,7 @@ func (c *checker) checkLocals(in *program.Func) {
 			o.wipe = cmp.Or(wipes[len(wipes)-1].Name, "assignment")
 		case o.storage.Wiping:
 			o.wipe = "Drop"
-		case c.isReported(o.storage.Def, map[*program.Def]bool{}):
+		case c.isReported(o.storage.Def):
 			continue
 		}
 		c.Objects = append(c.Objects, c.entry(o))

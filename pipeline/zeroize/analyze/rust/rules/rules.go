@@ -67,11 +67,13 @@ type checker struct {
 	// plain and slots wait for the optimised code.
 	plain []plainWipe
 	slots []slot
+	// movedTypes has the finding about the moves of each type.
+	movedTypes map[*program.Def]*Finding
 }
 
 // Check examines a crate. The error is the context's.
 func Check(ctx context.Context, config configs.Config, words *secrets.Words, unit Unit) (Report, error) {
-	c := &checker{Unit: unit, config: config, functions: unit.Crate.ReadAll()}
+	c := &checker{Unit: unit, config: config, functions: unit.Crate.ReadAll(), movedTypes: map[*program.Def]*Finding{}}
 	c.secrets = secrets.Find(unit.Crate, c.functions, words, unit.Wiped)
 	for _, d := range unit.Crate.Defs() {
 		if d.Declaration() != nil {

@@ -32,9 +32,20 @@ func (c *checker) watchSlot(o *object, walk program.Walk) {
 	if !c.config.Zeroize.EnableASM || o.variable == nil || o.storage.Inline < c.Crate.MinBytes || !o.secret.Sure && !c.wide() {
 		return
 	}
+	if !c.holdsInline(o.storage.Def) {
+		return
+	}
 	if moved != nil || o.wipe != "" && (!o.secret.ByWipe || c.wide()) {
 		c.slots = append(c.slots, slot{o, moved})
 	}
+}
+
+// holdsInline is false for one of the crate's types whose secrets lie on the heap, or in inner types that are watched themselves.
+func (c *checker) holdsInline(d *program.Def) bool {
+	return !c.isReported(d) || slices.ContainsFunc(d.Fields, func(field *program.Field) bool {
+		storage := field.Storage()
+		return c.secrets.OfField(field) != nil && storage.Inline >= c.Crate.MinBytes && !c.isReported(storage.Def)
+	})
 }
 
 // frameSlot is an entry of LLVM's remark on the layout of a stack frame:
@@ -107,11 +118,22 @@ func (c *checker) judgeMove(s slot, place *frameSlot, asm *assembly) {
 	if len(uses) == 0 || !asm.copiesFrom(uses[len(uses)-1]) {
 		return
 	}
+	// Such moves have one cause and one fix, in the type.
+	d := s.storage.Def
+	if first := c.movedTypes[d]; first != nil {
+		first.note(zeroize.FromASM, "Moving `%s` in `%s` leaves a copy too, at %s:%d.", s.name, s.function.Title(), c.Path(s.file), s.line)
+		return
+	}
 	f := c.report(s.object, staleSlot, "Moving `%s` leaves its bytes on the stack of `%s`.", s.name, s.function.Title())
 	c.locate(f, s.function, s.moved.Cause.At)
 	f.note(zeroize.FromASM, "At %s it has a slot of %d bytes at SP%+d, which is copied from and never overwritten.",
 		c.level(), place.size, place.offset)
 	f.Assembly = asm.excerpt(c.level(), uses[len(uses)-1])
+	if d != nil && d.Crate == c.Crate {
+		c.movedTypes[d] = f
+		f.fix("Keep the secret of `"+d.Name()+"` in a `Box`, and fill it there, so that a move copies only a pointer.", c.boxedFields(d))
+		return
+	}
 	if s.storage.Wiping {
 		f.fix("Keep `"+s.name+"` in a `Box` from the start, so that only a pointer is moved.",
 			"let mut "+s.name+": Box<"+short(s.typ.Text)+"> = Box::default();")
@@ -127,7 +149,8 @@ func (c *checker) judgeSpills(s slot, spills []*frameSlot, asm *assembly) {
 			size, first = size+place.size, uses[0]
 		}
 	}
-	if first < 0 {
+	// What is spilled of a struct with several fields may be a length or a pointer.
+	if d := s.storage.Def; first < 0 || d != nil && len(d.Fields) > 1 {
 		return
 	}
 	f := c.report(s.object, spill, "Parts of `%s` are spilled to the stack of `%s`, where no wipe reaches them.", s.name, s.function.Title())

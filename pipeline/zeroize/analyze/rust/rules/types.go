@@ -49,7 +49,7 @@ func (c *checker) fieldObject(field *program.Field) *object {
 	if storage.Suppressed && secret == nil {
 		secret = c.secrets.OfType(field.Type)
 	}
-	if secret == nil || !storage.Suppressed && c.isReported(storage.Def, map[*program.Def]bool{}) {
+	if secret == nil || !storage.Suppressed && c.isReported(storage.Def) {
 		return nil
 	}
 	// Zeroize on a type that is Copy serves those who keep a secret in it. Most of its values hold none.
@@ -82,7 +82,9 @@ func (c *checker) doubtForeign(o *object) {
 }
 
 // isReported reports whether one of the crate's own types has a secret field, at any depth.
-func (c *checker) isReported(d *program.Def, seen map[*program.Def]bool) bool {
+func (c *checker) isReported(d *program.Def) bool { return c.hasSecret(d, map[*program.Def]bool{}) }
+
+func (c *checker) hasSecret(d *program.Def, seen map[*program.Def]bool) bool {
 	if d == nil || d.Crate != c.Crate || d.Declaration() == nil || seen[d] {
 		return false
 	}
@@ -90,7 +92,7 @@ func (c *checker) isReported(d *program.Def, seen map[*program.Def]bool) bool {
 	return slices.ContainsFunc(d.Fields, func(field *program.Field) bool {
 		secret := c.secrets.OfField(field)
 		isPlainValue := secret != nil && !secret.Sure && c.copyProof(d) != nil
-		return secret != nil && !isPlainValue || c.isReported(field.Storage().Def, seen)
+		return secret != nil && !isPlainValue || c.hasSecret(field.Storage().Def, seen)
 	})
 }
 

@@ -25,6 +25,8 @@ func (f *Finder) OfField(field *program.Field) *Secret {
 	switch {
 	case len(field.WipesBy(wipingMethod(field.Def))) > 0:
 		return &Secret{Place: field.String(), Reason: "its type's `zeroize` wipes it", ByWipe: true}
+	case f.generators[field.Def] != nil && field.Storage().Def == nil && !f.hasSource(field.Def):
+		return &Secret{Place: field.String(), Reason: fmt.Sprintf("`%s` makes secret bytes from it", f.generators[field.Def].Title())}
 	case f.wide && field.Storage().Inline >= f.crate.MinBytes && field.Storage().Def == nil:
 		return &Secret{Place: field.String(), Reason: "`wide_search` takes every array in a struct for one"}
 	}
@@ -51,6 +53,7 @@ func (f *Finder) source(field *program.Field) *Secret {
 	if !known {
 		secret = f.judgeField(field)
 		if secret != nil {
+			secret.password = f.of(field.Name).password
 			secret.Place, secret.Guarded = field.String(), field.Storage().Wiping || len(field.Wipes()) > 0
 		}
 		f.declared[field] = secret
@@ -92,7 +95,7 @@ func (f *Finder) byTypeName(field *program.Field) *Secret {
 	for _, name := range []string{field.Variant, d.Name()} {
 		if word := f.of(name).word; word != "" {
 			reason := fmt.Sprintf("the name `%s` has the word `%s`", name, word)
-			return &Secret{Reason: reason, Sure: f.isSure(name, field.Type) && !passedOver}
+			return &Secret{Reason: reason, Sure: f.isSure(name, field.Type) && isNeutral(field.Name) && !passedOver}
 		}
 	}
 	return nil

@@ -11,6 +11,7 @@ package secrets
 
 import (
 	"slices"
+	"strings"
 
 	"auditdesk/pipeline/zeroize/analyze/rust/program"
 	"auditdesk/pipeline/zeroize/toolchain/mir"
@@ -34,6 +35,8 @@ type Secret struct {
 	Marked, Guarded bool
 	// ByWipe is set where nothing but a wipe speaks for it.
 	ByWipe bool
+	// password is set where the source is one.
+	password bool
 	// given is set where the source is a parameter, which says nothing about what other callers pass.
 	given bool
 	// returns counts the calls through which it has come up.
@@ -78,10 +81,12 @@ type Finder struct {
 	// wiped names what another build wipes, as Object does.
 	wiped map[string]bool
 
-	declared  map[*program.Field]*Secret
-	filled    map[*program.Field]*Secret
-	flows     map[*program.Func]*flow
-	summaries map[parameter]*flow
+	declared map[*program.Field]*Secret
+	filled   map[*program.Field]*Secret
+	// generators has, for a type that gives secret bytes, a method that does.
+	generators map[*program.Def]*program.Func
+	flows      map[*program.Func]*flow
+	summaries  map[parameter]*flow
 }
 
 // Object names a variable of a function, or with "" for that a field, in a way that holds for every build of the crate.
@@ -94,7 +99,13 @@ func Find(crate *program.Crate, functions []*program.Func, words *Words, wiped m
 		declared: map[*program.Field]*Secret{}, filled: map[*program.Field]*Secret{},
 		flows: map[*program.Func]*flow{}, summaries: map[parameter]*flow{},
 	}
+	f.generators = map[*program.Def]*program.Func{}
 	for _, function := range functions {
+		if f.of(function.BaseName()).generates && len(function.Params) > 0 && strings.HasPrefix(function.Params[0], "&mut ") {
+			if d := crate.Def(function.Type(1).Referent()); d != nil && f.generators[d] == nil {
+				f.generators[d] = function
+			}
+		}
 		for _, store := range f.flowOf(function).stores {
 			f.filled[store.field] = surer(f.filled[store.field], store.Secret)
 		}

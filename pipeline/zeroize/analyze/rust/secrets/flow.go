@@ -207,7 +207,7 @@ func (fl *flow) write(regions []program.Region, t transfer) {
 		if rank <= fl.held[r.Key].rank() {
 			continue
 		}
-		if fl.isClosed(r.Key) {
+		if fl.isClosed(r.Key) && !fl.keepsPassword(r.Key, t) {
 			fl.publish(t)
 			continue
 		}
@@ -241,6 +241,12 @@ func (fl *flow) isClosed(key program.Key) bool {
 	}
 	v := fl.fn.VariableAt(key)
 	return v != nil && fl.of(v.Name).closed
+}
+
+// keepsPassword reports whether a password is copied into a variable with a name such as salt, which does not make it public.
+func (fl *flow) keepsPassword(key program.Key, t transfer) bool {
+	v := fl.fn.VariableAt(key)
+	return v != nil && fl.of(v.Name).input && t.from.password && t.from.Sure && !t.mixed && fl.carries(fl.fn.TypeAt(key))
 }
 
 // publish notes the variables that a statement copies into a public place.

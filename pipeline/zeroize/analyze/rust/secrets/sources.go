@@ -20,6 +20,7 @@ func (fl *flow) seed() {
 		}
 		if secret := fl.judgeVariable(v, fl.fn.PlaceType(v.Place)); secret != nil {
 			secret.Place, secret.Function, secret.Span = v.Name, fl.fn, v.Span
+			secret.password = fl.of(v.Name).password
 			secret.given = fl.fn.IsParam(v.Place.Local)
 			secret.Guarded = secret.Guarded || slices.ContainsFunc(wipes, func(a program.Access) bool { return a.Key == key })
 			fl.hold(key, secret)

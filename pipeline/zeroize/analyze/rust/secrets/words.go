@@ -19,7 +19,8 @@ var table = func() (t struct {
 	Endings, Public, Doubtful, Outputs, Declassifiers []string
 	Conversions, Joiners, Lookups                     []string
 
-	StoredOutputs []string `yaml:"stored_outputs"`
+	Passwords, Neutral, Generators []string
+	StoredOutputs                  []string `yaml:"stored_outputs"`
 }) {
 	if err := yaml.Unmarshal(tableText, &t); err != nil {
 		panic(err)
@@ -40,8 +41,10 @@ type meaning struct {
 	word string
 	// closed is set where no secret flows in, and closedIfStored where none flows into a field or a type.
 	closed, closedIfStored bool
+	// input is set for a name such as salt, and password for a secret that people type.
+	input, password bool
 	// These are about the name of a function.
-	wipes, declassifies, draws, verifies bool
+	wipes, declassifies, draws, verifies, generates bool
 }
 
 // NewWords prepares validated settings.
@@ -63,6 +66,8 @@ func (w *Words) of(name string) meaning {
 	}
 	m.closed = m.word == "" && (public || shared.Output || shared.Input || names.Has(name, table.Outputs))
 	m.closedIfStored = m.closed || m.word == "" && names.Has(name, table.StoredOutputs)
+	m.input, m.password = shared.Input && !public, names.Has(m.word, table.Passwords)
+	m.generates = names.Has(name, table.Generators)
 	m.wipes = slices.Contains(w.approved, name) || names.Has(name, w.lists.WipeWords)
 	m.declassifies = names.Has(name, table.Declassifiers)
 	m.draws = (names.Has(name, w.lists.RandomWords) || slices.Contains(w.lists.RandomFuncs, name)) && !names.Has(name, w.lists.SetupWords)
@@ -98,7 +103,9 @@ func (w *Words) isSure(name string, t *mir.Type) bool {
 	word := w.of(name).word
 	isText := strings.Contains(t.Text, "String") || t.Referent().Path == "str"
 	qualified := names.Has(name, []string{"api", "secret", "private", "access", "master", "signing", "encryption"})
-	return !names.Has(word, table.Doubtful) && !(isText && names.Has(word, []string{"key"}) && !qualified)
+	// The seed of a PRF or of a hash table is public.
+	seedsHash := names.Has(word, []string{"seed"}) && names.Has(name+" "+t.Text, []string{"hash", "hasher", "digest"})
+	return !names.Has(word, table.Doubtful) && !seedsHash && !(isText && names.Has(word, []string{"key"}) && !qualified)
 }
 
 // typeName is that of the type behind any references and standard containers, or of a trait object's trait.
@@ -111,4 +118,9 @@ func typeName(t *mir.Type) string {
 		return mir.ParseType(trait).Name()
 	}
 	return t.Name()
+}
+
+// isNeutral reports whether a field's name says nothing of its own, as 0, d and bytes do.
+func isNeutral(name string) bool {
+	return len(name) <= 2 || names.Has(name, table.Endings) || names.Has(name, table.Neutral)
 }

@@ -8,6 +8,12 @@ public: [verifying, verification, encapsulated, encapsulation, cert, encrypted, 
   map, cache, lookup, sort, primary, foreign, header, dict, json, column, keyboard]
 # A sensitive word that is as often public. It gives needs_review.
 doubtful: [scalar, private, priv]
+# Secrets that people type. No part of one is public, whereas key material is also cut up into nonces and salts.
+passwords: [password, passwd, passphrase, pwd, mnemonic]
+# A field with one of these names, a number or at most two letters is what its type's name says.
+neutral: [key, state, content, contents, limbs, repr, encoded, seed, secret, scalar]
+# A type with a method that has one of these words gives secret bytes, so what it holds is secret too.
+generators: [prf, kdf, keystream, rekey, reseed, fill_bytes]
 # No secret flows into a place or a type with one of these words, unless it has a sensitive name.
 outputs: [nonce, tag, error, err, hint, binder, proof, commitment, checksum, fingerprint, formatter, url, point, payload, ticket]
 # Nor into a field or a type with one of these.
