@@ -11,6 +11,7 @@ import (
 	"auditdesk/model"
 	"auditdesk/model/zeroize"
 	"auditdesk/pipeline/shared/paths"
+	"auditdesk/pipeline/zeroize/analyze/rust"
 	"auditdesk/pipeline/zeroize/workdir"
 )
 
@@ -88,6 +89,9 @@ func (p *Plan) stamp(job Job, o outcome) *madeFrom {
 		if built[unit.File] {
 			from.Units = append(from.Units, unit.Hash)
 		}
+	}
+	if job.IsRust() {
+		from.Units = []string{rust.BasisUnit}
 	}
 	from.Stubbed = slices.ContainsFunc(o.files, func(f model.File) bool { return strings.HasSuffix(f.Path, stubsEnding) })
 	// After an edit, the digests are not those of what was built.

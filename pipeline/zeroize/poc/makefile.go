@@ -16,6 +16,7 @@ import (
 	"auditdesk/pipeline/shared/shell"
 	"auditdesk/pipeline/zeroize/poc/harness"
 	"auditdesk/pipeline/zeroize/poc/plugin"
+	"auditdesk/pipeline/zeroize/poc/rustpoc"
 	"auditdesk/pipeline/zeroize/toolchain/clang"
 )
 
@@ -111,6 +112,7 @@ func (p *Plan) writeTests(entries []zeroize.PoCEntry) error {
 	var files []model.File
 	var names []string
 	var rules bytes.Buffer
+	var hasC, hasRust bool
 	folder, _ := filepath.Rel(p.dir().Join(zeroize.TestsDir), p.Folder()) // Both are absolute.
 	for _, e := range entries {
 		name, test := e.Manifest.MakefileTarget, cargoTest.FindStringSubmatch(e.Manifest.RunCmd)
@@ -128,11 +130,16 @@ func (p *Plan) writeTests(entries []zeroize.PoCEntry) error {
 		default:
 			fmt.Fprintf(&rules, "include %[1]s.mk\ntest-%[1]s: %[1]s\n\t./%[1]s; test $$? = 1\n", name)
 			files = append(files, p.sources(name)...)
+			isRust := e.Manifest.Language == zeroize.Rust
+			hasRust, hasC = hasRust || isRust, hasC || !isRust
 		}
 		names = append(names, "test-"+name)
 	}
-	if len(files) > 0 {
+	if hasC {
 		files = append(files, harness.Runtime()...)
+	}
+	if hasRust {
+		files = append(files, rustpoc.Runtime()...)
 	}
 	text := fmt.Sprintf("%s%s\n# Each test fails while its secret persists. make -k runs them all.\n.PHONY: test %[3]s\ntest: %[3]s\n%s",
 		makefileHead, makefileCommon, strings.Join(names, " "), &rules)

@@ -17,6 +17,7 @@ import (
 	"auditdesk/pipeline/zeroize/analyze/names"
 	"auditdesk/pipeline/zeroize/poc/harness"
 	"auditdesk/pipeline/zeroize/poc/plugin"
+	"auditdesk/pipeline/zeroize/poc/rustpoc"
 	"auditdesk/pipeline/zeroize/sandbox"
 	"auditdesk/pipeline/zeroize/toolchain/clang"
 	"auditdesk/pipeline/zeroize/toolchain/installed"
@@ -70,6 +71,7 @@ type runner struct {
 	unconfined error
 	project    *harness.Project
 	toolchain  *shipped.Toolchain
+	crates     *rustpoc.Prover
 }
 
 // run does these jobs of the plan and saves each as it ends, so that a run that is cancelled can be taken up again.
@@ -80,6 +82,7 @@ func (p *Plan) run(ctx context.Context, jobs []Job, report func(model.Progress))
 	}
 	defer os.RemoveAll(p.scratch())
 	r, start := &runner{Plan: p, unconfined: sandbox.Available(ctx)}, time.Now()
+	defer r.closeCrates()
 	for i, job := range jobs {
 		progress := model.Progress{Label: "PoC for " + job.Finding.ID + ": " + job.Finding.Object.Name, Done: i, Total: len(jobs)}
 		if i > 0 {

@@ -11,6 +11,7 @@ import (
 	"auditdesk/model/wording"
 	"auditdesk/pipeline/shared/session"
 	"auditdesk/pipeline/zeroize/poc/harness"
+	"auditdesk/pipeline/zeroize/poc/rustpoc"
 	"auditdesk/pipeline/zeroize/sandbox"
 )
 
@@ -119,7 +120,7 @@ var declaration = regexp.MustCompile(`(?m)^    ([\w:<>, *]+[ *](\w+)) = `)
 
 // Arguments returns the declarations of the arguments in a finding's PoC, which a setup can change.
 func (s *Stage) Arguments(findingID string) []string {
-	var arguments []string
+	arguments := rustpoc.Inputs(s.Plan.Source(findingID))
 	for _, m := range declaration.FindAllStringSubmatch(s.Plan.Source(findingID), -1) {
 		if !strings.HasPrefix(m[2], "poc_") {
 			arguments = append(arguments, m[1])

@@ -158,7 +158,7 @@ func (r *run) checkPackage(ctx context.Context, member *cargo.Package, wiped map
 	for _, record := range r.project.Records(member) {
 		unit := rules.Unit{
 			Crate: r.project.Crate(record), Manifest: paths.Short(r.Repo, member.Manifest), Wiped: wiped,
-			Path: func(file string) string { return paths.Short(r.Repo, r.project.Original(record, file)) },
+			Path: func(file string) string { return r.project.Shown(record, file) },
 		}
 		if evidence {
 			unit.Optimise = optimiser{r, record}.optimise

@@ -166,10 +166,15 @@ func (b *Builder) command(features Features) []string {
 	for _, file := range b.Settings() {
 		args = append(args, "--config", b.mirrored(file))
 	}
-	for _, setting := range []string{"opt-level=0", "debug=false", "debug-assertions=false", "incremental=false"} {
-		args = append(args, "--config", "profile.dev."+setting)
+	return slices.Concat(args, ProfileFlags(), features.flags())
+}
+
+// ProfileFlags have cargo build quickly, and without the checks that a release lacks.
+func ProfileFlags() (flags []string) {
+	for _, setting := range []string{"opt-level=0", "debug=false", "debug-assertions=false", "overflow-checks=false", "incremental=false"} {
+		flags = append(flags, "--config", "profile.dev."+setting)
 	}
-	return append(args, features.flags()...)
+	return flags
 }
 
 // Build leaves MIR and a record for each crate that compiles. What goes wrong in the crate or in cargo is part of the result.

@@ -19,6 +19,8 @@ type Record struct {
 	// Primary is set for a package that was asked for, and Program for one of its binaries.
 	Primary, Program bool
 	Args, Env        []string
+	// Bin is a program's name as the manifest has it.
+	Bin string
 	// Opaque is set for a dependency that is too large to have MIR.
 	Opaque bool
 	// Output is the path of what rustc wrote, without an ending.
@@ -42,6 +44,15 @@ func (r *Record) option(flag, prefix string) string { return strings.Join(r.opti
 
 // ID names the record among those of a build.
 func (r *Record) ID() string { return filepath.Base(r.Output) }
+
+// Features returns those that the crate was compiled with.
+func (r *Record) Features() []string {
+	features := r.options("--cfg", "feature=")
+	for i, quoted := range features {
+		features[i] = strings.Trim(quoted, `"`)
+	}
+	return features
+}
 
 // Externs returns the IDs of the crates that this one uses. A macro's crate has no record.
 func (r *Record) Externs() []string {
@@ -97,7 +108,12 @@ func (r *Record) settings() []string {
 		case flag == "--crate-type", flag == "--out-dir", flag == "-C" && slices.Contains([]string{"extra-filename", "lto"}, value):
 			i++
 		case flag != "--emit" && flag != "--error-format" && flag != "--json":
-			args = append(args, r.Args[i])
+			// A library is compiled against the metadata of its dependencies, and a program needs their code.
+			if library, ok := strings.CutSuffix(r.Args[i], ".rmeta"); ok {
+				args = append(args, library+".rlib")
+			} else {
+				args = append(args, r.Args[i])
+			}
 		}
 	}
 	return append(args, "--error-format=short", "-Cdebug-assertions=off", "-Coverflow-checks=off")

@@ -100,7 +100,8 @@ func wrap(records, rustc string, args []string) error {
 // describe makes the record of a run of rustc that has succeeded.
 func describe(args []string) (r Record, err error) {
 	r = Record{Crate: os.Getenv("CARGO_CRATE_NAME"), Package: os.Getenv("CARGO_MANIFEST_DIR"), Args: args}
-	r.Primary, r.Program = os.Getenv("CARGO_PRIMARY_PACKAGE") != "", os.Getenv("CARGO_BIN_NAME") != ""
+	r.Bin = os.Getenv("CARGO_BIN_NAME")
+	r.Primary, r.Program = os.Getenv("CARGO_PRIMARY_PACKAGE") != "", r.Bin != ""
 	if r.Dir, err = os.Getwd(); err != nil {
 		return r, err
 	}

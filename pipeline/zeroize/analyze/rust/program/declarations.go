@@ -120,6 +120,14 @@ func (f *Field) Source() *rustsrc.Field {
 	return nil
 }
 
+// Line is that of the field or, for a type that a macro declares, of the type. The type has to have a Declaration.
+func (f *Field) Line() int {
+	if source := f.Source(); source != nil {
+		return source.Line
+	}
+	return f.Def.Declaration().Line
+}
+
 // addUnused completes the types from the source: a struct that the crate never constructs, or a field that it never
 // touches, leaves no trace in MIR.
 func (c *Crate) addUnused() {

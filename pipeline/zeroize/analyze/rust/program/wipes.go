@@ -174,8 +174,22 @@ func (e *effectList) wipeThrough(callee *Func) bool {
 	if callee == nil || !slices.ContainsFunc(e.s.Args, writes) || len(callee.Wipes()) == 0 {
 		return false
 	}
+	if callee.onlyWipes() {
+		e.wipeAs(callee)
+		return true
+	}
 	e.plainCall()
 	e.wipeAs(callee)
+	return true
+}
+
+// onlyWipes reports whether a function neither reads nor fills what its parameters point to.
+func (f *Func) onlyWipes() bool {
+	for s := range f.Statements() {
+		if slices.ContainsFunc(f.Accesses(s), func(a Access) bool { return a.Indirect && a.Effect != Overwrites }) {
+			return false
+		}
+	}
 	return true
 }
 

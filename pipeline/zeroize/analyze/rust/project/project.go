@@ -71,6 +71,11 @@ func (p *Project) Hash(member *cargo.Package) string {
 	return model.Hash(paths.Short(p.Repo, member.Manifest))[:8]
 }
 
+// Shown names a file of a crate as findings do.
+func (p *Project) Shown(r *cargo.Record, file string) string {
+	return paths.Short(p.Repo, p.Original(r, file))
+}
+
 // Use makes a build the one whose crates are read.
 func (p *Project) Use(build *cargo.Build) {
 	p.Close()

@@ -70,7 +70,7 @@ func (c *checker) report(o *object, kind fault, format string, args ...any) *Fin
 		Category: kind.category, Severity: kind.severity, Confidence: zeroize.Likely, File: subject.File, Line: o.line, Symbol: o.name,
 		Object: &zeroize.Variable{Name: o.name, Type: subject.Type, SizeBytes: subject.SizeBytes}, Detail: fmt.Sprintf(format, args...),
 	}}
-	if !o.secret.Sure {
+	if !o.secret.Sure || o.function != nil && c.secrets.IsTest(o.function.Name) {
 		f.Confidence = zeroize.NeedsReview
 	}
 	f.Function, f.DeclLine, f.Heap = subject.Function, o.line, o.storage.Heap

@@ -12,6 +12,7 @@ import (
 	"auditdesk/model/zeroize"
 	"auditdesk/pipeline/zeroize/analyze/rust/program"
 	"auditdesk/pipeline/zeroize/toolchain/llvm"
+	"auditdesk/pipeline/zeroize/toolchain/mir"
 )
 
 var (
@@ -38,6 +39,16 @@ func (c *checker) watchSlot(o *object, walk program.Walk) {
 	if moved != nil || o.wipe != "" && (!o.secret.ByWipe || c.wide()) {
 		c.slots = append(c.slots, slot{o, moved})
 	}
+}
+
+// firstUse is the statement that gives the variable its value, or for a parameter the function's first.
+func (s slot) firstUse() *mir.Statement {
+	for statement := range s.function.Statements() {
+		if statement.Assigns() && statement.Place.Local == s.variable.Place.Local {
+			return statement
+		}
+	}
+	return s.function.Blocks[0].Statements[0]
 }
 
 // holdsInline is false for one of the crate's types whose secrets lie on the heap, or in inner types that are watched themselves.
@@ -155,7 +166,7 @@ func (c *checker) judgeSpills(s slot, spills []*frameSlot, asm *assembly) {
 	}
 	f := c.report(s.object, spill, "Parts of `%s` are spilled to the stack of `%s`, where no wipe reaches them.", s.name, s.function.Title())
 	f.note(zeroize.FromASM, "At %s, spill slots of %d bytes in all hold it.", c.level(), size)
-	f.Assembly = asm.excerpt(c.level(), first)
+	f.Assembly, f.MIR = asm.excerpt(c.level(), first), excerpt(s.function, s.firstUse(), nil)
 	f.fix("Keep `"+s.name+"` behind a reference that the optimiser cannot see through, or overwrite the stack after the call.",
 		"let "+s.name+" = core::hint::black_box(&mut "+s.name+");")
 }

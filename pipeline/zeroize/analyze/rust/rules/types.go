@@ -56,12 +56,8 @@ func (c *checker) fieldObject(field *program.Field) *object {
 	if secret.ByWipe && !secret.Sure && c.copyProof(field.Def) != nil {
 		return nil
 	}
-	declaration := field.Def.Declaration()
 	o := &object{name: field.String(), typ: field.Type, storage: storage, secret: secret, field: field}
-	o.file, o.line = declaration.File, declaration.Line
-	if source := field.Source(); source != nil {
-		o.line = source.Line
-	}
+	o.file, o.line = field.Def.Declaration().File, field.Line()
 	if wipes := field.Wipes(); len(wipes) > 0 {
 		o.wipe = cmp.Or(wipes[0].Name, "assignment")
 	} else if storage.Wiping && !storage.Suppressed {
@@ -138,7 +134,7 @@ func (c *checker) unwipedField(o *object, drop *program.Func) {
 		}
 		f.MIR = excerpt(drop, drop.Wipes()[0].At, nil)
 	} else {
-		f = c.report(o, unwipedField, "`%s` is not wiped when a `%s` is dropped.", o.name, d.Name())
+		f = c.report(o, unwipedField, "`%s` is not wiped when its `%s` is dropped.", o.name, d.Name())
 		f.note(zeroize.FromSource, "%s", whyNotDropped(d, drop))
 		c.quoteType(f, o)
 	}

@@ -86,6 +86,11 @@ func (fl *flow) through(s *mir.Statement, callee *flow, argument *Secret) {
 			fl.write(regions, t)
 		case !inner.given && inner.returns < maxReturns:
 			up := *inner
+			// A type may wipe a state whose output is public, as a hash does.
+			up.Sure = up.Sure && !inner.origin().ByWipe
+			if key.Local != 0 {
+				up.Place = ""
+			}
 			up.returns++
 			t.from = &up
 			fl.write(regions, t)

@@ -63,6 +63,14 @@ func surer(a, b *Secret) *Secret {
 	return a
 }
 
+// origin is the source at which the chain begins.
+func (s *Secret) origin() *Secret {
+	for s.From != nil {
+		s = s.From
+	}
+	return s
+}
+
 // Name is that of the last place of the chain that has one.
 func (s *Secret) Name() string {
 	for ; s != nil; s = s.From {

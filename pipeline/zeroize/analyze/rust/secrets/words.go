@@ -95,6 +95,11 @@ func (w *Words) lastWord(name string) string {
 	return ""
 }
 
+// IsTest reports whether a function, or a module that it lies in, is named as one for tests.
+func (w *Words) IsTest(function string) bool {
+	return slices.ContainsFunc(mir.Segments(function), func(name string) bool { return names.Has(name, w.lists.TestWords) })
+}
+
 // IsWipe judges a function by its name.
 func (w *Words) IsWipe(name string) bool { return w.of(name).wipes }
 
@@ -124,3 +129,11 @@ func typeName(t *mir.Type) string {
 func isNeutral(name string) bool {
 	return len(name) <= 2 || names.Has(name, table.Endings) || names.Has(name, table.Neutral)
 }
+
+// IsSecret reports whether a name, or failing that the name of its type, says that a value is secret.
+func (w *Words) IsSecret(name string, t *mir.Type) bool {
+	return w.of(name).word != "" || !w.IsPublic(name) && w.of(typeName(t)).word != ""
+}
+
+// IsPublic reports whether a name says that a value is no secret.
+func (w *Words) IsPublic(name string) bool { return w.of(name).closed }

@@ -4,7 +4,7 @@
 endings: [bytes, byte, buf, buffer, block, data, material, array, arr, vec, slice, str, string, text, raw, inner, value, val, words,
   hex, der, pem, stream, schedule, pair, phrase, copy, input, out]
 # A name with one of these is no secret.
-public: [verifying, verification, encapsulated, encapsulation, cert, encrypted, wrapped, sealed, peer, redacted,
+public: [verifying, verification, encapsulated, encapsulation, encap, encaps, cert, encrypted, wrapped, sealed, peer, redacted,
   map, cache, lookup, sort, primary, foreign, header, dict, json, column, keyboard]
 # A sensitive word that is as often public. It gives needs_review.
 doubtful: [scalar, private, priv]
