@@ -97,7 +97,7 @@ func (p rustProof) plausible() checks.Check {
 	case !p.Run.Exited(1):
 		return checks.Fail("There is no result to weigh")
 	case p.Elsewhere:
-		return checks.Fail("The value is gone from the object, but another copy of it is left")
+		return checks.Fail("Copies of the value are left, but no more than a forced wipe of the object leaves")
 	case f.WipeIsKept():
 		return checks.Pass("The wipe is made in this build, as the finding says")
 	case rustpoc.IsField(f) && f.Category == zeroize.MissingSourceZeroize:

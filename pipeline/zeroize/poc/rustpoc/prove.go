@@ -213,7 +213,7 @@ func (w *work) attempt(ctx context.Context, twin string, p plan) (learnt plan, s
 		w.noteFailure(first)
 		return p, false, err
 	}
-	isOtherPath := f.Category == zeroize.MissingOnErrorPath && first.says["failed"] != "true" && w.reportsErrors()
+	isOtherPath := f.Category == zeroize.MissingOnErrorPath && first.says["failed"] != "true" && w.returnsResult()
 	if isOtherPath || strings.Trim(first.says[sample], "0") == "" {
 		return p, false, nil
 	}
@@ -236,10 +236,6 @@ func (w *work) attempt(ctx context.Context, twin string, p plan) (learnt plan, s
 	// The block of a variable that was handed on is its new owner's to wipe.
 	w.proof.Alive = first.says["alive"] == "true"
 	return p, !w.proof.Alive || IsLeak(f), nil
-}
-
-func (w *work) reportsErrors() bool {
-	return w.function != nil && w.function.Type(0).Name() == "Result"
 }
 
 func (w *work) noteFailure(r record) {

@@ -9,7 +9,6 @@ import (
 
 	"auditdesk/pipeline/zeroize/analyze/rust/program"
 	"auditdesk/pipeline/zeroize/analyze/rust/secrets"
-	"auditdesk/pipeline/zeroize/toolchain/mir"
 )
 
 // site is code that has to stand in a certain module, for the private items there.
@@ -101,7 +100,7 @@ func lines(text string) []string {
 // and has not yet, the PoC just says what the setup has to declare.
 func (w *writer) withSetup(making, missing, use []string) []string {
 	if len(missing) > 0 && w.target.Setup.Statements == "" {
-		w.needsSetup = "it is generic, so a setup has to declare " + strings.Join(missing, " and ")
+		w.types, w.needsSetup = nil, "it is generic, so a setup has to declare "+strings.Join(missing, " and ")
 		return []string{"// " + w.needsSetup}
 	}
 	return slices.Concat(making, lines(w.target.Setup.Statements), use)
@@ -147,109 +146,6 @@ func (w *writer) dropValue() []string {
 		"let value = poc::black_box(poc::Box::new(value));", record,
 		"poc::observe(move || poc::discard(value));", "poc::conclude(false)",
 	})
-}
-
-// argument is one of the function's.
-type argument struct {
-	name string
-	// typ is that of the PoC's variable, and borrow is what the call puts before that.
-	typ    *mir.Type
-	borrow string
-}
-
-func (w *writer) arguments() []argument {
-	var all []argument
-	for i := range w.function.Params {
-		a := argument{name: "argument_" + strconv.Itoa(i+1), typ: w.function.Type(i + 1)}
-		if v := w.function.VariableIn(i + 1); v != nil {
-			a.name = v.Name
-		}
-		if a.name == "self" {
-			a.name = "this"
-		}
-		if strings.HasPrefix(a.typ.Text, "&") && !isUnsized(a.typ.Inner()) {
-			a.borrow = "&"
-			if strings.HasPrefix(a.typ.Text, "&mut ") {
-				a.borrow = "&mut "
-			}
-			a.typ = a.typ.Inner()
-		}
-		all = append(all, a)
-	}
-	return all
-}
-
-func (w *writer) callFunction() []string {
-	var slots, taken, fills, declarations, passed, wanted []string
-	arguments := w.arguments()
-	for _, a := range arguments {
-		slot := a.name + "_slot"
-		passed = append(passed, a.borrow+a.name)
-		wanted = append(wanted, a.name+": "+modulePaths.ReplaceAllString(a.typ.Text, ""))
-		slots, taken = append(slots, "let "+slot+" = poc::slot();"), append(taken, a.borrow+slot+".take()")
-		fills = append(fills, w.fill(slot+".0", a.name, a.typ, false))
-		declarations = append(declarations, declare(a.name, slot+".take()", a.typ.Text))
-	}
-	head := w.head()
-	pointer := "unsafe fn"
-	if strings.Contains(head, "extern") {
-		pointer = `unsafe extern "C" fn`
-	}
-	holes := strings.Join(slices.Repeat([]string{"_"}, len(arguments)), ", ")
-	// A call through a pointer cannot be inlined, or fitted to its arguments.
-	callee := fmt.Sprintf("let callee = poc::black_box(%s as %s(%s) -> _);", w.path(), pointer, holes)
-	call, failed := "callee("+strings.Join(passed, ", ")+")", "false"
-	if strings.Contains(head, "async") {
-		call = "poc::cancel(" + call + ")"
-	} else if w.function.Type(0).Name() == "Result" {
-		failed = "result.is_err()"
-	}
-	use := []string{"let result = poc::observe(|| unsafe { " + call + " });", "poc::conclude(" + failed + ")"}
-	if w.declaration.IsGeneric() || strings.Contains(strings.Join(w.function.Params, " "), "impl ") {
-		if len(wanted) == 0 {
-			wanted = []string{"callee: fn() -> _"}
-		}
-		return w.withSetup(nil, wanted, slices.Concat(w.unlessDeclared(callee), use))
-	}
-	// The call that never happens tells the compiler the types.
-	infer := "if false { unsafe { callee(" + strings.Join(taken, ", ") + ") }; }"
-	return w.withSetup(slices.Concat([]string{callee}, slots, []string{infer}, block("unsafe", fills...), declarations), nil, use)
-}
-
-// unlessDeclared leaves the callee to a setup that names it, as it must where no argument settles the generic types.
-func (w *writer) unlessDeclared(callee string) []string {
-	if strings.Contains(w.target.Setup.Statements, "let callee") {
-		return nil
-	}
-	return []string{callee}
-}
-
-// head is the source of the function's qualifiers.
-func (w *writer) head() string {
-	text := w.crate.Source(w.function.Locals[0].Span.File).Text[w.declaration.Start:w.declaration.Body]
-	head, _, _ := strings.Cut(text, "fn ")
-	return head
-}
-
-var lifetime = regexp.MustCompile(`'\w+`)
-
-// path names the function from its own module.
-func (w *writer) path() string {
-	d := w.declaration
-	if d.Impl == nil {
-		return "self::" + d.Name
-	}
-	self := d.Impl.Self
-	if self == "" || len(d.Impl.Generics) > 0 {
-		self = "_"
-	}
-	switch {
-	case d.Impl.Trait != "":
-		self += " as " + d.Impl.Trait
-	case len(d.Impl.Generics) > 0:
-		return mir.ParseType(d.Impl.Self).Path + "::" + d.Name
-	}
-	return "<" + lifetime.ReplaceAllString(self, "'static") + ">::" + d.Name
 }
 
 // source is the PoC's file, a module of the crate. It has only a macro, which each site expands where it has to stand.

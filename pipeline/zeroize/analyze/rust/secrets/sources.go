@@ -59,7 +59,7 @@ func (fl *flow) judgeVariable(v mir.Variable, t *mir.Type) *Secret {
 		return nil
 	case storage.Wiping:
 		return &Secret{Reason: "its type wipes it", Sure: true, Guarded: true}
-	case typeWord != "" && !fl.of(v.Name).closed:
+	case typeWord != "" && !fl.of(v.Name).closed && !fl.of(fl.fn.BaseName()).verifies:
 		return &Secret{Reason: fmt.Sprintf("its type's name has the word `%s`", typeWord)}
 	}
 	return fl.byFunctionName(v, t)

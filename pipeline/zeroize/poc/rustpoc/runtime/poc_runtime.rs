@@ -162,7 +162,7 @@ pub fn holds<T>(field: *const T, owns_heap: bool) {
 
 /// Clears the stack, makes the call, and copies the stack before anything else runs. The result is never dropped.
 #[inline(never)]
-pub fn observe<R, F: FnOnce() -> R>(call: F) -> &'static R {
+pub fn observe<'a, R, F: FnOnce() -> R>(call: F) -> &'a R {
     #[inline(never)]
     fn spacer<R, F: FnOnce() -> R>(call: &mut Option<F>, result: &mut MaybeUninit<R>) {
         if let Some(call) = call.take() {

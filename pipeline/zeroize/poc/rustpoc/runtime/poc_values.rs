@@ -195,6 +195,9 @@ pub fn slot<T>() -> Slot<T> {
 }
 
 impl<T> Slot<T> {
+    /// Tells the compiler that the slot is for values such as this.
+    pub fn suits(&self, _: &T) {}
+
     /// Leaves no copy behind.
     pub fn take(&self) -> T {
         unsafe {
