@@ -20,10 +20,12 @@ type Analysis struct {
 	MinSecretBytes int64    `yaml:"min_secret_bytes"`
 	WideSearch     bool     `yaml:"wide_search"`
 
-	RandomWords []string `yaml:"random_words"`
-	SetupWords  []string `yaml:"setup_words"`
-	VerifyWords []string `yaml:"verify_words"`
-	TestWords   []string `yaml:"test_words"`
+	RandomWords   []string `yaml:"random_words"`
+	SetupWords    []string `yaml:"setup_words"`
+	VerifyWords   []string `yaml:"verify_words"`
+	EncodeWords   []string `yaml:"encode_words"`
+	SelfTestWords []string `yaml:"self_test_words"`
+	TestWords     []string `yaml:"test_words"`
 
 	WipeWords   []string `yaml:"wipe_words"`
 	RandomFuncs []string `yaml:"random_funcs"`
@@ -44,7 +46,7 @@ func (a Analysis) faults() []string {
 		faults = append(faults, fmt.Sprintf("min_secret_bytes is %d, and must be 1 or more", a.MinSecretBytes))
 	}
 	lists := slices.Concat(a.SensitiveWords, a.PublicWords, a.AttributeWords, a.OutputWords, a.InputWords, a.CopyWords,
-		a.RandomWords, a.SetupWords, a.VerifyWords, a.TestWords, a.WipeWords)
+		a.RandomWords, a.SetupWords, a.VerifyWords, a.EncodeWords, a.SelfTestWords, a.TestWords, a.WipeWords)
 	if slices.Contains(lists, "") {
 		faults = append(faults, "sensitive_words and the other lists of words may not hold an empty word")
 	}

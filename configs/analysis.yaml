@@ -9,13 +9,15 @@ unit_timeout_seconds: 600
 
 # A name is sensitive if one of its words is here. Names split at _, case changes and digits; a plural counts too.
 # In all the lists of words, an entry with _ stands for two words in a row.
-sensitive_words: [key, k, secret, seed, priv, private, privkey, seckey, secretkey, privatekey, subkey, masterkey, roundkey,
-  sessionkey, rkey, skey, sk, prk, dk, psk, ikm, okm, kek, ipad, opad, scalar, password, passwd, passphrase, pwd, mnemonic, entropy,
-  keystream, premaster, pms, credential, api_token, auth_token, access_token, refresh_token, session_token]
+sensitive_words: [key, k, secret, seed, priv, private, privkey, seckey, secretkey, privatekey, subkey, master, masterkey, roundkey,
+  sessionkey, userkey, rawkey, enckey, mackey, hmackey, authkey, aeskey, keybuf, keydata, keyblock, keymat, rkey, skey, rk, sk, prk, dk,
+  psk, ikm, okm, kek, ipad, opad, scalar, password, passwd, passphrase, pwd, pw, mnemonic, entropy, keystream, premaster, pms,
+  credential, api_token, auth_token, access_token, refresh_token, session_token]
 # A name is not sensitive if one of its words is here.
 public_words: [pub, public, pubkey, pk]
 # Nor if one of these comes after the sensitive word: key_file is no secret, and file_key is one.
-attribute_words: [len, length, size, id, identifier, idx, index, count, name, type, path, file, filename, label, info, usage, prompt, oid]
+attribute_words: [len, length, size, id, identifier, identity, idx, index, count, name, type, path, file, filename, label, info, usage, prompt, oid,
+  attr, attribute, flag, algorithm, format, handle]
 # A secret does not flow into a place with one of these words, and an object that is copied there is taken for public.
 output_words: [sig, signature, ciphertext, cipher_text, cert, certificate, crt]
 # Nor does it flow into or out of a parameter or a member with one of these.
@@ -34,8 +36,12 @@ random_words: [rng, prng, csprng, drbg, random, randombytes, rand]
 setup_words: [init, seed, reseed, add, set, setup, start, update, import, free]
 # In a function with one of these words, an argument is not taken for secret merely by the name of its parameter.
 verify_words: [verify, verification, check, vartime, var]
-# No secret is followed into or out of a function with one of these words.
-test_words: [test, selftest, bench, benchmark]
+# A function with one of these words only changes the form of its data, so what it writes counts as a copy.
+encode_words: [tobytes, to_bytes, frombytes, from_bytes, serialize, serialise, save, encode, pack]
+# No secret is followed into or out of a function with one of these words, unless that is all its name.
+test_words: [test, bench, benchmark]
+# A function with one of these words checks known answers, and is not audited.
+self_test_words: [selftest, self_test]
 
 # A function whose body is not in the project, or is assembly, is taken to wipe its argument if one of its words is here.
 wipe_words: [wipe, memwipe, zeroize, zeroise, memzero, bzero, cleanse, scrub, burn, memclear, freezero, secure_zero, secure_clear,

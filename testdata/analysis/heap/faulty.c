@@ -48,8 +48,14 @@ void bignum(void) {
 }
 
 void merely_wiped(void) {
-    char *host = malloc(64); // want INSECURE_HEAP_ALLOC host needs_review
+    char *host = malloc(64);
     derive(host, 64);
     explicit_bzero(host, 64);
     free(host);
+}
+
+struct ring { unsigned head, size; unsigned char *secret; };
+
+void ring_release(struct ring *r) {
+    free(r->secret); // want MISSING_SOURCE_ZEROIZE r->secret likely
 }

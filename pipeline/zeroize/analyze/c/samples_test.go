@@ -124,7 +124,7 @@ func checkEvidence(t *testing.T, f zeroize.Raw) {
 	if !placed || len(f.Chain) == 0 || f.Fix == "" || f.FixCode == "" || !hasEvidenceOfItsCategory(f) {
 		t.Errorf("%s:%d lacks evidence: %+v", f.File, f.Line, f)
 	}
-	low := slices.Contains([]string{"lucky", "merely_wiped", "held_across_a_call", "ratchet"}, f.Function)
+	low := slices.Contains([]string{"lucky", "unlocked", "aligned", "with_new", "held_across_a_call", "ratchet"}, f.Function)
 	if low != (f.Severity == zeroize.Low) {
 		t.Errorf("%s has the severity %q", f.Function, f.Severity)
 	}
@@ -151,7 +151,8 @@ func checkFixes(t *testing.T, all []zeroize.Raw) {
 	for function, want := range map[string]string{
 		"zeroed_before_use":      "explicit_bzero(userPassword, sizeof userPassword);",
 		"by_member":              "explicit_bzero(&c, sizeof c);",
-		"account_free":           "explicit_bzero(a->passphrase, /* its length */);\nfree(a->passphrase);",
+		"account_free":           "explicit_bzero(a->passphrase, strlen(a->passphrase));\nfree(a->passphrase);",
+		"ring_release":           "explicit_bzero(r->secret, r->size);\nfree(r->secret);",
 		"early_return":           "explicit_bzero(key, sizeof key);\nreturn -1;",
 		"dies_unwiped":           "explicit_bzero(password, sizeof password);\ndie();",
 		"by_callback":            "explicit_bzero(secret, 32);\nheap->free_fn(secret);",

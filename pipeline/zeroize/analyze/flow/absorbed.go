@@ -9,13 +9,16 @@ import "slices"
 type holder struct {
 	structName, member string
 	pointee            bool
+	// parent is the member that the struct is, if it lies in another.
+	parent Step
 }
 
 // absorbed has the visits in which a secret is written to memory that outlives the function.
 func (s *spread) absorbed() best[holder] {
 	absorbed := best[holder]{}
 	for at, v := range s.visits {
-		written := v.note.move == forward || v.note.move == fromSource && v.state.origin == byCall
+		written := v.note.move == forward && v.note.edge.Kind != aliased && v.state.origin != byCall
+		written = written || v.note.move == fromSource && v.state.origin == byCall
 		if written && !v.state.assumed && v.state.tier() <= Probable {
 			for _, h := range s.holders(v.state) {
 				absorbed.consider(s, h, at)
@@ -28,7 +31,10 @@ func (s *spread) absorbed() best[holder] {
 // holders describes a place by the types on the way to it.
 func (s *spread) holders(found fact) []holder {
 	if pointer, ok := s.pointerTo(found.place); ok {
-		return []holder{pointer}
+		// A function that frees any struct of the type does not say where that lies.
+		anywhere := pointer
+		anywhere.parent = noStep
+		return []holder{pointer, anywhere}
 	}
 	// Only the part of the path since the last pointer lies in the block.
 	steps := found.place.Path.steps()
@@ -51,7 +57,11 @@ func (p *Program) pointerTo(place Place) (holder, bool) {
 		return holder{}, false
 	}
 	m := p.members.at(steps[last-1])
-	return holder{m.Struct, m.Name, true}, true
+	h := holder{structName: m.Struct, member: m.Name, pointee: true}
+	if last > 1 && steps[last-2] != deref {
+		h.parent = steps[last-2]
+	}
+	return h, true
 }
 
 // likeAbsorbed returns a visit in which something of the object's kind takes in a secret.

@@ -59,14 +59,15 @@ func (r *reader) call(in *llvm.Instr) {
 	case in.Callee.Text == "asm":
 		r.assembly(in)
 	case memory.Copies(name):
-		r.connect(in, r.valueOf(in.Arg(1)).points, first, Edge{Kind: same, Bytes: bounded(r.body.Length(in.Arg(2)).Constant())})
+		r.connect(in, r.valueOf(in.Arg(1)).points, first, Edge{Kind: assigned, Bytes: bounded(r.body.Length(in.Arg(2)).Constant())})
 	case memory.Duplicates(name):
 		r.connect(in, first, r.valueOf(llvm.Value{Text: in.Result}).points, Edge{Kind: copied})
 	case slices.Contains(table.Formatters, base):
 		r.fill(in, first, in.Args[min(1, len(in.Args)):])
 	case isStd(cxx.Parse(name)):
 		r.stdCall(in, cxx.Parse(name))
-	case strings.HasPrefix(name, "llvm.") || r.Library.MovesNothing(name) || memory.Named(r.Config.AllocFuncs, name):
+	case strings.HasPrefix(name, "llvm.") || r.Library.MovesNothing(name):
+	case r.allocates(in, name):
 	case slices.Contains(table.Inert, base) || slices.Contains(table.Finders, base):
 	default:
 		r.openCall(in, name)
@@ -101,6 +102,8 @@ func (r *reader) openCall(in *llvm.Instr, callee string) {
 		c.Callee, c.Name = "", r.pointerName(in.Callee)
 		if t := r.valueOf(in.Callee).content; t.Kind() == llvm.Func {
 			c.Signature = signature(t.Signature())
+		} else {
+			c.Shape = shape(in.Args)
 		}
 	}
 	for _, arg := range in.Args {
@@ -119,7 +122,7 @@ func (r *reader) openCall(in *llvm.Instr, callee string) {
 func (r *reader) argument(operand llvm.Value) Argument {
 	v := r.valueOf(operand)
 	if operand.Pointer() {
-		return Argument{Places: slices.Clone(v.points), Pointer: true}
+		return Argument{Places: slices.Clone(v.points), Pointer: true, Hub: r.isHub(v.content)}
 	}
 	var arg Argument
 	for _, d := range v.data {
@@ -172,4 +175,22 @@ func signature(result llvm.DebugType, params []llvm.DebugType) string {
 		text.WriteByte(',')
 	}
 	return text.String()
+}
+
+func shape(values []llvm.Value) string {
+	var text strings.Builder
+	for _, v := range values {
+		if v.Pointer() {
+			text.WriteByte('p')
+		} else {
+			text.WriteByte('n')
+		}
+	}
+	return text.String()
+}
+
+// allocates reports whether a call returns a new block, which has nothing to do with others from the same pool.
+func (r *reader) allocates(in *llvm.Instr, name string) bool {
+	byName := strings.HasSuffix(name, "alloc") && !strings.HasSuffix(name, "realloc") && llvm.IsPointer(in.Type)
+	return byName || memory.Named(r.Config.AllocFuncs, name) || r.body.AllocatesByCallback(in)
 }

@@ -39,26 +39,40 @@ func (s *spread) chain(at int) []zeroize.ChainStep {
 	}
 	var chain []zeroize.ChainStep
 	var previous fact
-	assumed := false
+	// folded stands for the edges since the last step that has a name.
+	var folded Edge
 	for i, v := range slices.Backward(way) {
 		f := v.state.f
 		step := zeroize.ChainStep{File: f.File, Function: f.Name, Place: s.members.spell(f.Roots[v.state.place.Root], v.state.place.Path)}
-		assumed = assumed || v.note.edge != nil && v.note.edge.Assumed
+		if v.note.edge != nil {
+			folded = fold(folded, *v.note.edge)
+			v.note.edge = new(folded)
+		} else {
+			folded = Edge{Assumed: folded.Assumed}
+		}
 		if v.state.place.Root == result {
 			step.Place = "the result"
 		}
 		if step.Place == "" && i > 0 && len(chain) > 0 {
 			continue
 		}
-		step.Place, step.Assumed = cmp.Or(step.Place, "a temporary"), assumed
+		step.Place, step.Assumed = cmp.Or(step.Place, "a temporary"), folded.Assumed
 		from := ""
 		if len(chain) > 0 {
 			from = chain[len(chain)-1].Place
 		}
 		explain(&step, v, previous, from)
-		chain, previous, assumed = append(chain, step), v.state, false
+		chain, previous = append(chain, step), v.state
+		folded = Edge{}
 	}
 	return chain
+}
+
+// fold joins two edges of one function that meet in a temporary.
+func fold(first, second Edge) Edge {
+	second.Kind, second.Assumed = max(first.Kind, second.Kind), first.Assumed || second.Assumed
+	second.Call = cmp.Or(second.Call, first.Call)
+	return second
 }
 
 // explain fills in the line and the reason of a step. from names the place before it.

@@ -20,6 +20,11 @@ func (p *Program) expand(f *function) {
 		}
 		for _, callee := range f.callees[i] {
 			for _, e := range callee.summary {
+				if callee.Encodes && e.From.Root != e.To.Root {
+					e.Kind = min(e.Kind, copied)
+				} else if callee.Encodes {
+					continue
+				}
 				s.instantiate(i, e)
 			}
 		}
@@ -74,12 +79,12 @@ func (s edgeSet) assume(call int) {
 	c := &s.f.Calls[call]
 	var places []Place
 	for _, arg := range c.Args {
-		if arg.Pointer {
+		if arg.Pointer && !arg.Hub {
 			places = append(places, arg.Places...)
 		}
 	}
 	targets := places
-	if c.Result.Pointer {
+	if c.Result.Pointer && !c.Result.Hub {
 		targets = append(targets, c.Result.Places...)
 	}
 	e := Edge{Kind: mixed, Assumed: true, Line: c.Line, Call: int32(call + 1)}
@@ -94,7 +99,7 @@ func (s edgeSet) assume(call int) {
 
 // target returns where an edge takes a secret that lies at a place.
 func (e *Edge) target(place Place) Place {
-	if e.Kind != same {
+	if e.Kind > assigned {
 		return e.To
 	}
 	return place.moved(e.From, e.To)
@@ -102,7 +107,7 @@ func (e *Edge) target(place Place) Place {
 
 // origin returns where an edge takes from what ends up at a place.
 func (e *Edge) origin(place Place) Place {
-	if e.Kind != same {
+	if e.Kind > assigned {
 		return e.From
 	}
 	return place.moved(e.To, e.From)

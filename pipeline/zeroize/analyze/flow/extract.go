@@ -30,6 +30,8 @@ type unitReader struct {
 	module *llvm.Module
 	unit   Unit
 	steps  map[memberKey]Step
+	// pointers counts those in each struct.
+	pointers map[llvm.DebugType]int
 }
 
 // reader builds one Function.
@@ -51,7 +53,7 @@ type reader struct {
 
 // Extract reads every function that the unoptimised IR defines, but for those of the C++ library.
 func (e Extractor) Extract(m *llvm.Module) Unit {
-	u := &unitReader{Extractor: e, module: m, steps: map[memberKey]Step{}}
+	u := &unitReader{Extractor: e, module: m, steps: map[memberKey]Step{}, pointers: map[llvm.DebugType]int{}}
 	for _, f := range m.Functions {
 		if source, ok := f.Subprogram(); ok && f.Defined() && !isStd(cxx.Parse(f.Name)) {
 			u.unit.Functions = append(u.unit.Functions, u.read(f, source))
@@ -67,7 +69,8 @@ func (u *unitReader) read(f *llvm.Function, source llvm.Subprogram) *Function {
 		locals: map[string]*llvm.Local{}, values: map[string]*value{}, rootOf: map[string]int32{}, edgeAt: map[Edge]int{},
 		Function: &Function{
 			Symbol: f.Name, Name: source.Name, File: source.File, Private: f.Linkage == "internal" || f.Linkage == "private",
-			Test: names.Has(source.Name, u.Config.TestWords), Verifies: names.Has(source.Name, u.Config.VerifyWords),
+			Test: u.Names.IsTest(source.Name), Verifies: names.Has(source.Name, u.Config.VerifyWords),
+			Encodes: names.Has(source.Name, u.Config.EncodeWords), Shape: shape(f.Params),
 			Signature: signature(source.Result, source.Params), Roots: make([]Root, firstParam), Params: len(f.Params),
 		},
 	}
@@ -139,7 +142,7 @@ func (r *reader) describe(local *llvm.Local, pointee bool) Root {
 	if local == nil {
 		return Root{}
 	}
-	root := Root{Name: local.Name, Pointee: pointee, Role: r.role(local.Name)}
+	root := Root{Name: local.Name, Pointee: pointee, Role: r.role(local.Name), Hub: r.isHub(contentType(local, pointee))}
 	if t := contentType(local, pointee); t.Kind() == llvm.Struct && root.Role != output {
 		if slices.ContainsFunc(t.Names(), func(name string) bool { return r.Names.Of(name).Public }) {
 			root.Role = output
@@ -202,8 +205,8 @@ func (r *reader) assign(in *llvm.Instr, places []Place, stored llvm.Value) {
 
 // link makes two names for the same memory pass a secret to each other.
 func (r *reader) link(in *llvm.Instr, these, those []Place) {
-	r.connect(in, these, those, Edge{Kind: same})
-	r.connect(in, those, these, Edge{Kind: same})
+	r.connect(in, these, those, Edge{Kind: aliased})
+	r.connect(in, those, these, Edge{Kind: aliased})
 }
 
 // connect adds an edge like this one from each place to each other.

@@ -18,8 +18,10 @@ type Function struct {
 	// Test is set for a test, and Verifies for a function that by its name works on public data.
 	Test     bool `json:",omitempty"`
 	Verifies bool `json:",omitempty"`
-	// Signature matches that of the pointers which can lead to it.
-	Signature string
+	// Encodes is set for a function that by its name only changes the form of its data.
+	Encodes bool `json:",omitempty"`
+	// Signature matches that of the pointers which can lead to it. So does Shape, which only tells pointers from numbers.
+	Signature, Shape string
 	// Roots starts with the fixed ones, and then has one for each of the Params.
 	Roots   []Root
 	Params  int
@@ -45,6 +47,8 @@ type Root struct {
 	Role    Role `json:",omitempty"`
 	// ReadOnly is set where callers see no write to it: for a constant, a const parameter and one that is passed by value.
 	ReadOnly bool `json:",omitempty"`
+	// Hub is set for a struct that ties much else together, as that of a connection does. It is never secret as a whole.
+	Hub bool `json:",omitempty"`
 }
 
 // Role is what a name says of a place.
@@ -62,8 +66,10 @@ const (
 type Kind uint8
 
 const (
-	// same keeps each member apart, as when a struct is assigned or a pointer stored.
-	same Kind = iota
+	// aliased joins two names for the same memory, as when a pointer is stored.
+	aliased Kind = iota
+	// assigned keeps each member apart too, as memcpy does.
+	assigned
 	copied
 	mixed
 )
@@ -83,9 +89,10 @@ type Edge struct {
 
 // Call is a call whose effect depends on what the other units define.
 type Call struct {
-	// Callee is a symbol, or empty for a call through a pointer, which has a Signature instead.
+	// Callee is a symbol, or empty for a call through a pointer. That has a Signature where its type is known, and else a Shape.
 	Callee    string `json:",omitempty"`
 	Signature string `json:",omitempty"`
+	Shape     string `json:",omitempty"`
 	// Name is that of the function or of the pointer in the source.
 	Name   string
 	Line   int32
@@ -98,6 +105,8 @@ type Argument struct {
 	Places  []Place `json:",omitempty"`
 	Pointer bool    `json:",omitempty"`
 	Mixed   bool    `json:",omitempty"`
+	// Hub is as for a Root.
+	Hub bool `json:",omitempty"`
 }
 
 // origin is the kind of a source. It decides how far the secret is followed.
@@ -118,6 +127,8 @@ type Source struct {
 	Origin origin
 	Line   int32
 	Reason string
+	// Parameter is set where the name is that of a parameter.
+	Parameter bool `json:",omitempty"`
 	// Object is the ID of what is wiped. If is a call that has to turn out to wipe.
 	Object string  `json:",omitempty"`
 	If     Handing `json:",omitzero"`

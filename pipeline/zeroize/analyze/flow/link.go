@@ -64,20 +64,25 @@ func Link(units []Unit, index *memory.Index) *Program {
 		}
 		return public[symbol]
 	}
-	bySignature := map[string][]*function{}
+	bySignature, byShape := map[string][]*function{}, map[string][]*function{}
 	for i, unit := range units {
 		for _, symbol := range unit.AddressTaken {
 			if f := find(i, symbol); f != nil && !f.Test && !slices.Contains(bySignature[f.Signature], f) {
 				bySignature[f.Signature] = append(bySignature[f.Signature], f)
+				byShape[f.Shape] = append(byShape[f.Shape], f)
 			}
 		}
 	}
 	for _, f := range p.functions {
 		for _, c := range f.Calls {
-			if callee := find(f.unit, c.Callee); callee != nil {
+			callee := find(f.unit, c.Callee)
+			switch {
+			case callee != nil:
 				f.addCall([]*function{callee})
-			} else {
-				f.addCall(likeliest(bySignature[c.Signature], c.Name))
+			case c.Shape != "":
+				f.addCall(likeliest(byShape[c.Shape], c.Name, 1))
+			default:
+				f.addCall(likeliest(bySignature[c.Signature], c.Name, 0))
 			}
 		}
 	}
@@ -145,11 +150,11 @@ func (f *function) addCall(callees []*function) {
 	f.callees = append(f.callees, callees)
 }
 
-// likeliest picks the functions that share the most words with the name of a pointer.
-func likeliest(candidates []*function, pointer string) []*function {
+// likeliest picks the functions that share the most words with the name of a pointer, and at least so many.
+func likeliest(candidates []*function, pointer string, least int) []*function {
 	words := names.Words(names.Leaf(pointer))
 	var best []*function
-	most := 0
+	most := least
 	for _, f := range candidates {
 		shared := len(slices.DeleteFunc(names.Words(f.Name), func(word string) bool { return !slices.Contains(words, word) }))
 		if shared > most {

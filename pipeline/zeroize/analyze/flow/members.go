@@ -82,3 +82,23 @@ func (u *unitReader) memberRole(m llvm.Member, irType string) Role {
 	}
 	return neutral
 }
+
+// hubPointers is how many pointers make a struct a hub. An RSA key with all its numbers has fewer.
+const hubPointers = 16
+
+func (u *unitReader) isHub(t llvm.DebugType) bool { return u.countPointers(t) >= hubPointers }
+
+func (u *unitReader) countPointers(t llvm.DebugType) int {
+	t = element(t).Bare()
+	if t.Kind() == llvm.Pointer {
+		return 1
+	}
+	if _, known := u.pointers[t]; !known && t.Kind() == llvm.Struct {
+		// Stored first, so that a type which holds itself ends here.
+		u.pointers[t] = 0
+		for _, m := range t.Members() {
+			u.pointers[t] += u.countPointers(m.Type)
+		}
+	}
+	return u.pointers[t]
+}

@@ -19,7 +19,8 @@ func (r *reader) addSources() {
 		}
 	}
 	for _, region := range r.body.Regions {
-		if region.Stack || len(region.Origins) > 0 {
+		// Blocks are often wiped by a project's free, whatever they hold.
+		if region.Stack {
 			r.addWiped(region)
 		}
 	}
@@ -44,7 +45,7 @@ func (r *reader) addNamed(local *llvm.Local) {
 	if local.Arg > 0 {
 		what = "parameter"
 	}
-	s := Source{Origin: byName, Line: int32(local.SourceLine), Reason: what + " with a sensitive name"}
+	s := Source{Origin: byName, Line: int32(local.SourceLine), Reason: what + " with a sensitive name", Parameter: local.Arg > 0}
 	places, isPointer := v.points, local.Type.Kind() == llvm.Pointer
 	if isPointer && !r.variables[local.Address] {
 		places = []Place{v.points[0].then(deref)}
@@ -60,7 +61,14 @@ func (r *reader) addNamed(local *llvm.Local) {
 	case !isPointer && (r.variables[local.Address] || local.Type.Size() > 0 && local.Type.Size() < r.Config.MinSecretBytes):
 		return
 	}
-	r.addSource(places, s)
+	for _, place := range places {
+		named := s
+		if r.Roots[place.Root].Name != local.Name {
+			named.Reason = local.Name + ", a " + s.Reason + ", points here"
+			named.Parameter = false
+		}
+		r.addSource([]Place{place}, named)
+	}
 }
 
 // pointsToSecret applies the type filter to a pointer with a sensitive name.
@@ -135,7 +143,9 @@ func (r *reader) addCallSource(in *llvm.Instr, c Call) (random bool) {
 	for i, arg := range in.Args {
 		if arg.Pointer() && i+1 < len(in.Args) && !in.Args[i+1].Pointer() && r.isBuffer(arg) {
 			s.Reason = c.Name + "() fills it with random bytes"
-			r.addSource(c.Args[i].Places, s)
+			// A salt or an IV is random too.
+			isPublic := func(place Place) bool { return r.Names.Of(r.Roots[place.Root].Name).Input }
+			r.addSource(slices.DeleteFunc(c.Args[i].Places, isPublic), s)
 			return true
 		}
 	}
@@ -147,7 +157,7 @@ func (r *reader) isBuffer(pointer llvm.Value) bool {
 	return kind == llvm.Basic || kind == llvm.Void
 }
 
-// addWiped makes a source of a local or a block that is zeroed last, or handed last to a function that may do so.
+// addWiped makes a source of a local that is zeroed last, or handed last to a function that may do so.
 func (r *reader) addWiped(region *memory.Region) {
 	uses := region.Of(memory.Read, memory.Write, memory.Call)
 	for _, a := range region.Of(memory.Zero, memory.Call) {
@@ -162,7 +172,7 @@ func (r *reader) addWiped(region *memory.Region) {
 		} else if a.Instr.Op == "store" {
 			pointer = a.Instr.Arg(1)
 		}
-		if region.Stack && cmp.Or(region.Type.Size(), memory.Far) < r.Config.MinSecretBytes {
+		if cmp.Or(region.Type.Size(), memory.Far) < r.Config.MinSecretBytes {
 			continue
 		}
 		r.addSource(r.valueOf(pointer).points, s)

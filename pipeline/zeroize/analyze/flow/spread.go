@@ -97,16 +97,29 @@ func (s *spread) holds(f *function, source *Source) bool {
 		effect := s.index.Effect(f.unit, source.If.Callee, source.If.Arg, source.If.Count)
 		return len(effect.Wipes) > 0 && !effect.Writes
 	}
-	if root := source.Place.Root; source.Origin == byName && f.outside(root) {
-		// The parameter of a wiping function says nothing of what its callers pass.
-		effect := s.index.Effect(f.unit, f.Symbol, int(root-firstParam), f.Params)
-		return effect.Reads || effect.Writes || effect.Keeps
+	if source.Origin == byMember {
+		// To free a member or to set it to zero says nothing of the caller's object.
+		return s.isUsed(f, source.Place)
 	}
 	return true
 }
 
+func (p *Program) isUsed(f *function, place Place) (used bool) {
+	use := func(e *Edge) { used = used || e.Kind != aliased }
+	p.leaving(f, place, use)
+	p.entering(f, place, use)
+	return used
+}
+
+// handsOn reports whether a function reads or writes the bytes behind a parameter, as one that only wipes them does not.
+func (p *Program) handsOn(f *function, parameter Place) bool {
+	effect := p.index.Effect(f.unit, f.Symbol, int(parameter.Root-firstParam), f.Params)
+	return effect.Untyped && (effect.Reads || effect.Writes || effect.Keeps)
+}
+
 func (s *spread) reach(next fact, from int, why cause) {
-	if next.place.Root != published && s.takesSecret(next.f, next.place) && !next.f.Test {
+	wholeHub := next.place.Path[0] == noStep && next.f.Roots[next.place.Root].Hub && why.move != fromSource
+	if next.place.Root != published && s.takesSecret(next.f, next.place) && !next.f.Test && !wholeHub {
 		s.add(next, from, why)
 	}
 }
@@ -140,11 +153,12 @@ const minCopy = 16
 // not rise, or an optional key would taint the callers that pass none. Nor does a wipe: a primitive wipes what might be secret.
 func (s *spread) canRise(at int, here fact) bool {
 	switch {
-	case here.rises >= maxRises || here.origin == byWipe || here.level > derived:
+	case here.rises >= maxRises || here.origin == byWipe || here.level > derived || here.f.Roots[here.place.Root].Hub:
 		return false
 	case here.origin == byName && s.visits[at].note.move == fromSource:
 		// A single letter is also what arithmetic calls any operand.
-		return len(here.f.Roots[here.place.Root].Name) != 1
+		root := here.f.Roots[here.place.Root]
+		return len(root.Name) != 1 && s.visits[at].note.source.Parameter && (s.isUsed(here.f, here.place) || s.handsOn(here.f, here.place))
 	}
 	return here.origin != byName || here.level == held
 }
@@ -176,10 +190,11 @@ func (s *spread) descend(at int, here fact) {
 		}
 		c := &here.f.Calls[arg.call]
 		for _, callee := range here.f.callees[arg.call] {
-			if arg.arg >= callee.Params || callee == here.f {
+			if arg.arg >= callee.Params || callee == here.f || callee.Roots[int(firstParam)+arg.arg].Hub {
 				continue
 			}
-			next := fact{f: callee, place: Place{Root: firstParam + int32(arg.arg)}, level: max(here.level, inherited), assumed: here.assumed}
+			next := fact{f: callee, place: Place{Root: firstParam + int32(arg.arg)}, level: max(here.level, inherited)}
+			next.origin, next.assumed = here.origin, here.assumed
 			if c.Args[arg.arg].Pointer {
 				next.place = here.place.moved(arg.place, next.place)
 			}
@@ -217,9 +232,7 @@ func (s *spread) offer(caller *function, offered visit[fact, cause]) {
 	if !slices.Contains(o.callers, caller) {
 		o.callers = append(o.callers, caller)
 	}
-	if !slices.ContainsFunc(o.facts, func(old visit[fact, cause]) bool { return old.state == offered.state }) {
-		o.facts = append(o.facts, offered)
-	}
+	o.facts = append(o.facts, offered)
 	if len(o.callers) >= key.f.calling {
 		for _, v := range o.facts {
 			s.accept(v)
@@ -240,7 +253,6 @@ func (s *spread) acceptRest() {
 	for _, key := range s.waiting {
 		for _, v := range s.offers[key].facts {
 			v.state.level = possible
-			v.state.origin = s.visits[v.from].state.origin
 			s.reach(v.state, v.from, v.note)
 		}
 	}

@@ -94,19 +94,20 @@ func (p *Program) summary(f *function) []Edge {
 		for _, v := range s.visits {
 			to := v.state
 			certain := reached{to.place, to.kind, false}
-			if f.outside(to.place.Root) && to.place.Root != published && (!to.assumed || !s.seen[certain]) {
+			withinHub := to.place.Root == first.From.Root && f.Roots[to.place.Root].Hub
+			if f.outside(to.place.Root) && to.place.Root != published && !withinHub && (!to.assumed || !s.seen[certain]) {
 				summary = append(summary, Edge{From: first.From, To: to.place, Kind: to.kind, Assumed: to.assumed})
 			}
 		}
 	}
-	return coarsen(summary)
+	return coarsen(f, summary)
 }
 
 // steps lists where the data at a place goes next.
 func (p *Program) steps(f *function, place Place) []reached {
 	var steps []reached
 	seen := map[reached]bool{}
-	least := same
+	least := aliased
 	if p.receivesMix(f, place) {
 		least = mixed
 	}
@@ -124,10 +125,13 @@ func (p *Program) steps(f *function, place Place) []reached {
 	return steps
 }
 
-// coarsen brings a summary within its bound: it drops the edges within one root, and then shortens the paths.
-func coarsen(summary []Edge) []Edge {
+// coarsen brings a summary within its bound: it drops the edges within one root, then those of hubs, and then shortens the paths.
+func coarsen(f *function, summary []Edge) []Edge {
 	if len(summary) > maxSummary {
 		summary = slices.DeleteFunc(summary, func(e Edge) bool { return e.From.Root == e.To.Root })
+	}
+	if len(summary) > maxSummary {
+		summary = slices.DeleteFunc(summary, func(e Edge) bool { return f.Roots[e.From.Root].Hub || f.Roots[e.To.Root].Hub })
 	}
 	for length := maxSteps - 1; length >= 0 && len(summary) > maxSummary; length-- {
 		seen := map[Edge]bool{}

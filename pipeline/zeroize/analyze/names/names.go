@@ -121,3 +121,12 @@ func (j *Judge) Marked(d Declaration) bool {
 	}
 	return slices.ContainsFunc(j.markers, func(re *regexp.Regexp) bool { return slices.ContainsFunc(texts, re.MatchString) })
 }
+
+// IsTest reports whether a function is a test of something. One that is called just test may be anything.
+func (j *Judge) IsTest(function string) bool {
+	words := Words(function)
+	return j.IsSelfTest(function) || len(words) > 1 && match(words, j.lists.TestWords) != ""
+}
+
+// IsSelfTest reports whether a function checks known answers, and so has no keys but those in its text.
+func (j *Judge) IsSelfTest(function string) bool { return Has(function, j.lists.SelfTestWords) }

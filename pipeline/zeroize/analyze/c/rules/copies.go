@@ -13,7 +13,7 @@ import (
 // allocation reports a secret in a block that may be swapped out or dumped.
 func (c *checker) allocation(o *object) {
 	call := c.ordinaryAllocation(o)
-	if call == nil || c.LocksAll || o.inferred() || len(o.Of(memory.Lock)) > 0 {
+	if call == nil || c.LocksAll || o.inferred() || o.merelyWiped() || len(o.Of(memory.Lock)) > 0 {
 		return
 	}
 	allocator := c.actor(&memory.Access{Instr: call, Callee: call.Calls()})

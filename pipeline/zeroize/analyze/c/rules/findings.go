@@ -23,7 +23,10 @@ func (c *checker) rate(o *object, category zeroize.Category) (zeroize.Severity, 
 	case category == zeroize.StackRetention || category == zeroize.RegisterSpill:
 		// These are looked for only once the object itself is wiped.
 		return zeroize.Low, ""
-	case o.basis == wiped && (category == zeroize.InsecureHeapAlloc || category == zeroize.SecretCopy):
+	case category == zeroize.InsecureHeapAlloc && len(o.final) > 0:
+		// A block that is wiped can reach swap only while it is in use.
+		return zeroize.Low, ""
+	case o.basis == wiped && category == zeroize.SecretCopy:
 		return zeroize.Low, ""
 	case o.basis == derived:
 		return "", zeroize.Likely
@@ -48,7 +51,9 @@ func (c *checker) finding(o *object, stage Stage, category zeroize.Category, for
 		f.Local, f.DeclLine = o.Local.Name, o.Local.SourceLine
 	}
 	f.Severity, f.Confidence = c.rate(o, category)
-	f.Reached = o.reached
+	if o.inferred() || o.copy != nil || o.basis == wiped && !o.merelyWiped() {
+		f.Reached = o.reached
+	}
 	f.Chain = []zeroize.ChainStep{{File: o.file, Line: o.line, Place: o.name, Function: f.Function, Reason: strings.ReplaceAll(o.reason, "`", "")}}
 	f.note(zeroize.FromSource, "`%s` (`%s`) is taken for a secret because %s.", o.name, o.typeName(), o.reason)
 	return f

@@ -52,33 +52,6 @@ func containerArguments(name string, t llvm.DebugType) string {
 	return fmt.Sprintf("&%s[0], %[1]s.size()", name)
 }
 
-// lengthName spells a length that is no constant: as the code's own wipe has it, or by the variable given to the allocator.
-func (c *checker) lengthName(o *object) string {
-	for _, z := range o.final {
-		if z.Sized && z.Span.Start == 0 && !z.Store && !c.sizeOfPointer(o, z) {
-			return strconv.FormatInt(z.Span.End, 10)
-		}
-	}
-	var calls []*llvm.Instr
-	if call := c.ordinaryAllocation(o); call != nil {
-		calls = append(calls, call)
-	}
-	for _, z := range o.final {
-		calls = append(calls, z.Instr)
-	}
-	for _, call := range calls {
-		if strings.HasSuffix(call.Calls(), "dup") {
-			return "strlen(" + o.name + ")"
-		}
-		for _, arg := range call.Args {
-			if local := o.in.Variable(arg); local != nil && !arg.Pointer() && !strings.Contains(call.Calls(), "calloc") {
-				return local.Name
-			}
-		}
-	}
-	return "/* its length */"
-}
-
 func (c *checker) wipeCall(o *object) string { return c.Wiper + "(" + c.wipeArguments(o) + ");" }
 
 var (
@@ -92,9 +65,15 @@ func (c *checker) code(file string, line int) string {
 	return trailingComment.ReplaceAllString(c.Text(file, line), ";")
 }
 
-// statement quotes the source line of an instruction.
+// statement quotes the source of an instruction, without the other statements on its line.
 func (c *checker) statement(in *llvm.Instr) string {
-	return strings.TrimSpace(c.code(c.Module.Location(in).File, c.line(in)))
+	at := c.Module.Location(in)
+	text := c.code(at.File, c.line(in))
+	column := max(min(at.Column-1, len(text)), 0)
+	if end := strings.Index(text[column:], ";"); end >= 0 {
+		text = text[:column+end+1]
+	}
+	return strings.TrimSpace(text[strings.LastIndexAny(text[:column], ";{")+1:])
 }
 
 // before puts the wipe ahead of an exit, keeping a condition that shares the exit's line in force.

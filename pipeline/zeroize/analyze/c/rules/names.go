@@ -8,7 +8,7 @@ import (
 )
 
 func (r *Rules) isPublicType(t llvm.DebugType) bool {
-	return slices.ContainsFunc(t.Names(), func(name string) bool { return r.Names.Of(name).NoSecret() })
+	return slices.ContainsFunc(t.Names(), func(name string) bool { return r.Names.Of(name).Public })
 }
 
 // marked reports whether a variable is annotated, or a marker stands in its declaration.

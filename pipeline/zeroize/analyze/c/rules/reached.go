@@ -50,3 +50,8 @@ func (f *Finding) FullChain(secrets flow.Secrets) []zeroize.ChainStep {
 	}
 	return f.Chain
 }
+
+// merelyWiped reports whether nothing but a wipe suggests that the object holds a secret.
+func (o *object) merelyWiped() bool {
+	return o.basis == wiped && (o.flow == nil || o.flow.Tier >= flow.Wiped)
+}

@@ -17,7 +17,6 @@ import (
 	"auditdesk/pipeline/shared/paths"
 	"auditdesk/pipeline/zeroize/analyze/flow"
 	"auditdesk/pipeline/zeroize/analyze/memory"
-	"auditdesk/pipeline/zeroize/analyze/names"
 	"auditdesk/pipeline/zeroize/toolchain/clang"
 	"auditdesk/pipeline/zeroize/toolchain/clang/clangtest"
 	"auditdesk/pipeline/zeroize/toolchain/compiledb"
@@ -146,7 +145,7 @@ func (c *checker) wipedLocals() (locals []*object) {
 			for _, o := range c.candidates(function, region) {
 				c.findWipes(o)
 				isCandidate := o.life == onStack && !o.isRegister() && c.payload(o.typ) != nil
-				if isCandidate && !names.Has(function.source.Name, c.config.Analysis.TestWords) && c.byWipe(o) && o.basis == wiped {
+				if isCandidate && !c.Names.IsTest(function.source.Name) && c.byWipe(o) && o.basis == wiped {
 					locals = append(locals, o)
 				}
 			}

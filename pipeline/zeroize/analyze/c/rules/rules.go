@@ -152,7 +152,7 @@ type function struct {
 
 func (c *checker) isAudited(f *llvm.Function) bool {
 	source, ok := f.Subprogram()
-	return ok && f.Defined() && c.Audited(source.File)
+	return ok && f.Defined() && c.Audited(source.File) && !c.Names.IsSelfTest(source.Name)
 }
 
 func (c *checker) scan(f *llvm.Function) *function {

@@ -77,7 +77,7 @@ func (c *checker) byDeclaration(o *object) bool {
 		return o.because(declared, zeroize.ByAnnotation, "its declaration is marked as sensitive")
 	case c.Names.Of(o.name).Pattern:
 		return o.because(declared, zeroize.ByType, "its name matches sensitive_name_regex")
-	case c.Names.Of(o.name).NoSecret(), o.typ.Kind() == llvm.Struct && c.isPublicType(o.typ):
+	case c.Names.Of(o.name).Public, o.typ.Kind() == llvm.Struct && c.isPublicType(o.typ):
 		return false
 	}
 	return c.byName(o) || c.byMember(o)

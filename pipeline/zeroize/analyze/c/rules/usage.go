@@ -194,7 +194,8 @@ func (c *checker) byGuess(o *object) bool {
 	o.secret = spans
 	for _, name := range o.typ.Names() {
 		name, _, _ = strings.Cut(name, "<")
-		if word := c.Names.Of(name).Word; len(word) > 1 {
+		// Arithmetic has one type for all its scalars, public or not.
+		if word := c.Names.Of(name).Word; len(word) > 1 && word != "scalar" {
 			return o.because(guessed, zeroize.ByName, "the name of its type has the word %q", word)
 		}
 	}
