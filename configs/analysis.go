@@ -22,6 +22,7 @@ type Analysis struct {
 
 	RandomWords   []string `yaml:"random_words"`
 	SetupWords    []string `yaml:"setup_words"`
+	FetchWords    []string `yaml:"fetch_words"`
 	VerifyWords   []string `yaml:"verify_words"`
 	EncodeWords   []string `yaml:"encode_words"`
 	SelfTestWords []string `yaml:"self_test_words"`
@@ -46,7 +47,7 @@ func (a Analysis) faults() []string {
 		faults = append(faults, fmt.Sprintf("min_secret_bytes is %d, and must be 1 or more", a.MinSecretBytes))
 	}
 	lists := slices.Concat(a.SensitiveWords, a.PublicWords, a.AttributeWords, a.OutputWords, a.InputWords, a.CopyWords,
-		a.RandomWords, a.SetupWords, a.VerifyWords, a.EncodeWords, a.SelfTestWords, a.TestWords, a.WipeWords)
+		a.RandomWords, a.SetupWords, a.FetchWords, a.VerifyWords, a.EncodeWords, a.SelfTestWords, a.TestWords, a.WipeWords)
 	if slices.Contains(lists, "") {
 		faults = append(faults, "sensitive_words and the other lists of words may not hold an empty word")
 	}

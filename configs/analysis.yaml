@@ -17,7 +17,7 @@ sensitive_words: [key, k, secret, seed, priv, private, privkey, seckey, secretke
 public_words: [pub, public, pubkey, pk]
 # Nor if one of these comes after the sensitive word: key_file is no secret, and file_key is one.
 attribute_words: [len, length, size, id, identifier, identity, idx, index, count, name, type, path, file, filename, label, info, usage, prompt, oid,
-  attr, attribute, flag, algorithm, format, handle]
+  attr, attribute, algorithm, format, handle]
 # A secret does not flow into a place with one of these words, and an object that is copied there is taken for public.
 output_words: [sig, signature, ciphertext, cipher_text, cert, certificate, crt]
 # Nor does it flow into or out of a parameter or a member with one of these.
@@ -31,9 +31,11 @@ min_secret_bytes: 16
 wide_search: false
 
 # A function, or a pointer to one, with one of these words fills the buffer that comes before its length with random bytes.
-random_words: [rng, prng, csprng, drbg, random, randombytes, rand]
+random_words: [rng, prng, csprng, drbg, random, randombytes, rand, entropy]
 # But not if it has one of these too.
 setup_words: [init, seed, reseed, add, set, setup, start, update, import, free]
+# A function with one of these words and a sensitive one, such as get_password, fills that buffer with a secret.
+fetch_words: [get, read, load, fetch, ask, generate, gen, derive, export]
 # In a function with one of these words, an argument is not taken for secret merely by the name of its parameter.
 verify_words: [verify, verification, check, vartime, var]
 # A function with one of these words only changes the form of its data, so what it writes counts as a copy.

@@ -91,6 +91,8 @@ type UnitBasis struct {
 	depends.Inputs
 	// Symbols is a digest that changes when the unit comes to define other symbols.
 	Symbols string
+	// Defines are those symbols as they were last seen, which tells a PoC where to look first.
+	Defines []string
 }
 
 // JSONFile is a file for the work directory.

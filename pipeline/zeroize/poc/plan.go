@@ -12,6 +12,7 @@ import (
 
 	"auditdesk/configs"
 	"auditdesk/model"
+	"auditdesk/model/wording"
 	"auditdesk/model/zeroize"
 	"auditdesk/pipeline/zeroize/analyze"
 	"auditdesk/pipeline/zeroize/poc/harness"
@@ -128,6 +129,9 @@ func pocName(findingID string, category zeroize.Category) string {
 	return notInName.ReplaceAllString(strings.ToLower("poc_"+findingID+"_"+string(category)), "_")
 }
 
+// call matches the wipe( of: wipe(key, sizeof key);
+var call = regexp.MustCompile(`(\w+)\(`)
+
 func (p *Plan) generated(f zeroize.Finding, answers model.Answers) Job {
 	file := f.Location.File
 	if !filepath.IsAbs(file) {
@@ -139,6 +143,7 @@ func (p *Plan) generated(f zeroize.Finding, answers model.Answers) Job {
 		Title:    fmt.Sprintf("%s: %s at %s:%d", f.ID, f.Category, f.Location.File, f.Location.Line),
 		Function: cmp.Or(f.LinkageName, f.Function), File: file, Line: cmp.Or(f.DeclLine, f.Location.Line),
 		Variable: variable(f), Size: f.Object.SizeBytes, Category: f.Category, Level: level, Setup: setup(f, answers),
+		FixCalls: wording.Each(call.FindAllStringSubmatch(f.FixCode, -1), func(m []string) string { return m[1] }),
 	}}
 	unit := slices.IndexFunc(p.Units, func(u zeroize.Unit) bool { return u.Hash == f.TUHash })
 	if unit < 0 {

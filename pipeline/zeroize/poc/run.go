@@ -168,9 +168,23 @@ func (r *runner) openProject(ctx context.Context) error {
 	r.project = harness.NewProject(ctx, ours, units, harness.Options{
 		Timeout: r.timeout(), Memory: r.memory(), Tries: c.PoCs.Tries, Libraries: c.PoCs.Libraries, Readable: r.auditedTree(),
 		WipeWords: slices.Concat(c.PoCs.NoStubWords, c.Analysis.WipeWords, c.Zeroize.ApprovedWipeFuncs),
-		Secrecy:   secrecy(names.New(c)), Sandbox: r.buildSandbox(),
+		Secrecy:   secrecy(names.New(c)), Sandbox: r.buildSandbox(), Homes: r.homes(),
 	})
 	return nil
+}
+
+// homes returns the files of the units that define each symbol.
+func (r *runner) homes() map[string][]string {
+	if r.Basis == nil {
+		return nil
+	}
+	homes := map[string][]string{}
+	for _, u := range r.Units {
+		for _, symbol := range r.Basis.Units[u.Hash].Defines {
+			homes[symbol] = append(homes[symbol], u.File)
+		}
+	}
+	return homes
 }
 
 // secrecy reads names as the analysis does.

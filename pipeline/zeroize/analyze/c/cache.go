@@ -24,7 +24,9 @@ type compiled struct {
 	// Digest is that of the unit's inputs. It is empty where one was edited during the compile.
 	Digest  string
 	Headers []string
+	// Symbols is a digest of Defines, and is empty where the unit did not compile.
 	Symbols string
+	Defines []string
 	// Retry is set where the unit failed for a reason that may pass.
 	Retry bool
 }

@@ -124,7 +124,8 @@ func checkEvidence(t *testing.T, f zeroize.Raw) {
 	if !placed || len(f.Chain) == 0 || f.Fix == "" || f.FixCode == "" || !hasEvidenceOfItsCategory(f) {
 		t.Errorf("%s:%d lacks evidence: %+v", f.File, f.Line, f)
 	}
-	low := slices.Contains([]string{"lucky", "unlocked", "aligned", "with_new", "held_across_a_call", "ratchet"}, f.Function)
+	low := slices.Contains([]string{"lucky", "unlocked", "aligned", "held_across_a_call", "ratchet"}, f.Function)
+	low = low || f.Function == "with_new" && f.Category == zeroize.InsecureHeapAlloc
 	if low != (f.Severity == zeroize.Low) {
 		t.Errorf("%s has the severity %q", f.Function, f.Severity)
 	}

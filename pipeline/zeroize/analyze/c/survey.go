@@ -38,7 +38,7 @@ func Survey(ctx context.Context, request analyze.Request) (analyze.Basis, error)
 		if !current || last[i].Symbols == "" {
 			last[i].Symbols = inputs[i].Digest
 		}
-		basis.Units[u.Hash] = analyze.UnitBasis{Inputs: inputs[i], Symbols: last[i].Symbols}
+		basis.Units[u.Hash] = analyze.UnitBasis{Inputs: inputs[i], Symbols: last[i].Symbols, Defines: last[i].Defines}
 		if i >= len(request.Units)+len(request.Excluded) {
 			continue
 		}

@@ -78,7 +78,8 @@ func (r *run) summarise(ctx context.Context, u *unit) (err error) {
 		Flow:      r.rules.Flow(r.view(u, m)),
 		LocksAll:  m.Function("mlockall") != nil && slices.Contains(library.Locks, "mlockall"),
 	}
-	u.compiled.Symbols = model.Hash(symbolsOf(m)...)
+	u.compiled.Defines = symbolsOf(m)
+	u.compiled.Symbols = model.Hash(u.compiled.Defines...)
 	return keepJSON(r, u.cachePath(firstPassName), &u.first)
 }
 
@@ -106,7 +107,7 @@ func symbolsOf(m *llvm.Module) []string {
 func (r *run) compile(ctx context.Context, u *unit) (m *llvm.Module, text string, err error) {
 	u.worked = true
 	text, headers, err := r.snapshot.IR(ctx, r.toolchain.Clang, u.build.Unit)
-	u.compiled = compiled{Headers: headers, Symbols: u.compiled.Symbols, Retry: err != nil && !diagnosed(err)}
+	u.compiled = compiled{Headers: headers, Symbols: u.compiled.Symbols, Defines: u.compiled.Defines, Retry: err != nil && !diagnosed(err)}
 	if inputs := inputsOf(r.snapshot, u.Unit, headers); !r.snapshot.Raced(inputs) {
 		u.compiled.Digest = inputs.Digest
 	}

@@ -19,7 +19,7 @@ var tableText []byte
 // table is library.yaml.
 var table = func() (t struct {
 	Formatters, Finders, Inert, Lookups, Fillers, Iterators []string
-	Secrets                                                 map[string]int
+	Secrets, Readers                                        map[string]int
 }) {
 	if err := yaml.Unmarshal(tableText, &t); err != nil {
 		panic(err)
@@ -55,6 +55,7 @@ func (r *reader) call(in *llvm.Instr) {
 	name := r.body.Callee(in)
 	base := memory.LibcName(name)
 	first := r.valueOf(in.Arg(0)).points
+	r.addRead(in, base)
 	switch {
 	case in.Callee.Text == "asm":
 		r.assembly(in)

@@ -109,8 +109,12 @@ func (r *reader) addParams() {
 		}
 		place := r.root(param.Text, func() Root {
 			root := r.describe(local, param.Pointer() && !inMemory)
-			if local != nil && r.Names.Of(local.Name).Input {
+			switch {
+			case local == nil:
+			case r.Names.Of(local.Name).Input:
 				root.Role = inert
+			case root.Role == inert && !param.Pointer() && !r.isLength(local.Name):
+				root.Role = neutral
 			}
 			return root
 		})

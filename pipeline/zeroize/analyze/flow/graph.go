@@ -118,6 +118,8 @@ const (
 	byMember
 	// byCall is filled by a random generator, or by a library function that is known to give or take a secret.
 	byCall
+	// byType is a struct whose type has a sensitive name.
+	byType
 	byWipe
 )
 

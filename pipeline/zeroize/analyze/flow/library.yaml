@@ -8,7 +8,10 @@ finders: [realloc, reallocarray, CRYPTO_realloc, memchr, memrchr, memmem, strchr
 inert: [read, pread, recv, recvfrom, fread, fopen, open, stat, lstat, fstat, getenv, strcasecmp, strncasecmp, strspn, strcspn,
   sendto, syslog, vfprintf, perror, qsort, setvbuf, __assert_fail]
 # A key that is given to one of these is the key of a table, or its name.
-lookups: [strcmp, strcasecmp, strncmp, strncasecmp, strchr, strrchr, strstr, getenv, printf, puts]
+lookups: [strcmp, strcasecmp, strncmp, strncasecmp, strchr, strrchr, strstr, getenv, printf, fprintf, puts, fputs, syslog]
+
+# These read from a file into the argument at this position, from 1.
+readers: {read: 2, pread: 2, fread: 1, fgets: 1}
 
 # These give or take a secret. The number is the position of that argument from 1, or 0 for the result.
 secrets:

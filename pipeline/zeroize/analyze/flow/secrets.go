@@ -59,7 +59,7 @@ type Options struct {
 // Secrets follows all sources, and returns what they reach in each unit.
 func (p *Program) Secrets(options Options) []Secrets {
 	s := &spread{Program: p, offers: map[parameter]*offers{}, passed: map[*function]map[int32][]passing{}}
-	for _, from := range []origin{byName, byMember, byCall} {
+	for _, from := range []origin{byName, byMember, byCall, byType} {
 		s.seed(from, options.Unwiped, options.Unit)
 	}
 	s.run(s.expand)
@@ -81,7 +81,7 @@ func (f fact) tier() Tier {
 		return Possible
 	case f.origin == byWipe:
 		return Wiped
-	case f.assumed || f.level == inherited || f.origin == byCall:
+	case f.assumed || f.level == inherited || f.origin == byCall || f.origin == byType:
 		return Probable
 	case f.level == held || f.origin == byName && f.rises == 0:
 		return Likely

@@ -3,6 +3,7 @@ package flow
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"auditdesk/pipeline/zeroize/analyze/memory"
 	"auditdesk/pipeline/zeroize/analyze/names"
@@ -12,6 +13,7 @@ import (
 func (r *reader) addSources() {
 	for _, local := range r.body.Function.Locals {
 		r.addNamed(local)
+		r.addTyped(local)
 	}
 	for in := range r.body.Function.Instrs() {
 		if in.Op == "getelementptr" || in.Op == "load" || in.Op == "store" || in.Op == "call" {
@@ -54,7 +56,7 @@ func (r *reader) addNamed(local *llvm.Local) {
 	case r.Marked(local):
 		s.Reason = what + " that is marked as sensitive"
 	case meaning.Pattern:
-	case meaning.Word == "" || r.isLookupKey(local):
+	case meaning.Word == "" || MayBeOtherKey(r.Names, r.body, local):
 		return
 	case isPointer && !r.pointsToSecret(local.Name, local.Type.Elem()):
 		return
@@ -68,6 +70,23 @@ func (r *reader) addNamed(local *llvm.Local) {
 			named.Parameter = false
 		}
 		r.addSource([]Place{place}, named)
+	}
+}
+
+// addTyped makes a source of what a pointer leads to, if the name of that struct says that it is secret.
+func (r *reader) addTyped(local *llvm.Local) {
+	target := local.Type.Elem()
+	if !r.variables[local.Address] || local.Type.Kind() != llvm.Pointer || target.Kind() != llvm.Struct || r.isHub(target) {
+		return
+	}
+	for _, name := range structNames(target) {
+		// One type serves for all keys and scalars, public or not.
+		word := strings.TrimSuffix(r.Names.Of(name).Word, "s")
+		if len(word) > 1 && !slices.Contains([]string{"key", "scalar", "priv", "private", "master", "credential"}, word) {
+			reason := "its type, " + name + ", has a sensitive name"
+			r.addSource(r.entry(local.Address).points, Source{Origin: byType, Line: int32(local.SourceLine), Reason: reason})
+			return
+		}
 	}
 }
 
@@ -85,17 +104,26 @@ func (u *unitReader) pointsToSecret(name string, target llvm.DebugType) bool {
 	return true
 }
 
-// isLookupKey reports whether a key is text that is compared or printed, as the key of a table is.
-func (r *reader) isLookupKey(local *llvm.Local) bool {
-	if r.Names.Of(local.Name).Word != "key" {
+// MayBeOtherKey reports whether a variable that is called a key and no more may be no secret one: it is in a function about
+// public keys, or is text that is compared, printed or parsed, as the key of a table is.
+func MayBeOtherKey(judge *names.Judge, body *memory.Body, local *llvm.Local) bool {
+	if strings.TrimSuffix(judge.Of(local.Name).Word, "s") != "key" {
 		return false
 	}
-	for in := range r.body.Function.Instrs() {
+	source, _ := body.Function.Subprogram()
+	isOneWord := len(names.Words(local.Name)) == 1
+	if isOneWord && judge.Of(source.Name).Public && !slices.ContainsFunc(body.Function.Locals, func(other *llvm.Local) bool {
+		// Beside an output for the public key, it is the private one.
+		return judge.Of(other.Name).Public
+	}) {
+		return true
+	}
+	for in := range body.Function.Instrs() {
 		if !slices.Contains(table.Lookups, memory.LibcName(in.Calls())) {
 			continue
 		}
 		for _, arg := range in.Args {
-			if region := r.body.Resolve(arg).Region; region != nil && region.Local == local && region.Name == local.Name {
+			if region := body.Resolve(arg).Region; region != nil && region.Local == local && region.Name == local.Name {
 				return true
 			}
 		}
@@ -125,36 +153,6 @@ func (r *reader) addMentioned(in *llvm.Instr) {
 
 func (r *reader) isSecretGlobal(variable *llvm.Local, root Root) bool {
 	return root.Role == sensitive && !root.ReadOnly && variable.Type.Size() >= r.Config.MinSecretBytes
-}
-
-// addCallSource makes a source of the buffer that a call is known to fill with a secret, or to take for one.
-// It reports whether the callee is a random generator.
-func (r *reader) addCallSource(in *llvm.Instr, c Call) (random bool) {
-	s := Source{Origin: byCall, Line: c.Line}
-	if position, known := table.Secrets[c.Callee]; known && position <= len(c.Args) {
-		s.Reason = c.Name + "() gives or takes a secret here"
-		r.addSource(append([]Argument{c.Result}, c.Args...)[position].Places, s)
-		return false
-	}
-	named := names.Has(c.Name, r.Config.RandomWords) && !names.Has(names.Leaf(c.Name), r.Config.SetupWords)
-	if !named && !memory.Named(r.Config.RandomFuncs, c.Callee) {
-		return false
-	}
-	for i, arg := range in.Args {
-		if arg.Pointer() && i+1 < len(in.Args) && !in.Args[i+1].Pointer() && r.isBuffer(arg) {
-			s.Reason = c.Name + "() fills it with random bytes"
-			// A salt or an IV is random too.
-			isPublic := func(place Place) bool { return r.Names.Of(r.Roots[place.Root].Name).Input }
-			r.addSource(slices.DeleteFunc(c.Args[i].Places, isPublic), s)
-			return true
-		}
-	}
-	return false
-}
-
-func (r *reader) isBuffer(pointer llvm.Value) bool {
-	kind := element(r.valueOf(pointer).content).Kind()
-	return kind == llvm.Basic || kind == llvm.Void
 }
 
 // addWiped makes a source of a local that is zeroed last, or handed last to a function that may do so.

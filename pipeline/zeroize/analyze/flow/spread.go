@@ -150,10 +150,11 @@ func (s *spread) expand(at int, here fact) {
 const minCopy = 16
 
 // canRise reports whether the callers' arguments hold a secret too. What a function derives from a named parameter does
-// not rise, or an optional key would taint the callers that pass none. Nor does a wipe: a primitive wipes what might be secret.
+// not rise, or an optional key would taint the callers that pass none. Nor does a type, which the callers see for themselves,
+// or a wipe: a primitive wipes what might be secret.
 func (s *spread) canRise(at int, here fact) bool {
 	switch {
-	case here.rises >= maxRises || here.origin == byWipe || here.level > derived || here.f.Roots[here.place.Root].Hub:
+	case here.rises >= maxRises || here.origin >= byType || here.level > derived || here.f.Roots[here.place.Root].Hub:
 		return false
 	case here.origin == byName && s.visits[at].note.move == fromSource:
 		// A single letter is also what arithmetic calls any operand.

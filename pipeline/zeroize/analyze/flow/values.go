@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"auditdesk/pipeline/zeroize/analyze/names"
 	"auditdesk/pipeline/zeroize/toolchain/llvm"
 )
 
@@ -106,7 +107,7 @@ func (r *reader) setVariable(address string, stored llvm.Value) (grew bool) {
 	local, variable := r.locals[address], r.entry(address)
 	if local != nil && local.Type.Kind() == llvm.Pointer {
 		variable.content = local.Type.Elem()
-	} else if local != nil && r.role(local.Name) == inert {
+	} else if local != nil && r.isLength(local.Name) {
 		return false
 	}
 	return variable.join(r.valueOf(stored))
@@ -239,3 +240,6 @@ func element(t llvm.DebugType) llvm.DebugType {
 
 // maxNesting bounds the search through types, which in broken IR may form a cycle.
 const maxNesting = 8
+
+// isLength reports whether a number is one that takes no secret. An index does: it may pick an entry in constant time.
+func (r *reader) isLength(name string) bool { return r.role(name) == inert && names.IsLength(name) }

@@ -130,3 +130,8 @@ func (j *Judge) IsTest(function string) bool {
 
 // IsSelfTest reports whether a function checks known answers, and so has no keys but those in its text.
 func (j *Judge) IsSelfTest(function string) bool { return Has(function, j.lists.SelfTestWords) }
+
+// Concerns reports whether a function is about a secret, as load_key_file is and load_public_key is not.
+func (j *Judge) Concerns(function string) bool {
+	return !j.Of(function).Public && j.sensitiveWord(Words(function)) != ""
+}

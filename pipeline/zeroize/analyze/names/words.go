@@ -47,3 +47,18 @@ func match(words, list []string) string {
 
 // Leaf returns the last part of a name such as ctx->keys.mac.
 func Leaf(name string) string { return name[strings.LastIndexAny(name, ".>*")+1:] }
+
+// length matches the end of out_len, keySize and nbytes, and n.
+var length = regexp.MustCompile(`(?i)(?:len|length|size|sz|count|bytes|^n)$`)
+
+// LengthOf reports whether a name is that of a length, and returns what stands before that word: key for key_len.
+func LengthOf(name string) (what string, isLength bool) {
+	at := length.FindStringIndex(name)
+	if at == nil {
+		return "", false
+	}
+	return strings.Trim(name[:at[0]], "_"), true
+}
+
+// IsLength reports whether a name is that of a length.
+func IsLength(name string) bool { return length.MatchString(name) }

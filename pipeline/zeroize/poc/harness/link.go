@@ -23,6 +23,8 @@ const maxUnitsTried = 100
 type linkage struct {
 	units     []int
 	libraries []string
+	// kept are the symbols that are linked though nothing uses them.
+	kept []string
 	// missing are the symbols that nothing defines. A call of one that has no stub makes the run inconclusive.
 	missing []string
 	stubs   map[string][integerRegisters]access
@@ -77,6 +79,9 @@ func (p *prover) linkArgs(v variant, program string, objects []string) []string 
 	if v == asShipped && b.LTO != "" {
 		args = append(args, b.Optimisation()...)
 	}
+	for _, symbol := range l.kept {
+		args = append(args, "-Wl,--undefined="+symbol)
+	}
 	libraries := slices.Concat(l.libraries, []string{"-lm", "-lpthread", "-ldl"})
 	hasCXX := b.Language == clang.CXX || slices.ContainsFunc(l.units, func(i int) bool { return p.units[i].Language == clang.CXX })
 	switch {
@@ -119,7 +124,7 @@ func (p *prover) supply(ctx context.Context, symbols []string) bool {
 		return false
 	}
 	nearest := p.byNearness(p.target.Build.Unit)
-	if p.addUnits(ctx, symbols, func(symbol string) []int { return p.naming(symbol, nearest) }) {
+	if p.addUnits(ctx, symbols, p.homes) || p.addUnits(ctx, symbols, func(symbol string) []int { return p.naming(symbol, nearest) }) {
 		return true
 	}
 	if l.libraries == nil {
@@ -128,13 +133,30 @@ func (p *prover) supply(ctx context.Context, symbols []string) bool {
 			return true
 		}
 	}
-	// Macros may have made the name.
-	if p.addUnits(ctx, symbols, func(string) []int { return nearest[:min(len(nearest), maxUnitsTried)] }) {
+	// Macros may have made the name, in a unit that the analysis has not seen.
+	unseen := slices.DeleteFunc(nearest, func(unit int) bool { return p.seen[p.units[unit].File] })
+	if p.addUnits(ctx, symbols, func(string) []int { return unseen[:min(len(unseen), maxUnitsTried)] }) {
 		return true
 	}
 	before := len(l.missing)
 	l.missing = append(l.missing, slices.DeleteFunc(symbols, func(s string) bool { return slices.Contains(l.missing, s) })...)
 	return len(l.missing) > before
+}
+
+// homes lists the other units in which the analysis saw a symbol defined, the nearest first.
+func (p *prover) homes(symbol string) []int {
+	elsewhere := func(unit int) bool { return !slices.Contains(p.options.Homes[symbol], p.units[unit].File) }
+	return slices.DeleteFunc(p.byNearness(p.target.Build.Unit), elsewhere)
+}
+
+// provideForFix links the project's wiping function before anything calls it, so that the PoC builds against fixed code too.
+func (p *prover) provideForFix(ctx context.Context) {
+	for _, symbol := range p.target.FixCalls {
+		if len(p.homes(symbol)) > 0 {
+			p.addUnits(ctx, []string{symbol}, p.homes)
+			p.linkage.kept = appendNew(p.linkage.kept, symbol)
+		}
+	}
 }
 
 func (p *prover) addUnits(ctx context.Context, symbols []string, candidates func(string) []int) bool {

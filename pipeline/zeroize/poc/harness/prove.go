@@ -27,6 +27,8 @@ type Options struct {
 	Readable []string
 	// Libraries are linked where they are installed and the project lacks a symbol.
 	Libraries []string
+	// Homes has, for each symbol that the analysis saw, the files of the units that define it.
+	Homes map[string][]string
 	// WipeWords keep a missing function from getting a stub, if its name holds one.
 	WipeWords []string
 	// Secrecy says what the name of a parameter or member tells of its value.
@@ -44,6 +46,8 @@ type Project struct {
 	scratch  string
 	options  Options
 	compiled map[unitBuild]compiledUnit
+	// seen has the files whose symbols are among the Homes.
+	seen map[string]bool
 	// runtimes are the objects of the runtime, by their compiler's path and their source.
 	runtimes map[[2]string]string
 }
@@ -54,7 +58,12 @@ func NewProject(ctx context.Context, ours *clang.Compiler, units []shipped.Build
 		units: units, scratch: options.Sandbox.Dir, options: options,
 		confined: map[*clang.Compiler]*clang.Compiler{}, compiled: map[unitBuild]compiledUnit{}, runtimes: map[[2]string]string{},
 	}
-	p.clang = p.confine(ctx, ours)
+	p.clang, p.seen = p.confine(ctx, ours), map[string]bool{}
+	for _, files := range options.Homes {
+		for _, file := range files {
+			p.seen[file] = true
+		}
+	}
 	return p
 }
 
@@ -235,6 +244,7 @@ func (p *prover) buildTwin(ctx context.Context) error {
 		Build: p.target.Build.String(), StandIn: p.target.Build.StandIn,
 	}
 	p.target.Function = o.function.Name
+	p.provideForFix(ctx)
 	p.args = &arguments{knowledge: knowledge{
 		object: o, secrecy: p.options.Secrecy, chains: p.findConstructors(ctx, o, text),
 		ready: func(t llvm.DebugType) []string { return readyMade(text, t) },

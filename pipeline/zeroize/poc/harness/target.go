@@ -31,6 +31,8 @@ type Target struct {
 	// Level is the optimisation level of the real build, such as O2. It overrules that of Build.
 	Level string
 	Setup Setup
+	// FixCalls are the functions that the suggested fix calls.
+	FixCalls []string
 }
 
 // Setup is the user's code: statements that run before the call, and definitions at file scope.

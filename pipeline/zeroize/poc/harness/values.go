@@ -1,6 +1,7 @@
 package harness
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -20,12 +21,15 @@ func (a *arguments) pointer(path string, t llvm.DebugType, depth int) string {
 		return "poc_file()"
 	case to.Bare().String() == "char":
 		return a.input(path, to, "poc_text()")
-	case to.Kind() == llvm.Struct && to.Size() > 0, to.Kind() == llvm.Pointer:
+	case to.Kind() == llvm.Struct && (to.Size() > 0 || len(a.ready(t)) > 0), to.Kind() == llvm.Pointer:
 		if depth >= maxNesting {
 			return "0"
 		}
 		value := a.block(path, to, depth+1)
 		for _, ready := range a.ready(t) {
+			if function, chooses := strings.CutSuffix(ready, chosenByNumber); chooses {
+				ready = fmt.Sprintf("poc_construct((void (*)(void))%s, %s, 0, 0, 0, 0, 0)", function, a.number(member, 6, 4, 2, 1, 3, 5, 0))
+			}
 			// A constant, such as a curve, is best taken as the project has it.
 			value = fmt.Sprintf("(%s ? %s : (void *)%s)", a.number(switches, 0, 1), value, ready)
 		}
@@ -44,7 +48,7 @@ var lengthName = regexp.MustCompile(`(?i)(?:len|length|size|sz|count|bytes|capac
 func (a *arguments) block(path string, t llvm.DebugType, depth int) string {
 	a.names++
 	name, before := fmt.Sprintf("poc_%d", a.names), len(a.build)
-	memory := fmt.Sprintf("poc_bytes(%d)", max(t.Size(), 1))
+	memory := fmt.Sprintf("poc_bytes(%d)", cmp.Or(t.Size(), bufferSize))
 	if t.Kind() == llvm.Struct {
 		memory = a.input(path, t, memory)
 	}
@@ -197,12 +201,15 @@ func (a *arguments) stub(signature llvm.DebugType) string {
 	return name
 }
 
-// readyMade finds, in a unit's preprocessed text, a constant of a struct type or a function without parameters that
-// returns one:
+// chosenByNumber ends a ready-made value that is a function of one number.
+const chosenByNumber = "(?)"
+
+// readyMade finds, in a unit's preprocessed text, a constant of a struct type or a function that returns one:
 //
 //	extern const struct curve secp256k1;
 //	const curve *default_curve(void);
 //	curve_ptr default_curve(void);
+//	const digest *digest_by_type(digest_type type);
 func readyMade(preprocessed string, t llvm.DebugType) []string {
 	if !t.Elem().Const() {
 		return nil
@@ -216,6 +223,9 @@ func readyMade(preprocessed string, t llvm.DebugType) []string {
 	for _, name := range t.Names() {
 		patterns = append(patterns, regexp.QuoteMeta(name)+` (\w+) ?(\((?:void)?\))`)
 	}
+	for _, name := range t.Elem().Names() {
+		patterns = append(patterns, `const (?:struct )?`+regexp.QuoteMeta(name)+` ?\* ?(\w+) ?(\()( ?(?:const |enum |unsigned )*\w+ \w+ ?\))`)
+	}
 	for _, pattern := range patterns {
 		m := regexp.MustCompile(`(?m)^(?:extern )?` + pattern).FindStringSubmatch(preprocessed)
 		switch {
@@ -223,6 +233,8 @@ func readyMade(preprocessed string, t llvm.DebugType) []string {
 			return []string{"&" + m[1]}
 		case len(m) == 3:
 			return []string{m[1] + "()"}
+		case len(m) == 4:
+			return []string{m[1] + chosenByNumber}
 		}
 	}
 	return nil

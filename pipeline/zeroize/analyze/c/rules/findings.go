@@ -15,7 +15,7 @@ import (
 )
 
 // rate gives a finding's severity and confidence, or leaves either to its category and its evidence.
-// Adding a correct wipe must never make a report worse, so whatever only a wipe brings to light is of low severity.
+// Adding a correct wipe must never make a report worse, so whatever only a correct wipe brings to light is of low severity.
 func (c *checker) rate(o *object, category zeroize.Category) (zeroize.Severity, zeroize.Confidence) {
 	switch {
 	case o.basis == besideWiped, o.basis == wiped && c.Names.Of(o.name).NoSecret():
@@ -28,6 +28,9 @@ func (c *checker) rate(o *object, category zeroize.Category) (zeroize.Severity, 
 		return zeroize.Low, ""
 	case o.basis == wiped && category == zeroize.SecretCopy:
 		return zeroize.Low, ""
+	case o.merelyWiped():
+		// It may be mere tidiness, as where a signature is wiped.
+		return zeroize.Medium, ""
 	case o.basis == derived:
 		return "", zeroize.Likely
 	case o.basis == guessed:

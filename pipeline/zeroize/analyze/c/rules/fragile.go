@@ -22,12 +22,29 @@ func (c *checker) keptByLuck(o *object) *memory.Access {
 		}
 	}
 	for _, z := range o.final {
-		// Under -fno-builtin it is an ordinary call, which stays.
-		if strings.HasPrefix(z.Callee, "llvm.memset") && c.deliberate(o, z) && o.callFollows(z) {
+		if c.isPlainMemset(z) && c.deliberate(o, z) && o.callFollows(z) {
 			return z
 		}
 	}
 	return nil
+}
+
+// isPlainMemset reports whether a wipe is the compiler's own memset, here or in a helper of this unit that does no more.
+// Under -fno-builtin it is an ordinary call, which stays.
+func (c *checker) isPlainMemset(z *memory.Access) bool {
+	isMemset := func(symbol string) bool { return strings.HasPrefix(symbol, "llvm.memset") }
+	helper := c.Module.Function(z.Callee)
+	if helper == nil || !helper.Defined() || z.Incidental {
+		return isMemset(z.Callee)
+	}
+	found := false
+	for in := range helper.Instrs() {
+		if in.Op == "call" && !strings.HasPrefix(in.Calls(), "llvm.") {
+			return false
+		}
+		found = found || isMemset(in.Calls())
+	}
+	return found
 }
 
 // callFollows reports whether the function can make a call after an access.

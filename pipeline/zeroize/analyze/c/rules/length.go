@@ -52,7 +52,7 @@ func (c *checker) allocatedLength(o *object) string {
 func passedLength(o *object) string {
 	for _, a := range o.Of(memory.Write, memory.Read) {
 		if next := a.Instr.Arg(a.Arg + 1); a.Instr.Op == "call" && a.Span.Start == 0 && !next.Pointer() {
-			if local := o.in.Variable(next); local != nil && lengthWord.MatchString(local.Name) {
+			if local := o.in.Variable(next); local != nil && names.IsLength(local.Name) {
 				return local.Name
 			}
 		}
@@ -60,18 +60,14 @@ func passedLength(o *object) string {
 	return ""
 }
 
-var lengthWord = regexp.MustCompile(`(?i)(?:len|length|size|sz|bytes|^n)$`)
-
 // siblingLength finds the length of ctx->key among the members of ctx: key_len, or else one that is called just len or size.
 func (c *checker) siblingLength(o *object) string {
 	leaf := names.Leaf(o.name)
 	prefix, found := strings.TrimSuffix(o.name, leaf), ""
 	for _, m := range c.typeOf(o, prefix).Members() {
-		at := lengthWord.FindStringIndex(m.Name)
-		if at == nil || m.Type.Kind() != llvm.Basic {
-			continue
-		}
-		switch about := strings.Trim(m.Name[:at[0]], "_"); {
+		about, isLength := names.LengthOf(m.Name)
+		switch {
+		case !isLength || m.Type.Kind() != llvm.Basic:
 		case strings.EqualFold(about, leaf):
 			return prefix + m.Name
 		case about == "" && found == "":

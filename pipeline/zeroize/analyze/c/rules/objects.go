@@ -40,7 +40,7 @@ const (
 	derived
 	// guessed gives findings that need review.
 	guessed
-	// besideWiped gets its content from an object that is secret only because the code wipes it.
+	// besideWiped is wiped by a callee in passing, or gets its content from an object that is secret only because it is wiped.
 	besideWiped
 )
 
@@ -75,6 +75,8 @@ type object struct {
 
 	// fills may put a secret there, and final are the zeroings that nothing reads after.
 	fills, final []*memory.Access
+	// inPassing are final too, but are no attempt to wipe it.
+	inPassing []*memory.Access
 	// renewals are the allocations, after which the pointer leads to an empty block.
 	renewals []*memory.Access
 	// Its findings so far: that no wipe is made, that the wipe is too short, and that the compiler removes it.

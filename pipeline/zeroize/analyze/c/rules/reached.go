@@ -1,9 +1,13 @@
 package rules
 
 import (
+	"slices"
+	"strings"
+
 	"auditdesk/model/zeroize"
 	"auditdesk/pipeline/zeroize/analyze/flow"
 	"auditdesk/pipeline/zeroize/analyze/memory"
+	"auditdesk/pipeline/zeroize/toolchain/llvm"
 )
 
 // findFlow notes whether a secret from elsewhere reaches the object.
@@ -30,7 +34,7 @@ func (c *checker) findFlow(o *object) {
 // byFlow takes an object for sensitive because a secret reaches it, by a way of at least this tier.
 func (c *checker) byFlow(o *object, weakest flow.Tier) bool {
 	spans := c.secretBytes(o)
-	if o.flow == nil || o.flow.Tier > weakest || spans == nil {
+	if o.flow == nil || o.flow.Tier > weakest || spans == nil || o.fitsRegisters() {
 		return false
 	}
 	o.secret = shift(spans, o.secret[0].Start)
@@ -54,4 +58,16 @@ func (f *Finding) FullChain(secrets flow.Secrets) []zeroize.ChainStep {
 // merelyWiped reports whether nothing but a wipe suggests that the object holds a secret.
 func (o *object) merelyWiped() bool {
 	return o.basis == wiped && (o.flow == nil || o.flow.Tier >= flow.Wiped)
+}
+
+// fitsRegisters reports whether the object is a struct of a few numbers that is only copied about, so that optimised code
+// gives it no memory. A wipe would not reach it.
+func (o *object) fitsRegisters() bool {
+	const twoRegisters = 16
+	if !o.Stack || o.typ.Kind() != llvm.Struct || o.size > twoRegisters || isContainer(o.typ) {
+		return false
+	}
+	return !slices.ContainsFunc(o.Accesses, func(a *memory.Access) bool {
+		return a.Instr.Op == "call" && !strings.HasPrefix(a.Callee, "llvm.")
+	})
 }

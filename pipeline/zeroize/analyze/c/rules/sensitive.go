@@ -101,6 +101,9 @@ func (c *checker) byName(o *object) bool {
 		return false
 	}
 	o.secret = shift(spans, o.secret[0].Start)
+	if o.Local != nil && o.Local.Name == o.name && len(o.final) == 0 && flow.MayBeOtherKey(c.Names, o.in.Body, o.Local) {
+		return o.because(guessed, zeroize.ByName, "its name has the word %q, though it is used as a name or a public key is", word)
+	}
 	return o.because(declared, zeroize.ByType, "its name has the word %q", word)
 }
 

@@ -25,6 +25,9 @@ func (c *checker) findWipes(o *object) {
 			slices.ContainsFunc(zeros, func(z *memory.Access) bool { return z.Durable && o.in.Reaches(z.At, a.At) })
 	})
 	o.fills = slices.DeleteFunc(slices.Clone(uses), func(a *memory.Access) bool { return a.Kind != memory.Write })
+	if later := slices.DeleteFunc(slices.Clone(o.fills), isInitialiser); len(later) > 0 {
+		o.fills = later
+	}
 	o.renewals = nil
 	for _, call := range o.Origins {
 		a := &memory.Access{Instr: call, At: memory.Point{Block: call.Block, Index: call.Index}, Span: memory.Whole, Callee: call.Calls()}
@@ -42,6 +45,29 @@ func (c *checker) findWipes(o *object) {
 		seen := slices.DeleteFunc(slices.Clone(uses), func(a *memory.Access) bool { return !a.Span.Overlaps(z.Span) })
 		return !o.filledBefore(z) || !o.in.Ends(z.At, seen) || o.followsFree(z)
 	})
+	o.inPassing = nil
+	if c.clearedInPassing(o) {
+		o.final, o.inPassing = nil, o.final
+	}
+}
+
+// isInitialiser reports whether a write copies in the constants of a declaration such as: int a[8] = {1, 2}.
+func isInitialiser(a *memory.Access) bool {
+	return a.Instr.Op == "call" && strings.HasPrefix(a.Instr.Arg(1).Global(), "__const.")
+}
+
+// clearedInPassing reports whether the only final zeroings are those of callees with other work to do, and leave a secret's
+// worth of bytes. The last step of a hash often clears its state like that, and not its buffer.
+func (c *checker) clearedInPassing(o *object) bool {
+	deliberate := slices.ContainsFunc(o.final, func(z *memory.Access) bool { return !z.Incidental })
+	return !deliberate && total(o.exposed(spansOf(o.final))) >= c.config.Analysis.MinSecretBytes
+}
+
+func spansOf(accesses []*memory.Access) (spans []memory.Span) {
+	for _, a := range accesses {
+		spans = append(spans, a.Span)
+	}
+	return spans
 }
 
 // filledBefore reports whether the object can hold its secret when an access is made.
@@ -66,13 +92,9 @@ func (c *checker) deliberate(o *object, z *memory.Access) bool {
 		return false
 	case z.Store:
 		// Single stores also reset flags and end strings, so they have to add up to a secret.
-		var stores []memory.Span
-		for _, other := range o.final {
-			stores = append(stores, other.Span)
-		}
 		whole := []memory.Span{o.secret[0]}
 		return o.typ.Kind() == llvm.Array && slices.Contains(o.final, z) && !z.Incidental &&
-			total(whole)-total(memory.Subtract(whole, stores)) >= c.config.Analysis.MinSecretBytes
+			total(whole)-total(memory.Subtract(whole, spansOf(o.final))) >= c.config.Analysis.MinSecretBytes
 	case z.Durable && !z.Incidental:
 		return true
 	}
@@ -93,7 +115,8 @@ func (c *checker) byWipe(o *object) bool {
 	if own := slices.DeleteFunc(slices.Clone(wipes), func(z *memory.Access) bool { return z.Incidental }); len(own) > 0 {
 		wipes = own
 	}
-	if len(wipes) == 0 {
+	// What a callee clears in passing need not be all that a secret has reached.
+	if len(wipes) == 0 || wipes[0].Incidental && o.flow != nil && c.couldHoldSecret(o) {
 		return false
 	}
 	all := o.secret[0]
@@ -108,7 +131,7 @@ func (c *checker) byWipe(o *object) bool {
 		o.secret = append(o.secret, memory.Subtract([]memory.Span{aim}, o.secret)...)
 	}
 	if wipes[0].Incidental {
-		return o.because(guessed, zeroize.ByName, "%s wipes it at line %d", c.actor(wipes[0]), c.line(wipes[0].Instr))
+		return o.because(besideWiped, zeroize.ByName, "%s wipes it at line %d", c.actor(wipes[0]), c.line(wipes[0].Instr))
 	}
 	return o.because(wiped, zeroize.ByType, "the code wipes it at line %d", c.line(wipes[0].Instr))
 }

@@ -58,7 +58,7 @@ func (o *object) query() memory.Query {
 		// A callee behind a pointer may take it over.
 		handedOver := slices.ContainsFunc(o.Of(memory.Write), func(a *memory.Access) bool { return a.Instr.Op == "call" && a.Callee == "" })
 		stored := handedOver || len(o.Of(memory.Mention)) > 0
-		query.Owned = !o.Inherited && len(o.final) > 0 && !stored && !llvm.IsPointer(o.in.Function.Result)
+		query.Owned = !o.Inherited && len(o.Origins) > 0 && len(o.final) > 0 && !stored && !llvm.IsPointer(o.in.Function.Result)
 		query.Accesses = append(query.Accesses, o.Of(memory.Free)...)
 	}
 	return query
@@ -88,7 +88,12 @@ func (c *checker) reportMissing(o *object, leak memory.Leak) {
 	if leak.Fill != nil {
 		filled = fmt.Sprintf("It is filled at line %d", c.line(leak.Fill.Instr))
 	}
-	f.note(zeroize.FromSource, "%s, and nothing zeroes it after its last use, here or in a function that it is passed to.", filled)
+	if len(o.inPassing) == 0 {
+		f.note(zeroize.FromSource, "%s, and nothing zeroes it after its last use, here or in a function that it is passed to.", filled)
+	} else {
+		f.note(zeroize.FromSource, "%s, and %s clears only part of it: %s keep their content.",
+			filled, c.actor(o.inPassing[0]), describe(o.exposed(spansOf(o.inPassing))))
+	}
 	f.Path = c.path(o, leak)
 	o.unwiped = f
 	c.fixMissing(o, f, leak)
@@ -194,10 +199,7 @@ func (o *object) exposed(covered []memory.Span) []memory.Span {
 // checkCoverage reports the first wipe that, with the others on its path, leaves some of the secret.
 func (c *checker) checkCoverage(o *object) {
 	for _, z := range o.final {
-		var covered []memory.Span
-		for _, other := range o.wipesOnPathOf(z) {
-			covered = append(covered, other.Span)
-		}
+		covered := spansOf(o.wipesOnPathOf(z))
 		if isContainer(o.typ) && c.sizeOfPointer(o, z) {
 			o.short = c.reportShort(o, z)
 			o.short.note(zeroize.FromSource, "%s is given %d bytes, however many `%s` holds.", capital(c.actor(z)), o.size, o.name)

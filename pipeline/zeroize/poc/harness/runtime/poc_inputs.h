@@ -44,6 +44,14 @@ static char *new_input(size_t size, int is_text) {
     return at;
 }
 
+/* Text that a setup has changed is of another length, and is taken as it is. */
+static int is_invented(const char *text) {
+    for (long i = 0; i < input_count; i++)
+        if (inputs[i].is_text && inputs[i].at == text)
+            return strlen(text) == TEXT;
+    return 0;
+}
+
 void *poc_bytes(poc_word size) { return new_input(size, 0); }
 char *poc_text(void) { return new_input(BUFFER, 1); }
 

@@ -168,27 +168,39 @@ REPLACES unsigned arc4random(void) {
 REPLACES int rand(void) { return (int)(arc4random() >> 1); }
 REPLACES long random(void) { return rand(); }
 
-int poc_descriptor(void) {
-    static char content[1 << 16];
+enum { LONG_FILE = 1 << 16, SHORT_FILE = 64 };
+
+static int random_file(size_t size) {
+    static char content[LONG_FILE];
     int fd = memfd_create("random", 0);
-    fill(content, sizeof content);
-    return pwrite(fd, content, sizeof content, 0) < 0 ? -1 : fd;
+    fill(content, size);
+    return pwrite(fd, content, size, 0) < 0 ? -1 : fd;
 }
 
+int poc_descriptor(void) { return random_file(LONG_FILE); }
 void *poc_file(void) { return fdopen(poc_descriptor(), "r+"); }
 
-static int is_random_device(const char *path) { return !strcmp(path, "/dev/urandom") || !strcmp(path, "/dev/random"); }
+static int is_invented(const char *text);
+
+/* The size of the random file that stands in for a path, or 0. A path that the PoC made up leads to one as long as a key. */
+static size_t stand_in_size(const char *path) {
+    if (!strcmp(path, "/dev/urandom") || !strcmp(path, "/dev/random"))
+        return LONG_FILE;
+    return is_invented(path) ? SHORT_FILE : 0;
+}
 
 REPLACES int open(const char *path, int flags, ...) {
     va_list list;
     va_start(list, flags);
     long mode = va_arg(list, int);
     va_end(list);
-    return is_random_device(path) ? poc_descriptor() : (int)syscall(SYS_openat, (long)AT_FDCWD, path, (long)flags, mode);
+    size_t size = stand_in_size(path);
+    return size ? random_file(size) : (int)syscall(SYS_openat, (long)AT_FDCWD, path, (long)flags, mode);
 }
 
 REPLACES FILE *fopen(const char *path, const char *mode) {
-    return is_random_device(path) ? poc_file() : ((FILE * (*)(const char *, const char *)) dlsym(RTLD_NEXT, "fopen"))(path, mode);
+    size_t size = stand_in_size(path);
+    return size ? fdopen(random_file(size), "r+") : ((FILE * (*)(const char *, const char *)) dlsym(RTLD_NEXT, "fopen"))(path, mode);
 }
 
 int open64(const char *, int, ...) __attribute__((weak, alias("open")));
