@@ -28,7 +28,11 @@ func TestArgumentsThatDecide(t *testing.T) {
 		{"from_a_public_key", "seed", zeroize.Inconclusive, false, "all but the public inputs (pk)"},
 		{"into_a_public_key", "seed", zeroize.Inconclusive, false, "writes its value to a public argument (pk)"},
 		{"in_a_context", "key", zeroize.Exploitable, true, "with a context from wallet_new"},
+		{"from_a_file", "key", zeroize.Exploitable, true, ""},
+		{"as_a_callback", "key", zeroize.Exploitable, true, "with a context from wallet_new"},
+		{"beside_a_lost_wipe", "key", zeroize.NotExploitable, false, "another copy of it is left"},
 		{"through_null", "key", zeroize.Inconclusive, false, "crashed: Segmentation fault, at wallet.c:19"},
+		{"crashes_itself", "key", zeroize.Inconclusive, false, "crashed: Segmentation fault, at inputs.c:58"},
 	}
 	cases = few(cases, 2)
 	for _, compiler := range few(compilers(t), 1) {
@@ -116,4 +120,26 @@ func TestAPoCRunsAgainWhenALibraryThatItLinksChanges(t *testing.T) {
 		t.Fatalf("%d jobs are due, and the result rests on %v", len(plan.Jobs), stored)
 	}
 	expect(t, finish(t, r)[0], zeroize.NotExploitable, true, "")
+}
+
+func TestAPoCBuildsAgainstAFixThatCallsTheProjectsWiper(t *testing.T) {
+	onlyInFullRun(t)
+	t.Parallel()
+	f := finding(zeroize.MissingSourceZeroize, "a.c", "f", "key")
+	f.FixCode = "clear(key, sizeof key);"
+	r := request(t, f)
+	r.Repo = t.TempDir()
+	write(t, r.Repo+"/a.c", strings.Replace(acrossUnits, f.FixCode, "", 1))
+	// Only the analysis can tell where a macro has put this name.
+	write(t, r.Repo+"/b.c", "#define NAME(a, b) a##b\nvoid NAME(cle, ar)(volatile char *p, unsigned long n) { while (n--) p[n] = 0; }\n")
+	write(t, r.Repo+"/c.c", derive)
+	r.Units = []zeroize.Unit{unit(r.Repo, "a.c"), unit(r.Repo, "b.c"), unit(r.Repo, "c.c")}
+	r.Basis = &analyze.Basis{Units: map[string]analyze.UnitBasis{"b.c": {Defines: []string{"clear"}}}, Taken: time.Now()}
+	expect(t, finish(t, r)[0], zeroize.Exploitable, true, "")
+
+	write(t, r.Repo+"/a.c", acrossUnits)
+	out, err := exec.CommandContext(t.Context(), "make", "-s", "-C", r.Folder(), "run-all").CombinedOutput()
+	if err != nil || !strings.Contains(string(out), "exit 1") {
+		t.Errorf("after the fix: %v\n%s", err, out)
+	}
 }

@@ -100,6 +100,8 @@ func optimised(job Job, facts harness.Facts) checks.Check {
 func exited(p harness.Proof) checks.Check {
 	facts := p.Facts
 	switch {
+	case facts.Doubt != "":
+		return checks.Fail("It proved nothing: %s", facts.Doubt)
 	case !p.Run.Exited(0) && !p.Run.Exited(1):
 		return checks.Fail("It %s, which proves nothing", p.Run.Ending())
 	case !facts.Concluded || p.Run.Exited(0) != (facts.Left >= min(facts.Windows, 2)):

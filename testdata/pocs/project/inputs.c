@@ -1,4 +1,5 @@
 /* Functions whose PoCs have to know more of their arguments than the types say. */
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -50,4 +51,36 @@ void through_null(const uint8_t *password) {
     uint8_t key[32];
     memcpy(key, wallet_secret(NULL), 32);
     observe(key);
+}
+
+void crashes_itself(const uint8_t *password) {
+    uint8_t key[32];
+    key[0] = *(volatile uint8_t *)(password[0] & 0L);
+    observe(key);
+}
+
+int from_a_file(const char *path) {
+    uint8_t key[64];
+    FILE *file = fopen(path, "rb");
+    if (!file || fread(key, 1, sizeof key, file) != sizeof key || fgetc(file) != EOF)
+        return -1;
+    observe(key);
+    return 0;
+}
+
+void as_a_callback(void *data) {
+    struct wallet *w = data;
+    uint8_t key[32];
+    stir(key, wallet_secret(w));
+    observe(key);
+}
+
+/* What is left is the copy's, whose wipe the compiler removes. */
+void beside_a_lost_wipe(const uint8_t *password) {
+    uint8_t key[32], copy[32];
+    stir(key, password);
+    memcpy(copy, key, 32);
+    observe(copy);
+    explicit_bzero(key, 32);
+    memset(copy, 0, 32);
 }

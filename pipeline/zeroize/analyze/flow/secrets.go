@@ -32,6 +32,8 @@ type Secret struct {
 	// Reason completes "it is sensitive because". It has no line numbers, so that it outlasts edits elsewhere.
 	Reason string
 	Chain  []zeroize.ChainStep
+	// Members are those of a struct that a secret of the Likely tier is known to reach.
+	Members []string
 }
 
 // Secrets has the objects of one unit that hold a secret.
@@ -41,7 +43,7 @@ type Secrets map[ObjectKey]Secret
 func (s Secrets) Digest() string {
 	var parts []string
 	for key, secret := range s {
-		parts = append(parts, fmt.Sprintf("%q %q %d %q", key.Function, key.ID, secret.Tier, secret.Reason))
+		parts = append(parts, fmt.Sprintf("%q %q %d %q %q", key.Function, key.ID, secret.Tier, secret.Reason, secret.Members))
 	}
 	slices.Sort(parts)
 	return model.Hash(parts...)
@@ -115,22 +117,38 @@ func (s *spread) collect() []Secrets {
 				continue
 			}
 			key := ObjectKey{f.Symbol, o.ID}
-			found := best[ObjectKey]{}
-			for _, place := range o.Places {
-				for _, at := range byRoot[parameter{f, place.Root}] {
-					if s.fills(s.visits[at].state, o, place) {
-						found.consider(s, key, at)
-					}
-				}
-			}
-			if at, ok := found[key]; ok {
-				all[f.unit][key] = s.secret(at)
+			if secret, ok := s.within(f, o, byRoot); ok {
+				all[f.unit][key] = secret
 			} else if at, ok := s.likeAbsorbed(o, absorbed); ok {
 				all[f.unit][key] = s.absorbedSecret(at)
 			}
 		}
 	}
 	return all
+}
+
+// within describes the surest secret in an object's own bytes. byRoot has the visits to each root.
+func (s *spread) within(f *function, o Object, byRoot map[parameter][]int) (secret Secret, found bool) {
+	surest := best[string]{}
+	var members []string
+	for _, place := range o.Places {
+		for _, at := range byRoot[parameter{f, place.Root}] {
+			here := s.visits[at].state
+			if !s.fills(here, o, place) {
+				continue
+			}
+			surest.consider(s, o.ID, at)
+			if first := here.place.moved(place, Place{}).Path[0]; first >= firstMember && here.tier() == Likely {
+				members = append(members, s.members.at(first).Name)
+			}
+		}
+	}
+	at, found := surest[o.ID]
+	if found {
+		secret = s.secret(at)
+		secret.Members = slices.Compact(slices.Sorted(slices.Values(members)))
+	}
+	return secret, found
 }
 
 // ends reports whether an object does end in its function.

@@ -296,7 +296,8 @@ func (r *Resolver) variable(slot *Region) Ref {
 	}
 	ref, sources := r.join(values)
 	// An iterator's address goes only to its own operators, which move it.
-	iterator := strings.Contains(r.Function.Def(slot.Address).Type, "__normal_iterator")
+	typ := r.Function.Def(slot.Address).Type
+	iterator := strings.Contains(typ, "__normal_iterator") || strings.Contains(typ, "__wrap_iter")
 	oneTarget := len(sources) == 1 && ref.Region != nil
 	if !oneTarget || r.escapes[slot.Address] && ref.Region.Param == 0 && !iterator {
 		region := &Region{holds: slices.DeleteFunc(sources, func(source *Region) bool { return source == nil })}

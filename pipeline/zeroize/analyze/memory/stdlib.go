@@ -25,9 +25,9 @@ func isAccessor(f cxx.Name) bool {
 	return !f.Template && (f.Takes() || f.Takes(cxx.Size))
 }
 
-// isDereference reports whether a function is the operator * of libstdc++'s iterators.
+// isDereference reports whether a function is the operator * of an iterator that wraps a pointer, in libstdc++ or libc++.
 func isDereference(f cxx.Name) bool {
-	return f.Base == "operator*" && slices.Equal(f.Scope, []string{"__gnu_cxx", "__normal_iterator"})
+	return f.Base == "operator*" && (slices.Equal(f.Scope, []string{"__gnu_cxx", "__normal_iterator"}) || f.StdClass() == "__wrap_iter")
 }
 
 // isSizeQuery reports whether a function says how much a container holds, or whether it is empty.

@@ -160,9 +160,10 @@ func (a *arguments) parameter(name string, t llvm.DebugType, ir []llvm.Value, ch
 	irType := ir[0].Type
 	switch {
 	case ir[0].Pointer():
-		value := a.pointer(name, t, 0)
+		meant := meantType(a.object.function, ir[0], t)
+		value := a.pointer(name, meant, 0)
 		if len(chain) > 0 {
-			value = a.constructed(chain, t.Elem(), value)
+			value = a.constructed(chain, meant.Elem(), value)
 		}
 		if a.comparedWithNull(ir[0]) {
 			value = fmt.Sprintf("(%s ? 0 : %s)", a.number(switches, 0, 1), value)
@@ -277,42 +278,4 @@ func union(first, second []int64) []int64 {
 		}
 	}
 	return first
-}
-
-// constants returns the numbers that the function compares with, and then their neighbours.
-func (a *arguments) constants() []int64 {
-	var exact, near []int64
-	for in := range a.object.function.Instrs() {
-		for _, arg := range in.Args {
-			if n, ok := arg.Int(); ok && (in.Op == "icmp" || in.Op == "switch") && n >= -1 && n < 1<<20 {
-				exact = union(exact, []int64{n})
-				near = union(near, []int64{n + 1, max(n-1, 0)})
-			}
-		}
-	}
-	all := union(exact, near)
-	return all[:min(len(all), 24)]
-}
-
-func (a *arguments) comparedWithNull(param llvm.Value) bool {
-	f, home := a.object.function, ""
-	for in := range f.Instrs() {
-		if in.Op == "store" && in.Arg(0).Text == param.Text {
-			home = in.Arg(1).Text
-		}
-		if load := f.Def(in.Arg(0).Text); in.Op == "icmp" && in.Arg(1).Text == "null" && load != nil && load.Arg(0).Text == home {
-			return true
-		}
-	}
-	return false
-}
-
-// allocates reports whether the function tests a pointer, as it would after an allocation that may fail.
-func (a *arguments) allocates() bool {
-	for in := range a.object.function.Instrs() {
-		if in.Op == "icmp" && in.Arg(1).Text == "null" {
-			return true
-		}
-	}
-	return false
 }

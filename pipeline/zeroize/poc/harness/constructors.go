@@ -54,6 +54,9 @@ func (p *prover) findConstructors(ctx context.Context, o *object, preprocessed s
 	var declarations [][]string
 	found := map[int][]constructor{}
 	for i, t := range sub.Params {
+		if len(sub.Params) == len(o.function.Params) {
+			t = meantType(o.function, o.function.Params[i], t)
+		}
 		if t.Kind() != llvm.Pointer || t.Elem().Kind() != llvm.Struct || standardClass(t.Elem()) != "" {
 			continue
 		}

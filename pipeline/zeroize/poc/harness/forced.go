@@ -36,10 +36,11 @@ func (p *prover) buildForced(ctx context.Context) error {
 
 var errNoDeclaration = errors.New("the object has no declaration that can take an attribute")
 
-// cleanupHook is forcedWipe for gcc, whose code we can change only through the source.
+// cleanupHook is forcedWipe for gcc, whose code we can change only through the source. It declares no access to
+// memory: gcc would then keep the dead wipes of all other locals, and so hide their copies.
 const cleanupHook = `static __inline__ __attribute__((always_inline)) void poc_forced(const volatile void *variable) {
-    const volatile char *at = (const volatile char *)variable + %d; unsigned long size = %d;
-    __asm__ __volatile__("movq %%%%rsp, poc_frame(%%%%rip); rep stosb" : "+D"(at), "+c"(size) : "a"(0) : "memory");
+    char *at = (char *)variable + %d; unsigned long size = %d;
+    __asm__ __volatile__("movq %%%%rsp, poc_frame(%%%%rip); rep stosb" : "+D"(at), "+c"(size) : "a"(0));
 }
 `
 

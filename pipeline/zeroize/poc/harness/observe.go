@@ -46,6 +46,8 @@ type Facts struct {
 	Concluded                 bool
 	Left, Elsewhere, Constant int
 	OutputsMatch              bool
+	// Doubt is the reason that the real build gave for an exit with 2.
+	Doubt string
 	// Stubbed names the missing functions for which stubs stood in.
 	Stubbed []string
 	// Refused is what the sandbox stopped in any of the runs.
@@ -59,6 +61,9 @@ var conclusion = regexp.MustCompile(`(?m)^Of \d+ windows of 8 bytes: (\d+) left 
 	`(\d+) also under another seed. Outputs (\w+)`)
 
 func (f *Facts) read(run sandbox.Result) {
+	if _, reason, found := strings.Cut(run.Output, "INCONCLUSIVE: "); found && run.Exited(2) {
+		f.Doubt, _, _ = strings.Cut(reason, "\n")
+	}
 	all := conclusion.FindAllStringSubmatch(run.Output, -1)
 	if len(all) == 0 {
 		return

@@ -66,7 +66,7 @@ func (a *arguments) fill(block string, offset int64, path string, t llvm.DebugTy
 	put := func(at, size int64, value string) { a.put(block, offset+at, size, value, path) }
 	kind := t.Kind()
 	switch {
-	case len(a.build) > maxStatements || len(path) > 200:
+	case !a.hasRoom(path):
 	case slices.ContainsFunc(t.Names(), func(name string) bool { return strings.HasPrefix(name, "pthread_") }):
 		a.addf("poc_clear(%s, %d, %d); /* %s */", block, offset, t.Size(), comment(path))
 	case strings.Contains(path, "_vptr$"):
@@ -82,6 +82,12 @@ func (a *arguments) fill(block string, offset int64, path string, t llvm.DebugTy
 	}
 }
 
+// hasRoom reports whether the PoC is still short enough to build a member. One that the function itself uses has more room.
+func (a *arguments) hasRoom(path string) bool {
+	const maxPath = 200
+	return len(path) <= maxPath && (len(a.build) <= maxStatements || len(a.build) <= 2*maxStatements && a.usesMember(path))
+}
+
 func (a *arguments) fillMembers(block string, offset int64, path string, members []llvm.Member, depth int) {
 	for i, m := range members {
 		name := strings.TrimSuffix(path+"."+m.Name, ".")
@@ -90,7 +96,7 @@ func (a *arguments) fillMembers(block string, offset int64, path string, members
 		case isNumbers(m.Type) && a.secrecy(m.Name) == Public:
 			a.public = appendNew(a.public, name)
 			a.addf("poc_public_member(%s, %d, %d); /* %s */", block, offset+m.Offset, m.Type.Size(), comment(name))
-		case isBufferLength(members, i) && len(a.build) <= maxStatements:
+		case isBufferLength(members, i) && a.hasRoom(name):
 			a.put(block, offset+m.Offset, m.Type.Size(), a.bufferLength(), name)
 		default:
 			a.fill(block, offset+m.Offset, name, m.Type, depth)

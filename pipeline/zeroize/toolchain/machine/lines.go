@@ -76,6 +76,13 @@ func (l *Lines) readRows(data *dwarf.Data, unit *dwarf.Entry) ([]*dwarf.LineFile
 	if table == nil {
 		return nil, err
 	}
+	// In DWARF 5, Go leaves a file's folder relative to that of the compilation.
+	dir, _ := unit.Val(dwarf.AttrCompDir).(string)
+	for _, file := range table.Files() {
+		if file != nil && !filepath.IsAbs(file.Name) {
+			file.Name = filepath.Join(dir, file.Name)
+		}
+	}
 	last := dwarf.LineEntry{EndSequence: true}
 	for {
 		var row dwarf.LineEntry

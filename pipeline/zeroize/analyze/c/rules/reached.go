@@ -71,3 +71,16 @@ func (o *object) fitsRegisters() bool {
 		return a.Instr.Op == "call" && !strings.HasPrefix(a.Callee, "llvm.")
 	})
 }
+
+// reachedMembers returns the bytes of those members of a local struct that a secret flows into.
+func (c *checker) reachedMembers(o *object) (spans []memory.Span) {
+	if o.flow == nil || o.life != onStack {
+		return nil
+	}
+	for _, m := range o.typ.Members() {
+		if slices.Contains(o.flow.Members, m.Name) {
+			spans = append(spans, shift(c.payload(m.Type), m.Offset)...)
+		}
+	}
+	return spans
+}

@@ -130,6 +130,7 @@ func (c *checker) byWipe(o *object) bool {
 		aim = memory.Span{Start: max(aim.Start, all.Start), End: min(aim.End, all.End)}
 		o.secret = append(o.secret, memory.Subtract([]memory.Span{aim}, o.secret)...)
 	}
+	o.secret = append(o.secret, memory.Subtract(c.reachedMembers(o), o.secret)...)
 	if wipes[0].Incidental {
 		return o.because(besideWiped, zeroize.ByName, "%s wipes it at line %d", c.actor(wipes[0]), c.line(wipes[0].Instr))
 	}

@@ -14,12 +14,7 @@ import (
 func Find(t testing.TB) *clang.Compiler {
 	t.Helper()
 	c, err := clang.Find(t.Context(), "")
-	if err != nil && os.Getenv("CI") != "" {
-		t.Fatal(err)
-	}
-	if err != nil {
-		t.Skip(err)
-	}
+	require(t, err)
 	return c
 }
 
@@ -43,11 +38,23 @@ func Need(t testing.TB, programs ...string) {
 	t.Helper()
 	for _, program := range programs {
 		_, err := exec.LookPath(program)
-		if err != nil && os.Getenv("CI") != "" {
-			t.Fatal(err)
-		}
-		if err != nil {
-			t.Skip(err)
-		}
+		require(t, err)
+	}
+}
+
+// NeedLibcxx is Need for the headers of libc++.
+func NeedLibcxx(t testing.TB) {
+	t.Helper()
+	_, err := Find(t).Run(t.Context(), t.TempDir(), "#include <vector>", "-stdlib=libc++", "-M", "-x", "c++", "-")
+	require(t, err)
+}
+
+func require(t testing.TB, lack error) {
+	t.Helper()
+	if lack != nil && os.Getenv("CI") != "" {
+		t.Fatal(lack)
+	}
+	if lack != nil {
+		t.Skip(lack)
 	}
 }
