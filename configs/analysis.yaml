@@ -13,6 +13,8 @@ sensitive_words: [key, k, secret, seed, priv, private, privkey, seckey, secretke
   sessionkey, userkey, rawkey, enckey, mackey, hmackey, authkey, aeskey, keybuf, keydata, keyblock, keymat, rkey, skey, rk, sk, prk, dk,
   psk, ikm, okm, kek, ipad, opad, scalar, password, passwd, passphrase, pwd, pw, mnemonic, entropy, keystream, premaster, pms,
   credential, api_token, auth_token, access_token, refresh_token, session_token]
+# These count only at the end of the name of a string: char *pin is a secret, and the pins of a chip are not.
+sensitive_text_words: [pin, pass, passcode, phrase]
 # A name is not sensitive if one of its words is here.
 public_words: [pub, public, pubkey, pk]
 # Nor if one of these comes after the sensitive word: key_file is no secret, and file_key is one.

@@ -78,3 +78,11 @@ int read_public_key(void) {
     derive(key, sizeof key);
     return consume(key, sizeof key);
 }
+
+int typed_in(void) {
+    char pin[16]; // want MISSING_SOURCE_ZEROIZE pin confirmed
+    uint32_t reset_pin[8];
+    derive(pin, sizeof pin);
+    derive(reset_pin, sizeof reset_pin);
+    return 0;
+}

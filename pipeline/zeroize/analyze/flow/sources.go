@@ -43,6 +43,9 @@ func (r *reader) addNamed(local *llvm.Local) {
 	if v == nil {
 		return
 	}
+	if local.Type.Elem().IsChar() {
+		meaning = r.Names.OfText(local.Name)
+	}
 	what := "local"
 	if local.Arg > 0 {
 		what = "parameter"

@@ -66,6 +66,15 @@ func (j *Judge) Of(name string) Meaning {
 	return meaning
 }
 
+// OfText is Of for a string, of whose name some more words are sensitive.
+func (j *Judge) OfText(name string) Meaning {
+	m, words := j.Of(name), Words(Leaf(name))
+	if m.Word == "" && !m.NoSecret() && len(words) > 0 && slices.Contains(j.lists.TextWords, words[len(words)-1]) {
+		m.Word = words[len(words)-1]
+	}
+	return m
+}
+
 func (j *Judge) judge(name string) Meaning {
 	words := Words(name)
 	last := max(len(words)-1, 0)

@@ -19,7 +19,7 @@ func (a *arguments) pointer(path string, t llvm.DebugType, depth int) string {
 		return a.stub(to)
 	case slices.Contains(to.Names(), "FILE"):
 		return "poc_file()"
-	case to.Bare().String() == "char":
+	case to.IsChar():
 		return a.input(path, to, "poc_text()")
 	case to.Kind() == llvm.Struct && (to.Size() > 0 || len(a.ready(t)) > 0), to.Kind() == llvm.Pointer:
 		if depth >= maxNesting {

@@ -256,3 +256,6 @@ func (t DebugType) dimensions() string {
 	}
 	return out.String()
 }
+
+// IsChar reports whether the type is plain char, of which text is made.
+func (t DebugType) IsChar() bool { return t.Bare().String() == "char" }

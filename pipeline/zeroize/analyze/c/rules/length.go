@@ -15,7 +15,7 @@ import (
 // lengthName spells, for a fix, the length of a block whose size is no constant.
 func (c *checker) lengthName(o *object) string {
 	text := ""
-	if o.typ.Bare().String() == "char" {
+	if o.typ.IsChar() {
 		text = "strlen(" + o.name + ")"
 	}
 	return cmp.Or(c.allocatedLength(o), c.siblingLength(o), passedLength(o), text, "/* its length */")

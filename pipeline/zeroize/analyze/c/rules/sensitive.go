@@ -91,6 +91,9 @@ func (c *checker) hasMarker(o *object) bool {
 
 func (c *checker) byName(o *object) bool {
 	word := c.Names.Of(o.name).Word
+	if o.life == freed && o.typ.IsChar() || o.typ.Elem().IsChar() {
+		word = c.Names.OfText(o.name).Word
+	}
 	for _, alias := range o.Aliases {
 		if word == "" && o.life == freed {
 			word = c.Names.Of(alias.Name).Word
