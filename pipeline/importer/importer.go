@@ -17,6 +17,7 @@ import (
 	"auditdesk/model"
 	"auditdesk/model/campaigns"
 	"auditdesk/model/importer"
+	"auditdesk/pipeline/campaigns/dedup/tokens"
 	"auditdesk/pipeline/shared/input"
 )
 
@@ -143,7 +144,10 @@ func withinLimits(f *importer.Finding) error {
 	return &model.Problem{Cause: fmt.Sprintf("the finding %s: %v", f.Subject().ID, err), Remedy: "Shorten that, or break it up"}
 }
 
-// Readable returns a finding's text for the screen. Its Text keeps the line ends that the report was saved with.
+// ForScreen returns a finding's text with its links to code as file names and lines.
+func ForScreen(f *importer.Finding) string { return tokens.ShortenLinks(Readable(f)) }
+
+// Readable returns a finding's text with plain line ends. Its Text keeps the line ends that the report was saved with.
 func Readable(f *importer.Finding) string { return ReadableText(f.Text) }
 
 // ReadableText is Readable for any piece of a report.

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"auditdesk/model"
+	"auditdesk/model/importer"
 	"auditdesk/model/wording"
 )
 
@@ -19,10 +20,19 @@ const Accept = "accept"
 func (r *Review) Mismatches() []string {
 	differences := r.Differences()
 	all := slices.Concat(differences, r.Report.Layout.Mismatches)
-	if !r.HasTotals() || differences != nil {
+	if !r.totalsCoverAll() || differences != nil {
 		all = append(all, r.Report.Layout.Gaps...)
 	}
 	return all
+}
+
+// totalsCoverAll reports whether a missed finding would show in the totals, whichever of the report's severities it has.
+func (r *Review) totalsCoverAll() bool {
+	stated := r.Report.Stated
+	return stated.All > 0 || r.HasTotals() && !slices.ContainsFunc(r.Report.Findings, func(f importer.Finding) bool {
+		_, counted := stated.BySeverity[f.Severity]
+		return f.Severity != "" && !counted
+	})
 }
 
 // applyTotals asks about the mismatches. An answer stands for as long as they stay the same.

@@ -10,7 +10,6 @@ import (
 
 	"auditdesk/model"
 	"auditdesk/model/importer"
-	"auditdesk/pipeline/campaigns/dedup/tokens"
 	pipeline "auditdesk/pipeline/importer"
 	"auditdesk/render/escape"
 	"auditdesk/ui/app/flow"
@@ -24,7 +23,7 @@ func findingPane(r *pipeline.Review, f *importer.Finding) flow.Pane {
 	case f.Severity == "":
 		title = f.ID + " · no severity"
 	}
-	body := tokens.ShortenLinks(pipeline.Readable(f))
+	body := pipeline.ForScreen(f)
 	if !f.Headed {
 		body = "# " + escape.Inline(f.Title) + "\n\n" + body
 	}

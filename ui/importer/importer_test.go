@@ -137,7 +137,7 @@ func TestAnUnknownSeverityIsAsked(t *testing.T) {
 	app.Press("enter")
 	app.Golden("import-question-80x24")
 	app.Press("5")
-	app.See("Informational*")
+	app.See("Info*")
 }
 
 func TestNothingIsOverwrittenOrLeftEmpty(t *testing.T) {

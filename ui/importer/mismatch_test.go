@@ -74,6 +74,9 @@ func TestAGapInTheIDsIsAskedUnlessTheTotalsAgree(t *testing.T) {
 	batch(t, "", "import a.md", flow.StatusAnswersNeeded, "the ids skip H-2 before H-3")
 	uitest.Write(t, "a.md", "High: 2\n\n"+skipping)
 	batch(t, "", "import a.md", 0, "agrees with its totals")
+	// Totals say nothing of a severity that they leave out.
+	uitest.Write(t, "a.md", "High: 2\n\n"+skipping+"\n## [I-1] Typo\n\n## [I-3] Name\n")
+	batch(t, "", "import a.md", flow.StatusAnswersNeeded, "the ids skip I-2 before I-3")
 	uitest.Write(t, "b.md", "## Low\n\n### Typo\n")
 	batch(t, "", "import b.md", 0, "has no totals, table of findings, outline or ids to check against")
 }

@@ -119,13 +119,18 @@ func summary(r *pipeline.Review) string {
 	return strings.Join(append(lines, findingLines(r)...), "\n")
 }
 
+// findingLines wraps each title within its own column.
 func findingLines(r *pipeline.Review) (lines []string) {
-	width := 0
+	const leastTitleWidth = 30
+	idWidth, standingWidth := 0, 0
 	for _, e := range r.Entries {
-		width = max(width, len([]rune(e.ID)))
+		idWidth, standingWidth = max(idWidth, len([]rune(e.ID))), max(standingWidth, len(standing(e)))
 	}
 	for _, e := range r.Entries {
-		lines = append(lines, fmt.Sprintf("%-*s  %-14s  %s", width, e.ID, standing(e), escape.Line(e.Title)))
+		head := fmt.Sprintf("%-*s  %-*s  ", idWidth, e.ID, standingWidth, standing(e))
+		indent := ansi.StringWidth(head)
+		title := ansi.Wrap(escape.Line(e.Title), max(textWidth-indent, leastTitleWidth), "")
+		lines = append(lines, head+strings.ReplaceAll(title, "\n", "\n"+strings.Repeat(" ", indent)))
 	}
 	return lines
 }
@@ -143,26 +148,30 @@ func (w *workflow) summaryOfAll() string {
 	return strings.Join(lines, "\n")
 }
 
-// noteWidth fits a pane at 80 columns, which does not wrap text.
-const noteWidth = 72
+// textWidth fits a pane at 80 columns, which would break a longer line anywhere.
+const textWidth = 76
 
 func marked(prefix string, notes []string) []string {
 	var lines []string
 	for _, note := range notes {
-		lines = append(lines, "! "+strings.ReplaceAll(ansi.Wordwrap(escape.Line(prefix+note), noteWidth, ""), "\n", "\n  "))
+		lines = append(lines, "! "+strings.ReplaceAll(ansi.Wordwrap(escape.Line(prefix+note), textWidth-len("! "), ""), "\n", "\n  "))
 	}
 	return lines
 }
 
 // standing is how a finding would be imported; a star marks the user's own word.
 func standing(e importer.Entry) string {
+	rated := string(e.Assessed)
+	if e.Assessed == model.Informational {
+		rated = "Info"
+	}
 	switch {
 	case e.Omitted:
 		return "left out"
 	case e.Rejected():
 		return string(e.Verdict.Status)
 	case e.Corrected(), e.Overruled:
-		return string(e.Assessed) + "*"
+		return rated + "*"
 	}
-	return cmp.Or(string(e.Assessed), "no severity")
+	return cmp.Or(rated, "no severity")
 }

@@ -14,9 +14,9 @@ var (
 		`(?:prepared|audited|reviewed|performed|conducted|presented) by)\b[\s:|]*(.*?)[\s|]*$`)
 	// "Uniswap engaged Acme to review", "conducted by Acme", "Acme performed a security review"
 	authorSentence = regexp.MustCompile(`\bengaged (?:with )?(` + properName + `) to\b|` +
-		`\b(?:audit|review|assessment|report)(?: \w+){0,3} (?:conducted|performed|prepared|carried out) by (` + properName + `)|` +
-		`(?:^|[.,] (?:[Tt]he )?)(` + properName + `)(?: team)? (?:has )?(?:conducted|performed) an? ` +
-		`(?:[\w-]+ ){0,3}(?:audit|review|assessment)`)
+		`\b(?:audit|review|assessment|report)(?: [\w.-]+){0,7} (?:conducted|performed|prepared|carried out|done) by (` + properName + `)|` +
+		`(?:^|[.,] (?:[Tt]he )?)(` + properName + `)(?: team)? ` +
+		`(?:(?:has )?(?:conducted|performed) an? (?:[\w-]+ ){0,3}(?:audit|review|assessment)|was (?:\w+ly )?engaged\b)`)
 	wholeName = regexp.MustCompile(`^"?(` + properName + `|[\w.-]{3,30})"?$`)
 	notAName  = regexp.MustCompile(`(?i)^(?:we|i|us|our|the|this|it|they|none|tbd|name|team|date|status|security|auditors?)\b`)
 )

@@ -76,8 +76,11 @@ func (r reading) checkOutline() (notes []string, used bool) {
 		if taken > 0 && taken >= len(missed) {
 			used = true
 			for _, b := range missed {
-				const note = "Page %d: the outline has %.60q beside the findings, but it is not read as one."
-				notes = append(notes, fmt.Sprintf(note, b.Page, b.Title))
+				where := "The table of contents"
+				if b.Page > 0 {
+					where = fmt.Sprintf("Page %d: the outline", b.Page)
+				}
+				notes = append(notes, fmt.Sprintf("%s has %.60q beside the findings, but it is not read as one.", where, b.Title))
 			}
 		}
 	}
@@ -114,7 +117,9 @@ func (r reading) leadsToFinding(entry *heading, page int) bool {
 			break
 		}
 		sameID := entry.id != "" && f.id != "" && entry.key() == f.key()
-		if sameID || len(title) > 3 && strings.Contains(letters(f.text), title[:min(len(title), 25)]) {
+		// Without a page to go by, a short title such as "6.1.2 Token" is in many others.
+		otherNumber := page == 0 && entry.number != "" && f.number != "" && entry.number != f.number
+		if sameID || !otherNumber && len(title) > 3 && strings.Contains(letters(f.text), title[:min(len(title), 25)]) {
 			return true
 		}
 	}

@@ -75,7 +75,7 @@ func (t table) listedRows() (rows []listed) {
 	}
 	for row := 1; row < len(t.rows); row++ {
 		l := readLabel(strings.TrimSpace(t.cell(row, id) + " " + t.cell(row, title)))
-		l.severity, _ = severity.Value(t.cell(row, rated))
+		l.severity, _ = severity.Cell(t.cell(row, rated))
 		if l.severity != "" && (l.coded || l.title != "") {
 			rows = append(rows, listed{label: l, at: t.lines[row], status: t.cell(row, status)})
 		}

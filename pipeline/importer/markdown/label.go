@@ -34,11 +34,11 @@ var (
 	// "3.1.2 ", "Issue #4: ", "[07] ", "A.1 "
 	numberID = regexp.MustCompile(`^(?i:(?:issue|finding|bug|vulnerability|title)\s*)?` +
 		`(?:\[#?(\d{1,4}(?:\.\d+)*)\]|\(?#?(\d{1,3}(?:\.\d+)*|[A-Z](?:\.\d+){1,3}))` + divider)
-	// "[H-01] ", "Issue ACME-M-3: ", "G01 - ", "Low 2. "
+	// "[H-01] ", "[Retest H-01] ", "Issue ACME-M-3: ", "G01 - ", "Low 2. "
 	// "L2" and "C4" begin ordinary titles too, so they need a mark after them.
 	codeID = regexp.MustCompile(`^(?i:(?:issue|finding|bug|vulnerability):?\s+)?(?:` +
-		`[\[(]\s*([A-Za-z0-9][\w.‑–-]{0,30}?\s?[-‑–]?\s?\d+[a-z]?)\s*[\])]\s*[-–—:|.]*\s*|` +
-		"`?(" + code + `|(?:[CHMLIGN]|NC)(?:0\d|[1-9]\d)|[HMIG]\d)` + "`?" + divider + `|` +
+		`[\[(]\s*([A-Za-z0-9][\w.‑–-]{0,30}?\s?[-‑–]?\s?\d+[a-z]?|[A-Z][\w-]{1,20} [CHMLIG]-\d+)\s*[\])]\s*[-–—:|.]*\s*|` +
+		"`?(" + code + `|(?:[CHMLIGN]|NC)\d\d|[BFV][0-2]\d|[HMIG]\d)` + "`?" + divider + `|` +
 		`([CLW]\d+|(?i:critical|high|medium|low|info|informational|gas|suggestion) #?\d+)(?:[.:)]|\s[-–—|])\s*)`)
 	letterID   = regexp.MustCompile(`^(?:Issue|Finding) ([A-Z]{1,2})[:.] `)
 	amount     = regexp.MustCompile(`^\d+ [a-z]`)

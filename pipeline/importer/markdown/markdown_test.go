@@ -94,6 +94,7 @@ func TestTheAuthor(t *testing.T) {
 	for preface, want := range map[string]string{
 		"Prepared by: Ann Lee\n\nKiosk Labs engaged Trail & Hound to review it.": "Trail & Hound",
 		"This review was conducted by Acme Security. It took a week.":            "Acme Security",
+		"Acme Prime was commercially engaged to review Kiosk.":                   "Acme Prime",
 		"**Auditors**\n\n[owl_42](https://example.com)":                          "owl_42",
 		"---\nauthor: Acme\n---":                                                 "Acme",
 		"**Auditors**\n\nAnn\n\nBob":                                             "",

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"regexp"
+	"strconv"
 	"strings"
 
 	"auditdesk/model"
@@ -67,6 +68,9 @@ func (f *span) doubtOnTitle(unknownWord string) string {
 func (d *document) rateFromElsewhere(finding *importer.Finding, f *span, row listed) {
 	impact, likelihood := d.halvesIn(f.at, f.end)
 	byImpact, _ := severity.Value(impact)
+	if m := scoreInTitle.FindStringSubmatch(f.title); m != nil && byImpact == "" {
+		byImpact = severityOfScore(m[1])
+	}
 	switch {
 	case row.severity != "":
 		finding.Severity, finding.Basis = row.severity, "the report's table of findings"
@@ -82,12 +86,26 @@ func (d *document) rateFromElsewhere(finding *importer.Finding, f *span, row lis
 }
 
 // "CVSS v3.1: 7.5 (High)"
-var scoreField = regexp.MustCompile(`(?i)^cvss[\w .]*$`)
+var scoreField = regexp.MustCompile(`(?i)^cvss[\w .-]*$`)
+
+// "Sweep is open (CVSS: 8.6)"
+var scoreInTitle = regexp.MustCompile(`(?i)[(\[]cvss(?: score)?:? (\d+\.\d)[)\]]$`)
+
+// severityOfScore reads a bare score, such as "7.5".
+func severityOfScore(text string) model.Severity {
+	score, err := strconv.ParseFloat(text, 64)
+	if err != nil {
+		return ""
+	}
+	rated, _ := severity.OfScore(score)
+	return rated
+}
 
 // halvesIn reads "Impact: High", or "CVSS: 7.5 (High)", and a likelihood that makes it only half of a rating.
 func (d *document) halvesIn(from, to int) (impact, likelihood string) {
 	for _, f := range d.fieldsIn(from, to) {
 		_, rates := severity.Value(f.value)
+		f.name = strings.TrimPrefix(f.name, "risk ")
 		switch {
 		case impact == "" && rates && (f.name == "impact" || scoreField.MatchString(f.name)):
 			impact = f.value

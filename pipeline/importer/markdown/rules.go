@@ -57,7 +57,7 @@ func (s *scanner) opensFinding(h *heading) bool {
 	case s.belowFinding(h), s.current != nil && h.loose:
 		return s.breaksOut(h)
 	case h.marked():
-		return !h.groupsMarked()
+		return !h.groupsMarked() && !h.definesSeverity()
 	case s.holdsOtherMatter(h):
 		return false
 	case h.part || h.chapter:
@@ -75,6 +75,11 @@ func (s *scanner) opensFinding(h *heading) bool {
 func (h *heading) groupsMarked() bool {
 	ratedID := h.id != "" && h.severity != ""
 	return h.holdsMarked && !ratedID && (h.parent == nil || !h.described)
+}
+
+// definesSeverity reports whether a marked heading is a row of the report's scale.
+func (h *heading) definesSeverity() bool {
+	return h.inScale && h.id == "" && !h.described && strings.HasSuffix(h.text, ".")
 }
 
 // holdsOtherMatter reports whether a heading stands over findings, or explains the severities.

@@ -14,11 +14,11 @@ type rated struct {
 	severity model.Severity
 }
 
-const severityName = `(?:overall |total |final |assessed |issue |finding )?(?:severity|risk|criticality)` +
+const severityName = `(?:overall |total |final |assessed |issue |finding )?(?:severity|risk|criticality|threat level)` +
 	`(?: (?:level|rating|classification))?`
 
 var (
-	severityHint   = regexp.MustCompile(`(?i)sever|risk|critical|priority|rating`)
+	severityHint   = regexp.MustCompile(`(?i)sever|risk|critical|priority|rating|threat`)
 	severityColumn = regexp.MustCompile(`(?i)^(?:` + severityName + `|priority)\s*:?$`)
 	// "Severity: High", "Status: Fixed | Risk - Low", "Type: Logic Severity: High"
 	severityField = regexp.MustCompile(`(?i)(?:^|[|·•;,/]\s*|^(?:[\w ]{2,15}:\s*\S+\s+)+)` +
@@ -64,7 +64,8 @@ func (d *document) severityAt(at, to int) (word string, certain bool) {
 		switch {
 		case column < 0 || valueBeside:
 		case len(t.rows) == 2 && t.column(countColumn) < 0:
-			return t.cell(1, column), true
+			// A list of findings may have lost all rows but one.
+			return t.cell(1, column), t.column(titleColumn) < 0
 		default:
 			return "", false
 		}

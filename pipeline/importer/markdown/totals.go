@@ -55,13 +55,17 @@ func number(digits string) int {
 // maxProse is how much text before the first finding is searched for sentences with totals.
 const maxProse = 256 << 10
 
+// leastEnumerated is how many severities a sentence or a row counts, if it gives the report's totals.
+const leastEnumerated = 3
+
 // preface is what the text around the findings says about them.
 type preface struct {
-	counted, headed, told tally
-	all, prose            int
-	index                 []listed
-	indexed               map[string]bool
-	commit                string
+	// told has the counts from sentences, and enumerated those from a sentence that goes through the severities.
+	counted, headed, told, enumerated tally
+	all, prose                        int
+	index                             []listed
+	indexed                           map[string]bool
+	commit                            string
 }
 
 var (
@@ -95,7 +99,7 @@ var (
 
 // readPreface reads the lines that belong to no finding.
 func (d *document) readPreface(spans []*span) *preface {
-	p := &preface{counted: tally{}, headed: tally{}, told: tally{}, indexed: map[string]bool{}}
+	p := &preface{counted: tally{}, headed: tally{}, told: tally{}, enumerated: tally{}, indexed: map[string]bool{}}
 	for at, next := 0, 0; at < len(d.lines); at++ {
 		if next < len(spans) && at >= spans[next].at {
 			at = spans[next].end - 1
@@ -142,9 +146,13 @@ func (p *preface) readLine(text string, heading, beforeFindings bool) {
 	if p.prose > maxProse {
 		return
 	}
-	for _, m := range countInProse.FindAllStringSubmatch(sharedCount.ReplaceAllString(text, ""), -1) {
+	counts, into := countInProse.FindAllStringSubmatch(sharedCount.ReplaceAllString(text, ""), -1), p.told
+	if len(counts) >= leastEnumerated {
+		into = p.enumerated
+	}
+	for _, m := range counts {
 		if !heading {
-			p.told.add(m[2], numberWords.Replace(strings.ToLower(m[1])))
+			into.add(m[2], numberWords.Replace(strings.ToLower(m[1])))
 		}
 	}
 	if m := totalInProse.FindStringSubmatch(text); m != nil && p.all == 0 {
@@ -173,6 +181,9 @@ func (p *preface) readCounts(t table) {
 		}
 		total = cmp.Or(t.countBelow(t.column(totalName)), total)
 	}
+	if len(counts) == 0 {
+		counts = t.countsInCells()
+	}
 	// "Recommendation | 10" alone is an entry of the contents.
 	if !slices.ContainsFunc(slices.Collect(maps.Keys(counts)), func(phrase severity.Phrase) bool { return !everyday.has(phrase.Word) }) {
 		return
@@ -187,6 +198,22 @@ func (p *preface) readCounts(t table) {
 	if p.all == 0 {
 		p.all = number(total)
 	}
+}
+
+var countInCell = regexp.MustCompile(`^(\pL+):? (\d+)$`)
+
+// countsInCells reads "| High 0 | Medium 2 | Low 7 |".
+func (t table) countsInCells() tally {
+	counts := tally{}
+	for column := range t.rows[0] {
+		if m := countInCell.FindStringSubmatch(t.cell(0, column)); m != nil {
+			counts.add(m[1], m[2])
+		}
+	}
+	if len(counts) < leastEnumerated {
+		return nil
+	}
+	return counts
 }
 
 // namesCount tells the "High" of a table of counts from that of a list of findings, which may have a number beside it too.
@@ -249,7 +276,9 @@ func (p *preface) totals() importer.Totals {
 		indexed[row.severity]++
 	}
 	stated := importer.Totals{BySeverity: map[model.Severity]int{}, All: p.all}
-	for _, source := range []map[model.Severity]int{p.told.bySeverity(), indexed, p.headed.bySeverity(), p.counted.bySeverity()} {
+	for _, source := range []map[model.Severity]int{
+		p.told.bySeverity(), p.enumerated.bySeverity(), indexed, p.headed.bySeverity(), p.counted.bySeverity(),
+	} {
 		for severity, n := range source {
 			stated.BySeverity[severity] = n
 		}

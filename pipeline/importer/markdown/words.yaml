@@ -54,8 +54,8 @@ scale:
 # A chapter that holds findings of any severity: "Detailed Findings".
 findings:
   before: [detailed, detected, specific, security, audit, all, identified, open, resolved, technical, key]
-  names: ['findings?', 'issues?', vulnerabilities]
-  after: ['details?', report, found, identified, suggestions, 'and \w+(?: \w+)?']
+  names: ['findings?', 'issues?', vulnerabilities, weaknesses, bugs]
+  after: ['(?:in )?details?', report, found, identified, suggestions, 'and \w+(?: \w+)?']
 
 # A section beside the severities, whose findings have none: "Client Reported".
 unrated:

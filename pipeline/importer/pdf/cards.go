@@ -1,9 +1,10 @@
 package pdf
 
 import (
-	"auditdesk/pipeline/importer/pdf/pages"
 	"regexp"
 	"slices"
+
+	"auditdesk/pipeline/importer/pdf/pages"
 )
 
 // shortID would begin an ordinary title as well, if it had no cell of its own.
@@ -20,6 +21,9 @@ func (d *document) markCards() {
 	for _, r := range d.rows {
 		starts[bare(r.first().words[0].Text)]++
 	}
+	for at, r := range d.rows {
+		d.rows[at] = r.withIDApart()
+	}
 	hasID := func(r *row) bool { return len(r.cells) > 1 && shortID.MatchString(r.cells[0].text()) }
 	for at := 1; at+1 < len(d.rows); at++ {
 		r, next := d.rows[at], d.rows[at+1]
@@ -34,4 +38,17 @@ func (d *document) markCards() {
 		d.rows[at] = newRow(slices.Concat([]cell{{newLine([]pages.Word{id}, r.first().page)}}, r.cells[1:])...)
 		d.rows[at].card = true
 	}
+}
+
+// withIDApart gives a short id its own cell, where it stands too close to its title to have got one.
+func (r *row) withIDApart() *row {
+	l := r.first()
+	if len(r.cells) != 2 || r.contents || len(l.words) < 3 || !shortID.MatchString(l.words[0].Text) || r.title.ID != "" {
+		return r
+	}
+	if l.words[1].Left-l.words[0].Right < 0.7*l.look.Size {
+		return r
+	}
+	title := slices.Concat(cell{newLine(l.words[1:], l.page)}, r.cells[0][1:])
+	return newRow(cell{newLine(l.words[:1], l.page)}, title, r.cells[1])
 }

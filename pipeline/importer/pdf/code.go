@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"auditdesk/pipeline/importer/markdown"
 	"auditdesk/pipeline/importer/pdf/pages"
 )
 
@@ -14,7 +15,9 @@ func (d *document) isCode(l *line) bool {
 	if len(words) == 0 || !words[0].Mono && len(words[0].Text) > 3 {
 		return false
 	}
-	prose := words[0].Text == "•" || slices.ContainsFunc(words, func(w pages.Word) bool { return !w.Mono && d.isBody(w) })
+	// "I02 Use `a.b` for `c.d`" is a title.
+	titled := !words[0].Mono && markdown.ReadTitle(words[0].Text).Coded
+	prose := titled || words[0].Text == "•" || slices.ContainsFunc(words, func(w pages.Word) bool { return !w.Mono && d.isBody(w) })
 	return !prose && newLine(words, l.page).share(func(w pages.Word) bool { return w.Mono }) > 0.6
 }
 

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode"
 
+	"auditdesk/pipeline/importer/markdown"
 	"auditdesk/pipeline/importer/pdf/pages"
 	"auditdesk/pipeline/importer/severity"
 )
@@ -154,6 +155,9 @@ func (d *document) opensFinding(at int) bool {
 	r := d.rows[at]
 	if d.severityFollows(at) {
 		return r.title.Coded || !d.isBody(r.first().words[0]) || d.statesSeverity(d.rows[at+1])
+	}
+	if r.title.Coded && r.title.Rated && at+1 < len(d.rows) && markdown.ReadTitle(d.rows[at+1].label()).Opening {
+		return true
 	}
 	if !r.title.Coded || d.isBody(r.first().words[0]) && r.single() {
 		return false

@@ -19,9 +19,11 @@ type field struct {
 var (
 	// otherLabel has the names of fields that head no part of a finding.
 	otherLabel = regexp.MustCompile(`(?i)^(?:(?:overall |total |final |revised )?(?:severity|risk)(?: level| rating)?|` +
-		`rating|criticality|priority|` +
-		`probability|exploitability|assets?|source|(?:finding |issue )?id|file\(s\)(?: affected)?|commit|classification|state)$`)
-	severityLabel = regexp.MustCompile(`(?i)^(?:overall |total |final |revised )?(?:severity|risk|criticality|rating)(?: level| rating)?$`)
+		`rating|criticality|priority|threat level|risk impact|` +
+		`probability|exploitability|assets?|source|(?:finding |issue |observation |vulnerability )?id|` +
+		`file\(s\)(?: affected)?|commit|classification|state)$`)
+	severityLabel = regexp.MustCompile(`(?i)^(?:overall |total |final |revised )?` +
+		`(?:severity|risk|criticality|rating|threat level)(?: level| rating)?$`)
 	// "Severity Minor", where only the type sets the name apart
 	runInField = regexp.MustCompile(`^(?i:(severity|status|impact|likelihood|difficulty|category|source)) (\p{Lu}\S*(?: \S+){0,2})$`)
 	// "Finding ID: ACME-1"

@@ -28,6 +28,11 @@ func (d *document) firm(fileAuthor, fileName string) string {
 			return named[0]
 		}
 	}
+	for _, text := range about {
+		if m := aboutAuditors.FindStringSubmatch(text); m != nil {
+			return m[1]
+		}
+	}
 	for _, text := range cover {
 		if m := byline.FindStringSubmatch(text); m != nil {
 			return m[1]
@@ -39,6 +44,8 @@ func (d *document) firm(fileAuthor, fileName string) string {
 var (
 	// "3 About Acme Security"
 	aboutFirm = regexp.MustCompile(`(?i)^[\d. ]*about(?: \S+){1,3}$`)
+	// aboutAuditors leaves out "About Kiosk", which is as often the client.
+	aboutAuditors = regexp.MustCompile(`^[\d. ]*About (\p{Lu}\S+(?: \p{Lu}\S+)? (?:Security|Cybersecurity|Audits))$`)
 	// "by Acme", "Conducted by the Acme Security team:"
 	byline = regexp.MustCompile(`^(?:[Bb]y:?|[A-Z]\w+ed by the) (\p{Lu}[\pL\d&]+(?: \p{Lu}[\pL\d&]+){0,2})(?: team:?)?$`)
 )

@@ -3,8 +3,10 @@ package pdf
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"auditdesk/pipeline/importer/markdown"
+	"auditdesk/pipeline/importer/pdf/pages"
 )
 
 const (
@@ -70,6 +72,7 @@ func (d *document) gather(at int, idAbove bool) *heading {
 		rest = slices.Concat(rest, next.cells[1:])
 		h.rows++
 	}
+	h.bracketBadge()
 	rest = slices.Concat(h.cutLeadingBadge(), h.cutSmallEnd(), rest)
 	if len(rest) > 0 {
 		h.beside = newRow(rest...)
@@ -145,6 +148,32 @@ func (h *heading) cutLeadingBadge() []cell {
 	}
 	h.lines[0] = newLine(l.words[1:], l.page)
 	return []cell{{newLine(l.words[:1], l.page)}}
+}
+
+// bracketBadge makes a tag of a severity between a number and its title, if it is set otherwise than the title.
+func (h *heading) bracketBadge() {
+	if !markdown.ReadTitle(h.lines.first().words[0].Text).Bare {
+		return
+	}
+	onLine, at := 0, 1
+	if len(h.lines.first().words) == 1 && len(h.lines) > 1 {
+		// The number has a cell of its own.
+		onLine, at = 1, 0
+	}
+	words := slices.Clone(h.lines[onLine].words)
+	if len(words) < at+2 || !isBadgeBefore(words[at], words[at+1]) {
+		return
+	}
+	words[at].Text, words[at].Mono = "["+words[at].Text+"]", false
+	h.lines[onLine] = newLine(words, h.lines[onLine].page)
+}
+
+// isBadgeBefore leaves out "Low `fee` is refused", where the types differ only because one word is code.
+func isBadgeBefore(word, next pages.Word) bool {
+	if !isSeverityWord(word.Text) || strings.ContainsFunc(word.Text, unicode.IsPunct) || next.Mono || next.Link != "" {
+		return false
+	}
+	return word.Colour != next.Colour || word.Style != next.Style && !word.Mono
 }
 
 // cutSmallEnd takes off the words in small type after a title, which are badges.

@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"auditdesk/pipeline/importer/pdf/pages"
 )
 
 var (
@@ -37,6 +39,9 @@ type table struct {
 
 // tableAt reads the table that starts on a row, through the pages, and returns how many rows it takes.
 func (d *document) tableAt(at int) (*table, int) {
+	if at+1 < len(d.rows) {
+		d.rows[at] = d.rows[at].splitOver(d.rows[at+1])
+	}
 	t := &table{columns: d.rows[at].cells, header: d.rows[at].text, headed: isTableHeader(d.rows[at])}
 	if t.headed && at+1 < len(d.rows) && len(d.rows[at+1].cells) == len(t.columns)+1 {
 		// The column of titles or numbers may have no header.
@@ -65,6 +70,28 @@ func (d *document) tableAt(at int) (*table, int) {
 		}
 	}
 	return t, n
+}
+
+// splitOver parts the names of columns that stand as close as words, if that gives one for each cell of the next row.
+func (r *row) splitOver(next *row) *row {
+	if len(r.cells) >= len(next.cells) {
+		return r
+	}
+	var cells []cell
+	for _, c := range r.cells {
+		l := c.first()
+		if len(c) > 1 || !slices.ContainsFunc(l.words, func(w pages.Word) bool { return severityLabel.MatchString(w.Text) }) {
+			cells = append(cells, c)
+			continue
+		}
+		for i := range l.words {
+			cells = append(cells, cell{newLine(l.words[i:i+1], l.page)})
+		}
+	}
+	if len(cells) != len(next.cells) {
+		return r
+	}
+	return newRow(cells...)
 }
 
 // goesOn reports whether a row that fits the columns belongs to the table. In a table that is set larger than the

@@ -2,6 +2,7 @@ package pdf
 
 import (
 	"math"
+	"slices"
 	"strings"
 
 	"auditdesk/pipeline/importer/markdown"
@@ -12,14 +13,14 @@ import (
 func (d *document) wraps(h *heading, r *row) bool {
 	above, l := h.lines.last(), r.first()
 	// A long name that did not fit leaves a short line before it.
-	pushedDown := above.look == l.look && above.right()+l.words[0].Right-l.left() > d.right
+	pushedDown := (above.look == l.look || l.look.Mono && d.isLarger(l)) && above.right()+l.words[0].Right-l.left() > d.right
 	long := above.right()-h.lines.left() > 0.55*(d.right-d.left) || pushedDown
 	unfinished := long || startsLower(l.text) || strings.HasPrefix(l.text, "(") || l.look.Mono
 	pitch := (l.baseline - above.baseline) / h.size
 	furthest := headingPitch
 	if unfinished && d.isLarger(l) {
 		furthest = widestPitch
-		if long && startsLower(l.text) {
+		if long && (startsLower(l.text) || l.look.Mono) {
 			furthest = doubleSpacing
 		}
 	}
@@ -38,8 +39,17 @@ func (d *document) startsAnew(h *heading, r *row, afterLong bool) bool {
 	if r.title.ID != "" {
 		return startsOwnID(soFar, r, afterLong)
 	}
+	if d.isWholeTitle(h, soFar) && r.first().look != h.lines.first().look {
+		return true
+	}
 	complete := (soFar.Chapter || soFar.Band) && !afterLong
 	return complete && (soFar.ID != "" || len(r.text) > longestLabel)
+}
+
+// isWholeTitle reports whether a heading has reached its closing "(High)", or the end of its bookmark.
+func (d *document) isWholeTitle(h *heading, soFar markdown.Title) bool {
+	text := h.lines.text()
+	return soFar.Rated && strings.HasSuffix(text, ")") || slices.Contains(d.bookmarks[h.lines.first().page], letters(text))
 }
 
 // startsOwnID tells the next heading from a title's last line that begins with a number, or is a score: "(6.2)".

@@ -2,6 +2,7 @@
 # Lower case, in the singular, and with the words of a compound run together.
 synonyms:
   major: High
+  severe: High
   moderate: Medium
   minor: Low
   warning: Low

@@ -1,6 +1,7 @@
 package pages
 
 import (
+	"cmp"
 	"math"
 	"unicode"
 	"unicode/utf16"
@@ -12,6 +13,9 @@ import (
 
 // LineEndHyphen is what PDFium gives for a hyphen that ends a line.
 const LineEndHyphen = '\x02'
+
+// ligatures come as control characters from those of TeX's fonts that do not say what their glyphs mean.
+var ligatures = map[rune]string{0x1b: "ff", 0x1c: "fi", 0x1d: "fl", 0x1e: "ffi", 0x1f: "ffl"}
 
 // textPage is a page whose characters are being gathered into words.
 type textPage struct {
@@ -81,7 +85,7 @@ func (p *textPage) readWords() error {
 		switch {
 		case unicode.IsSpace(r):
 			p.spaced = true
-		case r == LineEndHyphen || unicode.IsGraphic(r):
+		case r == LineEndHyphen || unicode.IsGraphic(r) || ligatures[r] != "":
 			if err := p.add(index, r); err != nil {
 				return err
 			}
@@ -136,7 +140,7 @@ func (p *textPage) place(now, last character, startsWord bool) {
 		p.widths.note(last.Style, last.r, float64(now.box.Left-last.box.Left))
 	}
 	word := &p.words[len(p.words)-1]
-	word.Text += string(now.r)
+	word.Text += cmp.Or(ligatures[now.r], string(now.r))
 	word.Right = float64(now.box.Right - p.frame.Left)
 	p.spaced = false
 }
