@@ -277,7 +277,8 @@ func (w *walker) branch(p position, last *mir.Statement) {
 		}
 		w.next(next, target)
 	}
-	if !w.Panics || last.Unwind == mir.Nowhere || p.state != Dirty || last.Kind == mir.Drop {
+	isDirty := p.state == Dirty || p.state == justFilled && p.cause.At != last
+	if !w.Panics || last.Unwind == mir.Nowhere || !isDirty || last.Kind == mir.Drop {
 		return
 	}
 	if p.panic == nil {

@@ -114,7 +114,8 @@ func (fl *flow) throughUnknown(s *mir.Statement, position int, secret *Secret) {
 		return
 	case call.IsStandard():
 		t.mixed = len(s.Args) > 1 && (isScalar(result) || strings.Contains(call.Path, "::ops::Bit"))
-		if position > 0 {
+		// Two iterators that are joined write nothing to each other.
+		if position > 0 && call.Name != "zip" && call.Name != "chain" {
 			fl.write(fl.outputs(s, position), t)
 		}
 		if position > 0 && !t.mixed && !slices.Contains(table.Joiners, call.Name) {

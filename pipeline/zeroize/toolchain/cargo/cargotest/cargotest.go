@@ -2,6 +2,7 @@
 package cargotest
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"testing"
@@ -14,8 +15,21 @@ import (
 // registry is where Debian's librust-*-dev packages put their crates.
 const registry = "/usr/share/cargo/registry"
 
-// Settings is a config.toml that takes crates from there in place of crates.io.
-const Settings = "[source.crates-io]\nreplace-with = \"debian\"\n[source.debian]\ndirectory = \"" + registry + "\"\n"
+// settings is a config.toml that takes crates from there in place of crates.io.
+const settings = "[source.crates-io]\nreplace-with = \"debian\"\n[source.debian]\ndirectory = \"" + registry + "\"\n"
+
+// Main runs the tests with a cargo home of their own, which has those settings.
+func Main(m *testing.M) {
+	home, err := os.MkdirTemp("", "cargo-home-")
+	if err == nil {
+		defer os.RemoveAll(home)
+		err = errors.Join(os.WriteFile(filepath.Join(home, "config.toml"), []byte(settings), 0o600), os.Setenv("CARGO_HOME", home))
+	}
+	if err != nil {
+		panic(err)
+	}
+	m.Run()
+}
 
 // Need skips the test without cargo, the sandbox or librust-zeroize-dev, or fails it where CI is set.
 func Need(t testing.TB) *cargo.Toolchain {
