@@ -72,7 +72,7 @@ func (w *work) build(ctx context.Context, name string, edits rustsrc.Edits) (str
 	box.Dir, box.Memory = filepath.Join(w.dir, name), cargo.Memory
 	box.Readable = append(slices.Clone(box.Readable), w.runtimeDir())
 	source, program := filepath.Join(box.Dir, w.target.Name+".rs"), filepath.Join(box.Dir, "poc")
-	if err := errors.Join(os.MkdirAll(box.Dir, 0o700), os.WriteFile(source, []byte(w.source("")), 0o600)); err != nil {
+	if err := errors.Join(os.RemoveAll(box.Dir), os.MkdirAll(box.Dir, 0o700), os.WriteFile(source, []byte(w.source("")), 0o600)); err != nil {
 		return "", err
 	}
 	for _, s := range w.sites {

@@ -82,8 +82,10 @@ type Facts struct {
 type work struct {
 	*Prover
 	*writer
-	dir   string
-	proof Proof
+	dir string
+	// unchanging counts the tries in which the object had a value, but none that follows the seeds.
+	unchanging int
+	proof      Proof
 }
 
 func (p *Prover) begin(ctx context.Context, target Target) (*work, error) {
@@ -103,6 +105,9 @@ func (p *Prover) Compiles(ctx context.Context, target Target) error {
 	}
 	defer os.RemoveAll(w.dir)
 	_, err = w.build(ctx, "real", rustsrc.Edits{})
+	if _, refused := errors.AsType[BuildError](err); refused && w.simplify() {
+		_, err = w.build(ctx, "real", rustsrc.Edits{})
+	}
 	return err
 }
 
@@ -113,10 +118,13 @@ func (p *Prover) Prove(ctx context.Context, target Target) (Proof, error) {
 		return Proof{}, err
 	}
 	defer os.RemoveAll(w.dir)
-	w.proof = Proof{Command: w.command()}
 	w.proof.Facts = Facts{Function: w.title(), Build: "rustc " + p.Release + " -" + target.Level, NeedsSetup: w.needsSetup}
 	chosen, err := w.prove(ctx)
-	w.proof.Source = w.source(chosen.String())
+	// A type that some macro or cfg has disguised may be made wrongly, and the PoC can often do without it.
+	if _, refused := errors.AsType[BuildError](err); refused && w.simplify() {
+		chosen, err = w.prove(ctx)
+	}
+	w.proof.Source, w.proof.Command = w.source(chosen.String()), w.command()
 	if refusal, refused := errors.AsType[BuildError](err); refused {
 		w.proof.BuildError, err = string(refusal), nil
 	}
@@ -179,8 +187,11 @@ func (w *work) run(ctx context.Context, program string, p plan, timeout time.Dur
 	return r, cmp.Or(err, ctx.Err())
 }
 
-// maxFieldTries is lower than a function's, since few drops depend on anything.
-const maxFieldTries = 12
+const (
+	// maxFieldTries is lower than a function's, since few drops depend on anything.
+	maxFieldTries = 12
+	maxUnchanging = 12
+)
 
 // search tries sets of inputs until one shows the fault, and else returns the first under which the object held a secret.
 func (w *work) search(ctx context.Context, twin string) (plan, error) {
@@ -189,7 +200,7 @@ func (w *work) search(ctx context.Context, twin string) (plan, error) {
 		tries = min(tries, maxFieldTries)
 	}
 	w.proof.Run = sandbox.Result{ExitCode: new(2), Output: "There was no secret to look for."}
-	for try, began := 0, time.Now(); try < tries && time.Since(began) < w.Timeout; try++ {
+	for try, began := 0, time.Now(); try < tries && w.unchanging < maxUnchanging && time.Since(began) < w.Timeout; try++ {
 		p, shows, err := w.attempt(ctx, twin, plan{try: try, secretSeed: 1, otherSeed: 1})
 		if shows || err != nil {
 			return p, err
@@ -225,6 +236,7 @@ func (w *work) attempt(ctx context.Context, twin string, p plan) (learnt plan, s
 	}
 	p.windows = secretWindows(first.says[sample], again.says[sample], other.says[sample])
 	if len(p.windows) == 0 {
+		w.unchanging++
 		w.proof.Unsteady = w.proof.Unsteady || !f.Heap && first.says[sample] != again.says[sample]
 		return p, false, nil
 	}

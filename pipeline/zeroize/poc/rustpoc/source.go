@@ -23,7 +23,7 @@ type site struct {
 func behind(d *program.Def, name string, code []string) site {
 	s := site{name: name, code: code}
 	s.file, s.offset = d.Behind()
-	if declared := d.Declaration(); declared.Type != nil {
+	if declared := d.Declaration(); declared.Type != nil && !declared.InMacro {
 		s.module = innermost(declared.Modules)
 	}
 	return s
@@ -71,6 +71,17 @@ func newWriter(s *subject, target Target, words *secrets.Words) *writer {
 	}
 	w.addMakers()
 	return w
+}
+
+// simplify leaves out the code that makes the crate's other types, and reports whether there was any.
+func (w *writer) simplify() bool {
+	needed := 1
+	if len(w.types) > 0 && w.field != nil && w.types[0] == w.field.Def {
+		needed++
+	}
+	had := len(w.sites)
+	w.sites = w.sites[:min(had, needed)]
+	return had > needed
 }
 
 // planMark stands for the plan, which is known only once the secret has been recorded.

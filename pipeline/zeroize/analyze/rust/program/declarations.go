@@ -72,7 +72,7 @@ func (c *Crate) moduleOf(file string) []string {
 // Behind returns the place behind the declaration, where code has the type and its private fields in scope.
 func (d *Def) Behind() (file string, offset int) {
 	found := d.Declaration()
-	if found.Type == nil {
+	if found.Type == nil || found.InMacro {
 		return found.File, len(d.Crate.Source(found.File).Text)
 	}
 	return found.File, found.End

@@ -11,11 +11,14 @@ shift 3
 
 rm -rf "$copy"
 mkdir -p "$copy"
-# The PoCs' folder and the work directory may lie in the tree.
+# The PoCs' folder and the work directory may lie in the tree. New times keep cargo from reusing another tree's build.
 tar -C "$tree" --exclude=./.git --exclude-caches-all --exclude-tag-all=poc_runtime.rs --exclude-tag-all=orchestrator-state.json -cf - . |
-	tar -C "$copy" -xf -
-rustc --edition=2021 --crate-type=rlib --crate-name=auditdesk_poc -Copt-level=2 --cap-lints=allow --out-dir build poc_runtime.rs
+	tar -C "$copy" -xmf -
 cd "$copy"
+
+runtime=$here/build/runtime-$( (rustc -vV && cat "$here"/poc_runtime.rs "$here"/poc_heap.rs "$here"/poc_values.rs "$here"/poc_world.rs) | cksum | tr ' ' -)
+[ -f "$runtime/libauditdesk_poc.rlib" ] ||
+	rustc --edition=2021 --crate-type=rlib --crate-name=auditdesk_poc -Copt-level=2 --cap-lints=allow --out-dir "$runtime" "$here/poc_runtime.rs"
 
 # A file is replaced and not written to, since it may be a link into the tree.
 replace() {
@@ -34,4 +37,4 @@ done
 shift
 printf '#![no_main] %s\n#[path = r##"%s"##] mod auditdesk_sites;\n' "$(cat "./$crate_root")" "$here/$name.rs" | replace "./$crate_root"
 
-CARGO_TARGET_DIR=$here/build/target cargo rustc "$@" --extern "auditdesk_poc=$here/build/libauditdesk_poc.rlib" "--emit=link=$here/$name"
+CARGO_TARGET_DIR=$here/build/target cargo rustc "$@" --extern "auditdesk_poc=$runtime/libauditdesk_poc.rlib" "--emit=link=$here/$name"
