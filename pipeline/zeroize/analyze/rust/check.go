@@ -103,7 +103,7 @@ func (c *checker) findDependencies(ctx context.Context) (string, error) {
 	case missing && c.project.HasOwnSources():
 		return "the crate's own settings say where they are", nil
 	case missing:
-		return "", &model.Problem{File: c.manifest, Cause: cannotFetch + err.Error(), Remedy: ifMissing}
+		return "", &model.Problem{File: c.manifest, Cause: cannotFetch + strings.TrimSuffix(err.Error(), "."), Remedy: ifMissing}
 	}
 	return "", &model.Problem{File: c.manifest, Cause: "cannot be prepared for the build: " + err.Error(), Err: err}
 }

@@ -56,6 +56,7 @@ func (f *Func) Accesses(s *mir.Statement) []Access {
 			}
 		}
 		f.hoistWipes()
+		f.wipeTaken()
 	}
 	return f.accesses[s]
 }

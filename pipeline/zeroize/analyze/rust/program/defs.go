@@ -175,6 +175,10 @@ func (c *Crate) Def(t *mir.Type) *Def {
 	if i := slices.IndexFunc(found, func(d *Def) bool { return strings.HasSuffix("::"+t.Path, "::"+d.Path) }); i >= 0 {
 		return found[i]
 	}
+	// A type that is known only from the source lacks its module.
+	if owner == c && t.Path == t.Name() && len(found) == 1 {
+		return found[0]
+	}
 	if owner == c {
 		return nil
 	}

@@ -26,7 +26,7 @@ clearing_words: [clear, erase, zero, clean, destroy, purge, shred]
 barrier_words: [black_box, hide, barrier, observe]
 
 # Calls whose result points at one element of what they are given.
-elements: [next, next_back, add, offset, wrapping_add, get_mut, get_unchecked_mut]
+elements: [next, next_back, add, offset, wrapping_add]
 # Calls that take a mutable borrow and put no data there.
 no_fill: [clear, truncate, shrink_to_fit, shrink_to, reserve, reserve_exact, set_len, pop, next, next_back, mlock, munlock, madvise,
   dealloc, free, drop, drop_in_place, is_null, take, forget, black_box]

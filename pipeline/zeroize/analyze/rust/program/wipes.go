@@ -70,6 +70,11 @@ func (f *Func) summarise(a Access) (w Wipe, lasts bool) {
 // Wipes returns what the drop of the field's type wipes of the field.
 func (f *Field) Wipes() []Wipe { return f.WipesBy(f.Def.Drop()) }
 
+// HasZeroize reports whether the zeroize method of the field's type wipes the field.
+func (f *Field) HasZeroize() bool {
+	return slices.ContainsFunc(f.Def.Methods("zeroize"), func(method *Func) bool { return len(f.WipesBy(method)) > 0 })
+}
+
 // WipesBy returns what a method, which may be nil, wipes of the field.
 func (f *Field) WipesBy(method *Func) []Wipe {
 	if method == nil {

@@ -73,7 +73,10 @@ func (at site) isStandard(names ...string) bool {
 
 // object returns the secret that an argument is or points to, or nil.
 func (at site) object(arg mir.Operand) *object {
-	typ := at.in.OperandType(arg).Referent()
+	return at.objectAs(arg, at.in.OperandType(arg).Referent())
+}
+
+func (at site) objectAs(arg mir.Operand, typ *mir.Type) *object {
 	secret := at.secrets.In(at.in, arg)
 	if secret == nil || !at.Crate.Owns(at.Crate.Storage(typ)) {
 		return nil
@@ -253,18 +256,25 @@ func (at site) mayHoldData(key program.Key) bool {
 	return false
 }
 
-// conversion reports a bare copy of a guarded secret that has no name. One that has a name is judged along its paths.
+// conversion reports a bare copy without a name, of a guarded secret or on the heap. One that has a name is judged along its paths.
 func (at site) conversion() {
-	if !at.in.Calls(at.s, "to_vec", "to_owned", "to_string", "clone", "into", "from") || len(at.s.Place.Steps) > 0 {
+	if !at.in.Calls(at.s, "to_vec", "to_owned", "to_string", "clone", "into", "from", "format") || len(at.s.Place.Steps) > 0 {
 		return
 	}
 	result, local := at.in.PlaceType(at.s.Place), at.s.Place.Local
+	// format! passes its result through a call that does nothing.
+	if next := at.in.Consumer(local); next != nil && at.in.Calls(at.in.Destination(next), "must_use") {
+		local = at.in.Destination(next).Place.Local
+	}
 	storage := at.Crate.Storage(result)
 	if !at.Crate.IsBare(storage) || storage.Def != nil || at.in.VariableIn(local) != nil {
 		return
 	}
 	o := at.object(at.s.Args[0])
-	if o == nil || !o.secret.Guarded || !o.secret.Sure {
+	if at.in.Calls(at.s, "format") {
+		o = at.objectAs(at.s.Args[0], result)
+	}
+	if o == nil || !o.secret.Sure || !o.secret.Guarded && (!storage.Heap || local == 0) {
 		return
 	}
 	if local == 0 || firstExit(at.in.Walk(program.Route{Key: program.Key{Local: local}}), inState(program.Dirty)) != nil {

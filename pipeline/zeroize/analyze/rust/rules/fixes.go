@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"auditdesk/pipeline/zeroize/analyze/rust/program"
+	"auditdesk/pipeline/zeroize/toolchain/mir"
 )
 
 // expression is the object as its type's methods, or its function, would spell it.
@@ -92,11 +93,11 @@ func (c *checker) fixLocal(f *Finding, o *object) {
 	}
 }
 
-// boxedFields declares a type's arrays anew.
+// boxedFields declares a type's secret arrays anew.
 func (c *checker) boxedFields(d *program.Def) string {
 	var lines []string
 	for _, field := range d.Fields {
-		if field.Storage().Inline < c.Crate.MinBytes {
+		if field.Storage().Inline < c.Crate.MinBytes || c.secrets.OfField(field) == nil && c.isReported(d) {
 			continue
 		}
 		line := "Box<" + short(field.Type.Text) + ">,"
@@ -106,4 +107,17 @@ func (c *checker) boxedFields(d *program.Def) string {
 		lines = append(lines, line)
 	}
 	return strings.Join(lines, "\n")
+}
+
+// blank is a value of a type that holds nothing yet.
+func blank(t *mir.Type) string {
+	switch {
+	case t.Name() == "Zeroizing":
+		return "Zeroizing::new(" + blank(t.Inner()) + ")"
+	case t.Kind == mir.Array:
+		return "[" + blank(t.Inner()) + "; " + t.Len + "]"
+	case program.IsInteger(t.Path):
+		return "0"
+	}
+	return "<" + short(t.Text) + ">::default()"
 }

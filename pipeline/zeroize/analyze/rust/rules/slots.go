@@ -147,7 +147,7 @@ func (c *checker) judgeMove(s slot, place *frameSlot, asm *assembly) {
 	}
 	if s.storage.Wiping {
 		f.fix("Keep `"+s.name+"` in a `Box` from the start, so that only a pointer is moved.",
-			"let mut "+s.name+": Box<"+short(s.typ.Text)+"> = Box::default();")
+			"let mut "+s.name+" = Box::new("+blank(s.typ)+");")
 		return
 	}
 	f.fix("Fill the secret in its final place, or wipe `"+s.name+"` after it has been copied there.", s.name+".zeroize();")
@@ -161,7 +161,7 @@ func (c *checker) judgeSpills(s slot, spills []*frameSlot, asm *assembly) {
 		}
 	}
 	// What is spilled of a struct with several fields may be a length or a pointer.
-	if d := s.storage.Def; first < 0 || d != nil && len(d.Fields) > 1 {
+	if d := s.storage.Def; first < 0 || s.storage.Heap || d != nil && len(d.Fields) > 1 {
 		return
 	}
 	f := c.report(s.object, spill, "Parts of `%s` are spilled to the stack of `%s`, where no wipe reaches them.", s.name, s.function.Title())

@@ -157,7 +157,7 @@ func whyNotDropped(d *program.Def, drop *program.Func) string {
 	return "The type has no `Drop`."
 }
 
-// holders counts the fields that hold the type of a field, and those of them whose own type's drop wipes it.
+// holders counts the fields that hold the type of a field, and those of them that a Zeroizing or their own type's drop wipes.
 func (c *checker) holders(inner *program.Field) (all, wiping int) {
 	for _, d := range c.Crate.Defs() {
 		for _, field := range d.Fields {
@@ -165,7 +165,8 @@ func (c *checker) holders(inner *program.Field) (all, wiping int) {
 				continue
 			}
 			all++
-			if slices.ContainsFunc(field.Wipes(), func(w program.Wipe) bool {
+			isWrapped := strings.Contains(field.Type.Text, "Zeroizing<") && inner.HasZeroize()
+			if isWrapped || slices.ContainsFunc(field.Wipes(), func(w program.Wipe) bool {
 				return d.Drop().FieldAt(w.Key) == inner || strings.Count(w.Path, "/") <= 1
 			}) {
 				wiping++
@@ -223,7 +224,8 @@ func (c *checker) conditionalDrop(o *object, drop *program.Func, w program.Wipe)
 
 // checkSpareCapacity is for a vector that is wiped as a slice, which ends at its length.
 func (c *checker) checkSpareCapacity(o *object, in *program.Func, wipe program.Access) {
-	if !c.wide() || o.typ.Name() != "Vec" && o.typ.Name() != "String" || wipe.At.Kind != mir.Call || len(wipe.At.Args) == 0 {
+	shortened := shortening(in, wipe)
+	if !c.wide() && shortened == nil || o.typ.Name() != "Vec" && o.typ.Name() != "String" || wipe.At.Kind != mir.Call || len(wipe.At.Args) == 0 {
 		return
 	}
 	if given := in.OperandType(wipe.At.Args[0]).Referent(); given.Path == o.typ.Path || in.Call(wipe.At).Func != nil {
@@ -232,8 +234,23 @@ func (c *checker) checkSpareCapacity(o *object, in *program.Func, wipe program.A
 	f := c.report(o, spareCapacity, "`%s` is wiped up to its length, so what it held beyond that stays.", o.name)
 	f.note(zeroize.FromSource, "The wipe at line %d is given a slice or its elements, and not the `%s`.", wipe.Site.Line, o.typ.Name())
 	f.MIR = excerpt(in, wipe.At, nil)
-	f.doubt()
+	if shortened == nil {
+		f.doubt()
+	} else {
+		f.note(zeroize.FromSource, "`%s` at line %d has shortened it.", in.Call(shortened).Name, in.Span(shortened).Line)
+	}
 	f.fix("Call `zeroize` on the `"+o.typ.Name()+"` itself, which wipes its whole capacity.", o.expression()+".zeroize();")
+}
+
+// shortening returns a call that cuts a vector short before its wipe, or nil.
+func shortening(in *program.Func, wipe program.Access) *mir.Statement {
+	for s := range in.Statements() {
+		if s.Block < wipe.At.Block && in.Calls(s, "clear", "truncate") && len(s.Args) > 0 && in.Call(s).IsStandard() &&
+			slices.ContainsFunc(in.Pointees(s.Args[0]), func(r program.Region) bool { return r.Key == wipe.Key }) {
+			return s
+		}
+	}
+	return nil
 }
 
 var derivesCopy = regexp.MustCompile(`derive\([^)]*\bCopy\b`)

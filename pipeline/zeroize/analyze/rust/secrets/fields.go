@@ -23,19 +23,12 @@ func (f *Finder) OfField(field *program.Field) *Secret {
 		return &doubted
 	}
 	switch {
-	case len(field.WipesBy(wipingMethod(field.Def))) > 0:
+	case field.HasZeroize():
 		return &Secret{Place: field.String(), Reason: "its type's `zeroize` wipes it", ByWipe: true}
 	case f.generators[field.Def] != nil && field.Storage().Def == nil && !f.hasSource(field.Def):
 		return &Secret{Place: field.String(), Reason: fmt.Sprintf("`%s` makes secret bytes from it", f.generators[field.Def].Title())}
 	case f.wide && field.Storage().Inline >= f.crate.MinBytes && field.Storage().Def == nil:
 		return &Secret{Place: field.String(), Reason: "`wide_search` takes every array in a struct for one"}
-	}
-	return nil
-}
-
-func wipingMethod(d *program.Def) *program.Func {
-	if methods := d.Methods("zeroize"); len(methods) > 0 {
-		return methods[0]
 	}
 	return nil
 }

@@ -68,3 +68,7 @@ pub fn captured(password: &[u8]) {
     later();
     key.zeroize();
 }
+
+pub fn temporary(password: &str) {
+    send(format!("user:{password}").as_bytes()); // finds: SECRET_COPY medium likely password
+}

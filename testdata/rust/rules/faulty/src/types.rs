@@ -104,3 +104,24 @@ impl Stream {
         crate::load(into, &self.pool);
     }
 }
+
+pub struct Copied {
+    pub key: [u8; 32], // finds: MISSING_SOURCE_ZEROIZE high likely Copied.key
+}
+
+impl Drop for Copied {
+    fn drop(&mut self) {
+        std::mem::take(&mut self.key).zeroize();
+    }
+}
+
+pub struct Emptied {
+    pub key: Vec<u8>, // finds: PARTIAL_WIPE medium likely Emptied.key
+}
+
+impl Drop for Emptied {
+    fn drop(&mut self) {
+        self.key.clear();
+        self.key.as_mut_slice().zeroize();
+    }
+}

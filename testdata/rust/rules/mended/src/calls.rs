@@ -72,3 +72,7 @@ pub fn captured(password: &[u8]) {
     let later = || send(&*key);
     later();
 }
+
+pub fn temporary(password: &str) {
+    send(Zeroizing::new(format!("user:{password}")).as_bytes());
+}

@@ -144,3 +144,33 @@ pub struct Hello<'a> {
     pub short_key: u64,
     pub secret: &'a [u8; 32],
 }
+
+pub struct Taken {
+    pub key: Vec<u8>,
+    pub seed: Option<Vec<u8>>,
+    pub password: String,
+    pub psk: std::sync::Mutex<[u8; 32]>,
+}
+
+impl Drop for Taken {
+    fn drop(&mut self) {
+        std::mem::take(&mut self.key).zeroize();
+        if let Some(mut seed) = self.seed.take() {
+            seed.zeroize();
+        }
+        let _ = Zeroizing::new(std::mem::take(&mut self.password));
+        self.psk.get_mut().unwrap().zeroize();
+    }
+}
+
+struct Seed([u8; 32]);
+
+impl Zeroize for Seed {
+    fn zeroize(&mut self) {
+        self.0.zeroize();
+    }
+}
+
+pub struct Wallet {
+    inner: Zeroizing<Seed>,
+}
