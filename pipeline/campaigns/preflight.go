@@ -111,6 +111,7 @@ func (r *Run) noticeChecks() []model.Check {
 
 func (r *Run) reviewChecks() []model.Check {
 	var problems []*model.Problem
+	var unreviewed []string
 	for _, c := range r.Roster.Included() {
 		if c.Unfinished != "" {
 			problems = append(problems, &model.Problem{Cause: c.Name + " is unfinished: " + c.Unfinished})
@@ -120,8 +121,12 @@ func (r *Run) reviewChecks() []model.Check {
 			cause := c.Name + " is a scanner's output that nobody has reviewed, and is unpaid"
 			problems = append(problems, &model.Problem{Cause: cause, Remedy: "The campaign list can change that"})
 		case c.Unreviewed:
-			problems = append(problems, &model.Problem{Cause: c.Name + " was taken as reported and not reviewed"})
+			unreviewed = append(unreviewed, c.Name)
 		}
+	}
+	if unreviewed != nil {
+		cause := wording.Some(unreviewed, mostNames) + wording.Agree(len(unreviewed), " was", " were") + " taken as reported and not reviewed"
+		problems = slices.Insert(problems, 0, &model.Problem{Cause: cause})
 	}
 	checks := r.listed("Review", model.CheckWarned, problems)
 	if commits := campaigns.Commits(r.Roster.Included()); len(commits) > 1 {

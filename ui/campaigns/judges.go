@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/charmbracelet/x/ansi"
+
 	"auditdesk/model"
 	pipeline "auditdesk/pipeline/campaigns"
 	"auditdesk/render/escape"
@@ -78,7 +80,11 @@ func judgingCard(c pipeline.Contest) flow.Card {
 
 // judgedIssues has a line for each issue, those that are awarded first.
 func judgedIssues(c pipeline.Contest) string {
-	const layout = "%-8.8s %-13s %8s  %s"
+	const (
+		layout = "%-8.8s %-13s %8s  %s"
+		// titleWidth is what a pane has left at 80 columns.
+		titleWidth = 43
+	)
 	issues := slices.Clone(c.Issues)
 	slices.SortStableFunc(issues, func(a, b pipeline.JudgedIssue) int {
 		return cmp.Or(
@@ -92,7 +98,7 @@ func judgedIssues(c pipeline.Contest) string {
 		if len(issue.Awarded()) == 0 {
 			verdict = "not awarded"
 		}
-		group, title := escape.Line(issue.Group), escape.Line(issue.Findings[0].Title)
+		group, title := escape.Line(issue.Group), ansi.Truncate(escape.Line(issue.Findings[0].Title), titleWidth, "…")
 		lines = append(lines, fmt.Sprintf(layout, group, verdict, strconv.Itoa(len(issue.Findings)), title))
 	}
 	return strings.Join(lines, "\n")

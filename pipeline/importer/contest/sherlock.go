@@ -4,14 +4,12 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"io/fs"
 	"path"
 	"regexp"
 	"slices"
 	"strings"
 
-	"auditdesk/model"
 	"auditdesk/model/importer"
 	"auditdesk/model/wording"
 	"auditdesk/pipeline/importer/severity"
@@ -162,69 +160,5 @@ func rateUnclaimed(findings []importer.Finding) {
 		if f := &findings[i]; f.Severity == "" && f.Judged.Severity != "" {
 			f.Rate(f.Judged.Severity, "the judges, as it claims none")
 		}
-	}
-}
-
-// finalIssue is an issue of the final report.
-type finalIssue struct {
-	id       string
-	severity model.Severity
-	// source is the number of its best submission or, in the first contests, its folder.
-	source string
-}
-
-// "# Issue H-1: title", then "Source: https://github.com/…/issues/48"
-var finalHeading = regexp.MustCompile(`(?m)^# Issue ([A-Z]+-\d+):.*\s+Source: \S*/([\w-]+)/?\s`)
-
-func finalIssues(report string) []finalIssue {
-	var issues []finalIssue
-	for _, m := range finalHeading.FindAllStringSubmatch(report, -1) {
-		rated, _ := severity.OfID(m[1])
-		issues = append(issues, finalIssue{id: m[1], severity: rated, source: m[2]})
-	}
-	return issues
-}
-
-// followFinalReport corrects the folders, which show the judging before the appeals. The report names one submission of
-// each issue, so the rest of an issue is taken to be that submission's folder.
-func followFinalReport(report *importer.Report, issues []finalIssue) {
-	bySource := map[string]finalIssue{}
-	for _, issue := range issues {
-		bySource[sameNumber(issue.source)] = issue
-	}
-	byFolder := map[string][]finalIssue{}
-	for _, f := range report.Findings {
-		if issue, ok := bySource[sameNumber(f.ID)]; ok {
-			byFolder[f.Judged.Group] = append(byFolder[f.Judged.Group], issue)
-		} else if issue, ok := bySource[sameNumber(f.Judged.Group)]; ok {
-			byFolder[f.Judged.Group] = []finalIssue{issue}
-		}
-	}
-	if len(byFolder) == 0 {
-		return
-	}
-	unawarded := 0
-	for i := range report.Findings {
-		f := &report.Findings[i]
-		issue, isSource := bySource[sameNumber(f.ID)]
-		switch inFolder := byFolder[f.Judged.Group]; {
-		case isSource:
-			f.Verdict, f.Judged = importer.Verdict{}, importer.Judgement{Group: issue.id, Severity: issue.severity}
-		// The report has High and Medium issues only.
-		case f.Verdict.Rejects(), f.Judged.Severity != "" && f.Judged.Severity.Rank() > model.Medium.Rank():
-		case f.Judged.Group == "", len(inFolder) == 0:
-			f.Judged.Unawarded = true
-			unawarded++
-		case len(inFolder) == 1:
-			f.Judged = importer.Judgement{Group: inFolder[0].id, Severity: inFolder[0].severity}
-		default:
-			// The folder was split on appeal, and nothing says which way this one went.
-			f.Judged = importer.Judgement{}
-		}
-	}
-	if unawarded > 0 {
-		report.Notes = append(report.Notes, fmt.Sprintf(
-			"The final report in %s has %s. %s in folders that it does not name: rejected later, or moved to another group on appeal.",
-			finalReport, wording.Count(len(issues), "issue"), wording.Count(unawarded, "submission lies", "submissions lie")))
 	}
 }
