@@ -8,6 +8,7 @@ import (
 	"auditdesk/pipeline/zeroize/preflight"
 	"auditdesk/pipeline/zeroize/sandbox"
 	"auditdesk/pipeline/zeroize/toolchain/buildsystem"
+	"auditdesk/pipeline/zeroize/toolchain/cargo"
 	"auditdesk/pipeline/zeroize/toolchain/clang"
 	"auditdesk/pipeline/zeroize/toolchain/installed"
 	"auditdesk/pipeline/zeroize/workdir"
@@ -49,10 +50,13 @@ func Look(dir string, settings configs.Zeroize) Nearby {
 	return nearby
 }
 
-// Lacking names what this machine lacks to analyse C and run its PoCs, if anything.
+// Lacking names what this machine lacks to analyse C and Rust and run their PoCs, if anything.
 func Lacking(ctx context.Context, config configs.Config) string {
 	if _, err := clang.Find(ctx, config.Analysis.Clang); err != nil {
 		return "clang"
+	}
+	if _, err := cargo.FindToolchain(ctx, nil); err != nil {
+		return "cargo"
 	}
 	if sandbox.Available(ctx) != nil {
 		return "the sandbox for PoCs"

@@ -13,12 +13,15 @@ import (
 	"auditdesk/ui/app/uitest"
 )
 
-// planted are the faults that the demo's project was written to have.
+// planted are the faults that the C of the demo's project was written to have.
 var planted = []string{
 	"MISSING_ON_ERROR_PATH file_key src/record.c",
 	"MISSING_SOURCE_ZEROIZE pad src/backup.c", "MISSING_SOURCE_ZEROIZE recovery_key src/backup.c",
 	"OPTIMIZED_AWAY_ZEROIZE file_key src/record.c", "SECRET_COPY block src/crypto.c",
 }
+
+// plantedWithRust also has that of its crate.
+var plantedWithRust = slices.Insert(slices.Clone(planted), 1, "MISSING_SOURCE_ZEROIZE Unlocked.passphrase agent/src/lib.rs")
 
 func faults(t *testing.T, dir string) (lines []string) {
 	t.Helper()
@@ -46,42 +49,43 @@ func TestTheDemoNeedsNothingButTheBinary(t *testing.T) {
 	app.Press("enter", "enter")
 	app.See("pad[KEY_BYTES]", "The value of pad does not depend on key", "needs_review → likely", "stays medium, needs_review")
 	app.Press("r", "enter", "w")
-	app.See("4 exploitable, 1 rejected")
+	app.See("5 exploitable, 1 rejected")
 	app.Quit()
 	stored := demoFolder(t, "stored")
-	same(t, planted, faults(t, stored))
+	same(t, plantedWithRust, faults(t, stored))
 	for _, f := range findingsIn(t, stored) {
 		lines := strings.Split(uitest.Read(t, filepath.Join(stored, "..", "project", f.Location.File)), "\n")
-		uitest.Contains(t, strings.Join(lines[f.Location.Line-1:f.Location.Line+3], "\n"), f.Object.Name)
+		uitest.Contains(t, strings.Join(lines[f.Location.Line-1:f.Location.Line+3], "\n"), strings.TrimPrefix(f.Object.Name, "Unlocked."))
 	}
 }
 
 func TestTheLiveDemoByKeys(t *testing.T) {
 	if os.Getenv("CI") == "" {
-		t.Skip("five PoCs take long; set CI to run them")
+		t.Skip("six PoCs take long; set CI to run them")
 	}
 	t.Setenv("TMPDIR", t.TempDir())
 	app := uitest.Start(t, 120, 40, []string{"demo", "zeroize"}, Entry())
 	app.See("Trial compile", "Ready.")
 	app.Press("enter")
-	app.See("5 findings")
+	app.See("6 findings")
 	live := demoFolder(t, "live")
 	same(t, 3, phase(t, live))
 	app.Press("enter", "y")
-	app.See("a secret only if code", "change setup")
+	app.See("does not depend on key", "change setup")
 	app.Press("a")
-	app.See("5 exploitable")
+	app.See("6 exploitable")
 	app.Press("enter", "w")
 	same(t, 0, app.Quit().Status)
-	same(t, planted, faults(t, live))
+	same(t, plantedWithRust, faults(t, live))
 	same(t, 6, phase(t, live))
-	uitest.Contains(t, batch(t, 0, "zeroize --workdir "+live).Stdout, "up to date", "5 exploitable")
+	uitest.Contains(t, batch(t, 0, "zeroize --workdir "+live).Stdout, "up to date", "6 exploitable")
 }
 
 func TestStageByStage(t *testing.T) {
 	t.Parallel()
 	clangtest.Find(t)
 	project := uitest.Copy(t, "demo", "zeroize", "project")
+	remove(t, project+"/agent/Cargo.toml")
 	tree := uitest.Tree(t, project)
 
 	batch(t, 0, "zeroize --dry-run "+project)

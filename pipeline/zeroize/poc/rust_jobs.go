@@ -95,7 +95,7 @@ func (r *runner) runRust(ctx context.Context, job Job) outcome {
 		return o
 	}
 	o.entry.MakefileTarget = t.Name
-	o.entry.Notes = fmt.Sprintf("Calls %s, built by %s, then searches the stack and the heap for the value that %s held.",
+	o.entry.Notes = fmt.Sprintf("Calls %s, built by %s, then searches memory for the value that %s held.",
 		proof.Function, proof.Build, job.Finding.Object.Name)
 	o.files = append(o.files, model.File{Path: t.Name + ".mk", Data: rustRule(t.Name, proof, r.Repo)})
 	o.ran(proof.Run.ExitCode, proof.Run.Output, verifyRust(job, proof))

@@ -71,7 +71,7 @@ func (p rustProof) technique() checks.Check {
 	case p.Unattributed:
 		return checks.Fail("The object cannot be told from other copies, since the run with a forced wipe failed")
 	}
-	return checks.Pass("The stack and the heap were searched, and a run with a forced wipe told the object from other copies")
+	return checks.Pass("Dead memory was searched, and a run with a forced wipe told the object from other copies")
 }
 
 func (p rustProof) exited() checks.Check {

@@ -7,12 +7,14 @@ import (
 	"encoding/hex"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"auditdesk/configs"
 	"auditdesk/model"
 	"auditdesk/model/zeroize"
 	"auditdesk/pipeline/shared/input"
+	"auditdesk/pipeline/shared/paths"
 	"auditdesk/pipeline/zeroize/analyze"
 	"auditdesk/pipeline/zeroize/workdir"
 )
@@ -100,6 +102,7 @@ func (r *run) all(ctx context.Context) error {
 			return err
 		}
 	}
+	r.warnOfOtherProjects()
 	if r.Config.Zeroize.PluginDir != "" {
 		if err := r.Check("Plugin tools", r.plugin); err != nil {
 			return err
@@ -119,6 +122,26 @@ func (r *run) all(ctx context.Context) error {
 		}
 	}
 	return nil
+}
+
+// warnOfOtherProjects is for a repository with several languages, whose settings name the project of only one.
+func (r *run) warnOfOtherProjects() {
+	z := &r.Config.Zeroize
+	for _, a := range r.analyzers {
+		wanted := slices.ContainsFunc(a.Languages, func(l zeroize.Language) bool { return slices.Contains(z.Languages, l) })
+		if !wanted || a.Applies(z) {
+			continue
+		}
+		if found := a.Build.Find(r.Repo); found != "" {
+			// A warning is no error.
+			_ = r.Check(a.Name, func() (string, error) {
+				return "", analyze.Warning{
+					Detail: paths.Short(r.Repo, found) + " is not audited, because the settings name another project",
+					Remedy: "Name it too with " + a.Build.Flag + ", or leave it out with --languages",
+				}
+			})
+		}
+	}
 }
 
 func (r *run) locate() (string, error) {

@@ -322,3 +322,11 @@ func TestCrate(t *testing.T) {
 	misspelt := func(c *configs.Config) { c.Zeroize.CargoFeatures = []string{"wipe"} }
 	check(t, crate(""), misspelt).expect(t, "Crates", model.CheckFailed, "has no feature wipe")
 }
+
+func TestACrateBesideANamedDatabaseIsPointedOut(t *testing.T) {
+	clangtest.Find(t)
+	content := cProject()
+	content["Cargo.toml"] = cargotest.Manifest("sample", "")
+	named := func(c *configs.Config) { c.Zeroize.CompileDB = "build/compile_commands.json" }
+	check(t, tree(t, content), named).expect(t, "Rust", model.CheckWarned, "Cargo.toml is not audited")
+}

@@ -88,9 +88,11 @@ func (w *writer) simplify() bool {
 const planMark = "@PLAN@"
 
 func (w *writer) entry(body []string) []string {
-	search := "Freed"
+	search := "Dead"
 	if w.field != nil || IsLeak(w.target.Finding) {
 		search = "All"
+	} else if w.storage.Heap && w.storage.Inline == 0 {
+		search = "Freed"
 	}
 	// The names are such that they hide none of the crate's.
 	return slices.Concat(

@@ -71,6 +71,7 @@ type subject struct {
 	function    *program.Func
 	declaration *rustsrc.Function
 	variable    mir.Variable
+	storage     program.Storage
 }
 
 func (p *Prover) locate(f zeroize.Finding) (*subject, error) {
@@ -124,7 +125,7 @@ func (s *subject) findVariable(f zeroize.Finding, functions []*program.Func) boo
 		}
 		for _, v := range function.Variables {
 			if v.Name == name && v.Span.Line <= f.DeclLine && v.Span.Line >= s.variable.Span.Line && function.IsWritten(v) {
-				s.function, s.variable = function, v
+				s.function, s.variable, s.storage = function, v, s.crate.Storage(function.PlaceType(v.Place))
 			}
 		}
 	}

@@ -56,10 +56,14 @@ static mut SEARCH: Search = Search::Freed;
 /// How many secret bytes were made before the PoC began.
 static mut TYPED: usize = 0;
 
-/// Which blocks count as leftovers.
+/// Where a copy counts as left over.
 #[derive(PartialEq)]
 pub enum Search {
+    /// In the freed blocks, for an object that lies on the heap.
     Freed,
+    /// There and on the stack.
+    Dead,
+    /// In allocated blocks too, for an object that nothing can own any more.
     All,
 }
 
@@ -197,7 +201,8 @@ unsafe fn copies(window: &Window, search: &Search) -> usize {
     let blocks = heap::blocks().iter().filter(|block| block.freed || *search == Search::All);
     // The windows themselves lie in a block.
     let blocks = blocks.filter(|block| block.start != WINDOWS.as_ptr() as usize);
-    count(&STACK) + blocks.map(|block| count(std::slice::from_raw_parts(block.start as *const u8, block.size))).sum::<usize>()
+    let on_stack = if *search == Search::Freed { 0 } else { count(&STACK) };
+    on_stack + blocks.map(|block| count(std::slice::from_raw_parts(block.start as *const u8, block.size))).sum::<usize>()
 }
 
 /// Reads "TRY SECRET_SEED OTHER_SEED WINDOW:OTHERS...", and returns the first three.
