@@ -100,7 +100,7 @@ func (c *cardScreen) keys() []binding {
 		bindings = c.answerKeys()
 	}
 	if c.list != nil {
-		bindings = append(bindings, c.switchKey())
+		bindings = append(bindings, c.switchKey().always())
 	}
 	if isBase {
 		bindings = append(bindings, c.continueKey())

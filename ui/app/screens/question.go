@@ -46,7 +46,7 @@ func (c *cardScreen) answerKeys() []binding {
 	}
 	return append(bindings,
 		bind(skipKey, "skip", "leave the question open and go on", skip).unless(!q.Open(), "the question has an answer"),
-		move("n", "write a note, which is stored with the answer", c.askNote, "n"),
+		move("n", "write a note, which is stored with the answer", c.askNote, "n").labelled("note"),
 	)
 }
 
