@@ -13,6 +13,8 @@ type Analysis struct {
 
 	SensitiveWords []string `yaml:"sensitive_words"`
 	TextWords      []string `yaml:"sensitive_text_words"`
+	VagueWords     []string `yaml:"vague_words"`
+	KeyedWords     []string `yaml:"keyed_words"`
 	PublicWords    []string `yaml:"public_words"`
 	AttributeWords []string `yaml:"attribute_words"`
 	OutputWords    []string `yaml:"output_words"`
@@ -47,7 +49,7 @@ func (a Analysis) faults() []string {
 	if a.MinSecretBytes < 1 {
 		faults = append(faults, fmt.Sprintf("min_secret_bytes is %d, and must be 1 or more", a.MinSecretBytes))
 	}
-	lists := slices.Concat(a.SensitiveWords, a.TextWords, a.PublicWords, a.AttributeWords, a.OutputWords, a.InputWords, a.CopyWords,
+	lists := slices.Concat(a.SensitiveWords, a.TextWords, a.VagueWords, a.KeyedWords, a.PublicWords, a.AttributeWords, a.OutputWords, a.InputWords, a.CopyWords,
 		a.RandomWords, a.SetupWords, a.FetchWords, a.VerifyWords, a.EncodeWords, a.SelfTestWords, a.TestWords, a.WipeWords)
 	if slices.Contains(lists, "") {
 		faults = append(faults, "sensitive_words and the other lists of words may not hold an empty word")

@@ -15,11 +15,15 @@ sensitive_words: [key, k, secret, seed, priv, private, privkey, seckey, secretke
   credential, api_token, auth_token, access_token, refresh_token, session_token]
 # These count only at the end of the name of a string: char *pin is a secret, and the pins of a chip are not.
 sensitive_text_words: [pin, pass, passcode, phrase]
+# These sensitive words say too little of a type, or of a struct that is opaque or has several pointers: it may be a public key or an account.
+vague_words: [key, k, scalar, pw, pwd, passwd, master, credential]
+# Such a struct still counts in a function with one of these words.
+keyed_words: [sign, encrypt, decrypt, crypt, derive, decaps, unwrap, shared, secret, private, priv, ecdh, dh, mac, hmac]
 # A name is not sensitive if one of its words is here.
 public_words: [pub, public, pubkey, pk]
 # Nor if one of these comes after the sensitive word: key_file is no secret, and file_key is one.
 attribute_words: [len, length, size, id, identifier, identity, idx, index, count, name, type, path, file, filename, label, info, usage, prompt, oid,
-  attr, attribute, algorithm, format, handle]
+  attr, attribute, alg, algorithm, method, format, handle, fd, option, provider, comment, fingerprint]
 # A secret does not flow into a place with one of these words, and an object that is copied there is taken for public.
 output_words: [sig, signature, ciphertext, cipher_text, cert, certificate, crt]
 # Nor does it flow into or out of a parameter or a member with one of these.

@@ -138,7 +138,7 @@ func numbered(audit *pipeline.Run) (lines []string) {
 	return lines
 }
 
-func must(t *testing.T, err error) {
+func must(t testing.TB, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)

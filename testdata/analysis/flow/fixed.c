@@ -64,3 +64,32 @@ int never_got_its_block(void) {
     free(text);
     return 0;
 }
+
+struct any_key;
+struct account {
+    char *pw_dir, *pw_shell;
+};
+char *describe(const struct any_key *key);
+
+void names_of_other_things(const struct any_key *key, struct account *pw) {
+    char *text = describe(key), home[64];
+    strcpy(home, pw->pw_dir);
+    puts(home);
+    free(text);
+}
+
+struct stream {
+    const uint8_t *next;
+};
+
+static void take(struct stream *s, uint8_t *to, size_t n) {
+    memcpy(to, s->next, n);
+    s->next += n;
+}
+
+int parsed_beside_a_secret(struct stream *s, uint8_t *secret) {
+    uint8_t owner[32];
+    take(s, owner, sizeof owner);
+    take(s, secret, 32);
+    return consume(owner, sizeof owner);
+}

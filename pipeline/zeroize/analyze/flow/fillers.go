@@ -22,7 +22,7 @@ func (r *reader) addCallSource(in *llvm.Instr, c Call) (random bool) {
 	case r.isRandom(c):
 		r.addFilled(in, sized, c.Name+"() fills it with random bytes")
 		return true
-	case names.Has(c.Name, r.Config.FetchWords) && r.Names.Of(c.Name).Word != "":
+	case names.Has(c.Name, r.Config.FetchWords) && r.Names.Of(c.Name).Word != "" && r.isSizedLocal(in, sized):
 		r.addFilled(in, sized, c.Name+"() fills it, and by its name gives a secret")
 	}
 	return false
@@ -62,4 +62,12 @@ func (r *reader) sizedBuffer(call *llvm.Instr) int {
 		}
 	}
 	return -1
+}
+
+// isSizedLocal reports whether an argument is a local that is followed by its length, and not a prompt followed by flags.
+func (r *reader) isSizedLocal(call *llvm.Instr, arg int) bool {
+	region, next := r.body.Resolve(call.Arg(arg)).Region, call.Arg(arg+1)
+	variable := r.body.Variable(next)
+	isLength := r.body.Length(next).Constant() >= r.Config.MinSecretBytes || variable != nil && names.IsLength(variable.Name)
+	return region != nil && region.Stack && isLength
 }

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"auditdesk/pipeline/zeroize/toolchain/cxx"
 	"auditdesk/pipeline/zeroize/toolchain/llvm"
 )
 
@@ -70,11 +71,15 @@ func declaredMember(t llvm.DebugType, size, offset int64) llvm.Member {
 
 func (u *unitReader) memberRole(m llvm.Member, irType string) Role {
 	meaning := u.Names.Of(m.Name)
-	switch {
+	switch isText := m.Type.Elem().IsChar(); {
 	case meaning.Input:
 		return inert
+	case isText && meaning.Sensitive() && !u.Names.OfText(m.Name).Sensitive():
+		return neutral
 	case meaning.Pattern || !meaning.Sensitive():
 		return u.role(m.Name)
+	case u.Names.IsVague(m.Name) && u.isRecord(m.Type):
+		return neutral
 	case llvm.IsPointer(irType) && u.pointsToSecret(m.Name, m.Type.Elem()):
 		return sensitive
 	case isAggregate(irType) && (u.module.SizeOf(irType) >= u.Config.MinSecretBytes || u.module.SizeOf(irType) == 0):
@@ -87,6 +92,16 @@ func (u *unitReader) memberRole(m llvm.Member, irType string) Role {
 const hubPointers = 16
 
 func (u *unitReader) isHub(t llvm.DebugType) bool { return u.countPointers(t) >= hubPointers }
+
+// isRecord reports whether a type is, or leads to, a struct that is opaque or has more pointers than a buffer needs.
+// Its members say better than its name which of them are secret.
+func (u *unitReader) isRecord(t llvm.DebugType) bool {
+	for depth := 0; (t.Kind() == llvm.Pointer || t.Kind() == llvm.Array) && depth < maxNesting; depth++ {
+		t = t.Elem()
+	}
+	isLibrarys := cxx.Parse(t.Symbol()).InStd()
+	return t.Kind() == llvm.Struct && !isLibrarys && (t.Size() == 0 || u.countPointers(t) > 1)
+}
 
 func (u *unitReader) countPointers(t llvm.DebugType) int {
 	t = element(t).Bare()

@@ -19,7 +19,7 @@ const (
 	Probable
 	// Wiped has no better source than an object that the code wipes.
 	Wiped
-	// Possible is handed down by some caller.
+	// Possible is handed down by some caller, or is a block at the end of a long chain.
 	Possible
 )
 
@@ -74,7 +74,7 @@ func (p *Program) Secrets(options Options) []Secrets {
 		s.acceptRest()
 		s.run(s.expand)
 	}
-	return s.collect()
+	return s.collect(options.Wide)
 }
 
 func (f fact) tier() Tier {
@@ -100,7 +100,11 @@ func (b best[Key]) consider(s *spread, key Key, at int) {
 	}
 }
 
-func (s *spread) collect() []Secrets {
+// maxHeapChain is the longest chain that is trusted for a block. Pointers tie blocks together so loosely that longer ones
+// mostly end at names, messages and packets.
+const maxHeapChain = 3
+
+func (s *spread) collect(wide bool) []Secrets {
 	byRoot := map[parameter][]int{}
 	for at, v := range s.visits {
 		key := parameter{v.state.f, v.state.place.Root}
@@ -116,11 +120,15 @@ func (s *spread) collect() []Secrets {
 			if !s.ends(f, o) {
 				continue
 			}
-			key := ObjectKey{f.Symbol, o.ID}
-			if secret, ok := s.within(f, o, byRoot); ok {
-				all[f.unit][key] = secret
-			} else if at, ok := s.likeAbsorbed(o, absorbed); ok {
-				all[f.unit][key] = s.absorbedSecret(at)
+			secret, found := s.within(f, o, byRoot)
+			if at, ok := s.likeAbsorbed(o, absorbed); ok && !found {
+				secret, found = s.absorbedSecret(at), true
+			}
+			if !o.Stack && len(secret.Chain) > maxHeapChain {
+				secret.Tier = Possible
+			}
+			if found && (wide || secret.Tier != Possible) {
+				all[f.unit][ObjectKey{f.Symbol, o.ID}] = secret
 			}
 		}
 	}

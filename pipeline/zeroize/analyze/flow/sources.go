@@ -61,6 +61,8 @@ func (r *reader) addNamed(local *llvm.Local) {
 	case meaning.Pattern:
 	case meaning.Word == "" || MayBeOtherKey(r.Names, r.body, local):
 		return
+	case r.Names.IsVague(local.Name) && r.isRecord(local.Type) && !names.Has(r.Name, r.Config.KeyedWords):
+		return
 	case isPointer && !r.pointsToSecret(local.Name, local.Type.Elem()):
 		return
 	case !isPointer && (r.variables[local.Address] || local.Type.Size() > 0 && local.Type.Size() < r.Config.MinSecretBytes):
@@ -76,6 +78,9 @@ func (r *reader) addNamed(local *llvm.Local) {
 	}
 }
 
+// callersData is what libraries call the memory that they keep for their callers.
+var callersData = []string{"priv", "private"}
+
 // addTyped makes a source of what a pointer leads to, if the name of that struct says that it is secret.
 func (r *reader) addTyped(local *llvm.Local) {
 	target := local.Type.Elem()
@@ -83,9 +88,7 @@ func (r *reader) addTyped(local *llvm.Local) {
 		return
 	}
 	for _, name := range structNames(target) {
-		// One type serves for all keys and scalars, public or not.
-		word := strings.TrimSuffix(r.Names.Of(name).Word, "s")
-		if len(word) > 1 && !slices.Contains([]string{"key", "scalar", "priv", "private", "master", "credential"}, word) {
+		if r.Names.Of(name).Word != "" && !r.Names.IsVague(name) && !names.Has(name, callersData) {
 			reason := "its type, " + name + ", has a sensitive name"
 			r.addSource(r.entry(local.Address).points, Source{Origin: byType, Line: int32(local.SourceLine), Reason: reason})
 			return
@@ -99,8 +102,7 @@ func (u *unitReader) pointsToSecret(name string, target llvm.DebugType) bool {
 	case llvm.Func, llvm.Enum:
 		return false
 	case llvm.Void:
-		// This is what libraries call the private data of their callers.
-		return !names.Has(name, []string{"priv", "private"})
+		return !names.Has(name, callersData)
 	case llvm.Struct:
 		return !slices.ContainsFunc(target.Names(), func(name string) bool { return u.Names.Of(name).NoSecret() })
 	}

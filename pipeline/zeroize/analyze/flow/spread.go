@@ -135,7 +135,9 @@ func (s *spread) expand(at int, here fact) {
 		s.entering(here.f, here.place, func(e *Edge) {
 			next := here
 			next.place = e.origin(here.place)
-			if root := here.f.Roots[next.place.Root]; (e.Bytes == 0 || e.Bytes >= minCopy) && (!root.ReadOnly || here.f.outside(next.place.Root)) {
+			// A stream that a callee takes a secret out of holds much else.
+			isStream := e.Call > 0 && !e.From.direct()
+			if (e.Bytes == 0 || e.Bytes >= minCopy) && !here.f.isConstant(next.place.Root) && !isStream {
 				s.reach(next, at, cause{move: backward, edge: e})
 			}
 		})

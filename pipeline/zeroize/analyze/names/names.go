@@ -36,6 +36,12 @@ func New(config configs.Config) *Judge {
 	return j
 }
 
+// IsVague reports whether all that makes a name sensitive is a word such as key, which public things have too.
+func (j *Judge) IsVague(name string) bool {
+	others := slices.DeleteFunc(Words(Leaf(name)), func(word string) bool { return match([]string{word}, j.lists.VagueWords) != "" })
+	return !j.Of(name).Pattern && j.sensitiveWord(others) == "" && !strings.Contains(j.Of(name).Word, "_")
+}
+
 // Meaning is what a name says.
 type Meaning struct {
 	// Word is the one that makes it sensitive, or "". Pattern is set if it matches sensitive_name_regex.
@@ -66,11 +72,18 @@ func (j *Judge) Of(name string) Meaning {
 	return meaning
 }
 
-// OfText is Of for a string, of whose name some more words are sensitive.
+// OfText is Of for a string, for which some more words are sensitive, and some fewer.
 func (j *Judge) OfText(name string) Meaning {
 	m, words := j.Of(name), Words(Leaf(name))
-	if m.Word == "" && !m.NoSecret() && len(words) > 0 && slices.Contains(j.lists.TextWords, words[len(words)-1]) {
-		m.Word = words[len(words)-1]
+	if len(words) == 0 || m.NoSecret() {
+		return m
+	}
+	switch last := words[len(words)-1]; {
+	case slices.Contains(j.lists.TextWords, last):
+		m.Word = last
+	case len(m.Word) == 2:
+		// As a prefix it names the struct or the subject, as in pw_dir.
+		m.Word = j.sensitiveWord(slices.DeleteFunc(words, func(word string) bool { return word == m.Word && word != last }))
 	}
 	return m
 }

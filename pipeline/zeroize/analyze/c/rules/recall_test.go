@@ -48,7 +48,7 @@ func BenchmarkLeaveTheWipeOut(b *testing.B) {
 }
 
 // compileAll returns the unoptimised IR of each unit that compiles.
-var compileAll = func(b *testing.B, repo string) []string {
+func compileAll(b *testing.B, repo string) []string {
 	db, err := compiledb.Load(compiledb.Find(repo), repo)
 	if err != nil {
 		b.Fatal(err)

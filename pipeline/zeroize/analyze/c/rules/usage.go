@@ -152,7 +152,13 @@ func (c *checker) secretAt(at memory.Ref, known []*object) string {
 	}
 	name := c.bufferName(at)
 	marked := region.Param > 0 && region.Local != nil && c.marked(region.Local)
-	if name != "" && (marked || c.Names.Of(name).Word != "" || c.Names.Of(name).Pattern) {
+	meaning := c.Names.Of(name)
+	if region.Type.IsChar() {
+		meaning = c.Names.OfText(name)
+	}
+	// A string that is called key is as often that of a table. The flow weighs how it is used.
+	mayBeName := region.Type.IsChar() && names.Leaf(name) == "key" && !meaning.Pattern
+	if name != "" && (marked || meaning.Sensitive() && !mayBeName) {
 		return name
 	}
 	return ""
