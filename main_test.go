@@ -165,6 +165,7 @@ func TestTutorial(t *testing.T) {
 			}
 			printed = string(out)
 		case strings.Contains(arguments, "--batch"):
+			app.Quit() // It holds the folder's lock until it has ended.
 			printed = uitest.Batch(t, "", strings.Fields(arguments), workflows()...).Stdout
 		default:
 			app = uitest.Start(t, 80, 24, strings.Fields(arguments), workflows()...)

@@ -114,7 +114,7 @@ func (s scenario) files(t *testing.T) map[string]string {
 
 func TestSIGKILLLosesNothing(t *testing.T) {
 	kills := 200
-	if testing.Short() || os.Getenv("CI") == "" {
+	if os.Getenv("CI") == "" {
 		kills = 6
 	}
 	for name, s := range scenarios {
