@@ -157,9 +157,9 @@ func (w *workflow) findingCard(f zeroize.Finding) *flow.Card {
 	}
 	switch {
 	case f.MIR != nil && f.IRAfter != nil:
-		pair("i", "IR", "show the MIR beside the optimised IR", excerptPane("MIR", "rust", f.MIR), excerptPane("IR", "llvm", f.IRAfter))
+		pair(irKey, "IR", "show the MIR beside the optimised IR", excerptPane("MIR", "rust", f.MIR), excerptPane("IR", "llvm", f.IRAfter))
 	case f.MIR != nil:
-		pair("i", "MIR", "show the MIR beside the source", source, excerptPane("MIR", "rust", f.MIR))
+		pair(irKey, "MIR", "show the MIR beside the source", source, excerptPane("MIR", "rust", f.MIR))
 	case f.IRBefore != nil && f.IRAfter != nil:
 		before, after := excerptPane("IR", "llvm", f.IRBefore), excerptPane("IR", "llvm", f.IRAfter)
 		pair(irKey, "IR", "show the IR at O0 beside the optimised IR", before, after)

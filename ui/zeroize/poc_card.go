@@ -31,7 +31,7 @@ func (w *workflow) waiting() []waiting {
 		if job.Plugin != nil {
 			item.Commands = job.Commands()
 		} else {
-			item.Function = cmp.Or(f.Function, fmt.Sprintf("%s:%d", f.Location.File, f.Location.Line))
+			item.Function = cmp.Or(f.Function, t.Function, fmt.Sprintf("%s:%d", f.Location.File, f.Location.Line))
 			item.Variable, item.Level = t.Variable, t.Level
 			item.Statements, item.Definitions = t.Setup.Statements, t.Setup.Definitions
 		}

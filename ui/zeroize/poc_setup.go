@@ -32,6 +32,9 @@ func (w *workflow) setupActions(findingID string) []flow.Action {
 func (w *workflow) setupForm(job pipeline.Job, setup pipeline.Setup, complaint string) *flow.Form {
 	arguments := wording.Each(w.PoCs.Arguments(job.Finding.ID), escape.Code)
 	intro := "Runs just before the call, with all of the audited file in scope. Saving runs the PoC again, confined."
+	if job.IsRust() {
+		intro += " `let` replaces an input, and `poc::secret_value()` gives secret bytes or text."
+	}
 	if len(arguments) > 0 {
 		intro += " The arguments are " + escape.Join(arguments) + "."
 	}

@@ -29,6 +29,10 @@ const releaseLevel = "O3"
 // rustJob completes the job of a Rust finding.
 func (p *Plan) rustJob(job Job) Job {
 	job.Obstacle = rustpoc.Obstacle(job.Finding)
+	if rustpoc.IsField(job.Finding) {
+		owner, _, _ := strings.Cut(strings.ReplaceAll(job.Finding.Object.Name, "::", "."), ".")
+		job.Target.Function = "the drop of " + owner
+	}
 	if !harness.FromOptimiser(job.Finding.Category) {
 		job.Target.Level = releaseLevel
 	}

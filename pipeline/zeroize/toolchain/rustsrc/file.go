@@ -17,6 +17,8 @@ type File struct {
 	tokens []token
 	// lines has the offset at which each begins.
 	lines []int
+	// conditional is set if the whole file stands under a #![cfg].
+	conditional bool
 }
 
 // Item is what all declarations have.
@@ -42,6 +44,9 @@ func Parse(text string) *File {
 		if text[i] == '\n' {
 			f.lines = append(f.lines, i+1)
 		}
+	}
+	for i := 0; f.at(i) == "#" && f.at(i+1) == "!" && f.at(i+2) == "["; i = f.after(i + 2) {
+		f.conditional = f.conditional || f.at(i+3) == "cfg"
 	}
 	for i, t := range f.tokens {
 		if !isName(f.at(i + 1)) {
@@ -104,7 +109,7 @@ func (f *File) item(keyword int) (Item, int) {
 	start, attributes := f.head(keyword)
 	item.Start, item.Attributes = f.offset(start), f.between(attributes, start)
 	item.Public = f.at(start) == "pub" && f.at(start+1) != "("
-	item.Conditional = item.Conditional || isConditional(item.Attributes)
+	item.Conditional = item.Conditional || f.conditional || isConditional(item.Attributes)
 	var rest int
 	item.Lifetimes, item.Generics, rest = f.generics(keyword + 2)
 	return item, rest

@@ -135,6 +135,8 @@ func (c *Crate) addUnused() {
 	for _, d := range c.Defs() {
 		if found := d.Declaration(); found != nil && found.Type != nil {
 			declared[found.Type] = d
+			// A macro may declare several types in one place.
+			d.complete(found.Type)
 		}
 	}
 	for _, file := range c.Files {
@@ -157,7 +159,7 @@ func (c *Crate) addUnused() {
 
 func (d *Def) complete(t *rustsrc.Type) {
 	for _, s := range t.Fields {
-		if strings.Contains(s.Attributes, "cfg(") {
+		if strings.Contains(s.Attributes, "cfg(") || strings.HasPrefix(s.Name, "$") || strings.HasPrefix(s.Variant, "$") {
 			return
 		}
 		f := d.add(s.Variant, s.Index)

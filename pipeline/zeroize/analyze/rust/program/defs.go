@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"auditdesk/pipeline/zeroize/toolchain/mir"
+	"auditdesk/pipeline/zeroize/toolchain/rustsrc"
 )
 
 // Def is a struct, an enum or a union. MIR has no declarations, so it is pieced together from where the type is used.
@@ -105,7 +106,7 @@ func (c *Crate) learnConstruction(f *Func, s *mir.Statement) {
 		d.Made, d.Maker = s, f
 	}
 	for i, arg := range s.Args {
-		field := d.add(d.variantOf(s), i)
+		field := d.filledBy(s, i)
 		if i < len(s.Fields) {
 			field.Name = s.Fields[i]
 		}
@@ -113,6 +114,17 @@ func (c *Crate) learnConstruction(f *Func, s *mir.Statement) {
 			field.Type = f.PlaceType(arg.Place)
 		}
 	}
+}
+
+// filledBy returns the field that an operand of a construction fills. That of a union has one operand, whichever it fills.
+func (d *Def) filledBy(s *mir.Statement, operand int) *Field {
+	if len(s.Fields) != 1 {
+		return d.add(d.variantOf(s), operand)
+	}
+	if declared := d.Declaration(); declared != nil && declared.Type != nil && declared.Keyword == "union" {
+		operand = max(slices.IndexFunc(declared.Fields, func(f rustsrc.Field) bool { return f.Name == s.Fields[0] }), 0)
+	}
+	return d.add(d.variantOf(s), operand)
 }
 
 func (d *Def) variantOf(s *mir.Statement) string {
@@ -137,7 +149,7 @@ func (f *Func) FieldsOf(s *mir.Statement) []*Field {
 	}
 	fields := make([]*Field, len(s.Args))
 	for i := range fields {
-		fields[i] = d.add(d.variantOf(s), i)
+		fields[i] = d.filledBy(s, i)
 	}
 	return fields
 }

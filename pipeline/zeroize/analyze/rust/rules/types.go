@@ -46,6 +46,7 @@ func (c *checker) checkType(d *program.Def) {
 // fieldObject returns nil for a field without a secret, or with one that is reported at the field's own type.
 func (c *checker) fieldObject(field *program.Field) *object {
 	storage, secret := field.Storage(), c.secrets.OfField(field)
+	storage.Suppressed = storage.Suppressed && !c.isReleased(field)
 	if storage.Suppressed && secret == nil {
 		secret = c.secrets.OfType(field.Type)
 	}
@@ -98,21 +99,29 @@ func (c *checker) checkField(o *object) {
 	case len(wipes) > 0:
 		c.checkDropWipes(o, drop, wipes)
 	case o.storage.Suppressed:
-		c.suppressedField(o, drop)
+		c.suppressedField(o)
 	case !o.storage.Wiping:
 		c.unwipedField(o, drop)
 	}
 }
 
-func (c *checker) suppressedField(o *object, drop *program.Func) {
-	if drop != nil && o.storage.Wiping {
+// isReleased reports whether any drop of the crate drops a ManuallyDrop field by hand, as the owner of a union has to.
+func (c *checker) isReleased(field *program.Field) bool {
+	for _, drop := range c.functions {
+		if drop.BaseName() != "drop" {
+			continue
+		}
 		for s := range drop.Statements() {
 			releases := drop.Calls(s, "drop", "take", "drop_in_place") && len(s.Args) == 1
-			if releases && slices.ContainsFunc(drop.Pointees(s.Args[0]), func(r program.Region) bool { return drop.FieldAt(r.Key) == o.field }) {
-				return
+			if releases && slices.ContainsFunc(drop.Pointees(s.Args[0]), func(r program.Region) bool { return drop.FieldAt(r.Key) == field }) {
+				return true
 			}
 		}
 	}
+	return false
+}
+
+func (c *checker) suppressedField(o *object) {
 	f := c.report(o, suppressedDrop, "`%s` is in a `ManuallyDrop`, so it is never dropped and never wiped.", o.name)
 	f.note(zeroize.FromSource, "No drop of `%s` wipes or drops it.", o.field.Def.Name())
 	c.quoteType(f, o)

@@ -63,6 +63,12 @@ func surer(a, b *Secret) *Secret {
 	return a
 }
 
+func (s *Secret) doubted() *Secret {
+	weaker := *s
+	weaker.Sure, weaker.Mixed = false, true
+	return &weaker
+}
+
 // origin is the source at which the chain begins.
 func (s *Secret) origin() *Secret {
 	for s.From != nil {

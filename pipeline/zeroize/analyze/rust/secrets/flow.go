@@ -111,7 +111,7 @@ func (fl *flow) within(key program.Key) (secret *Secret) {
 
 // read returns the secret in a place: its own, that of a field on the way to it, or that of the whole which it is part of.
 func (fl *flow) read(key program.Key) *Secret {
-	secret, throughField := fl.within(key), false
+	secret := fl.within(key)
 	for ; key.Path != ""; key = key.Parent() {
 		field := fl.fn.FieldAt(key)
 		if field != nil {
@@ -122,13 +122,10 @@ func (fl *flow) read(key program.Key) *Secret {
 			if !fl.isOpen(field) && field.Type.Kind != mir.Reference || fl.source(field) == nil && fl.hasSource(field.Def) {
 				return secret
 			}
-			throughField = true
 		}
 		if whole := fl.held[key.Parent()]; whole != nil && secret == nil {
-			part := *whole
-			part.Sure = part.Sure && !throughField
-			part.Mixed = part.Mixed || throughField
-			secret = &part
+			// The secret may lie in another part.
+			secret = whole.doubted()
 		}
 	}
 	return secret
@@ -146,8 +143,14 @@ func (fl *flow) operand(arg mir.Operand) (secret *Secret) {
 	for _, r := range fl.fn.Regions(arg.Place) {
 		secret = surer(secret, fl.read(r.Key))
 	}
+	// A value that has data of its own need not hold what it borrows.
+	ownsData := fl.crate.Owns(fl.crate.Storage(fl.fn.OperandType(arg)))
 	for _, r := range fl.fn.Reach(arg) {
-		secret = surer(secret, fl.read(r.Key))
+		borrowed := fl.read(r.Key)
+		if borrowed != nil && ownsData {
+			borrowed = borrowed.doubted()
+		}
+		secret = surer(secret, borrowed)
 	}
 	// A reference that is named as a secret points to one.
 	if !slices.ContainsFunc(arg.Place.Steps, func(s mir.Step) bool { return s.Kind == mir.Field }) {

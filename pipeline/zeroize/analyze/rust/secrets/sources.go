@@ -132,7 +132,7 @@ func (fl *flow) inferBackward() {
 		fields := fl.fn.FieldsOf(s)
 		for i, arg := range s.Args {
 			switch {
-			case callee != nil && !fl.of(callee.BaseName()).verifies:
+			case callee != nil && !fl.of(callee.BaseName()).verifies && !slices.Contains(table.Lookups, callee.BaseName()):
 				param := callee.VariableIn(i + 1)
 				if param != nil && fl.of(param.Name).word != "" && fl.isSure(param.Name, callee.Type(i+1)) {
 					fl.suspect(s, arg, fmt.Sprintf("it is passed to `%s` as `%s`", callee.Title(), param.Name))

@@ -174,3 +174,28 @@ impl Zeroize for Seed {
 pub struct Wallet {
     inner: Zeroizing<Seed>,
 }
+
+union Backend {
+    small_key: ManuallyDrop<Zeroizing<[u8; 16]>>,
+    large_key: ManuallyDrop<Zeroizing<[u8; 32]>>,
+}
+
+pub struct Cipher {
+    backend: Backend,
+    is_small: bool,
+}
+
+impl Cipher {
+    pub fn blank() -> Self {
+        Cipher { backend: Backend { large_key: Default::default() }, is_small: false }
+    }
+}
+
+impl Drop for Cipher {
+    fn drop(&mut self) {
+        match self.is_small {
+            true => unsafe { ManuallyDrop::drop(&mut self.backend.small_key) },
+            false => unsafe { ManuallyDrop::drop(&mut self.backend.large_key) },
+        }
+    }
+}
