@@ -16,6 +16,7 @@ import (
 	"auditdesk/ui/app/cli"
 	"auditdesk/ui/app/flow"
 	"auditdesk/ui/app/screens"
+	_ "auditdesk/ui/app/startup" // For a quicker start.
 	"auditdesk/ui/assess"
 	"auditdesk/ui/campaigns"
 	"auditdesk/ui/importer"

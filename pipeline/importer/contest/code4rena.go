@@ -51,6 +51,9 @@ var risks = map[string]model.Severity{
 // textFiles end the name of the file with a report's text, by its risk.
 var textFiles = map[string]string{"Q": "-Q.md", "G": "-G.md", "A": "-Analysis.md"}
 
+// The first contests gave these risks to single findings too, which have titles of their own.
+var bundleTitle = regexp.MustCompile(`(?i)^(?:QA Report|Gas Optimizations|Analysis)$`)
+
 func records(folder fs.FS, dir string) []string {
 	names, _ := fs.Glob(folder, path.Join(dir, "*.json")) // The pattern is valid.
 	return slices.DeleteFunc(names, func(name string) bool { return !recordName.MatchString(name) })
@@ -141,6 +144,10 @@ func (r record) finding(file string, issues map[string]issue) importer.Finding {
 		f.Rate(rated, fmt.Sprintf("its risk, %q", r.risk()))
 	} else {
 		severity.Rate(&f, r.risk(), "its risk")
+	}
+	// A report of many small points is judged alone, however like the others it reads.
+	if ending, isReport := textFiles[r.risk()]; isReport && bundleTitle.MatchString(r.Title) {
+		f.Judged.Group = strings.Trim(strings.TrimSuffix(ending, ".md"), "-") + "-" + f.ID
 	}
 	if i, listed := issues[f.ID]; listed {
 		f.Text = i.Body

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"sync"
 
+	"golang.org/x/text/unicode/norm"
+
 	"auditdesk/configs"
 	"auditdesk/pipeline/importer/severity"
 )
@@ -54,7 +56,7 @@ func fold(header string) string {
 	if strings.TrimSpace(header) == "#" {
 		return "#"
 	}
-	header = customField.ReplaceAllString(header, "$1")
+	header = customField.ReplaceAllString(norm.NFKC.String(header), "$1")
 	before, _, remark := strings.Cut(header, "(")
 	whole := strings.Join(severity.Words(header), " ")
 	if remark && !slices.Contains(names().revised, whole) && !slices.Contains(names().Original, whole) {

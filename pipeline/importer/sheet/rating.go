@@ -75,7 +75,7 @@ var priorityPrefix = regexp.MustCompile(`^[PpSs]\d\b`)
 // priority reads "P2", and on a bounty platform "2".
 func (s *sheet) priority(word string) (int, bool) {
 	digits, marked := strings.CutPrefix(strings.ToUpper(word), "P")
-	number, err := strconv.Atoi(digits)
+	number, err := strconv.Atoi(strings.TrimSuffix(digits, ".0"))
 	return number, err == nil && (marked || s.bounty && s.severity != absent && fold(s.header[s.severity]) == "priority")
 }
 
