@@ -185,7 +185,7 @@ func TestAnAnalysisThatCannotBeRepeatedIsAGap(t *testing.T) {
 	c := project(t, "int n;\n")
 	c.run(t)
 	must(t, os.Remove(c.Repo+"/compile_commands.json"))
-	says(t, command{Task: pipeline.AssembleStage, Workdir: c.Workdir}.run(t).Gate(), "the compile database or the manifest of the last analysis")
+	says(t, command{Task: pipeline.AssembleStage, Workdir: c.Workdir}.run(t).Gate(), "the compile database or the manifest")
 	_, err := c.try(t.Context(), func(model.Progress) {})
 	says(t, err, "compile_commands.json: does not exist")
 }

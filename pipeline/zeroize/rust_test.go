@@ -36,17 +36,20 @@ func TestRustPoCsTellAFaultFromItsFix(t *testing.T) {
 	c, mended := sampleCrate(t, "faulty"), sampleCrate(t, "mended")
 	proven, unproven := []string{"Session.key", "unlock key"}, []string(nil)
 	if os.Getenv("CI") != "" {
-		proven = append(proven, "Login::Password.0", "Lazy.seed", "Plain.key", "Door::open key", "filled key", "waiting key", "forgotten key")
+		proven = append(proven, "Login::Password.0", "Lazy.seed", "Plain.key",
+			"Door::open key", "filled key", "waiting key", "forgotten key")
 		unproven = []string{"generic password", "misnamed key"}
 	}
+	// In CI, each PoC is also built by hand, against the fault and against its fix.
 	got := map[zeroize.Result][]string{}
 	for _, f := range c.run(t).Audit.Assembled {
 		got[f.PoC.Result] = append(got[f.PoC.Result], subject(f))
-		if !f.PoC.IsVerified() {
+		if !f.PoC.IsVerified() || os.Getenv("CI") == "" {
 			continue
 		}
 		for repo, want := range map[string]string{c.Repo: "exit 0", mended.Repo: "exit 1"} {
-			rebuild := exec.CommandContext(t.Context(), "sh", "-c", `make "$0" ROOT="$1" && { "./$0"; echo "exit $?"; }`, f.PoC.MakefileTarget, repo)
+			rebuild := exec.CommandContext(t.Context(), "sh", "-c", `make "$0" ROOT="$1" && { "./$0"; echo "exit $?"; }`,
+				f.PoC.MakefileTarget, repo)
 			rebuild.Dir = filepath.Join(c.Workdir, zeroize.PoCDir)
 			if out, _ := rebuild.CombinedOutput(); !strings.HasSuffix(string(out), want+"\n") {
 				t.Errorf("the PoC for %s should %s: %s", subject(f), want, out)
@@ -59,6 +62,9 @@ func TestRustPoCsTellAFaultFromItsFix(t *testing.T) {
 }
 
 func TestAGenericFunctionTakesASetup(t *testing.T) {
+	if os.Getenv("CI") == "" {
+		t.Skip("its five builds take long; set CI to run them")
+	}
 	t.Parallel()
 	cargotest.Need(t)
 	c := command{Repo: t.TempDir(), Workdir: filepath.Join(t.TempDir(), "work"), RunPoCs: true}

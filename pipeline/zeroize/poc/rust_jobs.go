@@ -62,7 +62,9 @@ func (r *runner) openCrates(ctx context.Context) error {
 	if err := built.Resume(ctx, r.Basis.Units[rust.BasisUnit].Digest); err != nil {
 		return err
 	}
-	r.crates = &rustpoc.Prover{Project: built, Sandbox: r.buildSandbox(), Timeout: r.timeout(), Memory: r.memory(), Tries: r.Config.PoCs.Tries}
+	r.crates = &rustpoc.Prover{
+		Project: built, Sandbox: r.buildSandbox(), Timeout: r.timeout(), Memory: r.memory(), Tries: r.Config.PoCs.Tries,
+	}
 	return nil
 }
 

@@ -73,7 +73,8 @@ func hasTop(repo string) bool { return exists(filepath.Join(repo, cargo.Manifest
 
 // isRepository keeps a folder of several projects, such as a home, from being taken for its first crate.
 func isRepository(repo string) bool {
-	return slices.ContainsFunc([]string{".git", "compile_commands.json", "CMakeLists.txt", "Makefile", "meson.build"}, func(name string) bool {
+	marks := []string{".git", "compile_commands.json", "CMakeLists.txt", "Makefile", "meson.build"}
+	return slices.ContainsFunc(marks, func(name string) bool {
 		return exists(filepath.Join(repo, name))
 	})
 }

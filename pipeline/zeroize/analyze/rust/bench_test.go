@@ -32,7 +32,8 @@ func BenchmarkAgainstCargoBuild(b *testing.B) {
 	for b.Loop() {
 		r := request(b, repo)
 		r.Config.Zeroize.CargoManifest = manifest
-		build, start := exec.CommandContext(b.Context(), "cargo", "build", "--offline", "--manifest-path", manifest, "--target-dir", b.TempDir()), time.Now()
+		build := exec.CommandContext(b.Context(), "cargo", "build", "--offline", "--manifest-path", manifest, "--target-dir", b.TempDir())
+		start := time.Now()
 		if out, err := build.CombinedOutput(); err != nil {
 			b.Fatalf("%v: %s", err, out)
 		}

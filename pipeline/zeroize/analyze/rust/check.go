@@ -81,7 +81,7 @@ func (c *checker) listCrates(ctx context.Context) (detail string, err error) {
 	}
 	packages := c.project.Packages
 	if len(packages) == 0 {
-		return "", &model.Problem{File: c.manifest, Cause: "has no package that is neither excluded nor a macro", Remedy: "Narrow --exclude"}
+		return "", &model.Problem{File: c.manifest, Cause: "has only excluded packages and macros", Remedy: "Narrow --exclude"}
 	}
 	if unknown := c.project.Features.Unknown(packages); len(unknown) > 0 {
 		return "", &model.Problem{File: c.manifest, Cause: "has no feature " + strings.Join(unknown, " or "), Remedy: "Check --features"}
@@ -113,7 +113,7 @@ func (c *checker) confinement(ctx context.Context) (string, error) {
 		return "none: build scripts and macros run with all your rights", nil
 	}
 	if err := c.canConfine(ctx); err != nil {
-		return "", &model.Problem{File: c.manifest, Cause: "has to be built, which cannot be confined here: " + err.Error(), Remedy: ifTrusted}
+		return "", &model.Problem{File: c.manifest, Cause: "cannot be built confined here: " + err.Error(), Remedy: ifTrusted}
 	}
 	return "build scripts and macros run confined", nil
 }

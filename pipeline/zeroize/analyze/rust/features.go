@@ -86,7 +86,8 @@ func (c comparison) explain(member *cargo.Package, report *rules.Report) {
 			f.Detail = fmt.Sprintf("`%s` is wiped only with %s, which this build lacks.", f.Symbol, features)
 			note("A second build, with %s, wipes it.", features)
 			f.Fix = "Turn on " + features + " by default, or see that everything which uses the crate does."
-			f.FixCode = fmt.Sprintf("[features]\ndefault = [\"%s\"]", strings.Join(slices.Concat(member.Features["default"], names), `", "`))
+			defaults := slices.Concat(member.Features["default"], names)
+			f.FixCode = fmt.Sprintf("[features]\ndefault = [\"%s\"]", strings.Join(defaults, `", "`))
 		}
 	}
 }

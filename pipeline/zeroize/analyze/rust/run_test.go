@@ -26,7 +26,8 @@ func hasGap(t *testing.T, gaps []string, words ...string) {
 func TestAWipeUnderAFeature(t *testing.T) {
 	t.Parallel()
 	r := crate(t, map[string]string{
-		"Cargo.toml": cargotest.Manifest("sample", "[dependencies]\nzeroize = { version = \"1\", optional = true }\n[features]\nextra = []\n"),
+		"Cargo.toml": cargotest.Manifest("sample",
+			"[dependencies]\nzeroize = { version = \"1\", optional = true }\n[features]\nextra = []\n"),
 		"src/lib.rs": unwiped + `
 			#[cfg(feature = "zeroize")]
 			impl Drop for Session { fn drop(&mut self) { zeroize::Zeroize::zeroize(&mut self.key) } }
@@ -59,7 +60,8 @@ func TestAWorkspaceWithAMemberThatDoesNotBuild(t *testing.T) {
 	})
 	found, gaps := analyse(t, r)
 	same(t, []string{
-		"core/src/lib.rs:1 MISSING_SOURCE_ZEROIZE high likely Session.key", "tool/src/main.rs:1 MISSING_SOURCE_ZEROIZE high likely password",
+		"core/src/lib.rs:1 MISSING_SOURCE_ZEROIZE high likely Session.key",
+		"tool/src/main.rs:1 MISSING_SOURCE_ZEROIZE high likely password",
 	}, described(found))
 	hasGap(t, gaps, "broken/Cargo.toml: it does not build", "cannot find value `absent`")
 
@@ -156,17 +158,21 @@ func TestTheCratesCodeGetsNothing(t *testing.T) {
 		unconfined bool
 		gap        string
 	}{
-		"a script that writes":             {files: map[string]string{"repo/build.rs": writesMarker}, gap: "--unconfined-build"},
-		"a script that writes to the tree": {files: map[string]string{"repo/build.rs": strings.Replace(writesMarker, "@", "@/repo", 1)}, gap: "write"},
-		"a script that is trusted":         {files: map[string]string{"repo/build.rs": writesMarker}, unconfined: true},
+		"a script that writes": {files: map[string]string{"repo/build.rs": writesMarker}, gap: "--unconfined-build"},
+		"a script that writes to the tree": {
+			files: map[string]string{"repo/build.rs": strings.Replace(writesMarker, "@", "@/repo", 1)}, gap: "write",
+		},
+		"a script that is trusted": {files: map[string]string{"repo/build.rs": writesMarker}, unconfined: true},
 		"a macro that reads": {
-			files: map[string]string{"note": "private", "repo/src/lib.rs": `compile_error!(include_str!("@/note"));`}, gap: "Permission denied",
+			files: map[string]string{"note": "private", "repo/src/lib.rs": `compile_error!(include_str!("@/note"));`},
+			gap:   "Permission denied",
 		},
 		"settings that name programs": {files: map[string]string{
 			"repo/bin/cargo": markerScript, "repo/bin/rustc": markerScript,
 			"repo/rust-toolchain.toml": "[toolchain]\npath = \"@/repo\"\n",
-			"repo/.cargo/config.toml":  "[build]\nrustc = \"bin/rustc\"\nrustc-wrapper = \"bin/rustc\"\nrustflags = [\"--cfg\", \"ready\"]\n",
-			"repo/src/lib.rs":          "#[cfg(not(ready))]\ncompile_error!(\"the flags are lost\");\n",
+			"repo/.cargo/config.toml": "[build]\nrustc = \"bin/rustc\"\nrustc-wrapper = \"bin/rustc\"\n" +
+				"rustflags = [\"--cfg\", \"ready\"]\n",
+			"repo/src/lib.rs": "#[cfg(not(ready))]\ncompile_error!(\"the flags are lost\");\n",
 		}},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -72,7 +72,8 @@ var padding = regexp.MustCompile(`(?m)^ *//.*\n| +( )`)
 func recordFixtures(t *testing.T, workdir string) {
 	for _, name := range crates {
 		file := must(filepath.Glob(filepath.Join(workdir, zeroize.CargoDir, "target/*/debug/deps", name+"-*.mir")))[0]
-		if err := os.WriteFile(filepath.Join(fixtures, name+".mir"), padding.ReplaceAll(must(os.ReadFile(file)), []byte("$1")), 0o600); err != nil {
+		text := padding.ReplaceAll(must(os.ReadFile(file)), []byte("$1"))
+		if err := os.WriteFile(filepath.Join(fixtures, name+".mir"), text, 0o600); err != nil {
 			t.Fatal(err)
 		}
 	}

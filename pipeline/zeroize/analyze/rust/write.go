@@ -56,7 +56,8 @@ func write(request analyze.Request, analysis cache) error {
 	var source, objects []json.RawMessage
 	var files []model.File
 	if request.Config.Zeroize.CompileDB == "" {
-		files = append(files, analyze.JSONFile(zeroize.TUMapFile, map[string]string{}), analyze.JSONFile(zeroize.BuildsFile, []zeroize.Build{}))
+		files = append(files, analyze.JSONFile(zeroize.TUMapFile, map[string]string{}),
+			analyze.JSONFile(zeroize.BuildsFile, []zeroize.Build{}))
 	} else {
 		var err error
 		if source, err = readList(request.Workdir, zeroize.SourceFindingsFile); err != nil {

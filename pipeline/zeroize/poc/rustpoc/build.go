@@ -53,7 +53,8 @@ func (p *Prover) buildRuntime(ctx context.Context) error {
 		return err
 	}
 	box.Args = []string{
-		p.Rustc, "--edition=2021", "--crate-type=rlib", "--crate-name=auditdesk_poc", "-Copt-level=2", "--cap-lints=allow", "poc_runtime.rs",
+		p.Rustc, "--edition=2021", "--crate-type=rlib", "--crate-name=auditdesk_poc",
+		"-Copt-level=2", "--cap-lints=allow", "poc_runtime.rs",
 	}
 	p.Confine(&box)
 	result, err := sandbox.Run(ctx, box)
@@ -72,7 +73,8 @@ func (w *work) build(ctx context.Context, name string, edits rustsrc.Edits) (str
 	box.Dir, box.Memory = filepath.Join(w.dir, name), cargo.Memory
 	box.Readable = append(slices.Clone(box.Readable), w.runtimeDir())
 	source, program := filepath.Join(box.Dir, w.target.Name+".rs"), filepath.Join(box.Dir, "poc")
-	if err := errors.Join(os.RemoveAll(box.Dir), os.MkdirAll(box.Dir, 0o700), os.WriteFile(source, []byte(w.source("")), 0o600)); err != nil {
+	err := errors.Join(os.RemoveAll(box.Dir), os.MkdirAll(box.Dir, 0o700), os.WriteFile(source, []byte(w.source("")), 0o600))
+	if err != nil {
 		return "", err
 	}
 	for _, s := range w.sites {
@@ -84,7 +86,8 @@ func (w *work) build(ctx context.Context, name string, edits rustsrc.Edits) (str
 	}
 	edits.Add(w.record.Sources[0], len(root.Text), `#[path = r##"`+source+`"##] mod auditdesk_sites;`)
 	result, err := w.Replay(ctx, w.record, cargo.Replay{Box: box, Sources: w.Edited(w.record, edits), Flags: []string{
-		"--crate-type=bin", "--emit=link=" + program, "-Zcrate-attr=no_main", levelFlag(w.target.Level), "-Cdebuginfo=0", "-Ccodegen-units=1",
+		"--crate-type=bin", "--emit=link=" + program, "-Zcrate-attr=no_main",
+		levelFlag(w.target.Level), "-Cdebuginfo=0", "-Ccodegen-units=1",
 		"--extern", "auditdesk_poc=" + filepath.Join(w.runtimeDir(), "libauditdesk_poc.rlib"),
 	}})
 	switch {

@@ -59,7 +59,9 @@ func (w *writer) signature() string {
 	return w.crate.Source(w.function.Locals[0].Span.File).Text[w.declaration.Start:w.declaration.Body]
 }
 
-var standIns = map[string]string{"AsRef<[u8]>": "poc::Vec<u8>", "Into<Vec<u8>>": "poc::Vec<u8>", "AsRef<str>": "poc::String", "Into<String>": "poc::String"}
+var standIns = map[string]string{
+	"AsRef<[u8]>": "poc::Vec<u8>", "Into<Vec<u8>>": "poc::Vec<u8>", "AsRef<str>": "poc::String", "Into<String>": "poc::String",
+}
 
 func (w *writer) standIn(typ string) string {
 	for bound, standIn := range standIns {
@@ -96,10 +98,12 @@ func (w *writer) callFunction() []string {
 		slots, taken, passed = append(slots, slot), append(taken, a.taken()), append(passed, a.borrow+a.name)
 		settlesGenerics = settlesGenerics || w.isGeneric(a.typ.Text)
 		if a.needsSetup {
-			missing, links = append(missing, a.name+": "+modulePaths.ReplaceAllString(a.typ.Text, "")), append(links, a.slot()+".suits(&"+a.name+");")
+			missing = append(missing, a.name+": "+modulePaths.ReplaceAllString(a.typ.Text, ""))
+			links = append(links, a.slot()+".suits(&"+a.name+");")
 			continue
 		}
-		fills, inputs = append(fills, w.fill(a.slot()+".0", a.name, a.typ, false)), append(inputs, declare(a.name, a.slot()+".take()", a.typ.Text))
+		fills = append(fills, w.fill(a.slot()+".0", a.name, a.typ, false))
+		inputs = append(inputs, declare(a.name, a.slot()+".take()", a.typ.Text))
 	}
 	callee := "let callee = " + w.path() + ";"
 	if !settlesGenerics {

@@ -228,19 +228,9 @@ func (w *work) attempt(ctx context.Context, twin string, p plan) (learnt plan, s
 	if isOtherPath || strings.Trim(first.says[sample], "0") == "" {
 		return p, false, nil
 	}
-	var again, other, secretOnly record
-	for into, seeds := range map[*record]plan{&again: p, &other: p.seeded(2, 2), &secretOnly: p.seeded(2, 1)} {
-		if *into, err = w.run(ctx, twin, seeds, w.Timeout/4); err != nil {
-			return p, false, err
-		}
+	if p.windows, err = w.learn(ctx, twin, p, first, sample); err != nil || len(p.windows) == 0 {
+		return p, false, err
 	}
-	p.windows = secretWindows(first.says[sample], again.says[sample], other.says[sample])
-	if len(p.windows) == 0 {
-		w.unchanging++
-		w.proof.Unsteady = w.proof.Unsteady || !f.Heap && first.says[sample] != again.says[sample]
-		return p, false, nil
-	}
-	w.proof.Unmarked = first.says["secrets"] == "true" && len(secretWindows(first.says[sample], again.says[sample], secretOnly.says[sample])) == 0
 	if w.field != nil {
 		dropped, err := w.run(ctx, twin, p, w.Timeout/4)
 		return p, dropped.Exited(0), err
@@ -248,6 +238,27 @@ func (w *work) attempt(ctx context.Context, twin string, p plan) (learnt plan, s
 	// The block of a variable that was handed on is its new owner's to wipe.
 	w.proof.Alive = first.says["alive"] == "true"
 	return p, !w.proof.Alive || IsLeak(f), nil
+}
+
+// learn repeats a first run with the same seeds, with other ones, and with another for the secret inputs alone.
+func (w *work) learn(ctx context.Context, twin string, p plan, first record, sample string) ([]string, error) {
+	var samples []string
+	for _, seeds := range []plan{p, p.seeded(2, 2), p.seeded(2, 1)} {
+		r, err := w.run(ctx, twin, seeds, w.Timeout/4)
+		if err != nil {
+			return nil, err
+		}
+		samples = append(samples, r.says[sample])
+	}
+	value, again, other, otherSecrets := first.says[sample], samples[0], samples[1], samples[2]
+	windows := secretWindows(value, again, other)
+	if len(windows) == 0 {
+		w.unchanging++
+		w.proof.Unsteady = w.proof.Unsteady || !w.target.Finding.Heap && value != again
+		return nil, nil
+	}
+	w.proof.Unmarked = first.says["secrets"] == "true" && len(secretWindows(value, again, otherSecrets)) == 0
+	return windows, nil
 }
 
 func (w *work) noteFailure(r record) {

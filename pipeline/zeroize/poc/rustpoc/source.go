@@ -153,7 +153,8 @@ func (w *writer) dropValue() []string {
 	heap := strconv.FormatBool(w.field.Storage().Heap)
 	record := "poc::holds(unsafe { &raw const value." + w.field.Name + " }, " + heap + ");"
 	if variant := w.field.Variant; variant != "" {
-		record = fmt.Sprintf("if let %s::%s { %s: ref field, .. } = *value { poc::holds(field, %s); }", d.Name(), variant, w.field.Name, heap)
+		record = fmt.Sprintf("if let %s::%s { %s: ref field, .. } = *value { poc::holds(field, %s); }",
+			d.Name(), variant, w.field.Name, heap)
 	}
 	return w.withSetup(making, missing, []string{
 		"let value = poc::black_box(poc::Box::new(value));", record,

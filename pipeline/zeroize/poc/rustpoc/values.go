@@ -37,15 +37,15 @@ func isUnsized(t *mir.Type) bool {
 
 // addMakers writes a site for each needed type. One may need further ones.
 func (w *writer) addMakers() {
-	for i := 0; i < len(w.types); i++ {
-		d := w.types[i]
+	for len(w.sites) <= len(w.types) {
+		d := w.types[len(w.sites)-1]
 		typ, _ := d.Instance()
 		body := w.makeStruct(d)
 		if d.Fields[0].Variant != "" {
 			body = w.makeVariant(d)
 		}
 		code := block("impl poc::Make for "+typ, block("fn make() -> Self", body...)...)
-		w.sites = append(w.sites, behind(d, "make_"+strconv.Itoa(i+1), code))
+		w.sites = append(w.sites, behind(d, "make_"+strconv.Itoa(len(w.sites)), code))
 	}
 }
 

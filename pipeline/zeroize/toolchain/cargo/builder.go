@@ -137,7 +137,8 @@ func (b *Builder) HasOwnSources() bool {
 	return slices.ContainsFunc(b.Settings(), func(file string) bool {
 		var settings struct{ Source, Patch, Paths any }
 		data, err := input.ReadIn(b.Top, paths.Relative(b.Top, file))
-		return err == nil && toml.Unmarshal(data, &settings) == nil && (settings.Source != nil || settings.Patch != nil || settings.Paths != nil)
+		return err == nil && toml.Unmarshal(data, &settings) == nil &&
+			(settings.Source != nil || settings.Patch != nil || settings.Paths != nil)
 	})
 }
 

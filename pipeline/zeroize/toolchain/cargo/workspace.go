@@ -70,7 +70,9 @@ func (c *Cargo) Workspace(ctx context.Context, manifest string) (*Workspace, err
 // Under returns the members that a manifest stands for: all for that of the workspace, and else its own package.
 func (w *Workspace) Under(manifest string) []*Package {
 	dir := paths.Real(filepath.Dir(manifest))
-	return slices.DeleteFunc(slices.Clone(w.Members), func(p *Package) bool { return dir != paths.Real(w.Root) && dir != paths.Real(p.Dir()) })
+	return slices.DeleteFunc(slices.Clone(w.Members), func(p *Package) bool {
+		return dir != paths.Real(w.Root) && dir != paths.Real(p.Dir())
+	})
 }
 
 func (w *Workspace) memberIn(dir string) *Package {

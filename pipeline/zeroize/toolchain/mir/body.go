@@ -152,5 +152,6 @@ func (r *bodyReader) isSound(s *Statement) bool {
 }
 
 func (r *bodyReader) has(p Place) bool {
-	return p.Local < len(r.Locals) && !slices.ContainsFunc(p.Steps, func(s Step) bool { return s.Kind == Index && s.Number >= len(r.Locals) })
+	return p.Local < len(r.Locals) &&
+		!slices.ContainsFunc(p.Steps, func(s Step) bool { return s.Kind == Index && s.Number >= len(r.Locals) })
 }

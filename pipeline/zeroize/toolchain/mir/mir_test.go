@@ -38,7 +38,9 @@ func body(t *testing.T, code string) *mir.Body {
 
 func TestStatements(t *testing.T) {
 	first, second := mir.Place{Local: 1}, mir.Place{Local: 2}
-	element := mir.Place{Local: 1, Steps: []mir.Step{{Kind: mir.Deref}, {Kind: mir.Field, Number: 3, Text: "[u8; 32]"}, {Kind: mir.Index, Number: 2}}}
+	element := mir.Place{Local: 1, Steps: []mir.Step{
+		{Kind: mir.Deref}, {Kind: mir.Field, Number: 3, Text: "[u8; 32]"}, {Kind: mir.Index, Number: 2},
+	}}
 	for code, want := range map[string]mir.Statement{
 		"_2 = copy ((*_1).3: [u8; 32])[_2]; // scope 0 at src/a b.rs:3:9: 4:12": {
 			Kind: mir.Use, Place: second, Args: []mir.Operand{{Place: element}}, Unwind: mir.Nowhere,
@@ -55,7 +57,8 @@ func TestStatements(t *testing.T) {
 			Args: []mir.Operand{{Place: first, Moved: true}, {Constant: "')'"}},
 		},
 		"switchInt(copy _2) -> [0: bb1, otherwise: bb0];": {
-			Kind: mir.Switch, Args: []mir.Operand{{Place: second}}, Targets: []int{1, 0}, Cases: []string{"0", "otherwise"}, Unwind: mir.Nowhere,
+			Kind: mir.Switch, Args: []mir.Operand{{Place: second}}, Targets: []int{1, 0}, Cases: []string{"0", "otherwise"},
+			Unwind: mir.Nowhere,
 		},
 		"drop(_1) -> [return: bb1, unwind continue];": {
 			Kind: mir.Drop, Place: first, Targets: []int{1}, Cases: []string{"return"}, Unwind: mir.Caller,

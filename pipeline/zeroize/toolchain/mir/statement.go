@@ -187,7 +187,8 @@ func (s *Statement) composite(text string) bool {
 
 func isPath(text string) bool {
 	_, _, spaced := cut(text, " ")
-	return !spaced && !strings.HasPrefix(text, "(") && !(strings.HasPrefix(text, "_") && len(text) > 1 && isDigit(text[1]))
+	isLocal := len(text) > 1 && text[0] == '_' && isDigit(text[1])
+	return !spaced && !strings.HasPrefix(text, "(") && !isLocal
 }
 
 func isDigit(c byte) bool { return c >= '0' && c <= '9' }

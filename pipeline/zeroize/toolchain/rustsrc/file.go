@@ -119,24 +119,27 @@ func isConditional(attributes string) bool { return strings.Contains(attributes,
 
 // head goes back from a keyword to the first of its qualifiers, and to the first of its attributes.
 func (f *File) head(keyword int) (start, attributes int) {
-	start = keyword
-	for {
-		before := f.at(start - 1)
-		if before == ")" && f.at(f.tokens[start-1].pair-1) == "pub" {
-			start = f.tokens[start-1].pair
-		} else if f.at(start-2) == "$" && isName(before) {
-			start -= 2
-		} else if slices.Contains(qualifiers, before) || strings.HasPrefix(before, `"`) {
-			start--
-		} else {
-			break
-		}
-	}
+	start = f.firstQualifier(keyword)
 	attributes = start
 	for f.at(attributes-1) == "]" && f.at(f.tokens[attributes-1].pair-1) == "#" {
 		attributes = f.tokens[attributes-1].pair - 1
 	}
 	return start, attributes
+}
+
+func (f *File) firstQualifier(i int) int {
+	for {
+		switch before := f.at(i - 1); {
+		case before == ")" && f.at(f.tokens[i-1].pair-1) == "pub":
+			i = f.tokens[i-1].pair
+		case f.at(i-2) == "$" && isName(before):
+			i -= 2
+		case slices.Contains(qualifiers, before) || strings.HasPrefix(before, `"`):
+			i--
+		default:
+			return i
+		}
+	}
 }
 
 func (f *File) generics(i int) (lifetimes, others []string, rest int) {

@@ -40,13 +40,16 @@ func TestDeclarations(t *testing.T) {
 				fields = append(fields, fmt.Sprint(f.Line, " ", typ.Modules, " ", typ.Name, f.Variant, ".", f.Name, ": ", f.Type))
 			}
 		}
-		same(t, []string{"5 [inner] Keys.map: Map<u8, fn() -> u8>", "6 [inner] Keys.seed: &'a [u8; N]", "12 [] LoginPassword.0: String"}, fields)
+		same(t, []string{
+			"5 [inner] Keys.map: Map<u8, fn() -> u8>", "6 [inner] Keys.seed: &'a [u8; N]", "12 [] LoginPassword.0: String",
+		}, fields)
 
 		key := strings.Index(text, "mut key")
 		function := file.FunctionAt(key)
 		same(t, "drop, Drop, Keys<'a, 4>", function.Name+", "+function.Impl.Trait+", "+function.Impl.Self)
 		let, _ := file.LetAt(key)
-		same(t, rustsrc.Let{Pattern: "mut key", Type: "[u8; 4]", Value: "if a < b { x } else { y }", End: strings.Index(text, "y };") + 4}, let)
+		end := strings.Index(text, "y };") + len("y };")
+		same(t, rustsrc.Let{Pattern: "mut key", Type: "[u8; 4]", Value: "if a < b { x } else { y }", End: end}, let)
 	}
 }
 

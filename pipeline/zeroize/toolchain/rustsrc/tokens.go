@@ -31,9 +31,9 @@ func tokenize(text string) []token {
 			continue
 		}
 		switch {
-		case strings.Contains("([{", t.text):
+		case t.text == "(" || t.text == "[" || t.text == "{":
 			open = len(tokens)
-		case strings.Contains(")]}", t.text) && open >= 0:
+		case (t.text == ")" || t.text == "]" || t.text == "}") && open >= 0:
 			tokens[open].pair, t.pair = len(tokens), open
 			open = tokens[open].parent
 			t.parent = open

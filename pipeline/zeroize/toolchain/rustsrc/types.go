@@ -65,7 +65,8 @@ func (f *File) fields(variant string, open int) []Field {
 	var fields []Field
 	for index, start := range f.entries(open) {
 		i := f.pastAttributes(start)
-		field := Field{Variant: variant, Name: strconv.Itoa(index), Index: index, Line: f.LineAt(f.offset(i)), Attributes: f.between(start, i)}
+		field := Field{Variant: variant, Name: strconv.Itoa(index), Index: index}
+		field.Line, field.Attributes = f.LineAt(f.offset(i)), f.between(start, i)
 		if f.at(i) == "pub" {
 			i++
 			if f.at(i) == "(" && f.at(f.after(i)) != "," && f.at(f.after(i)) != ")" {

@@ -122,18 +122,7 @@ func (f *Func) lentByCall(s *mir.Statement) []Region {
 		}
 		return lent
 	}
-	args := s.Args
-	var part Part
-	switch {
-	case len(args) == 2 && f.Calls(s, "index", "index_mut", "get", "get_mut", "get_unchecked", "get_unchecked_mut"):
-		args, part = args[:1], f.indexPart(args[1])
-	case len(args) == 2 && f.Calls(s, "take", "from_raw_parts_mut"):
-		part.To = max(f.Integer(args[1]), 0)
-	case f.Calls(s, library.Elements...):
-		part.Element = true
-	case strings.HasPrefix(call.Name, "split"):
-		part.Computed = true
-	}
+	args, part := f.borrowedPart(s)
 	var lent []Region
 	for _, arg := range args {
 		for _, r := range f.Reach(arg) {
@@ -145,6 +134,22 @@ func (f *Func) lentByCall(s *mir.Statement) []Region {
 		}
 	}
 	return lent
+}
+
+// borrowedPart says which arguments the result of an unknown function points into, and at what part of them.
+func (f *Func) borrowedPart(s *mir.Statement) (args []mir.Operand, part Part) {
+	args = s.Args
+	switch {
+	case len(args) == 2 && f.Calls(s, "index", "index_mut", "get", "get_mut", "get_unchecked", "get_unchecked_mut"):
+		args, part = args[:1], f.indexPart(args[1])
+	case len(args) == 2 && f.Calls(s, "take", "from_raw_parts_mut"):
+		part.To = max(f.Integer(args[1]), 0)
+	case f.Calls(s, library.Elements...):
+		part.Element = true
+	case strings.HasPrefix(f.Call(s).Name, "split"):
+		part.Computed = true
+	}
+	return args, part
 }
 
 // AtCall returns what a region behind a callee's parameter is in the caller.

@@ -220,7 +220,7 @@ func (w *walker) fill(p *position, a Access) {
 func (w *walker) wipe(p *position, a Access) {
 	switch {
 	case p.state == Empty || p.state == Wiped:
-	case a.Limited(w.length) && !w.covered && a.Key.Holds(w.Key):
+	case a.Limited(w.length) && !w.covered && a.Holds(w.Key):
 		if p.state != PlainlyWiped {
 			p.state, p.cause = PartlyWiped, a
 		}

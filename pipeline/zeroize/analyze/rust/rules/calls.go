@@ -149,7 +149,8 @@ func (at site) intoRaw() {
 		f.note(zeroize.FromSource, "`%s` takes such a pointer back, if it is called.", back.Title())
 		f.doubt()
 	}
-	f.fix("Offer a function that takes the pointer back and drops it, and see that it is called.", "drop(unsafe { Box::from_raw(pointer) });")
+	f.fix("Offer a function that takes the pointer back and drops it, and see that it is called.",
+		"drop(unsafe { Box::from_raw(pointer) });")
 }
 
 func (c *checker) reclaimer(box *mir.Type) *program.Func {
@@ -182,7 +183,8 @@ func (at site) transmute() {
 		return
 	}
 	at.report(o, bitwiseCopy, "`transmute` copies `%s` into a `%s`, which no drop wipes.", o.name, short(result.Text)).
-		fix("Look at `"+o.name+"` through a reference, or wipe the result.", "let words = Zeroizing::new(unsafe { transmute("+o.name+") });")
+		fix("Look at `"+o.name+"` through a reference, or wipe the result.",
+			"let words = Zeroizing::new(unsafe { transmute("+o.name+") });")
 }
 
 // isGuarded reports whether a place gets wiped by a drop, or later in this function.
@@ -230,7 +232,8 @@ func (at site) growth() {
 	if o == nil || !slices.Contains([]string{"Vec", "String"}, o.typ.Name()) || !at.isGuarded(key) || !at.mayHoldData(key) {
 		return
 	}
-	if slices.ContainsFunc(at.Findings, func(f *Finding) bool { return f.LinkageName == at.in.Name && f.Symbol == o.name && f.Stage == Source }) {
+	isSame := func(f *Finding) bool { return f.LinkageName == at.in.Name && f.Symbol == o.name && f.Stage == Source }
+	if slices.ContainsFunc(at.Findings, isSame) {
 		return
 	}
 	at.report(o, escapingCopy, "`%s` can move `%s` to a larger block, and frees the old one unwiped.", at.in.Call(at.s).Name, o.name).
@@ -261,11 +264,7 @@ func (at site) conversion() {
 	if !at.in.Calls(at.s, "to_vec", "to_owned", "to_string", "clone", "into", "from", "format") || len(at.s.Place.Steps) > 0 {
 		return
 	}
-	result, local := at.in.PlaceType(at.s.Place), at.s.Place.Local
-	// format! passes its result through a call that does nothing.
-	if next := at.in.Consumer(local); next != nil && at.in.Calls(at.in.Destination(next), "must_use") {
-		local = at.in.Destination(next).Place.Local
-	}
+	result, local := at.in.PlaceType(at.s.Place), at.resultLocal()
 	storage := at.Crate.Storage(result)
 	if !at.Crate.IsBare(storage) || storage.Def != nil || at.in.VariableIn(local) != nil {
 		return
@@ -282,4 +281,12 @@ func (at site) conversion() {
 		at.report(o, escapingCopy, "`%s` copies `%s` into a `%s`, which nothing wipes.", name, o.name, short(result.Text)).
 			fix("Lend `"+o.name+"` by reference, or wrap the copy.", "Zeroizing::new("+at.Crate.Text(at.in.Span(at.s))+")")
 	}
+}
+
+// resultLocal is where the call's result ends up. format! passes it through a call that does nothing.
+func (at site) resultLocal() int {
+	if next := at.in.Consumer(at.s.Place.Local); next != nil && at.in.Calls(at.in.Destination(next), "must_use") {
+		return at.in.Destination(next).Place.Local
+	}
+	return at.s.Place.Local
 }

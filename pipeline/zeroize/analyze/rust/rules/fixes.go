@@ -21,7 +21,7 @@ func dropAdvice(o *object, hasDrop, isCopy bool) string {
 	name := o.field.Def.Name()
 	switch {
 	case o.storage.Def != nil && len(o.storage.Def.Methods("zeroize")) == 0:
-		return fmt.Sprintf("`%s` has no `zeroize`. Give it one, or turn on its crate's feature for that, and call it in the `Drop` of `%s`.",
+		return fmt.Sprintf("`%s` has no `zeroize`. Add one or turn its crate's on, and call it in the `Drop` of `%s`.",
 			o.storage.Def.Name(), name)
 	case hasDrop:
 		return fmt.Sprintf("Wipe `%s` in the `Drop` of `%s` too, with the `zeroize` crate.", o.field.Name, name)

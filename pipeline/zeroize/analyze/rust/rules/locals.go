@@ -48,8 +48,8 @@ func (c *checker) checkLocals(in *program.Func) {
 }
 
 func (c *checker) localObject(in *program.Func, local secrets.Local) *object {
-	o := &object{name: in.Spell(local.Key), typ: in.TypeAt(local.Key), secret: local.Secret, function: in, variable: in.VariableAt(local.Key)}
-	o.storage = c.Crate.Storage(o.typ)
+	o := &object{name: in.Spell(local.Key), typ: in.TypeAt(local.Key), secret: local.Secret, function: in}
+	o.variable, o.storage = in.VariableAt(local.Key), c.Crate.Storage(o.typ)
 	whole := local.Key
 	for in.VariableAt(whole) == nil && whole.Path != "" {
 		whole = whole.Parent()

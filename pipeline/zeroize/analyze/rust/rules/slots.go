@@ -164,7 +164,8 @@ func (c *checker) judgeSpills(s slot, spills []*frameSlot, asm *assembly) {
 	if d := s.storage.Def; first < 0 || s.storage.Heap || d != nil && len(d.Fields) > 1 {
 		return
 	}
-	f := c.report(s.object, spill, "Parts of `%s` are spilled to the stack of `%s`, where no wipe reaches them.", s.name, s.function.Title())
+	f := c.report(s.object, spill, "Parts of `%s` are spilled to the stack of `%s`, where no wipe reaches them.",
+		s.name, s.function.Title())
 	f.note(zeroize.FromASM, "At %s, spill slots of %d bytes in all hold it.", c.level(), size)
 	f.Assembly, f.MIR = asm.excerpt(c.level(), first), excerpt(s.function, s.firstUse(), nil)
 	f.fix("Keep `"+s.name+"` behind a reference that the optimiser cannot see through, or overwrite the stack after the call.",

@@ -108,12 +108,13 @@ func (c *checker) checkField(o *object) {
 // isReleased reports whether any drop of the crate drops a ManuallyDrop field by hand, as the owner of a union has to.
 func (c *checker) isReleased(field *program.Field) bool {
 	for _, drop := range c.functions {
+		isField := func(r program.Region) bool { return drop.FieldAt(r.Key) == field }
 		if drop.BaseName() != "drop" {
 			continue
 		}
 		for s := range drop.Statements() {
 			releases := drop.Calls(s, "drop", "take", "drop_in_place") && len(s.Args) == 1
-			if releases && slices.ContainsFunc(drop.Pointees(s.Args[0]), func(r program.Region) bool { return drop.FieldAt(r.Key) == field }) {
+			if releases && slices.ContainsFunc(drop.Pointees(s.Args[0]), isField) {
 				return true
 			}
 		}
@@ -191,7 +192,7 @@ func (c *checker) quoteType(f *Finding, o *object) {
 		f.MIR = excerpt(d.Maker, d.Made, nil)
 		return
 	}
-	f.MIR = &zeroize.Excerpt{Text: "// The crate's MIR constructs no " + o.field.Def.Name() + ". The field has the type " + short(o.typ.Text)}
+	f.MIR = &zeroize.Excerpt{Text: "// The crate constructs no " + o.field.Def.Name() + ". The field has the type " + short(o.typ.Text)}
 }
 
 func (c *checker) checkDropWipes(o *object, drop *program.Func, wipes []program.Wipe) {
@@ -234,7 +235,8 @@ func (c *checker) conditionalDrop(o *object, drop *program.Func, w program.Wipe)
 // checkSpareCapacity is for a vector that is wiped as a slice, which ends at its length.
 func (c *checker) checkSpareCapacity(o *object, in *program.Func, wipe program.Access) {
 	shortened := shortening(in, wipe)
-	if !c.wide() && shortened == nil || o.typ.Name() != "Vec" && o.typ.Name() != "String" || wipe.At.Kind != mir.Call || len(wipe.At.Args) == 0 {
+	grows := o.typ.Name() == "Vec" || o.typ.Name() == "String"
+	if !c.wide() && shortened == nil || !grows || wipe.At.Kind != mir.Call || len(wipe.At.Args) == 0 {
 		return
 	}
 	if given := in.OperandType(wipe.At.Args[0]).Referent(); given.Path == o.typ.Path || in.Call(wipe.At).Func != nil {
@@ -266,11 +268,13 @@ var derivesCopy = regexp.MustCompile(`derive\([^)]*\bCopy\b`)
 
 // copyProof returns the type's clone if the type is Copy, and else nil.
 func (c *checker) copyProof(d *program.Def) *program.Func {
+	declared := d.Declaration()
+	derived := declared != nil && declared.Type != nil && derivesCopy.MatchString(declared.Attributes)
 	for _, clone := range d.Methods("clone") {
 		for s := range clone.Statements() {
 			// _0 = copy (*_1)
 			copiesAll := s.Kind == mir.Use && s.Place.Local == 0 && s.Args[0].Place.Local == 1 && len(s.Args[0].Place.Steps) == 1
-			if declared := d.Declaration(); copiesAll || declared != nil && declared.Type != nil && derivesCopy.MatchString(declared.Attributes) {
+			if copiesAll || derived {
 				return clone
 			}
 		}

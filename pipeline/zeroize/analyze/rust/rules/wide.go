@@ -42,7 +42,10 @@ func (at site) pointee(arg mir.Operand) *object {
 		return nil
 	}
 	typ := at.in.TypeAt(key)
-	return &object{name: at.in.Spell(key), typ: typ, storage: at.Crate.Storage(typ), secret: secret, function: at.in, file: span.File, line: span.Line}
+	return &object{
+		name: at.in.Spell(key), typ: typ, storage: at.Crate.Storage(typ), secret: secret,
+		function: at.in, file: span.File, line: span.Line,
+	}
 }
 
 func (at site) doubtful(o *object, format string, args ...any) *Finding {

@@ -85,14 +85,7 @@ func (fl *flow) through(s *mir.Statement, callee *flow, argument *Secret) {
 		case argument != nil:
 			fl.write(regions, t)
 		case !inner.given && inner.returns < maxReturns:
-			up := *inner
-			// A type may wipe a state whose output is public, as a hash does.
-			up.Sure = up.Sure && !inner.origin().ByWipe
-			if key.Local != 0 {
-				up.Place = ""
-			}
-			up.returns++
-			t.from = &up
+			t.from = inner.returned(key)
 			fl.write(regions, t)
 		}
 	}
@@ -102,6 +95,18 @@ func (fl *flow) through(s *mir.Statement, callee *flow, argument *Secret) {
 			fl.store(stored.field, t.step(fl, stored.field.String()))
 		}
 	}
+}
+
+// returned is a callee's secret as its caller gets it, in the result or behind a parameter.
+func (s *Secret) returned(in program.Key) *Secret {
+	up := *s
+	up.returns++
+	// A type may wipe a state whose output is public, as a hash does.
+	up.Sure = up.Sure && !s.origin().ByWipe
+	if in.Local != 0 {
+		up.Place = ""
+	}
+	return &up
 }
 
 // throughUnknown takes a function without a body to mix each argument into the others and into its result.
@@ -122,11 +127,11 @@ func (fl *flow) throughUnknown(s *mir.Statement, position int, secret *Secret) {
 			return
 		}
 	default:
-		t.mixed = !slices.Contains(table.Conversions, call.Name) && !(call.Name == "new" && call.Self.Name() == "Zeroizing")
+		t.mixed = !slices.Contains(table.Conversions, call.Name) && (call.Name != "new" || call.Self.Name() != "Zeroizing")
 		t.assumed = t.mixed
 		fl.write(fl.outputs(s, position), t)
 	}
-	if t.by == "must_use" || t.by == "branch" || t.by == "unwrap" || t.by == "expect" {
+	if slices.Contains([]string{"must_use", "branch", "unwrap", "expect"}, t.by) {
 		t.by = ""
 	}
 	fl.write(fl.fn.Regions(s.Place), t)

@@ -50,7 +50,7 @@ func (fl *flow) judgeVariable(v mir.Variable, t *mir.Type) *Secret {
 	case fl.isMarkedVariable(v):
 		return &Secret{Reason: "its declaration has a marker", Sure: true, Marked: true, Guarded: storage.Wiping}
 	case word != "" && !fl.isLookupKey(v) && !isScalar(t.Referent()):
-		sure := fl.isSure(v.Name, t) && !(word == "key" && fl.of(fl.fn.BaseName()).verifies)
+		sure := fl.isSure(v.Name, t) && (word != "key" || !fl.of(fl.fn.BaseName()).verifies)
 		return &Secret{Reason: fmt.Sprintf("its name has the word `%s`", word), Sure: sure, Guarded: storage.Wiping}
 	case fl.wiped[Object(fl.fn.Title(), v.Name)]:
 		return &Secret{Reason: "a build with another feature wipes it", Sure: true, ByWipe: true}
@@ -91,7 +91,8 @@ func (fl *flow) isLookupKey(v mir.Variable) bool {
 		return false
 	}
 	for s := range fl.fn.Statements() {
-		if len(s.Args) < 2 || !fl.fn.Calls(s, table.Lookups...) || !names.Has(typeName(fl.fn.OperandType(s.Args[0])), []string{"map", "set"}) {
+		if len(s.Args) < 2 || !fl.fn.Calls(s, table.Lookups...) ||
+			!names.Has(typeName(fl.fn.OperandType(s.Args[0])), []string{"map", "set"}) {
 			continue
 		}
 		for arg, depth := s.Args[1], 0; depth < 6 && arg.Constant == ""; depth++ {

@@ -49,7 +49,9 @@ type meaning struct {
 
 // NewWords prepares validated settings.
 func NewWords(config configs.Config) *Words {
-	return &Words{judge: names.New(config), lists: config.Analysis, approved: config.Zeroize.ApprovedWipeFuncs, meanings: map[string]meaning{}}
+	return &Words{
+		judge: names.New(config), lists: config.Analysis, approved: config.Zeroize.ApprovedWipeFuncs, meanings: map[string]meaning{},
+	}
 }
 
 func (w *Words) of(name string) meaning {
@@ -110,7 +112,8 @@ func (w *Words) isSure(name string, t *mir.Type) bool {
 	qualified := names.Has(name, []string{"api", "secret", "private", "access", "master", "signing", "encryption"})
 	// The seed of a PRF or of a hash table is public.
 	seedsHash := names.Has(word, []string{"seed"}) && names.Has(name+" "+t.Text, []string{"hash", "hasher", "digest"})
-	return !names.Has(word, table.Doubtful) && !seedsHash && !(isText && names.Has(word, []string{"key"}) && !qualified)
+	mayBeLabel := isText && names.Has(word, []string{"key"}) && !qualified
+	return !names.Has(word, table.Doubtful) && !seedsHash && !mayBeLabel
 }
 
 // typeName is that of the type behind any references and standard containers, or of a trait object's trait.
