@@ -9,7 +9,7 @@ unit_timeout_seconds: 600
 
 # A name is sensitive if one of its words is here. Names split at _, case changes and digits; a plural counts too.
 # In all the lists of words, an entry with _ stands for two words in a row.
-sensitive_words: [key, k, secret, seed, priv, private, privkey, seckey, secretkey, privatekey, subkey, master, masterkey, roundkey,
+sensitive_words: [key, k, secret, seed, priv, private, privkey, prikey, seckey, secretkey, privatekey, subkey, master, masterkey, roundkey,
   sessionkey, userkey, rawkey, enckey, mackey, hmackey, authkey, aeskey, keybuf, keydata, keyblock, keymat, rkey, skey, rk, sk, prk, dk,
   psk, ikm, okm, kek, ipad, opad, scalar, password, passwd, passphrase, pwd, pw, mnemonic, entropy, keystream, premaster, pms,
   credential, api_token, auth_token, access_token, refresh_token, session_token]

@@ -5,7 +5,6 @@ import (
 	"io/fs"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -13,6 +12,7 @@ import (
 	"auditdesk/model/zeroize"
 	"auditdesk/pipeline/shared/input"
 	"auditdesk/pipeline/shared/paths"
+	"auditdesk/pipeline/zeroize/toolchain/ctext"
 )
 
 const (
@@ -40,9 +40,6 @@ func Code(repo, file string) (text, fullPath string, err error) {
 	return text, filepath.Join(repo, name), err
 }
 
-// Literals are matched too, so that a // in one starts no comment.
-var commentOrLiteral = regexp.MustCompile(`//.*|(?s:/\*.*?\*/)|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])'`)
-
 type codeLine struct {
 	comments []string
 	// code is the rest, without white space.
@@ -64,13 +61,9 @@ func codeLines(text string) []codeLine {
 			}
 		}
 	}
-	done := 0
-	for _, span := range commentOrLiteral.FindAllStringIndex(text, -1) {
-		take(text[done:span[0]], false)
-		take(text[span[0]:span[1]], text[span[0]] == '/')
-		done = span[1]
+	for kind, piece := range ctext.Pieces(text) {
+		take(piece, kind == ctext.Comment)
 	}
-	take(text[done:], false)
 	return lines
 }
 

@@ -154,10 +154,10 @@ func (p checker) trial(ctx context.Context, toolchain *shipped.Toolchain, found 
 		name := paths.Short(p.Repo, unit.File)
 		switch {
 		case err == nil && first == nil:
-			*found = build.Unit
+			*found = emptied(build.Unit)
 			return name, nil
 		case err == nil:
-			*found = build.Unit
+			*found = emptied(build.Unit)
 			return "", analyze.Warning{
 				Detail: name + " compiles, but " + first.File + " " + first.Cause,
 				Remedy: "The report will list it under coverage",
@@ -170,6 +170,12 @@ func (p checker) trial(ctx context.Context, toolchain *shipped.Toolchain, found 
 		}
 	}
 	return "", first
+}
+
+// emptied is a unit without its code, which is enough to ask what clang can emit for its target.
+func emptied(u clang.Unit) clang.Unit {
+	u.File = os.DevNull
+	return u
 }
 
 func (p checker) assembly(ctx context.Context, compiler *clang.Compiler, trial clang.Unit) (string, error) {

@@ -3,16 +3,15 @@ package c
 import (
 	"context"
 	"fmt"
-	"regexp"
+	"slices"
 	"strings"
+	"unicode"
 
 	"auditdesk/model/zeroize"
 	"auditdesk/pipeline/shared/input"
 	"auditdesk/pipeline/zeroize/analyze/names"
+	"auditdesk/pipeline/zeroize/toolchain/ctext"
 )
-
-// Comments and literals are matched too, so that the words in them are passed over.
-var token = regexp.MustCompile(`//.*|(?s:/\*.*?\*/)|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|#\s*include.*|\w+`)
 
 // names lists where each sensitive name first occurs in each unit. It is a hint for an MCP resolver; the analysis does not rest on it.
 func (p checker) names(ctx context.Context) error {
@@ -35,17 +34,25 @@ func (p checker) names(ctx context.Context) error {
 func scan(file, text string, sensitive func(string) bool) []zeroize.Candidate {
 	var found []zeroize.Candidate
 	seen := map[string]bool{}
-	line, counted := 1, 0
-	for _, span := range token.FindAllStringIndex(text, -1) {
-		name := text[span[0]:span[1]]
-		if seen[name] || strings.ContainsAny(name[:1], `/"'#0123456789`) {
-			continue
-		}
-		seen[name] = true
-		if sensitive(name) {
-			line, counted = line+strings.Count(text[counted:span[0]], "\n"), span[0]
-			found = append(found, zeroize.Candidate{Name: name, File: file, Line: line})
+	line := 1
+	for kind, piece := range ctext.Pieces(text) {
+		for row := range strings.Lines(piece) {
+			for _, name := range identifiers(kind, row) {
+				if !seen[name] && sensitive(name) {
+					found = append(found, zeroize.Candidate{Name: name, File: file, Line: line})
+				}
+				seen[name] = true
+			}
+			line += strings.Count(row, "\n")
 		}
 	}
 	return found
+}
+
+func identifiers(kind ctext.Kind, row string) []string {
+	if directive, ok := strings.CutPrefix(strings.TrimSpace(row), "#"); kind != ctext.Code || ok && strings.Contains(directive, "include") {
+		return nil
+	}
+	words := strings.FieldsFunc(row, func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	return slices.DeleteFunc(words, func(word string) bool { return unicode.IsDigit(rune(word[0])) })
 }

@@ -36,14 +36,17 @@ func match(words, list []string) string {
 		candidates = append(candidates, words[i-1]+"_"+words[i])
 	}
 	for _, word := range candidates {
-		if slices.ContainsFunc(list, func(entry string) bool {
-			return strings.EqualFold(word, entry) || len(entry) > 2 && strings.EqualFold(strings.TrimSuffix(word, "s"), entry)
-		}) {
-			return word
+		singular := strings.TrimSuffix(word, "s")
+		for _, entry := range list {
+			if same(word, entry) || len(entry) > 2 && same(singular, entry) {
+				return word
+			}
 		}
 	}
 	return ""
 }
+
+func same(word, entry string) bool { return len(word) == len(entry) && strings.EqualFold(word, entry) }
 
 // Leaf returns the last part of a name such as ctx->keys.mac.
 func Leaf(name string) string { return name[strings.LastIndexAny(name, ".>*")+1:] }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -21,9 +22,15 @@ func gccFlags(u Unit) []string {
 
 // Machine returns the target for which the compiler builds by default, such as arm-none-eabi.
 func (c *Compiler) Machine(ctx context.Context) (string, error) {
+	if m := versionTarget.FindStringSubmatch(c.Version); m != nil {
+		return m[1], nil
+	}
 	out, err := c.Run(ctx, installed.NeutralDir(), "", "-dumpmachine")
 	return strings.TrimSpace(out), err
 }
+
+// versionTarget matches a line of clang's answer to --version, which saves starting it again.
+var versionTarget = regexp.MustCompile(`(?m)^Target: (\S+)`)
 
 // SystemFlags asks a gcc what clang has to be told to read a unit as that gcc does: where the target's headers are,
 // and how large an enum is. Clang's own headers, such as stddef.h, stay ahead of gcc's.
