@@ -31,8 +31,9 @@ func command(env *flow.Env, merge Merge) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "import REPORT...",
 		Short: "Turn audit reports, contest submissions and exports into campaigns",
-		Long: "Writes each REPORT as a campaign, with the auditor's text unchanged. You see the counts beside those that\n" +
-			"the report states, and can correct a severity or leave a finding out. Importing it again keeps those decisions.\n" +
+		Long: "Writes each REPORT as a campaign: a PDF, markdown, a sheet (CSV, xlsx), a tracker's export, GitHub issues,\n" +
+			"SARIF, Slither's output or a weAudit file. The findings are checked against the report's own totals, and you\n" +
+			"can correct a severity or leave a finding out. Importing it again keeps those decisions.\n" +
 			"A REPORT may be a folder of reports, or of a contest's submissions, which makes a campaign for each auditor.",
 		Example: "  auditdesk import firm-a.pdf firm-b.md tracker.xlsx slither.sarif\n" +
 			"  auditdesk import 2024-06-pool-judging\n" +
