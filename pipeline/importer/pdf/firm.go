@@ -4,8 +4,6 @@ import (
 	_ "embed"
 	"regexp"
 	"strings"
-
-	"auditdesk/pipeline/importer/severity"
 )
 
 //go:embed firms.txt
@@ -51,10 +49,16 @@ var (
 )
 
 func firmsIn(text string) (named []string) {
-	spelt := func(s string) string { return " " + strings.Join(severity.Words(s), " ") + " " }
-	text = spelt(text)
+	// The digits count: "Secure3" is not in "Secure Vault".
+	words := func(s string) []string {
+		return strings.FieldsFunc(strings.ToLower(s), func(r rune) bool { return !isAlphanumeric(r) })
+	}
+	text = " " + strings.Join(words(text), " ") + " "
+	holds := func(firm, between string) bool {
+		return strings.Contains(text, " "+strings.Join(words(firm), between)+" ")
+	}
 	for firm := range strings.Lines(knownFirms) {
-		if !strings.HasPrefix(firm, "#") && (strings.Contains(text, spelt(firm)) || strings.Contains(text, " "+letters(firm)+" ")) {
+		if !strings.HasPrefix(firm, "#") && (holds(firm, " ") || holds(firm, "")) {
 			named = append(named, strings.TrimSpace(firm))
 		}
 	}

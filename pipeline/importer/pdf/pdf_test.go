@@ -97,6 +97,16 @@ draw. They cannot withdraw, and that is the end of the vault for all of the memb
 	}
 }
 
+func TestAFirmIsKnownByItsWholeName(t *testing.T) {
+	for text, want := range map[string]string{
+		"TrailOfBits_audit.pdf": "Trail of Bits", "Report by Cure53": "Cure53", "A cure for the Secure Vault, by Red4Sec": "",
+	} {
+		if got := strings.Join(firmsIn(text), ", "); got != want {
+			t.Errorf("%q names %q, want %q", text, got, want)
+		}
+	}
+}
+
 func TestLayouts(t *testing.T) {
 	archive, err := txtar.ParseFile("../../../testdata/import/pdf-layouts.txtar")
 	if err != nil {

@@ -25,7 +25,8 @@ func (d *document) wraps(h *heading, r *row) bool {
 		}
 	}
 	near := l.page == above.page && pitch > 0 && pitch <= furthest
-	return near && !d.startsAnew(h, r, long) && d.setLike(h, l, long)
+	overleaf := l.page == above.page+1 && long && startsLower(l.text) && l.look == above.look && d.isLarger(l)
+	return (near || overleaf) && !d.startsAnew(h, r, long) && d.setLike(h, l, long)
 }
 
 // startsAnew reports whether the words of a row, or of the heading above it, keep the two apart.
