@@ -31,6 +31,9 @@ func TestArgumentsThatDecide(t *testing.T) {
 		{"from_a_file", "key", zeroize.Exploitable, true, ""},
 		{"as_a_callback", "key", zeroize.Exploitable, true, "with a context from wallet_new"},
 		{"beside_a_lost_wipe", "key", zeroize.NotExploitable, false, "another copy of it is left"},
+		{"node_free", "node", zeroize.Exploitable, true, ""},
+		{"wipes_only_its_secret", "account", zeroize.NotExploitable, true, ""},
+		{"after_a_large_struct", "key", zeroize.Exploitable, true, ""},
 		{"through_null", "key", zeroize.Inconclusive, false, "crashed: Segmentation fault, at wallet.c:19"},
 		{"crashes_itself", "key", zeroize.Inconclusive, false, "crashed: Segmentation fault, at inputs.c:58"},
 	}

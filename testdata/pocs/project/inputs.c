@@ -84,3 +84,49 @@ void beside_a_lost_wipe(const uint8_t *password) {
     explicit_bzero(key, 32);
     memset(copy, 0, 32);
 }
+
+struct peer {
+    struct peer *next;
+    int state, tries;
+};
+
+struct node {
+    uint8_t secret[32];
+    void *user;
+    struct peer *peers;
+    size_t peers_length;
+    struct peer recent[16];
+};
+
+void node_free(struct node *node) {
+    for (size_t i = 0; i < node->peers_length; i++)
+        node->peers[i].next->state = 0;
+    for (struct peer *p = node->recent[15].next; p; p = p->next)
+        p->state = 0;
+    free(node);
+}
+
+struct counters {
+    struct {
+        struct {
+            int a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q, r, s, t;
+        } rows[2];
+    } tables[2];
+};
+
+void after_a_large_struct(const struct counters *counters, const uint8_t *password, size_t size) {
+    uint8_t key[32];
+    if (size != 77)
+        return;
+    stir(key, password);
+    observe(key);
+}
+
+struct account {
+    uint8_t avatar[64], secret[32];
+};
+
+void wipes_only_its_secret(struct account *account) {
+    explicit_bzero(account->secret, sizeof account->secret);
+    free(account);
+}

@@ -22,10 +22,16 @@ func (r *reader) addCallSource(in *llvm.Instr, c Call) (random bool) {
 	case r.isRandom(c):
 		r.addFilled(in, sized, c.Name+"() fills it with random bytes")
 		return true
-	case names.Has(c.Name, r.Config.FetchWords) && r.Names.Of(c.Name).Word != "" && r.isSizedLocal(in, sized):
+	case r.givesSecret(c.Name) && r.isSizedLocal(in, sized):
 		r.addFilled(in, sized, c.Name+"() fills it, and by its name gives a secret")
 	}
 	return false
+}
+
+// givesSecret reports whether a function is named as get_key or mnemonic_to_bytes are.
+func (r *reader) givesSecret(function string) bool {
+	encodes := names.Has(function, r.Config.EncodeWords) && !r.Names.IsVague(function)
+	return r.Names.Of(function).Word != "" && (encodes || names.Has(function, r.Config.FetchWords))
 }
 
 func (r *reader) isRandom(c Call) bool {

@@ -13,7 +13,8 @@ import (
 
 const (
 	bufferSize = 4096
-	maxSlots   = 64
+	// maxSlots bounds the numbers that are varied. Members get only maxMemberSlots, which leaves some for later parameters.
+	maxSlots, maxMemberSlots = 64, 44
 	// maxNesting bounds how many pointers deep arguments are built, and maxStatements how much of them.
 	maxNesting    = 3
 	maxStatements = 400
@@ -46,6 +47,8 @@ type knowledge struct {
 	object *object
 	// ready returns expressions for ready-made values of a pointer type.
 	ready func(llvm.DebugType) []string
+	// fresh returns an expression for a new struct of an opaque type, or "".
+	fresh func(llvm.DebugType) string
 	// chains build the contexts that parameters point to, by the parameter's position from 0.
 	chains  map[int][]constructor
 	secrecy func(name string) Secrecy
@@ -71,12 +74,14 @@ type arguments struct {
 	slots              []slot
 	stubs, build, pass []string
 	names              int
+	// inStruct counts the structs around the value that is being built.
+	inStruct int
 }
 
 // number adds a slot, and returns the expression for its value.
 func (a *arguments) number(g group, values ...int64) string {
 	i := len(a.slots)
-	if i == maxSlots {
+	if i == maxSlots || i >= maxMemberSlots && a.inStruct > 0 {
 		return fmt.Sprint(values[0])
 	}
 	a.slots = append(a.slots, slot{group: g, values: values})
@@ -231,6 +236,9 @@ func (a *arguments) declare(name, typ, value string) {
 // descriptor matches fd, infd and key_fd.
 var descriptor = regexp.MustCompile(`(?:^|_)(?:in|out)?fd$`)
 
+// position matches key_index and offset.
+var position = regexp.MustCompile(`(?i)(?:index|idx|offset)$`)
+
 func (a *arguments) integer(name string, t llvm.DebugType, g group) string {
 	switch {
 	case descriptor.MatchString(name):
@@ -241,6 +249,9 @@ func (a *arguments) integer(name string, t llvm.DebugType, g group) string {
 		return a.number(g, union([]int64{0, 1, 2, 3}, a.constants())...)
 	case g == member:
 		return a.number(g, union([]int64{0, 32, 16, 1, 8, random, 64}, a.constants())...)
+	}
+	if position.MatchString(name) {
+		return a.number(g, union([]int64{0, 1, 32}, a.constants())...)
 	}
 	usual := union([]int64{32, 16, 64, 128, 256, 1, 0}, a.constants())
 	if lengthName.MatchString(name) {

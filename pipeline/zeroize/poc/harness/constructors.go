@@ -265,3 +265,14 @@ func (a *arguments) temporary(typ, value string) string {
 	a.declare(name, typ, value)
 	return name
 }
+
+// plainConstructor returns the call of a function such as "struct clock *clock_new(void)" that makes a struct, or "".
+func plainConstructor(preprocessed string, t llvm.DebugType) string {
+	for _, name := range t.Names() {
+		declaration := regexp.MustCompile(`\b` + regexp.QuoteMeta(name) + ` ?\* ?(\w*(?:new|create)\w*) ?\(void\);`)
+		if m := declaration.FindStringSubmatch(preprocessed); m != nil {
+			return m[1] + "()"
+		}
+	}
+	return ""
+}

@@ -124,6 +124,9 @@ func (p *prover) weigh(ctx context.Context, twin program, t try, pair runPair) {
 }
 
 func (p *prover) choose(t try, pair runPair) (windows []window, reached bool) {
+	if p.target.Category != zeroize.PartialWipe && !FromOptimiser(p.target.Category) {
+		pair = p.args.inSecretMembers(pair)
+	}
 	return choose(p.target, p.size(), p.args.secretBytes(t), pair)
 }
 

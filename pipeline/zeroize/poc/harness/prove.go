@@ -248,6 +248,7 @@ func (p *prover) buildTwin(ctx context.Context) error {
 	p.args = &arguments{knowledge: knowledge{
 		object: o, secrecy: p.options.Secrecy, chains: p.findConstructors(ctx, o, text),
 		ready: func(t llvm.DebugType) []string { return readyMade(text, t) },
+		fresh: func(t llvm.DebugType) string { return plainConstructor(text, t) },
 	}}
 	if err := p.writeSource(true); err != nil {
 		return err
@@ -259,6 +260,7 @@ func (p *prover) buildTwin(ctx context.Context) error {
 	}
 	// Some type could not be spelt, so all pointers become void *.
 	p.args.ready, p.args.chains = func(llvm.DebugType) []string { return nil }, nil
+	p.args.fresh = func(llvm.DebugType) string { return "" }
 	if p.writeSource(false) == nil && p.buildPlainTwin(ctx) == nil {
 		return nil
 	}

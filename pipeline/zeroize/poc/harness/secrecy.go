@@ -61,3 +61,35 @@ func appendNew(names []string, name string) []string {
 	}
 	return append(names, name)
 }
+
+// span is the bytes of a member.
+type span struct{ start, end int64 }
+
+// secretMembers lists the arrays in a struct that are named as secrets, or lie in a member that is.
+func (a *arguments) secretMembers(t llvm.DebugType, offset int64, depth int) (spans []span) {
+	for _, m := range t.Members() {
+		start := offset + m.Offset
+		switch {
+		case a.secrecy(m.Name) == Secret && m.Type.Size() >= 2*windowSize && pointerFree(m.Type, 0):
+			spans = append(spans, span{start, start + m.Type.Size()})
+		case m.Type.Kind() == llvm.Struct && depth < maxNesting:
+			spans = append(spans, a.secretMembers(m.Type, start, depth+1)...)
+		}
+	}
+	return spans
+}
+
+// inSecretMembers leaves out what a struct holds beside its named secrets, since a fix may well wipe only those.
+func (a *arguments) inSecretMembers(pair runPair) runPair {
+	spans := a.secretMembers(a.object.typ, 0, 0)
+	narrowed := pair
+	for i := range pair {
+		narrowed[i].windows = keep(pair[i].windows, func(w window) bool {
+			return slices.ContainsFunc(spans, func(s span) bool { return w.Offset >= s.start && w.Offset+windowSize <= s.end })
+		})
+	}
+	if len(secretWindows(narrowed)) < 2 {
+		return pair
+	}
+	return narrowed
+}

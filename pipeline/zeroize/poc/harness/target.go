@@ -64,6 +64,7 @@ type object struct {
 	steps []int64
 	// size is 0 where the type does not give it.
 	size int64
+	typ  llvm.DebugType
 }
 
 var identifier = regexp.MustCompile(`[A-Za-z_$][\w$]*`)
@@ -170,6 +171,7 @@ func follow(f *llvm.Function, names []string, line int) *object {
 	}
 	pointed := t.Kind() == llvm.Pointer
 	t = o.through(t)
+	o.typ = t
 	switch {
 	case ownsStorage(t):
 		o.steps = append(o.steps, 0)

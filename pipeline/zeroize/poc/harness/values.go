@@ -23,7 +23,7 @@ func (a *arguments) pointer(path string, t llvm.DebugType, depth int) string {
 		return a.input(path, to, "poc_text()")
 	case to.Kind() == llvm.Struct && (to.Size() > 0 || len(a.ready(t)) > 0), to.Kind() == llvm.Pointer:
 		if depth >= maxNesting {
-			return "0"
+			return zeros(to)
 		}
 		value := a.block(path, to, depth+1)
 		for _, ready := range a.ready(t) {
@@ -34,12 +34,18 @@ func (a *arguments) pointer(path string, t llvm.DebugType, depth int) string {
 			value = fmt.Sprintf("(%s ? %s : (void *)%s)", a.number(switches, 0, 1), value, ready)
 		}
 		return value
+	case to.Kind() == llvm.Struct && a.inStruct > 0 && a.secrecyOf(path) != Secret:
+		// Nothing is known of its members, and random bytes would make wild pointers of them.
+		return cmp.Or(a.fresh(to), zeros(to))
 	case to.Kind() == llvm.Basic && to.Size() >= 4 && lengthName.MatchString(path):
 		return a.block(path, to, depth+1)
 	default:
 		return a.input(path, to, fmt.Sprintf("poc_bytes(%d)", max(to.Size(), bufferSize)))
 	}
 }
+
+// zeros returns an expression for an empty value of a type, which ends a list and is what most destructors can take.
+func zeros(t llvm.DebugType) string { return fmt.Sprintf("poc_zeros(%d)", max(t.Size(), bufferSize)) }
 
 // lengthName matches out_len, keySize, lenp, nbytes and n.
 var lengthName = regexp.MustCompile(`(?i)(?:len|length|size|sz|count|bytes|capacity|(?:^|[_.])(?:n|cap|used|allocated))[p_]?$`)
@@ -67,6 +73,7 @@ func (a *arguments) fill(block string, offset int64, path string, t llvm.DebugTy
 	kind := t.Kind()
 	switch {
 	case !a.hasRoom(path):
+		a.clearPointers(block, offset, t.Size(), path, t)
 	case slices.ContainsFunc(t.Names(), func(name string) bool { return strings.HasPrefix(name, "pthread_") }):
 		a.addf("poc_clear(%s, %d, %d); /* %s */", block, offset, t.Size(), comment(path))
 	case strings.Contains(path, "_vptr$"):
@@ -82,6 +89,13 @@ func (a *arguments) fill(block string, offset int64, path string, t llvm.DebugTy
 	}
 }
 
+// clearPointers zeroes memory that is not built member by member, if values of its type have pointers.
+func (a *arguments) clearPointers(block string, offset, size int64, path string, t llvm.DebugType) {
+	if size > 0 && !pointerFree(t, 0) {
+		a.addf("poc_clear(%s, %d, %d); /* %s */", block, offset, size, comment(path))
+	}
+}
+
 // hasRoom reports whether the PoC is still short enough to build a member. One that the function itself uses has more room.
 func (a *arguments) hasRoom(path string) bool {
 	const maxPath = 200
@@ -89,6 +103,8 @@ func (a *arguments) hasRoom(path string) bool {
 }
 
 func (a *arguments) fillMembers(block string, offset int64, path string, members []llvm.Member, depth int) {
+	a.inStruct++
+	defer func() { a.inStruct-- }()
 	for i, m := range members {
 		name := strings.TrimSuffix(path+"."+m.Name, ".")
 		switch {
@@ -111,6 +127,12 @@ func isNumbers(t llvm.DebugType) bool { return t.Kind() == llvm.Array && t.Elem(
 func isBufferLength(members []llvm.Member, i int) bool {
 	length := members[i]
 	named, isSize := lengthName.MatchString(length.Name), slices.Contains(length.Type.Names(), "size_t")
+	if slices.ContainsFunc(members, func(m llvm.Member) bool {
+		// peers_length counts the structs at peers.
+		return m.Type.Kind() == llvm.Pointer && m.Type.Elem().Kind() == llvm.Struct && strings.HasPrefix(length.Name, m.Name+"_")
+	}) {
+		return false
+	}
 	for j, m := range members {
 		isBuffer := m.Type.Kind() == llvm.Pointer && (m.Type.Elem().Kind() == llvm.Basic || m.Type.Elem().Kind() == llvm.Void)
 		if isBuffer && isInteger(length.Type) && (named || isSize && (j == i-1 || j == i+1)) {
@@ -140,7 +162,7 @@ func (a *arguments) integerAt(path string, t llvm.DebugType) string {
 
 // fillElements fills the first few of an array of structs or pointers. An array of numbers stays random.
 func (a *arguments) fillElements(block string, offset int64, path string, array llvm.DebugType, depth int) {
-	const most = 4
+	const most = 2
 	element := array.Elem()
 	if element.Size() == 0 || element.Kind() != llvm.Struct && element.Kind() != llvm.Pointer {
 		return
@@ -148,6 +170,8 @@ func (a *arguments) fillElements(block string, offset int64, path string, array 
 	for i := range min(array.Size()/element.Size(), most) {
 		a.fill(block, offset+i*element.Size(), fmt.Sprintf("%s[%d]", path, i), element, depth)
 	}
+	built := most * element.Size()
+	a.clearPointers(block, offset+built, array.Size()-built, path, element)
 }
 
 // fillStandard lays out the classes of libstdc++ whose members depend on each other, and reports whether t is one.

@@ -53,6 +53,7 @@ static int is_invented(const char *text) {
 }
 
 void *poc_bytes(poc_word size) { return new_input(size, 0); }
+void *poc_zeros(poc_word size) { return allocate(size, 16); }
 char *poc_text(void) { return new_input(BUFFER, 1); }
 
 /* Fills part of an input as the first seed would, or another, and leaves the PoC's own stream where it is. */

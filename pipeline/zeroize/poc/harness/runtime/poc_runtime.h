@@ -9,9 +9,11 @@ typedef unsigned long poc_word;
 
 /* Memory from malloc that is filled with seeded random bytes. */
 void *poc_bytes(poc_word size);
-/* The same, beginning with a string of 32 printable characters. */
+/* Memory that is all zeros. */
+void *poc_zeros(poc_word size);
+/* As poc_bytes, beginning with a string of 32 printable characters. */
 char *poc_text(void);
-/* Each takes what one of those two has just returned. A public input is the same under every seed, and what the call writes
+/* Each takes what poc_bytes or poc_text has just returned. A public input is the same under every seed, and what the call writes
    into it is no secret. An unmarked one has a name that says neither. */
 void *poc_public(void *newest);
 void *poc_unmarked(void *newest);
