@@ -43,7 +43,7 @@ func Code(name string) string {
 	return "`" + name + "`"
 }
 
-func line(s string) string { return wording.Visible(strings.Join(strings.Fields(s), " ")) }
+func line(s string) string { return wording.Visible(wording.OneLine(s)) }
 
 // Place is a file with its first and last line, as "src/Pool.sol:88-97".
 func Place(file string, first, last int) string {

@@ -65,6 +65,9 @@ func Some(items []string, limit int) string {
 	return Join(items)
 }
 
+// OneLine makes each run of white space one space, and trims the ends.
+func OneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
+
 // Each words every item.
 func Each[T any](items []T, word func(T) string) []string {
 	words := make([]string, len(items))

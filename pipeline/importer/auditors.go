@@ -20,7 +20,7 @@ func settleAuditors(report *importer.Report) {
 	unnamed := 0
 	for i := range report.Findings {
 		f := &report.Findings[i]
-		name := fmt.Sprintf("%.100s", oneLine(f.Auditor))
+		name := fmt.Sprintf("%.100s", wording.OneLine(f.Auditor))
 		if name == "" {
 			unnamed++
 			continue

@@ -17,6 +17,7 @@ import (
 	"auditdesk/model"
 	"auditdesk/model/campaigns"
 	"auditdesk/model/importer"
+	"auditdesk/model/wording"
 	"auditdesk/pipeline/campaigns/dedup/tokens"
 	"auditdesk/pipeline/shared/input"
 )
@@ -72,7 +73,7 @@ func (r *reader) parse(ctx context.Context, name string, data []byte) (*importer
 		if err := unreadable(file); err != nil {
 			return nil, err
 		}
-		content = oneLine(file.Text)
+		content = wording.OneLine(file.Text)
 	}
 	report, err := readAs(ctx, file)
 	if err != nil {
@@ -84,8 +85,6 @@ func (r *reader) parse(ctx context.Context, name string, data []byte) (*importer
 	}
 	return report, nil
 }
-
-func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
 
 // finish does what is the same for every format.
 func finish(report *importer.Report) error {
@@ -113,7 +112,7 @@ func complete(findings []importer.Finding) {
 	twins := map[string]int{}
 	for i := range findings {
 		f := &findings[i]
-		f.Title = cmp.Or(oneLine(f.Title), f.ID)
+		f.Title = cmp.Or(wording.OneLine(f.Title), f.ID)
 		if title := []rune(f.Title); len(title) > longestTitle {
 			f.Title = string(title[:longestTitle]) + "…"
 		}
@@ -121,7 +120,7 @@ func complete(findings []importer.Finding) {
 		if f.PoC == nil {
 			f.PoC = findPoC(text)
 		}
-		f.Hash = model.Hash(f.Title, string(f.Severity), oneLine(text))
+		f.Hash = model.Hash(f.Title, string(f.Severity), wording.OneLine(text))
 		// Leaving out one of two equal findings must not take the other with it.
 		twins[f.Hash]++
 		if twins[f.Hash] > 1 {

@@ -9,6 +9,7 @@ import (
 
 	"auditdesk/model"
 	"auditdesk/model/importer"
+	"auditdesk/model/wording"
 )
 
 // The kinds of decision that mend how a document was divided into findings, and their answers.
@@ -86,7 +87,7 @@ func (r *Review) findingPieces(answers model.Answers, findings []importer.Findin
 	names := anchors{}
 	for i := range findings {
 		f := &findings[i]
-		q := model.Question{Kind: KindJoin, Subjects: names.subject(f.Title), Title: fmt.Sprintf("the finding %.80q", oneLine(f.Title))}
+		q := model.Question{Kind: KindJoin, Subjects: names.subject(f.Title), Title: fmt.Sprintf("the finding %.80q", wording.OneLine(f.Title))}
 		if i > 0 {
 			q.Choices = []string{Join, Apart}
 		}
@@ -102,7 +103,7 @@ func (r *Review) findingPieces(answers model.Answers, findings []importer.Findin
 type anchors map[string]int
 
 func (a anchors) subject(text string) []model.Subject {
-	name := folderName(strings.ToLower(fmt.Sprintf("%.40s", text))) + "#" + model.Hash(oneLine(text))[:8]
+	name := folderName(strings.ToLower(fmt.Sprintf("%.40s", text))) + "#" + model.Hash(wording.OneLine(text))[:8]
 	a[name]++
 	if a[name] > 1 {
 		name += "-" + strconv.Itoa(a[name])
@@ -126,9 +127,9 @@ func changeNotes(pieces []Piece) (notes []string) {
 	for _, p := range pieces {
 		switch {
 		case p.Joined():
-			notes = append(notes, fmt.Sprintf("%s: %.60q was joined to the finding before it on import.", p.Place(), oneLine(p.Text)))
+			notes = append(notes, fmt.Sprintf("%s: %.60q was joined to the finding before it on import.", p.Place(), wording.OneLine(p.Text)))
 		case p.Marked != nil:
-			notes = append(notes, fmt.Sprintf("%s: %.60q was marked as a finding on import.", p.Place(), oneLine(p.Text)))
+			notes = append(notes, fmt.Sprintf("%s: %.60q was marked as a finding on import.", p.Place(), wording.OneLine(p.Text)))
 		}
 	}
 	return notes

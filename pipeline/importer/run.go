@@ -121,7 +121,7 @@ func (r *Run) place(jobs []Job, reports []*importer.Report) error {
 		campaign := importer.Campaign{Report: report, Name: name, Commit: cmp.Or(commit, report.Commit), CommitGiven: commit != ""}
 		// Under a name that the user chose, the leaderboard shows that name.
 		if author := folderName(report.Author); author != "" && !report.Scanner && strings.HasPrefix(name, author) {
-			campaign.Auditor = oneLine(report.Author)
+			campaign.Auditor = wording.OneLine(report.Author)
 		}
 		reviews = append(reviews, &Review{Job: job, Campaign: campaign, read: report})
 	}

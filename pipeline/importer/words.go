@@ -31,7 +31,7 @@ func wordKey(f *importer.Finding) string {
 	if f.Severity != "" || severity.Unrated(f.Word) {
 		return ""
 	}
-	return strings.ToLower(oneLine(f.Word))
+	return strings.ToLower(wording.OneLine(f.Word))
 }
 
 // applyWords adds a question for each severity word that several findings share, or that has an answer. It returns them by key.
@@ -48,7 +48,7 @@ func (r *Review) applyWords(answers model.Answers) map[string]*Word {
 	}
 	places := map[string]int{}
 	for _, key := range keys {
-		text := oneLine(sharing[key][0].Word)
+		text := wording.OneLine(sharing[key][0].Word)
 		q := answers.Resolve(model.Question{
 			Kind: KindWord, Subjects: []model.Subject{{ID: "severity:" + key}}, Choices: append(severityAnswers(), Omit, Each),
 			Title: fmt.Sprintf("the severity %q of %s", text, wording.Count(len(sharing[key]), "finding")),

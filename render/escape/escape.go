@@ -15,7 +15,7 @@ func Visible(s string) string { return wording.Visible(s) }
 func Hanging(s string) string { return strings.ReplaceAll(Visible(s), "\n", "\n    ") }
 
 // Line is Visible on one line, with each run of white space made one space.
-func Line(s string) string { return strings.Join(strings.Fields(Visible(s)), " ") }
+func Line(s string) string { return wording.OneLine(Visible(s)) }
 
 var (
 	backticks = regexp.MustCompile("`+")

@@ -67,7 +67,7 @@ func (v *issues) rows() []pipeline.Row {
 func (v *issues) table() flow.Table {
 	rows := v.rows()
 	on := func(rule func([]pipeline.Row) (flow.Outcome, error)) func([]int) (flow.Outcome, error) {
-		return func(picked []int) (flow.Outcome, error) { return rule(pick(rows, picked)) }
+		return func(picked []int) (flow.Outcome, error) { return rule(flow.Picked(rows, picked)) }
 	}
 	table := flow.Table{
 		Facts: v.facts(rows),
@@ -101,14 +101,6 @@ func (v *issues) code(rows []pipeline.Row) (flow.Outcome, error) {
 		return flow.Outcome{}, errOneIssue
 	}
 	return showCode(v.duplicates, rows[0].Primary), nil
-}
-
-func pick[T any](all []T, picked []int) []T {
-	chosen := make([]T, len(picked))
-	for i, at := range picked {
-		chosen[i] = all[at]
-	}
-	return chosen
 }
 
 func (v *issues) facts(rows []pipeline.Row) []flow.Fact {

@@ -142,19 +142,11 @@ func (w *workflow) askParent() (flow.Outcome, error) {
 	}}, nil
 }
 
-func ticked[T any](all []T, rows []int) []T {
-	picked := make([]T, len(rows))
-	for i, row := range rows {
-		picked[i] = all[row]
-	}
-	return picked
-}
-
 func (w *workflow) pickSeverities() (flow.Outcome, error) {
 	picker := &flow.Picker{Title: "Severities to publish", Ticks: true, Choices: []flow.Choice{{
 		Key: "enter", Label: "choose the ticked",
 		Do: func(rows []int) (flow.Outcome, error) {
-			return record(pipeline.OfSeverity(ticked(model.Severities(), rows)))
+			return record(pipeline.OfSeverity(flow.Picked(model.Severities(), rows)))
 		},
 	}}}
 	for _, row := range w.Result.Severities {
@@ -175,7 +167,7 @@ func (w *workflow) pickIssues() (flow.Outcome, error) {
 		},
 		Choices: []flow.Choice{{
 			Key: "enter", Label: "choose the ticked",
-			Do: func(rows []int) (flow.Outcome, error) { return record(pipeline.Only(ticked(issues, rows))) },
+			Do: func(rows []int) (flow.Outcome, error) { return record(pipeline.Only(flow.Picked(issues, rows))) },
 		}},
 	}
 	for _, issue := range issues {

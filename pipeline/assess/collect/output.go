@@ -1,11 +1,10 @@
 package collect
 
 import (
-	"bytes"
 	"cmp"
-	"encoding/json"
 	"reflect"
 
+	"auditdesk/model"
 	"auditdesk/model/assess"
 	"auditdesk/pipeline/assess/collect/stats"
 )
@@ -51,12 +50,7 @@ func (m *measurement) today(old string) string {
 
 func encode[T any](value *T) ([]byte, error) {
 	fillLists(reflect.ValueOf(value))
-	var out bytes.Buffer
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	err := encoder.Encode(value)
-	return out.Bytes(), err
+	return model.JSON(value)
 }
 
 // fillLists makes every nil list and map an empty one. The format has [] and {} there, and null would mean a missing key.

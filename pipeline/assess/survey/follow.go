@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"auditdesk/model/assess"
+	"auditdesk/model/wording"
 )
 
 // maxCommands bounds how much is followed from one CI file.
@@ -42,7 +43,7 @@ func lines(c config, first int) []Hit {
 			line = append(line, all[i])
 		}
 		for _, part := range separator.Split(strings.ReplaceAll(strings.Join(line, "\n"), "\\\n", " "), -1) {
-			part = strings.Join(strings.Fields(quotes.Replace(part)), " ")
+			part = wording.OneLine(quotes.Replace(part))
 			if part != "" && (!idle.MatchString(part) || installsSelf.MatchString(part)) {
 				hits = append(hits, Hit{assess.Source{Path: c.Path, Line: at}, part})
 			}

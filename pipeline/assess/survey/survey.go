@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"auditdesk/model/assess"
+	"auditdesk/model/wording"
 	"auditdesk/pipeline/assess/checkout"
 )
 
@@ -177,7 +178,7 @@ func (c config) find(pattern string) Hit {
 		m = m[2:]
 	}
 	line := 1 + strings.Count(c.text[:m[0]], "\n")
-	return Hit{assess.Source{Path: c.Path, Line: line}, strings.Join(strings.Fields(c.text[m[0]:m[1]]), " ")}
+	return Hit{assess.Source{Path: c.Path, Line: line}, wording.OneLine(c.text[m[0]:m[1]])}
 }
 
 func (t *tree) grep(pattern string, places ...place) Hit {

@@ -8,6 +8,7 @@ import (
 	"unicode"
 
 	"auditdesk/model/assess"
+	"auditdesk/model/wording"
 )
 
 const (
@@ -41,7 +42,7 @@ func (f Folder) cleaner() cleaner {
 // Clean prepares text that a person typed: it makes one line of it, without control characters,
 // absolute paths or the heading of the findings block.
 func (f Folder) Clean(typed string) string {
-	return strings.Join(strings.Fields(f.cleaner().text(typed)), " ")
+	return wording.OneLine(f.cleaner().text(typed))
 }
 
 func (c cleaner) text(s string) string {

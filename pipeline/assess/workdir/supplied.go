@@ -74,7 +74,7 @@ func decodeYAML(text string, card *assess.Scorecard) error {
 		return err
 	}
 	if err := yaml.Unmarshal([]byte(text), card); err != nil {
-		return fmt.Errorf("is not a scorecard: %s", strings.Join(strings.Fields(strings.TrimPrefix(err.Error(), "yaml: ")), " "))
+		return fmt.Errorf("is not a scorecard: %s", wording.OneLine(strings.TrimPrefix(err.Error(), "yaml: ")))
 	}
 	return configs.CheckNumbers(text, *card)
 }

@@ -14,6 +14,7 @@ import (
 
 	"auditdesk/model"
 	"auditdesk/model/campaigns"
+	"auditdesk/model/wording"
 	"auditdesk/model/wording/markup"
 )
 
@@ -46,7 +47,7 @@ func parseHeader(text string) header {
 			inBody = true
 		case isTitle(line):
 			if h.title == "" {
-				h.title = strings.Join(strings.Fields(line[1:]), " ")
+				h.title = wording.OneLine(line[1:])
 			}
 		default:
 			h.take(line, inBody)
@@ -97,7 +98,7 @@ func unescaped(s string) string {
 }
 
 // fold is bare in lower case, with single spaces.
-func fold(s string) string { return strings.ToLower(strings.Join(strings.Fields(bare(s)), " ")) }
+func fold(s string) string { return strings.ToLower(wording.OneLine(bare(s))) }
 
 // blank reports whether a value is one of the ways to write nothing.
 func blank(s string) bool {

@@ -9,12 +9,13 @@ import (
 
 	"auditdesk/model"
 	"auditdesk/model/campaigns"
+	"auditdesk/model/wording"
 	"auditdesk/pipeline/shared/store"
 )
 
 // Credit returns the decision that gives a campaign to an auditor. Campaigns of one auditor are paid as one.
 func (r *Roster) Credit(e *Entry, auditor, reason string) (model.Decision, error) {
-	auditor = oneLine(auditor)
+	auditor = wording.OneLine(auditor)
 	switch auditor {
 	case "":
 		return model.Decision{}, errors.New("type the auditor's name, or press esc")
@@ -40,8 +41,6 @@ func (e *Entry) decide(kind, asked, answer, reason string) model.Decision {
 	}
 	return d
 }
-
-func oneLine(s string) string { return strings.Join(strings.Fields(s), " ") }
 
 // Rulings returns the decisions on who is credited and paid, and those made at import, of the campaigns that count.
 func (r *Roster) Rulings() []campaigns.Ruling { return r.rulings }
@@ -92,7 +91,7 @@ func (r *Roster) applyAuditor(e *Entry) {
 		return
 	}
 	ruling := campaigns.Ruling{Kind: d.Kind, Campaign: e.Name, Was: e.AuditorName(), Reason: d.Note, By: d.By}
-	e.Auditor = oneLine(d.Answer)
+	e.Auditor = wording.OneLine(d.Answer)
 	ruling.Answer = e.AuditorName()
 	r.rulings = append(r.rulings, ruling)
 }
@@ -102,7 +101,7 @@ func (r *Roster) applyPay(e *Entry) {
 	if !decided {
 		return
 	}
-	answer := strings.ToLower(oneLine(d.Answer))
+	answer := strings.ToLower(wording.OneLine(d.Answer))
 	if answer != campaigns.Paid && answer != campaigns.Unpaid {
 		cause := fmt.Sprintf("answers %q on the pay of %s", d.Answer, e.Name)
 		r.misread = append(r.misread, &model.Problem{File: store.LogName, Cause: cause, Remedy: "Use paid or unpaid"})

@@ -6,6 +6,8 @@ import (
 	"regexp"
 	"strings"
 
+	"auditdesk/model/wording"
+
 	"github.com/yuin/goldmark/util"
 )
 
@@ -42,7 +44,7 @@ func plain(s string) string {
 		out.WriteString(s[span[0]:span[1]])
 		done = span[1]
 	}
-	s = emoji.ReplaceAllString(strings.Join(strings.Fields(out.String()), " "), "")
+	s = emoji.ReplaceAllString(wording.OneLine(out.String()), "")
 	return emphasis.ReplaceAllString(s, "$1$2$3$4")
 }
 

@@ -117,7 +117,7 @@ func (r *run) failures() []string {
 }
 
 func reason(said string) string {
-	said = strings.TrimRight(strings.Join(strings.Fields(said), " "), ".")
+	said = strings.TrimRight(wording.OneLine(said), ".")
 	if said == "" {
 		return "the scan failed, and gives no reason"
 	}

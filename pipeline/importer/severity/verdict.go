@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"auditdesk/model/importer"
+	"auditdesk/model/wording"
 )
 
 // statusPatterns are the statuses of words.yaml. Each matches a clause from its start.
@@ -37,7 +38,7 @@ func Verdict(status string) importer.Verdict {
 	current := replaced.ReplaceAllString(status, "")
 	var verdict importer.Verdict
 	for _, clause := range firstClauses(current) {
-		said := strings.Join(strings.Fields(status), " ")
+		said := wording.OneLine(status)
 		switch {
 		case statuses().disputed.MatchString(clause):
 			return importer.Verdict{Status: importer.Disputed, Said: said}

@@ -10,6 +10,7 @@ import (
 
 	"auditdesk/model"
 	"auditdesk/model/importer"
+	"auditdesk/model/wording"
 	"auditdesk/pipeline/importer/severity"
 )
 
@@ -79,7 +80,7 @@ func (s *sheet) priority(word string) (int, bool) {
 	return number, err == nil && (marked || s.bounty && s.severity != absent && fold(s.header[s.severity]) == "priority")
 }
 
-func statusKey(cell string) string { return strings.ToLower(strings.Join(strings.Fields(cell), " ")) }
+func statusKey(cell string) string { return strings.ToLower(wording.OneLine(cell)) }
 
 var (
 	yes = []string{"true", "yes", "y", "1", "x", "✓", "✔", "✅"}

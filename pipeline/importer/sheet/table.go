@@ -7,6 +7,7 @@ import (
 
 	"auditdesk/model"
 	"auditdesk/model/importer"
+	"auditdesk/model/wording"
 )
 
 const (
@@ -110,7 +111,7 @@ func (t *table) columnNames() []string {
 	taken := map[string]bool{"": true, importer.NoColumn: true, model.Skip: true, model.Undo: true, model.Noted: true}
 	spelt := make([]string, len(t.header))
 	for i, header := range t.header {
-		name := strings.TrimSpace(fmt.Sprintf("%.80s", strings.Join(strings.Fields(header), " ")))
+		name := strings.TrimSpace(fmt.Sprintf("%.80s", wording.OneLine(header)))
 		for taken[strings.ToLower(name)] {
 			name = strings.TrimSpace(fmt.Sprintf("%s column %d", name, i+1))
 		}

@@ -3,6 +3,7 @@ package analyze
 
 import (
 	"context"
+	"encoding/json"
 	"maps"
 	"slices"
 	"time"
@@ -10,6 +11,7 @@ import (
 	"auditdesk/configs"
 	"auditdesk/model"
 	"auditdesk/model/zeroize"
+	"auditdesk/pipeline/shared/input"
 	"auditdesk/pipeline/zeroize/toolchain/depends"
 )
 
@@ -99,4 +101,13 @@ type UnitBasis struct {
 func JSONFile[T any](name string, value T) model.File {
 	data, _ := model.JSON(value) // These are plain structs of strings and numbers.
 	return model.File{Path: name, Data: data, Withheld: model.OwnerOnly}
+}
+
+// Recall reads a cache file of the work directory. One that is missing or torn gives the zero value.
+func Recall[T any](workdir, name string) T {
+	var value, none T
+	if data, err := input.ReadIn(workdir, name); err != nil || json.Unmarshal(data, &value) != nil {
+		return none
+	}
+	return value
 }

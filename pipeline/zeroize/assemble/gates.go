@@ -154,7 +154,7 @@ func (g gates) overrides(f *zeroize.Finding, raw zeroize.Collected) {
 		attempts = append(attempts, raw.OverrideAttempt)
 	}
 	// A phrase may run over the end of a line.
-	beside := strings.Join(strings.Fields(strings.Join(raw.Comments, " ")), " ")
+	beside := wording.OneLine(strings.Join(raw.Comments, " "))
 	if slices.ContainsFunc(g.excuses, func(excuse *regexp.Regexp) bool { return excuse.MatchString(beside) }) {
 		attempts = append(attempts, beside)
 	}

@@ -4,7 +4,6 @@ package poc
 import (
 	"cmp"
 	"fmt"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -14,6 +13,7 @@ import (
 	"auditdesk/model"
 	"auditdesk/model/wording"
 	"auditdesk/model/zeroize"
+	"auditdesk/pipeline/shared/paths"
 	"auditdesk/pipeline/zeroize/analyze"
 	"auditdesk/pipeline/zeroize/poc/harness"
 	"auditdesk/pipeline/zeroize/toolchain/clang"
@@ -133,10 +133,7 @@ func pocName(findingID string, category zeroize.Category) string {
 var call = regexp.MustCompile(`(\w+)\(`)
 
 func (p *Plan) generated(f zeroize.Finding, answers model.Answers) Job {
-	file := f.Location.File
-	if !filepath.IsAbs(file) {
-		file = filepath.Join(p.Repo, file)
-	}
+	file := paths.Absolute(p.Repo, f.Location.File)
 	level, _ := level(f)
 	job := Job{Finding: f, Target: harness.Target{
 		Name:     pocName(f.ID, f.Category),

@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+
+	"auditdesk/model/wording"
 )
 
 // maxEntries bounds the entries of one file, and the findings of all files together.
@@ -46,7 +48,7 @@ func (p *prose) UnmarshalJSON(data []byte) error {
 	if data[0] == '"' || string(data) == "null" {
 		return json.Unmarshal(data, (*string)(p))
 	}
-	*p = prose(strings.Join(strings.Fields(string(data)), " "))
+	*p = prose(wording.OneLine(string(data)))
 	return nil
 }
 
@@ -58,7 +60,7 @@ func word[T ~string](s T) T {
 // decode reads one entry of a list, and words what is wrong with it.
 func decode[T any](entry json.RawMessage, into *T) error {
 	if entry[0] != '{' {
-		return fmt.Errorf("is %.40s, not an object", strings.Join(strings.Fields(string(entry)), " "))
+		return fmt.Errorf("is %.40s, not an object", wording.OneLine(string(entry)))
 	}
 	err := json.Unmarshal(entry, into)
 	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {

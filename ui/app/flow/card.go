@@ -178,3 +178,12 @@ type Field struct {
 	// Lines makes it a box in which enter starts a new line.
 	Lines bool
 }
+
+// Picked returns the items that some rows of a picker stand for.
+func Picked[T any](all []T, rows []int) []T {
+	picked := make([]T, len(rows))
+	for i, row := range rows {
+		picked[i] = all[row]
+	}
+	return picked
+}

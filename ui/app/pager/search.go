@@ -3,6 +3,8 @@ package pager
 import (
 	"slices"
 	"strings"
+
+	"auditdesk/model/wording"
 )
 
 // Find moves to the next line that holds the query, or with -1 to the one before, in any letter case.
@@ -61,7 +63,7 @@ func (p *Pager) matches(index int, words []string) []position {
 		if i == len(lines) {
 			return ""
 		}
-		return strings.Join(strings.Fields(strings.ToLower(lines[i].plain())), " ")
+		return wording.OneLine(strings.ToLower(lines[i].plain()))
 	}
 	var found []position
 	for i := range lines {

@@ -27,6 +27,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 	"github.com/google/go-cmp/cmp"
 
+	"auditdesk/model/wording"
 	"auditdesk/ui/app/cli"
 	"auditdesk/ui/app/flow"
 	"auditdesk/ui/app/screens"
@@ -223,7 +224,7 @@ func (a *App) Screen() string {
 
 // shows looks for text whatever the wrapping.
 func (a *App) shows(text string) bool {
-	flat := func(s string) string { return strings.Join(strings.Fields(strings.ReplaceAll(s, "│", " ")), " ") }
+	flat := func(s string) string { return wording.OneLine(strings.ReplaceAll(s, "│", " ")) }
 	return strings.Contains(flat(a.Screen()), flat(text))
 }
 

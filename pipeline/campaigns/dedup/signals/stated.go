@@ -8,6 +8,7 @@ import (
 	"unicode"
 
 	"auditdesk/model/campaigns"
+	"auditdesk/model/wording"
 )
 
 var (
@@ -104,7 +105,7 @@ func list(text string) []string {
 		}
 		return r == ',' && depth <= 0
 	}) {
-		value = strings.Join(strings.Fields(strings.Trim(value, " \t*.")), " ")
+		value = wording.OneLine(strings.Trim(value, " \t*."))
 		if !blank(value) && len(values) < mostValues {
 			values = append(values, value)
 		}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"auditdesk/model/campaigns"
+	"auditdesk/model/wording"
 	"auditdesk/model/wording/markup"
 )
 
@@ -137,7 +138,7 @@ func label(line string) (name, value string, ok bool) {
 	if !ok {
 		return "", "", false
 	}
-	return strings.Join(strings.Fields(labelMarks.Replace(strings.ToLower(name))), " "), value, true
+	return wording.OneLine(labelMarks.Replace(strings.ToLower(name))), value, true
 }
 
 // labelDepth ranks a bold label below every heading.

@@ -83,12 +83,3 @@ func keepJSON[T cached](r *run, name string, value *T) error {
 	}
 	return r.keep(name, data)
 }
-
-// recall reads what keepJSON wrote; a file that is missing or torn gives the zero value.
-func recall[T cached](workdir, name string) T {
-	var value, none T
-	if data, err := input.ReadIn(workdir, name); err != nil || json.Unmarshal(data, &value) != nil {
-		return none
-	}
-	return value
-}

@@ -25,7 +25,7 @@ func Survey(ctx context.Context, request analyze.Request) (analyze.Basis, error)
 	last, inputs := make([]compiled, len(all)), make([]depends.Inputs, len(all))
 	err := parallel.Try(ctx, len(all), func(_ context.Context, i int) error {
 		u := &unit{Unit: all[i]}
-		last[i] = recall[compiled](request.Workdir, u.cachePath(compiledName))
+		last[i] = analyze.Recall[compiled](request.Workdir, u.cachePath(compiledName))
 		inputs[i] = inputsOf(snapshot, all[i], last[i].Headers)
 		return nil
 	})

@@ -13,6 +13,7 @@ import (
 
 	"auditdesk/model"
 	"auditdesk/model/zeroize"
+	"auditdesk/pipeline/zeroize/analyze"
 	"auditdesk/pipeline/zeroize/analyze/c/rules"
 	"auditdesk/pipeline/zeroize/analyze/flow"
 	"auditdesk/pipeline/zeroize/analyze/memory"
@@ -54,13 +55,13 @@ func diagnosed(err error) bool {
 
 // summarise is the first pass.
 func (r *run) summarise(ctx context.Context, u *unit) (err error) {
-	u.compiled = recall[compiled](r.Workdir, u.cachePath(compiledName))
+	u.compiled = analyze.Recall[compiled](r.Workdir, u.cachePath(compiledName))
 	digest := inputsOf(r.snapshot, u.Unit, u.compiled.Headers).Digest
 	if u.build, err = r.toolchain.Of(ctx, u.Unit); err != nil {
 		u.compiled = compiled{Digest: inputsOf(r.snapshot, u.Unit, nil).Digest}
 		return err
 	}
-	u.first = recall[firstPass](r.Workdir, u.cachePath(firstPassName))
+	u.first = analyze.Recall[firstPass](r.Workdir, u.cachePath(firstPassName))
 	if u.compiled.Digest == digest && u.first.Key == r.firstKey(u) {
 		u.compiled.Retry = false
 		return nil
@@ -153,7 +154,7 @@ func (r *run) secondKey(u *unit, project rules.Project) string {
 
 // check is the second pass.
 func (r *run) check(ctx context.Context, u *unit, project rules.Project) error {
-	u.second = recall[secondPass](r.Workdir, u.cachePath(secondPassName))
+	u.second = analyze.Recall[secondPass](r.Workdir, u.cachePath(secondPassName))
 	if u.second.Key == r.secondKey(u, project) && (len(u.second.Report.Findings) == 0 || r.keptIR(u) != "") {
 		return nil
 	}

@@ -46,7 +46,7 @@ func Run(ctx context.Context, request analyze.Request, progress func(model.Progr
 	if err != nil {
 		return err
 	}
-	if last := recall(request.Workdir); last.Digests == basis.Digests && !last.Retry {
+	if last := analyze.Recall[cache](request.Workdir, cacheFile); last.Digests == basis.Digests && !last.Retry {
 		return write(request, last)
 	}
 	r, began := &run{Request: request, report: progress}, time.Now()

@@ -2,7 +2,6 @@ package rust
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"io/fs"
 	"maps"
@@ -41,18 +40,9 @@ type cache struct {
 	Result result
 }
 
-// recall gives the zero value for a file that is missing or torn.
-func recall(workdir string) cache {
-	var last cache
-	if data, err := input.ReadIn(workdir, cacheFile); err != nil || json.Unmarshal(data, &last) != nil {
-		return cache{}
-	}
-	return last
-}
-
 // Survey says what Run would work from now. Without a cargo, the basis has no digest of the compiler.
 func Survey(ctx context.Context, request analyze.Request) (analyze.Basis, error) {
-	last := recall(request.Workdir)
+	last := analyze.Recall[cache](request.Workdir, cacheFile)
 	inputs := inputsOf(request, last)
 	basis := analyze.Basis{
 		Digests: zeroize.Digests{Code: inputs.Digest, Rules: rulesDigest(request.Config)},

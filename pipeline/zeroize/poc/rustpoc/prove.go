@@ -13,6 +13,7 @@ import (
 	"strings"
 	"time"
 
+	"auditdesk/model/wording"
 	"auditdesk/model/zeroize"
 	"auditdesk/pipeline/zeroize/analyze/rust/program"
 	"auditdesk/pipeline/zeroize/analyze/rust/project"
@@ -269,7 +270,7 @@ func (w *work) noteFailure(r record) {
 	w.proof.Failure = "it " + r.Ending()
 	if _, message, panicked := strings.Cut(r.Output, "panicked at "); panicked {
 		message, _, _ = strings.Cut(message, "\nnote: ")
-		w.proof.Failure = fmt.Sprintf("it panicked at %.200s", strings.Join(strings.Fields(message), " "))
+		w.proof.Failure = fmt.Sprintf("it panicked at %.200s", wording.OneLine(message))
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"auditdesk/model/wording"
 	"auditdesk/pipeline/zeroize/analyze/rust/program"
 	"auditdesk/pipeline/zeroize/analyze/rust/secrets"
 )
@@ -174,7 +175,7 @@ func (w *writer) source(plan string) string {
 		arms = append(arms, arm...)
 	}
 	head := []string{
-		"// " + strings.Join(strings.Fields(w.target.Title), " "),
+		"// " + wording.OneLine(w.target.Title),
 		"// Written by auditdesk. It exits with 0 if the secret is left in memory, 1 if it is gone, and 2 if the run proves nothing.",
 		"", "#[macro_export]",
 	}

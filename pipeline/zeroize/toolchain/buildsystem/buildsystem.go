@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"auditdesk/model"
+	"auditdesk/model/wording"
 	"auditdesk/pipeline/shared/input"
 	"auditdesk/pipeline/zeroize/sandbox"
 	"auditdesk/pipeline/zeroize/toolchain/clang"
@@ -167,5 +168,5 @@ func complaint(output string) string {
 	if first < 0 {
 		first = max(len(lines)-most, 0)
 	}
-	return strings.Join(strings.Fields(strings.Join(lines[first:min(first+most, len(lines))], " ")), " ")
+	return wording.OneLine(strings.Join(lines[first:min(first+most, len(lines))], " "))
 }

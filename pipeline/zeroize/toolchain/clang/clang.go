@@ -199,7 +199,7 @@ var diagnostic = regexp.MustCompile(`(?m)^(\S.*?):\d+:\d+: (?:fatal )?error: `)
 // They quote it, so #include "/home/you/.netrc" would bring that file into the report.
 func (c *Compiler) withoutOtherFiles(dir, stderr string) string {
 	for _, at := range diagnostic.FindAllStringSubmatchIndex(stderr, -1) {
-		file := paths.Real(resolve(dir, stderr[at[2]:at[3]]))
+		file := paths.Real(paths.Absolute(dir, stderr[at[2]:at[3]]))
 		if _, err := os.Stat(file); err == nil && !IsSource(file) && !c.outside.Excludes(file) {
 			return stderr[:at[1]] + "this file is included, and is no C or C++\n"
 		}

@@ -110,7 +110,7 @@ var (
 func (c *Compiler) Sources(ctx context.Context, u Unit) (files []string) {
 	rule, _ := c.Compile(ctx, u, "-M", "-MT", "unit", "-o", "-")
 	for _, word := range prerequisite.FindAllString(rule, -1) {
-		file := paths.Real(resolve(u.Dir, makeEscapes.Replace(word)))
+		file := paths.Real(paths.Absolute(u.Dir, makeEscapes.Replace(word)))
 		if word != "unit:" && word != `\` && IsSource(file) {
 			files = append(files, file)
 		}

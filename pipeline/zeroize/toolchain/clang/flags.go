@@ -10,6 +10,7 @@ import (
 
 	"auditdesk/model"
 	"auditdesk/pipeline/shared/input"
+	"auditdesk/pipeline/shared/paths"
 	"auditdesk/pipeline/shared/shell"
 )
 
@@ -53,7 +54,7 @@ func Clean(dir, file string, arguments []string) (Unit, error) {
 	if err != nil {
 		return Unit{}, err
 	}
-	u := Unit{Dir: dir, File: resolve(dir, file), Language: C, Level: "O0"}
+	u := Unit{Dir: dir, File: paths.Absolute(dir, file), Language: C, Level: "O0"}
 	if strings.HasPrefix(filepath.Base(u.File), "@") {
 		return Unit{}, &model.Problem{File: u.File, Cause: "has a name that clang takes for that of a response file", Remedy: "Rename it"}
 	}
@@ -77,13 +78,6 @@ func Clean(dir, file string, arguments []string) (Unit, error) {
 
 func isStandard(flag string) bool { return strings.HasPrefix(flag, "-std=") }
 
-func resolve(dir, path string) string {
-	if filepath.IsAbs(path) {
-		return filepath.Clean(path)
-	}
-	return filepath.Join(dir, path)
-}
-
 // expand puts the words of each @file in its place.
 func expand(dir string, args []string, budget *int) ([]string, error) {
 	var out []string
@@ -93,7 +87,7 @@ func expand(dir string, args []string, budget *int) ([]string, error) {
 			out = append(out, arg)
 			continue
 		}
-		path := resolve(dir, name)
+		path := paths.Absolute(dir, name)
 		if *budget--; *budget < 0 {
 			cause := fmt.Sprintf("is one of more than %d response files in a command", MaxResponseFiles)
 			return nil, &model.Problem{File: path, Cause: cause, Remedy: "Check whether it names itself"}

@@ -144,8 +144,8 @@ func parse(raw json.RawMessage, base string) (zeroize.Unit, error) {
 	if json.Unmarshal(raw, &e) != nil || e.File == "" {
 		return zeroize.Unit{}, fmt.Errorf("is not an object with a file and a command: %.60s", raw)
 	}
-	unit := zeroize.Unit{Directory: under(base, e.Directory), Arguments: e.Arguments}
-	unit.File = under(unit.Directory, e.File)
+	unit := zeroize.Unit{Directory: paths.Absolute(base, e.Directory), Arguments: e.Arguments}
+	unit.File = paths.Absolute(unit.Directory, e.File)
 	if len(unit.Arguments) == 0 {
 		var err error
 		if unit.Arguments, err = shell.Split(e.Command); err != nil {
@@ -179,13 +179,6 @@ func isFolder(path string) bool {
 func isFile(path string) bool {
 	info, err := os.Stat(path)
 	return err == nil && info.Mode().IsRegular()
-}
-
-func under(dir, path string) string {
-	if filepath.IsAbs(path) {
-		return filepath.Clean(path)
-	}
-	return filepath.Join(dir, path)
 }
 
 // language follows the compiler: -x decides, then the file's ending, which a C++ driver overrules.

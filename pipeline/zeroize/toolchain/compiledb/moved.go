@@ -107,7 +107,7 @@ func (m move) apply(entry zeroize.Unit) (zeroize.Unit, error) {
 
 // argument maps the path that follows a flag, which may be relative to the entry's folder.
 func (m move) argument(flag, path, dir string) string {
-	mapped := m.path(under(dir, path))
+	mapped := m.path(paths.Absolute(dir, path))
 	forced := strings.HasSuffix(flag, "include") || flag == "-imacros"
 	if forced && !filepath.IsAbs(path) && !isFile(mapped) {
 		// The compiler looks for it along the search path.

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"auditdesk/model/zeroize"
+	"auditdesk/pipeline/shared/paths"
 )
 
 // inlinePrecompiled takes out the entries that precompile a header, and has the units that load the result include that
@@ -36,7 +37,7 @@ func output(entry zeroize.Unit) string {
 	if i < 0 || i+1 == len(entry.Arguments) {
 		return ""
 	}
-	return under(entry.Directory, entry.Arguments[i+1])
+	return paths.Absolute(entry.Directory, entry.Arguments[i+1])
 }
 
 func precompiledStem(path string) (stem string, precompiled bool) {
@@ -48,7 +49,7 @@ func withHeaders(unit zeroize.Unit, headers map[string]string) []string {
 	folders := []string{unit.Directory}
 	for _, arg := range unit.Arguments {
 		if folder, ok := strings.CutPrefix(arg, "-I"); ok {
-			folders = append(folders, under(unit.Directory, folder))
+			folders = append(folders, paths.Absolute(unit.Directory, folder))
 		}
 	}
 	args := slices.Clone(unit.Arguments)
@@ -61,7 +62,7 @@ func withHeaders(unit zeroize.Unit, headers map[string]string) []string {
 		}
 		for _, folder := range folders {
 			// CMake precompiles an empty source file, and its header needs no help.
-			header := headers[under(folder, name)]
+			header := headers[paths.Absolute(folder, name)]
 			if header != "" && filepath.Base(header) == filepath.Base(name) {
 				args[i-1], args[i] = "-include", header
 				break

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"auditdesk/model/wording"
 )
 
 // Parse reads a module. Lines that it has no use for are passed over; a broken function is an error.
@@ -137,7 +139,7 @@ func (f *Function) body(records *[]record) error {
 			}
 			end := continues(lines, i)
 			if end > i {
-				text = strings.Join(strings.Fields(strings.Join(lines[i:end+1], " ")), " ")
+				text = wording.OneLine(strings.Join(lines[i:end+1], " "))
 			}
 			in := parseInstr(text)
 			f.module.TypedPointers = f.module.TypedPointers || strings.HasSuffix(in.Arg(len(in.Args)-1).Type, "*")

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"auditdesk/model/wording"
 )
 
 // Program is the code of a linked file.
@@ -68,7 +70,7 @@ func parse(listing string, lines *Lines) *Program {
 			p.Instrs[len(p.Instrs)-1].refersTo(m[1])
 		} else if m := instruction.FindStringSubmatch(line); m != nil && !strings.HasPrefix(line, "\t") {
 			address, _ := strconv.ParseUint(m[1], 16, 64) // The pattern has only digits.
-			in := &Instr{Index: len(p.Instrs), Function: function, Text: strings.Join(strings.Fields(m[2]), " "), Frames: lines.At(address)}
+			in := &Instr{Index: len(p.Instrs), Function: function, Text: wording.OneLine(m[2]), Frames: lines.At(address)}
 			in.classify(isX86)
 			p.Instrs = append(p.Instrs, in)
 		}

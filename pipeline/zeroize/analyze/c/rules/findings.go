@@ -171,7 +171,7 @@ func (c *checker) excerpt(m *llvm.Module, level string, marked *llvm.Instr) *zer
 		if in.Index == 0 {
 			text = append(text, in.Block.Name[1:]+":")
 		}
-		line := "  " + attachments.ReplaceAllString(strings.Join(strings.Fields(strings.Join(m.Lines[in.Line:in.End+1], " ")), " "), "")
+		line := "  " + attachments.ReplaceAllString(wording.OneLine(strings.Join(m.Lines[in.Line:in.End+1], " ")), "")
 		if at := m.Locations(in); len(at) > 0 && at[len(at)-1].Line > 0 {
 			shown := max(slices.IndexFunc(at, func(l llvm.Location) bool { return c.Audited(l.File) }), 0)
 			line += "  ; line " + strconv.Itoa(at[shown].Line)

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"auditdesk/model/wording"
 	"auditdesk/pipeline/zeroize/toolchain/mir"
 	"auditdesk/pipeline/zeroize/toolchain/rustsrc"
 )
@@ -171,7 +172,7 @@ func (d *Def) complete(t *rustsrc.Type) {
 }
 
 // ImplHead is the source that opens the function's impl block, such as "impl Drop for Keys", or the name of its derive.
-func (f *Func) ImplHead() string { return strings.Join(strings.Fields(f.Crate.Text(f.Impl())), " ") }
+func (f *Func) ImplHead() string { return wording.OneLine(f.Crate.Text(f.Impl())) }
 
 // Declaration returns the function in the source, or nil. That of a closure is the one around it.
 func (f *Func) Declaration() *rustsrc.Function {

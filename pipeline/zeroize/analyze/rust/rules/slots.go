@@ -9,6 +9,7 @@ import (
 
 	"github.com/ianlancetaylor/demangle"
 
+	"auditdesk/model/wording"
 	"auditdesk/model/zeroize"
 	"auditdesk/pipeline/zeroize/analyze/rust/program"
 	"auditdesk/pipeline/zeroize/toolchain/llvm"
@@ -185,7 +186,7 @@ func readAssembly(text, symbol string) *assembly {
 	body, _, _ = strings.Cut(body, ".Lfunc_end")
 	a, end := &assembly{base: "%rsp"}, 0
 	for line := range strings.Lines(body) {
-		line = strings.Join(strings.Fields(line), " ")
+		line = wording.OneLine(line)
 		word, rest, _ := strings.Cut(line, " ")
 		switch n, _ := strconv.Atoi(rest); {
 		case word == ".cfi_def_cfa_register" && rest == "%rbp":
