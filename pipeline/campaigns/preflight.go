@@ -125,8 +125,8 @@ func (r *Run) reviewChecks() []model.Check {
 		}
 	}
 	if unreviewed != nil {
-		cause := wording.Some(unreviewed, mostNames) + wording.Agree(len(unreviewed), " was", " were") + " taken as reported and not reviewed"
-		problems = slices.Insert(problems, 0, &model.Problem{Cause: cause})
+		subject := wording.Some(unreviewed, mostNames) + wording.Agree(len(unreviewed), " was", " were")
+		problems = slices.Insert(problems, 0, &model.Problem{Cause: subject + " taken as reported and not reviewed"})
 	}
 	checks := r.listed("Review", model.CheckWarned, problems)
 	if commits := campaigns.Commits(r.Roster.Included()); len(commits) > 1 {

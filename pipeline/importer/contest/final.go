@@ -116,7 +116,8 @@ func followFinalReport(report *importer.Report, issues []finalIssue) {
 	}
 	note := func(format string, args ...any) { report.Notes = append(report.Notes, fmt.Sprintf(format, args...)) }
 	if unawarded > 0 {
-		note("The final report in %s has %s. It leaves out %s that the folders accept: rejected later, or moved to another group on appeal.",
+		note("The final report in %s has %s. It leaves out %s that the folders accept: "+
+			"rejected later, or moved to another group on appeal.",
 			finalReport, wording.Count(len(issues), "issue"), wording.Count(unawarded, "submission"))
 	}
 	if undecided > 0 {
@@ -143,7 +144,9 @@ func otherFinders(findings []importer.Finding, issues []finalIssue) []string {
 	distance := func(issue finalIssue) int {
 		return max(len(issue.finders)-len(finders[issue.id]), len(finders[issue.id])-len(issue.finders))
 	}
-	differing := slices.DeleteFunc(slices.Clone(issues), func(issue finalIssue) bool { return issue.finders == nil || distance(issue) == 0 })
+	differing := slices.DeleteFunc(slices.Clone(issues), func(issue finalIssue) bool {
+		return issue.finders == nil || distance(issue) == 0
+	})
 	if len(differing) == 0 {
 		return nil
 	}

@@ -46,7 +46,7 @@ func correctSizes(all []pages.Page) map[string]bool {
 	widths := map[string][]float64{}
 	for _, page := range all {
 		for _, w := range page.Words {
-			if isLetterAlone(w) && strings.Contains("eano", w.Text) {
+			if isLetterAlone(w) && strings.ContainsAny(w.Text, "eano") {
 				widths[w.Font] = append(widths[w.Font], (w.Right-w.Left)/w.Size)
 			}
 		}

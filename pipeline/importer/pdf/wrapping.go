@@ -15,18 +15,31 @@ func (d *document) wraps(h *heading, r *row) bool {
 	// A long name that did not fit leaves a short line before it.
 	pushedDown := (above.look == l.look || l.look.Mono && d.isLarger(l)) && above.right()+l.words[0].Right-l.left() > d.right
 	long := above.right()-h.lines.left() > 0.55*(d.right-d.left) || pushedDown
-	unfinished := long || startsLower(l.text) || strings.HasPrefix(l.text, "(") || l.look.Mono
-	pitch := (l.baseline - above.baseline) / h.size
-	furthest := headingPitch
-	if unfinished && d.isLarger(l) {
-		furthest = widestPitch
-		if long && (startsLower(l.text) || l.look.Mono) {
-			furthest = doubleSpacing
-		}
+	return d.follows(h, l, long) && !d.startsAnew(h, r, long) && d.setLike(h, l, long)
+}
+
+// follows reports whether a line stands near enough to a heading's last, or plainly goes on with it overleaf.
+func (d *document) follows(h *heading, l *line, afterLong bool) bool {
+	above := h.lines.last()
+	if l.page != above.page {
+		return l.page == above.page+1 && afterLong && startsLower(l.text) && l.look == above.look && d.isLarger(l)
 	}
-	near := l.page == above.page && pitch > 0 && pitch <= furthest
-	overleaf := l.page == above.page+1 && long && startsLower(l.text) && l.look == above.look && d.isLarger(l)
-	return (near || overleaf) && !d.startsAnew(h, r, long) && d.setLike(h, l, long)
+	pitch := (l.baseline - above.baseline) / h.size
+	return pitch > 0 && pitch <= d.furthestPitch(l, afterLong)
+}
+
+// furthestPitch is the wider, the more surely a line is the rest of a title.
+func (d *document) furthestPitch(l *line, afterLong bool) float64 {
+	midSentence := startsLower(l.text) || l.look.Mono
+	switch {
+	case !d.isLarger(l):
+		return headingPitch
+	case afterLong && midSentence:
+		return doubleSpacing
+	case afterLong, midSentence, strings.HasPrefix(l.text, "("):
+		return widestPitch
+	}
+	return headingPitch
 }
 
 // startsAnew reports whether the words of a row, or of the heading above it, keep the two apart.

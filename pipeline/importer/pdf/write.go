@@ -100,7 +100,7 @@ func (w *writer) writeText(at int) int {
 func (w *writer) writeHeading(h *heading) {
 	page := h.lines.first().page
 	text := w.prose(h.lines)
-	if h.lines.first().words[0].Mono && h.ID != "" || h.lines.first().look.Mono && (h.Band || h.Chapter || h.Part) {
+	if h.isMonospacedProse() {
 		text = escaped(h.lines.text())
 	}
 	w.out.paragraph(page, strings.Repeat("#", w.levels.of(h))+" "+text)
@@ -112,6 +112,11 @@ func (w *writer) writeHeading(h *heading) {
 	if h.beside != nil && !w.writeBadge(h.beside, w.lastHeadingEnd-1) && !w.writeFields(h.beside) {
 		w.writeCells(h.beside)
 	}
+}
+
+// isMonospacedProse reports whether a heading is set in the type of code, and is none.
+func (h *heading) isMonospacedProse() bool {
+	return h.lines.first().words[0].Mono && h.ID != "" || h.lines.first().look.Mono && (h.Band || h.Chapter || h.Part)
 }
 
 // writeBadge writes a row that shows the severity of the heading above it without naming it as one.
@@ -223,11 +228,10 @@ func (w *writer) continues(lines cell, at int) bool {
 		return false
 	}
 	near := l.page == above.page && w.close(above, l)
-	// A formula may wrap before its minus sign.
-	if near && isBullet(l.words[0].Text) && l.words[0].Mono && above.words[len(above.words)-1].Mono && !w.isCode(l) {
+	if near && w.wrapsFormula(above, l) {
 		return true
 	}
-	if lead, _ := w.leadOf(l); lead != "" || itemNumber.MatchString(l.words[0].Text) || w.statesSeverity(r) {
+	if w.opensItem(r) {
 		return false
 	}
 	if w.isCode(l) {
@@ -235,6 +239,17 @@ func (w *writer) continues(lines cell, at int) bool {
 		return near && !endsSentence(above.text) && len(w.codeAt(at)) == 1
 	}
 	return near || l.page == above.page+1 && !endsSentence(above.text) && l.look.Size == above.look.Size
+}
+
+// wrapsFormula reports whether a line's dash is a minus sign, before which code was wrapped.
+func (w *writer) wrapsFormula(above, l *line) bool {
+	return isBullet(l.words[0].Text) && l.words[0].Mono && above.words[len(above.words)-1].Mono && !w.isCode(l)
+}
+
+// opensItem reports whether a row begins a field, or an item of a list.
+func (w *writer) opensItem(r *row) bool {
+	lead, _ := w.leadOf(r.first())
+	return lead != "" || itemNumber.MatchString(r.first().words[0].Text) || w.statesSeverity(r)
 }
 
 // blockMark begins a heading, a quotation, a list, a rule or a table.

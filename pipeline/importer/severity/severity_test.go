@@ -60,9 +60,12 @@ func TestVerdict(t *testing.T) {
 	for want, statuses := range map[importer.Status][]string{
 		importer.Disputed: {
 			"Invalid (false positive)", "FALSE_POSITIVE", "Not an issue", "out-of-scope", "Closed: not a security issue", "Valid → Invalid",
-			"Cannot Reproduce", "Duplicate, invalid", "Confirmed false positive", "❌ Invalid - the owner is trusted", "Rejected by the judge",
+			"Cannot Reproduce", "Duplicate, invalid", "Confirmed false positive", "❌ Invalid - the owner is trusted",
+			"Rejected by the judge",
 		},
-		importer.Duplicate: {"Duplicate", "Dup of A-1", "Closed as duplicate of #12", "Valid, duplicate", "Dup H-01", "Fixed (duplicate of H-1)"},
+		importer.Duplicate: {
+			"Duplicate", "Dup of A-1", "Closed as duplicate of #12", "Valid, duplicate", "Dup H-01", "Fixed (duplicate of H-1)",
+		},
 		"": {
 			"", "Open", "Valid", "Won't fix", "Risk accepted", "Fixed: invalid input is now refused", "Not a duplicate",
 			"~~Invalid~~ Valid", "Validated", "Resolved in the commit that now refuses invalid input",
