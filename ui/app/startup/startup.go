@@ -1,19 +1,18 @@
-// Package startup puts off the next garbage collection. Import it for that effect.
+// Package startup puts off garbage collection while the program starts. Import it for that effect.
 //
-// The packages compile their patterns and build their tables as the program starts. Collecting meanwhile frees
-// little, and takes a sixth of the time that a short command needs.
+// The packages compile their patterns and build their tables first. Collecting meanwhile frees little, and takes
+// a quarter of the time that a short command needs. This package is initialised before them only as long as it
+// imports nothing but runtime, which rules out debug.SetGCPercent.
 package startup
 
-import (
-	"runtime"
-	"runtime/debug"
-)
+import "runtime"
 
-// firstGrowth lets the heap reach 32 MB, in place of 4.
-const firstGrowth = 800
+// headroom is about what starting allocates.
+const headroom = 24 << 20
 
 func init() {
-	usual := debug.SetGCPercent(firstGrowth)
-	// The next collection finds this object unused, and so restores the usual pace.
-	runtime.AddCleanup(new([64]byte), func(percent int) { debug.SetGCPercent(percent) }, usual)
+	// The next collection is due when the heap has doubled. Memory that is never written costs nothing.
+	ballast := make([]byte, headroom)
+	runtime.GC()
+	runtime.KeepAlive(ballast)
 }
