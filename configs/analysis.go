@@ -49,8 +49,9 @@ func (a Analysis) faults() []string {
 	if a.MinSecretBytes < 1 {
 		faults = append(faults, fmt.Sprintf("min_secret_bytes is %d, and must be 1 or more", a.MinSecretBytes))
 	}
-	lists := slices.Concat(a.SensitiveWords, a.TextWords, a.VagueWords, a.KeyedWords, a.PublicWords, a.AttributeWords, a.OutputWords, a.InputWords, a.CopyWords,
-		a.RandomWords, a.SetupWords, a.FetchWords, a.VerifyWords, a.EncodeWords, a.SelfTestWords, a.TestWords, a.WipeWords)
+	lists := slices.Concat(a.SensitiveWords, a.TextWords, a.VagueWords, a.KeyedWords, a.PublicWords, a.AttributeWords,
+		a.OutputWords, a.InputWords, a.CopyWords, a.RandomWords, a.SetupWords, a.FetchWords, a.VerifyWords,
+		a.EncodeWords, a.SelfTestWords, a.TestWords, a.WipeWords)
 	if slices.Contains(lists, "") {
 		faults = append(faults, "sensitive_words and the other lists of words may not hold an empty word")
 	}

@@ -70,7 +70,8 @@ func installedAs(library string) string {
 func (p *Plan) settings() string {
 	a, z := p.Config.Analysis, p.Config.Zeroize
 	words := [][]string{
-		a.WipeWords, z.ApprovedWipeFuncs, a.SensitiveWords, z.SensitiveNameRegex, a.PublicWords, a.AttributeWords, a.OutputWords, a.InputWords,
+		a.WipeWords, z.ApprovedWipeFuncs, a.SensitiveWords, z.SensitiveNameRegex,
+		a.PublicWords, a.AttributeWords, a.OutputWords, a.InputWords,
 	}
 	return model.Hash(fmt.Sprintf("%#v %q", p.Config.PoCs, words))
 }

@@ -23,7 +23,8 @@ import (
 // makefileHead also tells our Makefile from one that the user keeps in poc_output_dir.
 const makefileHead = "# Written by auditdesk."
 
-const makefileCommon = ` ROOT=dir builds against another copy of the audited tree, and GCC=name or CLANG=name with another release of the compiler.
+const makefileCommon = ` ROOT=dir builds against another copy of the audited tree,
+# and GCC=name or CLANG=name with another release of the compiler.
 # EXTRA="/path/wipe.c -lsodium" links what a fix has come to need. What make runs is not confined.
 define NEWLINE
 
@@ -86,10 +87,10 @@ func rule(name string, steps []harness.Step, repo string) []byte {
 
 func (p *Plan) writeMakefile(names []string) error {
 	var out bytes.Buffer
-	fmt.Fprintf(&out, "%s%s\n.PHONY: all run-all\nall: %s\nrun-all: all\n", makefileHead, makefileCommon, strings.Join(names, " "))
-	for _, name := range names {
-		fmt.Fprintf(&out, "\t@./%[1]s; echo \"%[1]s: exit $$?\"\n", name)
-	}
+	// One PoC that no longer builds must not keep the others from running.
+	fmt.Fprintf(&out, "%s%sMAKEFLAGS += -k\n\n.PHONY: all run-all\n", makefileHead, makefileCommon)
+	fmt.Fprintf(&out, "all: %s\nrun-all: run-%s\n", strings.Join(names, " "), strings.Join(names, " run-"))
+	out.WriteString("run-%: %\n\t@./$*; echo \"$*: exit $$?\"\n")
 	for _, name := range names {
 		fmt.Fprintf(&out, "include %s.mk\n", name)
 	}

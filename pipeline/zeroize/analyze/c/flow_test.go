@@ -16,7 +16,9 @@ func TestAFindingShowsTheWayFromItsSource(t *testing.T) {
 	t.Parallel()
 	all := findings(t, request(t, samples, "flow/faulty.c", "flow/hash.c"))
 	inner := all[slices.IndexFunc(all, func(f zeroize.Raw) bool { return f.Symbol == "inner" })]
-	got := wording.Each(inner.Chain, func(s zeroize.ChainStep) string { return fmt.Sprintf("%s:%d %s: %s", s.File, s.Line, s.Place, s.Why()) })
+	got := wording.Each(inner.Chain, func(s zeroize.ChainStep) string {
+		return fmt.Sprintf("%s:%d %s: %s", s.File, s.Line, s.Place, s.Why())
+	})
 	want := []string{
 		"flow/faulty.c:6 mac_key: parameter with a sensitive name",
 		"flow/faulty.c:10 h.pending: hash_add() copies mac_key into it",

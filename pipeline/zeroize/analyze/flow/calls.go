@@ -44,10 +44,26 @@ func (r *reader) callResult(in *llvm.Instr) *value {
 		return r.values[in.Result]
 	}
 	if !returnsPointer {
-		return &value{data: []datum{{place: r.root(in.Result, func() Root { return Root{} }), kind: copied}}}
+		return &value{data: []datum{{place: r.numberRoot(in, name), kind: copied}}}
 	}
 	local := r.variableOf(in.Result)
 	return pointerTo(r.root(in.Result, func() Root { return r.describe(local, true) }), contentType(local, true))
+}
+
+// maxResults is how many calls of one function get a root each. The rest share the last one: in an unrolled cipher every
+// value would otherwise depend on hundreds of rotations.
+const maxResults = 12
+
+// numberRoot returns the root for the result of a call that gives a number.
+func (r *reader) numberRoot(in *llvm.Instr, callee string) Place {
+	roots := r.results[callee]
+	if len(roots) == maxResults {
+		r.rootOf[in.Result] = roots[maxResults-1].Root
+		return roots[maxResults-1]
+	}
+	place := r.root(in.Result, func() Root { return Root{} })
+	r.results[callee] = append(roots, place)
+	return place
 }
 
 // call adds the edges of a function that is known, and keeps any other call for Link.

@@ -47,6 +47,8 @@ type reader struct {
 	variables map[string]bool
 	// rootOf has the root that was made for an IR value.
 	rootOf map[string]int32
+	// results has, for each callee, the roots of the numbers that it returns.
+	results map[string][]Place
 	// edgeAt has the position of each edge, less its line and size.
 	edgeAt map[Edge]int
 }
@@ -65,7 +67,7 @@ func (e Extractor) Extract(m *llvm.Module) Unit {
 
 func (u *unitReader) read(f *llvm.Function, source llvm.Subprogram) *Function {
 	r := &reader{
-		unitReader: u, body: memory.Scan(u.module, f, u.Library), source: source,
+		unitReader: u, body: memory.Scan(u.module, f, u.Library), source: source, results: map[string][]Place{},
 		locals: map[string]*llvm.Local{}, values: map[string]*value{}, rootOf: map[string]int32{}, edgeAt: map[Edge]int{},
 		Function: &Function{
 			Symbol: f.Name, Name: source.Name, File: source.File, Private: f.Linkage == "internal" || f.Linkage == "private",

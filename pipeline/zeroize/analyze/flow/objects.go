@@ -15,7 +15,8 @@ func (r *reader) addObjects() {
 		root, hasRoot := r.rootOf[region.Address]
 		switch {
 		case region.Stack && hasRoot && region.Name != "":
-			r.Objects = append(r.Objects, Object{ID: region.Address, Places: []Place{{Root: root}}, Stack: true, Bytes: bounded(region.Type.Size())})
+			local := Object{ID: region.Address, Places: []Place{{Root: root}}, Stack: true, Bytes: bounded(region.Type.Size())}
+			r.Objects = append(r.Objects, local)
 		case region.Name == "this":
 			r.addMembers(region)
 		case !region.Stack && region.Name != "":

@@ -30,8 +30,8 @@ func (r *reader) addSources() {
 
 func (r *reader) addSource(places []Place, s Source) {
 	for _, s.Place = range places {
-		known := slices.ContainsFunc(r.Sources, func(old Source) bool { return old.Place == s.Place && old.Origin == s.Origin && old.If == s.If })
-		if !known {
+		isSame := func(old Source) bool { return old.Place == s.Place && old.Origin == s.Origin && old.If == s.If }
+		if !slices.ContainsFunc(r.Sources, isSame) {
 			r.Sources = append(r.Sources, s)
 		}
 	}
@@ -39,34 +39,21 @@ func (r *reader) addSource(places []Place, s Source) {
 
 // addNamed makes a source of a parameter or a local with a sensitive name or a marker.
 func (r *reader) addNamed(local *llvm.Local) {
-	v, meaning := r.values[local.Address], r.Names.Of(local.Name)
-	if v == nil {
+	v, marked := r.values[local.Address], r.Marked(local)
+	if v == nil || !marked && !r.isNamedSecret(local) {
 		return
-	}
-	if local.Type.Elem().IsChar() {
-		meaning = r.Names.OfText(local.Name)
 	}
 	what := "local"
 	if local.Arg > 0 {
 		what = "parameter"
 	}
 	s := Source{Origin: byName, Line: int32(local.SourceLine), Reason: what + " with a sensitive name", Parameter: local.Arg > 0}
-	places, isPointer := v.points, local.Type.Kind() == llvm.Pointer
-	if isPointer && !r.variables[local.Address] {
-		places = []Place{v.points[0].then(deref)}
-	}
-	switch {
-	case r.Marked(local):
+	if marked {
 		s.Reason = what + " that is marked as sensitive"
-	case meaning.Pattern:
-	case meaning.Word == "" || MayBeOtherKey(r.Names, r.body, local):
-		return
-	case r.Names.IsVague(local.Name) && r.isRecord(local.Type) && !names.Has(r.Name, r.Config.KeyedWords):
-		return
-	case isPointer && !r.pointsToSecret(local.Name, local.Type.Elem()):
-		return
-	case !isPointer && (r.variables[local.Address] || local.Type.Size() > 0 && local.Type.Size() < r.Config.MinSecretBytes):
-		return
+	}
+	places := v.points
+	if local.Type.Kind() == llvm.Pointer && !r.variables[local.Address] {
+		places = []Place{v.points[0].then(deref)}
 	}
 	for _, place := range places {
 		named := s
@@ -76,6 +63,26 @@ func (r *reader) addNamed(local *llvm.Local) {
 		}
 		r.addSource([]Place{place}, named)
 	}
+}
+
+// isNamedSecret reports whether a variable has a sensitive name, and a type that fits it.
+func (r *reader) isNamedSecret(local *llvm.Local) bool {
+	meaning := r.Names.Of(local.Name)
+	if local.Type.Elem().IsChar() {
+		meaning = r.Names.OfText(local.Name)
+	}
+	switch {
+	case meaning.Pattern:
+		return true
+	case meaning.Word == "" || MayBeOtherKey(r.Names, r.body, local):
+		return false
+	case r.Names.IsVague(local.Name) && r.isRecord(local.Type) && !names.Has(r.Name, r.Config.KeyedWords):
+		return false
+	case local.Type.Kind() == llvm.Pointer:
+		return r.pointsToSecret(local.Name, local.Type.Elem())
+	}
+	size := local.Type.Size()
+	return !r.variables[local.Address] && (size == 0 || size >= r.Config.MinSecretBytes)
 }
 
 // callersData is what libraries call the memory that they keep for their callers.

@@ -33,7 +33,8 @@ func (r *reader) stdCall(in *llvm.Instr, f cxx.Name) {
 	switch {
 	case f.IsStdFunction("copy", "copy_n", "copy_backward", "reverse_copy", "move") && last.Pointer():
 		r.fill(in, r.valueOf(last).points, in.Args[:1])
-	case f.StdClass() != "" && (f.Kind == cxx.Constructor || slices.Contains(table.Fillers, f.Base)), strings.Contains(first.Attrs, "sret("):
+	case f.StdClass() != "" && (f.Kind == cxx.Constructor || slices.Contains(table.Fillers, f.Base)),
+		strings.Contains(first.Attrs, "sret("):
 		r.fill(in, r.valueOf(first).points, in.Args[1:])
 	}
 }

@@ -91,16 +91,22 @@ func (p *Program) summary(f *function) []Edge {
 				s.add(reached{next.place, max(here.kind, next.kind), here.assumed || next.assumed}, at, struct{}{})
 			}
 		})
-		for _, v := range s.visits {
-			to := v.state
-			certain := reached{to.place, to.kind, false}
-			withinHub := to.place.Root == first.From.Root && f.Roots[to.place.Root].Hub
-			if f.outside(to.place.Root) && to.place.Root != published && !withinHub && (!to.assumed || !s.seen[certain]) {
-				summary = append(summary, Edge{From: first.From, To: to.place, Kind: to.kind, Assumed: to.assumed})
-			}
-		}
+		summary = append(summary, visibleEdges(f, first.From, &s)...)
 	}
 	return coarsen(f, summary)
+}
+
+// visibleEdges turns what a search from one place has reached into the edges that callers can see.
+func visibleEdges(f *function, from Place, s *search[reached, struct{}]) (edges []Edge) {
+	for _, v := range s.visits {
+		to := v.state
+		certain := reached{to.place, to.kind, false}
+		withinHub := to.place.Root == from.Root && f.Roots[to.place.Root].Hub
+		if f.outside(to.place.Root) && to.place.Root != published && !withinHub && (!to.assumed || !s.seen[certain]) {
+			edges = append(edges, Edge{From: from, To: to.place, Kind: to.kind, Assumed: to.assumed})
+		}
+	}
+	return edges
 }
 
 // steps lists where the data at a place goes next.

@@ -41,8 +41,8 @@ var (
 	// declared matches a function whose name suggests a constructor. Its groups are the result, the name and the parameters.
 	//
 	//	struct session *session_new(const uint8_t *key, size_t key_len);
-	declared = regexp.MustCompile(`(?m)(?:^|[;{}])\s*([\w\s*]*?[\s*])(\w*(?i:new|create|alloc|open|init|setup|set_?key|starts?|seed|expand)` +
-		`\w*)\s*\(([^;{}()]*)\)`)
+	declared = regexp.MustCompile(`(?m)(?:^|[;{}])\s*([\w\s*]*?[\s*])` +
+		`(\w*(?i:new|create|alloc|open|init|setup|set_?key|starts?|seed|expand)\w*)\s*\(([^;{}()]*)\)`)
 	initName = regexp.MustCompile(`(?i)init|new|create|open`)
 	// parameterName matches the key of "const uint8_t key[32]".
 	parameterName = regexp.MustCompile(`(\w+)\s*(?:\[.*\])?\s*$`)
@@ -197,15 +197,19 @@ func classConstructor(o *object, class llvm.DebugType) (chain []constructor) {
 		if !inRegisters || !canPassAll(sub.Params[1:], class) || chain != nil && len(chain[0].params) >= len(sub.Params)-1 {
 			continue
 		}
-		c := constructor{role: initialises, name: sub.Name, symbol: f.Name, params: sub.Params[1:], names: make([]string, len(f.Params)-1)}
-		for _, local := range f.Locals {
-			if local.Arg > 1 && local.Arg <= len(f.Params) {
-				c.names[local.Arg-2] = local.Name
-			}
-		}
-		chain = []constructor{c}
+		chain = []constructor{{role: initialises, name: sub.Name, symbol: f.Name, params: sub.Params[1:], names: namesAfterThis(f)}}
 	}
 	return chain
+}
+
+func namesAfterThis(method *llvm.Function) []string {
+	names := make([]string, len(method.Params)-1)
+	for _, local := range method.Locals {
+		if local.Arg > 1 && local.Arg <= len(method.Params) {
+			names[local.Arg-2] = local.Name
+		}
+	}
+	return names
 }
 
 // constructed returns an expression for a context that the project's own functions have built, or else for the invented one.

@@ -145,7 +145,8 @@ func (p *Project) prover(ctx context.Context, t Target) *prover {
 }
 
 func (p *prover) prove(ctx context.Context) (err error) {
-	for _, step := range []func(context.Context) error{p.buildTwin, p.addStubs, p.search, p.learn, p.narrow, p.countOtherCopies, p.buildReal} {
+	steps := []func(context.Context) error{p.buildTwin, p.addStubs, p.search, p.learn, p.narrow, p.countOtherCopies, p.buildReal}
+	for _, step := range steps {
 		if err := step(ctx); err != nil {
 			return err
 		}

@@ -46,5 +46,6 @@ func (p *prover) writeRecipe() {
 		objects = append(objects, name)
 		p.proof.Files = append(p.proof.Files, model.File{Path: name, Data: []byte(l.stubSource())})
 	}
-	p.proof.Recipe = append(steps, Step{own.Compiler, Here, p.linkArgs(asShipped, t.Name, objects)})
+	steps = append(steps, Step{own.Compiler, Here, p.linkArgs(asShipped, t.Name, objects)})
+	p.proof.Recipe = steps
 }

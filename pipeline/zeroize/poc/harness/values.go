@@ -22,18 +22,7 @@ func (a *arguments) pointer(path string, t llvm.DebugType, depth int) string {
 	case to.IsChar():
 		return a.input(path, to, "poc_text()")
 	case to.Kind() == llvm.Struct && (to.Size() > 0 || len(a.ready(t)) > 0), to.Kind() == llvm.Pointer:
-		if depth >= maxNesting {
-			return zeros(to)
-		}
-		value := a.block(path, to, depth+1)
-		for _, ready := range a.ready(t) {
-			if function, chooses := strings.CutSuffix(ready, chosenByNumber); chooses {
-				ready = fmt.Sprintf("poc_construct((void (*)(void))%s, %s, 0, 0, 0, 0, 0)", function, a.number(member, 6, 4, 2, 1, 3, 5, 0))
-			}
-			// A constant, such as a curve, is best taken as the project has it.
-			value = fmt.Sprintf("(%s ? %s : (void *)%s)", a.number(switches, 0, 1), value, ready)
-		}
-		return value
+		return a.pointerToParts(path, t, depth)
 	case to.Kind() == llvm.Struct && a.inStruct > 0 && a.secrecyOf(path) != Secret:
 		// Nothing is known of its members, and random bytes would make wild pointers of them.
 		return cmp.Or(a.fresh(to), zeros(to))
@@ -42,6 +31,23 @@ func (a *arguments) pointer(path string, t llvm.DebugType, depth int) string {
 	default:
 		return a.input(path, to, fmt.Sprintf("poc_bytes(%d)", max(to.Size(), bufferSize)))
 	}
+}
+
+// pointerToParts is pointer for a struct or a further pointer.
+func (a *arguments) pointerToParts(path string, t llvm.DebugType, depth int) string {
+	if depth >= maxNesting {
+		return zeros(t.Elem())
+	}
+	value := a.block(path, t.Elem(), depth+1)
+	for _, ready := range a.ready(t) {
+		if function, chooses := strings.CutSuffix(ready, chosenByNumber); chooses {
+			// The first values of such an enum are often none, or something obsolete.
+			ready = fmt.Sprintf("poc_construct((void (*)(void))%s, %s, 0, 0, 0, 0, 0)", function, a.number(member, 6, 4, 2, 1, 3, 5, 0))
+		}
+		// A constant, such as a curve, is best taken as the project has it.
+		value = fmt.Sprintf("(%s ? %s : (void *)%s)", a.number(switches, 0, 1), value, ready)
+	}
+	return value
 }
 
 // zeros returns an expression for an empty value of a type, which ends a list and is what most destructors can take.
@@ -254,7 +260,8 @@ func readyMade(preprocessed string, t llvm.DebugType) []string {
 		patterns = append(patterns, regexp.QuoteMeta(name)+` (\w+) ?(\((?:void)?\))`)
 	}
 	for _, name := range t.Elem().Names() {
-		patterns = append(patterns, `const (?:struct )?`+regexp.QuoteMeta(name)+` ?\* ?(\w+) ?(\()( ?(?:const |enum |unsigned )*\w+ \w+ ?\))`)
+		const oneNumber = `(\()( ?(?:const |enum |unsigned )*\w+ \w+ ?\))`
+		patterns = append(patterns, `const (?:struct )?`+regexp.QuoteMeta(name)+` ?\* ?(\w+) ?`+oneNumber)
 	}
 	for _, pattern := range patterns {
 		m := regexp.MustCompile(`(?m)^(?:extern )?` + pattern).FindStringSubmatch(preprocessed)

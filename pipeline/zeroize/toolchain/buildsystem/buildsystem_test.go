@@ -91,7 +91,8 @@ func TestABuildCannotWriteToTheTree(t *testing.T) {
 	system, _ := Detect(repo, nil)
 	err := system.Make(t.Context(), repo, dir, nil)
 	text, _ := os.ReadFile(repo + "/src/a.c")
-	if err == nil || !strings.Contains(err.Error(), "make exited with 2") || strings.Contains(string(text), "changed") || IsCurrent(repo, dir) {
+	refused := err != nil && strings.Contains(err.Error(), "make exited with 2")
+	if !refused || strings.Contains(string(text), "changed") || IsCurrent(repo, dir) {
 		t.Errorf("%v, and the file holds %q", err, text)
 	}
 }

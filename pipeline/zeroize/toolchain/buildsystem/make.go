@@ -72,7 +72,8 @@ func (j *job) prepare() error {
 	err = errors.Join(err, os.Mkdir(scripts, 0o700), os.Mkdir(calls, 0o700))
 	for _, compiler := range j.compilers() {
 		script := fmt.Appendf(nil, recorder, shell.Quote(compiler), shell.Quote(calls))
-		err = errors.Join(err, os.WriteFile(filepath.Join(scripts, filepath.Base(compiler)), script, 0o700)) //nolint:gosec // It has to run.
+		name := filepath.Join(scripts, filepath.Base(compiler))
+		err = errors.Join(err, os.WriteFile(name, script, 0o700)) //nolint:gosec // It has to run.
 	}
 	j.path = scripts + string(filepath.ListSeparator) + j.path
 	return err

@@ -57,7 +57,8 @@ func (c *checker) finding(o *object, stage Stage, category zeroize.Category, for
 	if o.inferred() || o.copy != nil || o.basis == wiped && !o.merelyWiped() {
 		f.Reached = o.reached
 	}
-	f.Chain = []zeroize.ChainStep{{File: o.file, Line: o.line, Place: o.name, Function: f.Function, Reason: strings.ReplaceAll(o.reason, "`", "")}}
+	reason := strings.ReplaceAll(o.reason, "`", "")
+	f.Chain = []zeroize.ChainStep{{File: o.file, Line: o.line, Place: o.name, Function: f.Function, Reason: reason}}
 	f.note(zeroize.FromSource, "`%s` (`%s`) is taken for a secret because %s.", o.name, o.typeName(), o.reason)
 	return f
 }

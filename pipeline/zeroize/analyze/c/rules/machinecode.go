@@ -84,17 +84,16 @@ func (c *checker) survives(code *compiled, o *object, z *memory.Access) bool {
 	implicit := c.isImplicit(source)
 	return slices.ContainsFunc(code.instrs, func(e emitted) bool {
 		namedWipe := e.Kind == machine.Call && c.mayWipe(e.Callee, z)
-		writes := namedWipe || e.Kind == machine.Store || e.Kind == machine.Call && e.Callee == ""
 		siteKnown := e.inlined != nil && z.Site.Line > 0
-		atSite := siteKnown && e.inlined.Line == z.Site.Line && e.inlined.File == z.Site.File
+		atSite := siteKnown && e.isInlinedFrom(z.Site)
 		switch {
-		case !writes:
+		case !namedWipe && !e.mayStore():
 			return false
 		case code.comesFrom(e.at, source):
 			// An inlined helper may store other things too, such as a flag.
 			return namedWipe || atSite || !siteKnown
 		case implicit:
-			return atSite || namedWipe && e.inlined == nil || z.Indirect && e.inlined != nil && e.at.Line == source.Line
+			return atSite || e.endsScope(z, source.Line, namedWipe)
 		case e.at.Line == 0:
 			// Wipes that have been merged have no line.
 			return namedWipe || len(o.final) > 1
@@ -102,6 +101,23 @@ func (c *checker) survives(code *compiled, o *object, z *memory.Access) bool {
 		// A line of which clang knows nothing lies behind an #if for this compiler.
 		return namedWipe && len(code.columns[e.at.Line]) == 0
 	})
+}
+
+// mayStore reports whether an instruction is a store, or a call through a pointer.
+func (e emitted) mayStore() bool {
+	return e.Kind == machine.Store || e.Kind == machine.Call && e.Callee == ""
+}
+
+func (e emitted) isInlinedFrom(site llvm.Location) bool {
+	return e.inlined.Line == site.Line && e.inlined.File == site.File
+}
+
+// endsScope reports whether an instruction can be the wipe of a destructor or a scope guard that runs at a line.
+func (e emitted) endsScope(z *memory.Access, line int, namedWipe bool) bool {
+	if e.inlined == nil {
+		return namedWipe
+	}
+	return z.Indirect && e.at.Line == line
 }
 
 // isImplicit reports whether a call is one that the compiler adds at the end of a scope, for which compilers give different places.
@@ -117,8 +133,8 @@ func (c *checker) mayWipe(symbol string, z *memory.Access) bool {
 	}
 	// These cover __memset_chk, __aeabi_memclr4 and __explicit_bzero_chk.
 	fills := strings.Contains(symbol, "memset") || strings.Contains(symbol, "memclr") || strings.Contains(symbol, "bzero")
-	return fills || symbol == z.Callee || memory.SourceName(c.Module, symbol) == memory.SourceName(c.Module, z.Callee) || isFillHelper(symbol) ||
-		c.Library.Wipes(symbol) || c.Index.Wipes(c.Number, symbol)
+	same := symbol == z.Callee || memory.SourceName(c.Module, symbol) == memory.SourceName(c.Module, z.Callee)
+	return fills || same || isFillHelper(symbol) || c.Library.Wipes(symbol) || c.Index.Wipes(c.Number, symbol)
 }
 
 // quote shows the machine code where that of a line would be: after the last instruction from the lines before it.

@@ -149,7 +149,8 @@ func (c *checker) reportLost(code *compiled, o *object, lost []*memory.Access) {
 // reportKeptOnlyHere is for a wipe that the shipped build keeps, and another compiler or level removes.
 func (c *checker) reportKeptOnlyHere(o *object, other outcome) {
 	z := other.lost[0]
-	f := c.report(o, IR, zeroize.OptimizedAwayZeroize, "This build keeps the wipe of `%s`, but clang removes it at -%s.", o.name, other.level)
+	f := c.report(o, IR, zeroize.OptimizedAwayZeroize,
+		"This build keeps the wipe of `%s`, but clang removes it at -%s.", o.name, other.level)
 	f.Severity, f.Confidence = zeroize.Low, cmp.Or(f.Confidence, zeroize.Likely)
 	c.locateWipe(f, z)
 	evidence := c.shippedEvidence(kept.String())

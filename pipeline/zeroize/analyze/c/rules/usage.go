@@ -152,16 +152,19 @@ func (c *checker) secretAt(at memory.Ref, known []*object) string {
 	}
 	name := c.bufferName(at)
 	marked := region.Param > 0 && region.Local != nil && c.marked(region.Local)
-	meaning := c.Names.Of(name)
-	if region.Type.IsChar() {
-		meaning = c.Names.OfText(name)
-	}
-	// A string that is called key is as often that of a table. The flow weighs how it is used.
-	mayBeName := region.Type.IsChar() && names.Leaf(name) == "key" && !meaning.Pattern
-	if name != "" && (marked || meaning.Sensitive() && !mayBeName) {
+	if name != "" && (marked || c.isSecretName(name, region.Type)) {
 		return name
 	}
 	return ""
+}
+
+func (c *checker) isSecretName(name string, content llvm.DebugType) bool {
+	if !content.IsChar() {
+		return c.Names.Of(name).Sensitive()
+	}
+	// A string that is called key is as often that of a table. The flow weighs how it is used.
+	meaning := c.Names.OfText(name)
+	return meaning.Pattern || meaning.Sensitive() && names.Leaf(name) != "key"
 }
 
 // bufferName spells a place outside the stack that has room for a secret, as in key or ctx->key, or is "".

@@ -68,7 +68,8 @@ func (c *checker) reportMissing(o *object, leak memory.Leak) {
 	end := fmt.Sprintf("`%s` returns", o.in.source.Name)
 	switch {
 	case leak.Fatal:
-		end = fmt.Sprintf("`%s`, which never returns, is called at line %d", memory.SourceName(c.Module, leak.Exit.Calls()), c.line(leak.Exit))
+		end = fmt.Sprintf("`%s`, which never returns, is called at line %d",
+			memory.SourceName(c.Module, leak.Exit.Calls()), c.line(leak.Exit))
 	case o.life == freed:
 		end = fmt.Sprintf("it is freed at line %d", c.line(leak.Exit))
 	case o.life == destroyed:
