@@ -54,17 +54,23 @@ func finalIssues(report string) []finalIssue {
 type finalJudging struct {
 	bySource map[string]finalIssue
 	byFolder map[string][]finalIssue
+	// auditors has those of each folder.
+	auditors map[string]map[string]bool
 	// byHandle is set where the report knows the auditors by the names on their submissions. Later contests use aliases there.
 	byHandle bool
 }
 
 func newFinalJudging(findings []importer.Finding, issues []finalIssue) finalJudging {
-	j := finalJudging{bySource: map[string]finalIssue{}, byFolder: map[string][]finalIssue{}}
+	j := finalJudging{bySource: map[string]finalIssue{}, byFolder: map[string][]finalIssue{}, auditors: map[string]map[string]bool{}}
 	for _, issue := range issues {
 		j.bySource[sameNumber(issue.source)] = issue
 	}
 	credited := 0
 	for _, f := range findings {
+		if j.auditors[f.Judged.Group] == nil {
+			j.auditors[f.Judged.Group] = map[string]bool{}
+		}
+		j.auditors[f.Judged.Group][f.Auditor] = true
 		if issue, ok := j.bySource[sameNumber(f.ID)]; ok {
 			j.byFolder[f.Judged.Group] = append(j.byFolder[f.Judged.Group], issue)
 			if slices.Contains(issue.finders, sameHandle(f.Auditor)) {
@@ -88,6 +94,11 @@ func (j finalJudging) candidates(f *importer.Finding) []finalIssue {
 	})
 }
 
+// overfull reports whether most of a folder's auditors are not among an issue's finders, and aliases hide which.
+func (j finalJudging) overfull(folder string, issue finalIssue) bool {
+	return !j.byHandle && issue.finders != nil && len(j.auditors[folder]) > 2*len(issue.finders)
+}
+
 // followFinalReport corrects the folders, which show the judging before the appeals. The report names one submission of
 // each issue, so the rest of an issue is taken from that submission's folder.
 func followFinalReport(report *importer.Report, issues []finalIssue) {
@@ -107,7 +118,7 @@ func followFinalReport(report *importer.Report, issues []finalIssue) {
 		case len(candidates) == 0:
 			f.Judged.Unawarded = true
 			unawarded++
-		case len(candidates) == 1:
+		case len(candidates) == 1 && !j.overfull(f.Judged.Group, candidates[0]):
 			f.Judged = candidates[0].judgement()
 		default:
 			f.Judged = importer.Judgement{}

@@ -43,3 +43,26 @@ func TestTheFinalReportsFindersDivideASplitFolder(t *testing.T) {
 		}
 	}
 }
+
+func TestAFolderThatIsMostlyUncreditedIsLeftToTheUser(t *testing.T) {
+	const final = "# Issue H-1: A\n\nSource: x/issues/1\n\n## Found by\nal\n\n# Issue M-1: B\n\nSource: x/issues/4\n\n## Found by\nbo, cy\n"
+	folder := fstest.MapFS{"README.md": {Data: []byte(final)}}
+	aliases := map[string]string{
+		"001-H/001": "Red Fox", "001-H/002": "Shy Owl", "001-H/003": "Old Elk", "002-M/004": "Tan Cat", "002-M/005": "Icy Bee",
+	}
+	for name, alias := range aliases {
+		folder[name+".md"] = &fstest.MapFile{Data: []byte(alias + "\n\nhigh\n\n# Sweep is open\n")}
+	}
+	report, err := readSherlock(t.Context(), folder)
+	if err != nil {
+		t.Fatal(err)
+	}
+	got := map[string]string{}
+	for _, f := range report.Findings {
+		got[f.Auditor] = f.Judged.Group
+	}
+	want := map[string]string{"Red Fox": "H-1", "Shy Owl": "", "Old Elk": "", "Tan Cat": "M-1", "Icy Bee": "M-1"}
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Error(diff)
+	}
+}
