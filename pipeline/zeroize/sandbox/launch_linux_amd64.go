@@ -7,6 +7,7 @@ import (
 	"runtime"
 	"runtime/debug"
 	"strconv"
+	"strings"
 	"syscall"
 	"unsafe"
 
@@ -34,9 +35,24 @@ func init() {
 		n, _ := strconv.ParseUint(os.Args[i], 10, 64) // Run wrote it.
 		return n
 	}
+	restoreEnv()
 	err := launch(number(1), number(2), number(3) > 0, os.Args[4:])
 	_, _ = unix.Write(controlFD, []byte(err.Error()))
 	os.Exit(1)
+}
+
+// commandPrefix hides the command's variables from the launcher, which starts unconfined. A crate can choose some of them,
+// and one such as LD_PRELOAD would run its code there.
+const commandPrefix = "AUDITDESK_COMMAND_"
+
+// restoreEnv gives the command's variables their own names.
+func restoreEnv() {
+	entries := os.Environ()
+	os.Clearenv()
+	for _, entry := range entries {
+		name, value, _ := strings.Cut(strings.TrimPrefix(entry, commandPrefix), "=")
+		_ = os.Setenv(name, value) // It refuses only an empty name.
+	}
 }
 
 // launch returns only if it fails.

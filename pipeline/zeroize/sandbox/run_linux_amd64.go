@@ -90,7 +90,10 @@ func launcher(ctx context.Context, c Command, dir string) *exec.Cmd {
 	cpu := int(c.Timeout.Seconds()+1) * runtime.NumCPU() * 2
 	limits := []string{strconv.FormatUint(c.Memory, 10), strconv.Itoa(cpu), strconv.Itoa(c.Processes)}
 	cmd.Args = slices.Concat([]string{launcherName}, limits, c.Args)
-	cmd.Env = slices.Concat([]string{"PATH=" + systemPath, "HOME=" + dir, "TMPDIR=" + dir, "LC_ALL=C"}, c.Env)
+	cmd.Env = []string{"PATH=" + systemPath, "HOME=" + dir, "TMPDIR=" + dir, "LC_ALL=C"}
+	for _, entry := range c.Env {
+		cmd.Env = append(cmd.Env, commandPrefix+entry)
+	}
 	cmd.Dir = cmp.Or(c.StartIn, dir)
 	cmd.Stdin = strings.NewReader(c.Stdin)
 	cmd.WaitDelay = 5 * time.Second

@@ -184,3 +184,12 @@ func TestAllOfItHoldsForAnOrdinaryUser(t *testing.T) {
 		t.Errorf("%v\n%s", err, out)
 	}
 }
+
+// A Go program that starts with this variable prints a line for each package, so the launcher would show that it has got it.
+func TestOnlyTheCommandGetsItsVariables(t *testing.T) {
+	c := shell(t, `echo "$GODEBUG $LC_ALL"; env | grep -c AUDITDESK`)
+	c.Env = []string{"GODEBUG=inittrace=1", "LC_ALL=C.UTF-8", "LC_ALL=POSIX"}
+	if r := run(t, c); r.Output != "inittrace=1 POSIX\n0\n" {
+		t.Errorf("it %s and printed %q", r.Ending(), r.Output)
+	}
+}
