@@ -16,6 +16,7 @@ import (
 	"auditdesk/model"
 	"auditdesk/model/wording"
 	"auditdesk/pipeline/shared/input"
+	"auditdesk/pipeline/shared/store"
 	"auditdesk/pipeline/zeroize/sandbox"
 	"auditdesk/pipeline/zeroize/toolchain/clang"
 	"auditdesk/pipeline/zeroize/toolchain/compiledb"
@@ -85,7 +86,8 @@ func (s System) Make(ctx context.Context, repo, dir string, outside installed.Ou
 	if err := s.make(j, ctx); err != nil {
 		return err
 	}
-	return os.WriteFile(filepath.Join(dir, stampName), []byte(stamp), 0o600)
+	// The build may have left a link of this name.
+	return store.Replace(dir, model.File{Path: stampName, Data: []byte(stamp), Withheld: model.OwnerOnly})
 }
 
 // IsCurrent reports whether dir holds a database, and the project's build files and list of sources are still as they were then.

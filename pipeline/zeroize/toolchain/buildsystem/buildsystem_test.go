@@ -96,3 +96,24 @@ func TestABuildCannotWriteToTheTree(t *testing.T) {
 		t.Errorf("%v, and the file holds %q", err, text)
 	}
 }
+
+func TestALinkThatTheBuildLeavesIsNotWrittenThrough(t *testing.T) {
+	t.Parallel()
+	clangtest.Need(t, "make")
+	const text = "the user's own"
+	notes, dir := filepath.Join(t.TempDir(), "notes"), filepath.Join(t.TempDir(), "made")
+	if err := os.WriteFile(notes, []byte(text), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	repo := project(t, map[string]string{
+		"b.c":      "int b;\n",
+		"Makefile": "all:\n\t$(CC) -c b.c\n\tln -s " + notes + " " + filepath.Join(dir, stampName) + "\n",
+	})
+	system, _ := Detect(repo, nil)
+	if err := system.Make(t.Context(), repo, dir, installed.Outside{repo, dir}); err != nil {
+		t.Fatal(err)
+	}
+	if got, _ := os.ReadFile(notes); string(got) != text {
+		t.Errorf("the file now holds %q", got)
+	}
+}
