@@ -164,8 +164,9 @@ func (r *run) checkPackage(ctx context.Context, member *cargo.Package, wiped map
 			unit.Optimise = optimiser{r, record}.optimise
 		}
 		report := r.checkCrate(ctx, unit)
-		all.Objects, all.Findings = append(all.Objects, report.Objects...), append(all.Findings, report.Findings...)
-		all.Gaps = slices.Concat(all.Gaps, report.Gaps, unreadGaps(r.project.Unread()))
+		all.Objects = append(all.Objects, report.Objects...)
+		all.Findings = append(all.Findings, report.Findings...)
+		all.Gaps = slices.Concat(all.Gaps, report.Gaps, unreadGaps(r.project.Unread()), r.sourceGaps(record, report.Unread))
 		r.project.Close()
 	}
 	return all
@@ -187,6 +188,24 @@ func (r *run) checkCrate(ctx context.Context, unit rules.Unit) (report rules.Rep
 		report.Gaps = []string{fmt.Sprintf("%s took more than %s; raise unit_timeout_seconds", unit.Crate.Name, limit)}
 	}
 	return report
+}
+
+// sourceGaps names the unread files of a crate, but for generated and excluded ones.
+func (r *run) sourceGaps(record *cargo.Record, unread []string) []string {
+	var names []string
+	for _, file := range unread {
+		name := r.project.Shown(record, file)
+		isGenerated := paths.Inside(r.project.Dir, r.project.Original(record, file))
+		if !isGenerated && !r.Config.Zeroize.Exclude.Match(name) {
+			names = append(names, name)
+		}
+	}
+	if len(names) == 0 {
+		return nil
+	}
+	slices.Sort(names)
+	return []string{"the code in " + wording.Some(names, 3) + " was passed over, since only .rs files in the audited tree are read, " +
+		"and none behind an absolute link"}
 }
 
 func unreadGaps(unread map[string][]program.Unread) (gaps []string) {

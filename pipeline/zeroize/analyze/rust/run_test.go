@@ -194,3 +194,22 @@ func TestTheCratesCodeGetsNothing(t *testing.T) {
 		})
 	}
 }
+
+func TestCodeInAFileThatIsNotReadIsAGap(t *testing.T) {
+	t.Parallel()
+	const login = "pub fn login(typed: &str) -> usize { let password = typed.to_string(); password.len() }\n"
+	r := crate(t, map[string]string{
+		"src/lib.rs":    `mod linked; include!("login.in"); pub const HELP: &str = include_str!("help.txt");`,
+		"src/login.in":  login,
+		"src/help.txt":  "Text is no code.",
+		"shared/key.rs": unwiped,
+	})
+	if err := os.Symlink(filepath.Join(r.Repo, "shared/key.rs"), filepath.Join(r.Repo, "src/linked.rs")); err != nil {
+		t.Fatal(err)
+	}
+	_, gaps := analyse(t, r)
+	hasGap(t, gaps, "the code in src/linked.rs and src/login.in was passed over")
+
+	r.Config.Zeroize.Exclude = []string{"linked.rs", "*.in"}
+	same(t, nil, symbols(t, r))
+}

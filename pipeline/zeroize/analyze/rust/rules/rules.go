@@ -4,6 +4,7 @@ package rules
 
 import (
 	"context"
+	"path/filepath"
 	"slices"
 
 	"auditdesk/configs"
@@ -56,6 +57,8 @@ type Report struct {
 	Findings []*Finding
 	// Gaps say what could not be looked at.
 	Gaps []string
+	// Unread are the crate's files with code that was passed over for want of their source, as spans name them.
+	Unread []string
 }
 
 type checker struct {
@@ -89,6 +92,7 @@ func Check(ctx context.Context, config configs.Config, words *secrets.Words, uni
 			c.checkCalls(f)
 		}
 	}
+	c.Unread = c.unreadFiles()
 	c.checkCrate()
 	c.checkOptimised(ctx)
 	for _, f := range c.Findings {
@@ -99,6 +103,21 @@ func Check(ctx context.Context, config configs.Config, words *secrets.Words, uni
 		}
 	}
 	return c.Report, ctx.Err()
+}
+
+// unreadFiles leaves out those that the crate includes only as data.
+func (c *checker) unreadFiles() (files []string) {
+	hasFunction := map[string]bool{}
+	for _, f := range c.functions {
+		hasFunction[f.Locals[0].Span.File] = true
+	}
+	for _, file := range c.Crate.Files {
+		isCode := hasFunction[file] || filepath.Ext(file) == ".rs"
+		if isCode && c.Crate.Source(file) == nil {
+			files = append(files, file)
+		}
+	}
+	return files
 }
 
 func (c *checker) wide() bool { return c.config.Analysis.WideSearch }
