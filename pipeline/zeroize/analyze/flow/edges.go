@@ -67,8 +67,9 @@ func (s edgeSet) instantiate(call int, summary Edge) {
 		return
 	}
 	targets := c.inCaller(summary.To)
-	for _, e.From = range c.inCaller(summary.From) {
-		for _, e.To = range targets {
+	for _, from := range c.inCaller(summary.From) {
+		for _, to := range targets {
+			e.From, e.To = from, to
 			s.add(e)
 		}
 	}
@@ -87,11 +88,10 @@ func (s edgeSet) assume(call int) {
 	if c.Result.Pointer && !c.Result.Hub {
 		targets = append(targets, c.Result.Places...)
 	}
-	e := Edge{Kind: mixed, Assumed: true, Line: c.Line, Call: int32(call + 1)}
-	for _, e.From = range places {
-		for _, e.To = range targets {
-			if e.From != e.To {
-				s.add(e)
+	for _, from := range places {
+		for _, to := range targets {
+			if from != to {
+				s.add(Edge{From: from, To: to, Kind: mixed, Assumed: true, Line: c.Line, Call: int32(call + 1)})
 			}
 		}
 	}

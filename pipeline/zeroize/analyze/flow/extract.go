@@ -217,8 +217,9 @@ func (r *reader) link(in *llvm.Instr, these, those []Place) {
 
 // connect adds an edge like this one from each place to each other.
 func (r *reader) connect(in *llvm.Instr, from, to []Place, like Edge) {
-	for _, like.From = range from {
-		for _, like.To = range to {
+	for _, source := range from {
+		for _, target := range to {
+			like.From, like.To = source, target
 			r.addEdge(in, like)
 		}
 	}

@@ -22,8 +22,8 @@ type function struct {
 	// callees has, for each of the Calls, the functions that it may reach. None stands for one without a body.
 	callees [][]*function
 	callers []site
-	// calling counts the other functions that call it.
-	calling int
+	// callerCount counts the other functions that call it.
+	callerCount int
 
 	// edges are its own and those of its callees' summaries. from and to have their positions, by root.
 	edges    []Edge
@@ -143,7 +143,7 @@ func (f *function) addCall(callees []*function) {
 			continue
 		}
 		if callee != f && (len(callee.callers) == 0 || callee.callers[len(callee.callers)-1].caller != f) {
-			callee.calling++
+			callee.callerCount++
 		}
 		callee.callers = append(callee.callers, site{f, len(f.callees)})
 	}

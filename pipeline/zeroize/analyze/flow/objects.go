@@ -1,12 +1,13 @@
 package flow
 
 import (
+	"slices"
+	"strings"
+
 	"auditdesk/model/wording"
 	"auditdesk/pipeline/zeroize/analyze/memory"
 	"auditdesk/pipeline/zeroize/toolchain/cxx"
 	"auditdesk/pipeline/zeroize/toolchain/llvm"
-	"slices"
-	"strings"
 )
 
 // addObjects lists what ends in the function: its locals, the blocks that it frees and, in a destructor, the members.

@@ -24,10 +24,7 @@ type Place struct {
 }
 
 func (p Path) steps() []Step {
-	if n := slices.Index(p[:], noStep); n >= 0 {
-		return p[:n]
-	}
-	return p[:]
+	return p[:p.len()]
 }
 
 func (p Path) len() int {
@@ -78,6 +75,15 @@ type Member struct {
 type members []Member
 
 func (t members) at(s Step) *Member { return &t[s-firstMember] }
+
+// last returns the member that a path ends in, or the zero Member.
+func (t members) last(path Path) Member {
+	n := path.len()
+	if n == 0 || path[n-1] == deref {
+		return Member{}
+	}
+	return *t.at(path[n-1])
+}
 
 // overlap reports whether two places may share a byte: one lies within the other, or their paths part where they take
 // the same memory for different types.

@@ -167,11 +167,8 @@ func (s *spread) ends(f *function, o Object) bool {
 // fills reports whether a fact puts a secret in the bytes of an object that lies at a place.
 func (s *spread) fills(found fact, o Object, place Place) bool {
 	inside := found.place.moved(place, Place{})
-	steps := inside.Path.steps()
-	switch {
-	case !s.members.overlap(found.place, place) || !inside.direct() && (o.Stack || len(o.Types) > 0):
-		return false
-	case len(steps) > 0 && steps[len(steps)-1] != deref && s.members.at(steps[len(steps)-1]).Small:
+	behindPointer := !inside.direct() && (o.Stack || len(o.Types) > 0)
+	if !s.members.overlap(found.place, place) || behindPointer || s.members.last(inside.Path).Small {
 		return false
 	}
 	return !slices.ContainsFunc(found.f.publics, func(public publication) bool {

@@ -29,7 +29,8 @@ func (r *reader) addSources() {
 }
 
 func (r *reader) addSource(places []Place, s Source) {
-	for _, s.Place = range places {
+	for _, place := range places {
+		s.Place = place
 		isSame := func(old Source) bool { return old.Place == s.Place && old.Origin == s.Origin && old.If == s.If }
 		if !slices.ContainsFunc(r.Sources, isSame) {
 			r.Sources = append(r.Sources, s)
@@ -124,10 +125,9 @@ func MayBeOtherKey(judge *names.Judge, body *memory.Body, local *llvm.Local) boo
 	}
 	source, _ := body.Function.Subprogram()
 	isOneWord := len(names.Words(local.Name)) == 1
-	if isOneWord && judge.Of(source.Name).Public && !slices.ContainsFunc(body.Function.Locals, func(other *llvm.Local) bool {
-		// Beside an output for the public key, it is the private one.
-		return judge.Of(other.Name).Public
-	}) {
+	isPublic := func(other *llvm.Local) bool { return judge.Of(other.Name).Public }
+	// Beside an output for the public key, it is the private one.
+	if isOneWord && judge.Of(source.Name).Public && !slices.ContainsFunc(body.Function.Locals, isPublic) {
 		return true
 	}
 	for in := range body.Function.Instrs() {
@@ -150,9 +150,8 @@ func (r *reader) addMentioned(in *llvm.Instr) {
 			continue
 		}
 		for _, place := range r.valueOf(arg).points {
-			steps := place.Path.steps()
 			s := Source{Origin: byMember, Line: r.line(in), Reason: "member with a sensitive name"}
-			if len(steps) > 0 && steps[len(steps)-1] != deref && members(r.unit.Members).at(steps[len(steps)-1]).Role == sensitive {
+			if members(r.unit.Members).last(place.Path).Role == sensitive {
 				r.addSource([]Place{place}, s)
 			}
 			if variable := r.module.Variable(arg.Global()); variable != nil && r.isSecretGlobal(variable, r.Roots[place.Root]) {

@@ -161,7 +161,8 @@ func (s *spread) canRise(at int, here fact) bool {
 	case here.origin == byName && s.visits[at].note.move == fromSource:
 		// A single letter is also what arithmetic calls any operand.
 		root := here.f.Roots[here.place.Root]
-		return len(root.Name) != 1 && s.visits[at].note.source.Parameter && (s.isUsed(here.f, here.place) || s.handsOn(here.f, here.place))
+		isNamedParameter := len(root.Name) != 1 && s.visits[at].note.source.Parameter
+		return isNamedParameter && (s.isUsed(here.f, here.place) || s.handsOn(here.f, here.place))
 	}
 	return here.origin != byName || here.level == held
 }
@@ -172,10 +173,12 @@ func (s *spread) rise(at int, here fact) {
 		next := here
 		next.f, next.rises = site.caller, here.rises+1
 		isInference := here.level == held && here.origin != byCall
-		if isInference && site.caller.Verifies || here.place.Root != result && !c.argument(here.place.Root).Pointer {
+		byValue := here.place.Root != result && !c.argument(here.place.Root).Pointer
+		if isInference && site.caller.Verifies || byValue {
 			continue
 		}
-		for _, next.place = range c.inCaller(here.place) {
+		for _, place := range c.inCaller(here.place) {
+			next.place = place
 			if !site.caller.isConstant(next.place.Root) {
 				s.reach(next, at, cause{move: up, call: c})
 			}
@@ -236,7 +239,7 @@ func (s *spread) offer(caller *function, offered visit[fact, cause]) {
 		o.callers = append(o.callers, caller)
 	}
 	o.facts = append(o.facts, offered)
-	if len(o.callers) >= key.f.calling {
+	if len(o.callers) >= key.f.callerCount {
 		for _, v := range o.facts {
 			s.accept(v)
 		}

@@ -87,10 +87,12 @@ func (r *reader) evaluate() {
 		for in := range r.body.Function.Instrs() {
 			switch {
 			case in.Op == "store" && r.variables[in.Arg(1).Text]:
-				grew = r.setVariable(in.Arg(1).Text, in.Arg(0)) || grew
+				changed := r.setVariable(in.Arg(1).Text, in.Arg(0))
+				grew = grew || changed
 			case in.Result != "" && !r.variables[in.Result]:
+				changed := r.entry(in.Result).join(r.compute(in))
 				// Values come before their uses, but for those of a phi.
-				grew = r.entry(in.Result).join(r.compute(in)) && in.Op == "phi" || grew
+				grew = grew || changed && in.Op == "phi"
 			}
 		}
 	}
@@ -193,7 +195,8 @@ func (r *reader) load(in *llvm.Instr) *value {
 	if r.isFixed(in.Arg(0)) {
 		d.bytes = bounded(r.module.SizeOf(in.Type))
 	}
-	for _, d.place = range address.points {
+	for _, place := range address.points {
+		d.place = place
 		loaded.data = append(loaded.data, d)
 	}
 	return loaded

@@ -51,7 +51,8 @@ func (c *checker) all(ctx context.Context) error {
 		err := c.Check(each.name, func() (string, error) {
 			detail, err := each.do(ctx)
 			problem, isProblem := errors.AsType[*model.Problem](err)
-			if failed = isProblem; failed && c.Config.Zeroize.CompileDB != "" {
+			failed = isProblem
+			if failed && c.Config.Zeroize.CompileDB != "" {
 				err = analyze.Warning{Detail: paths.Short(c.Repo, problem.File) + " " + problem.Cause, Remedy: problem.Remedy}
 			}
 			return detail, err

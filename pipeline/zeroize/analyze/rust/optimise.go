@@ -39,7 +39,7 @@ func (o optimiser) optimise(ctx context.Context, level string, edits rustsrc.Edi
 		Sources:    o.project.Edited(o.record, edits),
 		Unconfined: o.project.Unconfined,
 		Flags: []string{
-			"--crate-type=cdylib", "--emit=llvm-ir,asm", "-Zcrate-attr=feature(linkage)", "-Copt-level=" + level[1:], "-Cdebuginfo=2",
+			"--crate-type=cdylib", "--emit=llvm-ir,asm", "-Zcrate-attr=feature(linkage)", cargo.LevelFlag(level), "-Cdebuginfo=2",
 			// Without the second, a function whose wipe has vanished can become an alias of another.
 			"-Ccodegen-units=1", "-Zmerge-functions=disabled", "-Cremark=stack-frame-layout",
 		},

@@ -91,7 +91,8 @@ func readList(dir, name string) (list []json.RawMessage, err error) {
 	if err != nil {
 		return nil, err
 	}
-	return list, input.JSON(name, data, &list)
+	err = input.JSON(name, data, &list)
+	return list, err
 }
 
 func extended[T any](list []json.RawMessage, more []T) []json.RawMessage {

@@ -45,8 +45,8 @@ type slot struct {
 // knowledge is what the arguments are written from.
 type knowledge struct {
 	object *object
-	// ready returns expressions for ready-made values of a pointer type.
-	ready func(llvm.DebugType) []string
+	// ready returns the project's own value for a pointer type, if it has one.
+	ready func(llvm.DebugType) readyValue
 	// fresh returns an expression for a new struct of an opaque type, or "".
 	fresh func(llvm.DebugType) string
 	// chains build the contexts that parameters point to, by the parameter's position from 0.
@@ -113,12 +113,12 @@ func (a *arguments) write() error {
 		name := a.parameterName(i + 1)
 		taken := a.parameter(name, t, irParams, a.chains[i])
 		if taken < 0 {
-			return unsupported("the parameter %s has the type %s, which cannot be passed yet", name, t)
+			return Unsupportedf("the parameter %s has the type %s, which cannot be passed yet", name, t)
 		}
 		irParams = irParams[taken:]
 	}
 	if len(irParams) > 0 {
-		return unsupported("the parameters of %s do not match its debug information", sub.Name)
+		return Unsupportedf("the parameters of %s do not match its debug information", sub.Name)
 	}
 	if a.allocates() {
 		a.addf("poc_fail_allocation(%s);", a.number(switches, 0, 1, 2, 3, 4))

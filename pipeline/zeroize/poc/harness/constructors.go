@@ -89,7 +89,7 @@ func (p *prover) constructorsOf(ctx context.Context, t llvm.DebugType, target st
 		}
 	}
 	slices.SortStableFunc(names, func(a, b string) int {
-		return cmp.Or(sharedPrefix(b, target)-sharedPrefix(a, target), len(a)-len(b))
+		return cmp.Or(sharedPrefix(b, target, "_")-sharedPrefix(a, target, "_"), len(a)-len(b))
 	})
 	names = names[:min(len(names), maxCandidates)]
 	signatures := p.signatures(ctx, names)
@@ -101,9 +101,9 @@ func (p *prover) constructorsOf(ctx context.Context, t llvm.DebugType, target st
 	return all
 }
 
-// sharedPrefix counts the words, between underscores, with which two names begin alike.
-func sharedPrefix(a, b string) (n int) {
-	first, second := strings.Split(a, "_"), strings.Split(b, "_")
+// sharedPrefix counts the parts, between separators, with which two names begin alike.
+func sharedPrefix(a, b, separator string) (n int) {
+	first, second := strings.Split(a, separator), strings.Split(b, separator)
 	for n < min(len(first), len(second)) && first[n] == second[n] {
 		n++
 	}
@@ -112,29 +112,42 @@ func sharedPrefix(a, b string) (n int) {
 
 // signatures asks the compiler for the types of functions. It returns none if one of the names is overloaded.
 func (p *prover) signatures(ctx context.Context, names []string) map[string]llvm.DebugType {
+	if len(names) == 0 {
+		return nil
+	}
+	var body strings.Builder
+	for _, name := range names {
+		fmt.Fprintf(&body, "__typeof__(%[1]s) *poc_%[1]s = 0;\n", name)
+	}
+	f := p.compileBody(ctx, body.String())
+	if f == nil {
+		return nil
+	}
 	types := map[string]llvm.DebugType{}
+	for _, local := range f.Locals {
+		types[strings.TrimPrefix(local.Name, "poc_")] = local.Type.Elem()
+	}
+	return types
+}
+
+// compileBody returns the IR of a function with these statements and all of the unit in scope, or nil if that does not compile.
+func (p *prover) compileBody(ctx context.Context, statements string) *llvm.Function {
 	unit := p.wrapped()
 	unit.File = p.path("declared")
-	text := "void poc_declared(void) {\n"
-	for _, name := range names {
-		text += fmt.Sprintf("__typeof__(%[1]s) *poc_%[1]s = 0;\n", name)
-	}
-	if len(names) == 0 || os.WriteFile(unit.File, []byte(text+"}\n"), 0o600) != nil {
-		return types
+	if os.WriteFile(unit.File, []byte("void poc_declared(void) {\n"+statements+"}\n"), 0o600) != nil {
+		return nil
 	}
 	ir, _ := p.clang.IR(ctx, unit, "O0", "-w", "-fstandalone-debug") // A failure leaves no function to find.
 	m, err := llvm.Parse(ir)
 	if err != nil {
-		return types
+		return nil
 	}
 	for _, f := range m.Functions {
-		for _, local := range f.Locals {
-			if sourceName(f) == "poc_declared" {
-				types[strings.TrimPrefix(local.Name, "poc_")] = local.Type.Elem()
-			}
+		if sourceName(f) == "poc_declared" {
+			return f
 		}
 	}
-	return types
+	return nil
 }
 
 func asConstructor(name string, signature llvm.DebugType, parameters string, context llvm.DebugType) (constructor, bool) {
@@ -236,7 +249,14 @@ func (a *arguments) constructed(chain []constructor, context llvm.DebugType, inv
 }
 
 func (a *arguments) construct(c constructor, object string) {
-	words := map[role][]string{storesNew: {"&" + object}, initialises: {object}, keys: {object}}[c.role]
+	var words []string
+	switch c.role {
+	case returnsNew:
+	case storesNew:
+		words = []string{"&" + object}
+	case initialises, keys:
+		words = []string{object}
+	}
 	for i, t := range c.params {
 		// Each has a statement, since compilers differ in the order in which they work out arguments.
 		name := cmp.Or(c.names[i], "argument")

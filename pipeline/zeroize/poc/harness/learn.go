@@ -185,7 +185,7 @@ func (p *prover) learn(ctx context.Context) error {
 	l := &learner{features: map[int64]bool{}, tried: map[string]bool{}}
 	batch := p.startingTries()
 	budget, deadline := learningFactor*p.options.Tries, time.Now().Add(p.options.Timeout)
-	for ; err == nil && len(batch) > 0 && budget > 0 && !facts.Reached && time.Now().Before(deadline); batch = l.next(p.args.slots) {
+	for err == nil && len(batch) > 0 && budget > 0 && !facts.Reached && time.Now().Before(deadline) {
 		budget -= len(batch)
 		var pairs []runPair
 		pairs, err = p.watch(ctx, tracedTwin, allButPublicChanged, batch...)
@@ -194,6 +194,7 @@ func (p *prover) learn(ctx context.Context) error {
 			l.note(t, pairs[i][0].trace)
 			p.weigh(ctx, tracedTwin, t, pairs[i])
 		}
+		batch = l.next(p.args.slots)
 	}
 	return err
 }

@@ -177,14 +177,7 @@ func (p *prover) addUnits(ctx context.Context, symbols []string, candidates func
 
 // byNearness lists the other units, first those that share most of the unit's path.
 func (p *Project) byNearness(to clang.Unit) []int {
-	shared := func(i int) int {
-		a, b := strings.Split(p.units[i].File, "/"), strings.Split(to.File, "/")
-		n := 0
-		for n < min(len(a), len(b)) && a[n] == b[n] {
-			n++
-		}
-		return n
-	}
+	shared := func(i int) int { return sharedPrefix(p.units[i].File, to.File, "/") }
 	var others []int
 	for i, unit := range p.units {
 		if unit.File != to.File {

@@ -248,7 +248,7 @@ func (p *prover) buildTwin(ctx context.Context) error {
 	p.provideForFix(ctx)
 	p.args = &arguments{knowledge: knowledge{
 		object: o, secrecy: p.options.Secrecy, chains: p.findConstructors(ctx, o, text),
-		ready: func(t llvm.DebugType) []string { return readyMade(text, t) },
+		ready: func(t llvm.DebugType) readyValue { return readyMade(text, t) },
 		fresh: func(t llvm.DebugType) string { return plainConstructor(text, t) },
 	}}
 	if err := p.writeSource(true); err != nil {
@@ -260,7 +260,8 @@ func (p *prover) buildTwin(ctx context.Context) error {
 		return err
 	}
 	// Some type could not be spelt, so all pointers become void *.
-	p.args.ready, p.args.chains = func(llvm.DebugType) []string { return nil }, nil
+	p.args.chains = nil
+	p.args.ready = func(llvm.DebugType) readyValue { return readyValue{} }
 	p.args.fresh = func(llvm.DebugType) string { return "" }
 	if p.writeSource(false) == nil && p.buildPlainTwin(ctx) == nil {
 		return nil
@@ -319,9 +320,7 @@ func (p *prover) run(ctx context.Context, stdin string, name program, args ...st
 		Timeout:  p.options.Timeout, Memory: p.options.Memory, Processes: 4*p.options.Tries + 1000,
 	})
 	for _, refusal := range result.Refused {
-		if !slices.Contains(p.proof.Facts.Refused, refusal) {
-			p.proof.Facts.Refused = append(p.proof.Facts.Refused, refusal)
-		}
+		p.proof.Facts.Refused = appendNew(p.proof.Facts.Refused, refusal)
 	}
 	return result, err
 }

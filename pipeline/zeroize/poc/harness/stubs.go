@@ -3,7 +3,6 @@ package harness
 import (
 	"context"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 
@@ -85,22 +84,16 @@ func plainName(symbol string) string {
 // declaration returns a function's type, since the IR does not say which pointers are to const.
 // It is no Func where the name alone does not lead to the symbol, as with a method or an overload.
 func (p *prover) declaration(ctx context.Context, symbol string) llvm.DebugType {
-	unit := p.wrapped()
-	unit.File = p.path("declared")
-	text := fmt.Sprintf("void poc_declared(void) { __typeof__(%[1]s) *f = %[1]s; }\n", plainName(symbol))
-	if identifier.FindString(symbol) != symbol || os.WriteFile(unit.File, []byte(text), 0o600) != nil {
+	if identifier.FindString(symbol) != symbol {
 		return llvm.DebugType{}
 	}
-	ir, _ := p.clang.IR(ctx, unit, "O0", "-w", "-fstandalone-debug") // A failure leaves no function to find.
-	m, err := llvm.Parse(ir)
-	if err != nil {
+	f := p.compileBody(ctx, fmt.Sprintf("__typeof__(%[1]s) *f = %[1]s;\n", plainName(symbol)))
+	if f == nil || len(f.Locals) != 1 {
 		return llvm.DebugType{}
 	}
-	for _, f := range m.Functions {
-		for in := range f.Instrs() {
-			if in.Op == "store" && in.Arg(0).Global() == symbol && sourceName(f) == "poc_declared" && len(f.Locals) == 1 {
-				return f.Locals[0].Type.Elem()
-			}
+	for in := range f.Instrs() {
+		if in.Op == "store" && in.Arg(0).Global() == symbol {
+			return f.Locals[0].Type.Elem()
 		}
 	}
 	return llvm.DebugType{}

@@ -48,7 +48,8 @@ type Unsupported string
 
 func (u Unsupported) Error() string { return string(u) }
 
-func unsupported(format string, args ...any) error { return Unsupported(fmt.Sprintf(format, args...)) }
+// Unsupportedf formats the reason.
+func Unsupportedf(format string, args ...any) error { return Unsupported(fmt.Sprintf(format, args...)) }
 
 const (
 	windowSize = 8
@@ -75,11 +76,11 @@ func locate(ir string, t Target) (*object, error) {
 		return nil, err
 	}
 	if !strings.HasPrefix(m.Triple, "x86_64") || !strings.Contains(m.Triple, "linux") || m.PointerSize != 8 {
-		return nil, unsupported("the unit is built for %s, and PoCs need x86-64 Linux", m.Triple)
+		return nil, Unsupportedf("the unit is built for %s, and PoCs need x86-64 Linux", m.Triple)
 	}
 	functions := candidates(m, t)
 	if len(functions) == 0 {
-		return nil, unsupported("the unit has no function %s", cmp.Or(t.Function, fmt.Sprintf("at line %d", t.Line)))
+		return nil, Unsupportedf("the unit has no function %s", cmp.Or(t.Function, fmt.Sprintf("at line %d", t.Line)))
 	}
 	variable, _, _ := strings.Cut(t.Variable, "[")
 	names := identifier.FindAllString(variable, -1)
@@ -91,15 +92,15 @@ func locate(ir string, t Target) (*object, error) {
 			}
 		}
 	}
-	return nil, unsupported("%q is no local variable or parameter of %s, nor a member of one", t.Variable, sourceName(functions[0]))
+	return nil, Unsupportedf("%q is no local variable or parameter of %s, nor a member of one", t.Variable, sourceName(functions[0]))
 }
 
 func (o *object) usable(t Target) error {
 	if o.size > 0 && o.size < windowSize {
-		return unsupported("%s has %d bytes, too few to recognise in memory", t.Variable, o.size)
+		return Unsupportedf("%s has %d bytes, too few to recognise in memory", t.Variable, o.size)
 	}
 	if len(o.steps) > maxSteps {
-		return unsupported("%s lies behind more than %d pointers", t.Variable, maxSteps-1)
+		return Unsupportedf("%s lies behind more than %d pointers", t.Variable, maxSteps-1)
 	}
 	return nil
 }

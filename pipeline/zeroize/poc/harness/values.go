@@ -21,7 +21,7 @@ func (a *arguments) pointer(path string, t llvm.DebugType, depth int) string {
 		return "poc_file()"
 	case to.IsChar():
 		return a.input(path, to, "poc_text()")
-	case to.Kind() == llvm.Struct && (to.Size() > 0 || len(a.ready(t)) > 0), to.Kind() == llvm.Pointer:
+	case to.Kind() == llvm.Struct && (to.Size() > 0 || a.ready(t).name != ""), to.Kind() == llvm.Pointer:
 		return a.pointerToParts(path, t, depth)
 	case to.Kind() == llvm.Struct && a.inStruct > 0 && a.secrecyOf(path) != Secret:
 		// Nothing is known of its members, and random bytes would make wild pointers of them.
@@ -39,15 +39,20 @@ func (a *arguments) pointerToParts(path string, t llvm.DebugType, depth int) str
 		return zeros(t.Elem())
 	}
 	value := a.block(path, t.Elem(), depth+1)
-	for _, ready := range a.ready(t) {
-		if function, chooses := strings.CutSuffix(ready, chosenByNumber); chooses {
-			// The first values of such an enum are often none, or something obsolete.
-			ready = fmt.Sprintf("poc_construct((void (*)(void))%s, %s, 0, 0, 0, 0, 0)", function, a.number(member, 6, 4, 2, 1, 3, 5, 0))
-		}
-		// A constant, such as a curve, is best taken as the project has it.
-		value = fmt.Sprintf("(%s ? %s : (void *)%s)", a.number(switches, 0, 1), value, ready)
+	var constant string
+	switch ready := a.ready(t); ready.form {
+	case notReady:
+		return value
+	case readyVariable:
+		constant = "&" + ready.name
+	case readyFunction:
+		constant = ready.name + "()"
+	case readyByNumber:
+		// The first values of such an enum are often none, or something obsolete.
+		constant = fmt.Sprintf("poc_construct((void (*)(void))%s, %s, 0, 0, 0, 0, 0)", ready.name, a.number(member, 6, 4, 2, 1, 3, 5, 0))
 	}
-	return value
+	// A constant, such as a curve, is best taken as the project has it.
+	return fmt.Sprintf("(%s ? %s : (void *)%s)", a.number(switches, 0, 1), value, constant)
 }
 
 // zeros returns an expression for an empty value of a type, which ends a list and is what most destructors can take.
@@ -81,7 +86,7 @@ func (a *arguments) fill(block string, offset int64, path string, t llvm.DebugTy
 	case !a.hasRoom(path):
 		a.clearPointers(block, offset, t.Size(), path, t)
 	case slices.ContainsFunc(t.Names(), func(name string) bool { return strings.HasPrefix(name, "pthread_") }):
-		a.addf("poc_clear(%s, %d, %d); /* %s */", block, offset, t.Size(), comment(path))
+		a.clear(block, offset, t.Size(), path)
 	case strings.Contains(path, "_vptr$"):
 		put(0, 8, "poc_methods()")
 	case kind == llvm.Pointer:
@@ -98,8 +103,12 @@ func (a *arguments) fill(block string, offset int64, path string, t llvm.DebugTy
 // clearPointers zeroes memory that is not built member by member, if values of its type have pointers.
 func (a *arguments) clearPointers(block string, offset, size int64, path string, t llvm.DebugType) {
 	if size > 0 && !pointerFree(t, 0) {
-		a.addf("poc_clear(%s, %d, %d); /* %s */", block, offset, size, comment(path))
+		a.clear(block, offset, size, path)
 	}
+}
+
+func (a *arguments) clear(block string, offset, size int64, path string) {
+	a.addf("poc_clear(%s, %d, %d); /* %s */", block, offset, size, comment(path))
 }
 
 // hasRoom reports whether the PoC is still short enough to build a member. One that the function itself uses has more room.
@@ -203,7 +212,7 @@ func (a *arguments) fillStandard(block string, offset int64, path string, t llvm
 		put(0, 8, fmt.Sprintf("poc_bytes(%d)", bufferSize))
 	default:
 		// Zeros are an empty value of most other classes.
-		a.addf("poc_clear(%s, %d, %d); /* %s */", block, offset, t.Size(), comment(path))
+		a.clear(block, offset, t.Size(), path)
 	}
 	return true
 }
@@ -235,44 +244,4 @@ func (a *arguments) stub(signature llvm.DebugType) string {
 	}
 	a.stubs = append(a.stubs, fmt.Sprintf("static long %s(%s) { %sreturn %s; }", name, strings.Join(words, ", "), body, value))
 	return name
-}
-
-// chosenByNumber ends a ready-made value that is a function of one number.
-const chosenByNumber = "(?)"
-
-// readyMade finds, in a unit's preprocessed text, a constant of a struct type or a function that returns one:
-//
-//	extern const struct curve secp256k1;
-//	const curve *default_curve(void);
-//	curve_ptr default_curve(void);
-//	const digest *digest_by_type(digest_type type);
-func readyMade(preprocessed string, t llvm.DebugType) []string {
-	if !t.Elem().Const() {
-		return nil
-	}
-	var patterns []string
-	for _, name := range t.Elem().Names() {
-		name = regexp.QuoteMeta(name)
-		patterns = append(patterns, `(?:extern|static) const (?:struct )?`+name+` (\w+) ?[;=]`)
-		patterns = append(patterns, `const (?:struct )?`+name+` ?\* ?(\w+) ?(\((?:void)?\))`)
-	}
-	for _, name := range t.Names() {
-		patterns = append(patterns, regexp.QuoteMeta(name)+` (\w+) ?(\((?:void)?\))`)
-	}
-	for _, name := range t.Elem().Names() {
-		const oneNumber = `(\()( ?(?:const |enum |unsigned )*\w+ \w+ ?\))`
-		patterns = append(patterns, `const (?:struct )?`+regexp.QuoteMeta(name)+` ?\* ?(\w+) ?`+oneNumber)
-	}
-	for _, pattern := range patterns {
-		m := regexp.MustCompile(`(?m)^(?:extern )?` + pattern).FindStringSubmatch(preprocessed)
-		switch {
-		case len(m) == 2:
-			return []string{"&" + m[1]}
-		case len(m) == 3:
-			return []string{m[1] + "()"}
-		case len(m) == 4:
-			return []string{m[1] + chosenByNumber}
-		}
-	}
-	return nil
 }

@@ -13,6 +13,7 @@ import (
 
 	"auditdesk/model"
 	"auditdesk/pipeline/shared/paths"
+	"auditdesk/pipeline/zeroize/poc/harness"
 	"auditdesk/pipeline/zeroize/sandbox"
 	"auditdesk/pipeline/zeroize/toolchain/cargo"
 	"auditdesk/pipeline/zeroize/toolchain/rustsrc"
@@ -65,8 +66,6 @@ func (p *Prover) buildRuntime(ctx context.Context) error {
 	return err
 }
 
-func levelFlag(level string) string { return "-Copt-level=" + strings.TrimPrefix(level, "O") }
-
 // build compiles the crate with the PoC in it, and returns the program. That has no plan of its own.
 func (w *work) build(ctx context.Context, name string, edits rustsrc.Edits) (string, error) {
 	box := w.Sandbox
@@ -82,12 +81,12 @@ func (w *work) build(ctx context.Context, name string, edits rustsrc.Edits) (str
 	}
 	root := w.crate.Source(w.record.Sources[0])
 	if root == nil {
-		return "", unsupported("the root of the crate %s lies outside the audited tree", w.crate.Name)
+		return "", harness.Unsupportedf("the root of the crate %s lies outside the audited tree", w.crate.Name)
 	}
 	edits.Add(w.record.Sources[0], len(root.Text), `#[path = r##"`+source+`"##] mod auditdesk_sites;`)
 	result, err := w.Replay(ctx, w.record, cargo.Replay{Box: box, Sources: w.Edited(w.record, edits), Flags: []string{
 		"--crate-type=bin", "--emit=link=" + program, "-Zcrate-attr=no_main",
-		levelFlag(w.target.Level), "-Cdebuginfo=0", "-Ccodegen-units=1",
+		cargo.LevelFlag(w.target.Level), "-Cdebuginfo=0", "-Ccodegen-units=1",
 		"--extern", "auditdesk_poc=" + filepath.Join(w.runtimeDir(), "libauditdesk_poc.rlib"),
 	}})
 	switch {
@@ -115,7 +114,8 @@ func (w *work) command() []string {
 	} else {
 		words = append(words, "--lib", "--crate-type=bin")
 	}
-	return slices.Concat(words, cargo.ProfileFlags(), []string{"--", levelFlag(w.target.Level), "-Ccodegen-units=1", "--cap-lints=allow"})
+	rustcFlags := []string{"--", cargo.LevelFlag(w.target.Level), "-Ccodegen-units=1", "--cap-lints=allow"}
+	return slices.Concat(words, cargo.ProfileFlags(), rustcFlags)
 }
 
 // plan is what a PoC's runtime takes as its argument.

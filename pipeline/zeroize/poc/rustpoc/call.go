@@ -65,7 +65,7 @@ var standIns = map[string]string{
 
 func (w *writer) standIn(typ string) string {
 	for bound, standIn := range standIns {
-		if modulePaths.ReplaceAllString(typ, "") == "impl "+bound || strings.Contains(w.signature(), typ+": "+bound) && w.isGeneric(typ) {
+		if mir.Short(typ) == "impl "+bound || strings.Contains(w.signature(), typ+": "+bound) && w.isGeneric(typ) {
 			return standIn
 		}
 	}
@@ -95,10 +95,12 @@ func (w *writer) callFunction() []string {
 		if a.standIn != "" {
 			slot = "let " + a.slot() + " = poc::slot::<" + a.standIn + ">();"
 		}
-		slots, taken, passed = append(slots, slot), append(taken, a.taken()), append(passed, a.borrow+a.name)
+		slots = append(slots, slot)
+		taken = append(taken, a.taken())
+		passed = append(passed, a.borrow+a.name)
 		settlesGenerics = settlesGenerics || w.isGeneric(a.typ.Text)
 		if a.needsSetup {
-			missing = append(missing, a.name+": "+modulePaths.ReplaceAllString(a.typ.Text, ""))
+			missing = append(missing, a.name+": "+mir.Short(a.typ.Text))
 			links = append(links, a.slot()+".suits(&"+a.name+");")
 			continue
 		}

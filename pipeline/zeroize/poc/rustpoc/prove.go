@@ -79,7 +79,7 @@ type Facts struct {
 	FoundUnderOtherSeed bool
 }
 
-// work is that on one target.
+// work is the state of one target's proof.
 type work struct {
 	*Prover
 	*writer
@@ -251,7 +251,8 @@ func (w *work) learn(ctx context.Context, twin string, p plan, first record, sam
 		}
 		samples = append(samples, r.says[sample])
 	}
-	value, again, other, otherSecrets := first.says[sample], samples[0], samples[1], samples[2]
+	value, again := first.says[sample], samples[0]
+	other, otherSecrets := samples[1], samples[2]
 	windows := secretWindows(value, again, other)
 	if len(windows) == 0 {
 		w.unchanging++
@@ -326,7 +327,8 @@ func (w *work) conclude(ctx context.Context, program string, p plan) error {
 	if err != nil {
 		return err
 	}
-	w.proof.Run, w.proof.Windows, w.proof.Left = shipped.Result, len(p.windows), -1
+	w.proof.Run = shipped.Result
+	w.proof.Windows, w.proof.Left = len(p.windows), -1
 	left, _, _ := strings.Cut(shipped.says["left"], " ")
 	if n, err := strconv.Atoi(left); err == nil {
 		w.proof.Left = n

@@ -10,6 +10,7 @@ import (
 	"auditdesk/model/wording"
 	"auditdesk/pipeline/zeroize/analyze/rust/program"
 	"auditdesk/pipeline/zeroize/analyze/rust/secrets"
+	"auditdesk/pipeline/zeroize/toolchain/mir"
 )
 
 // site is code that has to stand in a certain module, for the private items there.
@@ -122,13 +123,12 @@ func (w *writer) withSetup(making, missing, use []string) []string {
 
 // declare is the form that Inputs reads.
 func declare(name, value, typ string) string {
-	return fmt.Sprintf("let mut %s = %s; // input: %s", name, value, modulePaths.ReplaceAllString(typ, ""))
+	return fmt.Sprintf("let mut %s = %s; // input: %s", name, value, mir.Short(typ))
 }
 
 var (
-	modulePaths = regexp.MustCompile(`\b(?:[a-z_]\w*::)+`)
-	declared    = regexp.MustCompile(`(?m)^ *let mut (\w+) = .*; // input: (.+)$`)
-	toDeclare   = regexp.MustCompile("(?m)^ *// it is generic, so a setup has to declare (.+)$")
+	declared  = regexp.MustCompile(`(?m)^ *let mut (\w+) = .*; // input: (.+)$`)
+	toDeclare = regexp.MustCompile("(?m)^ *// it is generic, so a setup has to declare (.+)$")
 )
 
 // Inputs returns the variables in a PoC's source that a setup can change or has to declare, each with its type.

@@ -55,10 +55,6 @@ func Obstacle(f zeroize.Finding) string {
 	return ""
 }
 
-func unsupported(format string, args ...any) error {
-	return harness.Unsupported(fmt.Sprintf(format, args...))
-}
-
 // subject is a target as found in its crate. Either field is set, or all that follows it.
 type subject struct {
 	member *cargo.Package
@@ -91,7 +87,7 @@ func (p *Prover) locate(f zeroize.Finding) (*subject, error) {
 			}
 		}
 	}
-	return nil, unsupported("the build has no field or variable %s", f.Object.Name)
+	return nil, harness.Unsupportedf("the build has no field or variable %s", f.Object.Name)
 }
 
 // findField prefers the type in the finding's file, since two modules may each have a Key.
@@ -125,7 +121,8 @@ func (s *subject) findVariable(f zeroize.Finding, functions []*program.Func) boo
 		}
 		for _, v := range function.Variables {
 			if v.Name == name && v.Span.Line <= f.DeclLine && v.Span.Line >= s.variable.Span.Line && function.IsWritten(v) {
-				s.function, s.variable, s.storage = function, v, s.crate.Storage(function.PlaceType(v.Place))
+				s.function, s.variable = function, v
+				s.storage = s.crate.Storage(function.PlaceType(v.Place))
 			}
 		}
 	}
@@ -139,7 +136,7 @@ func (s *subject) findFunction(functions []*program.Func) error {
 	}
 	s.declaration = s.function.Declaration()
 	if s.declaration == nil || s.declaration.InMacro || s.declaration.Name != s.function.BaseName() {
-		return unsupported("a macro writes %s, so no guard can be put in it", s.function.Title())
+		return harness.Unsupportedf("a macro writes %s, so no guard can be put in it", s.function.Title())
 	}
 	return nil
 }
@@ -161,7 +158,7 @@ func (s *subject) addGuard(edits rustsrc.Edits, f zeroize.Finding) error {
 	if let, found := source.LetAt(declared); found {
 		at = let.End
 	} else if declared > at {
-		return unsupported("%s gets its value elsewhere than in a let, so no guard can follow it", s.variable.Name)
+		return harness.Unsupportedf("%s gets its value elsewhere than in a let, so no guard can follow it", s.variable.Name)
 	}
 	edits.Add(span.File, at, fmt.Sprintf(" let _auditdesk_guard = auditdesk_poc::watch(&raw const %s, %t);", f.Object.Name, f.Heap))
 	if f.Category != zeroize.OptimizedAwayZeroize {

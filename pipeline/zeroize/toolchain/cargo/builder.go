@@ -71,7 +71,7 @@ func (b *Builder) mirroredManifest() string {
 }
 
 // mirror starts from nothing, because build scripts have been in the last one and cargo is about to run there unconfined.
-func (b *Builder) mirror(only *Enabled) (err error) {
+func (b *Builder) mirror(only *Enabled) error {
 	replaced := map[string][]byte{}
 	copied := []string{filepath.Join(b.Workspace.Root, LockName)}
 	dirs := []string{b.Workspace.Root}
@@ -83,9 +83,11 @@ func (b *Builder) mirror(only *Enabled) (err error) {
 		}
 	}
 	for _, dir := range dirs {
-		if replaced[paths.Relative(b.Top, filepath.Join(dir, ManifestName))], err = b.manifest(dir, only); err != nil {
+		manifest, err := b.manifest(dir, only)
+		if err != nil {
 			return err
 		}
+		replaced[paths.Relative(b.Top, filepath.Join(dir, ManifestName))] = manifest
 	}
 	for _, file := range copied {
 		// Cargo says what is wrong with a file that cannot be read, if it needs it.
@@ -93,7 +95,7 @@ func (b *Builder) mirror(only *Enabled) (err error) {
 			replaced[paths.Relative(b.Top, file)] = data
 		}
 	}
-	if err := errors.Join(os.RemoveAll(b.tree()), os.RemoveAll(home(&sandbox.Command{Dir: b.Dir}))); err != nil {
+	if err := errors.Join(os.RemoveAll(b.tree()), os.RemoveAll(home(b.Dir))); err != nil {
 		return err
 	}
 	return Mirror(b.Top, b.tree(), replaced)

@@ -19,9 +19,9 @@ func (c *Cargo) Confine(box *sandbox.Command) {
 	if linker, err := c.outside.Find("cc"); err == nil {
 		box.Readable = append(box.Readable, installed.Files(linker)...)
 	}
-	target := filepath.Join(box.Dir, "target")
+	target := filepath.Join(box.Dir, targetName)
 	box.Env = slices.Concat(box.Env, quietEnv, c.outside.Variables("PATH", "RUSTUP_TOOLCHAIN"), []string{
-		"RUSTUP_HOME=" + rustupHome(), "CARGO_HOME=" + home(box), "CARGO_NET_OFFLINE=true",
+		"RUSTUP_HOME=" + rustupHome(), "CARGO_HOME=" + home(box.Dir), "CARGO_NET_OFFLINE=true",
 		"CARGO_TARGET_DIR=" + target, "CARGO_BUILD_BUILD_DIR=" + target,
 		// These outrank the crate's settings.
 		"RUSTC=rustc", "RUSTC_WRAPPER=", "RUSTC_WORKSPACE_WRAPPER=",
@@ -30,13 +30,14 @@ func (c *Cargo) Confine(box *sandbox.Command) {
 	})
 }
 
-func home(box *sandbox.Command) string { return filepath.Join(box.Dir, ".cargo-home") }
+// home is the confined cargo's, in its scratch folder.
+func home(scratch string) string { return filepath.Join(scratch, ".cargo-home") }
 
 // Supply gives a confined cargo the dependencies of a crate. Those from a registry or from git are copied into the scratch
 // folder, and the folders of the others become readable. The flags go to each run of cargo.
 func (c *Cargo) Supply(ctx context.Context, box *sandbox.Command, manifest string, flags ...string) error {
 	flags = append([]string{"--manifest-path", manifest}, flags...)
-	vendor := []string{"vendor", "--respect-source-config", filepath.Join(home(box), "vendor")}
+	vendor := []string{"vendor", "--respect-source-config", filepath.Join(home(box.Dir), "vendor")}
 	sources, err := c.Run(ctx, slices.Concat(vendor, flags)...)
 	if err != nil {
 		return err
@@ -74,7 +75,7 @@ func writeSettings(box *sandbox.Command, text string) error {
 		return err
 	}
 	defer scratch.Close()
-	folder := filepath.Base(home(box))
+	folder := filepath.Base(home(box.Dir))
 	if err := scratch.MkdirAll(folder, 0o700); err != nil {
 		return err
 	}

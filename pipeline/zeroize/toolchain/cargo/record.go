@@ -65,6 +65,9 @@ func (r *Record) Externs() []string {
 	return ids
 }
 
+// LevelFlag is rustc's for an optimisation level such as O2.
+func LevelFlag(level string) string { return "-Copt-level=" + strings.TrimPrefix(level, "O") }
+
 // Replay is a run of rustc on a crate with some of its source changed.
 type Replay struct {
 	// Box has the folder to work in, which has to be empty, and the limits.

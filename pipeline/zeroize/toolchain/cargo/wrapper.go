@@ -94,7 +94,7 @@ func wrap(records, rustc string, args []string) error {
 	}
 	record.Opaque = emit == nil
 	data, _ := json.Marshal(record) // Strings always encode.
-	return os.WriteFile(filepath.Join(records, filepath.Base(record.Output)+".json"), data, 0o600)
+	return os.WriteFile(filepath.Join(records, record.ID()+".json"), data, 0o600)
 }
 
 // describe makes the record of a run of rustc that has succeeded.

@@ -121,7 +121,8 @@ func (r *bodyReader) statement(code string, span Span) bool {
 	s := &Statement{Unwind: Nowhere, Text: code, Span: span, Block: len(r.Blocks) - 1}
 	known := s.parse(code)
 	if !known {
-		s.Kind, s.Place, s.Args, s.Fields = Other, Place{}, nil, nil
+		s.Kind, s.Place = Other, Place{}
+		s.Args, s.Fields = nil, nil
 	}
 	block := &r.Blocks[s.Block]
 	s.Index = len(block.Statements)

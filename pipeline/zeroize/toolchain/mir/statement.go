@@ -23,8 +23,9 @@ func isInert(code string) bool {
 	return slices.Contains(inert, word) || strings.HasPrefix(word, "Coverage::")
 }
 
-func (s *Statement) parse(code string) (ok bool) {
-	if s.Kind, ok = plainTerminators[code]; ok {
+func (s *Statement) parse(code string) bool {
+	if kind, isPlain := plainTerminators[code]; isPlain {
+		s.Kind = kind
 		return true
 	}
 	code, jumps := s.cutTargets(code)

@@ -1,6 +1,7 @@
 package mir
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -107,6 +108,12 @@ func Segments(path string) []string {
 	}
 	return slices.DeleteFunc(segments, func(segment string) bool { return segment == "" })
 }
+
+// modules matches the std::vec:: of std::vec::Vec<u8>.
+var modules = regexp.MustCompile(`\b(?:[a-z_]\w*::)+`)
+
+// Short leaves the modules out of each path in a type or a statement.
+func Short(text string) string { return modules.ReplaceAllString(text, "") }
 
 // Callee is what a call says of its function.
 type Callee struct {

@@ -87,13 +87,20 @@ func (f *File) statementAt(offset int) int {
 	for i >= 0 && i < len(f.tokens) {
 		open := f.tokens[i].parent
 		// The braces of a match or of a struct hold no statements.
-		if f.at(open) == "{" && f.at(f.seek(open+1, ";", "=>", ",", "let")) != "=>" && f.at(open+2) != ":" && f.at(open+2) != "," {
+		if f.at(open) == "{" && !f.opensMatch(open) && !f.opensStruct(open) {
 			return f.statement(i)
 		}
 		i = open
 	}
 	return -1
 }
+
+func (f *File) opensMatch(brace int) bool {
+	return f.at(f.seek(brace+1, ";", "=>", ",", "let")) == "=>"
+}
+
+// opensStruct matches `{ key: …` and `{ key, …`.
+func (f *File) opensStruct(brace int) bool { return f.at(brace+2) == ":" || f.at(brace+2) == "," }
 
 // BeforeStatement returns the offset of the statement that holds another.
 func (f *File) BeforeStatement(offset int) (int, bool) {
@@ -115,7 +122,9 @@ func (f *File) LetAt(offset int) (let Let, found bool) {
 	if f.at(start) != "let" {
 		return let, false
 	}
-	colon, equals, end := f.seek(start, ":", "=", ";"), f.seek(start, "=", ";"), f.seek(start, ";")
+	colon := f.seek(start, ":", "=", ";")
+	equals := f.seek(start, "=", ";")
+	end := f.seek(start, ";")
 	let = Let{Pattern: f.between(start+1, colon), Type: f.between(colon+1, equals), Value: f.between(equals+1, end), End: f.offset(end) + 1}
 	return let, f.at(equals) == "=" && offset < f.offset(equals) && f.at(end) == ";"
 }

@@ -79,7 +79,8 @@ func (e *effectList) add(effect Effect, regions []Region) {
 // holdsData leaves out the many temporaries that are references or numbers.
 func (f *Func) holdsData(k Key) bool {
 	t := f.Type(k.Local)
-	return k.Indirect || t.Kind != mir.Reference && (t.Kind != mir.Named || t.Path == "" || t.Path != t.Name() || t.Path[0] < 'a')
+	isPrimitive := t.Kind == mir.Named && t.Path != "" && t.Path == t.Name() && t.Path[0] >= 'a'
+	return k.Indirect || t.Kind != mir.Reference && !isPrimitive
 }
 
 func (e *effectList) wipe(regions []Region, how How) {
@@ -128,7 +129,9 @@ func (e *effectList) operands() {
 
 // taking says what becomes of a value that a statement takes. MIR copies an array even where the source gives it away.
 func (e *effectList) taking(arg mir.Operand) Effect {
-	if n := len(arg.Place.Steps); n > 0 && arg.Place.Steps[n-1].Kind >= mir.Index || !e.holdsData(Key{Local: arg.Place.Local}) {
+	steps := arg.Place.Steps
+	isElement := len(steps) > 0 && steps[len(steps)-1].Kind >= mir.Index
+	if isElement || !e.holdsData(Key{Local: arg.Place.Local}) {
 		return Reads
 	}
 	to := e.Destination(e.s)
@@ -183,7 +186,7 @@ func (e *effectList) plainCall() {
 		reached := e.Reach(arg)
 		e.add(Reads, reached)
 		if fills && !e.copiesConstant() {
-			e.add(Fills, slices.DeleteFunc(reached, func(r Region) bool { return r.Shared }))
+			e.add(Fills, Writable(reached))
 		}
 	}
 }

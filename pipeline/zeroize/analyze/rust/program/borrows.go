@@ -40,7 +40,9 @@ func (f *Func) borrowed() *borrows {
 	for changed := true; changed; {
 		changed = false
 		for s := range f.Statements() {
-			changed = s.Assigns() && f.lend(s) || changed
+			if s.Assigns() && f.lend(s) {
+				changed = true
+			}
 		}
 	}
 	b.settled = true

@@ -21,6 +21,11 @@ func (c *Call) IsStandard() bool {
 		(self.Kind != mir.Named || IsStandard(self.Path) || self.Path == "str" || IsInteger(self.Path))
 }
 
+// UsesEnvOrFiles reports whether the function is one of std::env or std::fs, whose result does not come from its arguments.
+func (c *Call) UsesEnvOrFiles() bool {
+	return strings.Contains(c.Path, "::env::") || strings.Contains(c.Path, "::fs::")
+}
+
 // Call has an empty name for a statement that is no call.
 func (f *Func) Call(s *mir.Statement) *Call {
 	if s.Kind != mir.Call {

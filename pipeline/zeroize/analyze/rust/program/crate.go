@@ -63,9 +63,14 @@ func (c *Crate) load() {
 	if c.file != nil {
 		return
 	}
-	c.byName, c.modules, c.funcs = map[string][]*mir.Item{}, map[string]bool{}, map[*mir.Item]*Func{}
-	c.types, c.storages, c.defs = map[string]*mir.Type{}, map[string]Storage{}, map[string][]*Def{}
-	c.owners, c.sought = map[string]*Crate{}, map[string]bool{}
+	c.byName = map[string][]*mir.Item{}
+	c.modules = map[string]bool{}
+	c.funcs = map[*mir.Item]*Func{}
+	c.types = map[string]*mir.Type{}
+	c.storages = map[string]Storage{}
+	c.owners = map[string]*Crate{}
+	c.defs = map[string][]*Def{}
+	c.sought = map[string]bool{}
 	var err error
 	if c.file, err = c.Open(); err != nil {
 		c.file = &mir.File{Unread: []string{err.Error()}}
@@ -98,14 +103,17 @@ func (c *Crate) ReadAll() []*Func {
 	var all []*Func
 	for i, item := range c.file.Items {
 		// A const fn is printed twice.
-		twice := i > 0 && item.Function && c.file.Items[i-1].Name == item.Name && slices.Equal(c.file.Items[i-1].Params, item.Params) &&
-			c.file.Items[i-1].Result == item.Result
+		twice := i > 0 && sameSignature(c.file.Items[i-1], item)
 		if f := c.function(item); f != nil && item.Function && !twice {
 			all = append(all, f)
 		}
 	}
 	c.addUnused()
 	return all
+}
+
+func sameSignature(a, b *mir.Item) bool {
+	return a.Name == b.Name && slices.Equal(a.Params, b.Params) && a.Result == b.Result
 }
 
 // function returns nil for a body that cannot be read.

@@ -156,7 +156,7 @@ func (f *Func) givesConstant(s *mir.Statement, depth int) bool {
 	case s.Kind != mir.Call:
 	case f.Calls(s, library.Blanks...):
 		return true
-	case !f.Call(s).IsStandard() || strings.Contains(f.Call(s).Path, "::env::") || strings.Contains(f.Call(s).Path, "::fs::"):
+	case !f.Call(s).IsStandard() || f.Call(s).UsesEnvOrFiles():
 		return false
 	case f.Calls(s, "from_elem") && len(args) > 0:
 		args = args[:1]

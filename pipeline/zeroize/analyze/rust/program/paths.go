@@ -23,6 +23,8 @@ const (
 	HandedOn
 )
 
+func (s State) isDirty() bool { return s == Dirty || s == justFilled }
+
 // Route says what to follow through a function.
 type Route struct {
 	Key Key
@@ -156,7 +158,7 @@ func (w *walker) run(p position) {
 	last := w.Blocks[p.block].Last()
 	switch resumption, suspends := w.resumption(p.block); {
 	case suspends:
-		if p.state == Dirty || p.state == justFilled {
+		if p.state.isDirty() {
 			w.leave(&p, last).Suspended = true
 		}
 		w.next(p, resumption)
@@ -189,7 +191,7 @@ func (w *walker) apply(p *position, a Access) {
 		w.end(p, a.At)
 	case a.Effect == Blanks && !w.Key.Indirect:
 		p.state = Empty
-	case a.Effect == HandsOn && (p.state == Dirty || p.state == justFilled):
+	case a.Effect == HandsOn && p.state.isDirty():
 		p.state, p.cause = HandedOn, a
 	}
 }
@@ -211,10 +213,16 @@ func (w *walker) fill(p *position, a Access) {
 	case p.state == Dirty || p.state == justFilled && p.cause.At != a.At:
 		p.state = Dirty
 	case a.At.Kind == mir.Call && (p.state == Empty || p.state == Wiped || p.state == justFilled):
-		p.state, p.cause, p.failure = justFilled, a, nil
+		p.refill(justFilled, a)
 	default:
-		p.state, p.cause, p.failure = Dirty, a, nil
+		p.refill(Dirty, a)
 	}
+}
+
+// refill forgets a failure from before the new data.
+func (p *position) refill(state State, cause Access) {
+	p.state, p.cause = state, cause
+	p.failure = nil
 }
 
 func (w *walker) wipe(p *position, a Access) {
@@ -269,10 +277,12 @@ func (w *walker) resumption(block int) (next int, suspends bool) {
 }
 
 func (w *walker) branch(p position, last *mir.Statement) {
-	vacuous := w.testsPresence(last) && slices.ContainsFunc(last.Targets, func(t int) bool { return w.wiping[t] })
+	wipesIfPresent := w.testsPresence(last) && slices.ContainsFunc(last.Targets, func(t int) bool { return w.wiping[t] })
 	for i, target := range last.Targets {
 		next := p
-		if vacuous && w.isAbsent(last, i) || p.state == justFilled && w.isFailure(last, i, p.cause.At) {
+		hasNoData := wipesIfPresent && w.isAbsent(last, i)
+		fillFailed := p.state == justFilled && w.isFailure(last, i, p.cause.At)
+		if hasNoData || fillFailed {
 			next.state = Empty
 		}
 		w.next(next, target)

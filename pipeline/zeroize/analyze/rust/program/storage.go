@@ -84,7 +84,8 @@ func (c *Crate) repeated(element *mir.Type, length int64) Storage {
 }
 
 func (c *Crate) onHeap(s Storage) Storage {
-	s.Heap, s.Inline, s.Guessed = c.Owns(s), 0, false
+	s.Heap = c.Owns(s)
+	s.Inline, s.Guessed = 0, false
 	return s
 }
 

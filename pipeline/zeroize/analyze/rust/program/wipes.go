@@ -92,8 +92,7 @@ func (e *effectList) wipingCall() bool {
 		return false
 	case slices.Contains(library.VolatileWipes, call.Name):
 		e.overwrite(How{Name: call.Name, Durable: true})
-	case call.Func == nil && len(args) > 1 && slices.Contains(library.PlainWipes, call.Name) && e.IsConstant(args[1]) &&
-		(call.Name != "write" || strings.Contains(call.Path, "ptr::")):
+	case e.storesConstant(call):
 		e.overwrite(How{Name: call.Name})
 	case e.Crate.IsWipe(call.Name) && (call.Func == nil || call.Func.isOpaque()):
 		e.wipe(e.wipedBy(args[0]), How{Name: call.Name, Durable: true})
@@ -106,10 +105,17 @@ func (e *effectList) wipingCall() bool {
 	return true
 }
 
+// storesConstant matches calls such as key.fill(0) and ptr::write(p, 0), but not the write of a stream.
+func (e *effectList) storesConstant(call *Call) bool {
+	args := e.s.Args
+	isStream := call.Name == "write" && !strings.Contains(call.Path, "ptr::")
+	return call.Func == nil && len(args) > 1 && slices.Contains(library.PlainWipes, call.Name) && e.IsConstant(args[1]) && !isStream
+}
+
 // wipedBy looks through an iterator or a reference, as in key.iter_mut().zeroize().
 func (f *Func) wipedBy(arg mir.Operand) []Region {
 	if t := f.OperandType(arg).Inner(); t.Kind == mir.Reference || t.Name() == "IterMut" {
-		return writable(f.Reach(arg))
+		return Writable(f.Reach(arg))
 	}
 	return f.Pointees(arg)
 }
@@ -179,11 +185,9 @@ func (e *effectList) wipeThrough(callee *Func) bool {
 	if callee == nil || !slices.ContainsFunc(e.s.Args, writes) || len(callee.Wipes()) == 0 {
 		return false
 	}
-	if callee.onlyWipes() {
-		e.wipeAs(callee)
-		return true
+	if !callee.onlyWipes() {
+		e.plainCall()
 	}
-	e.plainCall()
 	e.wipeAs(callee)
 	return true
 }
@@ -222,16 +226,17 @@ func (e *effectList) wipeEach() bool {
 		for _, w := range closure.Wipes() {
 			how := How{Name: e.Call(e.s).Name, Durable: w.Durable, Sometimes: w.Sometimes}
 			if w.Local == 1 {
-				e.wipe(writable(e.Reach(arg)), how)
+				e.wipe(Writable(e.Reach(arg)), how)
 			} else {
-				e.wipe(writable(e.Reach(args[0])), how)
+				e.wipe(Writable(e.Reach(args[0])), how)
 			}
 		}
 	}
 	return len(e.list) > before
 }
 
-func writable(regions []Region) []Region {
+// Writable removes the regions that are reached through a shared reference.
+func Writable(regions []Region) []Region {
 	return slices.DeleteFunc(regions, func(r Region) bool { return r.Shared })
 }
 
@@ -252,6 +257,6 @@ func (e *effectList) dropGuard() {
 		}
 	}
 	if len(wipes) > 0 || isWiping(t) {
-		e.wipe(writable(e.Reach(guard)), How{Name: "the drop of " + t.Name(), Durable: len(wipes) == 0 || wipes[0].Durable})
+		e.wipe(Writable(e.Reach(guard)), How{Name: "the drop of " + t.Name(), Durable: len(wipes) == 0 || wipes[0].Durable})
 	}
 }

@@ -182,7 +182,7 @@ func (at site) transmute() {
 	if at.isWipedHere(program.Key{Local: at.s.Place.Local}) && !o.storage.Wiping {
 		return
 	}
-	at.report(o, bitwiseCopy, "`transmute` copies `%s` into a `%s`, which no drop wipes.", o.name, short(result.Text)).
+	at.report(o, bitwiseCopy, "`transmute` copies `%s` into a `%s`, which no drop wipes.", o.name, mir.Short(result.Text)).
 		fix("Look at `"+o.name+"` through a reference, or wipe the result.",
 			"let words = Zeroizing::new(unsafe { transmute("+o.name+") });")
 }
@@ -278,7 +278,7 @@ func (at site) conversion() {
 	}
 	if local == 0 || firstExit(at.in.Walk(program.Route{Key: program.Key{Local: local}}), inState(program.Dirty)) != nil {
 		name := at.in.Call(at.s).Name
-		at.report(o, escapingCopy, "`%s` copies `%s` into a `%s`, which nothing wipes.", name, o.name, short(result.Text)).
+		at.report(o, escapingCopy, "`%s` copies `%s` into a `%s`, which nothing wipes.", name, o.name, mir.Short(result.Text)).
 			fix("Lend `"+o.name+"` by reference, or wrap the copy.", "Zeroizing::new("+at.Crate.Text(at.in.Span(at.s))+")")
 	}
 }

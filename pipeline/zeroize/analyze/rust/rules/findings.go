@@ -2,7 +2,6 @@ package rules
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -37,11 +36,6 @@ type fault struct {
 	severity zeroize.Severity
 }
 
-// modules matches the std::vec:: of std::vec::Vec<u8>.
-var modules = regexp.MustCompile(`\b(?:[a-z_]\w*::)+`)
-
-func short(text string) string { return modules.ReplaceAllString(text, "") }
-
 func (o *object) bytes() int64 {
 	if o.storage.Guessed || o.storage.Heap {
 		return 0
@@ -51,7 +45,7 @@ func (o *object) bytes() int64 {
 
 func (c *checker) entry(o *object) zeroize.Object {
 	entry := zeroize.Object{
-		Name: o.name, Type: short(o.typ.Text), SizeBytes: o.bytes(), File: c.Path(o.file), Line: o.line,
+		Name: o.name, Type: mir.Short(o.typ.Text), SizeBytes: o.bytes(), File: c.Path(o.file), Line: o.line,
 		Confidence: zeroize.ByType, Heuristic: o.secret.Reason, HasWipe: o.wipe != "", WipeAPI: o.wipe,
 	}
 	if o.secret.Marked {
@@ -73,7 +67,9 @@ func (c *checker) report(o *object, kind fault, format string, args ...any) *Fin
 	if !o.secret.Sure || o.function != nil && c.secrets.IsTest(o.function.Name) {
 		f.Confidence = zeroize.NeedsReview
 	}
-	f.Function, f.DeclLine, f.Heap = subject.Function, o.line, o.storage.Heap
+	f.Function = subject.Function
+	f.DeclLine = o.line
+	f.Heap = o.storage.Heap
 	if o.function != nil {
 		f.LinkageName = o.function.Name
 	}
@@ -122,7 +118,8 @@ func (c *checker) chain(o *object) []zeroize.ChainStep {
 // locate points the finding at a statement, and quotes the MIR around it.
 func (c *checker) locate(f *Finding, in *program.Func, s *mir.Statement) {
 	span := in.Span(s)
-	f.File, f.Line, f.MIR = c.Path(span.File), span.Line, excerpt(in, s, nil)
+	f.File, f.Line = c.Path(span.File), span.Line
+	f.MIR = excerpt(in, s, nil)
 }
 
 // excerpt quotes the statements that lead to one along some blocks, or else along the text, with their source lines.
@@ -163,7 +160,7 @@ func quote(s *mir.Statement) string {
 	if s.Kind == mir.Call || s.Kind == mir.Drop {
 		text = text[:max(strings.LastIndex(text, " -> "), 0)]
 	}
-	text = short(text)
+	text = mir.Short(text)
 	if len(text) > longest {
 		return strings.ToValidUTF8(text[:longest], "") + "…"
 	}

@@ -29,7 +29,7 @@ func dropAdvice(o *object, hasDrop, isCopy bool) string {
 		return fmt.Sprintf("Take `Copy` off `%s`, and give it a `Drop` that wipes `%s` with the `zeroize` crate.", name, o.field.Name)
 	}
 	return fmt.Sprintf("Give `%s` a `Drop` that wipes `%s` with the `zeroize` crate, or make the field a `Zeroizing<%s>`.",
-		name, o.field.Name, short(o.typ.Text))
+		name, o.field.Name, mir.Short(o.typ.Text))
 }
 
 // implHead repeats the type's generic parameters: impl<const N: usize> Drop for Key<N>
@@ -73,7 +73,7 @@ func (c *checker) wrapped(o *object) string {
 	}
 	// Moving an array into a Zeroizing would leave it where it is.
 	if o.storage.Inline > 0 && o.function.IsParam(o.variable.Place.Local) {
-		return fmt.Sprintf("%s: &%s", o.name, short(o.typ.Text))
+		return fmt.Sprintf("%s: &%s", o.name, mir.Short(o.typ.Text))
 	}
 	if o.storage.Inline > 0 {
 		return o.name + ".zeroize();"
@@ -100,7 +100,7 @@ func (c *checker) boxedFields(d *program.Def) string {
 		if field.Storage().Inline < c.Crate.MinBytes || c.secrets.OfField(field) == nil && c.isReported(d) {
 			continue
 		}
-		line := "Box<" + short(field.Type.Text) + ">,"
+		line := "Box<" + mir.Short(field.Type.Text) + ">,"
 		if field.Name != strconv.Itoa(field.Index) {
 			line = field.Name + ": " + line
 		}
@@ -119,5 +119,5 @@ func blank(t *mir.Type) string {
 	case program.IsInteger(t.Path):
 		return "0"
 	}
-	return "<" + short(t.Text) + ">::default()"
+	return "<" + mir.Short(t.Text) + ">::default()"
 }

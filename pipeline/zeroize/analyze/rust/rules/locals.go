@@ -56,7 +56,7 @@ func (c *checker) localObject(in *program.Func, local secrets.Local) *object {
 	}
 	span := in.VariableAt(whole).Span
 	o.file, o.line = span.File, span.Line
-	c.doubtForeign(o)
+	c.doubtDependencyType(o)
 	return o
 }
 

@@ -37,7 +37,8 @@ func (c *checker) watchSlot(o *object, walk program.Walk) {
 	if !c.holdsInline(o.storage.Def) {
 		return
 	}
-	if moved != nil || o.wipe != "" && (!o.secret.ByWipe || c.wide()) {
+	isWipedSecret := o.wipe != "" && (!o.secret.ByWipe || c.wide())
+	if moved != nil || isWipedSecret {
 		c.slots = append(c.slots, slot{o, moved})
 	}
 }

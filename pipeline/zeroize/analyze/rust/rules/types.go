@@ -54,7 +54,7 @@ func (c *checker) fieldObject(field *program.Field) *object {
 		return nil
 	}
 	// Zeroize on a type that is Copy serves those who keep a secret in it. Most of its values hold none.
-	if secret.ByWipe && !secret.Sure && c.copyProof(field.Def) != nil {
+	if secret.ByWipe && !secret.Sure && c.cloneOfCopyType(field.Def) != nil {
 		return nil
 	}
 	o := &object{name: field.String(), typ: field.Type, storage: storage, secret: secret, field: field}
@@ -64,13 +64,13 @@ func (c *checker) fieldObject(field *program.Field) *object {
 	} else if storage.Wiping && !storage.Suppressed {
 		o.wipe = "Drop"
 	}
-	c.doubtForeign(o)
+	c.doubtDependencyType(o)
 	return o
 }
 
-// doubtForeign lowers a secret in a dependency's type that offers no wipe. We see only part of such a type, and the
+// doubtDependencyType lowers a secret in a dependency's type that offers no wipe. We see only part of such a type, and the
 // crate could do little about it.
-func (c *checker) doubtForeign(o *object) {
+func (c *checker) doubtDependencyType(o *object) {
 	if d := o.storage.Def; d != nil && d.Crate != c.Crate && !o.storage.Wiping && len(d.Methods("zeroize")) == 0 {
 		doubted := *o.secret
 		doubted.Sure = false
@@ -88,7 +88,7 @@ func (c *checker) hasSecret(d *program.Def, seen map[*program.Def]bool) bool {
 	seen[d] = true
 	return slices.ContainsFunc(d.Fields, func(field *program.Field) bool {
 		secret := c.secrets.OfField(field)
-		isPlainValue := secret != nil && !secret.Sure && c.copyProof(d) != nil
+		isPlainValue := secret != nil && !secret.Sure && c.cloneOfCopyType(d) != nil
 		return secret != nil && !isPlainValue || c.hasSecret(field.Storage().Def, seen)
 	})
 }
@@ -154,7 +154,7 @@ func (c *checker) unwipedField(o *object, drop *program.Func) {
 	if holders > 0 && holders == wiping {
 		f.doubt()
 	}
-	f.fix(dropAdvice(o, drop != nil, c.copyProof(d) != nil), dropCode(o.field))
+	f.fix(dropAdvice(o, drop != nil, c.cloneOfCopyType(d) != nil), dropCode(o.field))
 }
 
 func whyNotDropped(d *program.Def, drop *program.Func) string {
@@ -192,7 +192,7 @@ func (c *checker) quoteType(f *Finding, o *object) {
 		f.MIR = excerpt(d.Maker, d.Made, nil)
 		return
 	}
-	f.MIR = &zeroize.Excerpt{Text: "// The crate constructs no " + o.field.Def.Name() + ". The field has the type " + short(o.typ.Text)}
+	f.MIR = &zeroize.Excerpt{Text: "// The crate constructs no " + o.field.Def.Name() + ". The field has the type " + mir.Short(o.typ.Text)}
 }
 
 func (c *checker) checkDropWipes(o *object, drop *program.Func, wipes []program.Wipe) {
@@ -236,7 +236,9 @@ func (c *checker) conditionalDrop(o *object, drop *program.Func, w program.Wipe)
 func (c *checker) checkSpareCapacity(o *object, in *program.Func, wipe program.Access) {
 	shortened := shortening(in, wipe)
 	grows := o.typ.Name() == "Vec" || o.typ.Name() == "String"
-	if !c.wide() && shortened == nil || !grows || wipe.At.Kind != mir.Call || len(wipe.At.Args) == 0 {
+	worthReporting := c.wide() || shortened != nil
+	wipedByCall := wipe.At.Kind == mir.Call && len(wipe.At.Args) > 0
+	if !grows || !worthReporting || !wipedByCall {
 		return
 	}
 	if given := in.OperandType(wipe.At.Args[0]).Referent(); given.Path == o.typ.Path || in.Call(wipe.At).Func != nil {
@@ -266,8 +268,8 @@ func shortening(in *program.Func, wipe program.Access) *mir.Statement {
 
 var derivesCopy = regexp.MustCompile(`derive\([^)]*\bCopy\b`)
 
-// copyProof returns the type's clone if the type is Copy, and else nil.
-func (c *checker) copyProof(d *program.Def) *program.Func {
+// cloneOfCopyType returns the type's clone if the type is Copy, and else nil.
+func (c *checker) cloneOfCopyType(d *program.Def) *program.Func {
 	declared := d.Declaration()
 	derived := declared != nil && declared.Type != nil && derivesCopy.MatchString(declared.Attributes)
 	for _, clone := range d.Methods("clone") {
@@ -284,7 +286,7 @@ func (c *checker) copyProof(d *program.Def) *program.Func {
 
 func (c *checker) checkCopying(o *object) {
 	d := o.field.Def
-	if clone := c.copyProof(d); clone != nil && o.secret.Sure {
+	if clone := c.cloneOfCopyType(d); clone != nil && o.secret.Sure {
 		f := c.report(o, copyType, "`%s` is `Copy`, so every assignment leaves a copy of its secret, and it can have no `Drop`.", d.Name())
 		f.note(zeroize.FromSource, "Its `clone` copies it whole.")
 		f.MIR = excerpt(clone, clone.Blocks[0].Statements[0], nil)
@@ -302,19 +304,19 @@ func (c *checker) checkPrinting(o *object) {
 	d := o.field.Def
 	for _, method := range slices.Concat(d.Methods("fmt"), d.Methods("serialize")) {
 		head := method.ImplHead()
-		trait := slices.IndexFunc([]string{"Debug", "Serialize"}, func(name string) bool { return strings.Contains(head, name) })
+		isDebug, isSerialize := strings.Contains(head, "Debug"), strings.Contains(head, "Serialize")
 		s := reader(method, o.field)
-		if trait < 0 || s == nil || !o.secret.Sure || strings.Contains(o.typ.Path, "secrecy::") {
+		if !isDebug && !isSerialize || s == nil || !o.secret.Sure || strings.Contains(o.typ.Path, "secrecy::") {
 			continue
 		}
-		if trait == 0 {
+		if isDebug {
 			f := c.report(o, printedField, "The `Debug` of `%s` prints `%s`.", d.Name(), o.field.Name)
 			f.MIR, f.Function = excerpt(method, s, nil), method.Title()
 			f.fix("Write a `Debug` that leaves `"+o.field.Name+"` out.", debugCode(d))
 		} else {
 			f := c.report(o, printedField, "The `Serialize` of `%s` writes `%s` to buffers that nothing wipes.", d.Name(), o.field.Name)
 			f.MIR, f.Function = excerpt(method, s, nil), method.Title()
-			f.fix("Skip the field, or wipe whatever it is serialised into.", "#[serde(skip)]\n"+o.field.Name+": "+short(o.typ.Text)+",")
+			f.fix("Skip the field, or wipe whatever it is serialised into.", "#[serde(skip)]\n"+o.field.Name+": "+mir.Short(o.typ.Text)+",")
 		}
 	}
 }

@@ -29,7 +29,7 @@ func (at site) checkWide() {
 			at.wideCall(o, arg)
 		} else if at.secrets.OfField(fields[i]) != nil && len(fields[i].Wipes()) == 0 && !o.storage.Wiping && o.secret.Guarded {
 			at.doubtful(o, "`%s` is moved into `%s`, which nothing wipes.", o.name, fields[i]).
-				fix("Make the field wipe itself.", fields[i].Name+": Zeroizing<"+short(o.typ.Text)+">,")
+				fix("Make the field wipe itself.", fields[i].Name+": Zeroizing<"+mir.Short(o.typ.Text)+">,")
 		}
 	}
 }
@@ -75,7 +75,7 @@ func (at site) uninitialised() {
 			o := at.localObject(at.in, local)
 			f := at.report(o, uninitialised, "`%s` starts as `mem::uninitialized`, so it may hold an earlier secret.", o.name)
 			f.doubt()
-			f.fix("Start from zeros.", "let mut "+o.name+": "+short(o.typ.Text)+" = Default::default();")
+			f.fix("Start from zeros.", "let mut "+o.name+": "+mir.Short(o.typ.Text)+" = Default::default();")
 		}
 	}
 }

@@ -64,7 +64,7 @@ func (fl *flow) outputs(s *mir.Statement, except int) []program.Region {
 			regions = append(regions, fl.fn.Reach(arg)...)
 		}
 	}
-	return slices.DeleteFunc(regions, func(r program.Region) bool { return r.Shared })
+	return program.Writable(regions)
 }
 
 // through applies a callee's flow: its summary for the secret in an argument or, without one, that of its own sources.
@@ -75,7 +75,7 @@ func (fl *flow) through(s *mir.Statement, callee *flow, argument *Secret) {
 		if key.Local != 0 && !key.Indirect || hides && key.Path == "" {
 			continue
 		}
-		regions := slices.DeleteFunc(fl.fn.AtCall(s, callee.fn, program.Region{Key: key}), func(r program.Region) bool { return r.Shared })
+		regions := program.Writable(fl.fn.AtCall(s, callee.fn, program.Region{Key: key}))
 		if key.Local == 0 {
 			regions = fl.fn.Regions(s.Place)
 		}
@@ -84,7 +84,7 @@ func (fl *flow) through(s *mir.Statement, callee *flow, argument *Secret) {
 		case argument != nil && inner.From == nil:
 		case argument != nil:
 			fl.write(regions, t)
-		case !inner.given && inner.returns < maxReturns:
+		case !inner.localOnly && inner.returns < maxReturns:
 			t.from = inner.returned(key)
 			fl.write(regions, t)
 		}
@@ -115,7 +115,7 @@ func (fl *flow) throughUnknown(s *mir.Statement, position int, secret *Secret) {
 	call, result := fl.fn.Call(s), fl.fn.PlaceType(s.Place)
 	t := transfer{at: s, from: secret, by: call.Name}
 	switch {
-	case strings.Contains(call.Path, "::env::") || strings.Contains(call.Path, "::fs::"):
+	case call.UsesEnvOrFiles():
 		return
 	case call.IsStandard():
 		t.mixed = len(s.Args) > 1 && (isScalar(result) || strings.Contains(call.Path, "::ops::Bit"))

@@ -14,7 +14,7 @@ func (f *Finder) OfField(field *program.Field) *Secret {
 	if secret := f.source(field); secret != nil {
 		return secret
 	}
-	if !f.isOpen(field) {
+	if !f.mayHoldSecret(field) {
 		return nil
 	}
 	if stored := f.filled[field]; stored != nil {
@@ -33,11 +33,11 @@ func (f *Finder) OfField(field *program.Field) *Secret {
 	return nil
 }
 
-// isOpen reports whether a field owns data, and has no name that makes that public.
-func (f *Finder) isOpen(field *program.Field) bool {
-	closed := func(name string) bool { return f.of(name).closedIfStored }
+// mayHoldSecret reports whether a field owns data, and has no name that makes that public.
+func (f *Finder) mayHoldSecret(field *program.Field) bool {
+	isPublic := func(name string) bool { return f.of(name).publicIfStored }
 	return f.crate.Owns(field.Storage()) &&
-		!slices.ContainsFunc([]string{field.Name, field.Variant, field.Def.Name(), typeName(field.Type)}, closed)
+		!slices.ContainsFunc([]string{field.Name, field.Variant, field.Def.Name(), typeName(field.Type)}, isPublic)
 }
 
 // source is OfField for the reasons that need no flow. Only these fields pass a secret on to whatever reads them.
@@ -78,7 +78,7 @@ func (f *Finder) isPublicType(name string) bool {
 
 func (f *Finder) byTypeName(field *program.Field) *Secret {
 	d := field.Def
-	if !f.isOpen(field) || slices.ContainsFunc(d.Fields, func(other *program.Field) bool {
+	if !f.mayHoldSecret(field) || slices.ContainsFunc(d.Fields, func(other *program.Field) bool {
 		return other.Variant == field.Variant && f.of(other.Name).word != "" && f.crate.Owns(other.Storage())
 	}) {
 		return nil

@@ -37,22 +37,32 @@ type Secret struct {
 	ByWipe bool
 	// password is set where the source is one.
 	password bool
-	// given is set where the source is a parameter, which says nothing about what other callers pass.
-	given bool
+	// localOnly is set for a source that says nothing about the callers: a parameter, a wipe or a backward inference.
+	localOnly bool
 	// returns counts the calls through which it has come up.
 	returns int
 }
 
-func (s *Secret) rank() int {
+// rank orders secrets by how sure they are.
+type rank int
+
+const (
+	noSecret rank = iota
+	mixedSecret
+	unsureCopy
+	sureSecret
+)
+
+func (s *Secret) rank() rank {
 	switch {
 	case s == nil:
-		return 0
+		return noSecret
 	case s.Sure:
-		return 3
+		return sureSecret
 	case !s.Mixed:
-		return 2
+		return unsureCopy
 	}
-	return 1
+	return mixedSecret
 }
 
 // surer returns the first unless the second is surer.
@@ -111,9 +121,8 @@ func Find(crate *program.Crate, functions []*program.Func, words *Words, wiped m
 	f := &Finder{
 		Words: words, crate: crate, wide: words.lists.WideSearch, wiped: wiped,
 		declared: map[*program.Field]*Secret{}, filled: map[*program.Field]*Secret{},
-		flows: map[*program.Func]*flow{}, summaries: map[parameter]*flow{},
+		flows: map[*program.Func]*flow{}, summaries: map[parameter]*flow{}, generators: map[*program.Def]*program.Func{},
 	}
-	f.generators = map[*program.Def]*program.Func{}
 	for _, function := range functions {
 		if f.of(function.BaseName()).generates && len(function.Params) > 0 && strings.HasPrefix(function.Params[0], "&mut ") {
 			if d := crate.Def(function.Type(1).Referent()); d != nil && f.generators[d] == nil {

@@ -63,7 +63,7 @@ func (f *Finder) summaryOf(p parameter) *flow {
 	if fl == nil {
 		fl = f.newFlow(p.fn)
 		f.summaries[p], fl.summary = fl, true
-		if v := p.fn.VariableIn(p.number); v == nil || !f.of(v.Name).closed {
+		if v := p.fn.VariableIn(p.number); v == nil || !f.of(v.Name).public {
 			fl.hold(program.Key{Local: p.number}, &Secret{Sure: true})
 			fl.hold(program.Key{Local: p.number, Indirect: true}, &Secret{Sure: true})
 			fl.spread()
@@ -119,7 +119,7 @@ func (fl *flow) read(key program.Key) *Secret {
 				return surer(secret, source)
 			}
 			// The other fields of a type with a secret are not that secret.
-			if !fl.isOpen(field) && field.Type.Kind != mir.Reference || fl.source(field) == nil && fl.hasSource(field.Def) {
+			if !fl.mayHoldSecret(field) && field.Type.Kind != mir.Reference || fl.source(field) == nil && fl.hasSource(field.Def) {
 				return secret
 			}
 		}
@@ -165,7 +165,7 @@ func (f *Finder) carries(t *mir.Type) bool {
 		t = t.Inner()
 	}
 	return !slices.Contains([]string{"usize", "isize", "bool", "()", "!", "f32", "f64"}, t.Text) &&
-		!strings.Contains(t.Path, "::Range") && !f.of(typeName(t)).closedIfStored
+		!strings.Contains(t.Path, "::Range") && !f.of(typeName(t)).publicIfStored
 }
 
 // transfer is how a statement passes a secret on.
@@ -180,9 +180,13 @@ type transfer struct {
 
 func (t transfer) step(fl *flow, place string) *Secret {
 	next := *t.from
-	next.From, next.Place, next.Function, next.Span = t.from, place, fl.fn, fl.fn.Span(t.at)
-	next.Mixed, next.Assumed = t.from.Mixed || t.mixed, t.assumed
-	next.Sure, next.Marked, next.ByWipe = t.from.Sure && !t.mixed, false, false
+	next.From = t.from
+	next.Place = place
+	next.Function, next.Span = fl.fn, fl.fn.Span(t.at)
+	next.Mixed = t.from.Mixed || t.mixed
+	next.Sure = t.from.Sure && !t.mixed
+	next.Assumed = t.assumed
+	next.Marked, next.ByWipe = false, false
 	switch name := t.from.Name(); {
 	case t.by != "" && t.mixed:
 		next.Reason = fmt.Sprintf("`%s` mixes `%s` into it", t.by, name)
@@ -205,12 +209,12 @@ func (fl *flow) write(regions []program.Region, t transfer) {
 	for _, r := range regions {
 		rank := t.from.rank()
 		if t.mixed {
-			rank = 1
+			rank = mixedSecret
 		}
 		if rank <= fl.held[r.Key].rank() {
 			continue
 		}
-		if fl.isClosed(r.Key) && !fl.keepsPassword(r.Key, t) {
+		if fl.isPublicPlace(r.Key) && !fl.keepsPassword(r.Key, t) {
 			fl.publish(t)
 			continue
 		}
@@ -232,18 +236,18 @@ func (fl *flow) store(field *program.Field, secret *Secret) {
 	}
 }
 
-// isClosed reports whether a place, or a whole that it is part of, has a public name or type.
-func (fl *flow) isClosed(key program.Key) bool {
+// isPublicPlace reports whether a place, or a whole that it is part of, has a public name or type.
+func (fl *flow) isPublicPlace(key program.Key) bool {
 	if !fl.carries(fl.fn.TypeAt(key)) {
 		return true
 	}
 	for ; key.Path != "" && fl.fn.VariableAt(key) == nil; key = key.Parent() {
-		if field := fl.fn.FieldAt(key); field != nil && fl.of(field.Name).closedIfStored {
+		if field := fl.fn.FieldAt(key); field != nil && fl.of(field.Name).publicIfStored {
 			return true
 		}
 	}
 	v := fl.fn.VariableAt(key)
-	return v != nil && fl.of(v.Name).closed
+	return v != nil && fl.of(v.Name).public
 }
 
 // keepsPassword reports whether a password is copied into a variable with a name such as salt, which does not make it public.
@@ -278,7 +282,7 @@ func (fl *flow) assignment(s *mir.Statement) {
 		in := fl.operand(arg)
 		if in != nil && fields != nil {
 			fl.store(fields[i], transfer{at: s, from: in}.step(fl, fields[i].String()))
-			if fl.of(fields[i].Name).closedIfStored {
+			if fl.of(fields[i].Name).publicIfStored {
 				continue
 			}
 		}

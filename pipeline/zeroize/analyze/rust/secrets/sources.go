@@ -19,9 +19,10 @@ func (fl *flow) seed() {
 			continue
 		}
 		if secret := fl.judgeVariable(v, fl.fn.PlaceType(v.Place)); secret != nil {
-			secret.Place, secret.Function, secret.Span = v.Name, fl.fn, v.Span
+			secret.Place = v.Name
+			secret.Function, secret.Span = fl.fn, v.Span
 			secret.password = fl.of(v.Name).password
-			secret.given = fl.fn.IsParam(v.Place.Local)
+			secret.localOnly = fl.fn.IsParam(v.Place.Local)
 			secret.Guarded = secret.Guarded || slices.ContainsFunc(wipes, func(a program.Access) bool { return a.Key == key })
 			fl.hold(key, secret)
 		}
@@ -36,7 +37,7 @@ func (fl *flow) seed() {
 		}
 		fl.hold(a.Key, &Secret{
 			Place: place, Function: fl.fn, Span: a.Site, Reason: "the code wipes it",
-			Sure: !fl.of(place).closed, Guarded: true, ByWipe: true, given: true,
+			Sure: !fl.of(place).public, Guarded: true, ByWipe: true, localOnly: true,
 		})
 	}
 }
@@ -59,7 +60,7 @@ func (fl *flow) judgeVariable(v mir.Variable, t *mir.Type) *Secret {
 		return nil
 	case storage.Wiping:
 		return &Secret{Reason: "its type wipes it", Sure: true, Guarded: true}
-	case typeWord != "" && !fl.of(v.Name).closed && !fl.of(fl.fn.BaseName()).verifies:
+	case typeWord != "" && !fl.of(v.Name).public && !fl.of(fl.fn.BaseName()).verifies:
 		return &Secret{Reason: fmt.Sprintf("its type's name has the word `%s`", typeWord)}
 	}
 	return fl.byFunctionName(v, t)
@@ -69,7 +70,7 @@ func (fl *flow) judgeVariable(v mir.Variable, t *mir.Type) *Secret {
 func (fl *flow) byFunctionName(v mir.Variable, t *mir.Type) *Secret {
 	isBytes := func(text string) bool { return strings.HasPrefix(text, "&[u8") }
 	word := fl.of(fl.fn.BaseName()).word
-	if word == "" || !fl.fn.IsParam(v.Place.Local) || !isBytes(t.Text) || fl.of(v.Name).closed {
+	if word == "" || !fl.fn.IsParam(v.Place.Local) || !isBytes(t.Text) || fl.of(v.Name).public {
 		return nil
 	}
 	if len(slices.DeleteFunc(slices.Clone(fl.fn.Params), func(param string) bool { return !isBytes(param) })) > 1 {
@@ -138,7 +139,7 @@ func (fl *flow) inferBackward() {
 				if param != nil && fl.of(param.Name).word != "" && fl.isSure(param.Name, callee.Type(i+1)) {
 					fl.suspect(s, arg, fmt.Sprintf("it is passed to `%s` as `%s`", callee.Title(), param.Name))
 				}
-			case fields != nil && fl.source(fields[i]).rank() > 2:
+			case fields != nil && fl.source(fields[i]).rank() == sureSecret:
 				fl.suspect(s, arg, fmt.Sprintf("it is stored in `%s`", fields[i]))
 			}
 		}
@@ -151,8 +152,8 @@ func (fl *flow) suspect(s *mir.Statement, arg mir.Operand, reason string) {
 		regions = append(regions, fl.fn.Regions(origin.Args[0].Place)...)
 	}
 	for _, r := range regions {
-		if place := fl.fn.Spell(r.Key); place != "" && r.Path == "" && !r.Indirect && !fl.of(place).closed && fl.held[r.Key] == nil {
-			fl.hold(r.Key, &Secret{Place: place, Function: fl.fn, Span: fl.fn.Span(s), Reason: reason, given: true})
+		if place := fl.fn.Spell(r.Key); place != "" && r.Path == "" && !r.Indirect && !fl.of(place).public && fl.held[r.Key] == nil {
+			fl.hold(r.Key, &Secret{Place: place, Function: fl.fn, Span: fl.fn.Span(s), Reason: reason, localOnly: true})
 		}
 	}
 }
@@ -164,7 +165,7 @@ func (fl *flow) verdict(key program.Key) *Secret {
 	switch {
 	case secret != nil && (secret.Sure || !fl.published[key]):
 		return secret
-	case fl.wide && len(fl.order) > 0 && !fl.of(name).closed:
+	case fl.wide && len(fl.order) > 0 && !fl.of(name).public:
 		return &Secret{Place: name, Reason: "`wide_search` takes every buffer in a function with a secret for one"}
 	}
 	return fl.OfType(fl.fn.TypeAt(key))

@@ -39,8 +39,8 @@ type Words struct {
 type meaning struct {
 	// word is the one that makes the name sensitive, or "".
 	word string
-	// closed is set where no secret flows in, and closedIfStored where none flows into a field or a type.
-	closed, closedIfStored bool
+	// public is set where no secret flows in, and publicIfStored where none flows into a field or a type.
+	public, publicIfStored bool
 	// input is set for a name such as salt, and password for a secret that people type.
 	input, password bool
 	// These are about the name of a function.
@@ -60,15 +60,15 @@ func (w *Words) of(name string) meaning {
 		return m
 	}
 	shared := w.judge.Of(name)
-	public := shared.NoSecret() || names.Has(name, table.Public)
+	namedPublic := shared.NoSecret() || names.Has(name, table.Public)
 	if shared.Pattern {
 		m.word = name
-	} else if !public {
+	} else if !namedPublic {
 		m.word = w.lastWord(name)
 	}
-	m.closed = m.word == "" && (public || shared.Output || shared.Input || names.Has(name, table.Outputs))
-	m.closedIfStored = m.closed || m.word == "" && names.Has(name, table.StoredOutputs)
-	m.input, m.password = shared.Input && !public, names.Has(m.word, table.Passwords)
+	m.public = m.word == "" && (namedPublic || shared.Output || shared.Input || names.Has(name, table.Outputs))
+	m.publicIfStored = m.public || m.word == "" && names.Has(name, table.StoredOutputs)
+	m.input, m.password = shared.Input && !namedPublic, names.Has(m.word, table.Passwords)
 	m.generates = names.Has(name, table.Generators)
 	m.wipes = slices.Contains(w.approved, name) || names.Has(name, w.lists.WipeWords)
 	m.declassifies = names.Has(name, table.Declassifiers)
@@ -139,4 +139,4 @@ func (w *Words) IsSecret(name string, t *mir.Type) bool {
 }
 
 // IsPublic reports whether a name says that a value is no secret.
-func (w *Words) IsPublic(name string) bool { return w.of(name).closed }
+func (w *Words) IsPublic(name string) bool { return w.of(name).public }
