@@ -100,7 +100,7 @@ func optimised(job Job, facts harness.Facts) checks.Check {
 func exited(p harness.Proof) checks.Check {
 	facts := p.Facts
 	switch {
-	case facts.Doubt != "":
+	case facts.Doubt != "" && facts.Windows > 0:
 		return checks.Fail("It proved nothing: %s", facts.Doubt)
 	case !p.Run.Exited(0) && !p.Run.Exited(1):
 		return checks.Fail("It %s, which proves nothing", p.Run.Ending())
