@@ -201,6 +201,10 @@ func (at site) isGuarded(key program.Key) bool {
 }
 
 func (at site) moveOut() {
+	// A value that is taken out in order to be wiped counts as a wipe of its place.
+	if slices.ContainsFunc(at.in.Accesses(at.s), func(a program.Access) bool { return a.Effect == program.Overwrites && a.Durable }) {
+		return
+	}
 	name := at.in.Call(at.s).Name
 	o, key := at.object(at.s.Args[0]), at.key(at.s.Args[0])
 	other := program.Key{Local: at.s.Place.Local}
