@@ -118,7 +118,8 @@ type Effect struct {
 // Effect looks ahead at decisions, from the point of view of one finding.
 func (d *Duplicates) Effect(decisions []model.Decision, f *campaigns.Finding) Effect {
 	before, after := d.Groups(), d.After(decisions)
-	issue := after[slices.IndexFunc(after, func(group []*campaigns.Finding) bool { return slices.Contains(group, f) })]
+	holdsFinding := func(group []*campaigns.Finding) bool { return slices.Contains(group, f) }
+	issue := after[slices.IndexFunc(after, holdsFinding)]
 	effect := Effect{
 		Findings: len(issue),
 		Severity: d.run.Severity(issue),

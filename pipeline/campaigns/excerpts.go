@@ -99,13 +99,15 @@ func readExcerpt(ctx context.Context, dirs []string, ref tokens.Reference, audit
 			if failure != nil {
 				continue
 			}
-			var excerpt Excerpt
-			if excerpt, err = readAt(ctx, dir, strings.TrimSpace(string(commit)), ref); err == nil {
-				if !known {
-					excerpt.Commit = ""
-				}
-				return excerpt, nil
+			excerpt, failure := readAt(ctx, dir, strings.TrimSpace(string(commit)), ref)
+			if failure != nil {
+				err = failure
+				continue
 			}
+			if !known {
+				excerpt.Commit = ""
+			}
+			return excerpt, nil
 		}
 	}
 	return Excerpt{}, err
@@ -145,8 +147,8 @@ func readAt(ctx context.Context, dir, commit string, ref tokens.Reference) (Exce
 	return Excerpt{Place: ref.String(), Path: files[0], Commit: commit, Text: text, FirstLine: first, Line: ref.From}, nil
 }
 
-// closestFiles returns the file of a path or, failing that, those that it is the end of, or the longest that is its end.
-// A finding may leave out folders, and a contest's repository may add some.
+// closestFiles returns the file with the wanted path. Failing that, it returns the files whose paths end with it,
+// or else the longest path that it ends with: a finding may leave out leading folders, or add some.
 func closestFiles(files []string, wanted string) []string {
 	wanted = path.Clean(wanted)
 	var longer []string

@@ -71,8 +71,10 @@ func (i *Issues) Result() *campaigns.Result {
 	}
 	list := i.run.Roster
 	r := scoring.Score(list.Included(), i.judged().Groups, i.run.Config.Campaigns.Rules())
-	r.Omitted, r.Confirmed = list.Omitted(), !list.Question().Open()
-	r.Rulings, r.Unsettled = slices.Concat(list.Rulings(), r.Rulings), len(i.questions())
+	r.Omitted = list.Omitted()
+	r.Confirmed = !list.Question().Open()
+	r.Rulings = slices.Concat(list.Rulings(), r.Rulings)
+	r.Unsettled = len(i.questions())
 	i.numbering = i.run.number(r)
 	i.result = r
 	return r

@@ -183,7 +183,8 @@ func (j *Judges) ruleAsJudged(contest Contest, reason string) []model.Decision {
 			decisions = append(decisions, campaigns.RuleSeverity(issue.Awarded(), issue.Severity, reason))
 		}
 		for _, f := range issue.Findings {
-			switch earlier, _ := j.duplicates.answers.Latest(campaigns.KindValidity, f.Subject()); {
+			earlier, _ := j.duplicates.answers.Latest(campaigns.KindValidity, f.Subject())
+			switch {
 			case f.Judged.Unawarded:
 				decisions = append(decisions, campaigns.RuleValidity(f, campaigns.Invalid, unawarded))
 			// An appeal has succeeded since the judges' word was last taken.
@@ -214,12 +215,14 @@ func (j *Judges) groupAsJudged(contest Contest, reason string) []model.Decision 
 			g.settleQuestion(model.Question{Kind: earlier.Kind, Subjects: earlier.Subjects, Answer: earlier.Answer})
 		}
 	}
-	for before := -1; before < len(g.decisions); {
-		before = len(g.decisions)
+	for {
+		before := len(g.decisions)
 		engine.Apply(model.Fold(slices.Concat(answers.History(), g.decisions)...))
 		g.settleWhatIsLeft()
+		if len(g.decisions) == before {
+			return g.decisions
+		}
 	}
-	return g.decisions
 }
 
 // regrouping gathers the decisions on pairs that make the engine's groups the judges'.
@@ -249,7 +252,9 @@ func (g *regrouping) settle(a, b *campaigns.Finding) {
 
 // settleQuestion keeps an answer that two findings are related, where the judges too hold them apart.
 func (g *regrouping) settleQuestion(q model.Question) {
-	if a, b, ok := g.engine.Subjects(q); ok && (q.Answer != campaigns.Related || g.issueOf[a] == g.issueOf[b]) {
+	a, b, ok := g.engine.Subjects(q)
+	staysRelated := q.Answer == campaigns.Related && g.issueOf[a] != g.issueOf[b]
+	if ok && !staysRelated {
 		g.settle(a, b)
 	}
 }
@@ -261,10 +266,12 @@ func (g *regrouping) settleWhatIsLeft() {
 		}
 	}
 	for _, group := range g.engine.Groups() {
+		// firsts has one finding for each of the judges' issues in the group.
 		var firsts []*campaigns.Finding
 		for _, f := range group {
 			issue, judged := g.issueOf[f]
-			if !judged || slices.ContainsFunc(firsts, func(first *campaigns.Finding) bool { return g.issueOf[first] == issue }) {
+			sameIssue := func(first *campaigns.Finding) bool { return g.issueOf[first] == issue }
+			if !judged || slices.ContainsFunc(firsts, sameIssue) {
 				continue
 			}
 			for _, first := range firsts {

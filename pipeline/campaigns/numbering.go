@@ -43,7 +43,7 @@ func (r *Run) wantsPins(result *campaigns.Result) bool {
 
 // Pinned reports whether the UIDs are fixed.
 func (i *Issues) Pinned() bool {
-	i.Result()
+	i.Result() // It works out the numbering.
 	return i.numbering.pinned
 }
 

@@ -52,7 +52,8 @@ func (r *Run) reset() {
 func (r *Run) checkCampaigns(report func(model.Check)) error {
 	faults, problem := r.Roster.Faults(), r.Roster.Ready()
 	state := model.CheckFailed
-	if r.Mode.Interactive && (len(r.Roster.Entries) >= 2 || len(r.found.Dirs) == 0) {
+	listCanMend := len(r.Roster.Entries) >= 2 || len(r.found.Dirs) == 0
+	if r.Mode.Interactive && listCanMend {
 		state = model.CheckWarned
 	}
 	summary := model.Passed("Campaigns", r.Summary())
@@ -130,11 +131,8 @@ func (r *Run) reviewChecks() []model.Check {
 	}
 	checks := r.listed("Review", model.CheckWarned, problems)
 	if commits := campaigns.Commits(r.Roster.Included()); len(commits) > 1 {
-		checks = append(checks, model.Check{
-			Name: "Commits", State: model.CheckWarned,
-			Detail: "the campaigns audited different commits: " + wording.Some(commits, mostNames),
-			Remedy: "Check that they cover the same code, or leave one out",
-		})
+		detail := "the campaigns audited different commits: " + wording.Some(commits, mostNames)
+		checks = append(checks, model.Warned("Commits", detail, "Check that they cover the same code, or leave one out"))
 	}
 	return checks
 }

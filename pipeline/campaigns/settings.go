@@ -97,7 +97,8 @@ func (r *Run) keepPaths() bool {
 	written, _ := ReadManifest(r.out)
 	elsewhere := slices.DeleteFunc(written.Paths, func(path string) bool {
 		_, err := os.Stat(path)
-		return err != nil || slices.Contains(r.Paths, path) || filepath.Base(path) == discovery.ReviewFolder && paths.Inside(r.Dir, path)
+		foundBySearch := filepath.Base(path) == discovery.ReviewFolder && paths.Inside(r.Dir, path)
+		return err != nil || slices.Contains(r.Paths, path) || foundBySearch
 	})
 	r.Paths = append(r.Paths, elsewhere...)
 	return len(elsewhere) > 0

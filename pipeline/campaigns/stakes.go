@@ -52,8 +52,9 @@ func shareMoves(before, after map[string]int64) []ShareMove {
 	size := func(m ShareMove) campaigns.Cents { return max(m.Change(), -m.Change()) }
 	var moves []ShareMove
 	for name := range everyone {
+		move := ShareMove{Auditor: name, From: campaigns.Cents(before[name]), To: campaigns.Cents(after[name])}
 		// A cent either way is the rounding of the estimate.
-		if move := (ShareMove{name, campaigns.Cents(before[name]), campaigns.Cents(after[name])}); size(move) > 1 {
+		if size(move) > 1 {
 			moves = append(moves, move)
 		}
 	}
@@ -67,7 +68,8 @@ func shareMoves(before, after map[string]int64) []ShareMove {
 func Moved(moves []ShareMove) campaigns.Cents {
 	var gained, lost campaigns.Cents
 	for _, move := range moves {
-		gained, lost = gained+max(move.Change(), 0), lost+max(-move.Change(), 0)
+		gained += max(move.Change(), 0)
+		lost += max(-move.Change(), 0)
 	}
 	return max(gained, lost)
 }

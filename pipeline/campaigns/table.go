@@ -61,7 +61,8 @@ func (i *Issues) Table(order Order) []Row {
 }
 
 func (o Order) compare(a, b Row) int {
-	byMoney, bySeverity := cmp.Compare(b.Stake, a.Stake), cmp.Compare(a.Severity.Rank(), b.Severity.Rank())
+	byMoney := cmp.Compare(b.Stake, a.Stake)
+	bySeverity := cmp.Compare(a.Severity.Rank(), b.Severity.Rank())
 	switch o {
 	case ByDisagreement:
 		return cmp.Or(cmp.Compare(a.attention(), b.attention()), byMoney)

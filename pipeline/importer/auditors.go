@@ -34,7 +34,8 @@ func settleAuditors(report *importer.Report) {
 		if len(spellings) > 1 {
 			f.Auditor = cmp.Or(strings.TrimSpace(f.Auditor), spellings[unknownAuditor], unknownAuditor)
 		} else {
-			report.Author, f.Auditor = cmp.Or(report.Author, strings.TrimSpace(f.Auditor)), ""
+			report.Author = cmp.Or(report.Author, strings.TrimSpace(f.Auditor))
+			f.Auditor = ""
 		}
 	}
 	if len(spellings) > 1 && unnamed > 0 {
@@ -82,7 +83,8 @@ func settleDuplicates(findings []importer.Finding) {
 			f.Verdict = importer.Verdict{Status: importer.Disputed, Said: f.Verdict.Said + ", which is " + first.Verdict.Said}
 		case first.Auditor != f.Auditor:
 			first.Judged.Group = cmp.Or(first.Judged.Group, first.ID)
-			f.Verdict, f.Judged.Group = importer.Verdict{}, first.Judged.Group
+			f.Judged.Group = first.Judged.Group
+			f.Verdict = importer.Verdict{}
 		}
 	}
 }

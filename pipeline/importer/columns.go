@@ -37,7 +37,8 @@ func (r *Review) applyColumns(answers model.Answers) error {
 		q := &r.Columns[i]
 		needed := role == importer.RoleTitle || role == importer.RoleSeverity
 		unnamed := !columns.Known && columns.Roles[role] == ""
-		q.Required = !q.Open() || q.Reason != "" || unnamed && (needed || spare)
+		answeredBefore := !q.Open() || q.Reason != ""
+		q.Required = answeredBefore || unnamed && (needed || spare)
 	}
 	if r.Report == r.read {
 		return nil

@@ -87,7 +87,7 @@ func readAs(ctx context.Context, file importer.Source) (*importer.Report, error)
 	return nil, first
 }
 
-// formatNamed returns the format that a file's extension alone makes it worth a look for.
+// formatNamed returns the format that a file's extension names. A vague extension names none.
 func formatNamed(name string) (importer.Format, bool) {
 	extension := importer.Source{Name: name}.Extension()
 	at := slices.IndexFunc(formats, func(format importer.Format) bool { return slices.Contains(format.Extensions, extension) })

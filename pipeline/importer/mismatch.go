@@ -29,10 +29,11 @@ func (r *Review) Mismatches() []string {
 // totalsCoverAll reports whether a missed finding would show in the totals, whichever of the report's severities it has.
 func (r *Review) totalsCoverAll() bool {
 	stated := r.Report.Stated
-	return stated.All > 0 || r.HasTotals() && !slices.ContainsFunc(r.Report.Findings, func(f importer.Finding) bool {
+	uncounted := func(f importer.Finding) bool {
 		_, counted := stated.BySeverity[f.Severity]
 		return f.Severity != "" && !counted
-	})
+	}
+	return stated.All > 0 || r.HasTotals() && !slices.ContainsFunc(r.Report.Findings, uncounted)
 }
 
 // applyTotals asks about the mismatches. An answer stands for as long as they stay the same.

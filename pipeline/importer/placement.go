@@ -110,7 +110,8 @@ func (f *folders) forUnnamed(report *importer.Report, byFile string) (string, er
 	if revised := f.revised(report, byFile); revised != nil {
 		return revised.name, nil
 	}
-	if twin := f.find(func(e *earlier) bool { return !e.reviewed && !report.Scanner && e.overlap(report).nearlyAll() }); twin != nil {
+	twin := f.find(func(e *earlier) bool { return !e.reviewed && !report.Scanner && e.overlap(report).nearlyAll() })
+	if twin != nil {
 		return "", &model.Problem{
 			File:   filepath.Join(f.into, twin.name),
 			Cause:  "has nearly the same findings as " + report.File + ", which would be paid twice",
@@ -147,10 +148,11 @@ func (f *folders) unrelated(name string) error {
 // stillRelated is the check that had to wait for a sheet's columns to be explained.
 func (f *folders) stillRelated(r *Review) error {
 	before := f.named(r.Name)
-	if r.name != "" || before == nil || len(r.read.Findings) > 0 || r.read.Columns == nil || before.content == r.read.Content {
+	waited := r.read.Columns != nil && len(r.read.Findings) == 0
+	if r.name != "" || before == nil || !waited {
 		return nil
 	}
-	if before.overlap(r.Report).some() {
+	if before.content == r.read.Content || before.overlap(r.Report).some() {
 		return nil
 	}
 	return f.unrelated(r.Name)
@@ -166,7 +168,8 @@ func (f *folders) revised(report *importer.Report, byFile string) *earlier {
 		switch {
 		// Any firm may call its file report.md, and any project's scan has a scanner's titles.
 		case isGeneric(stem(report.File)):
-			return e.name == byFile && overlap.most() || e.name == folderName(report.Author) && overlap.most() || overlap.nearlyAll()
+			sameName := e.name == byFile || e.name == folderName(report.Author)
+			return sameName && overlap.most() || overlap.nearlyAll()
 		case e.name == byFile:
 			// A scan that failed, or a sheet whose columns have to be explained, has no findings to compare.
 			return overlap.some() || len(report.Findings) == 0

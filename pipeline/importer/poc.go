@@ -32,8 +32,12 @@ func findPoC(text string) *importer.PoC {
 	for _, block := range pocBlocks(text) {
 		extension, isCode := extensions[block.language]
 		isTest := testCode.MatchString(block.code)
-		better := best == nil || isTest && !bestIsTest || isTest == bestIsTest && len(block.code) > len(best.Code)
-		if !isCode || !better || strings.TrimSpace(block.code) == "" {
+		if !isCode || strings.TrimSpace(block.code) == "" {
+			continue
+		}
+		firstTest := isTest && !bestIsTest
+		longer := best == nil || isTest == bestIsTest && len(block.code) > len(best.Code)
+		if !firstTest && !longer {
 			continue
 		}
 		// Auditors mark Foundry tests as JavaScript or as nothing, for the colours.

@@ -62,11 +62,13 @@ func (r *Review) apply(answers model.Answers) error {
 		q := resolve(answers, &f, byContent)
 		e := entry(&f, q, word.meaning())
 		unrated := f.Severity == "" && !f.Verdict.Rejects()
-		q.Required = q.Reason != "" || unrated && (word == nil || word.Answer == Each)
+		askedAlone := word == nil || word.Answer == Each
+		q.Required = q.Reason != "" || unrated && askedAlone
 		if word != nil && unrated && q.Open() {
 			word.Required = true
 		}
-		r.Entries, r.Questions = append(r.Entries, e), append(r.Questions, r.scoped(q))
+		r.Entries = append(r.Entries, e)
+		r.Questions = append(r.Questions, r.scoped(q))
 	}
 	r.Counts = count(r.Entries, r.Report.Stated)
 	r.applyTotals(answers)
@@ -96,7 +98,8 @@ func decisionsByContent(answers model.Answers, findings []importer.Finding) map[
 	}
 	latest := map[string]model.Decision{}
 	for _, d := range answers.History() {
-		if d.Kind == Kind && len(d.Subjects) == 1 && present[d.Subjects[0].Hash] && d.Answer != model.Skip && d.Answer != model.Noted {
+		onFinding := d.Kind == Kind && len(d.Subjects) == 1 && present[d.Subjects[0].Hash]
+		if onFinding && d.Answer != model.Skip && d.Answer != model.Noted {
 			latest[d.Subjects[0].Hash] = d
 		}
 	}
@@ -185,7 +188,8 @@ func count(entries []importer.Entry, stated importer.Totals) []importer.Count {
 		row := importer.Count{Label: string(severity), Found: found[severity], Imported: imported[severity], Stated: -1}
 		if n, ok := stated.BySeverity[severity]; ok {
 			// The report may not count what it rejects, and the user may have mended what was misread.
-			row.Stated, row.Differs = n, n != row.Found && n != row.Imported
+			row.Stated = n
+			row.Differs = n != row.Found && n != row.Imported
 			sum += n
 		}
 		counts = append(counts, row)
@@ -195,7 +199,8 @@ func count(entries []importer.Entry, stated importer.Totals) []importer.Count {
 	}
 	// A total that is the sum of the stated severities, as a contest's of High and Medium, says nothing of the others.
 	if stated.All > 0 && (stated.All != sum || stated.All == total.Found) {
-		total.Stated, total.Differs = stated.All, stated.All != total.Found && stated.All != total.Imported
+		total.Stated = stated.All
+		total.Differs = stated.All != total.Found && stated.All != total.Imported
 	}
 	return append(counts, total)
 }

@@ -114,7 +114,9 @@ func (r *Run) place(jobs []Job, reports []*importer.Report) error {
 		commit := job.commit
 		if before := r.folders.named(name); before != nil {
 			commit = cmp.Or(commit, before.givenCommit)
-			if name != cmp.Or(job.name, name) || job.name == "" && !before.sameFileName(report.File) {
+			askedAnotherName := job.name != "" && job.name != name
+			fromAnotherFile := job.name == "" && !before.sameFileName(report.File)
+			if askedAnotherName || fromAnotherFile {
 				r.remark("Imported before", report.File+" is already the campaign "+name+", so no second one is made", "")
 			}
 		}

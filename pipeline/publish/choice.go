@@ -21,6 +21,19 @@ const (
 	KindSubset     = "publish-subset"
 )
 
+// The answers of a decision on the subset.
+const (
+	subsetAll        = "all"
+	subsetSeverities = "severities"
+	subsetFindings   = "findings"
+)
+
+// The answers of a decision on the mode.
+const (
+	modeSubIssues  = "sub-issues"
+	modeParentOnly = "parent-only"
+)
+
 // Skip is the decision not to publish.
 func Skip() model.Decision {
 	return model.Decision{Kind: kindSkip, Asked: "Publish to GitHub?", Answer: "skipped"}
@@ -39,9 +52,9 @@ func ToRepository(name string) model.Decision {
 
 // WithMode is the decision to publish sub-issues, or the parent alone.
 func WithMode(parentOnly bool) model.Decision {
-	d := model.Decision{Kind: KindMode, Asked: "What to publish", Answer: "sub-issues"}
+	d := model.Decision{Kind: KindMode, Asked: "What to publish", Answer: modeSubIssues}
 	if parentOnly {
-		d.Answer = "parent-only"
+		d.Answer = modeParentOnly
 	}
 	return d
 }
@@ -53,13 +66,13 @@ func UnderParent(number int) model.Decision {
 
 // Everything is the decision to publish all issues, later ones too.
 func Everything() model.Decision {
-	return model.Decision{Kind: KindSubset, Asked: "Issues to publish", Answer: "all"}
+	return model.Decision{Kind: KindSubset, Asked: "Issues to publish", Answer: subsetAll}
 }
 
 // OfSeverity is the decision to publish the issues of these severities, later ones too.
 func OfSeverity(severities []model.Severity) model.Decision {
 	d := Everything()
-	d.Answer, d.Fields = "severities", map[string]string{}
+	d.Answer, d.Fields = subsetSeverities, map[string]string{}
 	for _, severity := range severities {
 		d.Fields[string(severity)] = "yes"
 	}
@@ -69,7 +82,7 @@ func OfSeverity(severities []model.Severity) model.Decision {
 // Only is the decision to publish these issues. It names their findings, since UIDs change.
 func Only(issues []*campaigns.Issue) model.Decision {
 	d := Everything()
-	d.Answer, d.Fields = "findings", map[string]string{}
+	d.Answer, d.Fields = subsetFindings, map[string]string{}
 	for _, finding := range subjects(issues...) {
 		d.Fields[finding.ID] = finding.Hash
 	}
@@ -80,13 +93,14 @@ func Only(issues []*campaigns.Issue) model.Decision {
 func ParseSeverities(words []string) (model.Decision, error) {
 	severities := make([]model.Severity, len(words))
 	for i, word := range words {
-		var ok bool
-		if severities[i], ok = model.ParseSeverity(word); !ok {
+		severity, ok := model.ParseSeverity(word)
+		if !ok {
 			return model.Decision{}, &model.Problem{
 				Cause:  fmt.Sprintf("%q is not a severity", word),
 				Remedy: "Use critical, high, medium, low or informational",
 			}
 		}
+		severities[i] = severity
 	}
 	return OfSeverity(severities), nil
 }
@@ -183,8 +197,8 @@ func (c *Choice) apply(d model.Decision, issues []*campaigns.Issue) (understood 
 		}
 		c.Repository = d.Answer
 	case KindMode:
-		c.ParentOnly = d.Answer == WithMode(true).Answer
-		return d.Answer == WithMode(c.ParentOnly).Answer
+		c.ParentOnly = d.Answer == modeParentOnly
+		return c.ParentOnly || d.Answer == modeSubIssues
 	case KindParent:
 		var err error
 		c.Parent, err = strconv.Atoi(d.Answer)
@@ -198,10 +212,10 @@ func (c *Choice) apply(d model.Decision, issues []*campaigns.Issue) (understood 
 func (c *Choice) pick(d model.Decision, issues []*campaigns.Issue) (understood bool) {
 	picked := map[*campaigns.Issue]bool{}
 	switch d.Answer {
-	case "all":
+	case subsetAll:
 		c.Chosen, c.Subset = issues, "all"
 		return true
-	case "severities":
+	case subsetSeverities:
 		var severities []model.Severity
 		for word := range d.Fields {
 			severity, ok := model.ParseSeverity(word)
@@ -220,7 +234,7 @@ func (c *Choice) pick(d model.Decision, issues []*campaigns.Issue) (understood b
 			picked[issue] = slices.Contains(severities, issue.Severity)
 		}
 		c.Subset = cmp.Or(strings.Join(names, ", "), "none")
-	case "findings":
+	case subsetFindings:
 		x := indexOf(issues)
 		for id, hash := range d.Fields {
 			at, _ := x.locate(model.Subject{ID: id, Hash: hash})

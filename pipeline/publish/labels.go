@@ -69,7 +69,8 @@ func relabel(o *post, now rating) []string {
 	ours := ourLabels()
 	others := slices.DeleteFunc(labelNames(o.issue.Labels), func(name string) bool { return github.HasLabel(ours, name) })
 	lost := o.issue.Labels != nil && len(others) == len(o.issue.Labels)
-	if now.Severity == "" || now == o.rating && !lost {
+	upToDate := now == o.rating && !lost
+	if now.Severity == "" || upToDate {
 		return nil
 	}
 	return append(others, labelNames(now.labels())...)

@@ -67,7 +67,8 @@ func (m mark) stamp(text string) string {
 	const opening, closing = "\n\n<!-- auditdesk ", " -->"
 	line := opening + fields.Encode()
 	for _, finding := range m.Findings {
-		if field := "&f=" + finding.Hash + "+" + url.QueryEscape(finding.ID); len(line)+len(field)+len(closing) <= maxMark {
+		field := "&f=" + finding.Hash + "+" + url.QueryEscape(finding.ID)
+		if len(line)+len(field)+len(closing) <= maxMark {
 			line += field
 		}
 	}

@@ -33,7 +33,8 @@ func (p *Plan) chooseParent(ctx context.Context) error {
 	switch {
 	case len(candidates) == 0 && number > 0:
 		issue, err := p.site.client.Issue(ctx, number)
-		if github.Gone(err) || err == nil && (issue.PullRequest != nil || issue.Number != number) {
+		somethingElse := err == nil && (issue.PullRequest != nil || issue.Number != number)
+		if github.Gone(err) || somethingElse {
 			return p.site.problem(fmt.Sprintf("has no issue #%d to use as the parent", number), "Check the number")
 		}
 		p.parent = &post{mark: mark{Kind: hostKind, Set: p.set}, issue: issue}
@@ -69,7 +70,8 @@ func (p *Plan) planParent(ctx context.Context) error {
 	}
 	if p.parent.number() == 0 {
 		// The labels go first: a token that may not make them is found out before any text is sent.
-		p.steps, steps = slices.Insert(p.steps, len(p.Labels), steps[0]), steps[1:]
+		p.steps = slices.Insert(p.steps, len(p.Labels), steps[0])
+		steps = steps[1:]
 	}
 	p.lastWrites = len(steps)
 	gainsLinks := !p.request.ParentOnly &&

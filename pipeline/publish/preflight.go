@@ -14,7 +14,7 @@ import (
 
 // Preflight checks that the reports are as written, and that the repository takes issues.
 func (r *Run) Preflight(ctx context.Context, answers model.Answers, check func(model.Check)) error {
-	check(model.Check{Name: "Reports", State: model.CheckRunning, Detail: "comparing them with the campaigns"})
+	check(model.Running("Reports", "comparing them with the campaigns"))
 	if err := r.load(ctx, answers, check); err != nil {
 		check(model.CheckOf("Reports", model.CheckFailed, err))
 		return err
@@ -60,24 +60,18 @@ func (r *Run) load(ctx context.Context, answers model.Answers, check func(model.
 	if err != nil {
 		return err
 	}
-	state := model.Check{
-		Name:   "Reports",
-		State:  model.CheckPassed,
-		Detail: wording.Count(len(r.Result.Issues), "unique issue") + ", as written",
-	}
+	state := model.Passed("Reports", wording.Count(len(r.Result.Issues), "unique issue")+", as written")
 	if len(r.grouping.Open) > 0 || !r.Result.Confirmed {
-		state.State, state.Detail = model.CheckWarned, state.Detail+"; they are provisional, as questions are open"
+		state.State = model.CheckWarned
+		state.Detail += "; they are provisional, as questions are open"
 	}
 	check(state)
 	if len(edited) > 0 && !r.Mode.Overwrite {
-		check(model.Check{
-			Name: "Reports", State: model.CheckWarned, Detail: "edited by hand, so the issue numbers cannot be filled in: " +
-				wording.Join(edited),
-			Remedy: "Run `auditdesk campaigns` afterwards, which shows the edits and asks",
-		})
+		detail := "edited by hand, so the issue numbers cannot be filled in: " + wording.Join(edited)
+		check(model.Warned("Reports", detail, "Run `auditdesk campaigns` afterwards, which shows the edits and asks"))
 	}
 	for _, warning := range r.Log.Warnings {
-		check(model.Check{Name: "Publication log", State: model.CheckWarned, Detail: warning})
+		check(model.Warned("Publication log", warning, ""))
 	}
 	return nil
 }
@@ -88,12 +82,12 @@ func (r *Run) checkRepository(ctx context.Context, check func(model.Check)) erro
 	if r.Mode.Interactive {
 		failed = model.CheckWarned
 		if r.Choice.Repository == "" {
-			check(model.Check{Name: "Repository", State: failed, Detail: "none yet; you name it in the next step"})
+			check(model.Warned("Repository", "none yet; you name it in the next step", ""))
 			return nil
 		}
 	}
 	running := func(p model.Progress) {
-		check(model.Check{Name: "Repository", State: model.CheckRunning, Detail: cmp.Or(p.Log, p.Label)})
+		check(model.Running("Repository", cmp.Or(p.Log, p.Label)))
 	}
 	if err := r.Open(ctx, r.Choice.Repository, running); err != nil {
 		check(model.CheckOf("Repository", failed, err))
@@ -107,14 +101,16 @@ func (r *Run) checkRepository(ctx context.Context, check func(model.Check)) erro
 		state = model.CheckWarned
 	}
 	check(model.Check{Name: "Repository", State: state, Detail: r.Site.Name() + " takes issues and is " + r.Site.Visibility()})
-	if access := r.Site.Access(); !r.Choice.ParentOnly {
-		if access.State == model.CheckFailed {
-			access.State = failed
-		}
-		check(access)
-		if access.State == model.CheckFailed {
-			return &model.Problem{File: r.Site.Name(), Cause: access.Detail, Remedy: access.Remedy}
-		}
+	if r.Choice.ParentOnly {
+		return nil
+	}
+	access := r.Site.Access()
+	if access.State == model.CheckFailed {
+		access.State = failed
+	}
+	check(access)
+	if access.State == model.CheckFailed {
+		return r.Site.problem(access.Detail, access.Remedy)
 	}
 	return nil
 }

@@ -205,7 +205,7 @@ func (r *Run) Send(ctx context.Context, report func(model.Progress)) error {
 // Files returns the reports that tell of the publication.
 func (r *Run) Files(context.Context) ([]model.File, error) {
 	files, err := r.Reports(r.Result, r.grouping)
-	return slices.DeleteFunc(files, func(file model.File) bool { return !records(file.Path) }), err
+	return slices.DeleteFunc(files, func(file model.File) bool { return !tellsOfPublication(file.Path) }), err
 }
 
 // Records pins the UIDs, once they stand in issues on GitHub.

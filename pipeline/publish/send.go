@@ -36,7 +36,9 @@ func (p *Plan) Run(ctx context.Context, consent Consent, report func(model.Progr
 			"Start publishing again",
 		)
 	}
-	if last := s.history().last(); last.Event == sending && !slices.ContainsFunc(p.posts, func(o *post) bool { return o.Sum == last.Sum }) {
+	last := s.history().last()
+	arrived := slices.ContainsFunc(p.posts, func(o *post) bool { return o.Sum == last.Sum })
+	if last.Event == sending && !arrived {
 		report(model.Progress{Label: "Waiting for the last run's unanswered request to settle"})
 		if err := s.client.Clock.Sleep(ctx, github.Settle); err != nil {
 			return nil, err
@@ -95,7 +97,9 @@ func (p *Plan) catchUp() error {
 		if o.gone {
 			state = gone
 		}
-		if r := known[o.number()]; r.Sum != o.Sum || r.URL != o.issue.URL || (r.Event == gone) != o.gone {
+		logged := known[o.number()]
+		upToDate := logged.Sum == o.Sum && logged.URL == o.issue.URL && (logged.Event == gone) == o.gone
+		if !upToDate {
 			if err := p.site.recordPost(state, o); err != nil {
 				return err
 			}
@@ -117,7 +121,8 @@ func (p *Plan) take(ctx context.Context, steps []step, done int, report func(mod
 		progress := model.Progress{Label: step.label, Done: done + i, Total: p.Writes(), Left: client.Estimate(left)}
 		report(progress)
 		client.Waiting = func(why string, d time.Duration) {
-			progress.Log, progress.Left = waiting(why, d), max(client.Estimate(left), d+time.Duration(left)*time.Second)
+			progress.Log = waiting(why, d)
+			progress.Left = max(client.Estimate(left), d+time.Duration(left)*time.Second)
 			report(progress)
 		}
 		if err := step.run(ctx); err != nil {

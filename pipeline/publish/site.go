@@ -74,7 +74,7 @@ func (s *Site) Visibility() string {
 
 // Access checks that the user may label and link, which only sub-issues need.
 func (s *Site) Access() model.Check {
-	check := model.Check{Name: "Access", State: model.CheckPassed, Detail: "you may label and link issues"}
+	check := model.Passed("Access", "you may label and link issues")
 	switch may := s.repo.Permissions; {
 	case may.Push, may.Maintain, may.Admin:
 	case may.Pull, may.Triage:

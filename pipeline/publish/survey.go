@@ -65,7 +65,8 @@ func (s *Site) keepGenuine(issues []github.Issue) (posts []*post, err error) {
 		_, logged := known[issue.Number]
 		byPublisher := func(other github.Issue) bool { return other.SameAuthor(issue.Post) && hasOurLabel(other) }
 		trusted := logged || !issue.ByOutsider() || hasOurLabel(issue) || slices.ContainsFunc(issues, byPublisher)
-		if trusted || h.sent(p.Sum) && !sums[p.Sum] {
+		firstWithOurText := h.sent(p.Sum) && !sums[p.Sum]
+		if trusted || firstWithOurText {
 			posts = append(posts, p)
 			sums[p.Sum] = true
 		}

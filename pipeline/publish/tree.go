@@ -79,7 +79,11 @@ func (p *Plan) planTree(ctx context.Context, members []*member) error {
 	// What we once linked and is now elsewhere was moved by a person.
 	before := p.site.history().linkedUnder(p.parent.number())
 	loose := func(m *member) bool {
-		return m.post.number() == 0 || t.under[m.post.issue.ID] == nil && (!before[m.post.number()] || p.request.Overwrite)
+		if m.post.number() == 0 {
+			return true
+		}
+		leftAsMoved := before[m.post.number()] && !p.request.Overwrite
+		return t.under[m.post.issue.ID] == nil && !leftAsMoved
 	}
 	count := 0
 	for _, m := range members {

@@ -12,8 +12,8 @@ import (
 	"auditdesk/pipeline/shared/store"
 )
 
-// records reports whether a report is one of those that tell of the publication.
-func records(path string) bool {
+// tellsOfPublication picks the reports that name the issues on GitHub.
+func tellsOfPublication(path string) bool {
 	return slices.Contains([]string{campaigns.StateFile, "CREATED_ISSUES.md", "ISSUE_MAPPING.sh"}, path)
 }
 
@@ -37,13 +37,13 @@ func checkCurrent(dir string, files []model.File) error {
 }
 
 // checkWritten fails unless the reports that issues are made of are on disk as rendered, so that what goes out
-// is what was read and approved. It returns those of the records that someone has edited.
+// is what was read and approved. It returns the edited ones among those that tell of the publication.
 func checkWritten(dir string, files []model.File) (edited []string, err error) {
 	changes, err := store.Plan(dir, files, true)
 	for _, change := range changes {
 		source := strings.HasPrefix(change.Path, "issues/") || change.Path == "COVERAGE_GRID.md" || change.Path == "AUDITOR_SCORECARD.md"
 		switch {
-		case records(change.Path) && change.Edited:
+		case tellsOfPublication(change.Path) && change.Edited:
 			edited = append(edited, change.Path)
 		case !source || input.Text(change.Old) == input.Text(change.Data):
 		case change.Edited:

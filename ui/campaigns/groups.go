@@ -46,11 +46,7 @@ func (p *pairs) overview() flow.Card {
 }
 
 func keys(findings []*campaigns.Finding) []string {
-	all := make([]string, len(findings))
-	for i, f := range findings {
-		all[i] = f.Key()
-	}
-	return all
+	return wording.Each(findings, (*campaigns.Finding).Key)
 }
 
 func madeBy(g campaigns.Group) string {

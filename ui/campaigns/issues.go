@@ -52,7 +52,8 @@ func (v *issues) rows() []pipeline.Row {
 			taken[place] = true
 		}
 	}
-	if len(taken) == len(rows) && v.shown == len(rows) {
+	sameGroups := len(taken) == len(rows) && v.shown == len(rows)
+	if sameGroups {
 		slices.SortFunc(rows, func(a, b pipeline.Row) int { return cmp.Compare(v.places[a.Primary], v.places[b.Primary]) })
 	}
 	v.places, v.shown = map[*campaigns.Finding]int{}, len(rows)
@@ -72,7 +73,8 @@ func (v *issues) table() flow.Table {
 	table := flow.Table{
 		Facts: v.facts(rows),
 		Reorder: func() {
-			v.order, v.places = (v.order+1)%len(pipeline.Orders()), nil
+			v.order = (v.order + 1) % len(pipeline.Orders())
+			v.places = nil
 		},
 	}
 	table.Picker = flow.Picker{
@@ -198,7 +200,7 @@ func claims(findings []*campaigns.Finding) []string {
 	var lines []string
 	for _, severity := range model.Severities() {
 		if those := rated(findings, severity); len(those) > 0 {
-			lines = append(lines, string(severity)+": "+strings.Join(wording.Each(those, (*campaigns.Finding).Key), ", "))
+			lines = append(lines, string(severity)+": "+strings.Join(keys(those), ", "))
 		}
 	}
 	return lines

@@ -49,7 +49,9 @@ func newJudgingLine(c pipeline.Contest) judgingLine {
 		awarded := len(issue.Awarded())
 		line.Findings += len(issue.Findings)
 		line.Unawarded += len(issue.Findings) - awarded
-		line.Issues += min(awarded, 1)
+		if awarded > 0 {
+			line.Issues++
+		}
 		if issue.Rerated() {
 			line.Rerated++
 		}

@@ -60,7 +60,9 @@ func (w *workflow) listCard(q model.Question) flow.Card {
 
 // editable returns the path if an editor can open or create a file there.
 func editable(path string) string {
-	if info, err := os.Lstat(path); !filepath.IsAbs(path) || err == nil && !info.Mode().IsRegular() {
+	info, err := os.Lstat(path)
+	special := err == nil && !info.Mode().IsRegular()
+	if special || !filepath.IsAbs(path) {
 		return ""
 	}
 	return path

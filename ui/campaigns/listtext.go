@@ -21,9 +21,7 @@ import (
 const mostLines = 8
 
 func shortCommit(c *campaigns.Campaign) string {
-	const longest = 12
-	commit := []rune(cmp.Or(c.Commit, "unknown"))
-	return string(commit[:min(len(commit), longest)])
+	return fmt.Sprintf("%.12s", cmp.Or(c.Commit, "unknown"))
 }
 
 func (w *workflow) location(e *pipeline.Entry) string {
@@ -115,44 +113,47 @@ func flags(c *campaigns.Campaign) []string {
 	return flags
 }
 
+// listRow is the cells of one line of the list.
+type listRow struct{ name, commit, confirmed, location string }
+
 func (w *workflow) table(entries []*pipeline.Entry) []string {
 	if len(entries) == 0 {
 		return nil
 	}
-	rows := [][4]string{{"Campaign", "Commit", "Confirmed", "Location"}}
+	rows := []listRow{{"Campaign", "Commit", "Confirmed", "Location"}}
 	for _, e := range entries {
 		name := e.Name
 		if e.AuditorName() != e.Name {
 			name += " (" + e.AuditorName() + ")"
 		}
 		commit := escape.Line(shortCommit(e.Campaign))
-		rows = append(rows, [4]string{escape.Line(name), commit, strconv.Itoa(len(e.Findings)), w.location(e)})
+		rows = append(rows, listRow{escape.Line(name), commit, strconv.Itoa(len(e.Findings)), w.location(e)})
 	}
 	lines := aligned(rows)
 	// Where a row would wrap in 80 columns, a folder that all share is given once.
 	const paneWidth = 76
-	folder, _ := filepath.Split(rows[1][3])
-	if folder == "" || !slices.ContainsFunc(lines, func(line string) bool { return uniseg.StringWidth(line) > paneWidth }) ||
-		slices.ContainsFunc(rows[1:], func(row [4]string) bool { return !strings.HasPrefix(row[3], folder) }) {
+	folder, _ := filepath.Split(rows[1].location)
+	wraps := slices.ContainsFunc(lines, func(line string) bool { return uniseg.StringWidth(line) > paneWidth })
+	elsewhere := func(row listRow) bool { return !strings.HasPrefix(row.location, folder) }
+	if !wraps || folder == "" || slices.ContainsFunc(rows[1:], elsewhere) {
 		return lines
 	}
 	for i := range rows {
-		rows[i][3] = strings.TrimPrefix(rows[i][3], folder)
+		rows[i].location = strings.TrimPrefix(rows[i].location, folder)
 	}
 	return append([]string{"In " + folder}, aligned(rows)...)
 }
 
-func aligned(rows [][4]string) []string {
-	var widths [2]int
+func aligned(rows []listRow) []string {
+	var nameWidth, commitWidth int
 	for _, row := range rows {
-		widths = [2]int{max(widths[0], uniseg.StringWidth(row[0])), max(widths[1], uniseg.StringWidth(row[1]))}
+		nameWidth = max(nameWidth, uniseg.StringWidth(row.name))
+		commitWidth = max(commitWidth, uniseg.StringWidth(row.commit))
 	}
 	pad := func(s string, width int) string { return s + strings.Repeat(" ", width-uniseg.StringWidth(s)) }
-	lines := make([]string, len(rows))
-	for i, row := range rows {
-		lines[i] = fmt.Sprintf("%s  %s  %9s  %s", pad(row[0], widths[0]), pad(row[1], widths[1]), row[2], row[3])
-	}
-	return lines
+	return wording.Each(rows, func(row listRow) string {
+		return fmt.Sprintf("%s  %s  %9s  %s", pad(row.name, nameWidth), pad(row.commit, commitWidth), row.confirmed, row.location)
+	})
 }
 
 // detail is markdown on one campaign.

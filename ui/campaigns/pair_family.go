@@ -5,6 +5,7 @@ import (
 
 	"auditdesk/model"
 	"auditdesk/model/campaigns"
+	"auditdesk/model/wording"
 	pipeline "auditdesk/pipeline/campaigns"
 	"auditdesk/render/escape"
 	"auditdesk/ui/app/flow"
@@ -66,11 +67,7 @@ func (p *pairs) familyPicker(family pipeline.Family, note string, then func() (f
 }
 
 func memberKeys(family pipeline.Family, rows []int) []string {
-	chosen := make([]string, len(rows))
-	for i, row := range rows {
-		chosen[i] = family[row].Finding.Key()
-	}
-	return chosen
+	return wording.Each(rows, func(row int) string { return family[row].Finding.Key() })
 }
 
 // beside shows a finding and the one that it is compared with.

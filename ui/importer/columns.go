@@ -9,6 +9,7 @@ import (
 
 	"auditdesk/model"
 	"auditdesk/model/importer"
+	"auditdesk/model/wording"
 	pipeline "auditdesk/pipeline/importer"
 	"auditdesk/render/escape"
 	"auditdesk/ui/app/flow"
@@ -47,11 +48,8 @@ func columnCard(r *pipeline.Review, q model.Question) flow.Card {
 }
 
 func samples(column importer.Column) string {
-	var cut []string
-	for _, sample := range column.Samples {
-		cut = append(cut, fmt.Sprintf("%.40s", escape.Line(sample)))
-	}
-	return strings.Join(cut, " · ")
+	cut := func(sample string) string { return fmt.Sprintf("%.40s", escape.Line(sample)) }
+	return strings.Join(wording.Each(column.Samples, cut), " · ")
 }
 
 func columnsPane(r *pipeline.Review) flow.Pane {

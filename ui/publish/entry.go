@@ -43,7 +43,10 @@ func command(env *flow.Env, o pipeline.Options) *cobra.Command {
 		Args:              cobra.MaximumNArgs(1),
 		ValidArgsFunction: cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs),
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
-			o.Path = append(args, ".")[0]
+			o.Path = "."
+			if len(args) > 0 {
+				o.Path = args[0]
+			}
 			if o.Given, err = choices.decisions(cmd.Flags().Changed, o.UIDs); err != nil {
 				return &flow.Exit{Status: flow.StatusUsage, Message: err.Error()}
 			}

@@ -136,9 +136,9 @@ func (h *hearing) follow(standing []*ruling, on []*campaigns.Finding, was string
 }
 
 func (h *hearing) ruleValidity() {
-	// wholly is a ruling that put a whole issue out, and others are the findings that it cannot have meant.
-	var wholly *ruling
-	var others []string
+	// issueOut is a ruling that put a whole issue out, and newcomers are the findings that have joined the issue since.
+	var issueOut *ruling
+	var newcomers []string
 	for _, f := range h.group {
 		one := []*campaigns.Finding{f}
 		answer, standing := h.settle(campaigns.KindValidity, h.book.naming[f], one)
@@ -147,20 +147,20 @@ func (h *hearing) ruleValidity() {
 		if validity == campaigns.Valid {
 			h.Findings = append(h.Findings, f)
 			if standing == nil || standing[0].onWholeIssue() {
-				others = append(others, f.Key())
+				newcomers = append(newcomers, f.Key())
 			}
 			continue
 		}
 		last := standing[len(standing)-1]
 		h.Excluded = append(h.Excluded, campaigns.Exclusion{Finding: f, Validity: validity, Reason: last.Note, By: last.By})
 		if last.onWholeIssue() {
-			wholly = last
+			issueOut = last
 		}
 	}
 	// Following the ruling could hide a real bug, and ignoring it would pay for a rejected one as a solo find.
-	if wholly != nil && others != nil && h.questions == nil {
+	if issueOut != nil && newcomers != nil && h.questions == nil {
 		const mostNames = 3
-		reason := fmt.Sprintf("%s joined an issue that was ruled %s", wording.Some(others, mostNames), wholly.describe(h.group))
+		reason := fmt.Sprintf("%s joined an issue that was ruled %s", wording.Some(newcomers, mostNames), issueOut.describe(h.group))
 		h.ask(campaigns.KindValidity, h.group, reason)
 	}
 }

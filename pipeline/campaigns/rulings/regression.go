@@ -45,14 +45,15 @@ func (j *Judgement) AskRegressions(history History) map[string][]string {
 		}
 		reason := fmt.Sprintf("it may be a regression: it was marked %s, and found again by %s", fixed, wording.Join(places))
 		q := question(campaigns.KindStatus, group.All(), reason)
-		j.Questions, finders[q.Key()] = append(j.Questions, q), names
+		j.Questions = append(j.Questions, q)
+		finders[q.Key()] = names
 		group.Fix = campaigns.Fix{Status: campaigns.Open}
 		group.Rulings = slices.DeleteFunc(group.Rulings, func(r campaigns.Ruling) bool { return r.Kind == campaigns.KindStatus })
 	}
 	return finders
 }
 
-// fix is what the person who called an issue fixed had before them.
+// fix is a ruling that an issue is fixed, with the findings and commits that were known when it was made.
 type fix struct {
 	*ruling
 	history History
@@ -87,7 +88,7 @@ func (x fix) foundAgainBy(f *campaigns.Finding) bool {
 	if commit == "" {
 		return x.listed != nil && !wasListed
 	}
-	// A typed ruling names one finding, so the others of its day were seen too.
+	// A typed ruling names only one finding, but its author also saw those of the campaigns that were listed then.
 	later := slices.ContainsFunc(x.audited, func(audited string) bool { return x.history.Contains(commit, audited) })
 	return later || !wasListed || !x.typed()
 }

@@ -21,7 +21,8 @@ func Score(audits []*campaigns.Campaign, groups []campaigns.Judged, rules campai
 		Points:    new(big.Rat),
 	}
 	for _, group := range groups {
-		r.Excluded, r.Rulings = append(r.Excluded, group.Excluded...), append(r.Rulings, group.Rulings...)
+		r.Excluded = append(r.Excluded, group.Excluded...)
+		r.Rulings = append(r.Rulings, group.Rulings...)
 	}
 	slices.SortFunc(r.Excluded, func(a, b campaigns.Exclusion) int { return byKey(a.Finding, b.Finding) })
 	r.Severities = severities(r.Issues)

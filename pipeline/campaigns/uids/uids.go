@@ -65,7 +65,10 @@ func (l *Ledger) add(uid string, lines []string, recorded bool) {
 	e := entry{number: number(uid), recorded: recorded}
 	for _, line := range lines {
 		subject := model.Subject{ID: line}
-		if at := strings.LastIndex(line, hashMark); at >= 0 && len(line)-at-1 == len(model.Hash()) {
+		at := strings.LastIndex(line, hashMark)
+		// An id may hold the mark too.
+		endsWithHash := at >= 0 && len(line[at+1:]) == len(model.Hash())
+		if endsWithHash {
 			subject = model.Subject{ID: line[:at], Hash: line[at+1:]}
 		}
 		e.findings = append(e.findings, subject)
@@ -120,7 +123,11 @@ type index struct {
 }
 
 func indexOf(r *campaigns.Result) index {
-	x := index{map[string]*campaigns.Finding{}, map[string]*campaigns.Finding{}, map[*campaigns.Finding]*campaigns.Issue{}}
+	x := index{
+		byKey:   map[string]*campaigns.Finding{},
+		byHash:  map[string]*campaigns.Finding{},
+		issueOf: map[*campaigns.Finding]*campaigns.Issue{},
+	}
 	for _, c := range r.Campaigns {
 		for _, f := range c.Findings {
 			x.byKey[f.Key()], x.byHash[f.Hash] = f, f

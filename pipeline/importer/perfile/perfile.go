@@ -42,7 +42,8 @@ func list(folder fs.FS) (findings, others []string) {
 	entries, _ := fs.ReadDir(folder, ".") // A folder that cannot be listed is not one of ours.
 	for _, entry := range entries {
 		name := entry.Name()
-		switch _, rated := severity.OfID(idOf(name)); {
+		_, rated := severity.OfID(idOf(name))
+		switch {
 		case !strings.EqualFold(path.Ext(name), ".md"):
 		case rated:
 			findings = append(findings, name)

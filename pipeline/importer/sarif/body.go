@@ -110,7 +110,8 @@ func (s *scan) body(r *result, id string, rule *rule, message string) string {
 	for _, text := range []string{rule.FullDescription.Text, rule.Help.Text} {
 		text = strings.TrimSpace(shared(text))
 		if !strings.Contains(said, text) {
-			about, said = about+"\n\n"+text, said+text
+			about += "\n\n" + text
+			said += text
 		}
 	}
 	body.Add("Rule", about)

@@ -99,7 +99,10 @@ func match(t *table) columns {
 	best := func(names []string) int { return first(f.all(names)) }
 	filled := func(names []string) int {
 		places := f.all(names)
-		return first(append(slices.DeleteFunc(slices.Clone(places), t.empty), places...))
+		if at := slices.IndexFunc(places, func(column int) bool { return !t.empty(column) }); at >= 0 {
+			return places[at]
+		}
+		return first(places)
 	}
 	c := columns{
 		id: best(n.ID), title: best(n.Title), description: best(n.Description),
@@ -124,5 +127,9 @@ func match(t *table) columns {
 
 // complete reports whether there are columns enough to make findings of.
 func (c columns) complete() bool {
-	return max(c.severity, c.revised, c.impact) != absent && max(c.title, c.description) != absent
+	rated := c.severity != absent || c.revised != absent || c.impact != absent
+	return rated && c.titled()
 }
+
+// titled reports whether a title can be had, if only from the description's first line.
+func (c columns) titled() bool { return c.title != absent || c.description != absent }

@@ -23,7 +23,8 @@ func isNothing(cell string) bool {
 func (s *sheet) rate(r row, f *importer.Finding) {
 	column := s.severity
 	revised := r.shared(s.revised)
-	if column == absent || !isNothing(revised) && !severity.Verdict(revised).Rejects() {
+	rerated := !isNothing(revised) && !severity.Verdict(revised).Rejects()
+	if column == absent || rerated {
 		column = s.revised
 	}
 	word := r.shared(column)
@@ -77,7 +78,10 @@ var priorityPrefix = regexp.MustCompile(`^[PpSs]\d\b`)
 func (s *sheet) priority(word string) (int, bool) {
 	digits, marked := strings.CutPrefix(strings.ToUpper(word), "P")
 	number, err := strconv.Atoi(strings.TrimSuffix(digits, ".0"))
-	return number, err == nil && (marked || s.bounty && s.severity != absent && fold(s.header[s.severity]) == "priority")
+	if err != nil || marked {
+		return number, err == nil
+	}
+	return number, s.bounty && s.severity != absent && fold(s.header[s.severity]) == "priority"
 }
 
 func statusKey(cell string) string { return strings.ToLower(wording.OneLine(cell)) }
@@ -95,7 +99,9 @@ func (s *sheet) verdict(r row) importer.Verdict {
 			found = verdict
 		}
 	}
-	if original := r.cell(s.original); !isNothing(original) && !slices.Contains(no, statusKey(original)) && original != r.cell(s.id) {
+	original := r.cell(s.original)
+	namesAnother := !isNothing(original) && !slices.Contains(no, statusKey(original)) && original != r.cell(s.id)
+	if namesAnother {
 		if !found.Rejects() {
 			found = importer.Verdict{Status: importer.Duplicate, Said: "Duplicate of " + original}
 		}

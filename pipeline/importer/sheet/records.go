@@ -57,7 +57,8 @@ func readRecords(_ context.Context, file importer.Source) (*importer.Report, err
 	}
 	// Jira's id is a number that nobody sees, beside the key.
 	if at := slices.Index(t.header, "id"); at >= 0 && keys["key"] && keys["summary"] {
-		t.header[at], t.header[slices.Index(t.header, "key")] = "issue id", "issue key"
+		t.header[at] = "issue id"
+		t.header[slices.Index(t.header, "key")] = "issue key"
 	}
 	if !match(t).complete() {
 		return nil, importer.NoFindings(

@@ -44,7 +44,7 @@ func (b book) read(mapping importer.Mapping) *importer.Report {
 			report.Columns.With = b.read
 		}
 		rated := s.complete() || mapping.Roles[importer.RoleSeverity] != ""
-		if rated && max(s.title, s.description) != absent {
+		if rated && s.titled() {
 			for _, r := range t.rows {
 				s.take(r)
 			}

@@ -81,7 +81,8 @@ func readSheet(ctx context.Context, file *excelize.File, name string) (*table, e
 		if len(cells) > maxColumns && !blank(cells[maxColumns:]) {
 			return nil, unreadableWorkbook(fmt.Sprintf("row %d of %q has more than the limit of %d columns", line, name, maxColumns))
 		}
-		if err := cmp.Or(ctx.Err(), t.add(row{cells: slices.Clone(cells[:min(len(cells), maxColumns)]), line: line})); err != nil {
+		cells = slices.Clone(cells[:min(len(cells), maxColumns)])
+		if err := cmp.Or(ctx.Err(), t.add(row{cells: cells, line: line})); err != nil {
 			return nil, err
 		}
 	}
@@ -132,7 +133,9 @@ func chooseSheets(tables []*table, notes []string) book {
 		}
 		for _, r := range t.rows {
 			title := strings.ToLower(r.cell(c.title))
-			taken[t] = taken[t] || title != "" && !titles[title] && !totalRow.MatchString(title)
+			if title != "" && !titles[title] && !totalRow.MatchString(title) {
+				taken[t] = true
+			}
 			titles[title] = true
 		}
 	}
