@@ -23,7 +23,8 @@ func (r *Run) measures() bool { return !r.folder.Imported || r.Measure }
 
 // refuseIdleFlags stops a run whose flags would do nothing, as another collector's measurements are used.
 func (r *Run) refuseIdleFlags() error {
-	if r.measures() || !r.MeasureOnly && r.Coverage == "" && r.Mutation == "" {
+	needsMeasuring := r.MeasureOnly || r.Coverage != "" || r.Mutation != ""
+	if r.measures() || !needsMeasuring {
 		return nil
 	}
 	return &model.Problem{

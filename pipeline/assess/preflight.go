@@ -37,7 +37,11 @@ func (r *Inputs) checkMeasurements(report func(model.Check)) {
 	}
 	facts = append(facts, wording.Count(len(r.Prescribed), "prescribed action"))
 	if !r.Own() {
-		facts = append(facts, strings.TrimSuffix("measured by another collector on "+r.RunDate, " on "))
+		measured := "measured by another collector"
+		if r.RunDate != "" {
+			measured += " on " + r.RunDate
+		}
+		facts = append(facts, measured)
 	}
 	report(model.Passed(checkMeasurements, strings.Join(facts, ", ")))
 	for _, anomaly := range r.Doubts() {

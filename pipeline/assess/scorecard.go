@@ -79,7 +79,11 @@ func (r *Result) layer(n int) assess.Layer {
 		if s.Status != "" {
 			verdict += ", in place of the suggested " + s.Status.Label()
 		}
-		l.Evidence, l.Basis = wording.Paragraph(strings.TrimSuffix(verdict+": "+note, ": "), l.Evidence), note
+		if note != "" {
+			verdict += ": " + note
+		}
+		l.Evidence = wording.Paragraph(verdict, l.Evidence)
+		l.Basis = note
 	}
 	text := r.fields(KindLayerText, r.layerSubject(n), fmt.Sprintf("layer %d", n))
 	if own := cmp.Or(text["evidence"], given.Evidence, l.Evidence); own != l.Evidence {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -51,14 +52,20 @@ func (r *Result) fillTable(candidates []assess.Row) {
 		d, _ := r.answers.Lookup(KindAttach, r.rowSubject(r.drafts[row.ID]))
 		if gap, ok := r.drafts[d.Answer]; ok && row.Prescribed && gap.Path == "" && !attached[gap.ID] {
 			attached[gap.ID] = true
-			row.Attached = gap.Layer
-			also := fmt.Sprintf("Also, for layer %d, %s", *gap.Layer, gap.Worded())
-			row.DoneWhen = wording.Paragraph(row.DoneWhen, also, gap.DoneWhen)
-			row.ScopeFence = wording.Paragraph(row.ScopeFence, fmt.Sprintf("For layer %d: %s", *gap.Layer, gap.ScopeFence))
+			row = withGap(row, gap)
 		}
 		row.Lifecycle = r.lifecycle(row)
 		r.Rows = append(r.Rows, row)
 	}
+}
+
+// withGap adds a layer's gap to a prescribed row.
+func withGap(row, gap assess.Row) assess.Row {
+	row.Attached = gap.Layer
+	also := fmt.Sprintf("Also, for layer %d, %s", *gap.Layer, gap.Worded())
+	row.DoneWhen = wording.Paragraph(row.DoneWhen, also, gap.DoneWhen)
+	row.ScopeFence = wording.Paragraph(row.ScopeFence, fmt.Sprintf("For layer %d: %s", *gap.Layer, gap.ScopeFence))
+	return row
 }
 
 // rowSubject holds while the generated action does, so an edited action keeps its identity from run to run.
@@ -143,8 +150,10 @@ func cells(row assess.Row) map[string]string {
 // withCells lays edited cells over a row. After an error the row is as it was.
 func (r *Result) withCells(draft assess.Row, text map[string]string, others []assess.Row) (assess.Row, error) {
 	row := draft
-	row.Action, row.FirstStep = cmp.Or(text["action"], row.Action), cmp.Or(text["first_step"], row.FirstStep)
-	row.DoneWhen, row.ScopeFence = cmp.Or(text["done_when"], row.DoneWhen), cmp.Or(text["scope_fence"], row.ScopeFence)
+	row.Action = cmp.Or(text["action"], row.Action)
+	row.FirstStep = cmp.Or(text["first_step"], row.FirstStep)
+	row.DoneWhen = cmp.Or(text["done_when"], row.DoneWhen)
+	row.ScopeFence = cmp.Or(text["scope_fence"], row.ScopeFence)
 	row.Effort = cmp.Or(strings.ToLower(text["effort"]), row.Effort)
 	if text["layer"] != "" {
 		n, err := strconv.Atoi(text["layer"])
@@ -194,9 +203,7 @@ func checkEdit(row assess.Row, others []assess.Row) error {
 func (r *Result) RowText(row assess.Row) map[string]string {
 	draft := r.drafts[row.ID]
 	text := cells(draft)
-	for key, typed := range r.typed(KindRow, r.rowSubject(draft)) {
-		text[key] = typed
-	}
+	maps.Copy(text, r.typed(KindRow, r.rowSubject(draft)))
 	return text
 }
 

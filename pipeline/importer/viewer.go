@@ -13,8 +13,12 @@ import (
 	"github.com/cli/browser"
 
 	"auditdesk/model"
+	"auditdesk/pipeline/importer/pdf"
 	"auditdesk/pipeline/shared/shell"
 )
+
+// IsPDF reports whether the report has pages to show.
+func (r *Review) IsPDF() bool { return r.Report.Format == pdf.Name }
 
 // ShowPage opens a PDF, by its absolute path, and does not wait for the viewer. The system's own viewer, which is the
 // last resort, cannot be told a page.

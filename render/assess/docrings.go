@@ -80,7 +80,8 @@ func layRings(m assess.DocMap, lying []string) (rings []*ring, spotOf []*spot) {
 		// Folders are cut shorter until the ring's docs fit.
 		for _, depth := range []int{ungrouped, 8, 3, 2, 1, 0} {
 			r.group(m.Docs, members[r.distance], lying, depth, spotOf)
-			if i == 0 || len(r.spots) <= r.capacity() && (depth != ungrouped || len(m.Docs) <= groupFrom) {
+			mustGroup := depth == ungrouped && len(m.Docs) > groupFrom
+			if i == 0 || len(r.spots) <= r.capacity() && !mustGroup {
 				break
 			}
 		}

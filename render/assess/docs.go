@@ -79,26 +79,10 @@ func links(g assess.DocGraph) string {
 	parts := []string{
 		fmt.Sprintf("Of %s, %s can be reached by following links from %s",
 			wording.Count(g.Curated(), "doc"), wording.Percent(g.Reachability), start),
-		"There is no orphan (a doc that nothing links to)",
+		orphans(g),
 		fmt.Sprintf("The docs form %s (%s)", wording.Count(g.Islands, "island"),
 			wording.Agree(g.Islands, "a group joined by links", "groups with no link between them")),
-		"No link is broken",
-	}
-	if n := len(g.Orphans); n > 0 {
-		parts[1] = fmt.Sprintf("There %s %s (%s that nothing links to): %s", wording.Agree(n, "is", "are"), wording.Count(n, "orphan"),
-			wording.Agree(n, "a doc", "docs"), wording.Codes(g.OrphansByWeight(), 3))
-	}
-	if g.Dangling > 0 {
-		parts[3] = wording.Count(g.Dangling, "link") + wording.Agree(g.Dangling, " is broken", " are broken")
-		if len(g.BrokenLinks) > 0 {
-			named, lead := g.BrokenLinks[:min(3, len(g.BrokenLinks))], ": "
-			if g.Dangling > float64(len(named)) {
-				lead = ", among them "
-			}
-			parts[3] += lead + wording.Join(wording.Each(named, func(l assess.BrokenRef) string {
-				return wording.Code(l.Target) + " in " + wording.Code(l.From)
-			}))
-		}
+		brokenLinks(g),
 	}
 	if n := len(g.ThinIndexes); n > 0 {
 		thin := wording.Agree(n, " is named as an index page but links", " are named as index pages but link")
@@ -108,6 +92,32 @@ func links(g assess.DocGraph) string {
 		parts = append(parts, "Anyone can list the directory, so what is missing is a map, and links from an index page supply one")
 	}
 	return wording.Paragraph(parts...)
+}
+
+func orphans(g assess.DocGraph) string {
+	n := len(g.Orphans)
+	if n == 0 {
+		return "There is no orphan (a doc that nothing links to)"
+	}
+	return fmt.Sprintf("There %s %s (%s that nothing links to): %s", wording.Agree(n, "is", "are"), wording.Count(n, "orphan"),
+		wording.Agree(n, "a doc", "docs"), wording.Codes(g.OrphansByWeight(), 3))
+}
+
+func brokenLinks(g assess.DocGraph) string {
+	if g.Dangling <= 0 {
+		return "No link is broken"
+	}
+	count := wording.Count(g.Dangling, "link is", "links are") + " broken"
+	named := wording.Each(g.BrokenLinks[:min(3, len(g.BrokenLinks))], func(l assess.BrokenRef) string {
+		return wording.Code(l.Target) + " in " + wording.Code(l.From)
+	})
+	switch {
+	case len(named) == 0:
+		return count
+	case g.Dangling > float64(len(named)):
+		return count + ", among them " + wording.Join(named)
+	}
+	return count + ": " + wording.Join(named)
 }
 
 func rawTrees(g assess.DocGraph) string {

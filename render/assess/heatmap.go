@@ -72,7 +72,8 @@ func (h *heatmap) drawTiles(tiles []*tile, space box, depth int) {
 		if t.tokens*scale < minCell*minCell {
 			merged = append(merged, t)
 		} else {
-			shown, sizes = append(shown, t), append(sizes, t.tokens)
+			shown = append(shown, t)
+			sizes = append(sizes, t.tokens)
 		}
 	}
 	if len(merged) > 0 {

@@ -231,7 +231,8 @@ func (v view) Bands() [][]string {
 		if band == v.Score.Band {
 			name += " ← this run"
 		}
-		rows, top = append(rows, []string{span, name, band.Autonomy}), low-0.5
+		rows = append(rows, []string{span, name, band.Autonomy})
+		top = low - 0.5
 	}
 	return rows
 }

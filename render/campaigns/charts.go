@@ -150,7 +150,8 @@ func newHeat(r *campaigns.Result) heat {
 				h.most = max(h.most, r.Overlap[i][j])
 			}
 		}
-		h.names, h.counts = append(h.names, r.Campaigns[i].Name), append(h.counts, row)
+		h.names = append(h.names, r.Campaigns[i].Name)
+		h.counts = append(h.counts, row)
 	}
 	return h
 }
@@ -196,7 +197,9 @@ func overlapSVG(r *campaigns.Result) []byte {
 
 func overlapDrawing(r *campaigns.Result) string {
 	h := newHeat(r)
-	width, cell := widestLabel(h.names), max(len(number(h.counts[0][0])), len(number(len(h.counts))))+1
+	width := widestLabel(h.names)
+	// The first count is the largest.
+	cell := max(len(number(h.counts[0][0])), len(number(len(h.counts)))) + 1
 	head := strings.Repeat(" ", width+3)
 	var rows []string
 	for i, name := range h.names {

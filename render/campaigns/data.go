@@ -91,8 +91,11 @@ func gridCSV(r *campaigns.Result) []byte {
 		row := make([]string, len(header))
 		copy(row, []string{issue.UID, escape.CSVCell(issue.Title), string(issue.Severity), escape.CSVCell(issue.Primary.Key())})
 		for _, f := range issue.Findings {
-			cell := &row[column[f.Campaign]]
-			*cell = strings.TrimPrefix(*cell+", "+escape.CSVCell(f.ID), ", ")
+			at := column[f.Campaign]
+			if row[at] != "" {
+				row[at] += ", "
+			}
+			row[at] += escape.CSVCell(f.ID)
 		}
 		rows = append(rows, row)
 	}

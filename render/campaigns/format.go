@@ -101,9 +101,6 @@ var fieldMarks = strings.NewReplacer("|", "¦", "\n", " ", "\t", " ")
 
 // fields makes a line that other programs split at |.
 func fields(values ...string) string {
-	safe := make([]string, len(values))
-	for i, value := range values {
-		safe[i] = fieldMarks.Replace(escape.Visible(value))
-	}
-	return strings.Join(safe, "|")
+	safe := func(value string) string { return fieldMarks.Replace(escape.Visible(value)) }
+	return strings.Join(wording.Each(values, safe), "|")
 }

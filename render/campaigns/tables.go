@@ -53,11 +53,7 @@ func Grid(r *campaigns.Result, first func(*campaigns.Issue) string) string {
 }
 
 func names(r *campaigns.Result, prefix string) []string {
-	columns := make([]string, len(r.Campaigns))
-	for i, c := range r.Campaigns {
-		columns[i] = prefix + escape.Cell(c.Name)
-	}
-	return columns
+	return wording.Each(r.Campaigns, func(c *campaigns.Campaign) string { return prefix + escape.Cell(c.Name) })
 }
 
 func gridCell(issue *campaigns.Issue, name string) string {

@@ -9,6 +9,7 @@ import (
 	"auditdesk/model"
 	"auditdesk/model/campaigns"
 	"auditdesk/model/publish"
+	"auditdesk/model/wording"
 	"auditdesk/model/wording/markup"
 	campaignsrender "auditdesk/render/campaigns"
 	"auditdesk/render/escape"
@@ -97,10 +98,10 @@ func (c *Composer) Parent(links map[string]campaigns.GitHubIssue) (title string,
 	r := c.source.Result
 	n := neutraliser{host: c.source.Host, own: map[string]bool{}}
 	grid := []string{"## Coverage Grid", "The primary finding of each issue is in bold.", c.grid(links, n.own)}
-	sections := append([]string{"These issues are a selection, from " + escape.Count(len(r.Campaigns), "audit campaign") + "."}, grid...)
+	sections := append([]string{"These issues are a selection, from " + wording.Count(len(r.Campaigns), "audit campaign") + "."}, grid...)
 	if len(c.source.Listed) == len(r.Issues) {
 		sections = slices.Concat([]string{
-			fmt.Sprintf("%s found %s.", escape.Count(len(r.Campaigns), "audit campaign"), escape.Count(len(r.Issues), "unique issue")),
+			fmt.Sprintf("%s found %s.", wording.Count(len(r.Campaigns), "audit campaign"), wording.Count(len(r.Issues), "unique issue")),
 			campaignsrender.Caveats(r, c.source.Grouping),
 			"## Severity Distribution", campaignsrender.SeverityTable(r),
 		}, grid, []string{

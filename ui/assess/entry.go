@@ -31,7 +31,10 @@ func command(env *flow.Env) *cobra.Command {
 		Args:              cobra.MaximumNArgs(1),
 		ValidArgsFunction: cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			options.Repo = append(args, ".")[0]
+			options.Repo = "."
+			if len(args) > 0 {
+				options.Repo = args[0]
+			}
 			return env.Run(cmd.Context(), newWorkflow(env, options))
 		},
 	}

@@ -128,9 +128,14 @@ func (w *workflow) scorecardCard() flow.Card {
 		if l.Status == "" {
 			status = "open"
 		}
-		table.Row(name, status, strings.Replace(l.Suggestion.Status.Label(), "Not assessed", "none", 1))
+		suggested := "none"
+		if l.Suggestion.Status != "" {
+			suggested = l.Suggestion.Status.Label()
+		}
+		table.Row(name, status, suggested)
 		if l.Status != assess.NA {
-			rows, editable = append(rows, flow.Row{Cells: []string{name, status}}), append(editable, l.Number)
+			rows = append(rows, flow.Row{Cells: []string{name, status}})
+			editable = append(editable, l.Number)
 		}
 	}
 	picker := &flow.Picker{

@@ -9,8 +9,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"auditdesk/model/campaigns"
+	"auditdesk/model/wording"
 	pipeline "auditdesk/pipeline/campaigns"
-	"auditdesk/render/escape"
 	"auditdesk/ui/app/flow"
 )
 
@@ -79,7 +79,7 @@ func offer(env *flow.Env, dir string) flow.Offer {
 		return o
 	}
 	options := pipeline.Options{Dir: dir, Config: env.Config}
-	o.Status = escape.Count(nearby.Campaigns, "campaign")
+	o.Status = wording.Count(nearby.Campaigns, "campaign")
 	if place := nearby.Place(dir); place != "." {
 		o.Status += " in " + place
 	}

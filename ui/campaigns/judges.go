@@ -10,6 +10,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"auditdesk/model"
+	"auditdesk/model/wording"
 	pipeline "auditdesk/pipeline/campaigns"
 	"auditdesk/render/escape"
 	"auditdesk/ui/app/flow"
@@ -62,18 +63,18 @@ func newJudgingLine(c pipeline.Contest) judgingLine {
 func judgingCard(c pipeline.Contest) flow.Card {
 	sum := newJudgingLine(c)
 	card := flow.Card{
-		Facts:  []flow.Fact{{Text: escape.Line(c.Name), Tone: flow.Strong}, {Text: escape.Count(sum.Findings, "judged finding")}},
+		Facts:  []flow.Fact{{Text: escape.Line(c.Name), Tone: flow.Strong}, {Text: wording.Count(sum.Findings, "judged finding")}},
 		Panes:  []flow.Pane{{Title: "What the judges decided", Text: judgedIssues(c), Language: "text"}},
 		Prompt: "Take the judges' decisions as your own? You can change each one later.",
 		Options: []flow.Option{{
 			Key: "1", Answer: pipeline.TakeAll,
 			Effect: fmt.Sprintf("%s, %d rated anew; %s ruled invalid",
-				escape.Count(sum.Issues, "issue"), sum.Rerated, escape.Count(sum.Unawarded, "finding")),
+				wording.Count(sum.Issues, "issue"), sum.Rerated, wording.Count(sum.Unawarded, "finding")),
 		}},
 	}
 	if c.Grouped {
 		card.Options = append(card.Options, flow.Option{
-			Key: "2", Answer: pipeline.TakeGroups, Effect: escape.Count(len(c.Issues), "issue") + ", rated as their finders claim",
+			Key: "2", Answer: pipeline.TakeGroups, Effect: wording.Count(len(c.Issues), "issue") + ", rated as their finders claim",
 		})
 	}
 	card.Options = append(card.Options, flow.Option{Key: "3", Answer: pipeline.Ignore, Effect: "you judge them yourself"})

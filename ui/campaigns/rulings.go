@@ -207,5 +207,5 @@ type rulingQuestion struct {
 
 func (v *issues) questionLine(q model.Question) any {
 	findings := v.Subjects(q)
-	return rulingQuestion{findings[0].Title, wording.Each(findings, (*campaigns.Finding).Key), v.Regression(q)}
+	return rulingQuestion{findings[0].Title, keys(findings), v.Regression(q)}
 }

@@ -30,7 +30,7 @@ var rolePrompts = map[importer.Role]string{
 func columnCard(r *pipeline.Review, q model.Question) flow.Card {
 	columns := r.Report.Columns.All
 	card := flow.Card{
-		Facts:  []flow.Fact{{Text: escape.Line(r.Report.File), Tone: flow.Strong}, {Text: escape.Count(len(columns), "column")}},
+		Facts:  []flow.Fact{{Text: escape.Line(r.Report.File), Tone: flow.Strong}, {Text: wording.Count(len(columns), "column")}},
 		Panes:  []flow.Pane{columnsPane(r)},
 		Prompt: rolePrompts[r.Role(q)],
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"auditdesk/model/importer"
+	"auditdesk/model/wording"
 	pipeline "auditdesk/pipeline/importer"
 	"auditdesk/render/escape"
 	render "auditdesk/render/importer"
@@ -15,7 +16,7 @@ func (w *workflow) unwritten() []string {
 	var lines []string
 	for _, r := range w.Reviews {
 		if len(r.Entries) > 0 {
-			heading := escape.Count(len(r.Entries), "finding") + " in " + escape.Line(r.Report.File) + ". Nothing is imported yet."
+			heading := wording.Count(len(r.Entries), "finding") + " in " + escape.Line(r.Report.File) + ". Nothing is imported yet."
 			lines = slices.Concat(lines, []string{heading, ""}, render.Table(&r.Campaign), remarks(notes(r)), []string{""})
 		}
 	}
@@ -78,7 +79,7 @@ func (w *workflow) inBrief() []string {
 	}
 	first := headline(w.Reviews[0])
 	if len(w.Reviews) > 1 {
-		first = fmt.Sprintf("%s from %d reports, taken as reported and not reviewed.", escape.Count(findings, "finding"), len(w.Reviews))
+		first = fmt.Sprintf("%s from %d reports, taken as reported and not reviewed.", wording.Count(findings, "finding"), len(w.Reviews))
 	}
 	return slices.Concat([]string{first, ""}, table, remarks(changes), []string{""})
 }
@@ -86,9 +87,9 @@ func (w *workflow) inBrief() []string {
 func headline(r *pipeline.Review) string {
 	where := "the campaign " + r.Name
 	if r.Split() {
-		where = escape.Count(len(r.Campaigns), "campaign")
+		where = wording.Count(len(r.Campaigns), "campaign")
 	}
-	findings := escape.Count(r.Total().Imported, "finding")
+	findings := wording.Count(r.Total().Imported, "finding")
 	line := fmt.Sprintf("%s from %s, taken as reported and not reviewed, in %s.", findings, r.Report.File, where)
 	if rejected := r.Rejected(); rejected > 0 {
 		line += fmt.Sprintf(" The report itself rejects %d more.", rejected)

@@ -9,7 +9,6 @@ import (
 
 	"auditdesk/model/wording"
 	pipeline "auditdesk/pipeline/importer"
-	"auditdesk/render/escape"
 	"auditdesk/ui/app/flow"
 )
 
@@ -64,11 +63,11 @@ func offer(env *flow.Env, dir string, merge Merge) flow.Offer {
 		o.Status = "No report here. Run: auditdesk import REPORT..."
 		return o
 	case len(fresh) == 0:
-		o.Status = escape.Count(len(jobs), "report") + " imported already; opens again for changes"
+		o.Status = wording.Count(len(jobs), "report") + " imported already; opens again for changes"
 	default:
 		jobs = fresh
 		files := wording.Each(jobs, func(job pipeline.Job) string { return filepath.Base(job.Path) })
-		o.Status = escape.Count(len(jobs), "new report") + ": " + wording.Some(files, 3)
+		o.Status = wording.Count(len(jobs), "new report") + ": " + wording.Some(files, 3)
 	}
 	o.Start = func() *flow.Workflow { return New(env, jobs, Next{merge: merge}) }
 	return o

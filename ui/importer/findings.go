@@ -10,6 +10,7 @@ import (
 
 	"auditdesk/model"
 	"auditdesk/model/importer"
+	"auditdesk/model/wording"
 	pipeline "auditdesk/pipeline/importer"
 	"auditdesk/render/escape"
 	"auditdesk/ui/app/flow"
@@ -83,7 +84,7 @@ func (w *workflow) picker() *flow.Picker {
 		Detail: func(row int) []flow.Pane { return []flow.Pane{findingPane(all[row].review, all[row].entry().Finding)} },
 	}
 	if len(w.Reviews) > 1 {
-		picker.Title = "Findings of " + escape.Count(len(w.Reviews), "report")
+		picker.Title = "Findings of " + wording.Count(len(w.Reviews), "report")
 	}
 	for _, r := range w.Reviews {
 		for i, e := range r.Entries {
@@ -103,7 +104,7 @@ func (w *workflow) picker() *flow.Picker {
 			return w.decide(all[rows[0]], pipeline.Answer(all[rows[0]].entry().Severity))
 		}})
 	}
-	if slices.ContainsFunc(w.Reviews, isPDF) {
+	if slices.ContainsFunc(w.Reviews, (*pipeline.Review).IsPDF) {
 		page := func(row int) (*pipeline.Review, int) { return all[row].review, all[row].entry().Page }
 		picker.Choices = append(picker.Choices, openChoice(page, w.picker))
 	}

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"auditdesk/model"
+	"auditdesk/model/wording"
 	pipeline "auditdesk/pipeline/importer"
 	"auditdesk/render/escape"
 	render "auditdesk/render/importer"
@@ -25,7 +26,7 @@ func (w *workflow) totalsCard(r *pipeline.Review) flow.Card {
 	lines = slices.Concat(lines, []string{""}, render.Table(&r.Campaign), []string{""}, findingLines(r))
 	card := flow.Card{
 		Facts: []flow.Fact{
-			{Text: escape.Line(r.Report.File), Tone: flow.Strong}, {Text: escape.Count(len(r.Entries), "finding")},
+			{Text: escape.Line(r.Report.File), Tone: flow.Strong}, {Text: wording.Count(len(r.Entries), "finding")},
 			{Text: "! not what the report says of itself", Tone: flow.Warning},
 		},
 		Panes:   []flow.Pane{{Title: "What does not agree", Text: strings.Join(lines, "\n"), Language: "text", Path: editable(r)}},
@@ -33,7 +34,7 @@ func (w *workflow) totalsCard(r *pipeline.Review) flow.Card {
 		Options: []flow.Option{{Key: acceptKey, Answer: pipeline.Accept}},
 		Actions: w.headingsActions(),
 	}
-	if isPDF(r) {
+	if r.IsPDF() {
 		card.Actions = append(card.Actions, openAction(r, firstDoubt(r)))
 	}
 	return card
@@ -102,7 +103,7 @@ func headingsPicker(reviews []*pipeline.Review) *flow.Picker {
 		{Key: markKey, Label: "mark as finding", Do: change(toggleMark)},
 		{Key: joinKey, Label: "join to previous", Do: change(toggleJoin)},
 	}
-	if slices.ContainsFunc(reviews, isPDF) {
+	if slices.ContainsFunc(reviews, (*pipeline.Review).IsPDF) {
 		page := func(row int) (*pipeline.Review, int) { return all[row].review, all[row].Page }
 		picker.Choices = append(picker.Choices, openChoice(page, func() *flow.Picker { return picker }))
 	}
@@ -159,7 +160,7 @@ func agreement(r *pipeline.Review) string {
 	if mismatches := r.Mismatches(); mismatches != nil {
 		return "Still differs: " + escape.Line(mismatches[0])
 	}
-	return escape.Count(len(r.Entries), "finding") + ", and nothing in the report disagrees"
+	return wording.Count(len(r.Entries), "finding") + ", and nothing in the report disagrees"
 }
 
 // totalsLine is the question under --jsonl. Its headings are what a line of the log can mark or join.

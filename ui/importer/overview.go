@@ -9,6 +9,7 @@ import (
 
 	"auditdesk/model"
 	"auditdesk/model/importer"
+	"auditdesk/model/wording"
 	pipeline "auditdesk/pipeline/importer"
 	"auditdesk/render/escape"
 	render "auditdesk/render/importer"
@@ -78,7 +79,7 @@ func reportFacts(r *pipeline.Review) []flow.Fact {
 	case r.HasTotals():
 		verdict = flow.Fact{Text: "✓ as the report states", Tone: flow.Good}
 	}
-	facts := []flow.Fact{{Text: escape.Line(r.Report.File), Tone: flow.Strong}, {Text: escape.Count(len(r.Entries), "finding")}, verdict}
+	facts := []flow.Fact{{Text: escape.Line(r.Report.File), Tone: flow.Strong}, {Text: wording.Count(len(r.Entries), "finding")}, verdict}
 	if r.Rejected() > 0 {
 		facts = append(facts, flow.Fact{Text: fmt.Sprintf("%d rejected by the report", r.Rejected()), Tone: flow.Warning})
 	}
@@ -89,7 +90,7 @@ func reportFacts(r *pipeline.Review) []flow.Fact {
 }
 
 func (w *workflow) runFacts() []flow.Fact {
-	source := escape.Count(len(w.Reviews), "report")
+	source := wording.Count(len(w.Reviews), "report")
 	if len(w.Reviews) == 1 {
 		source = escape.Line(w.Reviews[0].Report.File)
 	}
@@ -101,7 +102,7 @@ func (w *workflow) runFacts() []flow.Fact {
 		}
 	}
 	facts := []flow.Fact{
-		{Text: source, Tone: flow.Strong}, {Text: escape.Count(findings, "finding")}, {Text: escape.Count(len(w.Campaigns()), "campaign")},
+		{Text: source, Tone: flow.Strong}, {Text: wording.Count(findings, "finding")}, {Text: wording.Count(len(w.Campaigns()), "campaign")},
 	}
 	if differing > 0 {
 		facts = append(facts, flow.Fact{Text: fmt.Sprintf("! %d not as the report states", differing), Tone: flow.Warning})
@@ -124,7 +125,8 @@ func findingLines(r *pipeline.Review) (lines []string) {
 	const leastTitleWidth = 30
 	idWidth, standingWidth := 0, 0
 	for _, e := range r.Entries {
-		idWidth, standingWidth = max(idWidth, len([]rune(e.ID))), max(standingWidth, len(standing(e)))
+		idWidth = max(idWidth, len([]rune(e.ID)))
+		standingWidth = max(standingWidth, len(standing(e)))
 	}
 	for _, e := range r.Entries {
 		head := fmt.Sprintf("%-*s  %-*s  ", idWidth, e.ID, standingWidth, standing(e))

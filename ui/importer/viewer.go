@@ -9,11 +9,9 @@ import (
 	"auditdesk/ui/app/flow"
 )
 
-func isPDF(r *pipeline.Review) bool { return r.Report.Format == "PDF" }
-
 // editable is the report's path, unless an editor could only spoil the file.
 func editable(r *pipeline.Review) string {
-	if isPDF(r) {
+	if r.IsPDF() {
 		return ""
 	}
 	return r.Path
@@ -36,7 +34,7 @@ func openChoice(at func(row int) (r *pipeline.Review, page int), list func() *fl
 }
 
 func open(r *pipeline.Review, page int) (flow.Outcome, error) {
-	if !isPDF(r) {
+	if !r.IsPDF() {
 		return flow.Outcome{}, errors.New("this report is no PDF: e opens it in your editor")
 	}
 	atPage, err := pipeline.ShowPage(r.Path, page)

@@ -34,7 +34,7 @@ func wordCard(r *pipeline.Review, q model.Question) flow.Card {
 		}
 	}
 	titles := wording.Each(word.Findings, func(f *importer.Finding) string { return "- " + escape.Inline(f.ID+": "+f.Title) })
-	title := fmt.Sprintf("%s rated %q", escape.Count(len(titles), "finding"), word.Text)
+	title := fmt.Sprintf("%s rated %q", wording.Count(len(titles), "finding"), word.Text)
 	card.Panes = []flow.Pane{{Title: escape.Line(title), Text: strings.Join(titles, "\n")}}
 	return card
 }

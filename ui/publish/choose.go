@@ -11,6 +11,7 @@ import (
 
 	"auditdesk/model"
 	"auditdesk/model/campaigns"
+	"auditdesk/model/wording"
 	pipeline "auditdesk/pipeline/publish"
 	"auditdesk/render/escape"
 	"auditdesk/ui/app/flow"
@@ -72,7 +73,7 @@ func (w *workflow) chooseCard() flow.Card {
 		lines[i] = fmt.Sprintf("%s  %-4s %-8s %s%s", state, issue.UID, short(issue.Severity), w.number(issue), escape.Line(issue.Title))
 	}
 	card.Panes = []flow.Pane{{
-		Title:    fmt.Sprintf("%d of %s: %s", len(c.Chosen), escape.Count(len(w.Result.Issues), "issue"), c.Subset),
+		Title:    fmt.Sprintf("%d of %s: %s", len(c.Chosen), wording.Count(len(w.Result.Issues), "issue"), c.Subset),
 		Text:     strings.Join(lines, "\n"),
 		Language: "text",
 	}}
@@ -151,7 +152,7 @@ func (w *workflow) pickSeverities() (flow.Outcome, error) {
 	}}}
 	for _, row := range w.Result.Severities {
 		picker.Rows = append(picker.Rows, flow.Row{
-			Cells:  []string{string(row.Severity), escape.Count(row.Count, "issue")},
+			Cells:  []string{string(row.Severity), wording.Count(row.Count, "issue")},
 			Ticked: slices.ContainsFunc(w.Choice.Chosen, func(issue *campaigns.Issue) bool { return issue.Severity == row.Severity }),
 		})
 	}

@@ -153,7 +153,7 @@ func Actions(env *flow.Env, out string, now campaigns.Publication) []flow.Action
 		{Key: "P", Label: "publish", Help: "Publish to GitHub: a parent issue with sub-issues. You see each one first.", Do: start(false)},
 		{Key: "O", Label: "parent only", Help: "Publish only the parent issue, with the grid and the leaderboard.", Do: start(true)},
 	}
-	if now.Parent.Number > 0 || len(now.Issues) > 0 || now.Status == campaigns.Skipped {
+	if now.Sent() || now.Status == campaigns.Skipped {
 		return actions
 	}
 	return append(actions, flow.Action{

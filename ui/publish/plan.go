@@ -19,7 +19,7 @@ func (w *workflow) effort() string {
 	if w.Plan.Writes() == 0 {
 		return "nothing to send"
 	}
-	return fmt.Sprintf("%s, about %s", escape.Count(w.Plan.Writes(), "write"), w.Plan.Duration().Round(time.Second))
+	return fmt.Sprintf("%s, about %s", wording.Count(w.Plan.Writes(), "write"), w.Plan.Duration().Round(time.Second))
 }
 
 // changes is the plan, a line for each issue.
@@ -35,12 +35,12 @@ func (w *workflow) changes() []string {
 		}
 		line += shown(escape.Line(item.Title))
 		if len(item.Comments) > 0 {
-			line += " (with " + escape.Count(len(item.Comments), "comment") + ")"
+			line += " (with " + wording.Count(len(item.Comments), "comment") + ")"
 		}
 		lines = append(lines, line)
 	}
 	if w.Plan.Links > 0 {
-		lines = append(lines, fmt.Sprintf("%-9s %s", "link", escape.Count(w.Plan.Links, "sub-issue")))
+		lines = append(lines, fmt.Sprintf("%-9s %s", "link", wording.Count(w.Plan.Links, "sub-issue")))
 	}
 	return lines
 }
@@ -75,27 +75,21 @@ func (w *workflow) planLines() []string {
 		lines = append(lines, "Note: "+note+".")
 	}
 	if held := len(w.Result.Issues) - len(w.Choice.Chosen); held > 0 {
-		lines = append(lines, fmt.Sprintf("Held back: %s (chosen: %s).", escape.Count(held, "issue"), w.Choice.Subset))
+		lines = append(lines, fmt.Sprintf("Held back: %s (chosen: %s).", wording.Count(held, "issue"), w.Choice.Subset))
 	}
 	return append(lines, fmt.Sprintf("Plan: %s; %s.", w.summary(), w.effort()))
 }
 
 // draft is an issue's body and comments, byte for byte, under a quotation that is not sent.
 func (w *workflow) draft(item pipeline.Item) string {
-	where := fmt.Sprintf("#%d", item.Number)
-	head := []string{"**Title:** " + escape.Inline(shown(item.Title)), map[pipeline.Action]string{
-		pipeline.Create:    "**New issue**",
-		pipeline.Update:    "**Updates " + where + "**",
-		pipeline.Unchanged: "**Already " + where + "**",
-		pipeline.Leave:     "**Not sent:** " + where + " is left as it is",
-	}[item.Action] + " in " + escape.Inline(w.Site.Name())}
+	effect := effectOf(item) + " in " + escape.Inline(w.Site.Name())
 	if item.Labels != nil {
-		head[1] += ", labelled " + wording.Join(wording.Each(item.Labels, escape.Code))
+		effect += ", labelled " + wording.Join(wording.Each(item.Labels, escape.Code))
 	}
 	if item.Name == pipeline.ParentName && !w.Choice.ParentOnly && w.Plan.Count(pipeline.Create) > 0 {
-		head[1] += ". The grid gains links once the issues have numbers"
+		effect += ". The grid gains links once the issues have numbers"
 	}
-	parts := []string{"> " + strings.Join(head, "\n>\n> ")}
+	parts := []string{"> **Title:** " + escape.Inline(shown(item.Title)) + "\n>\n> " + effect}
 	if item.Body != "" {
 		parts = append(parts, item.Body)
 	}
@@ -103,6 +97,18 @@ func (w *workflow) draft(item pipeline.Item) string {
 		parts = append(parts, fmt.Sprintf("> **Comment %d of %d**", i+1, len(item.Comments)), comment)
 	}
 	return strings.Join(parts, "\n\n")
+}
+
+func effectOf(item pipeline.Item) string {
+	switch item.Action {
+	case pipeline.Create:
+		return "**New issue**"
+	case pipeline.Update:
+		return fmt.Sprintf("**Updates #%d**", item.Number)
+	case pipeline.Unchanged:
+		return fmt.Sprintf("**Already #%d**", item.Number)
+	}
+	return fmt.Sprintf("**Not sent:** #%d is left as it is", item.Number)
 }
 
 func (w *workflow) drafts() ([]model.File, error) {

@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"auditdesk/model/publish"
+	"auditdesk/model/wording"
 	pipeline "auditdesk/pipeline/publish"
 	campaignsrender "auditdesk/render/campaigns"
-	"auditdesk/render/escape"
 	render "auditdesk/render/publish"
 	"auditdesk/ui/app/flow"
 )
@@ -66,7 +66,7 @@ func counts(plan *pipeline.Plan, create, update string) string {
 	words := []string{create, update, "unchanged", "left alone"}
 	for i, action := range []pipeline.Action{pipeline.Create, pipeline.Update, pipeline.Unchanged, pipeline.Leave} {
 		if n := plan.Count(action); n > 0 && parts == nil {
-			parts = append(parts, escape.Count(n, "issue")+" "+words[i])
+			parts = append(parts, wording.Count(n, "issue")+" "+words[i])
 		} else if n > 0 {
 			parts = append(parts, fmt.Sprintf("%d %s", n, words[i]))
 		}

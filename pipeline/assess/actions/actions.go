@@ -51,9 +51,9 @@ func (p *Planner) Candidates() []assess.Row {
 	all := slices.Concat(prescribed, p.repairs(), p.gaps(importedOrder), attention)
 	if p.Own() {
 		// Our findings are ranked by risk, so one about this code is worth more than a safeguard that few have.
-		met, remote := p.linkRepair()
-		all = slices.Concat(prescribed, p.repairs(), p.hotspotRows(), met,
-			p.gaps(gateLayers), p.gaps(basicLayers), remote, attention, p.gaps(furtherLayers))
+		reachableLinks, remoteLinks := p.linkRepair()
+		all = slices.Concat(prescribed, p.repairs(), p.hotspotRows(), reachableLinks,
+			p.gaps(gateLayers), p.gaps(basicLayers), remoteLinks, attention, p.gaps(furtherLayers))
 	}
 	// Where two layers ask for one job, the reason that counts for more stands.
 	slices.SortStableFunc(all, func(a, b assess.Row) int { return layers.TrueFirst(!a.Reserve, !b.Reserve) })

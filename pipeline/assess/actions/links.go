@@ -9,9 +9,9 @@ import (
 	"auditdesk/model/wording"
 )
 
-// linkRepair gives the row for broken links: as met if a reader comes across one by following links, else as remote.
+// linkRepair gives the row for broken links: as reachable if a reader comes across one by following links, else as remote.
 // Links in a file that has a row of its own are left to that row, and those in a changelog are not worth one.
-func (p *Planner) linkRepair() (met, remote []assess.Row) {
+func (p *Planner) linkRepair() (reachable, remote []assess.Row) {
 	broken := slices.DeleteFunc(slices.Clone(p.DocGraph.BrokenLinks), func(link assess.BrokenRef) bool {
 		_, inInstructions := p.InstructionFiles[link.From]
 		return inInstructions || p.prescribes(link.From) || link.InRecord

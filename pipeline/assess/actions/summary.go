@@ -58,7 +58,10 @@ func (p *Planner) strengths() []strength {
 // Strengths gives up to five bullets.
 func (p *Planner) Strengths() []string {
 	return wording.Each(p.strengths(), func(s strength) string {
-		return wording.Sentence(strings.TrimPrefix(s.label+": "+s.clause, ": "))
+		if s.label == "" {
+			return wording.Sentence(s.clause)
+		}
+		return wording.Sentence(s.label + ": " + s.clause)
 	})
 }
 
@@ -108,12 +111,16 @@ func (p *Planner) movement(r *assess.Report) string {
 		return ""
 	}
 	before := slices.Clone(p.Layers)
-	whole := len(r.Unconfirmed()) == 0
+	// Two scores can be compared only if they count the same layers.
+	sameLayers := len(r.Unconfirmed()) == 0
 	for i := range before {
 		before[i].Status = assess.Stored(r.Previous, i).Status
-		whole = whole && before[i].Status != "" && (before[i].Status == assess.NA) == (p.Layers[i].Status == assess.NA)
+		appliesAsBefore := (before[i].Status == assess.NA) == (p.Layers[i].Status == assess.NA)
+		if before[i].Status == "" || !appliesAsBefore {
+			sameLayers = false
+		}
 	}
-	if then := layers.Score(p.Archetype, before).Points; whole && then != r.Score.Points {
+	if then := layers.Score(p.Archetype, before).Points; sameLayers && then != r.Score.Points {
 		moved := "fell"
 		if r.Score.Points > then {
 			moved = "rose"

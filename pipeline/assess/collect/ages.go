@@ -128,7 +128,8 @@ func (m *measurement) staleIn(ctx context.Context, s *files.Source) (stale []ass
 	written, err := m.log.Written(ctx, s.Path, lines)
 	for _, marker := range found {
 		at, known := written[marker.Line]
-		days, survived := int(m.window.Now.Sub(at)/(24*time.Hour)), m.log.EditsAfter(s.Path, at)
+		days := int(m.window.Now.Sub(at) / (24 * time.Hour))
+		survived := m.log.EditsAfter(s.Path, at)
 		if known && days >= staleDays && survived >= staleEdits {
 			stale = append(stale, assess.Offender{
 				Path: s.Path, Line: float64(marker.Line), Family: marker.Family, Keyword: marker.Keyword,

@@ -154,7 +154,7 @@ func (m *measurement) listDeadCode() {
 		return
 	}
 	dead.Available, dead.Count = true, float64(len(m.Dead))
-	dead.Tools = []assess.Tool{{Name: assess.OwnCollector, Status: "ran"}}
+	dead.Tools = []assess.Tool{{Name: assess.OwnCollector, Status: assess.ToolRan}}
 }
 
 func (m *measurement) measureDocs(ctx context.Context) (err error) {

@@ -31,7 +31,8 @@ func (in *inputs) parseReports() (t testReports, err error) {
 		if err != nil && in.Coverage != "" {
 			return t, &model.Problem{File: in.Coverage, Cause: err.Error(), Remedy: "Give --coverage a report in one of the four formats"}
 		}
-		if t.coverageSource == "" || len(t.covered.Lines) == 0 && len(covered.Lines) > 0 {
+		firstUsable := len(t.covered.Lines) == 0 && len(covered.Lines) > 0
+		if t.coverageSource == "" || firstUsable {
 			t = testReports{coverageSource: file.name, covered: covered}
 			if err != nil {
 				t.coverageFault = "it " + err.Error()
@@ -88,7 +89,8 @@ func (m *measurement) measureMutation() {
 			continue
 		}
 		file := assess.Mutants{File: name, Survived: float64(m.mutants[name].Survived), Total: float64(m.mutants[name].Total)}
-		survived, total = survived+file.Survived, total+file.Total
+		survived += file.Survived
+		total += file.Total
 		pressure.PerFile = append(pressure.PerFile, file)
 		if file.Survived >= clusterSize {
 			pressure.Clusters = append(pressure.Clusters, file)

@@ -234,7 +234,9 @@ func (p *pass) lostHeading(first, last int) int {
 		if heading == 0 && lostHeader.MatchString(source) {
 			heading = i
 		}
-		if m := fenceLine.FindStringSubmatch(source); heading > 0 && m != nil && m[2] != "" && (m[1] == opening[1] || opening[2] != "") {
+		m := fenceLine.FindStringSubmatch(source)
+		opensAnother := m != nil && m[2] != "" && (m[1] == opening[1] || opening[2] != "")
+		if heading > 0 && opensAnother {
 			return heading
 		}
 	}

@@ -112,6 +112,9 @@ func (r reading) leadsToFinding(entry *heading, page int) bool {
 	// A bookmark may lead to the foot of the page before, or nowhere.
 	first, _ := slices.BinarySearchFunc(r.spans, page, func(f *span, page int) int { return r.page(f.at) - page })
 	title := letters(entry.title)
+	holdsTitle := func(f *span) bool {
+		return len(title) > 3 && strings.Contains(letters(f.text), title[:min(len(title), 25)])
+	}
 	for _, f := range r.spans[first:] {
 		if page > 0 && r.page(f.at) > page+1 {
 			break
@@ -119,11 +122,11 @@ func (r reading) leadsToFinding(entry *heading, page int) bool {
 		sameID := entry.id != "" && f.id != "" && entry.key() == f.key()
 		// Without a page to go by, a short title such as "6.1.2 Token" is in many others.
 		otherNumber := page == 0 && entry.number != "" && f.number != "" && entry.number != f.number
-		if sameID || !otherNumber && len(title) > 3 && strings.Contains(letters(f.text), title[:min(len(title), 25)]) {
+		if sameID || !otherNumber && holdsTitle(f) {
 			return true
 		}
 	}
-	// Or it may lead pages astray.
+	// Its page may also be wrong altogether.
 	return slices.ContainsFunc(r.spans, func(f *span) bool { return f.name == entry.name })
 }
 

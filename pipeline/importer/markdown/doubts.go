@@ -59,26 +59,26 @@ func (r reading) starting() map[int]bool {
 
 // siblings are the headings with text that stand beside a finding and are numbered as it is.
 func (r reading) siblings() (found []*heading) {
-	type kin struct {
+	type position struct {
 		parent *heading
 		level  int
 		series string
 	}
-	kinOf := func(h *heading) kin {
+	positionOf := func(h *heading) position {
 		series, n := h.series()
 		if n < 0 {
 			series = "none"
 		}
-		return kin{h.parent, h.level, series}
+		return position{h.parent, h.level, series}
 	}
-	families := map[kin]bool{}
+	ofFindings := map[position]bool{}
 	for _, f := range r.spans {
-		families[kinOf(f.heading)] = true
+		ofFindings[positionOf(f.heading)] = true
 	}
 	for _, h := range r.headings {
-		akin := families[kinOf(h)] || r.betweenSections(h)
+		amongFindings := ofFindings[positionOf(h)] || r.betweenSections(h)
 		otherMatter := h.band != nil || h.namesOtherMatter() || h.holdsMarked || h.holdsDescribed || h.rejects() || h.before == nil
-		if akin && !otherMatter && (!h.empty || h.described) {
+		if amongFindings && !otherMatter && (!h.empty || h.described) {
 			found = append(found, h)
 		}
 	}
@@ -111,10 +111,10 @@ func (r reading) doubts(suspects []suspect) []string {
 	for _, f := range r.repeats {
 		repeated = append(repeated, r.note(f.at, "%s repeats a finding, and is not imported again", f.shown()))
 	}
-	return slices.Concat(few(unread), few(r.barrenSections()), few(open), few(repeated))
+	return slices.Concat(few(unread), few(r.sectionsWithoutFindings()), few(open), few(repeated))
 }
 
-func (r reading) barrenSections() (notes []string) {
+func (r reading) sectionsWithoutFindings() (notes []string) {
 	filled := map[*heading]bool{}
 	for _, f := range r.spans {
 		filled[f.section] = true

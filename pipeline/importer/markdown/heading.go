@@ -55,7 +55,8 @@ func newHeading(at, level int, text string) *heading {
 	if isBand && !severityField.MatchString(text) && !noSection.has(h.name) {
 		h.band = &phrase
 	}
-	h.part = partName.has(h.name) && h.severity == "" || h.id == "" && h.band == nil && isRatingField(text)
+	namesPart := partName.has(h.name) && h.severity == ""
+	h.part = namesPart || h.id == "" && h.band == nil && isRatingField(text)
 	h.scale = scaleName.has(h.name) || h.name == "severity" && h.id != ""
 	h.chapter = h.severity == "" && chapterName.has(h.name)
 	return h

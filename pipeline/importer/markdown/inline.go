@@ -86,7 +86,8 @@ func (d *document) tableAt(at int) (table, bool) {
 		for c, cell := range cells {
 			cells[c] = strings.TrimSpace(strings.TrimSuffix(cell, "|"))
 		}
-		t.rows, t.lines = append(t.rows, cells), append(t.lines, i)
+		t.rows = append(t.rows, cells)
+		t.lines = append(t.lines, i)
 	}
 	return t, len(t.rows) > 0
 }

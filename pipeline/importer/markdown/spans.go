@@ -60,10 +60,14 @@ func (d *document) numberedItems(section *heading) (items []*heading) {
 	for at := section.at + 1; at < section.next; at++ {
 		l := d.lines[at]
 		m := itemNumber.FindStringSubmatch(l.source)
-		if m == nil || l.text == "" || m[2] != strconv.Itoa(len(items)+1) || style != "" && m[1]+strings.TrimSpace(m[3]) != style {
+		if m == nil || l.text == "" || m[2] != strconv.Itoa(len(items)+1) {
 			continue
 		}
-		style = m[1] + strings.TrimSpace(m[3])
+		marks := m[1] + strings.TrimSpace(m[3])
+		if style != "" && marks != style {
+			continue
+		}
+		style = marks
 		h := &heading{at: at, level: looseFinding, text: plain(m[4])}
 		h.id = m[2]
 		if !place.MatchString(h.text) {

@@ -146,7 +146,8 @@ func (p *preface) readLine(text string, heading, beforeFindings bool) {
 	if p.prose > maxProse {
 		return
 	}
-	counts, into := countInProse.FindAllStringSubmatch(sharedCount.ReplaceAllString(text, ""), -1), p.told
+	counts := countInProse.FindAllStringSubmatch(sharedCount.ReplaceAllString(text, ""), -1)
+	into := p.told
 	if len(counts) >= leastEnumerated {
 		into = p.enumerated
 	}
@@ -279,9 +280,7 @@ func (p *preface) totals() importer.Totals {
 	for _, source := range []map[model.Severity]int{
 		p.told.bySeverity(), p.enumerated.bySeverity(), indexed, p.headed.bySeverity(), p.counted.bySeverity(),
 	} {
-		for severity, n := range source {
-			stated.BySeverity[severity] = n
-		}
+		maps.Copy(stated.BySeverity, source)
 	}
 	return stated
 }

@@ -24,7 +24,10 @@ func (d *document) isCode(l *line) bool {
 // codeWords leaves out the mark with which TeX begins the rest of a wrapped line, which is in small type.
 func codeWords(l *line) []pages.Word {
 	words := l.words
-	for len(words) > 1 && words[0].Size < 0.75*words[len(words)-1].Size && !isDigits(words[0].Text) && len(words[0].Text) <= 4 {
+	isWrapMark := func(w pages.Word) bool {
+		return w.Size < 0.75*words[len(words)-1].Size && !isDigits(w.Text) && len(w.Text) <= 4
+	}
+	for len(words) > 1 && isWrapMark(words[0]) {
 		words = words[1:]
 	}
 	return words
@@ -38,7 +41,11 @@ func (d *document) codeAt(at int) (lines []*line) {
 			break
 		}
 		inBlock := len(lines) > 0 && (isDigits(l.text) || l.share(d.isBody) == 0 && isComment(l.text))
-		if !d.isCode(l) && !inBlock || len(lines) > 0 && d.rows[i].title.Coded && d.headingAt(i) != nil {
+		if !d.isCode(l) && !inBlock {
+			break
+		}
+		nextFinding := len(lines) > 0 && d.rows[i].title.Coded && d.headingAt(i) != nil
+		if nextFinding {
 			break
 		}
 		lines = append(lines, l)

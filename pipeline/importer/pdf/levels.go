@@ -13,7 +13,10 @@ type levels struct{ open []*heading }
 
 func (v *levels) of(h *heading) int {
 	v.open = v.open[:v.parents(h)]
-	h.inFinding = len(v.open) > 0 && v.open[len(v.open)-1].finding && v.open[len(v.open)-1].lines.last().look != h.lines.first().look
+	if len(v.open) > 0 {
+		parent := v.open[len(v.open)-1]
+		h.inFinding = parent.finding && parent.lines.last().look != h.lines.first().look
+	}
 	v.open = append(v.open, h)
 	return min(len(v.open), deepestLevel)
 }

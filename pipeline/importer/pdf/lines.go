@@ -49,7 +49,7 @@ func newLine(words []pages.Word, page int) *line {
 			text.WriteByte(' ')
 		}
 		text.WriteString(w.Text)
-		rank := telling(w)
+		rank := styleRank(w)
 		if rank > best || rank == best && w.Size > chosen.Size {
 			chosen, best = w, rank
 		}
@@ -59,8 +59,8 @@ func newLine(words []pages.Word, page int) *line {
 	return l
 }
 
-// telling ranks how well a word shows its line's style: prose before code, and code before marks.
-func telling(w pages.Word) int {
+// styleRank says how well a word shows its line's style: prose before code, and code before marks.
+func styleRank(w pages.Word) int {
 	switch {
 	case !strings.ContainsFunc(w.Text, isAlphanumeric):
 		return 0
@@ -101,7 +101,7 @@ func linesOf(page pages.Page, number int) (lines []*line) {
 	stops := map[float64]bool{}
 	for len(words) > 0 {
 		n := 1
-		for n < len(words) && words[n].Baseline-words[0].Baseline <= sameBaseline*max(words[0].Size, min(words[n].Size, 2*words[0].Size)) {
+		for n < len(words) && sharesBaseline(words[0], words[n]) {
 			n++
 		}
 		tier := inOrder(words[:n])
@@ -119,6 +119,12 @@ func linesOf(page pages.Page, number int) (lines []*line) {
 		}
 	}
 	return lines
+}
+
+// sharesBaseline allows more for a larger word, up to twice the size of the tier's first.
+func sharesBaseline(first, w drawnWord) bool {
+	size := max(first.Size, min(w.Size, 2*first.Size))
+	return w.Baseline-first.Baseline <= sameBaseline*size
 }
 
 func lineOf(piece []drawnWord, page int) *line {
@@ -148,7 +154,11 @@ func inOrder(words []drawnWord) []drawnWord {
 		closes := gap < 2*spaceGap+0.1 && before.Mono != w.Mono && (strings.ContainsAny(w.Text[:1], ".,;:)") || before.Text == "(")
 		// A space in code is as wide as a letter.
 		closes = closes || before.Mono && w.Mono && gap < spaceGap+0.05
-		w.Spaced = (neighbours && w.Spaced || !neighbours && gap > spaceGap || gap > 2*spaceGap) && !closes
+		spaced := gap > spaceGap
+		if neighbours {
+			spaced = w.Spaced || gap > 2*spaceGap
+		}
+		w.Spaced = spaced && !closes
 	}
 	return words
 }
@@ -164,7 +174,8 @@ func splitAtGaps(words []drawnWord, stops map[float64]bool) (pieces [][]drawnWor
 		gap := (w.Left - before.Right) / max(before.Size, w.Size)
 		wide := gap > cellGap || gap > cellGap/2 && stops[math.Round(w.Left*2)]
 		inCode := before.Mono && w.Mono
-		if wide && !inCode && (i > start+1 || !marks(before.Text, w.Word, gap)) {
+		afterMarker := i == start+1 && marks(before.Text, w.Word, gap)
+		if wide && !inCode && !afterMarker {
 			pieces = append(pieces, words[start:i])
 			start = i
 		}

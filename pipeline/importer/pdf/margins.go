@@ -88,7 +88,8 @@ func newMarginText(tier []*line, bodySize float64) marginText {
 	for _, l := range tier {
 		texts = append(texts, l.text)
 		// With one finding to a page, the numbers in their headings rise as the pages' do.
-		if l.look.Size <= bodySize*1.25 && !l.look.Bold || isDigits(l.text) || len(tier) > 1 && l != tier[0] {
+		plainType := l.look.Size <= bodySize*1.25 && !l.look.Bold
+		if plainType || isDigits(l.text) || l != tier[0] {
 			for _, m := range smallNumber.FindAllStringSubmatch(l.text, -1) {
 				n, _ := strconv.Atoi(m[1]) // The pattern allows only digits.
 				t.numbers = append(t.numbers, n)
@@ -119,7 +120,11 @@ func running(texts []marginText, pageCount int) []marginText {
 		named := slices.ContainsFunc(t.cells, func(text string) bool {
 			return len(text) > 15 && float64(cellRepeats[text]) >= max(enough, 0.9*float64(len(texts))) && !isStructure(text)
 		})
-		return !numbered && !named && (repeats[t.text] < 2 || isStructure(t.text))
+		if numbered || named {
+			return false
+		}
+		repeated := repeats[t.text] >= 2 && !isStructure(t.text)
+		return !repeated
 	})
 	if float64(len(found)) < max(enough, 0.7*float64(len(texts))) {
 		return nil

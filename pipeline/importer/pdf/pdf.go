@@ -32,6 +32,9 @@ import (
 	"auditdesk/pipeline/importer/pdf/pages"
 )
 
+// Name is the Format of a report that this package has read.
+const Name = "PDF"
+
 // Format is that of reports in PDF.
 var Format = importer.Format{Extensions: []string{".pdf"}, Binary: true, Recognises: recognises, Read: read}
 
@@ -89,7 +92,7 @@ func reportOf(file *pages.Document, name string) (*importer.Report, error) {
 	}
 	firm, unread := d.firm(file.Author, name), unreadPages(file)
 	finish := func(report *importer.Report) *importer.Report {
-		report.Format = "PDF"
+		report.Format = Name
 		if firm != "" {
 			report.Author = firm
 		}
@@ -128,7 +131,8 @@ func unreadPages(file *pages.Document) []string {
 	var numbers []string
 	for i, page := range file.Pages {
 		cover := i == 0 || i == len(file.Pages)-1
-		if !cover && (len(page.Words) == 0 || page.Turned > 200 && page.Turned > 10*len(page.Words)) {
+		sideways := page.Turned > 200 && page.Turned > 10*len(page.Words)
+		if !cover && (len(page.Words) == 0 || sideways) {
 			numbers = append(numbers, strconv.Itoa(i+1))
 		}
 	}

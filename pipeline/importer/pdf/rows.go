@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"auditdesk/model/wording"
 	"auditdesk/pipeline/importer/markdown"
 )
 
@@ -35,11 +36,7 @@ func (c cell) overlap(other cell) float64 {
 }
 
 func (c cell) text() string {
-	texts := make([]string, len(c))
-	for i, l := range c {
-		texts[i] = l.text
-	}
-	return strings.Join(texts, " ")
+	return strings.Join(wording.Each(c, func(l *line) string { return l.text }), " ")
 }
 
 // row is cells side by side, or else a single line.
@@ -57,11 +54,7 @@ type row struct {
 const longestTitle = 160
 
 func newRow(cells ...cell) *row {
-	texts := make([]string, len(cells))
-	for i, c := range cells {
-		texts[i] = c.text()
-	}
-	r := &row{cells: cells, text: strings.Join(texts, " ")}
+	r := &row{cells: cells, text: strings.Join(wording.Each(cells, cell.text), " ")}
 	r.title = markdown.ReadTitle(strings.ToValidUTF8(r.text[:min(len(r.text), longestTitle)], ""))
 	return r
 }
@@ -128,7 +121,12 @@ func (c cell) wrapsInto(l *line, tiers map[int][]*line) bool {
 		return false
 	}
 	beside := len(tiers[l.tier]) > 1 || len(tiers[last.tier]) > 1
-	return !beside || !startsEntry(l) && l.look.Bold == last.look.Bold || l.look.Mono != last.look.Mono && pitch < 1.6
+	if !beside {
+		return true
+	}
+	sameText := !startsEntry(l) && l.look.Bold == last.look.Bold
+	inlineCode := l.look.Mono != last.look.Mono && pitch < 1.6
+	return sameText || inlineCode
 }
 
 // startsEntry reports whether a line begins a field or a row of a list, and so continues no cell.
@@ -210,7 +208,9 @@ func withSideHeading(cells []cell) []*row {
 		return append([]*row{newRow(cells[0])}, lineByLine(cells[1])...)
 	}
 	named := lead.ID != "" && !lead.Bare || lead.Chapter
-	if !named || cells[0].first().look.Size < 1.15*cells[1].first().look.Size || cells[1].first().look.Mono || isDigits(cells[1].text()) {
+	next := cells[1].first().look
+	besideSmallerProse := cells[0].first().look.Size >= 1.15*next.Size && !next.Mono && !isDigits(cells[1].text())
+	if !named || !besideSmallerProse {
 		return []*row{whole}
 	}
 	return append(lineByLine(cells[0]), sideBySide(cells[1:])...)

@@ -119,7 +119,9 @@ func (d *document) restOfCell(t *table, at int) bool {
 	}
 	last := above[column].last()
 	aligned := l.left() > last.left()-l.look.Size && l.left() < last.right()
-	return aligned && (l.page == last.page && d.close(last, l) || l.page > last.page && column > 0 && startsLower(l.text))
+	directlyBelow := l.page == last.page && d.close(last, l)
+	overleaf := l.page > last.page && column > 0 && startsLower(l.text)
+	return aligned && (directlyBelow || overleaf)
 }
 
 func (d *document) endsTable(at int) bool {

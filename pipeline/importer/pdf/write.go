@@ -86,7 +86,8 @@ func (w *writer) writeText(at int) int {
 		writeCode(w.out, lines)
 		return len(lines)
 	}
-	if (!r.single() || w.statesSeverity(r) && !strings.Contains(r.text, ":")) && w.writeFields(r) {
+	mayBeFields := !r.single() || w.statesSeverity(r) && !strings.Contains(r.text, ":")
+	if mayBeFields && w.writeFields(r) {
 		return 1
 	}
 	if r.single() {
@@ -109,9 +110,17 @@ func (w *writer) writeHeading(h *heading) {
 	if h.Band && h.ID == "" || h.Part || h.Chapter {
 		w.unrated = nil
 	}
-	if h.beside != nil && !w.writeBadge(h.beside, w.lastHeadingEnd-1) && !w.writeFields(h.beside) {
-		w.writeCells(h.beside)
+	if h.beside != nil {
+		w.writeBeside(h.beside)
 	}
+}
+
+// writeBeside writes what shares a heading's row: as a badge, else as fields, else as it stands.
+func (w *writer) writeBeside(r *row) {
+	if w.writeBadge(r, w.lastHeadingEnd-1) || w.writeFields(r) {
+		return
+	}
+	w.writeCells(r)
 }
 
 // isMonospacedProse reports whether a heading is set in the type of code, and is none.
@@ -213,7 +222,9 @@ func (w *writer) labelOf(l *line) (lead string, words int) {
 		name := newLine(l.words[:n], l.page)
 		setApart := n < len(l.words) && name.look.Bold && !w.isBody(l.words[0]) && l.words[n].Font != name.look.Font
 		hasColon := strings.HasSuffix(name.text, ":")
-		if isLabel(name.text) && (hasColon || setApart && l.words[n].Text != ":") || hasColon && setApart {
+		knownName := isLabel(name.text) && (hasColon || setApart && l.words[n].Text != ":")
+		boldName := hasColon && setApart
+		if knownName || boldName {
 			return "**" + escaped(strings.TrimSpace(strings.TrimSuffix(name.text, ":"))) + ":** ", n
 		}
 	}

@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"auditdesk/model"
+	"auditdesk/model/wording"
 	"auditdesk/pipeline/shared/paths"
 	"auditdesk/pipeline/shared/session"
-	"auditdesk/render/escape"
 )
 
 // Run is a run of a workflow's rules, with the way that it looks.
@@ -57,7 +57,7 @@ func (r *Run) summary(changes []model.Change) string {
 	case r.env.DryRun:
 		return fmt.Sprintf("Dry run, nothing written to %s (%s).", where, Totals(changes))
 	case !slices.ContainsFunc(changes, func(c model.Change) bool { return c.State != model.FileUnchanged }):
-		return fmt.Sprintf("%s is up to date (%s).", where, escape.Count(len(changes), "file"))
+		return fmt.Sprintf("%s is up to date (%s).", where, wording.Count(len(changes), "file"))
 	}
 	return fmt.Sprintf("Wrote %s (%s).", where, Totals(changes))
 }

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"auditdesk/model"
+	"auditdesk/model/wording"
 	"auditdesk/pipeline/shared/session"
 	"auditdesk/render/escape"
 	"auditdesk/ui/app/flow"
@@ -125,7 +126,7 @@ func (f *frontEnd) listOpen(open []model.Question) error {
 	}
 	return &flow.Exit{
 		Status: flow.StatusAnswersNeeded,
-		Message: escape.Count(len(open), "required question is", "required questions are") +
+		Message: wording.Count(len(open), "required question is", "required questions are") +
 			" open, so no report was written. Answer on a terminal or with --jsonl, or pass --allow-open" + yesHint(open),
 	}
 }

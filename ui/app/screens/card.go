@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"auditdesk/model"
+	"auditdesk/model/wording"
 	"auditdesk/render/escape"
 	"auditdesk/ui/app/flow"
 )
@@ -47,7 +48,8 @@ func (n *navigator) stepScreen() screen {
 		return n.questionScreen(step.Queue.List()[0])
 	}
 	c := n.cardScreen(card)
-	c.skipped, c.card.Facts = skippedIn(step), append(skippedFacts(step), card.Facts...)
+	c.skipped = skippedIn(step)
+	c.card.Facts = append(skippedFacts(step), card.Facts...)
 	return c
 }
 
@@ -64,7 +66,7 @@ func skippedFacts(step flow.Step) []flow.Fact {
 	if skipped == nil {
 		return nil
 	}
-	notice := escape.Count(len(skipped), "skipped question") + " still open"
+	notice := wording.Count(len(skipped), "skipped question") + " still open"
 	if required := step.Tally().Required; required > 0 {
 		notice += fmt.Sprintf(", %d required", required)
 	}
@@ -152,9 +154,10 @@ func (c *cardScreen) continueKey() binding {
 		return move("enter", "keep this answer and go on", c.nav.refresh, "enter").labelled("keep").always()
 	}
 	unanswered := c.question != nil && c.question.Open() && !c.nav.run.Session.Answers().Skipped(c.question.Key())
-	return c.nav.continueKey().
-		unless(unanswered && step.Tally().Required > 0 && !c.nav.env.AllowOpen && c.question.Required,
-			escape.Count(step.Tally().Required, "required question is", "required questions are")+" open; answer or skip")
+	required := step.Tally().Required
+	blocked := unanswered && c.question.Required && required > 0 && !c.nav.env.AllowOpen
+	why := wording.Count(required, "required question is", "required questions are") + " open; answer or skip"
+	return c.nav.continueKey().unless(blocked, why)
 }
 
 func (c *cardScreen) wheel(x, y, lines int) {
@@ -165,10 +168,11 @@ func (c *cardScreen) wheel(x, y, lines int) {
 	}
 }
 
-func (c *cardScreen) facts(facts []flow.Fact, width int) []string {
+// factLines sets facts side by side, on as many lines as they need.
+func (d *display) factLines(facts []flow.Fact, width int) []string {
 	var items []string
 	for _, fact := range facts {
-		items = append(items, paragraph(toned(c.nav.theme, fact.Tone), escape.Line(fact.Text), "", width-1)...)
+		items = append(items, paragraph(toned(d.theme, fact.Tone), escape.Line(fact.Text), "", width-1)...)
 	}
 	return flowed(items, "   ", width)
 }
@@ -177,7 +181,8 @@ func (c *cardScreen) draw(width, height int) []string {
 	if c.listed {
 		return c.drawList(width, height)
 	}
-	above, below := c.facts(slices.Concat(c.standing(), c.card.Facts), width), c.prompt(width)
+	above := c.nav.factLines(slices.Concat(c.standing(), c.card.Facts), width)
+	below := c.prompt(width)
 	if len(c.card.Panes) > 0 {
 		// The panes keep at least five lines, and the question outranks the facts.
 		below = clip(below, (height-5)*2/3)

@@ -6,7 +6,7 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"auditdesk/model"
-	"auditdesk/render/escape"
+	"auditdesk/model/wording"
 	"auditdesk/ui/app/flow"
 )
 
@@ -81,7 +81,7 @@ func (c *cardScreen) skipList() error {
 	if err := c.nav.run.Record(c.nav.ctx, skips...); err != nil {
 		return err
 	}
-	c.nav.say("Skipped the %s, with %s.", c.list.list.Label, escape.Count(len(others)+1, "question"))
+	c.nav.say("Skipped the %s, with %s.", c.list.list.Label, wording.Count(len(others)+1, "question"))
 	c.nav.answered()
 	return nil
 }
@@ -93,7 +93,7 @@ func (c *cardScreen) drawList(width, height int) []string {
 	}
 	lead := theme.Accent.Bold(true).Render(l.list.Choices[0].Key) + ": "
 	prompt := slices.Concat(paragraph(theme.Strong, l.list.Prompt, "", width-1), paragraph(theme.Plain, l.effect, lead, width-1))
-	above := clip(c.facts(c.standing(), width), height/4)
+	above := clip(c.nav.factLines(c.standing(), width), height/4)
 	below := clip(flowed(prompt, "   ", width), height/3)
 	l.top = len(above)
 	return slices.Concat(above, l.draw(width, height-len(above)-len(below)), below)

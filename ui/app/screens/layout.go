@@ -44,7 +44,8 @@ func paragraph(style lipgloss.Style, s, lead string, width int) []string {
 	s = strings.ReplaceAll(escape.Visible(s), "\t", "    ")
 	lines := strings.Split(ansi.Wrap(s, max(width-indent-1, 8), ""), "\n")
 	for i, line := range lines {
-		lines[i], lead = lead+style.Render(line), strings.Repeat(" ", indent)
+		lines[i] = lead + style.Render(line)
+		lead = strings.Repeat(" ", indent)
 	}
 	return lines
 }

@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"auditdesk/model"
+	"auditdesk/model/wording"
 	"auditdesk/pipeline/shared/session"
-	"auditdesk/render/escape"
 	"auditdesk/ui/app/flow"
 )
 
@@ -135,7 +135,7 @@ func (l *questionList) answer(answer string) error {
 	if len(left) > 0 {
 		return fmt.Errorf("%s %d, left %d; open them with enter. %w", strings.ToLower(verb), taken, len(left), left[0])
 	}
-	l.nav.say("%s %s; u takes that back.", verb, escape.Count(taken, "question"))
+	l.nav.say("%s %s; u takes that back.", verb, wording.Count(taken, "question"))
 	return nil
 }
 

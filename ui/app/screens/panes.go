@@ -108,7 +108,9 @@ func (p *panes) draw(width, height int) []string {
 	}
 	// Stacked panes share the lines evenly, unless one needs fewer.
 	room := height - 3
-	upper := min(p.pager(first).Height(width-4, room), max((room+1)/2, room-p.pager(first+1).Height(width-4, room))) + 1
+	upperNeeds := p.pager(first).Height(width-4, room)
+	lowerNeeds := p.pager(first+1).Height(width-4, room)
+	upper := min(upperNeeds, max((room+1)/2, room-lowerNeeds)) + 1
 	p.second = func(_, y int) bool { return y >= upper }
 	return append(p.drawOne(first, box{over: true}, width, upper), p.drawOne(first+1, box{under: true}, width, height-upper)...)
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"auditdesk/model"
+	"auditdesk/model/wording"
 	"auditdesk/render/escape"
 	"auditdesk/ui/app/theme"
 )
@@ -55,7 +56,7 @@ func (p *preflightScreen) draw(width, height int) []string {
 	view := p.window(append(checkLines(p.nav.theme, p.checks, width), "", verdict), height-1)
 	above := ""
 	if p.offset > 0 {
-		above = p.nav.theme.Quiet.Render(" ↑ " + escape.Count(p.offset, "more line"))
+		above = p.nav.theme.Quiet.Render(" ↑ " + wording.Count(p.offset, "more line"))
 	}
 	return append([]string{above}, view...)
 }

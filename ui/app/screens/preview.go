@@ -11,6 +11,7 @@ import (
 	"github.com/charmbracelet/bubbles/textinput"
 
 	"auditdesk/model"
+	"auditdesk/model/wording"
 	"auditdesk/pipeline/shared/input"
 	"auditdesk/render/escape"
 	"auditdesk/ui/app/flow"
@@ -106,14 +107,22 @@ func sourceOf(change model.Change, v view) pager.Source {
 	return pager.Source{Text: input.Text(content), Language: path.Base(change.Path), FirstLine: 1}
 }
 
+// nextView goes round the views. A draft has no file on disk to differ from.
+func (p *previewScreen) nextView() view {
+	switch {
+	case p.view == renderedView:
+		return rawView
+	case p.view == rawView && p.nav.run.Send == nil:
+		return diffView
+	}
+	return renderedView
+}
+
 func (p *previewScreen) keys() []binding {
 	if p.searching {
 		return p.searchKeys()
 	}
-	next := map[view]view{renderedView: rawView, rawView: diffView, diffView: renderedView}[p.view]
-	if next == diffView && p.nav.run.Send != nil {
-		next = renderedView
-	}
+	next := p.nextView()
 	single, flat := len(p.changes) < 2, !p.pager.HasFolds()
 	const noFolds = "this view has no folds"
 	return slices.Concat([]binding{
@@ -131,7 +140,7 @@ func (p *previewScreen) keys() []binding {
 		move("*", "open or close all folds", p.pager.ToggleFolds, "*").unless(flat, noFolds),
 		move("}", "select the next fold", func() { p.pager.SelectFold(1) }, "}").unless(flat, noFolds),
 		move("{", "select the fold before", func() { p.pager.SelectFold(-1) }, "{").unless(flat, noFolds),
-		bind("o", "open image", "open the image in view with the system's viewer", func() error { return p.openFigure() }).
+		bind("o", "open image", "open the image in view with the system's viewer", p.openFigure).
 			unless(p.image() == "", "this view has no image"),
 	}, p.notesKeys(), p.findKeys(), []binding{
 		p.nav.undoKey().labelled(""),
@@ -218,7 +227,7 @@ func (p *previewScreen) drawFiles(width, height int) []string {
 func (p *previewScreen) drawList(b box, width, height int) []string {
 	b.title, b.tag = flow.Totals(p.changes), fmt.Sprintf("%d/%d", min(p.file+1, len(p.changes)), len(p.changes))
 	if p.nav.run.Send != nil {
-		b.title = escape.Count(len(p.changes), "draft")
+		b.title = wording.Count(len(p.changes), "draft")
 	}
 	room, rows := b.inner(width, height)
 	if p.followed != p.file || p.list.height != rows {

@@ -118,7 +118,10 @@ func (p *program) receive(msg tea.Msg) tea.Cmd {
 		if frame, ok := p.desk.nav.monitor.draw(p.width, p.height); ok && p.busy {
 			p.frame, p.watching = frame, true
 			// Keys pressed during a wait must not answer a question that has not been seen.
-			p.events = slices.DeleteFunc(p.events, func(event tea.Msg) bool { _, isKey := event.(tea.KeyMsg); return isKey })
+			p.events = slices.DeleteFunc(p.events, func(event tea.Msg) bool {
+				_, isKey := event.(tea.KeyMsg)
+				return isKey
+			})
 		}
 	case stopMsg:
 		return p.stop()

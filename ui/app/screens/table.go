@@ -3,7 +3,6 @@ package screens
 import (
 	"slices"
 
-	"auditdesk/render/escape"
 	"auditdesk/ui/app/flow"
 )
 
@@ -52,11 +51,8 @@ func (t *tableScreen) wheel(x, y, lines int) { t.picker.wheel(x, y-t.factsHeight
 
 func (t *tableScreen) draw(width, height int) []string {
 	step, _ := t.nav.currentStep()
-	var facts []string
-	for _, fact := range slices.Concat(skippedFacts(step), t.table.Facts) {
-		facts = append(facts, paragraph(toned(t.nav.theme, fact.Tone), escape.Line(fact.Text), "", width-1)...)
-	}
-	above := clip(flowed(facts, "   ", width), height/4)
+	facts := slices.Concat(skippedFacts(step), t.table.Facts)
+	above := clip(t.nav.factLines(facts, width), height/4)
 	t.factsHeight = len(above)
 	return append(above, t.picker.draw(width, height-len(above))...)
 }

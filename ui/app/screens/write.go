@@ -5,13 +5,14 @@ import (
 	"strings"
 
 	"auditdesk/model"
+	"auditdesk/model/wording"
 	"auditdesk/pipeline/shared/session"
 	"auditdesk/render/escape"
 	"auditdesk/ui/app/flow"
 )
 
 func openReason(open int) string {
-	return escape.Count(open, "required question is", "required questions are") + " open; esc goes back, or start with --allow-open"
+	return wording.Count(open, "required question is", "required questions are") + " open; esc goes back, or start with --allow-open"
 }
 
 func (p *previewScreen) writeKey() binding {
@@ -33,7 +34,7 @@ func (p *previewScreen) askToWrite() error {
 	for _, path := range edited {
 		question.WriteString("- " + escape.Code(path) + "\n")
 	}
-	p.nav.confirm("Replace "+escape.Count(len(edited), "edited file")+"?", question.String(), p.write)
+	p.nav.confirm("Replace "+wording.Count(len(edited), "edited file")+"?", question.String(), p.write)
 	return nil
 }
 

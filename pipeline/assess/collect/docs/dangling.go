@@ -64,7 +64,7 @@ func (r *repository) strikeOffUsed(ctx context.Context, names map[string]bool) e
 		if len(names) == 0 || ctx.Err() != nil {
 			break
 		}
-		if isDoc(file) || assess.Inside(file, assess.Folder) {
+		if IsDoc(file) || assess.Inside(file, assess.Folder) {
 			continue
 		}
 		text, _ := r.read(file) // A file that cannot be read uses no name.

@@ -31,7 +31,7 @@ func measure(t testing.TB, tree files, change ...func(*Input)) (*assess.Context,
 		if err != nil || os.WriteFile(path, []byte(tree[name]), 0o644) != nil {
 			t.Fatal("cannot write", name)
 		}
-		if isDoc(name) {
+		if IsDoc(name) {
 			in.Docs = append(in.Docs, name)
 		} else if strings.HasSuffix(name, ".go") {
 			in.Code = append(in.Code, name)

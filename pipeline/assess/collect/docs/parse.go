@@ -165,8 +165,8 @@ func (c *content) readDirective(line string) (ended func(string) bool) {
 			return body != "" && len(line)-len(body) <= len(m[1])
 		}
 	}
-	// A name in angle brackets is one of docutils' own files.
 	if name == "include" {
+		// A name in angle brackets is one of docutils' own files.
 		if !strings.Contains(argument, "<") {
 			c.add(sphinxLink, argument)
 		}

@@ -51,7 +51,7 @@ func (r *repository) resolve(from *page, l link) {
 		// One that no page defines may be in a docstring, or in another project.
 		from.link(r.byLabel[strings.ToLower(l.target)])
 	case wikiLink:
-		attachment := path.Ext(l.target) != "" && !isDoc(l.target)
+		attachment := path.Ext(l.target) != "" && !IsDoc(l.target)
 		if !from.link(r.wikiPage(l.target)) && !attachment {
 			from.broken = append(from.broken, l.target)
 		}
@@ -147,7 +147,7 @@ func (r *repository) resolvePath(from *page, target string) {
 	if path.Ext(target) == "" && !rooted && from.link(r.pageNamed(path.Join(from.path, target))) {
 		return
 	}
-	builtPage := path.Ext(name) == ".html" || rooted && !isDoc(name)
+	builtPage := path.Ext(name) == ".html" || rooted && !IsDoc(name)
 	if fs.ValidPath(name) && !builtPage && !r.underTrackedEntry(name) {
 		from.broken = append(from.broken, target)
 	}
@@ -238,7 +238,7 @@ func (r *repository) readNavigation() {
 
 func (r *repository) linkNavigation(home *page, dir string, nav *yaml.Node) {
 	switch nav.Kind {
-	case 0:
+	case 0: // There is no nav.
 		for _, p := range r.pages {
 			if strings.HasPrefix(p.path, dir+"/") {
 				home.link(p)
@@ -253,6 +253,7 @@ func (r *repository) linkNavigation(home *page, dir string, nav *yaml.Node) {
 	}
 }
 
-func isDoc(name string) bool {
+// IsDoc goes by the extension.
+func IsDoc(name string) bool {
 	return slices.Contains(words.DocExtensions, strings.ToLower(path.Ext(name)))
 }

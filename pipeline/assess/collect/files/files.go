@@ -4,7 +4,6 @@ package files
 import (
 	"context"
 	_ "embed" // For the table.
-	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -14,6 +13,7 @@ import (
 	"auditdesk/configs"
 	"auditdesk/model"
 	"auditdesk/model/assess"
+	"auditdesk/pipeline/assess/collect/docs"
 	"auditdesk/pipeline/assess/collect/markers"
 	"auditdesk/pipeline/assess/collect/syntax"
 	"auditdesk/pipeline/assess/collect/tree"
@@ -35,7 +35,6 @@ var words = configs.MustTable[struct {
 	Licence         *regexp.Regexp `yaml:"licence"`
 	Copyright       *regexp.Regexp `yaml:"copyright"`
 	NotAHolder      *regexp.Regexp `yaml:"not_a_holder"`
-	DocExtensions   []string       `yaml:"doc_extensions"`
 	Reflection      []string       `yaml:"reflection"`
 }](wordsYAML)
 
@@ -64,8 +63,8 @@ const (
 type Source struct {
 	Path, Language string
 	Test, TooLarge bool
-	// Foreign is set where the copyright is another project's, and Deprecated where the file's class is.
-	Foreign, Deprecated bool
+	// Borrowed is set where the copyright is another project's, and Deprecated where the file's class is.
+	Borrowed, Deprecated bool
 	// Tokens estimates what the file takes of a context window.
 	Tokens int
 	// Length counts all its lines, as git does.
@@ -119,10 +118,6 @@ func IsVendored(name string) bool { return survey.Vendored(name) || words.Vendor
 // IsTest reports whether a path lies among tests, benchmarks or examples.
 func IsTest(name string) bool { return survey.IsTest(name) || words.Tests.MatchString(name) }
 
-func isDoc(name string) bool {
-	return slices.Contains(words.DocExtensions, strings.ToLower(path.Ext(name)))
-}
-
 // Scan classifies every file, and measures the source files inside the scope.
 func Scan(ctx context.Context, t *tree.Tree, scope string, report func(model.Progress)) (*Set, error) {
 	set := classify(ctx, t, scope)
@@ -143,14 +138,14 @@ func Scan(ctx context.Context, t *tree.Tree, scope string, report func(model.Pro
 		}
 	}
 	set.Sources = slices.DeleteFunc(set.Sources, func(s *Source) bool { return s.Lines == 0 })
-	set.markForeign(t)
+	set.markBorrowed(t)
 	return set, err
 }
 
 // classify sorts the files as far as their names and attributes tell.
 func classify(ctx context.Context, t *tree.Tree, scope string) *Set {
 	set := &Set{Aside: map[string][]string{}}
-	names := slices.DeleteFunc(slices.Clone(t.Regular), func(name string) bool { return !isDoc(name) && syntax.LanguageOf(name) == nil })
+	names := slices.DeleteFunc(slices.Clone(t.Regular), func(name string) bool { return !docs.IsDoc(name) && syntax.LanguageOf(name) == nil })
 	attributes := t.Disowned(ctx, names)
 	for _, name := range names {
 		inside := assess.Inside(name, scope)
@@ -158,7 +153,7 @@ func classify(ctx context.Context, t *tree.Tree, scope string) *Set {
 		case reason != "" && inside:
 			set.Aside[reason] = append(set.Aside[reason], name)
 		case reason != "":
-		case isDoc(name):
+		case docs.IsDoc(name):
 			set.Docs = append(set.Docs, name)
 		case inside:
 			set.Sources = append(set.Sources, &Source{Path: name, Test: IsTest(name)})
@@ -174,7 +169,7 @@ func asideByName(name, attribute string) string {
 	switch {
 	case attribute == tree.VendoredAttribute || IsVendored(name):
 		return Vendored
-	case isDoc(name):
+	case docs.IsDoc(name):
 		return ""
 	case attribute == tree.GeneratedAttribute || words.GeneratedNames.MatchString(name):
 		return Generated

@@ -23,8 +23,6 @@ licence: '(?i)^(licen[sc]e|copying|copyright|notice)[^/]*$'
 copyright: '^\W*(spdx-file)?copyright(text)?\W*(\(c\)|©|\d{4})'
 not_a_holder: '^(\d+|spdx|(file)?copyright(text)?|the|and|all|rights|reserved|present|inc|llc|ltd|gmbh|authors?|contributors|project|others?|com|org|net|dot|gmail|https?|www)$'
 
-doc_extensions: [.md, .markdown, .mdx, .rst]
-
 # A file with one of these may call a function by a name that it builds.
 reflection: [getattr, globals, send, __send__, public_send, method_exists, call_user_func, call_user_func_array, is_callable,
   GetMethod, GetMethods, getDeclaredMethod, getDeclaredMethods, paste]

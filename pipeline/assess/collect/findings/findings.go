@@ -82,15 +82,15 @@ type deriver struct {
 	hidden map[string]assess.Pair
 	// provenWrong holds the lying maps against which there is more than their age.
 	provenWrong map[string]bool
-	// telling holds the stale marker to cite for each file.
-	telling map[string]assess.Offender
+	// cited holds the stale marker to cite for each file.
+	cited map[string]assess.Offender
 }
 
 // Derive fills in the findings, the attention list, the prescribed actions and their text. Every scan must be in the context.
 func Derive(facts Facts, c *assess.Context) {
 	d := &deriver{
 		Facts: facts, context: c,
-		hidden: map[string]assess.Pair{}, provenWrong: map[string]bool{}, telling: map[string]assess.Offender{},
+		hidden: map[string]assess.Pair{}, provenWrong: map[string]bool{}, cited: map[string]assess.Offender{},
 	}
 	for _, r := range rules {
 		finding := assess.Finding{Name: r.name, Action: r.action, Evidence: r.find(d)}
@@ -181,12 +181,12 @@ func (d *deriver) pressing(m assess.Offender) bool {
 
 func (d *deriver) unactioned() evidence {
 	for _, m := range d.Stale {
-		if best, has := d.telling[m.Path]; !has || d.pressing(m) && !d.pressing(best) {
-			d.telling[m.Path] = m
+		if best, has := d.cited[m.Path]; !has || d.pressing(m) && !d.pressing(best) {
+			d.cited[m.Path] = m
 		}
 	}
 	found := evidence{}
-	for _, m := range d.telling {
+	for _, m := range d.cited {
 		found[m.Path] = fmt.Sprintf("the %s at line %.0f is %s old and outlived %s",
 			wording.Code(m.Keyword), m.Line, wording.Count(m.Days, "day"), wording.Count(m.Survived, "edit"))
 		if others := d.context.Markers.StaleByFile[m.Path].Count - 1; others > 0 {

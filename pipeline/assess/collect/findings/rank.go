@@ -38,7 +38,8 @@ func (d *deriver) isHint(finding, name string) bool {
 		return finding == assess.LyingMapFinding && !d.provenWrong[name]
 	}
 	// Code that nobody changes puts nobody at risk.
-	if d.Window != nil && d.Window.Count(name) == 0 || d.Ranking.Row(name).LeftAlone != "" {
+	idle := d.Window != nil && d.Window.Count(name) == 0
+	if idle || d.Ranking.Row(name).LeftAlone != "" {
 		return true
 	}
 	worst, _ := source.Worst()
@@ -49,7 +50,7 @@ func (d *deriver) isHint(finding, name string) bool {
 		const plainlyComplex = 20
 		return worst.Complexity < plainlyComplex && !d.isCentral(name) || d.Ranking.Row(name).MostlySwitch()
 	case assess.UnactionedIntent:
-		return !d.pressing(d.telling[name])
+		return !d.pressing(d.cited[name])
 	case assess.SelfReferentialTests:
 		return simple
 	case assess.AccretionRatchet:
@@ -86,7 +87,8 @@ func (d *deriver) rank() []*row {
 			byPath[name] = at
 			weight := r.weight * hintWeight
 			if !d.isHint(r.name, name) {
-				weight, at.firm = r.weight, append(at.firm, r)
+				weight = r.weight
+				at.firm = append(at.firm, r)
 			}
 			at.Findings = append(at.Findings, r.name)
 			at.Hint = len(at.firm) == 0
@@ -127,7 +129,9 @@ func (d *deriver) prescribe(rows []*row) {
 	taken := map[string]bool{}
 	for _, r := range rows {
 		inBand := slices.ContainsFunc(band, func(file assess.FileStats) bool { return file.Path == r.Path })
-		if len(c.Prescribed) == maxPrescribed || len(r.firm) == 0 || taken[r.firm[0].name] || !inBand && d.Files.Source(r.Path) != nil {
+		lowRiskCode := !inBand && d.Files.Source(r.Path) != nil
+		newFinding := len(r.firm) > 0 && !taken[r.firm[0].name]
+		if len(c.Prescribed) == maxPrescribed || lowRiskCode || !newFinding {
 			continue
 		}
 		taken[r.firm[0].name] = true
@@ -153,13 +157,13 @@ func (d *deriver) keepEvidence() {
 	c := d.context
 	c.Behaviour.Pairs = stats.First(d.Pairs, maxPairs)
 	c.Markers.Offenders = stats.First(d.Stale, stats.Top)
-	attended := map[string]bool{}
+	onList := map[string]bool{}
 	for _, a := range c.Attention {
-		attended[a.Path] = true
+		onList[a.Path] = true
 		if file := d.Ranking.Row(a.Path); file.Path != "" {
 			c.AttentionFiles = append(c.AttentionFiles, file)
 		}
-		if marker, has := d.telling[a.Path]; has {
+		if marker, has := d.cited[a.Path]; has {
 			c.Markers.Offenders = firstOfItsFile(c.Markers.Offenders, marker)
 		}
 	}
@@ -168,12 +172,12 @@ func (d *deriver) keepEvidence() {
 		switch {
 		case isHidden && i < maxPairs:
 			c.Behaviour.Pairs[i] = hidden
-		case isHidden && attended[hidden.A]:
+		case isHidden && onList[hidden.A]:
 			c.Behaviour.Pairs = append(c.Behaviour.Pairs, hidden)
 		}
 	}
 	for i, candidate := range d.Dead {
-		if i < maxDead || attended[candidate.Path] {
+		if i < maxDead || onList[candidate.Path] {
 			c.DeadCode.Candidates = append(c.DeadCode.Candidates, candidate)
 		}
 	}

@@ -56,7 +56,8 @@ func (l *Log) countLines(ctx context.Context, edits map[string][]Edit, growth ma
 			changes[place{edit.SHA, edit.Path}] = change{name, edit.Created}
 			commits[edit.SHA] = true
 			// A rename is seen only if both its paths are asked for.
-			paths[":(literal)"+edit.Path], paths[":(literal)"+cmp.Or(edit.From, edit.Path)] = true, true
+			paths[":(literal)"+edit.Path] = true
+			paths[":(literal)"+cmp.Or(edit.From, edit.Path)] = true
 		}
 	}
 	if len(commits) == 0 {
@@ -64,12 +65,18 @@ func (l *Log) countLines(ctx context.Context, edits map[string][]Edit, growth ma
 	}
 	count := func(sha, path string, added, deleted int) {
 		c, wanted := changes[place{sha, path}]
-		switch g := growth[c.today]; {
-		case wanted && c.created:
-			growth[c.today] = Growth{added, g.Commits, g.Added, g.Deleted}
-		case wanted:
-			growth[c.today] = Growth{g.Initial, g.Commits + 1, g.Added + added, g.Deleted + deleted}
+		if !wanted {
+			return
 		}
+		g := growth[c.today]
+		if c.created {
+			g.Initial = added
+		} else {
+			g.Commits++
+			g.Added += added
+			g.Deleted += deleted
+		}
+		growth[c.today] = g
 	}
 	args := slices.Concat([]string{"log"}, sameEverywhere,
 		[]string{"-M", "--numstat", "--format=%x01%H", "--no-walk=unsorted", "--stdin", "--"}, slices.Sorted(maps.Keys(paths)))

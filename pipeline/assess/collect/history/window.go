@@ -40,7 +40,8 @@ func (l *Log) Choose(now time.Time, names []string) *Window {
 	}
 	slices.Sort(counts)
 	// A squashed or imported history gives nearly every file one commit.
-	flat := len(counts) >= 5 && counts[((len(counts)-1)*95+99)/100] == 1
+	percentile95 := ((len(counts)-1)*95 + 99) / 100
+	flat := len(counts) >= 5 && counts[percentile95] == 1
 	w.Degenerate = flat || l.Shallow() && w.Holds(l.Cut)
 	return w
 }

@@ -85,7 +85,8 @@ func inComments(comments []lexer.Comment) (found []Marker) {
 	for i, line := range lines {
 		if m, ok := commentMarker(lines[i:]); ok {
 			m.Line = line.number
-			m.Linked = m.Linked || m.Family == assess.Suppression && i > 0 && explains(lines[i-1], line)
+			explainedAbove := m.Family == assess.Suppression && i > 0 && explains(lines[i-1], line)
+			m.Linked = m.Linked || explainedAbove
 			found = append(found, m)
 		}
 	}

@@ -114,8 +114,10 @@ type jacocoGroup struct {
 func (c Coverage) jacoco(text string, paths *Paths) error {
 	groups := make([]jacocoGroup, 1)
 	err := decodeXML(text, &groups[0])
-	for ; len(groups) > 0; groups = append(groups[1:], groups[0].Groups...) {
-		for _, p := range groups[0].Packages {
+	for len(groups) > 0 {
+		group := groups[0]
+		groups = append(groups[1:], group.Groups...)
+		for _, p := range group.Packages {
 			for _, source := range p.Files {
 				file := paths.resolve(path.Join(p.Name, source.Name))
 				for _, line := range source.Lines {

@@ -65,10 +65,12 @@ func (p *Paths) resolve(name string, roots ...string) string {
 
 // longestTail is the longest tracked path that a full path ends in.
 func (p *Paths) longestTail(full string) string {
-	for tail, more := full, true; more && !strings.HasPrefix(tail, "node_modules/"); _, tail, more = strings.Cut(tail, "/") {
+	tail := full
+	for tail != "" && !strings.HasPrefix(tail, "node_modules/") {
 		if p.tracked[tail] {
 			return tail
 		}
+		_, tail, _ = strings.Cut(tail, "/")
 	}
 	return ""
 }
@@ -85,7 +87,8 @@ func rootElement(text string) string {
 	if !strings.HasPrefix(strings.TrimSpace(text), "<") {
 		return ""
 	}
-	for decoder := newXML(text); ; {
+	decoder := newXML(text)
+	for {
 		token, err := decoder.Token()
 		if err != nil {
 			return ""

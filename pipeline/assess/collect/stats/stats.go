@@ -63,7 +63,7 @@ func leftAlone(s *files.Source, commits float64) string {
 	switch {
 	case s.Deprecated:
 		return "deprecated"
-	case s.Foreign && commits < adoptedFrom:
+	case s.Borrowed && commits < adoptedFrom:
 		return "borrowed"
 	}
 	return ""

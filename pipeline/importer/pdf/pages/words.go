@@ -108,7 +108,8 @@ func (p *textPage) add(index int, r rune) error {
 	now := character{r: r, box: box, gap: gap, setting: last.setting}
 	apart := math.Abs(gap) > 1 || len(p.words) == 0
 	if moved || apart || p.spaced {
-		if now.setting, err = p.settingAt(index); err != nil {
+		now.setting, err = p.settingAt(index)
+		if err != nil {
 			return err
 		}
 	}

@@ -30,10 +30,10 @@ func holders(text string) []string {
 	return names
 }
 
-// markForeign marks the files whose copyright holder is named neither by the repository's licence nor by half of its notices.
-// Where no holder is the repository's own, none is foreign.
-func (set *Set) markForeign(t *tree.Tree) {
-	own, named, notices := map[string]bool{}, map[string]int{}, 0
+// markBorrowed marks the files whose copyright holder is named neither by the repository's licence nor by half of its notices.
+// Where no holder is the repository's own, no file is borrowed.
+func (set *Set) markBorrowed(t *tree.Tree) {
+	own := map[string]bool{}
 	for _, name := range t.Regular {
 		if words.Licence.MatchString(name) {
 			for _, word := range holders(t.Text(name)) {
@@ -41,8 +41,12 @@ func (set *Set) markForeign(t *tree.Tree) {
 			}
 		}
 	}
+	named := map[string]int{}
+	notices := 0
 	for _, s := range set.Sources {
-		notices += min(len(s.holders), 1)
+		if len(s.holders) > 0 {
+			notices++
+		}
 		for _, word := range s.holders {
 			named[word]++
 		}
@@ -54,7 +58,7 @@ func (set *Set) markForeign(t *tree.Tree) {
 		}
 	}
 	for _, s := range set.Sources {
-		s.Foreign = len(own) > 0 && len(s.holders) > 0 && !slices.ContainsFunc(s.holders, func(word string) bool { return own[word] })
+		s.Borrowed = len(own) > 0 && len(s.holders) > 0 && !slices.ContainsFunc(s.holders, func(word string) bool { return own[word] })
 	}
 }
 
