@@ -87,7 +87,8 @@ func (r *Review) findingPieces(answers model.Answers, findings []importer.Findin
 	names := anchors{}
 	for i := range findings {
 		f := &findings[i]
-		q := model.Question{Kind: KindJoin, Subjects: names.subject(f.Title), Title: fmt.Sprintf("the finding %.80q", wording.OneLine(f.Title))}
+		title := fmt.Sprintf("the finding %.80q", wording.OneLine(f.Title))
+		q := model.Question{Kind: KindJoin, Subjects: names.subject(f.Title), Title: title}
 		if i > 0 {
 			q.Choices = []string{Join, Apart}
 		}
@@ -125,11 +126,12 @@ func joined(pieces []Piece) (findings []importer.Finding) {
 
 func changeNotes(pieces []Piece) (notes []string) {
 	for _, p := range pieces {
+		text := wording.OneLine(p.Text)
 		switch {
 		case p.Joined():
-			notes = append(notes, fmt.Sprintf("%s: %.60q was joined to the finding before it on import.", p.Place(), wording.OneLine(p.Text)))
+			notes = append(notes, fmt.Sprintf("%s: %.60q was joined to the finding before it on import.", p.Place(), text))
 		case p.Marked != nil:
-			notes = append(notes, fmt.Sprintf("%s: %.60q was marked as a finding on import.", p.Place(), wording.OneLine(p.Text)))
+			notes = append(notes, fmt.Sprintf("%s: %.60q was marked as a finding on import.", p.Place(), text))
 		}
 	}
 	return notes

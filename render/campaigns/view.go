@@ -224,6 +224,5 @@ func (v *view) Published(issue campaigns.GitHubIssue) string {
 	if issue.Number == 0 {
 		return "not published"
 	}
-	address := strings.NewReplacer(" ", "%20", "(", "%28", ")", "%29", "|", "%7C", "<", "%3C", `\`, "%5C").Replace(escape.Line(issue.URL))
-	return fmt.Sprintf("[#%d](%s)", issue.Number, address)
+	return fmt.Sprintf("[#%d](%s)", issue.Number, escape.Address(issue.URL))
 }

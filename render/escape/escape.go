@@ -104,6 +104,11 @@ func CSVCell(s string) string {
 	return s
 }
 
+var addressMarks = strings.NewReplacer(" ", "%20", "(", "%28", ")", "%29", "|", "%7C", "<", "%3C", `\`, "%5C")
+
+// Address makes a URL safe between the parentheses of a link, also in a table.
+func Address(url string) string { return addressMarks.Replace(Line(url)) }
+
 // Count gives a number with its noun: "1 finding", "2 findings". Pass the plural where adding s is wrong.
 func Count(n int, noun string, plural ...string) string { return wording.Count(n, noun, plural...) }
 

@@ -90,8 +90,6 @@ func (c *Composer) poc(poc *campaigns.PoC) string {
 	return escape.Fence(language, code)
 }
 
-var inLink = strings.NewReplacer(" ", "%20", "(", "%28", ")", "%29", "|", "%7C", "<", "%3C", `\`, "%5C")
-
 // Parent is the overview. Where issues are held back it tells only of those listed: a count, or an auditor's
 // points, would give away that there is a grave one.
 func (c *Composer) Parent(links map[string]campaigns.GitHubIssue) (title string, parts []string) {
@@ -124,7 +122,7 @@ func (c *Composer) grid(links map[string]campaigns.GitHubIssue, own map[string]b
 		if !ok {
 			return issue.UID
 		}
-		address := inLink.Replace(escape.Line(link.URL))
+		address := escape.Address(link.URL)
 		own[address] = true
 		return fmt.Sprintf("%s [#%d](%s)", issue.UID, link.Number, address)
 	})

@@ -132,7 +132,8 @@ func chop(s string, size int) []string {
 				cut = i + 1
 			}
 		}
-		runs, s = append(runs, s[:cut]), s[cut:]
+		runs = append(runs, s[:cut])
+		s = s[cut:]
 	}
 	return runs
 }
@@ -160,7 +161,8 @@ func pack(all []piece, budget int) []string {
 		for _, p := range all[:count] {
 			part.WriteString(p.text)
 		}
-		parts, all = append(parts, part.String()), all[count:]
+		parts = append(parts, part.String())
+		all = all[count:]
 	}
 	return parts
 }

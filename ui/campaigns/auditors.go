@@ -27,7 +27,9 @@ func (w *workflow) auditors() (flow.Outcome, error) {
 			{Key: "enter", Label: "name the auditor", Do: func(rows []int) (flow.Outcome, error) {
 				return w.nameAuditor(flow.Picked(entries, rows))
 			}},
-			{Key: payKey, Label: "paid/unpaid", Do: func(rows []int) (flow.Outcome, error) { return w.togglePay(flow.Picked(entries, rows)) }},
+			{Key: payKey, Label: "paid/unpaid", Do: func(rows []int) (flow.Outcome, error) {
+				return w.togglePay(flow.Picked(entries, rows))
+			}},
 		},
 	}
 	for _, e := range entries {

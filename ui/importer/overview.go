@@ -102,7 +102,9 @@ func (w *workflow) runFacts() []flow.Fact {
 		}
 	}
 	facts := []flow.Fact{
-		{Text: source, Tone: flow.Strong}, {Text: wording.Count(findings, "finding")}, {Text: wording.Count(len(w.Campaigns()), "campaign")},
+		{Text: source, Tone: flow.Strong},
+		{Text: wording.Count(findings, "finding")},
+		{Text: wording.Count(len(w.Campaigns()), "campaign")},
 	}
 	if differing > 0 {
 		facts = append(facts, flow.Fact{Text: fmt.Sprintf("! %d not as the report states", differing), Tone: flow.Warning})

@@ -31,12 +31,8 @@ type Checkout struct {
 func Open(ctx context.Context, dir string) (*Checkout, error) {
 	prefix, err := git.Run(ctx, dir, "rev-parse", "--show-prefix")
 	switch {
-	case errors.Is(err, git.ErrNotInstalled):
-		return nil, errors.New("git is not installed")
-	case errors.Is(err, git.ErrDistrustOwner):
-		return nil, errors.New("git does not trust the folder's owner (see `safe.directory`)")
 	case err != nil:
-		return nil, errors.New("the folder is not a git checkout")
+		return nil, Explain(err)
 	case strings.TrimSpace(string(prefix)) != "":
 		return nil, errors.New("the folder is not the top of a git checkout")
 	}
@@ -52,6 +48,17 @@ func Open(ctx context.Context, dir string) (*Checkout, error) {
 		c.Head = strings.TrimSpace(string(head))
 	}
 	return c, nil
+}
+
+// Explain words the failure of a first git command in a folder, as a clause.
+func Explain(err error) error {
+	switch {
+	case errors.Is(err, git.ErrNotInstalled):
+		return errors.New("git is not installed")
+	case errors.Is(err, git.ErrDistrustOwner):
+		return errors.New("git does not trust the folder's owner (see `safe.directory`)")
+	}
+	return errors.New("the folder is not a git checkout")
 }
 
 // Above finds the top of the checkout that tracks files in dir, and the path from there to dir.
@@ -102,7 +109,9 @@ func (c *Checkout) Gone(name string) bool {
 		return false
 	}
 	// A sparse checkout tracks files that are not on disk.
-	if i, _ := slices.BinarySearch(c.Files, name+"/"); c.Tracks(name) || i < len(c.Files) && assess.Inside(c.Files[i], name) {
+	i, _ := slices.BinarySearch(c.Files, name+"/")
+	tracksBelow := i < len(c.Files) && assess.Inside(c.Files[i], name)
+	if c.Tracks(name) || tracksBelow {
 		return false
 	}
 	_, err := os.Lstat(filepath.Join(c.Dir, filepath.FromSlash(name)))

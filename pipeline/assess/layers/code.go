@@ -203,7 +203,9 @@ func limitComplexity(f Facts, present survey.Linter) assess.Row {
 		row.FirstStep += ", and exempt the code that breaks it today, such as " + Target(worst[0])
 	}
 	// A limit that the maintainers have declined, or that the code keeps unasked, is not among their first three jobs.
-	row.Reserve = present.Declined || len(f.WorstFunctions()) > 0 && (len(worst) == 0 || *worst[0].MaxFnCCN <= mildCCN)
+	measured := len(f.WorstFunctions()) > 0
+	mild := len(worst) == 0 || *worst[0].MaxFnCCN <= mildCCN
+	row.Reserve = present.Declined || measured && mild
 	for _, file := range worst {
 		if *file.MaxFnCCN >= assess.HighCCN && len(row.Files) < 3 {
 			row.Files = append(row.Files, file.Path)

@@ -72,7 +72,8 @@ func (t *tree) languages() []Language {
 		}
 		i := slices.IndexFunc(all, func(l Language) bool { return l.Name == language })
 		if i < 0 {
-			i, all = len(all), append(all, Language{Name: language})
+			i = len(all)
+			all = append(all, Language{Name: language})
 		}
 		all[i].Files++
 		all[i].hasCode = all[i].hasCode || !IsTest(name)

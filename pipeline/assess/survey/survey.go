@@ -92,7 +92,7 @@ func (t *tree) named(pattern string) []string {
 		if underTests.MatchString(name) {
 			continue
 		}
-		for rest, more := name, true; more && len(names) < maxPerKind; _, rest, more = strings.Cut(rest, "/") {
+		for rest := name; rest != "" && len(names) < maxPerKind; _, rest, _ = strings.Cut(rest, "/") {
 			if match.MatchString(rest) {
 				names = append(names, name)
 				break

@@ -74,7 +74,8 @@ func (e *Engine) spell(stems []likeness.Stem, a, b *campaigns.Finding) (terms, m
 	inA, inB := spellings(a), spellings(b)
 	for _, stem := range stems {
 		if len(inA[stem]) > 0 && len(inB[stem]) > 0 && len(terms) < maxTerms && !tokens.Commonplace(inA[stem][0]) {
-			terms, marks = append(terms, inA[stem][0]), slices.Concat(marks, inA[stem], inB[stem])
+			terms = append(terms, inA[stem][0])
+			marks = slices.Concat(marks, inA[stem], inB[stem])
 		}
 	}
 	slices.Sort(marks)

@@ -53,7 +53,8 @@ func (s Source) Files(ctx context.Context) (fs.FS, error) {
 			files[o.path] = &fstest.MapFile{Mode: fs.ModeIrregular} // A link or a submodule leads nowhere.
 			continue
 		}
-		blobs, total = append(blobs, o), total+o.size
+		blobs = append(blobs, o)
+		total += o.size
 		ids.WriteString(o.id + "\n")
 	}
 	if total > maxTreeBytes {
@@ -68,7 +69,8 @@ func (s Source) Files(ctx context.Context) (fs.FS, error) {
 		if string(head) != fmt.Sprintf("%s blob %d", o.id, o.size) || len(rest) <= o.size {
 			return nil, fmt.Errorf("git does not have %s", o.path)
 		}
-		files[o.path], out = &fstest.MapFile{Data: rest[:o.size]}, rest[o.size+1:]
+		files[o.path] = &fstest.MapFile{Data: rest[:o.size]}
+		out = rest[o.size+1:]
 	}
 	return files, nil
 }

@@ -202,7 +202,8 @@ func (e *entry) readIssue(l listing, result verdict, unreviewed bool) {
 	} else if !e.countsWithoutResult(l, issue) {
 		return
 	}
-	severityOK, scoreOK := e.severity(f, l.result, result, issue), e.score(f, l.result, result, issue)
+	severityOK := e.severity(f, l.result, result, issue)
+	scoreOK := e.score(f, l.result, result, issue)
 	if !severityOK || !scoreOK {
 		return
 	}

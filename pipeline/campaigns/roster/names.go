@@ -18,7 +18,8 @@ const locationMark = "@"
 func distinctNames(entries []*Entry) []string {
 	namesakes, used := map[string][]*Entry{}, map[string]bool{}
 	for _, e := range entries {
-		namesakes[e.folder], used[e.folder] = append(namesakes[e.folder], e), true
+		namesakes[e.folder] = append(namesakes[e.folder], e)
+		used[e.folder] = true
 	}
 	names := make([]string, len(entries))
 	for i, e := range entries {
@@ -60,8 +61,9 @@ func location(e *Entry, namesakes []*Entry) string {
 // or leaves the list, a campaign's name changes, and its earlier answers have to stand.
 func (r *Roster) Renamed(answers model.Answers) model.Answers {
 	located := func(s model.Subject) bool { return strings.Contains(s.ID, locationMark) }
-	if !slices.ContainsFunc(r.Entries, func(e *Entry) bool { return e.Name != e.folder }) &&
-		!slices.ContainsFunc(answers.All(), func(d model.Decision) bool { return slices.ContainsFunc(d.Subjects, located) }) {
+	locatedNow := slices.ContainsFunc(r.Entries, func(e *Entry) bool { return e.Name != e.folder })
+	inDecision := func(d model.Decision) bool { return slices.ContainsFunc(d.Subjects, located) }
+	if !locatedNow && !slices.ContainsFunc(answers.All(), inDecision) {
 		return answers
 	}
 	present, heirs := map[string]bool{}, map[model.Subject][]string{}
@@ -79,7 +81,8 @@ func (r *Roster) Renamed(answers model.Answers) model.Answers {
 				d.Subjects[i].ID = heir[0]
 			}
 		}
-		d.Replaces, latest[d.Key()] = []string{latest[d.Key()]}, d.ID
+		d.Replaces = []string{latest[d.Key()]}
+		latest[d.Key()] = d.ID
 		lines = append(lines, d)
 	}
 	return model.Fold(slices.Concat(lines, slices.Concat(answers.Conflicts()...))...)

@@ -71,7 +71,8 @@ func Find(ctx context.Context, roots []string) (discovery.Found, error) {
 	var all discovery.Found
 	for _, path := range roots {
 		found, err := discovery.Under(ctx, path)
-		all.Dirs, all.Passed = append(all.Dirs, found.Dirs...), append(all.Passed, found.Passed...)
+		all.Dirs = append(all.Dirs, found.Dirs...)
+		all.Passed = append(all.Passed, found.Passed...)
 		if err != nil {
 			return all, err
 		}
@@ -182,7 +183,8 @@ func (r *Roster) local(ctx context.Context) (local, lost []*Entry) {
 			lost = append(lost, entry)
 			continue
 		}
-		dirs, passed = append(dirs, found.Dirs...), append(passed, found.Passed...)
+		dirs = append(dirs, found.Dirs...)
+		passed = append(passed, found.Passed...)
 	}
 	slices.Sort(dirs)
 	dirs = slices.Compact(dirs)

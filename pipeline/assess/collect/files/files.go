@@ -145,7 +145,8 @@ func Scan(ctx context.Context, t *tree.Tree, scope string, report func(model.Pro
 // classify sorts the files as far as their names and attributes tell.
 func classify(ctx context.Context, t *tree.Tree, scope string) *Set {
 	set := &Set{Aside: map[string][]string{}}
-	names := slices.DeleteFunc(slices.Clone(t.Regular), func(name string) bool { return !docs.IsDoc(name) && syntax.LanguageOf(name) == nil })
+	unreadable := func(name string) bool { return !docs.IsDoc(name) && syntax.LanguageOf(name) == nil }
+	names := slices.DeleteFunc(slices.Clone(t.Regular), unreadable)
 	attributes := t.Disowned(ctx, names)
 	for _, name := range names {
 		inside := assess.Inside(name, scope)

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"auditdesk/model/assess"
+	"auditdesk/pipeline/assess/checkout"
 	"auditdesk/pipeline/shared/git"
 )
 
@@ -17,12 +18,8 @@ import (
 func (t *Tree) askGit(ctx context.Context) error {
 	prefix, err := t.line(ctx, "rev-parse", "--show-prefix")
 	switch {
-	case errors.Is(err, git.ErrNotInstalled):
-		return errors.New("git is not installed")
-	case errors.Is(err, git.ErrDistrustOwner):
-		return errors.New("git does not trust the folder's owner (see `safe.directory`)")
 	case err != nil:
-		return errors.New("the folder is not a git checkout")
+		return checkout.Explain(err)
 	case prefix != "":
 		return errors.New("the folder is not the top of a git checkout; for its history, run from the top with `--scope`")
 	}

@@ -110,3 +110,10 @@ func TestABriefPassesOverASummaryThatSaysNothing(t *testing.T) {
 		}
 	}
 }
+
+func TestAHeadingThatRepeatsTheTitleMayEndInASpacedFullStop(t *testing.T) {
+	f := &campaigns.Finding{Title: "Fees are lost", Text: "## Fees are lost .\n\nbody\n"}
+	if got := strings.TrimSpace(tokens.PlainText(f)); got != "body" {
+		t.Errorf("got %q, want the body alone", got)
+	}
+}

@@ -62,7 +62,8 @@ func headingOf(line string) (text string, depth int) {
 func repeatsTitle(heading, title string) bool {
 	before, after, found := strings.Cut(Plain(heading), title)
 	numbered := before == "" || strings.ContainsAny(before, "0123456789[:")
-	closed := after == "" || strings.ContainsAny(strings.TrimSpace(after)[:1], "]([")
+	after = strings.TrimSpace(after)
+	closed := after == "" || strings.ContainsAny(after[:1], "]([")
 	return found && title != "" && numbered && closed
 }
 
