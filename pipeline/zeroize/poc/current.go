@@ -12,6 +12,7 @@ import (
 	"auditdesk/model/zeroize"
 	"auditdesk/pipeline/shared/paths"
 	"auditdesk/pipeline/zeroize/analyze/rust"
+	"auditdesk/pipeline/zeroize/poc/harness"
 	"auditdesk/pipeline/zeroize/workdir"
 )
 
@@ -94,15 +95,13 @@ func (p *Plan) stamp(job Job, o outcome) *madeFrom {
 	if job.IsRust() {
 		from.Units = []string{rust.BasisUnit}
 	}
-	from.Stubbed = slices.ContainsFunc(o.files, func(f model.File) bool { return strings.HasSuffix(f.Path, stubsEnding) })
+	from.Stubbed = slices.ContainsFunc(o.files, func(f model.File) bool { return strings.HasSuffix(f.Path, harness.StubsEnding) })
 	// After an edit, the digests are not those of what was built.
 	if !p.Basis.WrittenSince(p.Basis.Taken) {
 		from.Code = p.code(from)
 	}
 	return &from
 }
-
-const stubsEnding = "_missing.s"
 
 // weigh compares a stored result with the job that its finding has now.
 func (p *Plan) weigh(v validation) standing {
@@ -221,7 +220,9 @@ func (p *Plan) remove(gone []zeroize.PoCEntry) error {
 	for _, e := range gone {
 		without[e.FindingID] = nil
 		name := pocName(e.FindingID, e.Manifest.Category)
-		sources = append(sources, name+".c", name+".cpp", name+".rs", name+".mk", name+stubsEnding)
+		for _, ending := range sourceEndings {
+			sources = append(sources, name+ending)
+		}
 	}
 	none := len(gone) == len(p.set.Entries) && len(p.set.Skipped) == 0
 	// Finish writes the Makefile again, if a PoC is left for it.

@@ -152,10 +152,13 @@ func (p *Plan) writeTests(entries []zeroize.PoCEntry) error {
 	return p.writeOwn(p.Workdir, under(zeroize.TestsDir, append(files, makefile)))
 }
 
+// sourceEndings follow a PoC's name in those of its files.
+var sourceEndings = []string{".c", ".cpp", ".rs", ".mk", harness.StubsEnding}
+
 // sources returns those files of a PoC of ours that it has.
 func (p *Plan) sources(name string) []model.File {
 	var files []model.File
-	for _, ending := range []string{".c", ".cpp", ".rs", ".mk", "_missing.s"} {
+	for _, ending := range sourceEndings {
 		if data, err := p.readSource(name + ending); err == nil {
 			files = append(files, model.File{Path: name + ending, Data: data})
 		}

@@ -1,6 +1,7 @@
 package poc
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -136,14 +137,8 @@ func (r *runner) do(ctx context.Context, job Job) outcome {
 	limited, cancel := context.WithTimeout(ctx, r.buildTimeout()+7*r.timeout())
 	defer cancel()
 	proof, err := r.project.Prove(limited, target)
-	_, unsupported := errors.AsType[harness.Unsupported](err)
-	switch {
-	case limited.Err() != nil, errors.Is(err, context.DeadlineExceeded):
-		return job.postponed(errors.New("its build was stopped at the limit of poc_build_timeout_seconds"))
-	case unsupported:
-		return job.without(err.Error())
-	case err != nil:
-		return job.postponed(err)
+	if err := cmp.Or(limited.Err(), err); err != nil {
+		return job.failed(err)
 	}
 	return r.proven(job, proof)
 }
@@ -240,6 +235,17 @@ func (j Job) postponed(cause error) outcome {
 	o := j.without("cannot be run here: " + cause.Error())
 	o.validation.Retry, o.validation.Fingerprint = true, ""
 	return o
+}
+
+// failed is the outcome of a job whose prover has returned an error.
+func (j Job) failed(err error) outcome {
+	if errors.Is(err, context.DeadlineExceeded) {
+		return j.postponed(errors.New("its build was stopped at the limit of poc_build_timeout_seconds"))
+	}
+	if _, unsupported := errors.AsType[harness.Unsupported](err); unsupported {
+		return j.without(err.Error())
+	}
+	return j.postponed(err)
 }
 
 // ran fills in how a PoC that compiled ended.

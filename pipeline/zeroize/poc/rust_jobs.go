@@ -79,19 +79,15 @@ func (r *runner) runRust(ctx context.Context, job Job) outcome {
 		return job.postponed(err)
 	}
 	proof, err := r.crates.Prove(ctx, job.rustTarget())
-	_, unsupported := errors.AsType[harness.Unsupported](err)
-	switch {
-	case errors.Is(err, context.DeadlineExceeded):
-		return job.postponed(errors.New("its build was stopped at the limit of poc_build_timeout_seconds"))
-	case unsupported:
-		return job.without(err.Error())
-	case err != nil:
-		return job.postponed(err)
+	if err != nil {
+		return job.failed(err)
 	}
 	o, t := job.begin(), job.Target
 	o.files = append([]model.File{{Path: t.Name + ".rs", Data: []byte(proof.Source)}}, rustpoc.Runtime()...)
 	o.entry.File, o.validation.File = t.Name+".rs", t.Name+".rs"
-	o.entry.Language, o.entry.CompileOpt, o.entry.TargetFunction = zeroize.Rust, "-"+t.Level, proof.Function
+	o.entry.Language = zeroize.Rust
+	o.entry.CompileOpt = "-" + t.Level
+	o.entry.TargetFunction = proof.Function
 	o.entry.Technique = techniques[harness.Stack]
 	if job.Finding.Heap || rustpoc.IsField(job.Finding) {
 		o.entry.Technique = techniques[harness.Heap]

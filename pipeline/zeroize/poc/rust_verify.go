@@ -24,7 +24,7 @@ func verifyRust(job Job, proof rustpoc.Proof) zeroize.Review {
 		Variable:     p.watched(),
 		Technique:    p.technique(),
 		Level:        checks.Pass("The crate was built by %s, and its dependencies without optimisation", p.Build),
-		Exit:         p.exited(),
+		Exit:         exitFits(p.Run, p.Left, p.Windows),
 		Plausibility: p.plausible(),
 	}.Review()
 }
@@ -72,16 +72,6 @@ func (p rustProof) technique() checks.Check {
 		return checks.Fail("The object cannot be told from other copies, since the run with a forced wipe failed")
 	}
 	return checks.Pass("Dead memory was searched, and a run with a forced wipe told the object from other copies")
-}
-
-func (p rustProof) exited() checks.Check {
-	switch {
-	case !p.Run.Exited(0) && !p.Run.Exited(1):
-		return checks.Fail("It %s, which proves nothing", p.Run.Ending())
-	case p.Left < 0 || p.Run.Exited(0) != (p.Left >= min(p.Windows, 2)):
-		return checks.Fail("Its exit code does not follow from what it found")
-	}
-	return checks.Pass("Its exit code follows from %d of %d windows being left", p.Left, p.Windows)
 }
 
 // plausible is strict with an exit 1, because a verified one lowers the finding's severity.

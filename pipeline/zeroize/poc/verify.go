@@ -8,6 +8,7 @@ import (
 	"auditdesk/model/zeroize"
 	"auditdesk/pipeline/zeroize/poc/checks"
 	"auditdesk/pipeline/zeroize/poc/harness"
+	"auditdesk/pipeline/zeroize/sandbox"
 )
 
 // verify computes the six checks for a PoC of ours from what its builds showed.
@@ -102,12 +103,22 @@ func exited(p harness.Proof) checks.Check {
 	switch {
 	case facts.Doubt != "" && facts.Windows > 0:
 		return checks.Fail("It proved nothing: %s", facts.Doubt)
-	case !p.Run.Exited(0) && !p.Run.Exited(1):
-		return checks.Fail("It %s, which proves nothing", p.Run.Ending())
-	case !facts.Concluded || p.Run.Exited(0) != (facts.Left >= min(facts.Windows, 2)):
+	case !facts.Concluded:
+		return exitFits(p.Run, -1, facts.Windows)
+	}
+	return exitFits(p.Run, facts.Left, facts.Windows)
+}
+
+// exitFits compares a run's exit code with the number of windows that it found left, which is -1 if it printed none.
+func exitFits(run sandbox.Result, left, windows int) checks.Check {
+	persists := left >= min(windows, 2)
+	switch {
+	case !run.Exited(0) && !run.Exited(1):
+		return checks.Fail("It %s, which proves nothing", run.Ending())
+	case left < 0 || run.Exited(0) != persists:
 		return checks.Fail("Its exit code does not follow from what it found")
 	}
-	return checks.Pass("Its exit code follows from %d of %d windows being left", p.Facts.Left, p.Facts.Windows)
+	return checks.Pass("Its exit code follows from %d of %d windows being left", left, windows)
 }
 
 func plausible(f zeroize.Finding, p harness.Proof) checks.Check {

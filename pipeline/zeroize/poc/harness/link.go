@@ -50,8 +50,8 @@ func (p *prover) link(ctx context.Context, name program, v variant, runtimeSourc
 			all = append(all, cmp.Or(p.compileUnit(ctx, unit, v).path, p.compileUnit(ctx, unit, separate).path))
 		}
 		if len(l.missing) > 0 {
-			all = append(all, program+"_missing.s")
-			if err := os.WriteFile(program+"_missing.s", []byte(l.stubSource()), 0o600); err != nil {
+			all = append(all, program+StubsEnding)
+			if err := os.WriteFile(program+StubsEnding, []byte(l.stubSource()), 0o600); err != nil {
 				return err
 			}
 		}

@@ -42,7 +42,7 @@ func (p *prover) writeRecipe() {
 		steps = append(steps, compile(p.buildOf(unit, asShipped)))
 	}
 	if len(l.missing) > 0 {
-		name := t.Name + "_missing.s"
+		name := t.Name + StubsEnding
 		objects = append(objects, name)
 		p.proof.Files = append(p.proof.Files, model.File{Path: name, Data: []byte(l.stubSource())})
 	}

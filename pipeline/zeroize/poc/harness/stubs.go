@@ -16,6 +16,9 @@ const (
 	integerRegisters = 6
 )
 
+// StubsEnding follows a PoC's name in that of the file with its stubs.
+const StubsEnding = "_missing.s"
+
 // access is what a stub does with an argument. A positive value is the number of bytes that it fills.
 // The others are those of enum access in poc_call.h.
 type access int64
