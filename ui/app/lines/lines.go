@@ -36,7 +36,7 @@ func Run(ctx context.Context, env *flow.Env, stdin io.Reader, workflow *flow.Wor
 		f.results, f.peer = env.Stderr, newPeer(stdin, env.Stdout)
 	}
 	var verdict error
-	for workflow != nil && verdict == nil {
+	for workflow != nil {
 		var err error
 		if verdict, err = f.run(ctx, flow.NewRun(env, workflow)); err != nil {
 			return err
