@@ -108,9 +108,3 @@ var addressMarks = strings.NewReplacer(" ", "%20", "(", "%28", ")", "%29", "|", 
 
 // Address makes a URL safe between the parentheses of a link, also in a table.
 func Address(url string) string { return addressMarks.Replace(Line(url)) }
-
-// Count gives a number with its noun: "1 finding", "2 findings". Pass the plural where adding s is wrong.
-func Count(n int, noun string, plural ...string) string { return wording.Count(n, noun, plural...) }
-
-// Join lists items as prose: "a", "a and b", "a, b and c".
-func Join(items []string) string { return wording.Join(items) }

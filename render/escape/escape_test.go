@@ -22,8 +22,6 @@ func TestEscaping(t *testing.T) {
 		{Code("`x`"), "`` `x` ``"},
 		{Fence("c", "```\n"), "````c\n```\n````"},
 		{CSVCell(" =cmd()"), "'=cmd()"},
-		{Count(1, "file") + ", " + Count(1200, "entry", "entries"), "1 file, 1,200 entries"},
-		{Join([]string{"a", "b", "c"}), "a, b and c"},
 	} {
 		if c[0] != c[1] {
 			t.Errorf("got %q, want %q", c[0], c[1])

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"text/template"
 
+	"auditdesk/model/wording"
 	"auditdesk/model/zeroize"
 	"auditdesk/render/escape"
 )
@@ -19,7 +20,7 @@ var functions = template.FuncMap{
 	"codeCell":    codeCell,
 	"item":        item,
 	"fence":       escape.Fence,
-	"count":       escape.Count,
+	"count":       wording.Count[int],
 	"join":        strings.Join,
 	"place":       func(file string, line int) zeroize.Location { return zeroize.Location{File: file, Line: line} },
 	"object":      object,
@@ -57,7 +58,7 @@ func object(f zeroize.Finding) string {
 		facts = append(facts, escape.Code(f.Object.Type))
 	}
 	if f.Object.SizeBytes > 0 {
-		facts = append(facts, escape.Count(int(f.Object.SizeBytes), "byte"))
+		facts = append(facts, wording.Count(int(f.Object.SizeBytes), "byte"))
 	}
 	line := escape.Code(f.Object.Name)
 	if len(facts) > 0 {
@@ -174,7 +175,7 @@ func Headline(a *zeroize.Audit) string {
 	case s.Total == 0:
 		return "No findings."
 	}
-	line := fmt.Sprintf("%s: %s; %s.", escape.Count(s.Total, "finding"),
+	line := fmt.Sprintf("%s: %s; %s.", wording.Count(s.Total, "finding"),
 		counted(zeroize.Severities(), s.BySeverity), counted(zeroize.Confidences(), s.ByConfidence))
 	standing := slices.DeleteFunc(slices.Clone(a.Assembled), zeroize.Finding.Dismissed)
 	if len(standing) < s.Total {
@@ -230,7 +231,7 @@ func (v view) MCP() string {
 	case held == 0:
 		return "not used, which lowered no finding"
 	}
-	return "not used, which lowered " + escape.Count(held, "finding") + " to needs_review"
+	return "not used, which lowered " + wording.Count(held, "finding") + " to needs_review"
 }
 
 // Wipe is the inventory's cell on how an object is wiped.
@@ -353,9 +354,9 @@ func (v view) stage(folder string) string {
 	case failed == files:
 		return "failed"
 	case failed > 0:
-		return fmt.Sprintf("ran with %s: %s", escape.Count(failed, "failure"), escape.Count(findings, "raw finding"))
+		return fmt.Sprintf("ran with %s: %s", wording.Count(failed, "failure"), wording.Count(findings, "raw finding"))
 	}
-	return "ran: " + escape.Count(findings, "raw finding")
+	return "ran: " + wording.Count(findings, "raw finding")
 }
 
 // Switches lists the features, with what it costs to have one off.

@@ -46,7 +46,7 @@ func (w *workflow) overview() flow.Card {
 		card.Prompt = "Press " + browseKey + " to see the evidence for each, and to rule on it."
 	}
 	if gaps := slices.Concat(w.Audit.Gaps(), w.Audit.Skipped); len(gaps) > 0 {
-		warning := "! incomplete: " + escape.Count(len(gaps), "gap") + ", listed below"
+		warning := "! incomplete: " + wording.Count(len(gaps), "gap") + ", listed below"
 		card.Facts = append(card.Facts, flow.Fact{Text: warning, Tone: flow.Warning})
 		page = append(page, "", "Not analysed, or not read:", "")
 		for _, gap := range gaps {

@@ -34,8 +34,8 @@ func command(env *flow.Env) *cobra.Command {
 		}),
 		stageCommand(env, pipeline.AnalyzeStage, &cobra.Command{
 			Use:   "analyze [REPO]",
-			Short: "Analyse C and C++ with clang, and write the interim findings",
-			Long: "Analyse C and C++ with clang, and write the interim findings.\n" +
+			Short: "Analyse C, C++ and Rust, and write the interim findings",
+			Long: "Analyse C, C++ and Rust, and write the interim findings.\n" +
 				"It makes the checks of the preflight first, and analyses again whatever has changed.",
 			Example: "  auditdesk zeroize analyze --workdir ../audit\n  auditdesk zeroize analyze . --fail-on high",
 		}),

@@ -9,8 +9,8 @@ import (
 
 	"auditdesk/configs"
 	"auditdesk/model"
+	"auditdesk/model/wording"
 	pipeline "auditdesk/pipeline/zeroize"
-	"auditdesk/render/escape"
 	"auditdesk/ui/app/flow"
 )
 
@@ -37,7 +37,7 @@ func offer(env *flow.Env, dir string) flow.Offer {
 		return o
 	default:
 		options.Repo = dir
-		o.Status = "Found " + escape.Join(nearby.Found)
+		o.Status = "Found " + wording.Join(nearby.Found)
 	}
 	o.Start = func() *flow.Workflow { return newWorkflow(env, options).flow() }
 	return o

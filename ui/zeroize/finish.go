@@ -7,7 +7,6 @@ import (
 	"auditdesk/model/wording"
 	"auditdesk/model/zeroize"
 	pipeline "auditdesk/pipeline/zeroize"
-	"auditdesk/render/escape"
 	render "auditdesk/render/zeroize"
 	"auditdesk/ui/app/flow"
 )
@@ -38,10 +37,10 @@ func (w *workflow) results() []string {
 		lines = append(lines, render.Changes(w.Audit.Changes))
 	}
 	if gaps := len(w.Audit.Gaps()); gaps > 0 {
-		lines = append(lines, "The analysis is incomplete: "+zeroize.NotesFile+" lists "+escape.Count(gaps, "gap")+".")
+		lines = append(lines, "The analysis is incomplete: "+zeroize.NotesFile+" lists "+wording.Count(gaps, "gap")+".")
 	}
 	if skipped := slices.Concat(w.Audit.Skipped, w.Audit.PoCs.Skipped); len(skipped) > 0 {
-		unread := escape.Count(len(skipped), "entry or file", "entries or files")
+		unread := wording.Count(len(skipped), "entry or file", "entries or files")
 		lines = append(lines, "Could not be read: "+unread+", listed in "+zeroize.NotesFile+".")
 	}
 	if len(w.Audit.Lapsed) > 0 {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"auditdesk/model"
+	"auditdesk/model/wording"
 	pipeline "auditdesk/pipeline/zeroize"
 	"auditdesk/render/escape"
 	"auditdesk/ui/app/flow"
@@ -56,7 +57,7 @@ func (w *workflow) consentCard(model.Question) flow.Card {
 			{Text: fmt.Sprintf("%d s and %d MiB each", limits.TimeoutSeconds, limits.MemoryMiB)},
 		},
 		Panes:  []flow.Pane{{Title: "What will run", Language: "text", Text: w.listing()}},
-		Prompt: "Build and run " + escape.Count(len(jobs), "PoC") + "?",
+		Prompt: "Build and run " + wording.Count(len(jobs), "PoC") + "?",
 		Options: []flow.Option{
 			{Key: runKey, Answer: pipeline.AnswerRun},
 			{Key: declineKey, Answer: pipeline.AnswerDecline, Effect: "the report has these findings without a PoC"},
@@ -106,7 +107,7 @@ func (w *workflow) sources() (flow.Outcome, error) {
 func (w *workflow) waitingOverview() flow.Card {
 	status := "No PoC is waiting to run."
 	if n := len(w.PoCs.Plan.Runnable()); n > 0 {
-		status = escape.Count(n, "PoC has", "PoCs have") + " not been run. Their findings are reported without one."
+		status = wording.Count(n, "PoC has", "PoCs have") + " not been run. Their findings are reported without one."
 	}
 	if w.PoCs.Unconfined != nil {
 		status = "No PoC can run here: " + escape.Inline(w.PoCs.Unconfined.Error()) + "."

@@ -36,7 +36,7 @@ func (w *workflow) setupForm(job pipeline.Job, setup pipeline.Setup, complaint s
 		intro += " `let` replaces an input, and `poc::secret_value()` gives secret bytes or text."
 	}
 	if len(arguments) > 0 {
-		intro += " The arguments are " + escape.Join(arguments) + "."
+		intro += " The arguments are " + wording.Join(arguments) + "."
 	}
 	if complaint != "" {
 		intro = "**That did not compile:** " + escape.Code(complaint) + "\n\n" + intro

@@ -6,7 +6,6 @@ import (
 	"auditdesk/model"
 	"auditdesk/model/wording"
 	"auditdesk/model/zeroize"
-	"auditdesk/render/escape"
 	"auditdesk/ui/app/flow"
 )
 
@@ -51,7 +50,7 @@ func (w *workflow) verdictForm(ids []string, answer string) *flow.Form {
 		Submit: func(values []string) (flow.Outcome, error) {
 			decisions, err := w.Rule(ids, answer, values[0])
 			backToList := func() (flow.Outcome, error) {
-				message := escape.Count(len(ids), "finding") + " ruled " + answer + "."
+				message := wording.Count(len(ids), "finding") + " ruled " + answer + "."
 				return flow.Outcome{Picker: w.browser(nil, true), Message: message}, nil
 			}
 			return flow.Outcome{Record: decisions, Then: backToList}, err
