@@ -181,8 +181,13 @@ static void look(const struct poc_record *r) {
 
 /* Runs the PoC in a child, with this work before and after it. */
 static struct outcome attempt(poc_word seed, void (*before)(void), void (*after)(void)) {
-    if (!outcome)
+    static long blocks_at_start;
+    if (!outcome) {
         outcome = mmap(NULL, sizeof *outcome, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+        blocks_at_start = block_count;
+    }
+    /* Printing why a try failed takes blocks too, and each block has to have the same number in every run. */
+    block_count = blocks_at_start;
     memset(outcome, 0, sizeof *outcome);
     pid_t child = fork();
     if (child == 0) {
