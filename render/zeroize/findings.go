@@ -66,7 +66,7 @@ func findingsJSON(v view) ([]byte, error) {
 	for _, f := range v.Assembled {
 		file.Findings = append(file.Findings, flatten(f, v.Final))
 	}
-	if c := v.Audit.Changes; c != nil {
+	if c := v.Changes; c != nil {
 		id := func(fault zeroize.Fault) string { return fault.ID }
 		file.Changes = &changedNumbers{
 			Since:     c.Since,

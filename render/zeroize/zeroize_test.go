@@ -106,7 +106,8 @@ func TestTheChainIsInTheReportAndInSARIF(t *testing.T) {
 	for _, step := range validSARIF(t, files).Results[0].CodeFlows[0].ThreadFlows[0].Locations {
 		got = append(got, fmt.Sprint(*step.Location.PhysicalLocation.Region.StartLine, " ", *step.Location.Message.Text))
 	}
-	if diff := cmp.Diff([]string{"12 master: parameter with a sensitive name", "18 st: absorb() mixes master into it (assumed)"}, got); diff != "" {
+	steps := []string{"12 master: parameter with a sensitive name", "18 st: absorb() mixes master into it (assumed)"}
+	if diff := cmp.Diff(steps, got); diff != "" {
 		t.Error(diff)
 	}
 }

@@ -94,7 +94,8 @@ func (l *commandLine) addFlags(cmd *cobra.Command) {
 	_ = cmd.MarkFlagDirname("workdir")
 	l.Flags = settingFlags(flags)
 	if in(pipeline.EveryStage, pipeline.PreflightStage, pipeline.AnalyzeStage) {
-		flags.BoolVar(&l.MakeCompileDB, "make-compile-db", false, "without a compile database, run CMake, Meson or make, confined, to get one")
+		flags.BoolVar(&l.MakeCompileDB, "make-compile-db", false,
+			"without a compile database, run CMake, Meson or make, confined, to get one")
 	}
 	if in(pipeline.EveryStage, pipeline.PoCsStage) {
 		flags.BoolVar(&l.RunPoCs, "run-pocs", false, "run the PoCs, which call the audited code, without asking")

@@ -71,7 +71,7 @@ func TestTheLiveDemoByKeys(t *testing.T) {
 	live := demoFolder(t, "live")
 	same(t, 3, phase(t, live))
 	app.Press("enter", "y")
-	app.See("does not depend on key", "change setup")
+	app.See("does not depend on key", "c setup")
 	app.Press("a")
 	app.See("6 exploitable")
 	app.Press("enter", "w")

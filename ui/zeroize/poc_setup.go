@@ -17,7 +17,7 @@ func (w *workflow) setupActions(findingID string) []flow.Action {
 		return nil
 	}
 	return []flow.Action{{
-		Key: setupKey, Label: "change setup", Help: "add code that runs before the call, and run the PoC again",
+		Key: setupKey, Label: "setup", Help: "add code that runs before the call, and run the PoC again",
 		Do: func() (flow.Outcome, error) {
 			job, ok := w.PoCs.Plan.Editable(findingID)
 			if !ok || w.Mode.DryRun {

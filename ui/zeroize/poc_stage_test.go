@@ -76,7 +76,7 @@ func TestASetupIsTriedAndThenRun(t *testing.T) {
 	app.Press("enter")
 	app.See("reads only the project", "calls unlock at -O0, looks for key")
 	app.Press("y")
-	app.See("change setup")
+	app.See("c setup")
 	app.Press("c")
 	app.See("char *header")
 	app.Type(`memcpy(header, "vault-v1", 8)`)

@@ -1,10 +1,12 @@
 package assemble
 
 import (
+	"path"
+	"slices"
+
 	"auditdesk/model"
 	"auditdesk/model/wording"
 	"auditdesk/model/zeroize"
-	"path"
 )
 
 func milestone(a *zeroize.Audit) *zeroize.Milestone {
@@ -67,16 +69,18 @@ func uncheckedIn(a *zeroize.Audit) func(zeroize.Fault) bool {
 			failed[name] = failed[name] || unit.Gap != "" && name != ""
 		}
 	}
-	// These say whether there are units of Rust, and of C or C++.
-	hasUnits := map[bool]bool{}
-	for _, unit := range a.Units {
-		hasUnits[path.Base(unit.File) == "Cargo.toml"] = true
-	}
 	someLeftOut := a.Preflight != nil && len(a.Preflight.LeftOut)+len(a.Preflight.TUExcluded) > 0
 	return func(fault zeroize.Fault) bool {
 		file := fault.Location.File
 		leftOut := someLeftOut && !listed[file] && !listed[fault.TUHash]
-		leftOut = leftOut || len(a.Units) > 0 && !hasUnits[path.Ext(file) == ".rs" || path.Base(file) == "Cargo.toml"]
+		leftOut = leftOut || languageLeftOut(a.Units, file)
 		return failed[file] || failed[fault.TUHash] || leftOut || a.Exclude.Match(file) || !a.Features.LooksFor(fault.Category)
 	}
 }
+
+// languageLeftOut reports whether there are units, and all are on the other side of a repository that mixes Rust with C.
+func languageLeftOut(units []zeroize.UnitCoverage, file string) bool {
+	return len(units) > 0 && !slices.ContainsFunc(units, func(unit zeroize.UnitCoverage) bool { return isRust(unit.File) == isRust(file) })
+}
+
+func isRust(file string) bool { return path.Ext(file) == ".rs" || path.Base(file) == "Cargo.toml" }
