@@ -58,6 +58,11 @@ func TestInterruptedAtEachRequestItEndsTheSame(t *testing.T) {
 	first := result("High a/1 b/1", "Low a/2+3", "Low b/2")
 	hosted := ask(result("High a/1+2"))
 	hosted.Parent = 1
+	// CI tries every request.
+	stride := 5
+	if os.Getenv("CI") != "" {
+		stride = 1
+	}
 	for name, story := range map[string]struct {
 		before  func(*desk)
 		request Request
@@ -89,7 +94,7 @@ func TestInterruptedAtEachRequestItEndsTheSame(t *testing.T) {
 		whole.publish(story.request)
 		want, requests := whole.state(story.request.Issues), len(whole.Requests)-before
 		for how, interrupt := range interruptions {
-			for n := 1; n <= requests && (story.only == "" || story.only == how); n++ {
+			for n := 1; n <= requests && (story.only == "" || story.only == how); n += stride {
 				t.Run(fmt.Sprintf("%s/%s/%d", name, how, n), func(t *testing.T) {
 					d := start(t)
 					if !interrupt(d, story.request, n) {
