@@ -16,6 +16,7 @@ import (
 	"auditdesk/pipeline/zeroize/analyze/rust/program"
 	"auditdesk/pipeline/zeroize/analyze/rust/rules"
 	"auditdesk/pipeline/zeroize/analyze/rust/secrets"
+	"auditdesk/pipeline/zeroize/toolchain/cargo/cargotest"
 	"auditdesk/pipeline/zeroize/toolchain/mir"
 	"auditdesk/pipeline/zeroize/toolchain/rustsrc"
 )
@@ -147,4 +148,36 @@ func FuzzRules(f *testing.F) {
 		crate.Open = func() (*mir.File, error) { return mir.Open(strings.NewReader(text)) }
 		must(rules.Check(t.Context(), config, words, rules.Unit{Crate: crate, Path: func(file string) string { return file }}))
 	})
+}
+
+// The trait stands in for serde's, which the rule knows by its name.
+func TestASerializeThatWritesASecret(t *testing.T) {
+	t.Parallel()
+	const login = `
+		pub trait Serialize { fn serialize(&self, out: &mut Vec<u8>); }
+		pub struct Login { pub user: String, pub password: zeroize::Zeroizing<String> }
+		impl Serialize for Login {
+			fn serialize(&self, out: &mut Vec<u8>) { out.extend_from_slice(self.FIELD.as_bytes()) }
+		}`
+	for field, want := range map[string][]string{"password": {"SECRET_COPY Login.password"}, "user": nil} {
+		r := crate(t, map[string]string{
+			"Cargo.toml": cargotest.Manifest("sample", "[dependencies]\nzeroize = \"1\"\n"),
+			"src/lib.rs": strings.Replace(login, "FIELD", field, 1),
+		})
+		r.Config.Zeroize.EnableASM = false
+		same(t, want, symbols(t, r))
+	}
+}
+
+func TestAWideSearchNamesACrateThatWipesNothing(t *testing.T) {
+	t.Parallel()
+	const wiped = "impl Drop for Session { fn drop(&mut self) { unsafe { std::ptr::write_volatile(&mut self.key, [0; 32]) } } }"
+	for source, want := range map[string][]string{
+		unwiped:         {"MISSING_SOURCE_ZEROIZE Session.key", "MISSING_SOURCE_ZEROIZE sample"},
+		unwiped + wiped: nil,
+	} {
+		r := crate(t, map[string]string{"src/lib.rs": source})
+		r.Config.Analysis.WideSearch = true
+		same(t, want, symbols(t, r))
+	}
 }
