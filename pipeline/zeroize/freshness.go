@@ -57,11 +57,7 @@ func (r *Run) warnOfUnlisted(ctx context.Context, report func(model.Check)) erro
 	if len(r.now.Chosen) == 0 {
 		return nil
 	}
-	db, err := compiledb.Load(r.config.Zeroize.CompileDB, r.root)
-	if err != nil {
-		return err
-	}
-	names, err := db.Unlisted(ctx, r.config.Zeroize.Exclude)
+	names, err := r.now.DB.Unlisted(ctx, r.config.Zeroize.Exclude)
 	if len(names) > 0 {
 		report(model.Warned("Other sources", "not in the compile database, and so no units: "+wording.Some(names, 3),
 			"Make the database again if they belong to the build, or name them with --exclude"))

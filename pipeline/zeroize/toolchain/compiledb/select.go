@@ -14,11 +14,13 @@ type Selection struct {
 	Chosen, Excluded, Others []zeroize.Unit
 	// Coverage is the same, as preflight.json records it.
 	zeroize.Coverage
+	// DB is the database that they come from.
+	DB *DB
 }
 
 // Select applies exclude, then languages, then max_tus.
 func (db *DB) Select(z configs.Zeroize) Selection {
-	s := Selection{Coverage: zeroize.Coverage{TUTotal: db.Entries, TUList: []zeroize.UnitRef{}}}
+	s := Selection{DB: db, Coverage: zeroize.Coverage{TUTotal: db.Entries, TUList: []zeroize.UnitRef{}}}
 	for _, gap := range db.Unusable {
 		s.leaveOut(gap, z.Exclude)
 	}
